@@ -1,0 +1,1 @@
+"""Many games: formats, running, statistics, views and the command line."""

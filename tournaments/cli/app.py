@@ -1,0 +1,65 @@
+"""The typer application, and what every command shares: exit statuses and the way to print."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+CHECK_FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+# The headings under which `--help` lists the commands.
+PLAY, STUDY, SOLVE, BOTS = "Play", "Study a run", "Solve", "Bots"
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: railbird run alice-vs-bob",
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"railbird {version('railbird')}")
+        raise typer.Exit
+
+
+@app.callback()
+def railbird(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Bot-versus-bot no-limit Texas hold'em."""
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """Results go to standard output, progress to standard error. Text is never read as markup."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+def announce_compiling() -> None:
+    """From now on, say once on standard error that a wait is for the compiler."""
+    from evaluator import jit
+
+    def announce() -> None:
+        jit.on_compile.clear()
+        console(stderr=True).print("Compiling; the result is kept for next time...", style="dim")
+
+    jit.on_compile[:] = [announce]

@@ -1,0 +1,1 @@
+"""What a person sees. Views take results and return rich renderables or text."""
