@@ -1,5 +1,39 @@
 """What hands and spots are worth: cards, ranks, ranges, equity and solvers."""
 
+from evaluator.cards import (
+    CLASS_COMBINATIONS,
+    CLASS_NAMES,
+    card_text,
+    cards_text,
+    hand_class,
+    parse_card,
+    parse_cards,
+    parse_class,
+    rank_of,
+    suit_of,
+)
 from evaluator.errors import InputError
+from evaluator.hands import category, describe, evaluate
+from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
 
-__all__ = ["InputError"]
+__all__ = [
+    "CLASS_COMBINATIONS",
+    "CLASS_NAMES",
+    "NO_CARDS",
+    "Category",
+    "InputError",
+    "card_text",
+    "cards_text",
+    "category",
+    "category_of",
+    "describe",
+    "evaluate",
+    "hand_class",
+    "parse_card",
+    "parse_cards",
+    "parse_class",
+    "rank_of",
+    "strength",
+    "suit_of",
+    "with_card",
+]

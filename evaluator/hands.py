@@ -1,0 +1,101 @@
+"""Ranking for Python callers: one hand or a batch, checked, with its category and description."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluator.cards import DECK, RANKS, as_cards
+from evaluator.errors import InputError
+from evaluator.intrinsics import count_bits
+from evaluator.jit import kernel
+from evaluator.ranking import BEST_STRENGTH, NO_CARDS, Category, category_of, strength, with_card
+from evaluator.tables import five_card_hands
+
+_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+_PLURALS = ["sixes" if word == "six" else word + "s" for word in _WORDS]
+
+
+@overload
+def evaluate(cards: str | Sequence[int | str]) -> int: ...
+@overload
+def evaluate(cards: NDArray[np.integer[Any]]) -> Any: ...
+def evaluate(cards: Any) -> Any:
+    """The strength of 5 to 7 cards, from 1 to 7462; higher is better.
+
+    Takes text or a sequence of cards. An array of shape [N, 5 to 7] gives an array of N strengths.
+    """
+    if isinstance(cards, np.ndarray) and cards.ndim > 1:
+        return _evaluate_batch(cards)
+    hand = as_cards(cards)
+    _check_size(len(hand))
+    return strength(functools.reduce(with_card, hand, NO_CARDS))
+
+
+def category(strength: int) -> Category:
+    if not hasattr(strength, "__index__") or not 1 <= strength <= BEST_STRENGTH:
+        raise InputError(f"A strength is a whole number from 1 to 7462, not {strength!r}.")
+    return Category(category_of(strength))
+
+
+def describe(strength: int) -> str:
+    """Such as 'two pair, kings and fours, ace kicker'. No two strengths read the same."""
+    kind = category(strength)
+    ranks = list(dict.fromkeys(_best_five()[strength - 1]))
+    first, second = _PLURALS[ranks[0]], _PLURALS[ranks[1]]
+
+    def run(start: int) -> str:
+        return "-".join(RANKS[rank] for rank in ranks[start:])
+
+    return (
+        f"high card, {run(0)}",
+        f"pair of {first}, {run(1)} kickers",
+        f"two pair, {first} and {second}, {_WORDS[ranks[-1]]} kicker",
+        f"three {first}, {run(1)} kickers",
+        f"straight, {_WORDS[ranks[0]]} high",
+        f"flush, {run(0)}",
+        f"full house, {first} full of {second}",
+        f"four {first}, {_WORDS[ranks[-1]]} kicker",
+        "royal flush" if strength == BEST_STRENGTH else f"straight flush, {_WORDS[ranks[0]]} high",
+    )[kind]
+
+
+@functools.cache
+def _best_five() -> list[tuple[int, ...]]:
+    return [ranks for ranks, _ in five_card_hands()]
+
+
+def _check_size(cards: int) -> None:
+    if not 5 <= cards <= 7:
+        raise InputError(f"A hand has 5 to 7 cards, not {cards}.")
+
+
+def _evaluate_batch(hands: NDArray[Any]) -> NDArray[np.int16]:
+    if hands.ndim != 2 or hands.dtype.kind not in "iu":
+        raise InputError("A batch is an array of integers with one hand in each row.")
+    _check_size(hands.shape[1])
+    strengths = np.empty(len(hands), np.int16)
+    bad_row = _rank_rows(np.ascontiguousarray(hands), strengths)
+    if bad_row >= 0:
+        try:
+            as_cards(hands[bad_row])
+        except InputError as error:
+            raise InputError(f"Row {bad_row}: {error}") from None
+    return strengths
+
+
+@kernel
+def _rank_rows(hands: NDArray[Any], strengths: NDArray[np.int16]) -> int:
+    """Returns the first row that is no hand, or -1."""
+    for row in range(len(hands)):
+        hand = NO_CARDS
+        for card in hands[row]:
+            if not 0 <= card < DECK:
+                return row
+            hand = with_card(hand, card)
+        if count_bits(hand) != hands.shape[1]:
+            return row
+        strengths[row] = strength(hand)
+    return -1

@@ -1,0 +1,61 @@
+"""The strength of a hand, for jitted callers. Each function also runs as plain Python.
+
+A hand is one int64, a set of cards. Start from NO_CARDS and add cards with `with_card`; `|` joins
+two hands, and `&` finds the cards that they share. Nothing here checks its input.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from evaluator.cards import rank_of, suit_of
+from evaluator.jit import inline
+from evaluator.tables import COLUMNS, LOW_BITS, LOW_HALF, ROWS, STRENGTHS, SUIT_KEYS
+
+
+class Category(IntEnum):
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    TRIPS = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    QUADS = 7
+    STRAIGHT_FLUSH = 8
+
+
+NO_CARDS = 0
+BEST_STRENGTH = 7462
+_ONE_SUIT = (1 << 13) - 1
+_DISTINCT_HANDS = (1277, 2860, 858, 858, 10, 1277, 156, 156, 10)
+_CATEGORIES = np.repeat([0, *Category], [1, *_DISTINCT_HANDS]).astype(np.int8)
+
+
+@inline
+def with_card(hand: int, card: int) -> int:
+    return int(hand) | 1 << (16 * suit_of(card) + rank_of(card))
+
+
+@inline
+def strength(hand: int) -> int:
+    """Of the best five among 5 to 7 cards: from 1 (7-5-4-3-2) to 7462 (a royal flush)."""
+    key = int(
+        SUIT_KEYS[hand & _ONE_SUIT]
+        + SUIT_KEYS[hand >> 16 & _ONE_SUIT]
+        + SUIT_KEYS[hand >> 32 & _ONE_SUIT]
+        + SUIT_KEYS[hand >> 48 & _ONE_SUIT]
+    )
+    return max(key >> 32, unsuited_strength(key))
+
+
+@inline
+def unsuited_strength(key: int) -> int:
+    """The strength of a sum of rank keys, flushes aside. Bits above the lowest 32 are ignored."""
+    return int(STRENGTHS[ROWS[(key & 0xFFFFFFFF) >> LOW_BITS] + COLUMNS[key & LOW_HALF]])
+
+
+@inline
+def category_of(strength: int) -> int:
+    """0 to 8, equal to a member of Category."""
+    return int(_CATEGORIES[strength])
