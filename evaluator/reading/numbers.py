@@ -12,7 +12,13 @@ MAX_CHIPS = 10**12
 MAX_COUNT = 2**63 - 1
 
 _MAX_LENGTH = 100
-_SCALES = {"": 1, "k": 10**3, "m": 10**6, "bn": 10**9, "%": Fraction(1, 100)}
+_SCALES: dict[str, int | Fraction] = {
+    "": 1,
+    "k": 10**3,
+    "m": 10**6,
+    "bn": 10**9,
+    "%": Fraction(1, 100),
+}
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?) ?(?P<digits>[0-9.,](?:[0-9.,_' ]*[0-9])?\.?)"
     r"(?:e(?P<exponent>[+-]?[0-9]{1,3}))? ?(?P<scale>k|m|bn|%|)"

@@ -1,0 +1,127 @@
+"""Intervals for a sample's mean, for a run of fixed length and for one that is watched.
+
+The ordinary interval fails where a rare result has not turned up yet: a first win, a big pot, a
+top prize. So each end is worked out as though the next unit were such a result, the surprise.
+docs/statistics.md gives the method and its measured coverage.
+
+`bounds` are hard limits on total / weight: (0, 1) for a win rate, and what one hand can lose and
+win for cash. Weights must count hands or entries, as a surprise is sized by one of those.
+"""
+
+import math
+
+from evaluator.errors import InputError
+from tournaments.stats.quantiles import beta_quantile, normal_radius, student_radius
+from tournaments.stats.sample import Sample
+
+Bounds = tuple[float, float]
+
+DISAGREEMENT_LEVEL = 0.999
+
+# Where the bounds do not explain a long tail, expect a result this many times its typical jump.
+_TAIL_GROWTH = 5.0
+
+
+def interval(
+    sample: Sample, bounds: Bounds, *, level: float = 0.95, watched: bool = False
+) -> tuple[float, float]:
+    """An interval that holds the true mean with chance `level`: at all moments, if `watched`.
+
+    It lies within `bounds`, and is `bounds` itself, infinite or not, while too little is known:
+    with no units, with too few to estimate a variance, or with no variance and an infinite bound.
+    """
+    low, high = bounds
+    if not 0 < level < 1:
+        raise InputError(f"A confidence level must be between 0 and 1, not {level}.")
+    if not low <= high:
+        raise ValueError(f"bounds must be (low, high), not {bounds}")
+    if not sample.weight:
+        return low, high
+    # A luck-adjusted mean can stray past what the cards allow. The truth cannot.
+    mean = min(max(sample.mean, low), high)
+    below = _radius(sample, mean - low, high - low, -sample.rrr, 1 - level, watched)
+    above = _radius(sample, high - mean, high - low, sample.rrr, 1 - level, watched)
+    return max(low, mean - below), min(high, mean + above)
+
+
+def errors_away(sample: Sample, predicted: float | None, bounds: Bounds) -> float | None:
+    """How many standard errors the mean lies above `predicted`, or None if that is unknown.
+
+    The error is the one to expect if the prediction is right, so it stays sensible with few wins
+    or none. For games won or lost this is the score statistic, with variance p (1 - p).
+    """
+    if predicted is None or not sample.weight:
+        return None
+    low, high = bounds
+    mean, each = sample.mean, sample.weight / sample.count
+    gap = abs(mean - predicted)
+    room = high - mean if predicted > mean else mean - low
+    if _within_one_swing(room * each, high - low) and gap < room:
+        # Turn just enough units into results at the bound to move the mean onto the prediction.
+        share = gap / room
+        variance = (1 - share) * (sample.rr / sample.count / each**2 + share * room**2)
+    else:
+        unseen = gap * (high - low) / each if math.isfinite(high - low) else 0.0
+        variance = max(sample.variance, unseen)
+    if math.isinf(variance):
+        return None
+    if variance <= 0:
+        return None if gap else 0.0
+    return (mean - predicted) / math.sqrt(variance / sample.count)
+
+
+def disagrees(sample: Sample, predicted: float | None, bounds: Bounds) -> bool:
+    """Whether `predicted` lies outside the 99.9% confidence sequence."""
+    if predicted is None:
+        return False
+    low, high = interval(sample, bounds, level=DISAGREEMENT_LEVEL, watched=True)
+    # A solver's rounding may put a certainty a hair past its bound.
+    return not low <= min(max(predicted, bounds[0]), bounds[1]) <= high
+
+
+def _radius(
+    sample: Sample, room: float, swing: float, cubes: float, alpha: float, watched: bool
+) -> float:
+    """How far the truth may lie from the mean, towards a bound that is `room` away.
+
+    `swing` is the most that one hand or entry can change a total, and `cubes` the sum of cubed
+    residuals, counted positive in this direction.
+    """
+    each = sample.weight / sample.count
+    units = sample.weight**2 / sample.ww  # fewer than the count where weights are uneven
+    z = normal_radius(units, alpha, watched)
+    if _within_one_swing(room * each, swing):
+        return _surprise_radius(sample, room * each, cubes, z) / each
+
+    # A whole unit at the bound (a thousand stacks lost in a row) is too much to allow for.
+    t = student_radius(units, alpha, watched)
+    if math.isinf(t) or (math.isinf(swing) and sample.standard_error <= 1e-14 * abs(sample.mean)):
+        return math.inf
+    known = swing if math.isfinite(swing) else 0.0
+    jump = cubes / sample.rr if sample.rr > 0 else 0.0
+    surprise = min(known + _TAIL_GROWTH * max(jump - known, 0.0), room * each)
+    return max(t * sample.standard_error, _surprise_radius(sample, surprise, cubes, z) / each)
+
+
+def _within_one_swing(distance: float, swing: float) -> bool:
+    return math.isfinite(swing) and distance <= swing * (1 + 1e-9)
+
+
+def _surprise_radius(sample: Sample, surprise: float, cubes: float, z: float) -> float:
+    """The upper quantile of a Dirichlet-weighted mean of the residuals and one more, `surprise`.
+
+    This is the bound of Gaffke (2005), and of Learned-Miller and Thomas, "A new confidence
+    interval for the mean of a bounded random variable" (2019). The residuals are gone, so they
+    are stood in for by two values with the same first three moments. Their weighted mean is then
+    a beta variable, and for wins and losses the result is the Clopper-Pearson limit.
+    """
+    n = sample.count + 1
+    mean = surprise / n
+    square = (sample.rr + surprise**2) / n
+    variance = square - mean**2
+    if variance <= 0:
+        return mean
+    lean = ((cubes + surprise**3) / n - 3 * mean * square + 2 * mean**3) / variance
+    spread = math.sqrt(lean**2 + 4 * variance)  # between the two values
+    upper = min(max(n * (1 - lean / spread) / 2, 1.0), n - 1.0)  # units at the upper one
+    return max(mean + spread * (beta_quantile(upper, n - upper, z) - upper / n), 0.0)
