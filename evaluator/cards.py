@@ -41,6 +41,23 @@ def hand_class(first: int, second: int) -> int:
     return 13 * high + low if suit_of(first) == suit_of(second) else 13 * low + high
 
 
+@inline
+def combination_index(first: int, second: int) -> int:
+    """The row of COMBINATIONS that holds these two cards."""
+    high, low = int(max(first, second)), int(min(first, second))
+    return high * (high - 1) // 2 + low
+
+
+@inline
+def suit_pattern(first: int, second: int, third: int, fourth: int) -> int:
+    """How one hand's suits meet another's, 0 to 6. With the two classes, it fixes the odds."""
+    suits = suit_of(max(third, fourth)), suit_of(min(third, fourth))
+    high, low = suit_of(max(first, second)), suit_of(min(first, second))
+    high_meets = 1 if high == suits[0] else 2 if high == suits[1] else 0
+    low_meets = 1 if low == suits[0] else 2 if low == suits[1] else 0
+    return (0, 1, 2, 3, 3, 4, 5, 6, 5)[3 * high_meets + low_meets]
+
+
 def _class_name(row: int, column: int) -> str:
     suffix = "s" if row < column else "o" if row > column else ""
     return RANKS[ACE - min(row, column)] + RANKS[ACE - max(row, column)] + suffix
@@ -51,6 +68,11 @@ CLASS_COMBINATIONS = np.array(
     [{"": 6, "s": 4, "o": 12}[name[2:]] for name in CLASS_NAMES], dtype=np.int64
 )
 CLASS_COMBINATIONS.flags.writeable = False
+
+# The 1,326 pairs of hole cards, higher card first: 2d2c, 2h2c, 2h2d, 2s2c and so on up to AsAh.
+COMBINATIONS = np.stack(np.tril_indices(DECK, -1), axis=1)
+COMBINATION_CLASSES = np.array([hand_class(*cards) for cards in COMBINATIONS.tolist()])
+COMBINATIONS.flags.writeable = COMBINATION_CLASSES.flags.writeable = False
 
 _CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 _CARD_BY_NAME = {name.lower(): card for card, name in enumerate(_CARD_NAMES)}

@@ -2,10 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, type_callable
+from numba.np.arrayobj import populate_array
+from numpy.typing import NDArray
 
+SCRATCH_LENGTH = 1024
 _INT64 = ir.IntType(64)
 _MASK64 = (1 << 64) - 1
 
@@ -22,6 +26,23 @@ def lowest_bit(mask: int) -> int:
 def highest_bit(mask: int) -> int:
     """The index of the highest set bit. The mask must not be empty."""
     return (int(mask) & _MASK64).bit_length() - 1
+
+
+def scratch() -> NDArray[np.int64]:
+    """SCRATCH_LENGTH integers on the stack, not cleared. They last until the caller returns."""
+    return np.empty(SCRATCH_LENGTH, np.int64)
+
+
+type_callable(scratch)(lambda context: lambda: types.int64[::1])
+
+
+@lower_builtin(scratch)  # type: ignore[untyped-decorator]
+def _lower_scratch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    with builder.goto_entry_block():
+        data = builder.alloca(_INT64, size=SCRATCH_LENGTH)
+    array = context.make_array(signature.return_type)(context, builder)
+    populate_array(array, data, [_INT64(SCRATCH_LENGTH)], [_INT64(8)], _INT64(8), meminfo=None)
+    return array._getvalue()
 
 
 def _compile_as(function: Any, instruction: Any) -> None:

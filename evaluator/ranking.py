@@ -40,13 +40,31 @@ def with_card(hand: int, card: int) -> int:
 @inline
 def strength(hand: int) -> int:
     """Of the best five among 5 to 7 cards: from 1 (7-5-4-3-2) to 7462 (a royal flush)."""
-    key = int(
+    key = key_of(hand)
+    return max(key >> 32, unsuited_strength(key))
+
+
+@inline
+def suited_ranks(hand: int, suit: int) -> int:
+    """The ranks held in one suit, as 13 bits."""
+    return int(hand) >> 16 * suit & _ONE_SUIT
+
+
+@inline
+def key_of(hand: int) -> int:
+    """The sum of the cards' rank keys and, above bit 32, the strength of their flush, if any."""
+    return int(
         SUIT_KEYS[hand & _ONE_SUIT]
         + SUIT_KEYS[hand >> 16 & _ONE_SUIT]
         + SUIT_KEYS[hand >> 32 & _ONE_SUIT]
         + SUIT_KEYS[hand >> 48 & _ONE_SUIT]
     )
-    return max(key >> 32, unsuited_strength(key))
+
+
+@inline
+def flush_strength(ranks: int) -> int:
+    """The strength of these ranks in one suit: 0 unless there are five or more."""
+    return int(SUIT_KEYS[ranks & _ONE_SUIT]) >> 32
 
 
 @inline

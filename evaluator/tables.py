@@ -84,7 +84,7 @@ def build() -> bytes:
     rows[:] = lengths.cumsum() - lengths
 
     def slots(keys: NDArray[np.int64]) -> NDArray[np.int64]:
-        return rows[keys >> LOW_BITS].astype(np.int64) + columns[keys & LOW_HALF]
+        return np.asarray(rows[keys >> LOW_BITS] + columns[keys & LOW_HALF], np.int64)
 
     ranks, is_flush = map(np.array, zip(*five_card_hands(), strict=True))
     strength = np.arange(1, len(ranks) + 1)
