@@ -14,14 +14,18 @@ from evaluator.cards import (
 )
 from evaluator.errors import InputError
 from evaluator.hands import category, describe, evaluate
+from evaluator.preflop import PREFLOP_EQUITY, matchup_equity
+from evaluator.ranges import Range
 from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
 
 __all__ = [
     "CLASS_COMBINATIONS",
     "CLASS_NAMES",
     "NO_CARDS",
+    "PREFLOP_EQUITY",
     "Category",
     "InputError",
+    "Range",
     "card_text",
     "cards_text",
     "category",
@@ -29,6 +33,7 @@ __all__ = [
     "describe",
     "evaluate",
     "hand_class",
+    "matchup_equity",
     "parse_card",
     "parse_cards",
     "parse_class",
