@@ -1,6 +1,7 @@
 """The list of hands that a caller may be dealt against a player who never looks."""
 
 import functools
+import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from evaluator.cards import CLASS_COMBINATIONS, CLASS_NAMES, parse_class
 from evaluator.errors import InputError, suggestion
 from evaluator.preflop import TIE_CHANCE, WIN_CHANCE
+from evaluator.reading import read_table
 from evaluator.solvers.stakes import Floats
 
 # Chances that were rounded one by one may add up to a little over 1.
@@ -66,3 +68,17 @@ class Hands:
 def holdem_hands() -> Hands:
     """The 169 classes against a random hand."""
     return Hands.of(list(CLASS_NAMES), CLASS_COMBINATIONS, WIN_CHANCE, TIE_CHANCE)
+
+
+def read_hands(path: str | os.PathLike[str]) -> Hands:
+    """A CSV file with the columns hand, chance, win and, if there are ties, tie."""
+    rows = read_table(path, ("hand", "chance", "win"), optional=("tie",))
+    for row in rows:
+        if not row["hand"]:
+            raise InputError(f"{row.where('hand')} needs a name.")
+    dealt, win = ([row.number(column) for row in rows] for column in ("chance", "win"))
+    tie = [row.number("tie") if row["tie"] else 0.0 for row in rows]
+    try:
+        return Hands.of([row["hand"] for row in rows], dealt, win, tie)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

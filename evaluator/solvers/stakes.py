@@ -29,7 +29,7 @@ class Stakes:
 
     def __post_init__(self) -> None:
         for name in ("small_blind", "big_blind", "ante"):
-            chips = whole_chips(getattr(self, name), name.replace("_", " "), low=0)
+            chips = whole_number(getattr(self, name), name.replace("_", " "), low=0)
             object.__setattr__(self, name, chips)
         if self.small_blind > self.big_blind:
             raise InputError(
@@ -59,11 +59,11 @@ class Stakes:
         return f"{blinds}, ante {self.ante:,}" if self.ante else blinds
 
 
-def whole_chips(value: Any, name: str, *, low: int) -> int:
+def whole_number(value: Any, name: str, *, low: int) -> int:
     try:
         chips = operator.index(value)
     except TypeError:
-        raise InputError(f"The {name} must be a whole number of chips, not {value!r}.") from None
+        raise InputError(f"The {name} must be a whole number, not {value!r}.") from None
     if chips < low:
         raise InputError(f"The {name} must be at least {low}, not {chips}.")
     return chips
@@ -72,15 +72,15 @@ def whole_chips(value: Any, name: str, *, low: int) -> int:
 def starting_chips(stack: int | None, total_chips: int | None) -> tuple[int, int]:
     """The first player's stack and the chips in play, from either or both."""
     if total_chips is None:
-        stack = whole_chips(stack, "stack", low=1)
+        stack = whole_number(stack, "stack", low=1)
         return stack, 2 * stack
-    total = whole_chips(total_chips, "total of chips", low=2)
+    total = whole_number(total_chips, "total of chips", low=2)
     return (total // 2 if stack is None else live_stack(stack, total)), total
 
 
 def live_stack(stack: int, total_chips: int) -> int:
     """A stack that leaves both players in the game."""
-    stack = whole_chips(stack, "stack", low=1)
+    stack = whole_number(stack, "stack", low=1)
     if stack >= total_chips:
         raise InputError(f"A stack of {stack:,} leaves the other none of {total_chips:,} chips.")
     return stack
