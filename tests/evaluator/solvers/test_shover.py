@@ -48,7 +48,9 @@ def test_she_folds_kings_in_one_band(on_button):
     solution = solve_shover(1_000, ante=1)
     assert solution.folding_stacks("KK", on_button) == [(975, 1_001)]
     assert solution.folding_stacks("AA", on_button) == []
-    kings = [solution.calls(stack, on_button)[parse_class("KK")] for stack in (974, 975, 1001, 1002)]
+    kings = [
+        solution.calls(stack, on_button)[parse_class("KK")] for stack in (974, 975, 1001, 1002)
+    ]
     assert kings == [True, False, False, True]
 
 
