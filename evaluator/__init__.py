@@ -12,6 +12,7 @@ from evaluator.cards import (
     rank_of,
     suit_of,
 )
+from evaluator.equities import Equity, PlayerEquity, equity
 from evaluator.errors import InputError
 from evaluator.hands import category, describe, evaluate
 from evaluator.preflop import PREFLOP_EQUITY, matchup_equity
@@ -24,13 +25,16 @@ __all__ = [
     "NO_CARDS",
     "PREFLOP_EQUITY",
     "Category",
+    "Equity",
     "InputError",
+    "PlayerEquity",
     "Range",
     "card_text",
     "cards_text",
     "category",
     "category_of",
     "describe",
+    "equity",
     "evaluate",
     "hand_class",
     "matchup_equity",

@@ -51,7 +51,7 @@ def read_range(text: str) -> tuple[NDArray[np.float64], list[str]]:
     if not tokens:
         raise InputError("The range is empty. Write hands such as 77+,AJs+,KQo, or random.")
     weights = np.zeros(len(COMBINATIONS))
-    notes = []
+    notes: list[str] = []
     for token in tokens:
         hands, colon, weight = token.partition(":")
         try:

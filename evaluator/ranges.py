@@ -107,4 +107,4 @@ def _checked(weights: ArrayLike, count: int) -> NDArray[np.float64]:
         raise InputError(f"Expected {count:,} weights, not {len(flat):,}.")
     if not ((flat >= -_ROUNDING) & (flat <= 1 + _ROUNDING)).all():
         raise InputError("Every weight must be a number from 0 to 1.")
-    return np.abs(flat.clip(0, 1))
+    return np.where(flat > 0, np.minimum(flat, 1.0), 0.0)
