@@ -91,7 +91,7 @@ def _nearby(file: Path) -> str:
 
 
 def _parse_toml(lines: list[str], path: str | os.PathLike[str]) -> dict[str, Any]:
-    """Parses `lines`, quoting a bare amount on each line where the parser stops."""
+    """Parses `lines`, mending each line where the parser stops if its meaning is plain."""
     mended = list(lines)
     for _ in range(_MAX_MENDED_LINES):
         try:
@@ -101,9 +101,9 @@ def _parse_toml(lines: list[str], path: str | os.PathLike[str]) -> dict[str, Any
             if place is None or int(place[1]) > len(lines):
                 raise InputError(f"{path} is not valid TOML: {error}.") from None
             index = int(place[1]) - 1
-            assignment = _ASSIGNMENT.fullmatch(mended[index])
-            if assignment and _is_amount(assignment["value"].strip()):
-                mended[index] = f'{assignment["key"]}"{assignment["value"].strip()}"'
+            better = _mend(mended[index])
+            if better != mended[index]:
+                mended[index] = better
                 continue
             line, cause = lines[index].strip(), str(error)[: place.start()]
             raise InputError(
@@ -112,6 +112,18 @@ def _parse_toml(lines: list[str], path: str | os.PathLike[str]) -> dict[str, Any
         except (RecursionError, ValueError):
             raise InputError(f"{path} has a value that is too long or nested too deeply.") from None
     raise InputError(f'{path} has too many unquoted amounts. Write them in quotes, like "100k".')
+
+
+def _mend(line: str) -> str:
+    """Drops a pasted code fence, or replaces pasted no-break spaces, or quotes a bare amount."""
+    if line.startswith("```"):
+        return ""
+    if "\xa0" in line:
+        return line.replace("\xa0", " ")
+    assignment = _ASSIGNMENT.fullmatch(line)
+    if assignment and _is_amount(assignment["value"].strip()):
+        return f'{assignment["key"]}"{assignment["value"].strip()}"'
+    return line
 
 
 def _float_or_text(text: str) -> float | str:

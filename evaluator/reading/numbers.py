@@ -54,7 +54,7 @@ def parse_count(
         if text.endswith("%"):
             raise InputError(f"{name} must be a whole number, not {_quoted(value)}.")
         if decimal_mark is None and "." in text and _EITHER_WAY.fullmatch(text):
-            raise _ambiguous(value, name, text)
+            raise _ambiguous(value, name, f"{text.replace('.', '')} if you mean thousands")
     return _whole(_exact(value, name, decimal_mark), value, name, low, high)
 
 
@@ -109,13 +109,15 @@ def _exact(value: object, name: str, decimal_mark: str | None) -> Fraction:
 
 
 def _from_text(text: str, value: object, name: str, decimal_mark: str | None) -> Fraction:
+    if not text:
+        raise InputError(f"{name} is empty, and must be a number.")
     match = _NUMBER.fullmatch(text) if len(text) <= _MAX_LENGTH else None
     if match:
         digits, scale, exponent = match["digits"], match["scale"], match["exponent"]
         # Nobody groups thousands and then writes k or %, so the English reading would be a guess.
         scaled = scale or exponent
         if decimal_mark is None and scaled and "," in digits and _EITHER_WAY.fullmatch(digits):
-            raise _ambiguous(value, name, text)
+            raise _ambiguous(value, name, f"{text.replace(',', '')} or {text.replace(',', '.')}")
         for mark in decimal_mark or ".,":
             size = _digits(digits, mark)
             if size is not None:
@@ -146,10 +148,10 @@ def _whole(number: Fraction, value: object, name: str, low: int, high: int) -> i
     return int(number)
 
 
-def _ambiguous(value: object, name: str, text: str) -> InputError:
+def _ambiguous(value: object, name: str, advice: str) -> InputError:
     return InputError(
         f"{name} is ambiguous: in {_quoted(value)} the mark may group thousands or start decimals."
-        f" Write {re.sub('[.,]', '', text)}, or {text.replace(',', '.').replace('.000', '')}."
+        f" Write {advice}."
     )
 
 

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,6 +16,10 @@ from evaluator.reading.numbers import MAX_COUNT, decimal_marks, parse_count, par
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
+_TOTALS = ("total", "totals", "grand_total", "sum")
+# A comment or a pasted code fence. '#1' is a place and '#DIV/0!' a spreadsheet's error.
+_COMMENT = re.compile(r"#[ #](?!\d+$)|#[a-z]|```")
 
 
 @dataclass(frozen=True)
@@ -72,8 +78,9 @@ def read_table(
 ) -> list[Row]:
     """The rows under the header that has all of `columns`, and any of `optional`.
 
-    Title rows, empty rows, '#' comments and repeats of the header are skipped. Any other column
-    is an error, since a misspelt optional column would otherwise be lost.
+    Title rows, empty rows, '# ' comments, repeats of the header, a closing row of totals and
+    columns of notes are skipped. Any other column is an error, since a misspelt optional column
+    would otherwise be lost.
     """
     text = read_text(path)
     known = {_fold_heading(column): column for column in (*columns, *optional)}
@@ -81,22 +88,43 @@ def read_table(
     names = _column_names(header, f"{path}, line {header_line}", known, columns)
     found = []
     for line, cells in _records(text, path, delimiter):
-        if line <= header_line or cells == header:
-            continue
-        row = dict.fromkeys(known.values(), "")
-        for position, cell in enumerate(cells):
-            if position in names:
-                row[names[position]] = f"{cell}%" if _is_share(header[position], cell) else cell
-            elif cell:
-                advice = " Put a value that has a comma in quotes." if delimiter == "," else ""
-                raise InputError(f"{path}, line {line}: '{cell[:40]}' is under no column.{advice}")
-        found.append((line, row))
+        if line > header_line and cells != header:
+            _check_cells(cells, header, delimiter, f"{path}, line {line}")
+            row = dict.fromkeys(known.values(), "")
+            for position, cell in enumerate(cells):
+                if position in names:
+                    row[names[position]] = f"{cell}%" if _is_share(header[position], cell) else cell
+            found.append((line, row))
     if not found:
         raise InputError(f"{path} has no rows under its header.")
-    clues = {frozenset(decimal_marks(cell)) for _, row in found for cell in row.values()}
-    marks = [mark for mark in ".," if frozenset(mark) in clues]
+    clues = [decimal_marks(cell) for cell in {cell for _, row in found for cell in row.values()}]
+    marks = [mark for mark in ".," if {mark} in clues]
     mark = marks[0] if len(marks) == 1 else None
-    return [Row(str(path), line, row, mark, delimiter) for line, row in found]
+    rows = [Row(str(path), line, row, mark, delimiter) for line, row in found]
+    return rows[:-1] if _ends_in_totals(rows) else rows
+
+
+def _check_cells(cells: list[str], header: list[str], delimiter: str, place: str) -> None:
+    """Refuses a value under no heading, and an unquoted 1,000 that its comma has cut in two."""
+    advice = " Put a value that has a comma in quotes." if delimiter == "," else ""
+    for position, cell in enumerate(cells):
+        before = cells[position - 1] if position and delimiter == "," else ""
+        if before.isdigit() and re.fullmatch(r"0\d\d", cell):
+            raise InputError(f"{place}: '{before[:40]},{cell}' is read as two cells.{advice}")
+        if cell and not any(header[position : position + 1]):
+            raise InputError(f"{place}: '{cell[:40]}' is under no column.{advice}")
+
+
+def _ends_in_totals(rows: list[Row]) -> bool:
+    """Whether the last row is labelled as a total, and is one in some column."""
+    *body, last = rows
+    if body and any(fold_key(cell).rstrip(":") in _TOTALS for cell in last.values()):
+        for column in last:
+            with suppress(InputError):
+                added = sum(row.number(column) for row in body if row[column])
+                if math.isclose(added, last.number(column), rel_tol=0.01):
+                    return True
+    return False
 
 
 def _records(
@@ -108,7 +136,7 @@ def _records(
     try:
         for record in reader:
             cells = [cell.strip().strip("\ufeff\u200b") for cell in record]
-            if any(cells) and not cells[0].startswith("#"):
+            if any(cells) and not _COMMENT.match(cells[0]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -139,9 +167,9 @@ def _column_names(
     names: dict[int, str] = {}
     listing = f" The columns are {', '.join(known.values())}."
     for position, cell in enumerate(header):
-        if not cell:
-            continue
         name = known.get(_fold_heading(cell))
+        if not cell or (name is None and fold_key(cell) in _NOTES):
+            continue
         if name is None:
             advice = suggestion(fold_key(cell[:100]), known.values()) or listing
             raise InputError(f"{place}: unknown column '{cell[:40]}'.{advice}")
