@@ -10,7 +10,7 @@ win for cash. Weights must count hands or entries, as a surprise is sized by one
 
 import math
 
-from evaluator.errors import InputError
+from tournaments.stats.checks import error_rate
 from tournaments.stats.quantiles import beta_quantile, normal_radius, student_radius
 from tournaments.stats.sample import Sample
 
@@ -31,16 +31,15 @@ def interval(
     with no units, with too few to estimate a variance, or with no variance and an infinite bound.
     """
     low, high = bounds
-    if not 0 < level < 1:
-        raise InputError(f"A confidence level must be between 0 and 1, not {level}.")
+    alpha = error_rate(level)
     if not low <= high:
         raise ValueError(f"bounds must be (low, high), not {bounds}")
     if not sample.weight:
         return low, high
     # A luck-adjusted mean can stray past what the cards allow. The truth cannot.
     mean = min(max(sample.mean, low), high)
-    below = _radius(sample, mean - low, high - low, -sample.rrr, 1 - level, watched)
-    above = _radius(sample, high - mean, high - low, sample.rrr, 1 - level, watched)
+    below = _radius(sample, mean - low, high - low, -sample.rrr, alpha, watched)
+    above = _radius(sample, high - mean, high - low, sample.rrr, alpha, watched)
     return max(low, mean - below), min(high, mean + above)
 
 
@@ -110,10 +109,10 @@ def _within_one_swing(distance: float, swing: float) -> bool:
 def _surprise_radius(sample: Sample, surprise: float, cubes: float, z: float) -> float:
     """The upper quantile of a Dirichlet-weighted mean of the residuals and one more, `surprise`.
 
-    This is the bound of Gaffke (2005), and of Learned-Miller and Thomas, "A new confidence
-    interval for the mean of a bounded random variable" (2019). The residuals are gone, so they
-    are stood in for by two values with the same first three moments. Their weighted mean is then
-    a beta variable, and for wins and losses the result is the Clopper-Pearson limit.
+    This is the bound of Learned-Miller and Thomas, "A new confidence interval for the mean of a
+    bounded random variable" (arXiv:1905.06208). The residuals are gone, so two values with the
+    same first three moments stand in for them. The weighted mean is then a beta variable, and for
+    wins and losses the result is the Clopper-Pearson limit.
     """
     n = sample.count + 1
     mean = surprise / n

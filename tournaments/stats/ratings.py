@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tournaments.stats.checks import error_rate
 from tournaments.stats.intervals import Bounds, interval
 from tournaments.stats.quantiles import normal_radius
 from tournaments.stats.sample import Sample
@@ -21,7 +22,7 @@ Floats = NDArray[np.float64]
 
 ELO_PER_LOGIT = 400 / math.log(10)
 
-# A pairing's own variance outweighs the model's once it has more than this many units.
+# A pairing's own variance outweighs the model's after this many units (more if it is lopsided).
 _MODEL_UNITS = 20
 
 
@@ -56,6 +57,7 @@ def bradley_terry(
     opponents, so one that never loses has a finite rating. Intervals are infinite until the
     pairings played connect all the bots.
     """
+    alpha = error_rate(level)
     points, scatter, units = _tables(bots, pairings)
     played = units > 0
     share = 1 / np.maximum(played.sum(axis=1), 1)
@@ -77,16 +79,19 @@ def bradley_terry(
     # The sandwich estimate, which stays right under draws, duplicates and a model that fits badly.
     chance = _chances(strength)
     model = chance * chance.T
-    noise = (scatter + _MODEL_UNITS * each**2 * model) * units / (units - 1 + _MODEL_UNITS)
+    freedom = np.maximum(units - 1, 0)
+    trust = 1 - _MODEL_UNITS / (4 * model * freedom + _MODEL_UNITS)
+    noise = units * (trust * scatter / np.maximum(freedom, 1) + (1 - trust) * each**2 * model)
     inverse = _inverse(games * model, anchor)
     covariance = inverse @ _laplacian(noise + drawn * model) @ inverse * ELO_PER_LOGIT**2
     variance = np.diag(covariance)
 
     seen = units.sum(axis=1)
-    radii = np.sqrt(variance) * [normal_radius(n, 1 - level, watched) for n in seen]
+    radii = np.sqrt(variance) * [normal_radius(n, alpha, watched) for n in seen]
+    # A continuity correction of half a game, which matters for a bot with only a few losses.
+    radii += (played * (np.diag(inverse)[:, None] - inverse)).max(axis=1) / 2 * ELO_PER_LOGIT
     ratings = (Rating(e, e - r, e + r) for e, r in zip(elo.tolist(), radii.tolist(), strict=True))
-    alpha = (1 - level) / math.comb(bots, 2)
-    z = np.array([normal_radius(n, alpha, watched) for n in seen])
+    z = np.array([normal_radius(n, alpha / math.comb(bots, 2), watched) for n in seen])
     errors = np.sqrt(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
     apart = abs(elo[:, None] - elo) > np.maximum(z[:, None], z) * errors
     return Ratings(tuple(ratings), order, _groups(order, apart))
@@ -105,7 +110,7 @@ def cycles(
     `even` is the result of level play: 0.5 for scores and 0 for chips. The chance that any win
     in any ring is luck is at most 1 - level. Gives a shortest ring through each bot that has one.
     """
-    each_level = 1 - (1 - level) / max(len(pairings), 1)
+    each_level = 1 - error_rate(level) / max(len(pairings), 1)
     beats: dict[int, list[int]] = {bot: [] for pair in pairings for bot in pair}
     for (first, second), sample in sorted(pairings.items()):
         low, high = interval(sample, bounds, level=each_level, watched=watched)

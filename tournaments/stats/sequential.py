@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
-from evaluator.errors import InputError
+from tournaments.stats.checks import refuse
 from tournaments.stats.intervals import Bounds, interval
 from tournaments.stats.sample import Sample
 
@@ -22,7 +22,7 @@ class SequentialTest:
 
     Stop at the first verdict other than UNDECIDED. Then the chance of a BETTER or WORSE that is
     untrue is at most `alpha`, and the chance of NO_DIFFERENCE when the true difference is `margin`
-    or more, either way, is at most `beta`. With a margin above 0 the test always ends.
+    or more, either way, is at most `beta`. With a margin and finite bounds it always ends.
     """
 
     margin: float
@@ -31,10 +31,10 @@ class SequentialTest:
 
     def __post_init__(self) -> None:
         if not 0 <= self.margin < math.inf:
-            raise InputError(f"The margin must be 0 or more, not {self.margin}.")
+            refuse(f"The margin must be 0 or more, not {self.margin}.")
         for name, rate in (("alpha", self.alpha), ("beta", self.beta)):
             if not 1e-12 <= rate < 0.5:
-                raise InputError(f"{name} is an error rate from 1e-12 to under 0.5, not {rate}.")
+                refuse(f"{name} is an error rate from 1e-12 to under 0.5, not {rate}.")
 
     def interval(self, differences: Sample, bounds: Bounds) -> tuple[float, float]:
         """The confidence sequence behind BETTER and WORSE, to show beside the verdict."""
