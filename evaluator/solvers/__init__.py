@@ -1,7 +1,49 @@
 """Exact answers to small poker problems. See docs/solvers.md."""
 
+from evaluator.solvers.chains import Chain
+from evaluator.solvers.deals import class_chances, combinations, share
+from evaluator.solvers.freezeout import FreezeoutSolution, solve_freezeout
 from evaluator.solvers.hands import Hands, holdem_hands, read_hands
+from evaluator.solvers.icm import IcmSolution, icm_equity, solve_icm
+from evaluator.solvers.pushfold import PushFoldSolution, pushfold_exploitability, solve_pushfold
+from evaluator.solvers.responses import Opponent, Seat, Strategy
+from evaluator.solvers.shortstack import (
+    ButtonResponse,
+    CutoffResponse,
+    Raiser,
+    Shortstack,
+    ShortstackSolution,
+    solve_shortstack,
+)
 from evaluator.solvers.shover import ShoverSolution, solve_shover
 from evaluator.solvers.stakes import Stakes
 
-__all__ = ["Hands", "ShoverSolution", "Stakes", "holdem_hands", "read_hands", "solve_shover"]
+__all__ = [
+    "ButtonResponse",
+    "Chain",
+    "CutoffResponse",
+    "FreezeoutSolution",
+    "Hands",
+    "IcmSolution",
+    "Opponent",
+    "PushFoldSolution",
+    "Raiser",
+    "Seat",
+    "Shortstack",
+    "ShortstackSolution",
+    "ShoverSolution",
+    "Stakes",
+    "Strategy",
+    "class_chances",
+    "combinations",
+    "holdem_hands",
+    "icm_equity",
+    "pushfold_exploitability",
+    "read_hands",
+    "share",
+    "solve_freezeout",
+    "solve_icm",
+    "solve_pushfold",
+    "solve_shortstack",
+    "solve_shover",
+]

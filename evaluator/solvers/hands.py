@@ -58,10 +58,18 @@ class Hands:
     def index(self, name: str) -> int:
         if self is holdem_hands():
             return parse_class(name)
-        for names in (self.names, [known.lower() for known in self.names]):
-            if name in names:
-                return names.index(name)
+        if name in self.names:
+            return self.names.index(name)
+        for index, known in enumerate(self.names):
+            if known.casefold() == name.casefold():
+                return index
         raise InputError(f"No hand in the list is named '{name}'.{suggestion(name, self.names)}")
+
+    def chances_of(self, names: str) -> Floats:
+        """1 for each hand in a list such as 'good, fair', and 0 for the rest."""
+        chances = np.zeros(len(self.names))
+        chances[[self.index(name.strip()) for name in names.split(",")]] = 1
+        return chances
 
 
 @functools.cache
