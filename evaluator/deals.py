@@ -100,7 +100,7 @@ def look_up_deals(deals: Deals) -> NDArray[np.float64]:
 
 def _heads_up(wins: float, losses: float, ties: float) -> NDArray[np.float64]:
     results = np.array([[wins + ties / 2, wins, ties], [losses + ties / 2, losses, ties]])
-    return np.divide(results, wins + losses + ties, dtype=np.float64)
+    return np.asarray(results / (wins + losses + ties))
 
 
 @kernel
@@ -131,16 +131,15 @@ def _count_slice(
         for player in range(len(results)):
             hands[player] = HOLES[combinations[deal, player]]
         count_winners(hands, len(results), board, dead, tally)
-        add_tally(tally, weights[deal], results)
+        for winners in range(1, 1 << len(results)):
+            if tally[winners]:
+                _credit(winners, weights[deal] * tally[winners], results)
 
 
 @inline
-def add_tally(tally: NDArray[np.int64], weight: float, results: NDArray[np.float64]) -> None:
-    """Credit each player with their part of a tally that is indexed by the set of winners."""
-    for winners in range(1, 1 << len(results)):
-        if tally[winners]:
-            showdowns, sharing = weight * tally[winners], count_bits(winners)
-            for player in range(len(results)):
-                if winners >> player & 1:
-                    results[player, EQUITY] += showdowns / sharing
-                    results[player, WIN if sharing == 1 else TIE] += showdowns
+def _credit(winners: int, showdowns: float, results: NDArray[np.float64]) -> None:
+    sharing = count_bits(winners)
+    for player in range(len(results)):
+        if winners >> player & 1:
+            results[player, EQUITY] += showdowns / sharing
+            results[player, WIN if sharing == 1 else TIE] += showdowns

@@ -16,7 +16,7 @@ from evaluator.runouts import MAX_PLAYERS
 from evaluator.sampling import sample
 
 DEFAULT_TRIALS = 10_000_000
-MIN_TRIALS, MAX_TRIALS = 1_000, 100_000_000_000
+MIN_TRIALS, MAX_TRIALS = 1_000, 10_000_000_000
 _SECONDS_FOR_EXACT = 8.0
 
 Cards = str | Iterable[int | str]

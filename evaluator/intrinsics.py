@@ -9,7 +9,8 @@ from numba.extending import lower_builtin, type_callable
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
-SCRATCH_LENGTH = 1024
+# Not a power of two, or neighbouring arrays would compete for the same lines of the cache.
+SCRATCH_LENGTH = 1024 + 72
 _INT64 = ir.IntType(64)
 _MASK64 = (1 << 64) - 1
 

@@ -126,7 +126,7 @@ def _move_flushes(
             flush = flush_holders = 0
             for player in range(players):
                 held = flush_strength(suited_ranks(hands[player] | board, suit) | drawn)
-                flush, flush_holders = contest(flush, flush_holders, held, player)
+                flush, flush_holders = _contest(flush, flush_holders, held, player)
             for draw in range(_DRAWS_START[offsuit], _DRAWS_START[offsuit + 1]):
                 ways = orders * _ways(draw, offsuit, unseen_offsuit)
                 if ways:
@@ -161,11 +161,11 @@ def _ways(draw: int, size: int, unseen: int) -> int:
 def _unsuited_showdown(keys: NDArray[np.int64], players: int, drawn: int) -> tuple[int, int]:
     best = winners = 0
     for player in range(players):
-        best, winners = contest(best, winners, unsuited_strength(keys[player] + drawn), player)
+        best, winners = _contest(best, winners, unsuited_strength(keys[player] + drawn), player)
     return best, winners
 
 
 @inline
-def contest(best: int, winners: int, strength: int, player: int) -> tuple[int, int]:
+def _contest(best: int, winners: int, strength: int, player: int) -> tuple[int, int]:
     """The best strength and its holders, once one more player has shown."""
     return max(best, strength), winners * (strength <= best) | (strength >= best) << player
