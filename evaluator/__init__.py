@@ -14,7 +14,7 @@ from evaluator.cards import (
 )
 from evaluator.equities import Equity, PlayerEquity, equity
 from evaluator.errors import InputError
-from evaluator.hands import category, describe, evaluate
+from evaluator.hands import category, count_strengths, describe, evaluate
 from evaluator.preflop import PREFLOP_EQUITY, matchup_equity
 from evaluator.ranges import Range
 from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
@@ -33,6 +33,7 @@ __all__ = [
     "cards_text",
     "category",
     "category_of",
+    "count_strengths",
     "describe",
     "equity",
     "evaluate",

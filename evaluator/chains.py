@@ -11,10 +11,10 @@ from numpy import int64, uint64
 from numpy.typing import NDArray
 
 from evaluator.cards import DECK
-from evaluator.deals import EQUITY, TIE, WIN, hand_of
+from evaluator.deals import EQUITY, TIE, WIN
 from evaluator.intrinsics import count_bits, scratch
 from evaluator.jit import inline, kernel
-from evaluator.ranking import flush_strength, key_of, suited_ranks, unsuited_strength
+from evaluator.ranking import flush_strength, hand_of, key_of, suited_ranks, unsuited_strength
 from evaluator.streams import STEP, scrambled
 
 LANES = 64
@@ -62,7 +62,13 @@ def run_chains(
         for player in range(players):
             mine = slice(player * LANES, None)
             _offer(
-                holes[player], odds[player], sizes[player], streams, seen, hands[mine], held_odds[mine]
+                holes[player],
+                odds[player],
+                sizes[player],
+                streams,
+                seen,
+                hands[mine],
+                held_odds[mine],
             )
         _complete_boards(board, streams, seen, boards)
         _rank(hands, held_odds, players, boards, strengths)

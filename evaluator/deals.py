@@ -1,7 +1,6 @@
 """The hands that ranges can hold beside a board, and exact results over every deal of them."""
 
-import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +11,12 @@ from evaluator.intrinsics import count_bits, scratch
 from evaluator.jit import inline, kernel
 from evaluator.preflop import BOARDS, TIES, WINS, boards_won
 from evaluator.ranges import Range
-from evaluator.ranking import NO_CARDS, with_card
+from evaluator.ranking import HOLES, hand_of
 from evaluator.runouts import count_winners
 
 # The columns of a table of results, which has a row for each player.
 EQUITY, WIN, TIE = range(3)
 MAX_DEALS = 2_000_000
-
-_CARDS = np.array([with_card(NO_CARDS, card) for card in range(DECK)])
-HOLES: NDArray[np.int64] = _CARDS[COMBINATIONS].sum(axis=1)
 
 # Rough microseconds for a player in one deal, by the size of the board. Being fixed, they make the
 # choice between counting and sampling the same on every machine.
@@ -33,10 +29,6 @@ class Deals(NamedTuple):
 
     combinations: NDArray[np.int16]
     weights: NDArray[np.float64]
-
-
-def hand_of(cards: Iterable[int]) -> int:
-    return functools.reduce(with_card, cards, NO_CARDS)
 
 
 def list_deals(weights: Sequence[NDArray[np.float64]]) -> Deals | None:

@@ -12,6 +12,7 @@ from evaluator import deals
 from evaluator.cards import COMBINATIONS, DECK, as_cards, card_text, cards_text, quoted
 from evaluator.errors import InputError
 from evaluator.ranges import Range
+from evaluator.ranking import HOLES, hand_of
 from evaluator.runouts import MAX_PLAYERS
 from evaluator.sampling import sample
 
@@ -83,7 +84,7 @@ def equity(
     ranges = [_as_range(player) for player in players]
     board, dead = as_cards(board), as_cards(dead)
     _check_cards(ranges, board, dead)
-    free = deals.HOLES & deals.hand_of(board + dead) == 0
+    free = HOLES & hand_of(board + dead) == 0
     live = [_live_weights(held, free, number) for number, held in enumerate(ranges, 1)]
     weights = [held / held.max() for held in live]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import CLASSES, COMBINATION_CLASSES, COMBINATIONS, suit_pattern
-from evaluator.ranking import NO_CARDS, with_card
+from evaluator.ranking import NO_CARDS, hand_of
 from evaluator.runouts import count_winners
 
 DATA_FILE = Path(__file__).parent / "data" / "preflop.npz"
@@ -30,8 +30,8 @@ def count_class(first_class: int, others: Iterable[int]) -> dict[str, NDArray[np
                 if set(hand).isdisjoint(other):
                     pattern = suit_pattern(*hand, *other)
                     if not pairs[column, pattern]:
-                        hands = [with_card(with_card(NO_CARDS, a), b) for a, b in (hand, other)]
-                        count_winners(np.array(hands), 2, NO_CARDS, NO_CARDS, tally)
+                        hands = np.array([hand_of(hand), hand_of(other)])
+                        count_winners(hands, 2, NO_CARDS, NO_CARDS, tally)
                         suited_wins[column, pattern] = tally[0b01]
                     pairs[column, pattern] += 1
     return {

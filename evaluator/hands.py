@@ -7,11 +7,10 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.batches import count_all, rank_batch
 from evaluator.cards import DECK, RANKS, as_cards
 from evaluator.errors import InputError
-from evaluator.intrinsics import count_bits
-from evaluator.jit import kernel
-from evaluator.ranking import BEST_STRENGTH, NO_CARDS, Category, category_of, strength, with_card
+from evaluator.ranking import BEST_STRENGTH, Category, category_of, hand_of, strength
 from evaluator.tables import five_card_hands
 
 _WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -31,7 +30,7 @@ def evaluate(cards: Any) -> Any:
         return _evaluate_batch(cards)
     hand = as_cards(cards)
     _check_size(len(hand))
-    return strength(functools.reduce(with_card, hand, NO_CARDS))
+    return strength(hand_of(hand))
 
 
 def category(strength: int) -> Category:
@@ -62,6 +61,12 @@ def describe(strength: int) -> str:
     )[kind]
 
 
+def count_strengths(cards: int = 7) -> NDArray[np.int64]:
+    """Rank every hand of so many cards. `counts[strength]` is how many have that strength."""
+    _check_size(cards)
+    return count_all(cards)
+
+
 @functools.cache
 def _best_five() -> list[tuple[int, ...]]:
     return [ranks for ranks, _ in five_card_hands()]
@@ -76,26 +81,14 @@ def _evaluate_batch(hands: NDArray[Any]) -> NDArray[np.int16]:
     if hands.ndim != 2 or hands.dtype.kind not in "iu":
         raise InputError("A batch is an array of integers with one hand in each row.")
     _check_size(hands.shape[1])
-    strengths = np.empty(len(hands), np.int16)
-    bad_row = _rank_rows(np.ascontiguousarray(hands), strengths)
+    # A cast to bytes would wrap around: -1 and 256 must stay wrong.
+    cards = (
+        hands if hands.dtype == np.uint8 else np.where((hands >= 0) & (hands < DECK), hands, DECK)
+    )
+    strengths, bad_row = rank_batch(np.ascontiguousarray(cards, np.uint8))
     if bad_row >= 0:
         try:
             as_cards(hands[bad_row])
         except InputError as error:
             raise InputError(f"Row {bad_row}: {error}") from None
     return strengths
-
-
-@kernel
-def _rank_rows(hands: NDArray[Any], strengths: NDArray[np.int16]) -> int:
-    """Returns the first row that is no hand, or -1."""
-    for row in range(len(hands)):
-        hand = NO_CARDS
-        for card in hands[row]:
-            if not 0 <= card < DECK:
-                return row
-            hand = with_card(hand, card)
-        if count_bits(hand) != hands.shape[1]:
-            return row
-        strengths[row] = strength(hand)
-    return -1

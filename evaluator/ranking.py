@@ -4,13 +4,16 @@ A hand is one int64, a set of cards. Start from NO_CARDS and add cards with `wit
 two hands, and `&` finds the cards that they share. Nothing here checks its input.
 """
 
+import functools
+from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evaluator.cards import rank_of, suit_of
+from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
 from evaluator.jit import inline
-from evaluator.tables import COLUMNS, LOW_BITS, LOW_HALF, ROWS, STRENGTHS, SUIT_KEYS
+from evaluator.tables import COLUMNS, LOW_BITS, LOW_HALF, RANK_KEYS, ROWS, STRENGTHS, SUIT_KEYS
 
 
 class Category(IntEnum):
@@ -77,3 +80,13 @@ def unsuited_strength(key: int) -> int:
 def category_of(strength: int) -> int:
     """0 to 8, equal to a member of Category."""
     return int(_CATEGORIES[strength])
+
+
+def hand_of(cards: Iterable[int]) -> int:
+    """For Python callers only."""
+    return functools.reduce(with_card, cards, NO_CARDS)
+
+
+# Each of the 1,326 combinations as a hand, and its key.
+HOLES: NDArray[np.int64] = np.array([hand_of([card]) for card in range(DECK)])[COMBINATIONS].sum(1)
+HOLE_KEYS: NDArray[np.int64] = RANK_KEYS[COMBINATIONS // 4].sum(1)

@@ -7,7 +7,6 @@ and takes it if its cards are free (a Metropolis step), and a new board is dealt
 from the spread between chains, so it allows for trials within one being alike.
 """
 
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.chains import FULL_WEIGHT, LANES, run_chains
-from evaluator.deals import EQUITY, HOLES, hand_of
-from evaluator.ranking import key_of
+from evaluator.deals import EQUITY
+from evaluator.ranking import HOLE_KEYS, HOLES, hand_of
 
 _CHAIN_LENGTH = 4_096
 _FEWEST_CHAINS, _MOST_CHAINS = 1_024, 65_536
@@ -42,7 +41,7 @@ def sample(
     order = np.argsort([np.count_nonzero(held) for held in weights], kind="stable")
     held = np.array(weights)[order]
     used_first = np.argsort(held == 0, axis=1, kind="stable")
-    odds = np.ceil(held * FULL_WEIGHT).astype(np.int64) << 32 | _hole_keys()
+    odds = np.ceil(held * FULL_WEIGHT).astype(np.int64) << 32 | HOLE_KEYS
     ranges = HOLES[used_first], np.take_along_axis(odds, used_first, axis=1), (held > 0).sum(axis=1)
     known = hand_of(board), hand_of(dead)
 
@@ -65,8 +64,3 @@ def sample(
     # An outcome that was never seen may still have a chance of three in the number of trials.
     margins = np.maximum(_Z_95 * error, 3 / played)
     return Estimate(mean[order.argsort()], margins[order.argsort()], played)
-
-
-@functools.cache
-def _hole_keys() -> NDArray[np.int64]:
-    return np.array([key_of(hole) for hole in HOLES.tolist()])

@@ -7,6 +7,7 @@ halves are numbered fewest cards first, so a row is just long enough for those t
 """
 
 import contextlib
+import functools
 import zlib
 from collections.abc import Iterator
 from itertools import combinations
@@ -74,6 +75,12 @@ def _digits(base: int, places: int) -> NDArray[np.int64]:
     return np.arange(base**places)[:, None] // base ** np.arange(places) % base
 
 
+def _slots(
+    rows: NDArray[np.uint32], columns: NDArray[np.uint16], keys: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    return np.asarray(rows[keys >> LOW_BITS] + columns[keys & LOW_HALF], np.int64)
+
+
 def build() -> bytes:
     tables = np.zeros((), _TABLES)
     rows, columns, strengths = tables["rows"], tables["columns"], tables["strengths"]
@@ -83,9 +90,7 @@ def build() -> bytes:
     lengths = np.where(high_cards <= 7, fitting[np.maximum(7 - high_cards, 0)], 0)
     rows[:] = lengths.cumsum() - lengths
 
-    def slots(keys: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.asarray(rows[keys >> LOW_BITS] + columns[keys & LOW_HALF], np.int64)
-
+    slots = functools.partial(_slots, rows, columns)
     ranks, is_flush = map(np.array, zip(*five_card_hands(), strict=True))
     strength = np.arange(1, len(ranks) + 1)
     keys = RANK_KEYS[ranks[~is_flush]].sum(axis=1)
@@ -129,3 +134,4 @@ SUIT_KEYS: NDArray[np.int64] = _loaded["suit_keys"]
 ROWS: NDArray[np.uint32] = _loaded["rows"]
 COLUMNS: NDArray[np.uint16] = _loaded["columns"]
 STRENGTHS: NDArray[np.int16] = _loaded["strengths"]
+slots_of = functools.partial(_slots, ROWS, COLUMNS)
