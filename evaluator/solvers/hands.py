@@ -16,6 +16,9 @@ from evaluator.solvers.stakes import Floats
 # Chances that were rounded one by one may add up to a little over 1.
 _ROUNDING = 1e-9
 
+# A file whose chances of being dealt add up to less than this has lost a row.
+_NEARLY_ALL = 0.985
+
 
 @dataclass(frozen=True, eq=False)
 class Hands:
@@ -87,6 +90,12 @@ def read_hands(path: str | os.PathLike[str]) -> Hands:
     dealt, win = ([row.number(column) for row in rows] for column in ("chance", "win"))
     tie = [row.number("tie") if row["tie"] else 0.0 for row in rows]
     try:
-        return Hands.of([row["hand"] for row in rows], dealt, win, tie)
+        hands = Hands.of([row["hand"] for row in rows], dealt, win, tie)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if sum(dealt) < _NEARLY_ALL:
+        raise InputError(
+            f"{path}: the chances add up to only {sum(dealt):.1%}. "
+            "Add the missing hands, or write the chances as counts."
+        )
+    return hands

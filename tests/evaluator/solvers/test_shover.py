@@ -100,6 +100,7 @@ def test_a_file_of_hands_is_the_same_game(tmp_path):
         ("a,1,0.7,0.4", "add up"),
         ("a,-1,0.5,0", "cannot be dealt"),
         ("a,0,0.5,0", "No hand"),
+        ("a,0.6,0.5,0\nb,0.3,0.5,0", "only 90.0%"),
         ("a,1,0,1", "always ties"),
         ("a,1,0.5,0\na,1,0.6,0", "twice"),
         (",1,0.5,0", "line 2"),
