@@ -138,12 +138,12 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
     stakes, total, gap = solution.stakes, solution.total_chips, solution.exploitability
     first = stakes.acts_first(True)
     value, solved = solution.value(solution.stack, first), len(solution.solved_stacks)
-    opener, other = ("small blind", "big blind") if first else ("first to act", "button")
+    opener, other = ("small blind", "big blind") if first else ("first player", "button")
     answer = Answer(_table_facts(solution, at))
     answer.facts |= {"value": value, "exploitability": gap, "exact": solution.exact}
     answer.facts["solved_stacks"] = solved
     answer.say(f"Push/fold freezeout: {solution.stack:,} chips each, {stakes}", style="bold")
-    answer.say(f"The {opener} of the first hand wins {value:.4%}.")
+    answer.say(f"Whoever starts as the {opener} wins {value:.4%}.")
     if solution.exact:
         answer.say(f"Solved at every stack that play can reach ({solved:,}).")
     else:
