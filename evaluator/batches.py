@@ -13,7 +13,6 @@ from evaluator.intrinsics import count_bits, lowest_bit, scratch
 from evaluator.jit import inline, kernel
 from evaluator.ranking import (
     BEST_STRENGTH,
-    HOLE_KEYS,
     HOLES,
     NO_CARDS,
     flush_strength,
@@ -27,9 +26,10 @@ from evaluator.tables import RANK_KEYS, STRENGTHS, slots_of
 # Four bits count each suit. They start at three, so that a fifth card sets the top bit.
 _NO_SUITS, _TWO_OF_EACH, _FLUSH = 0x3333, 0x2222, 0x8888
 _SET_ASIDE = 0xFFFF
-_BLOCK = 4096
+_BLOCK = 1024
 _COUNTERS = 4
-_PAIR_KEYS = HOLE_KEYS + (1 << 32 + 4 * (COMBINATIONS % 4)).sum(axis=1)
+_CARD_KEYS = np.array([RANK_KEYS[card // 4] + (1 << 32 + 4 * (card % 4)) for card in range(DECK)])
+_PAIR_KEYS = _CARD_KEYS[COMBINATIONS].sum(axis=1)
 
 
 def rank_batch(hands: NDArray[np.uint8]) -> tuple[NDArray[np.int16], int]:
@@ -47,7 +47,7 @@ def _by_sorted_ranks(size: int) -> NDArray[np.int16]:
     choices = itertools.combinations_with_replacement(range(12, -1, -1), size)
     ranks = np.fromiter(itertools.chain.from_iterable(choices), np.int64).reshape(-1, size)[::-1]
     possible = (ranks[:, 4:] != ranks[:, :-4]).all(axis=1)
-    return STRENGTHS[slots_of(RANK_KEYS[ranks].sum(axis=1) * possible)]
+    return np.resize(STRENGTHS[slots_of(RANK_KEYS[ranks].sum(axis=1) * possible)], _SET_ASIDE + 1)
 
 
 @kernel
@@ -58,15 +58,17 @@ def _rank_rows(
     strengths: NDArray[np.uint16],
 ) -> int:
     """Numbering hands reads no table and takes no branch, so it runs in vector instructions."""
-    size = len(places)
+    size, aside = len(places), scratch()
     for start in range(0, len(strengths), _BLOCK):
         block, found = cards[start * size :], strengths[start : start + _BLOCK]
         for row in range(len(found)):
             found[row] = _number(block, row, places)
+        set_aside = 0
         for row in range(len(found)):
-            if found[row] != _SET_ASIDE:
-                found[row] = by_sorted_ranks[found[row]]
-                continue
+            aside[uint64(set_aside)] = row
+            set_aside += int(found[row] == _SET_ASIDE)
+            found[row] = by_sorted_ranks[found[row]]
+        for row in aside[:set_aside]:
             hand = NO_CARDS
             for place in range(size):
                 card = block[uint64(row * size + place)]
@@ -89,15 +91,15 @@ def _number(cards: NDArray[np.uint8], row: int, places: tuple[int, ...]) -> Any:
     suits = uint16(_NO_SUITS)
     for place in range(size):
         card = cards[uint64(row * size + place)]
-        suits += uint16(1 << 4 * suit_of(card))
+        suits = uint16(suits + uint16(1 << uint16(4 * suit_of(card))))
         for earlier in range(size):
             if earlier < place:
                 other = uint8(ascending[earlier])
                 ascending[earlier], card = min(card, other), max(card, other)
         ascending[place] = card
 
-    unusual = (uint16(suits) & _FLUSH != 0) | (uint8(ascending[size - 1]) >= DECK)
-    number, orders = uint32(0), 1
+    unusual = (suits & _FLUSH != 0) | (uint8(ascending[size - 1]) >= DECK)
+    number, orders = uint16(0), 1
     for place in range(size):
         card = uint8(ascending[place])
         if place:
@@ -107,8 +109,8 @@ def _number(cards: NDArray[np.uint8], row: int, places: tuple[int, ...]) -> Any:
             if step <= place:
                 rising = uint32(rising * uint32(rank_of(int(card)) + step))
         orders *= place + 1
-        number += uint32(rising // uint32(orders))
-    return uint16(_SET_ASIDE) if unusual else uint16(number)
+        number = uint16(number + uint32(rising // uint32(orders)))
+    return uint16(_SET_ASIDE) if unusual else number
 
 
 def count_all(size: int) -> NDArray[np.int64]:
@@ -119,20 +121,21 @@ def count_all(size: int) -> NDArray[np.int64]:
 
 @kernel
 def _count_all(size: int, counts: NDArray[np.uint32]) -> None:
-    """Step through the higher cards like an odometer, adding every pair of lower ones to each."""
-    higher, cards = size - 2, scratch()
+    """Step through the higher cards like an odometer, adding every three lower ones to each."""
+    higher, cards = size - 3, scratch()
     for place in range(higher):
-        cards[place] = 2 + place
+        cards[place] = 3 + place
     cards[higher] = DECK
     while cards[higher] == DECK:
         hand, key = NO_CARDS, _NO_SUITS << 32
         for card in cards[:higher]:
-            hand = with_card(hand, card)
-            key += RANK_KEYS[uint64(rank_of(card))] + (1 << 32 + 4 * suit_of(card))
-        _count_with_pairs(hand, key, cards[0] * (cards[0] - 1) // 2, counts)
+            hand, key = with_card(hand, card), key + _CARD_KEYS[card]
+        for card in range(2, cards[0]):
+            pairs_below = card * (card - 1) // 2
+            _count_with_pairs(with_card(hand, card), key + _CARD_KEYS[card], pairs_below, counts)
         place = 0
         while place < higher and cards[place] + 1 == cards[place + 1]:
-            cards[place] = 2 + place
+            cards[place] = 3 + place
             place += 1
         cards[place] += 1
 
