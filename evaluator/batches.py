@@ -26,8 +26,9 @@ from evaluator.tables import RANK_KEYS, STRENGTHS, slots_of
 # Four bits count each suit. They start at three, so that a fifth card sets the top bit.
 _NO_SUITS, _TWO_OF_EACH, _FLUSH = 0x3333, 0x2222, 0x8888
 _SET_ASIDE = 0xFFFF
-_BLOCK = 1024
+_BLOCK = 4096
 _COUNTERS = 4
+_CARD_OR_NONE = np.array([with_card(NO_CARDS, card) if card < DECK else 0 for card in range(256)])
 _CARD_KEYS = np.array([RANK_KEYS[card // 4] + (1 << 32 + 4 * (card % 4)) for card in range(DECK)])
 _PAIR_KEYS = _CARD_KEYS[COMBINATIONS].sum(axis=1)
 
@@ -58,27 +59,33 @@ def _rank_rows(
     strengths: NDArray[np.uint16],
 ) -> int:
     """Numbering hands reads no table and takes no branch, so it runs in vector instructions."""
-    size, aside = len(places), scratch()
+    size = len(places)
     for start in range(0, len(strengths), _BLOCK):
         block, found = cards[start * size :], strengths[start : start + _BLOCK]
         for row in range(len(found)):
             found[row] = _number(block, row, places)
-        set_aside = 0
-        for row in range(len(found)):
-            aside[uint64(set_aside)] = row
-            set_aside += int(found[row] == _SET_ASIDE)
-            found[row] = by_sorted_ranks[found[row]]
-        for row in aside[:set_aside]:
-            hand = NO_CARDS
-            for place in range(size):
-                card = block[uint64(row * size + place)]
-                if card >= DECK:
+        for first in range(0, len(found), 64):
+            some, set_aside = found[first : first + 64], 0
+            for row in range(len(some)):
+                set_aside |= int(some[row] == _SET_ASIDE) << row
+            for row in range(len(some)):
+                some[row] = by_sorted_ranks[some[row]]
+            while set_aside:
+                row = first + lowest_bit(set_aside)
+                set_aside &= set_aside - 1
+                found[uint64(row)] = _checked_strength(block, row, size)
+                if not found[uint64(row)]:
                     return start + row
-                hand = with_card(hand, card)
-            if count_bits(hand) != size:
-                return start + row
-            found[row] = strength(hand)
     return -1
+
+
+@inline
+def _checked_strength(cards: NDArray[np.uint8], row: int, size: int) -> int:
+    """The strength of any row, or 0 if it is no hand."""
+    hand = NO_CARDS
+    for place in range(size):
+        hand |= _CARD_OR_NONE[cards[uint64(row * size + place)]]
+    return strength(hand) if count_bits(hand) == size else 0
 
 
 @inline
