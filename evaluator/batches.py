@@ -44,7 +44,10 @@ def rank_batch(hands: NDArray[np.uint8]) -> tuple[NDArray[np.int16], int]:
 
 @functools.cache
 def _by_sorted_ranks(size: int) -> NDArray[np.int16]:
-    """The strength, flushes aside, of every choice of ranks, in the order of `_number`."""
+    """The strength, flushes aside, of every choice of ranks, in the order of `_number`.
+
+    The table is padded, so that looking up _SET_ASIDE does no harm.
+    """
     choices = itertools.combinations_with_replacement(range(12, -1, -1), size)
     ranks = np.fromiter(itertools.chain.from_iterable(choices), np.int64).reshape(-1, size)[::-1]
     possible = (ranks[:, 4:] != ranks[:, :-4]).all(axis=1)
@@ -58,7 +61,7 @@ def _rank_rows(
     by_sorted_ranks: NDArray[np.int16],
     strengths: NDArray[np.uint16],
 ) -> int:
-    """Numbering hands reads no table and takes no branch, so it runs in vector instructions."""
+    """Number the hands (in vector instructions), look them up, then see to those set aside."""
     size = len(places)
     for start in range(0, len(strengths), _BLOCK):
         block, found = cards[start * size :], strengths[start : start + _BLOCK]

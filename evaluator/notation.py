@@ -28,7 +28,7 @@ MAX_RANGE_TEXT = 50_000
 _RANK = "(?:10|[2-9tjqka])"
 _CARD = f"{_RANK}[cdhs]"
 _CLASS = re.compile(f"({_RANK})({_RANK})([so]?)")
-_NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(%?)")
+_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(%?)")
 _WORDS = {"random": 1.0, "any": 1.0, "none": 0.0}
 _BEST_FIRST = np.argsort(-PREFLOP_EQUITY, kind="stable")
 
