@@ -10,5 +10,6 @@ class InputError(ValueError):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean ...?' for the nearest known word, or '' when none is near."""
-    nearest = difflib.get_close_matches(word.lower(), list(known), n=1, cutoff=0.55)
-    return f" Did you mean '{nearest[0]}'?" if nearest else ""
+    by_folded = {each.lower(): each for each in known}
+    nearest = difflib.get_close_matches(word.lower(), list(by_folded), n=1, cutoff=0.55)
+    return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""

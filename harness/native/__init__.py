@@ -1,0 +1,1 @@
+"""Where numba is taught about us: records, raw calls, views, and the bot compiler."""

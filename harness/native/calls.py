@@ -1,0 +1,79 @@
+"""Calls that numba does not offer: to a seat by its address, and from a kernel into Python."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+# Every seat function takes the addresses of the table and the player, and returns a number.
+SEAT_SIGNATURE = types.int64(types.int64, types.int64)
+
+_INT64 = ir.IntType(64)
+
+
+def seat_address(dispatcher: Any) -> int:
+    """Compile or load a seat function, and give the address that `call_seat` takes."""
+    dispatcher.compile(SEAT_SIGNATURE.args)
+    result = dispatcher.overloads[SEAT_SIGNATURE.args]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _call_seat(context: Any, function: Any, table: Any, player: Any) -> Any:
+    """(reply, error): `error` is 0, or the address of numba's account of what the seat raised.
+
+    An exception from Python is no fault of the bot's, and unwinds to the kernel's caller.
+    """
+    pair = types.UniTuple(types.int64, 2)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention = context.call_conv
+        shape = (types.int64, SEAT_SIGNATURE.args)
+        callee = builder.inttoptr(arguments[0], convention.get_function_type(*shape).as_pointer())
+        status, reply = convention.call_function(builder, callee, *shape, arguments[1:])
+        with cgutils.if_unlikely(builder, status.is_python_exc):
+            convention.return_exc(builder)
+        account = builder.ptrtoint(status.excinfoptr, _INT64)
+        error = builder.select(status.is_user_exc, account, _INT64(0))
+        return context.make_tuple(builder, pair, (reply, error))
+
+    return pair(types.int64, types.int64, types.int64), lower
+
+
+def _call_python(context: Any, function: Any, start: Any, size: Any) -> Any:
+    """function(bytes) -> int, where `function` is the id() of a callable that is kept alive.
+
+    The bytes are a copy of `size` bytes at `start`. Kernels hold the GIL, so this is a plain call.
+    """
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        start = builder.inttoptr(arguments[1], python.cstring)
+        copy = python.bytes_from_string_and_size(start, arguments[2])
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, copy)):
+            context.call_conv.return_exc(builder)
+        reply = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), [copy])
+        python.decref(copy)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, reply)):
+            context.call_conv.return_exc(builder)
+        number = python.long_as_longlong(reply)
+        python.decref(reply)
+        return number
+
+    return types.int64(types.int64, types.int64, types.int64), lower
+
+
+def _copy_bytes(context: Any, target: Any, source: Any, size: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        target, source = (builder.inttoptr(end, cgutils.voidptr_t) for end in arguments[:2])
+        cgutils.raw_memcpy(builder, target, source, arguments[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, types.int64), lower
+
+
+call_seat = cast(Callable[[int, int, int], tuple[int, int]], intrinsic(_call_seat))
+call_python = cast(Callable[[int, int, int], int], intrinsic(_call_python))
+copy_bytes = cast(Callable[[int, int, int], None], intrinsic(_copy_bytes))

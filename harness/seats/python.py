@@ -1,0 +1,132 @@
+"""The seat of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
+
+import itertools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from evaluator.jit import kernel
+from harness.actions import MIX, Action
+from harness.asking import DONE, mix_reply, tell_python
+from harness.bot import Bot, arguments_of, listens
+from harness.chance import fill_uniform
+from harness.fields import Extras
+from harness.native.calls import seat_address
+from harness.native.records import new_record, reader, record_address
+from harness.seats.seat import Context, Seat
+from harness.spot import Spot, check_mix
+from harness.table import Player, player_at, table_at
+from harness.view import HandResult
+
+
+class Callables:
+    """The id() of each Python function of one entry."""
+
+    renew: int
+    act: int
+    hand_ended: int
+
+
+callables_at = reader(Callables)
+
+
+@kernel
+def _renew(table: int, player: int) -> int:
+    return tell_python(callables_at(player_at(player).state).renew, table_at(table))
+
+
+@kernel
+def _act(table: int, player: int) -> int:
+    return tell_python(callables_at(player_at(player).state).act, table_at(table))
+
+
+@kernel
+def _hand_ended(table: int, player: int) -> int:
+    return tell_python(callables_at(player_at(player).state).hand_ended, table_at(table))
+
+
+def random_stream(key: int) -> Iterator[float]:
+    """The very numbers that a compiled bot with this key gets from `spot.random()`."""
+
+    def blocks() -> Iterator[list[float]]:
+        drawn, size = 0, 16
+        while True:
+            numbers = np.empty(size)
+            fill_uniform(np.uint64(key), drawn, numbers)
+            yield numbers.tolist()
+            drawn, size = drawn + size, min(4 * size, 1024)
+
+    return itertools.chain.from_iterable(blocks())
+
+
+class PythonSeat(Seat):
+    def __init__(self, bot: Bot, context: Context) -> None:
+        self._class, self._arguments, self._context = type(bot), arguments_of(bot), context
+        self._functions = [seat_address(function) for function in (_renew, _act, _hand_ended)]
+        self._offered_actions = context.table.offered_action
+        self._offered_chances = context.table.offered_chance
+        next(random_stream(0))  # compiled now, not within a bot's time limit
+
+    def equip(self, player: Player) -> None:
+        context, callables = self._context, new_record(Callables)
+        bot: Any = None
+        extras: Any = None
+
+        def renew(_: bytes) -> int:
+            nonlocal bot, extras
+            key = int(player.key)
+            extras = Extras(random_stream(key), context.payouts)
+            random.seed(key)
+            np.random.seed(key >> 32)
+            try:
+                bot = self._class(**self._arguments)
+            except BaseException as error:
+                return context.caught(error)
+            return DONE
+
+        def act(public: bytes) -> int:
+            # The hot path of every Python bot, so `Spot._of` is written out.
+            spot = Spot()
+            spot._words = memoryview(public).cast("q")
+            spot._extras = extras
+            try:
+                action = bot.act(spot)
+                if type(action) is Action and action._plain:
+                    return action._code
+                return self._unusual(action)
+            except BaseException as error:
+                return context.caught(error)
+
+        def hand_ended(public: bytes) -> int:
+            try:
+                bot.hand_ended(HandResult._of(public, extras))
+            except BaseException as error:
+                return context.caught(error)
+            return DONE
+
+        callables.renew, callables.act, callables.hand_ended = map(
+            context.hold, (renew, act, hand_ended)
+        )
+        context.hold(callables)
+        player.state = record_address(callables)
+        player.renew, player.act, hand_ended_address = self._functions
+        player.hand_ended = hand_ended_address if listens(self._class) else 0
+
+    def _unusual(self, action: object) -> int:
+        """The reply for a mix, an action with a note, or something that is no action."""
+        context, table = self._context, self._context.table
+        if not isinstance(action, Action):
+            return context.no_action(action)
+        if context.notes is not None and action.note:
+            context.notes[int(table.actions_dropped + table.action_count)] = action.note
+        if action.kind != MIX:
+            return action._code
+        actions, chances = [it for it, _ in action.choices], [it for _, it in action.choices]
+        check_mix(actions, chances)
+        if any(choice.kind == MIX for choice in actions):
+            raise ValueError("a mix cannot hold another mix")
+        self._offered_actions[: len(actions)] = [choice._code for choice in actions]
+        self._offered_chances[: len(actions)] = chances
+        return mix_reply(0, len(actions))
