@@ -1,6 +1,7 @@
 """The typer application, and what every command shares: exit statuses and the way to print."""
 
 import json
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -58,8 +59,11 @@ def announce_compiling() -> None:
     """From now on, say once on standard error that a wait is for the compiler."""
     from evaluator import jit
 
+    screen = console(stderr=True)
+    screen.file = sys.stderr  # as it is now: it is redirected while bots load
+
     def announce() -> None:
         jit.on_compile.clear()
-        console(stderr=True).print("Compiling; the result is kept for next time...", style="dim")
+        screen.print("Compiling; the result is kept for next time...", style="dim")
 
     jit.on_compile[:] = [announce]

@@ -1,0 +1,17 @@
+from .api import bracket as bracket
+from .api import cash as cash
+from .api import compare as compare
+from .api import league as league
+from .api import match as match
+from .api import mtt as mtt
+from .api import play as play
+from .api import resume as resume
+from .api import run as run
+from .entrants.catalogue import built_in_bots as built_in_bots
+from .entrants.catalogue import new_bot as new_bot
+from .results import Result as Result
+from .results import Standing as Standing
+from .running.debugging import debug as debug
+from .running.errors import FaultError as FaultError
+from .running.errors import Interrupted as Interrupted
+from .running.errors import RunError as RunError

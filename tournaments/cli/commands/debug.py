@@ -1,0 +1,42 @@
+import sys
+from typing import Annotated, Any
+
+import typer
+
+import tournaments
+from tournaments.cli.app import CHECK_FAILED, STUDY, announce_compiling, app
+from tournaments.cli.playing import RunFolder
+
+
+@app.command(rich_help_panel=STUDY, epilog="Example: railbird debug runs/mine --game 17 --pdb")
+def debug(
+    run: RunFolder,
+    game: Annotated[int, typer.Option(metavar="N", help="The game's number, from 0.")] = 0,
+    pdb: Annotated[bool, typer.Option("--pdb", help="Open pdb where a bot raises.")] = False,
+    unforced: Annotated[
+        bool, typer.Option("--unforced", help="Make the calls that hung or crashed, too.")
+    ] = False,
+) -> None:
+    """Play one game again in this process, as plain Python, where print and pdb work."""
+    faults = []
+
+    def show(fault: Any, error: BaseException) -> None:
+        faults.append(fault)
+        print(f"Hand {fault.hand}: {fault.kind}: {fault.message}")
+        if fault.traceback:
+            print(fault.traceback)
+        if pdb and error.__traceback__:
+            import pdb as debugger
+
+            debugger.post_mortem(error.__traceback__)
+
+    announce_compiling()
+    same = tournaments.debug(run, game, on_fault=show, unforced=unforced)
+    kinds = f"{len(faults)} kind{'s' * (len(faults) > 1)} of fault" if faults else "no fault"
+    print(f"Game {game} was played again, with {kinds}.")
+    if not same:
+        print(
+            "Its outcome is not the stored one: a bot has changed or is not repeatable.",
+            file=sys.stderr,
+        )
+        raise typer.Exit(CHECK_FAILED)

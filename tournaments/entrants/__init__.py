@@ -1,0 +1,1 @@
+"""From what a user calls a bot to the bot itself."""

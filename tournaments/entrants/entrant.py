@@ -1,0 +1,175 @@
+"""An entrant: a bot under its name in the standings, with its number of entries."""
+
+import dataclasses
+import functools
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+from evaluator.errors import InputError, suggestion
+from harness import Bot, PushFoldBot
+from harness.bot import arguments_of, parameters
+from harness.faults import own_traceback
+from tournaments.entrants import roster
+from tournaments.entrants.importing import import_file, import_module
+from tournaments.entrants.naming import MAX_ENTRIES, BotName, parse_name
+
+# How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
+Given: TypeAlias = "str | Path | Bot | type[Bot] | Entrant | tuple[Given, int]"
+
+
+class Entrant:
+    """The bot is loaded only when it is needed, so a stored run opens without it."""
+
+    def __init__(self, name: str, bot_name: BotName, entries: int = 1) -> None:
+        self.name = "".join(each if each.isprintable() else "?" for each in name)
+        self.bot_name = bot_name
+        self.entries = entries
+        self._files: list[Path] = []
+
+    @classmethod
+    def of(cls, given: Any, folder: Path | None = None) -> "Entrant":
+        """From anything `Given`, or from `to_options`. Files are relative to `folder`."""
+        if isinstance(given, Entrant):
+            return given.renamed(given.name)
+        if isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int):
+            entrant = cls.of(given[0], folder)
+            entrant.entries = parse_name(f"bot@{given[1]}")[2]
+            return entrant
+        if isinstance(given, dict):
+            return cls._of_table(given, folder)
+        if isinstance(given, Bot) or (isinstance(given, type) and issubclass(given, Bot)):
+            return cls._of_instance(given if isinstance(given, Bot) else _build(given, BotName("")))
+        if not isinstance(given, str | Path):
+            raise InputError(f"bots: {given!r} is not a bot's name, a Bot class or an instance.")
+        name, bot_name, entries = parse_name(str(given))
+        if bot_name.source.lower().endswith(".py"):
+            path = (folder or Path()) / Path(bot_name.source).expanduser()
+            bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
+        return cls(name, bot_name, entries)
+
+    @classmethod
+    def _of_table(cls, table: dict[str, Any], folder: Path | None) -> "Entrant":
+        for key in table.keys() - (known := ("bot", "name", "entries")):
+            raise InputError(f"bots: a bot has no key '{key}'.{suggestion(key, known)}")
+        entrant = cls.of(table.get("bot", ""), folder)
+        if "entries" in table:
+            entrant.entries = parse_name(f"bot@{table['entries']}")[2]
+        return entrant.renamed(str(table.get("name", entrant.name)))
+
+    @classmethod
+    def _of_instance(cls, bot: Bot) -> "Entrant":
+        bot_class, arguments = type(bot), arguments_of(bot)
+        file = getattr(sys.modules.get(bot_class.__module__), "__file__", None)
+        path = Path(file).resolve() if file else None
+        if path and path.parent == roster.FOLDER and path.stem in roster.names():
+            shown = bot_name = BotName(path.stem, keywords=arguments)
+        else:
+            packaged = "." in bot_class.__module__ or not path
+            source = bot_class.__module__ if packaged else str(path)
+            bot_name = BotName(source, bot_class.__name__, keywords=arguments)
+            shown = BotName(bot_class.__name__, keywords=arguments)
+        entrant = cls(str(shown), bot_name)
+        entrant.bot, entrant._files = bot, [path] if path and path.is_file() else []
+        return entrant
+
+    def renamed(self, name: str) -> "Entrant":
+        other = Entrant(name, self.bot_name, self.entries)
+        vars(other).update({**vars(self), "name": other.name})
+        return other
+
+    def to_options(self) -> dict[str, Any]:
+        return {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
+
+    @functools.cached_property
+    def bot(self) -> Bot:
+        """An instance, from which each game's own are copied."""
+        bot_class, self._files = _find_class(self.bot_name)
+        return _build(bot_class, self.bot_name)
+
+    @property
+    def files(self) -> list[Path]:
+        """The bot's own file, then the modules of its author's that it imported."""
+        self.bot  # noqa: B018
+        return self._files
+
+    def source_digests(self) -> dict[str, str]:
+        return {str(file): hashlib.sha256(file.read_bytes()).hexdigest() for file in self.files}
+
+
+def read_entrants(given: Any, folder: Path | None = None) -> list[Entrant]:
+    """Entrants with names of their own: a second `bob` is `bob#2`."""
+    if isinstance(given, str | dict) or not isinstance(given, Iterable):
+        raise InputError('bots must be a list, such as ["alice", "bob"].')
+    entrants: dict[str, Entrant] = {}
+    for each in given:
+        entrant = Entrant.of(each, folder)
+        name, copy = entrant.name, 1
+        while name in entrants:
+            copy += 1
+            name = f"{entrant.name}#{copy}"
+        entrants[name] = entrant.renamed(name)
+        if len(entrants) > MAX_ENTRIES:
+            raise InputError(f"bots: there may be at most {MAX_ENTRIES:,}.")
+    return list(entrants.values())
+
+
+def _find_class(name: BotName) -> tuple[type[Bot], list[Path]]:
+    source = name.source
+    if source.lower().endswith(".py"):
+        module, files = import_file(Path(source))
+    elif name.class_name:
+        module, files = import_module(source)
+    elif source.lower() in roster.names():
+        return roster.built_in(source.lower()), [roster.FOLDER / f"{source.lower()}.py"]
+    else:
+        nearby = [*roster.names(), *(file.name for file in Path.cwd().glob("*.py"))]
+        raise InputError(
+            f"There is no bot '{source}'.{suggestion(source, nearby)} `railbird bots` lists the "
+            "built-in ones; your own is FILE.py, FILE.py::Class or package.module::Class."
+        )
+    return _pick_class(module, name), files
+
+
+def _pick_class(module: ModuleType, name: BotName) -> type[Bot]:
+    where = Path(name.source).name
+    classes = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Bot) and value not in (Bot, PushFoldBot)
+    }
+    if name.class_name:
+        if name.class_name not in classes:
+            hint = (
+                suggestion(name.class_name, classes) or f" It has: {', '.join(classes) or 'none'}."
+            )
+            raise InputError(f"{where} has no Bot class '{name.class_name}'.{hint}")
+        return classes[name.class_name]
+    own = list(dict.fromkeys(it for it in classes.values() if it.__module__ == module.__name__))
+    own = [bot_class for bot_class in own if not inspect.isabstract(bot_class)] or own
+    if not own:
+        raise InputError(f"{where} has no class that extends Bot. `railbird new` writes one.")
+    if len(own) > 1:
+        choices = " or ".join(f"{where}::{bot_class.__name__}" for bot_class in own)
+        raise InputError(f"{where} has several bots. Name one: {choices}.")
+    return own[0]
+
+
+def _build(bot_class: type[Bot], name: BotName) -> Bot:
+    title = bot_class.__name__
+    if inspect.isabstract(bot_class):
+        missing = " and ".join(sorted(bot_class.__abstractmethods__))
+        raise InputError(f"{title} needs a method {missing}(self, spot).")
+    unnamed = [key for key in parameters(bot_class) if key not in name.keywords]
+    if len(name.positional) > len(unnamed):
+        raise InputError(f"{title} was given more arguments than it has parameters.")
+    try:
+        return bot_class(**dict(zip(unnamed, name.positional, strict=False)), **name.keywords)
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        raise InputError(f"{title} cannot be set up:\n{own_traceback(error)}") from None

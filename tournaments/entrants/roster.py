@@ -1,0 +1,31 @@
+"""The built-in bots, found by path so that a user's own `bots` package cannot hide them."""
+
+import functools
+import importlib.util
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import harness
+from harness import Bot
+
+FOLDER = Path(harness.__file__).resolve().parent.parent / "bots"
+PACKAGE = "_railbird_roster"
+
+
+@functools.cache
+def package() -> ModuleType:
+    spec = importlib.util.spec_from_file_location(PACKAGE, FOLDER / "__init__.py")
+    assert spec is not None and spec.loader is not None  # noqa: PT018
+    module = sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def names() -> list[str]:
+    return list(package().NAMES)
+
+
+def built_in(name: str) -> type[Bot]:
+    bot_class: type[Bot] = package().built_in(name)
+    return bot_class

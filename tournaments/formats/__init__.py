@@ -1,0 +1,20 @@
+"""Formats: who plays whom, and what that comes to. They know nothing of processes or screens.
+
+The module `match` holds the class `Match`, and so on: a new module here is a new format.
+"""
+
+import importlib
+import pkgutil
+
+from tournaments.formats._format import Format
+
+NAMES = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_")
+
+
+def format_named(name: str) -> type[Format]:
+    module = importlib.import_module(f".{name}", __name__)
+    format_class: type[Format] = getattr(module, name.title())
+    return format_class
+
+
+__all__ = ["NAMES", "Format", "format_named"]

@@ -1,0 +1,1 @@
+"""Playing a spec: batches, worker processes, the log and the store."""

@@ -1,0 +1,95 @@
+"""Batches: numbered stretches of games, and what playing one gives."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.faults import Fault
+from harness.seats.lineup import Lineup, runs_natively
+from tournaments.formats._format import Outcomes
+from tournaments.spec import Spec
+from tournaments.tally import Tally
+
+# A full batch takes some tenths of a second, with compiled seats or with Python ones.
+_NATIVE_HANDS, _PYTHON_HANDS = 1_000_000, 30_000
+_MOST_GAMES = 50_000
+_GROWTH = 8
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All that a process needs, beside the spec, to play these games as they were played."""
+
+    number: int
+    first: int
+    count: int
+    strikes: tuple[int, ...]  # each bot's, from earlier batches
+    forced: tuple[Fault, ...] = ()  # the calls here that have cost a process
+
+    def game(self, game: int) -> "Batch":
+        """The part that is one game."""
+        earlier = [fault.bot for fault in self.forced if fault.game < game]
+        strikes = tuple(had + earlier.count(bot) for bot, had in enumerate(self.strikes))
+        forced = tuple(fault for fault in self.forced if fault.game == game)
+        return Batch(self.number, game, 1, strikes, forced)
+
+    @property
+    def strikes_after(self) -> tuple[int, ...]:
+        return self.game(self.first + self.count).strikes
+
+
+@dataclass(frozen=True)
+class Played:
+    batch: Batch
+    hands: int
+    outcomes: bytes  # packed
+    tally: Tally
+    first_faults: list[Fault]
+
+
+def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int]]:
+    """(first game, count) of each batch from the one that starts at `first`.
+
+    They depend on the spec alone, and but for the last not on the run's length. They start small
+    and grow, so that slow bots too show on the board early and lose little to an interruption.
+    """
+    native = all(runs_natively(entrant.bot) for entrant in spec.entrants)
+    full = (_NATIVE_HANDS if native else _PYTHON_HANDS) // spec.format.hands_per_game
+    while first < spec.format.games:
+        count = min(max(1, min(first // _GROWTH, full, _MOST_GAMES)), spec.format.games - first)
+        yield first, count
+        first += count
+
+
+def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
+    lineup.force(batch.forced, batch.strikes)
+    return spec.format.play(lineup, batch.first, batch.count)
+
+
+def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
+    lineup.table.hands_played = 0
+    try:
+        outcomes = play_games(spec, lineup, batch)
+    finally:
+        counts, first_faults = lineup.take_faults()
+    tally = spec.format.tally(outcomes)
+    for (bot, kind), count in counts.items():
+        tally.setdefault(f"faults {kind}", np.zeros(len(spec.entrants), np.int64))[bot] = count
+    if spec.styles:
+        tally["styles"] = lineup.take_styles()
+    return Played(batch, int(lineup.table.hands_played), pack(outcomes), tally, first_faults)
+
+
+def pack(outcomes: Outcomes) -> bytes:
+    """A .npy file under zlib, which names its own columns and carries a checksum."""
+    file = io.BytesIO()
+    np.save(file, outcomes, allow_pickle=False)
+    return zlib.compress(file.getvalue(), 1)
+
+
+def unpack(packed: bytes) -> Outcomes:
+    outcomes: Outcomes = np.load(io.BytesIO(zlib.decompress(packed)), allow_pickle=False)
+    return outcomes

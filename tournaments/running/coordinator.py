@@ -1,0 +1,157 @@
+"""The parent's loop: hand out batches, commit what comes back in order, and report progress."""
+
+import contextlib
+import shlex
+import signal
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness.faults import Fault
+from tournaments.results import Result
+from tournaments.running.batches import Played
+from tournaments.running.child import PREDICT, Broken
+from tournaments.running.errors import FaultError, Interrupted, RunError
+from tournaments.running.log import RunLog, printable
+from tournaments.running.pool import LocalPool, Pool
+from tournaments.running.progress import result_of
+from tournaments.running.schedule import Schedule
+from tournaments.running.store import Store
+from tournaments.spec import Spec
+
+Watcher = Callable[[Result], None]
+
+_REPORT_SECONDS = 0.25
+_COMMIT_SECONDS = 0.05  # batches that finish closer together than this share a commit
+_LOOK_AHEAD = 32  # batches for each task that the pool takes at once
+
+
+class Coordinator:
+    def __init__(self, spec: Spec, store: Store, log: RunLog, watch: Watcher | None) -> None:
+        self._spec, self._store, self._log, self._watch = spec, store, log, watch
+        self._progress = self._before_last = self._committed = store.progress()
+        self._uncommitted: list[Played] = []
+        self._predictions = store.fact("predictions")
+        self._seconds, self._extended = store.fact("play_seconds"), store.fact("extended")
+        self._complete = self._progress.is_complete(spec)
+        self._predictor: LocalPool | None = None
+        self._interrupted = False
+        self._last_report = self._last_commit = 0.0
+
+    def run(self, new_pool: Callable[[], Pool]) -> Result:
+        """Play until the run is complete. Whatever else ends it, all that was finished is kept."""
+        try:
+            with self._catching_signals(), contextlib.ExitStack() as pools:
+                if self._predictions is None and self._spec.format.may_predict():
+                    self._predictor = LocalPool(self._spec, self._log, 1, "solver")
+                    pools.callback(self._predictor.close)
+                    self._predictor.submit(PREDICT)
+                if not self._complete:
+                    with contextlib.closing(new_pool()) as pool:
+                        self._play(pool)
+                # A fault voids the prediction, and may be a hang that the solver would meet too.
+                while self._predictor and not (self._interrupted or self._progress.first_faults):
+                    self._collect_prediction(_REPORT_SECONDS)
+                    self._report()
+        except sqlite3.Error as error:
+            self._progress = self._committed
+            message = f"Cannot write to {self._store.folder}: {error}."
+            raise RunError(message, self.result()) from None
+        except RunError as error:
+            error.result = self.result()
+            raise
+        finally:
+            self._log.write(f"{self._committed.games:,} games are stored.")
+        if self._interrupted:
+            raise Interrupted(self.result())
+        return self.result()
+
+    def result(self) -> Result:
+        known, folder = self._predictions or {}, self._store.folder
+        return result_of(self._spec, folder, self._progress, known, self._seconds, self._extended)
+
+    def _play(self, pool: Pool) -> None:
+        schedule = Schedule(self._spec, self._progress, _LOOK_AHEAD * max(pool.room, 1))
+        try:
+            while not (self._complete or self._interrupted):
+                started, timed = time.perf_counter(), pool.ready
+                while pool.room > 0 and (batch := schedule.next_batch()):
+                    pool.submit(batch)
+                self._collect_prediction(0)
+                self._report()
+                if time.monotonic() >= self._last_commit + _COMMIT_SECONDS:
+                    self._commit()
+                for answered, reply in pool.poll(_COMMIT_SECONDS):
+                    if isinstance(reply, Broken):
+                        raise RunError(f"A worker failed. {reply.account}")
+                    schedule.accept(answered, reply)
+                self._take(schedule.in_order())
+                self._seconds += time.perf_counter() - started if timed or self._complete else 0
+        except RunError:
+            self._commit()
+            raise
+        self._commit()
+
+    def _take(self, replies: Iterator[Played | Fault]) -> None:
+        while not self._complete and (reply := next(replies, None)):
+            if isinstance(reply, Fault):
+                self._log.write(account := self._account(reply))
+                raise FaultError(f"Stopped at the first fault. {account}")
+            self._before_last, self._progress = self._progress, self._progress.after(reply)
+            self._uncommitted.append(reply)
+            for fault in self._progress.first_faults[len(self._before_last.first_faults) :]:
+                self._log.write(self._account(fault))
+            self._complete = self._progress.is_complete(self._spec)
+
+    def _commit(self) -> None:
+        if self._uncommitted:
+            self._store.commit(self._uncommitted, self._before_last, self._progress, self._seconds)
+            self._uncommitted, self._committed = [], self._progress
+            self._last_commit = time.monotonic()
+
+    def _collect_prediction(self, timeout: float) -> None:
+        if self._predictor is None or not (answered := self._predictor.poll(timeout)):
+            return
+        self._predictor.close()
+        self._predictor, reply = None, answered[0][1]
+        if isinstance(reply, dict):
+            self._predictions = reply
+            self._store.save(predictions=reply)
+        else:
+            why = reply.account if isinstance(reply, Broken) else reply.cause
+            self._log.write(f"There is no prediction. {why}")
+
+    def _report(self) -> None:
+        if self._watch and time.monotonic() >= self._last_report + _REPORT_SECONDS:
+            self._watch(self.result())
+            self._last_report = time.monotonic()
+
+    def _account(self, fault: Fault) -> str:
+        name = self._spec.entrants[fault.bot].name
+        lines = [f"{name}, game {fault.game}, hand {fault.hand}: {fault.kind}: {fault.message}"]
+        lines += [fault.traceback] if "\n" in fault.traceback else []
+        lines += [f"Play it again: {debug_command(self._store.folder, fault.game)}"]
+        return printable("\n".join(lines))
+
+    @contextlib.contextmanager
+    def _catching_signals(self) -> Iterator[None]:
+        """Stop between steps and not inside one, so that the store and the board agree."""
+        if threading.current_thread() is not threading.main_thread():
+            yield
+            return
+
+        def interrupt(*_: object) -> None:
+            self._interrupted = True
+
+        before = {it: signal.signal(it, interrupt) for it in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+
+def debug_command(folder: Path, game: int) -> str:
+    return f"railbird debug {shlex.quote(str(folder))} --game {game}"

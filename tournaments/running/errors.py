@@ -1,0 +1,23 @@
+"""The ways in which a run ends early. Whatever it had committed stays, and can be resumed."""
+
+from tournaments.results import Result
+
+
+class RunError(Exception):
+    """The run cannot go on. `result` has the standings so far, if play had begun."""
+
+    def __init__(self, message: str, result: Result | None = None) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+class FaultError(RunError):
+    """A strict run met a fault."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the standings so far."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result

@@ -1,0 +1,61 @@
+"""A run's folder: making a new one, and holding it against other processes."""
+
+import contextlib
+import fcntl
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from evaluator.errors import InputError
+
+_PATIENCE = 1.0  # seconds for a killed run's last process to let go
+
+
+def check_unused(out: Path | None) -> None:
+    with contextlib.suppress(OSError):
+        if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
+            raise InputError(
+                f"out: {out} already exists, and is never overwritten. Name another folder, or "
+                f"go on with that run: railbird resume {out}"
+            )
+
+
+def new_folder(out: Path | None, format_name: str) -> Path:
+    """`out`, which may be an empty folder, or else a new one under runs/."""
+    stem = f"runs/{time.strftime('%Y%m%d-%H%M%S')}-{format_name}"
+    for attempt in itertools.count(1):
+        folder = out or Path(stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            folder.mkdir(parents=True, exist_ok=out is not None)
+        except OSError as error:
+            if out is None and isinstance(error, FileExistsError) and folder.exists():
+                continue
+            raise InputError(f"out: cannot make the folder {folder}: {error.strerror}.") from None
+        break
+    return folder
+
+
+@contextlib.contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """The lock goes with its process, however that ends."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        give_up = time.monotonic() + _PATIENCE
+        while not _lock(descriptor):
+            if time.monotonic() > give_up:
+                raise InputError(f"Another process holds the run {folder}.")
+            time.sleep(0.02)
+        yield
+        fcntl.flock(descriptor, fcntl.LOCK_UN)
+    finally:
+        os.close(descriptor)
+
+
+def _lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

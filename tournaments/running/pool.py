@@ -1,0 +1,101 @@
+"""Pools: where tasks are sent. Every task gets one reply, even if its process is lost."""
+
+import itertools
+import os
+import time
+from collections.abc import Callable
+from multiprocessing.connection import wait
+from typing import Any, Protocol
+
+from tournaments.running.log import RunLog
+from tournaments.running.worker import Lost, Worker
+from tournaments.spec import Spec
+
+MAX_WORKERS = 1024
+_WATCH_SECONDS = 0.02
+_IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
+
+
+class Pool(Protocol):
+    """A batch's reply is `Played`, the `Fault` that stopped a strict run, `Lost` or `Broken`."""
+
+    @property
+    def ready(self) -> bool:
+        """Whether start-up is over."""
+
+    @property
+    def room(self) -> int:
+        """How many more tasks it would take now."""
+
+    def submit(self, task: Any) -> None: ...
+
+    def poll(self, timeout: float) -> list[tuple[Any, Any]]:
+        """The (task, reply) pairs that have come, after waiting for up to `timeout` seconds."""
+
+    def close(self) -> None: ...
+
+
+def all_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class LocalPool:
+    """Processes on this machine. One that hangs, swells or dies is replaced."""
+
+    def __init__(
+        self, spec: Spec, log: RunLog, size: int, name: str = "worker", method: str | None = None
+    ) -> None:
+        names = (f"{name}-{number}" for number in itertools.count(1))
+        self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, next(names), method)
+        self._log = log
+        self._workers: list[Worker] = []
+        self._watched = 0.0
+        try:
+            for _ in range(size):
+                self._workers.append(self._new_worker())
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def ready(self) -> bool:
+        return any(worker.ready for worker in self._workers)
+
+    @property
+    def room(self) -> int:
+        return sum(_IN_FLIGHT - len(worker.tasks) for worker in self._workers)
+
+    def submit(self, task: Any) -> None:
+        min(self._workers, key=lambda worker: len(worker.tasks)).send(task)
+
+    def poll(self, timeout: float) -> list[tuple[Any, Any]]:
+        ends = [end for worker in self._workers for end in worker.ends]
+        stirring = wait(ends, min(timeout, _WATCH_SECONDS))
+        watch = time.monotonic() >= self._watched + _WATCH_SECONDS
+        self._watched = time.monotonic() if watch else self._watched
+        answered: list[tuple[Any, Any]] = []
+        for place, worker in enumerate(self._workers):
+            news = worker.receive() if watch or any(end in stirring for end in worker.ends) else []
+            if not news and watch:
+                news = worker.overstep() or []
+            answered += self._replace(place, news) if isinstance(news, Lost) else news
+        return answered
+
+    def close(self) -> None:
+        workers, self._workers = self._workers, []
+        for worker in workers:
+            worker.ask_to_stop()
+        for worker in workers:
+            worker.end(patience=0.4)
+
+    def _replace(self, place: int, lost: Lost) -> list[tuple[Any, Any]]:
+        old = self._workers.pop(place)
+        old.end()
+        self._log.write(f"{old.name} is lost: {lost.cause}.")
+        new = self._new_worker()
+        self._workers.insert(place, new)
+        for task in list(old.tasks)[1:]:
+            new.send(task)
+        return [(old.tasks[0], lost)] if old.tasks else []

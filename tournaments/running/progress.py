@@ -1,0 +1,121 @@
+"""How far a run has come: the sum of its batches so far, and the result that they make."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from harness.faults import MAX_STRIKES, Fault
+from tournaments import tally
+from tournaments.formats._format import Predictions
+from tournaments.results import Result
+from tournaments.running.batches import Played
+from tournaments.spec import Spec
+
+
+@dataclass(frozen=True)
+class Progress:
+    """It takes the same room however long the run is."""
+
+    strikes: tuple[int, ...]
+    batches: int = 0
+    games: int = 0
+    hands: int = 0
+    totals: tally.Tally = field(default_factory=dict)
+    first_faults: tuple[Fault, ...] = ()
+
+    def after(self, played: Played) -> "Progress":
+        known = {(fault.bot, fault.kind) for fault in self.first_faults}
+        new = [fault for fault in played.first_faults if (fault.bot, fault.kind) not in known]
+        return Progress(
+            played.batch.strikes_after,
+            self.batches + 1,
+            self.games + played.batch.count,
+            self.hands + played.hands,
+            tally.added(self.totals, played.tally),
+            (*self.first_faults, *new),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        faults = [dataclasses.asdict(fault) for fault in self.first_faults]
+        return vars(self) | {"totals": tally.to_json(self.totals), "first_faults": faults}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Progress":
+        return cls(
+            tuple(stored["strikes"]),
+            int(stored["batches"]),
+            int(stored["games"]),
+            int(stored["hands"]),
+            tally.from_json(stored["totals"]),
+            tuple(Fault(**fault) for fault in stored["first_faults"]),
+        )
+
+    def is_complete(self, spec: Spec) -> bool:
+        return self.games >= spec.format.games or self.is_settled(spec)
+
+    def is_settled(self, spec: Spec) -> bool:
+        """Whether the answer is known, by the format's own test or to the precision asked for."""
+        if not self.games:
+            return False
+        if spec.precision:
+            rows = spec.format.standings(self.totals, {}, True)
+            if all(row.high - row.low <= 2 * spec.precision for row in rows):
+                return True
+        return spec.format.is_settled(self.totals)
+
+
+def result_of(
+    spec: Spec,
+    folder: Path,
+    progress: Progress,
+    predictions: Predictions,
+    seconds: float,
+    extended: bool,
+) -> Result:
+    """The ordinary interval is right only at a length that was fixed before looking."""
+    format, totals = spec.format, progress.totals
+    complete = progress.is_complete(spec)
+    watched = extended or not complete or spec.precision is not None or format.stops_early
+    faults = {key[7:]: counts for key, counts in totals.items() if key.startswith("faults ")}
+    notes = []
+    if faults and predictions:
+        predictions, notes = {}, ["There is no prediction, since a bot has faults."]
+    standings = format.standings(totals, predictions, watched)
+    for bot, standing in enumerate(standings):
+        kinds = {kind: int(counts[bot]) for kind, counts in sorted(faults.items()) if counts[bot]}
+        standing.faults, standing.details["fault_kinds"] = sum(kinds.values()), kinds
+        standing.sat_out = progress.strikes[bot] >= MAX_STRIKES
+        if standing.sat_out:
+            notes.append(f"{standing.bot} sat out after it hung or crashed {MAX_STRIKES} times.")
+        if "styles" in totals:
+            standing.details |= _style(*map(int, totals["styles"][bot]))
+    return Result(
+        format.name,
+        format.title,
+        folder,
+        spec.seed,
+        complete,
+        progress.games,
+        format.games,
+        progress.hands,
+        seconds,
+        sorted(standings, key=lambda standing: -standing.value),
+        watched,
+        list(progress.first_faults),
+        [entrant.name for entrant in spec.entrants],
+        [*format.notes(totals, predictions), *notes],
+        format.details(totals, predictions, watched),
+    )
+
+
+def _style(
+    hands: int, voluntary: int, raised: int, raises: int, calls: int, flops: int, showdowns: int
+) -> dict[str, float | None]:
+    shares = {
+        "vpip": (voluntary, hands),
+        "pfr": (raised, hands),
+        "aggression": (raises, raises + calls),
+        "showdown_rate": (showdowns, flops),
+    }
+    return {key: part / whole if whole else None for key, (part, whole) in shares.items()}

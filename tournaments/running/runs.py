@@ -1,0 +1,104 @@
+"""Starting a run, and going on with one."""
+
+import contextlib
+import shutil
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from evaluator.errors import InputError
+from evaluator.reading import parse_count
+from tournaments.results import Result
+from tournaments.running.coordinator import Coordinator, Watcher
+from tournaments.running.errors import RunError
+from tournaments.running.folder import check_unused, holding, new_folder
+from tournaments.running.loading import load_bots
+from tournaments.running.log import RunLog
+from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
+from tournaments.running.store import Store
+from tournaments.running.worker import start_method
+from tournaments.spec import Spec
+
+SPEC_FILE = "spec.toml"
+
+
+@dataclass
+class Venue:
+    """Where a run is played and who watches. None of this changes its results."""
+
+    workers: Any = None
+    watch: Watcher | None = None
+
+    def __post_init__(self) -> None:
+        given = all_cores() if self.workers is None else self.workers
+        self.workers = parse_count(given, "workers", low=1, high=MAX_WORKERS)
+        start_method()
+
+    def pool(self, spec: Spec, log: RunLog) -> Pool:
+        return LocalPool(spec, log, min(self.workers, spec.format.games))
+
+
+def start(spec: Spec, venue: Venue, out: str | Path | None = None) -> Result:
+    out = None if out is None else Path(out)
+    check_unused(out)
+    printed = load_bots(spec)
+    folder = new_folder(out, spec.format.name)
+    with holding(folder):
+        check_unused(folder)
+        try:
+            store = Store.create(folder, spec)
+            _write_spec(folder, spec)
+        except (OSError, sqlite3.Error) as error:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise RunError(f"Cannot write to {folder}: {error}.") from None
+        with store:
+            return _play(spec, store, venue, printed)
+
+
+def go_on(folder: str | Path, venue: Venue, **length: Any) -> Result:
+    """Finish a run. `length` may raise its games, or its hands, or tighten its precision."""
+    with Store.open(folder) as store, holding(store.folder):
+        stored = store.spec()
+        spec = _extended(stored, {key: it for key, it in length.items() if it is not None})
+        printed = load_bots(spec)
+        store.check_sources(spec)
+        try:
+            store.make_writable()
+            if spec.options != stored.options:
+                store.extend(spec)
+                _write_spec(store.folder, spec)
+        except (OSError, sqlite3.Error) as error:
+            raise RunError(f"Cannot write to {store.folder}: {error}.") from None
+        return _play(spec, store, venue, printed)
+
+
+def _extended(stored: Spec, changes: dict[str, Any]) -> Spec:
+    option = stored.format.length_option
+    if option == "hands" and "games" in changes:
+        games = parse_count(changes.pop("games"), "games", low=1)
+        changes["hands"] = games * stored.options["game_hands"]
+    if option in changes:
+        changes.setdefault("precision", None)
+    elif "precision" in changes:
+        changes[option] = None
+    spec = stored.changed(**changes)
+    if not stored.precision and spec.options[option] < stored.options[option]:
+        raise InputError(
+            f"{option}: the run has {stored.options[option]:,} already. Give a larger total."
+        )
+    return spec
+
+
+def _write_spec(folder: Path, spec: Spec) -> None:
+    (folder / SPEC_FILE).write_text(tomli_w.dumps(spec.options), encoding="utf-8")
+
+
+def _play(spec: Spec, store: Store, venue: Venue, printed: str) -> Result:
+    with contextlib.closing(RunLog(store.folder)) as log:
+        names = ", ".join(entrant.name for entrant in spec.entrants)
+        log.write(f"{spec.format.title}. Bots: {names}. Seed {spec.seed}.")
+        log.from_worker("loading", printed)
+        return Coordinator(spec, store, log, venue.watch).run(lambda: venue.pool(spec, log))

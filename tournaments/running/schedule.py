@@ -1,0 +1,93 @@
+"""Which batch goes out next, and which replies count. Results come out in batch order.
+
+When a bot costs a process, its batch is played again with that call forced to a fault. That is a
+strike, which may change every later game, so later batches start over as well. Thus the outcome is
+that of playing the games one by one, whatever the number of workers.
+"""
+
+import collections
+import dataclasses
+from collections.abc import Iterator
+
+from harness.faults import MAX_STRIKES, Fault
+from tournaments.running.batches import Batch, Played, boundaries
+from tournaments.running.errors import RunError
+from tournaments.running.progress import Progress
+from tournaments.running.worker import Lost
+from tournaments.spec import Spec
+
+_MOST_UNEXPLAINED_LOSSES = 8  # of one batch
+
+
+class Schedule:
+    def __init__(self, spec: Spec, progress: Progress, look_ahead: int) -> None:
+        self._boundaries = enumerate(boundaries(spec, progress.games), progress.batches)
+        self._look_ahead = look_ahead  # bounds the replies that wait for a slow batch
+        self._strikes = progress.strikes  # after the last open batch
+        self._open: dict[int, Batch] = {}  # in order, each as it must now be played
+        self._unsent: set[int] = set()
+        self._replies: dict[int, Played | Fault] = {}
+        self._losses: dict[int, list[Lost]] = collections.defaultdict(list)
+
+    def next_batch(self) -> Batch | None:
+        if self._unsent:
+            self._unsent.remove(number := min(self._unsent))
+            return self._open[number]
+        if len(self._open) < self._look_ahead:
+            for number, (first, count) in self._boundaries:
+                self._open[number] = Batch(number, first, count, self._strikes)
+                return self._open[number]
+        return None
+
+    def accept(self, batch: Batch, reply: Played | Fault | Lost) -> None:
+        if self._open.get(batch.number) != batch or batch.number in self._replies:
+            return  # it has been started over, or answered, since it was sent
+        if isinstance(reply, Lost):
+            self._play_again(batch, reply)
+        else:
+            self._replies[batch.number] = reply
+            self._unsent.discard(batch.number)
+
+    def in_order(self) -> Iterator[Played | Fault]:
+        """The replies that no earlier batch is still holding back."""
+        while self._open and (number := next(iter(self._open))) in self._replies:
+            del self._open[number]
+            self._losses.pop(number, None)
+            yield self._replies.pop(number)
+
+    def _play_again(self, batch: Batch, lost: Lost) -> None:
+        earlier = self._losses[batch.number]
+        self._unsent.add(batch.number)
+        if lost.fault and (lost.certain or _recurs(lost.fault, earlier)):
+            self._start_over(_with_strike(batch, lost.fault, earlier))
+            lost = dataclasses.replace(lost, certain=True)
+        earlier.append(lost)
+        if sum(not each.certain for each in earlier) >= _MOST_UNEXPLAINED_LOSSES:
+            raise RunError(f"Workers keep dying, with no bot to blame. The last: {lost.cause}.")
+
+    def _start_over(self, batch: Batch) -> None:
+        self._open[batch.number], self._strikes = batch, batch.strikes_after
+        for number, later in self._open.items():
+            if number > batch.number:
+                self._open[number] = dataclasses.replace(later, strikes=self._strikes, forced=())
+                self._replies.pop(number, None)
+                self._losses.pop(number, None)
+                self._unsent.add(number)
+
+
+def _recurs(fault: Fault, earlier: list[Lost]) -> bool:
+    """A kill from outside must hit the very same call twice; a slow leak, the same bot."""
+    faults = [lost.fault for lost in earlier if lost.fault]
+    if fault.kind == "memory":
+        return any((each.bot, each.kind) == (fault.bot, fault.kind) for each in faults)
+    return fault in faults
+
+
+def _with_strike(batch: Batch, fault: Fault, earlier: list[Lost]) -> Batch:
+    """A bot that does not repeat itself may never meet its forced faults: it sits the batch out."""
+    kept = [each for each in batch.forced if (each.game, each.call) < (fault.game, fault.call)]
+    blamed = sum(bool(it.certain and it.fault and it.fault.bot == fault.bot) for it in earlier)
+    if blamed < 2 * MAX_STRIKES:
+        return dataclasses.replace(batch, forced=(*kept, fault))
+    strikes = [MAX_STRIKES if bot == fault.bot else had for bot, had in enumerate(batch.strikes)]
+    return dataclasses.replace(batch, strikes=tuple(strikes), forced=())

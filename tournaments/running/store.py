@@ -1,0 +1,221 @@
+"""The stored run: one SQLite file that always holds the batches 0 to n and their sum."""
+
+import contextlib
+import dataclasses
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from evaluator.errors import InputError
+from harness.faults import Fault
+from tournaments.formats._format import Outcomes
+from tournaments.results import Result
+from tournaments.running.batches import Batch, Played, unpack
+from tournaments.running.progress import Progress, result_of
+from tournaments.spec import Spec
+
+FILE = "run.sqlite"
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"Rail")
+
+_TABLES = """
+CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE batches (
+    number INTEGER PRIMARY KEY,
+    first_game INTEGER NOT NULL UNIQUE,
+    games INTEGER NOT NULL,
+    hands INTEGER NOT NULL,
+    strikes TEXT NOT NULL,
+    forced TEXT NOT NULL,
+    outcomes BLOB NOT NULL
+);
+"""
+
+
+class Store:
+    """Open one with `create` or `open`, and close it, as a context manager does."""
+
+    def __init__(self, folder: Path, database: sqlite3.Connection, writable: bool) -> None:
+        self.folder, self._database, self._writable = folder, database, writable
+
+    @classmethod
+    def create(cls, folder: Path, spec: Spec) -> Self:
+        database = sqlite3.connect(folder / FILE)
+        store = cls(folder, database, True)
+        header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
+        sources = {entrant.name: entrant.source_digests() for entrant in spec.entrants}
+        start = Progress((0,) * len(spec.entrants)).to_json()
+        store._go_live()
+        with database:
+            database.executescript(f"BEGIN; {header} {_TABLES}")
+            store._put(spec=spec.options, sources=sources, progress=start, before_last=start)
+            store._put(predictions=None, play_seconds=0.0, extended=False)
+        return store
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        """For reading, which works while the run goes on, and leaves the file as it is."""
+        folder = Path(folder)
+        folder = folder.parent if folder.name == FILE else folder
+        if not (folder / FILE).is_file():
+            raise InputError(f"{folder} is not a run's folder: it has no {FILE}.")
+        with _reading(folder):
+            address = f"{(folder / FILE).resolve().as_uri()}?mode=ro"
+            store = cls(folder, sqlite3.connect(address, uri=True), False)
+        try:
+            store._check_version()
+        except InputError:
+            store.close()
+            raise
+        return store
+
+    def make_writable(self) -> None:
+        """Check every page first, so that a damaged file is not written to."""
+        with _reading(self.folder):
+            verdict = self._database.execute("PRAGMA quick_check(1)").fetchone()[0]
+            if verdict != "ok":
+                raise ValueError(verdict)
+            stored = self._database.execute("SELECT count(*), total(games) FROM batches").fetchone()
+            progress = self.progress()
+            if stored != (progress.batches, progress.games):
+                raise ValueError("some of its batches are missing")
+            for (packed,) in self._database.execute("SELECT outcomes FROM batches"):
+                zlib.decompress(packed)
+        self._database.close()
+        self._database, self._writable = sqlite3.connect(self.folder / FILE), True
+        self._go_live()
+
+    def close(self) -> None:
+        if self._writable:
+            # At rest a run is one file, which also opens from a read-only disk.
+            with contextlib.suppress(sqlite3.Error):
+                self._database.executescript("PRAGMA busy_timeout=0; PRAGMA journal_mode=DELETE")
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def commit(
+        self, played: Sequence[Played], before_last: Progress, progress: Progress, seconds: float
+    ) -> None:
+        """Add the next batches and the totals that they lead to, all or nothing."""
+        with self._database:
+            insert = "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)"
+            self._database.executemany(insert, map(_row, played))
+            self._put(progress=progress.to_json(), before_last=before_last.to_json())
+            self._put(play_seconds=seconds)
+
+    def save(self, **facts: Any) -> None:
+        with self._database:
+            self._put(**facts)
+
+    def extend(self, spec: Spec) -> None:
+        """Take on a longer spec. The last batch may have been cut short, so it is played again."""
+        before = self.fact("before_last")
+        with self._database:
+            self._database.execute("DELETE FROM batches WHERE number >= ?", [before["batches"]])
+            self._put(spec=spec.options, progress=before, extended=True)
+
+    def fact(self, name: str) -> Any:
+        with _reading(self.folder):
+            query = "SELECT json, checksum FROM facts WHERE name = ?"
+            text, checksum = self._database.execute(query, [name]).fetchone() or ("", None)
+            if zlib.crc32(text.encode()) != checksum:
+                raise ValueError(f"its record of '{name}' is missing or altered")
+            return json.loads(text)
+
+    def spec(self) -> Spec:
+        return Spec(self.fact("spec"))
+
+    def progress(self) -> Progress:
+        return Progress.from_json(self.fact("progress"))
+
+    def result(self) -> Result:
+        predictions = self.fact("predictions") or {}
+        seconds, extended = self.fact("play_seconds"), self.fact("extended")
+        return result_of(self.spec(), self.folder, self.progress(), predictions, seconds, extended)
+
+    def batches(self, from_game: int = 0) -> Iterator[tuple[Batch, Outcomes]]:
+        """Each batch with its outcomes, from the one that holds `from_game`."""
+        query = (
+            "SELECT number, first_game, games, strikes, forced, outcomes FROM batches WHERE "
+            "first_game >= (SELECT max(first_game) FROM batches WHERE first_game <= ?) "
+            "ORDER BY first_game"
+        )
+        with _reading(self.folder):
+            for row in self._database.execute(query, [from_game]):
+                number, first, count, strikes, forced, packed = row
+                faults = tuple(Fault(**fault) for fault in json.loads(forced))
+                batch = Batch(number, first, count, tuple(json.loads(strikes)), faults)
+                yield batch, unpack(packed)
+
+    def game(self, game: int) -> tuple[Batch, Outcomes] | None:
+        """One game as a batch of its own, with its outcome; None if it has not been played."""
+        for batch, outcomes in self.batches(game):
+            if game < batch.first + batch.count:
+                return batch.game(game), outcomes[game - batch.first :][:1]
+        return None
+
+    def outcomes(self) -> Outcomes:
+        """Every game's outcome, in order."""
+        parts = [outcomes for _, outcomes in self.batches()]
+        return np.concatenate(parts) if parts else np.zeros(0, [("hands", np.uint32)])
+
+    def check_sources(self, spec: Spec) -> None:
+        """Refuse to play on, or again, with a bot that is no longer the one that played."""
+        sources = self.fact("sources")
+        for entrant in spec.entrants:
+            now = entrant.source_digests().values()
+            for file, digest in sources[entrant.name].items():
+                if digest not in now:
+                    raise InputError(
+                        f"The source of {entrant.name} has changed since {self.folder} began: "
+                        f"{file}. Put it back as it was, or start a new run."
+                    )
+
+    def _go_live(self) -> None:
+        # A kill loses nothing that was committed. A power cut may lose the last commits, whole.
+        self._database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
+
+    def _put(self, **facts: Any) -> None:
+        texts = {name: json.dumps(value) for name, value in facts.items()}
+        rows = [(name, text, zlib.crc32(text.encode())) for name, text in texts.items()]
+        self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
+
+    def _check_version(self) -> None:
+        with _reading(self.folder):
+            if self._database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+                raise ValueError("it does not begin as a stored run does")
+            version = self._database.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{self.folder} is stored in format version {version}, which is newer than this "
+                f"Railbird's {FORMAT_VERSION}. Upgrade Railbird to open it."
+            )
+
+
+def _row(played: Played) -> tuple[Any, ...]:
+    batch = played.batch
+    forced = json.dumps([dataclasses.asdict(fault) for fault in batch.forced])
+    place = batch.number, batch.first, batch.count
+    return *place, played.hands, json.dumps(batch.strikes), forced, played.outcomes
+
+
+@contextlib.contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (sqlite3.Error, zlib.error, ValueError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{folder / FILE} is damaged and cannot be read: {error}. It has been left as it is."
+        ) from None

@@ -1,0 +1,78 @@
+"""A spec: everything that decides a run's results."""
+
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tournaments.formats as formats
+from evaluator.errors import InputError, suggestion
+from evaluator.reading import read_toml
+from harness.seats.lineup import Lineup
+from tournaments.entrants.entrant import read_entrants
+from tournaments.options import Options
+
+PRESETS = Path(__file__).parent / "presets"
+TIME_LIMIT = 5.0  # seconds for a decision
+MEMORY_LIMIT = 2.0  # gigabytes for a worker
+
+
+class Spec:
+    """Built from options, which are the keys of a spec file. `options` reads back the same."""
+
+    def __init__(self, given: Mapping[str, Any], folder: Path | None = None) -> None:
+        options = Options(given, folder)
+        if not options.has("format"):
+            options.refuse_misspelling_of("format")
+        format_class = formats.format_named(options.choice("format", None, formats.NAMES))
+        if not options.has("bots"):
+            options.refuse_misspelling_of("bots")
+        self.entrants = options.read("bots", [], lambda bots: read_entrants(bots, folder))
+        options.resolved["bots"] = [entrant.to_options() for entrant in self.entrants]
+        self.seed = options.count("seed", secrets.randbelow(2**53), low=0, high=2**63 - 1)
+        self.precision = options.positive("precision", None) if options.has("precision") else None
+        self.format = format_class(self.entrants, options)
+        self.strict = options.flag("strict")
+        self.styles = options.flag("styles")
+        self.record = options.flag("record")
+        self.time_limit = options.positive("time_limit", TIME_LIMIT, or_zero=True)
+        self.memory_limit = options.positive("memory_limit", MEMORY_LIMIT, or_zero=True)
+        options.refuse_the_rest(self.format.name)
+        self.options = options.resolved
+
+    @classmethod
+    def read(cls, source: str | Path, **changes: Any) -> "Spec":
+        """From a preset's name or a TOML file, whose bot files lie relative to it."""
+        path = Path(source)
+        if not path.is_file() and str(source).lower() in presets():
+            path = PRESETS / f"{str(source).lower()}.toml"
+        elif not path.exists() and not path.suffix:
+            raise InputError(
+                f"There is no preset or file '{source}'.{suggestion(str(source), presets())} "
+                f"The presets are: {', '.join(presets())}."
+            )
+        given = {key: value for key, value in changes.items() if value is not None}
+        if "bots" in given:
+            given["bots"] = read_entrants(given["bots"])
+        return cls(read_toml(path) | given, path.parent)
+
+    def changed(self, **changes: Any) -> "Spec":
+        """The same spec with some options changed, and the bots that are already loaded."""
+        return Spec(self.options | {"bots": self.entrants} | changes)
+
+    def lineup(self, *, plain: bool = False, memory: Any = None) -> Lineup:
+        """Load and seat the bots, compiling whatever is not yet in the cache."""
+        bots = [entrant.bot for entrant in self.entrants]
+        entries = [entrant.entries for entrant in self.entrants]
+        lineup = Lineup(bots, entries, seed=self.seed, plain=plain, memory=memory)
+        lineup.table.counts_styles = self.styles
+        self.format.play(lineup, 0, 0)
+        return lineup
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the bots afresh, by their names."""
+        return Spec, (self.options,)
+
+
+def presets() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))

@@ -1,0 +1,1 @@
+"""What each format adds to the leaderboard, in a module of the format's name."""
