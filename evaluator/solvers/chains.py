@@ -4,6 +4,8 @@ import numpy as np
 
 from evaluator.solvers.stakes import Flags, Floats, Integers
 
+_MOMENTS = 40
+
 
 class Chain:
     """State s moves to `targets[s, k]` with `chances[s, k]`, until it reaches one of the `ends`."""
@@ -33,3 +35,16 @@ class Chain:
         steps = self._factors.solve((~self._ends).astype(float))
         stuck = self._factors.solve(self.endless.astype(float))
         return np.where(stuck > 1e-12, np.inf, steps)
+
+    def outlasting(self, moves: int) -> Floats:
+        """From each state, an upper bound on the chance of needing more than so many moves.
+
+        With T the number of moves, k solves give the mean of T (T + 1) ... (T + k - 1) / k!, and
+        Markov's inequality turns each such moment into a bound.
+        """
+        moment = (~self._ends).astype(float)
+        bound = moment.copy()
+        for order in range(1, _MOMENTS + 1):
+            moment = abs(self._factors.solve(moment)) * order / (moves + order)
+            bound = np.minimum(bound, moment)
+        return np.where(np.isinf(self.expected_steps()), 1.0, bound)

@@ -1,0 +1,120 @@
+"""What a bot does at each node of some trees, and the chances of the endings that follow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluator.cards import CLASSES
+from evaluator.solvers.deals import LOST, TIED, WON
+from evaluator.solvers.stakes import Floats, Integers
+from harness.pushfold import FACTS, PushFoldBot, shove_chances
+from tournaments.predicting.refusals import NoPrediction
+from tournaments.predicting.trees import LINES, NOBODY, TURNS, Trees
+
+# As [showdown, seat 0's class, seat 1's class], in the order of a tree's endings.
+SHOWDOWNS: Floats = np.array([WON, LOST, TIED])
+
+_BLOCK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """`charts[chart_at[state, node]]` has 169 chances of a shove. Others' nodes have -1."""
+
+    charts: Floats
+    chart_at: Integers
+
+    def reach(self, states: Integers, node: int) -> Floats:
+        """The chance that this player's own choices lead to `node`, as [state, class].
+
+        One number is drawn for the whole hand, so each choice narrows the span that it lies in.
+        """
+        low, high = np.zeros((len(states), CLASSES)), np.ones((len(states), CLASSES))
+        while node > 1:
+            node, shoved = divmod(node, 2)
+            charts = self.chart_at[states, node]
+            own = charts >= 0
+            if shoved:
+                high[own] = np.minimum(high[own], self.charts[charts[own]])
+            else:
+                low[own] = np.maximum(low[own], self.charts[charts[own]])
+        return np.maximum(high - low, 0)
+
+
+def read_policy(bot: PushFoldBot, trees: Trees, seat: int) -> Policy:
+    """Ask the bot once for each set of spots that agree on all the facts that it reads."""
+    own = trees.seats == seat
+    spots, asker = trees.facts[own], _Asker(bot)
+    while True:
+        read = asker.read
+        columns = [place for place in range(len(FACTS)) if read >> place & 1]
+        examples, kind_of = distinct_rows(spots[:, columns])
+        charts = []
+        for example in examples:
+            charts.append(asker.chart_number(tuple(spots[example].tolist())))
+            if asker.read != read:
+                break
+        else:
+            chart_at = np.full(own.shape, -1)
+            chart_at[own] = np.array(charts, dtype=np.int64)[kind_of]
+            return Policy(asker.charts, chart_at)
+
+
+class _Asker:
+    """Numbers a bot's distinct answers, and keeps the mask of all the facts that it has read."""
+
+    def __init__(self, bot: PushFoldBot) -> None:
+        self.read = 0
+        self._bot = bot
+        self._numbers: dict[bytes, int] = {}
+        self._asked: dict[tuple[int, ...], int] = {}
+
+    @property
+    def charts(self) -> Floats:
+        return np.frombuffer(b"".join(self._numbers)).reshape(-1, CLASSES)
+
+    def chart_number(self, facts: tuple[int, ...]) -> int:
+        if facts not in self._asked:
+            try:
+                chart, read = shove_chances(self._bot, facts)
+            except Exception as error:
+                raise NoPrediction(
+                    f"{type(self._bot).__name__}.shove_chance fails with a stack of "
+                    f"{facts[FACTS.index('starting_stack')]:,}: {type(error).__name__}: {error}"
+                ) from error
+            self.read |= read
+            self._asked[facts] = self._numbers.setdefault(chart.tobytes(), len(self._numbers))
+        return self._asked[facts]
+
+
+def distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
+    """(the place of one row of each kind, the kind of every row)."""
+    kinds = np.zeros(len(rows), np.int64)
+    for column in rows.T:
+        values, codes = np.unique(column, return_inverse=True)
+        kinds = np.unique(kinds * len(values) + codes, return_inverse=True)[1]
+    return np.unique(kinds, return_index=True)[1], kinds
+
+
+def possible(trees: Trees, states: Integers, node: int) -> Integers:
+    """The places in `states` of those whose tree has this node."""
+    exists = np.ones(len(states), np.bool_)
+    while node > 1:
+        node, shoved = divmod(node, 2)
+        if shoved:
+            exists &= trees.seats[states, node] != NOBODY
+    return np.flatnonzero(exists)
+
+
+def ending_chances(trees: Trees, first: Policy, second: Policy) -> Floats:
+    """The chance of each of `trees.endings`, with `first` in seat 0."""
+    examples, kind_of = distinct_rows(np.hstack([first.chart_at, second.chart_at]))
+    chances = np.zeros((len(examples), LINES, len(SHOWDOWNS)))
+    for line in range(LINES):
+        node = (1 << TURNS) + line
+        places = possible(trees, examples, node)
+        for start in range(0, len(places), _BLOCK):
+            block = places[start : start + _BLOCK]
+            own, other = first.reach(examples[block], node), second.reach(examples[block], node)
+            chances[block, line] = np.einsum("rsc,sc->sr", own @ SHOWDOWNS, other)
+    return chances[kind_of]

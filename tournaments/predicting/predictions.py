@@ -1,0 +1,98 @@
+"""The exact result of a pairing, in a freezeout or in heads-up cash."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluator.solvers.chains import Chain
+from evaluator.solvers.stakes import Floats, whole_number
+from harness.bot import Bot
+from harness.pushfold import PushFoldBot, check_purity
+from harness.stakes import Stakes
+from tournaments.predicting.policies import Policy, ending_chances, read_policy
+from tournaments.predicting.refusals import NoPrediction, predictable
+from tournaments.predicting.trees import Trees, cash_trees, freezeout_trees
+
+# A cap on hands matters unless the chance of meeting it is shown to be below this.
+NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True)
+class FreezeoutPrediction:
+    """Each figure is the mean over who has the first button."""
+
+    first_wins: float
+    second_wins: float
+    hands: float
+
+
+def predict_freezeout(
+    first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int | None = None
+) -> FreezeoutPrediction | None:
+    """`freezeout_prediction`, or None where there is none."""
+    try:
+        return freezeout_prediction(first, second, stack, stakes, max_hands)
+    except NoPrediction:
+        return None
+
+
+def predict_cash(first: Bot, second: Bot, stack: int, stakes: Stakes) -> float | None:
+    """`cash_prediction`, or None where there is none."""
+    try:
+        return cash_prediction(first, second, stack, stakes)
+    except NoPrediction:
+        return None
+
+
+def freezeout_prediction(
+    first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int | None = None
+) -> FreezeoutPrediction:
+    """Each starts with `stack`. Raises NoPrediction, with the reason, if nothing is exact."""
+    bots = checked(first, stack, stakes), checked(second, stack, stakes)
+    trees = freezeout_trees(stack, stakes)
+    chain = freezeout_chain(trees, *_policies(bots, trees))
+    hands = float(chain.expected_steps()[trees.starts].mean())
+    if hands == np.inf:
+        raise NoPrediction("A freezeout between these two may never end.")
+    if max_hands is not None and chain.outlasting(max_hands)[trees.starts].mean() > NEGLIGIBLE:
+        raise NoPrediction(
+            f"The cap of {max_hands:,} hands matters: without it a game lasts {hands:,.0f} hands "
+            "on average."
+        )
+    wins = float(win_chances(trees, chain)[trees.starts].mean().clip(0, 1))
+    return FreezeoutPrediction(wins, 1 - wins, hands)
+
+
+def cash_prediction(first: Bot, second: Bot, stack: int, stakes: Stakes) -> float:
+    """What `first` wins heads-up in big blinds per 100 hands, as the mean over the two seats."""
+    bots = checked(first, stack, stakes), checked(second, stack, stakes)
+    trees = cash_trees(stack, stakes)
+    return win_rate(trees, ending_chances(trees, *_policies(bots, trees)), stakes)
+
+
+def checked(bot: Bot, stack: int, stakes: Stakes) -> PushFoldBot:
+    bot = predictable(bot)
+    check_purity(bot, whole_number(stack, "stack", low=1), stakes)
+    return bot
+
+
+def freezeout_chain(trees: Trees, first: Policy, second: Policy) -> Chain:
+    states = len(trees.seats)
+    ends = np.repeat((trees.stacks == 0) | (trees.stacks == trees.total_chips), 2)
+    chances = ending_chances(trees, first, second)
+    return Chain(trees.targets.reshape(states, -1), chances.reshape(states, -1), ends)
+
+
+def win_chances(trees: Trees, chain: Chain) -> Floats:
+    """Seat 0's, from each state."""
+    return chain.expected_payoff(np.repeat(trees.stacks > 0, 2).astype(float))
+
+
+def win_rate(trees: Trees, chances: Floats, stakes: Stakes) -> float:
+    """Seat 0's in cash, in big blinds per 100 hands."""
+    chips = (chances * (trees.endings - trees.stacks[0])).sum() / 2
+    return float(100 * chips / stakes.unit)
+
+
+def _policies(bots: tuple[PushFoldBot, PushFoldBot], trees: Trees) -> list[Policy]:
+    return [read_policy(bot, trees, seat) for seat, bot in enumerate(bots)]
