@@ -1,13 +1,16 @@
 """Batches: numbered stretches of games, and what playing one gives."""
 
+import contextlib
 import io
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.faults import Fault
+from harness.histories.recorder import Recorder
 from harness.seats.lineup import Lineup, runs_natively
 from tournaments.formats._format import Outcomes
 from tournaments.spec import Spec
@@ -17,6 +20,7 @@ from tournaments.tally import Tally
 _NATIVE_HANDS, _PYTHON_HANDS = 1_000_000, 30_000
 _MOST_GAMES = 50_000
 _GROWTH = 8
+_PAGE_HANDS = 2_000
 
 
 @dataclass(frozen=True)
@@ -30,15 +34,47 @@ class Batch:
     forced: tuple[Fault, ...] = ()  # the calls here that have cost a process
 
     def game(self, game: int) -> "Batch":
-        """The part that is one game."""
-        earlier = [fault.bot for fault in self.forced if fault.game < game]
+        return self.part(game, 1)
+
+    def part(self, first: int, count: int) -> "Batch":
+        """Some of its games, as a batch of their own."""
+        earlier = [fault.bot for fault in self.forced if fault.game < first]
         strikes = tuple(had + earlier.count(bot) for bot, had in enumerate(self.strikes))
-        forced = tuple(fault for fault in self.forced if fault.game == game)
-        return Batch(self.number, game, 1, strikes, forced)
+        forced = tuple(fault for fault in self.forced if first <= fault.game < first + count)
+        return Batch(self.number, first, count, strikes, forced)
 
     @property
     def strikes_after(self) -> tuple[int, ...]:
         return self.game(self.first + self.count).strikes
+
+
+class Page(NamedTuple):
+    """Recorded hands, which may begin and end within a game."""
+
+    first_game: int
+    last_game: int
+    records: bytes  # under zlib
+
+
+class _Pages:
+    def __init__(self) -> None:
+        self._pages: list[Page] = []
+        self._open: list[tuple[int, bytes]] = []
+
+    def add(self, game: int, record: bytes) -> None:
+        self._open.append((game, record))
+        if len(self._open) == _PAGE_HANDS:
+            self._turn()
+
+    def all(self) -> tuple[Page, ...]:
+        if self._open:
+            self._turn()
+        return tuple(self._pages)
+
+    def _turn(self) -> None:
+        games, records = zip(*self._open, strict=True)
+        self._pages.append(Page(games[0], games[-1], zlib.compress(b"".join(records), 1)))
+        self._open = []
 
 
 @dataclass(frozen=True)
@@ -48,6 +84,7 @@ class Played:
     outcomes: bytes  # packed
     tally: Tally
     first_faults: list[Fault]
+    pages: tuple[Page, ...] = ()  # of a run that records
 
 
 def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int]]:
@@ -56,7 +93,7 @@ def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int]]:
     They depend on the spec alone, and but for the last not on the run's length. They start small
     and grow, so that slow bots too show on the board early and lose little to an interruption.
     """
-    native = all(runs_natively(entrant.bot) for entrant in spec.entrants)
+    native = not spec.record and all(runs_natively(entrant.bot) for entrant in spec.entrants)
     full = (_NATIVE_HANDS if native else _PYTHON_HANDS) // spec.format.hands_per_game
     while first < spec.format.games:
         count = min(max(1, min(first // _GROWTH, full, _MOST_GAMES)), spec.format.games - first)
@@ -71,8 +108,10 @@ def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
 
 def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
     lineup.table.hands_played = 0
+    pages = _Pages()
     try:
-        outcomes = play_games(spec, lineup, batch)
+        with Recorder(lineup, pages.add) if spec.record else contextlib.nullcontext():
+            outcomes = play_games(spec, lineup, batch)
     finally:
         counts, first_faults = lineup.take_faults()
     tally = spec.format.tally(outcomes)
@@ -80,7 +119,8 @@ def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
         tally.setdefault(f"faults {kind}", np.zeros(len(spec.entrants), np.int64))[bot] = count
     if spec.styles:
         tally["styles"] = lineup.take_styles()
-    return Played(batch, int(lineup.table.hands_played), pack(outcomes), tally, first_faults)
+    hands = int(lineup.table.hands_played)
+    return Played(batch, hands, pack(outcomes), tally, first_faults, pages.all())
 
 
 def pack(outcomes: Outcomes) -> bytes:

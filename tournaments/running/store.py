@@ -32,8 +32,16 @@ CREATE TABLE batches (
     hands INTEGER NOT NULL,
     strikes TEXT NOT NULL,
     forced TEXT NOT NULL,
+    has_faults INTEGER NOT NULL,
     outcomes BLOB NOT NULL
 );
+CREATE TABLE pages (
+    number INTEGER PRIMARY KEY,
+    first_game INTEGER NOT NULL,
+    last_game INTEGER NOT NULL,
+    records BLOB NOT NULL
+);
+CREATE INDEX pages_by_game ON pages (last_game);
 """
 
 
@@ -108,8 +116,10 @@ class Store:
     ) -> None:
         """Add the next batches and the totals that they lead to, all or nothing."""
         with self._database:
-            insert = "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)"
+            insert = "INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
             self._database.executemany(insert, map(_row, played))
+            pages = [page for each in played for page in each.pages]
+            self._database.executemany("INSERT INTO pages VALUES (NULL, ?, ?, ?)", pages)
             self._put(progress=progress.to_json(), before_last=before_last.to_json())
             self._put(play_seconds=seconds)
 
@@ -122,6 +132,7 @@ class Store:
         before = self.fact("before_last")
         with self._database:
             self._database.execute("DELETE FROM batches WHERE number >= ?", [before["batches"]])
+            self._database.execute("DELETE FROM pages WHERE last_game >= ?", [before["games"]])
             self._put(spec=spec.options, progress=before, extended=True)
 
     def fact(self, name: str) -> Any:
@@ -156,6 +167,42 @@ class Store:
                 faults = tuple(Fault(**fault) for fault in json.loads(forced))
                 batch = Batch(number, first, count, tuple(json.loads(strikes)), faults)
                 yield batch, unpack(packed)
+
+    def stretch(self, games: range) -> Iterator[tuple[Batch, Outcomes]]:
+        """The parts of batches that make up these games, which must be stored."""
+        first = games.start
+        while first < games.stop:
+            # A query for each, so that a slow reader does not keep a run's journal growing.
+            batch, outcomes = next(self.batches(first), (None, None))
+            with _reading(self.folder):
+                if batch is None or outcomes is None or first >= batch.first + batch.count:
+                    raise ValueError(f"game {first} is missing")
+            count = min(batch.first + batch.count, games.stop) - first
+            yield batch.part(first, count), outcomes[first - batch.first :][:count]
+            first += count
+
+    def games_near_faults(self, games: range) -> list[range]:
+        """Those of `games` whose batches had a fault."""
+        query = (
+            "SELECT max(first_game, ?1), min(first_game + games, ?2) FROM batches "
+            "WHERE has_faults AND first_game < ?2 AND first_game + games > ?1 ORDER BY first_game"
+        )
+        with _reading(self.folder):
+            rows = self._database.execute(query, [games.start, games.stop])
+            return [range(*row) for row in rows]
+
+    def recorded(self, games: range) -> Iterator[bytes]:
+        """The pages of recorded hands that hold these games, and perhaps their neighbours."""
+        first = "SELECT number FROM pages WHERE last_game >= ? ORDER BY last_game, number LIMIT 1"
+        query = "SELECT last_game, records FROM pages WHERE number = ? AND first_game < ?"
+        with _reading(self.folder):
+            (number,) = self._database.execute(first, [games.start]).fetchone() or (0,)
+            last_game = -1
+            while page := self._database.execute(query, [number, games.stop]).fetchone():
+                number, last_game = number + 1, page[0]
+                yield zlib.decompress(page[1])
+            if last_game < games.stop - 1:
+                raise ValueError("some of its recorded hands are missing")
 
     def game(self, game: int) -> tuple[Batch, Outcomes] | None:
         """One game as a batch of its own, with its outcome; None if it has not been played."""
@@ -206,7 +253,8 @@ def _row(played: Played) -> tuple[Any, ...]:
     batch = played.batch
     forced = json.dumps([dataclasses.asdict(fault) for fault in batch.forced])
     place = batch.number, batch.first, batch.count
-    return *place, played.hands, json.dumps(batch.strikes), forced, played.outcomes
+    strikes, has_faults = json.dumps(batch.strikes), bool(played.first_faults)
+    return *place, played.hands, strikes, forced, has_faults, played.outcomes
 
 
 @contextlib.contextmanager

@@ -1,0 +1,124 @@
+"""A hand as plain data, whether it was played here or read from a file."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from harness.actions import FOLD, RAISE
+from harness.table import NO_SEAT, PREFLOP
+
+STREET_NAMES = ("preflop", "flop", "turn", "river")
+
+
+class Move(NamedTuple):
+    """One turn. `amount` is what a call cost, or the total for the street that a raise made."""
+
+    street: int
+    seat: int
+    kind: int  # FOLD, CHECK, CALL or RAISE
+    amount: int
+    all_in: bool
+    note: str = ""
+    fault: str = ""  # "kind: message", if the move was made for a bot at fault
+
+
+@dataclass(slots=True)
+class Seat:
+    """A player who was dealt in."""
+
+    number: int  # from 0, clockwise
+    name: str  # the bot's name in the standings, which all of its entries share
+    id: int  # the entry, which keeps its id from table to table
+    starting_stack: int
+    finishing_stack: int | None  # None if a file stops early, or hides the cards that decide
+    hole: tuple[int, ...]  # empty if unknown
+    ante: int = 0  # as posted, so a short stack's is less than the stakes ask
+    blind: int = 0  # likewise; a straddle too
+    fault: str = ""  # one outside its turns: on being built, or on hearing how the hand ended
+
+    @property
+    def won(self) -> int:
+        """Net chips: negative for a loss, and 0 if the finishing stack is unknown."""
+        return 0 if self.finishing_stack is None else self.finishing_stack - self.starting_stack
+
+
+@dataclass(slots=True)
+class HandHistory:
+    """Amounts are whole chips. Those of a file with cents are in cents, and `decimals` is 2."""
+
+    game: int  # 0 in a file that does not say
+    number: int  # from 0, in the order of play within the game, over all tables and duplicates
+    seats: dict[int, Seat]  # by seat number, in order from the button's left
+    table_size: int
+    button: int  # an empty seat when the button is dead
+    small_blind_seat: int  # NO_SEAT when there is none
+    big_blind_seat: int
+    small_blind: int
+    big_blind: int
+    ante: int
+    big_blind_ante: bool  # the antes are dead money, which any stack can win whole
+    board: tuple[int, ...]  # as far as it was dealt
+    turns: list[Move] = field(default_factory=list)
+    deal: int = 0  # the engine's hand number: duplicates of a hand share it, and the log uses it
+    level: int = 0
+    players_left: int = 0  # 0 in cash
+    decimals: int = 0
+
+    @property
+    def min_bet(self) -> int:
+        """The big blind, or the ante that stands for it."""
+        return self.big_blind or self.ante
+
+    @property
+    def street(self) -> int:
+        """The last street that was dealt."""
+        return max(len(self.board) - 2, PREFLOP)
+
+    @property
+    def live(self) -> list[int]:
+        """The seats that did not fold."""
+        folded = {turn.seat for turn in self.turns if turn.kind == FOLD}
+        return [seat for seat in self.seats if seat not in folded]
+
+    @property
+    def showdown(self) -> bool:
+        return len(self.board) == 5 and len(self.live) > 1
+
+    @property
+    def paid(self) -> dict[int, int]:
+        """What each seat put in, with any bet that nobody called."""
+        paid = {number: seat.ante + seat.blind for number, seat in self.seats.items()}
+        bets, street = {number: seat.blind for number, seat in self.seats.items()}, PREFLOP
+        for turn in self.turns:
+            if turn.street != street:
+                bets, street = dict.fromkeys(bets, 0), turn.street
+            added = turn.amount - bets[turn.seat] if turn.kind == RAISE else turn.amount
+            bets[turn.seat] += added
+            paid[turn.seat] += added
+        return paid
+
+    @property
+    def pot(self) -> int:
+        """The chips that were played for: a bet that nobody called is left out."""
+        paid = self.paid
+        dead = {seat.number: seat.ante * self.big_blind_ante for seat in self.seats.values()}
+        *_, second, most = sorted(paid[seat] - dead[seat] for seat in paid)
+        return sum(paid.values()) - (most - second)
+
+    @property
+    def faults(self) -> list[tuple[int, str]]:
+        """(seat, "kind: message") for each fault in this hand."""
+        outside = [(seat.number, seat.fault) for seat in self.seats.values() if seat.fault]
+        return [(turn.seat, turn.fault) for turn in self.turns if turn.fault] + outside
+
+    def position(self, seat: int) -> str:
+        """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and so on. Heads-up there are BTN and BB."""
+        if seat == self.button:
+            return "BTN"
+        blinds = {self.small_blind_seat: "SB", self.big_blind_seat: "BB", NO_SEAT: ""}
+        if seat in blinds:
+            return blinds[seat]
+        others = [each for each in self.seats if each not in blinds and each != self.button]
+        place, behind = others.index(seat), len(others) - 1 - others.index(seat)
+        if behind < 3 and (place or len(others) < 3):
+            return ("CO", "HJ", "LJ")[behind]
+        return f"UTG+{place}" if place else "UTG"

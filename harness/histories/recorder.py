@@ -1,0 +1,172 @@
+"""Keeping hands as they are played, as records that are quick to make and safe to store.
+
+A record is little-endian 64-bit words (its two lengths and its number in the game, then `_FIELDS`,
+then the turns) and, if it has notes or faults, JSON. Stored runs hold these, so a change here is a
+new format version.
+"""
+
+import functools
+import json
+import math
+import struct
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from harness.actions import unpack_turn
+from harness.histories.hand import HandHistory, Move, Seat
+from harness.native.records import layout, offset
+from harness.seats.lineup import Lineup, _message
+from harness.table import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Table
+
+_FIELDS = (
+    *("game", "hand_number", "level", "players_left", "seats", "dealt", "button"),
+    *("small_blind_seat", "big_blind_seat", "small_blind", "big_blind", "ante", "big_blind_ante"),
+    *("board_size", "board", "id", "starting_stack", "stack", "hole"),
+)
+_PLACES = np.array(
+    [
+        offset(Table, name) // 8 + place
+        for name in _FIELDS
+        for place in range(math.prod(layout(Table)[name].shape))
+    ]
+)
+_HEAD = struct.Struct("<3q")
+_BODY = struct.Struct(f"<{len(_PLACES)}q")
+_BOARD = _FIELDS.index("board")
+_ID, _START, _FINISH, _HOLE = (_BOARD + 5 + MAX_SEATS * place for place in range(4))
+_GAME, _WAITING = offset(Table, "game") // 8, offset(Table, "waiting") // 8
+_MAX_REMARK = 1000
+
+
+class Recorder:
+    """While entered, calls `keep(game, record)` at the end of each hand that the lineup plays."""
+
+    def __init__(self, lineup: Lineup, keep: Callable[[int, bytes], object]) -> None:
+        table: Any = lineup.table
+        self._lineup, self._table, self._keep = lineup, table, keep
+        self._array = np.frombuffer(table.data, np.int64)
+        self._words = self._array.data
+        self._game, self._number = -1, 0
+        self._early_turns = b""
+        self._notes: dict[int, str] = {}
+        self._turn_faults: dict[int, str] = {}
+        self._other_faults: dict[int, str] = {}  # by entry, until a hand that it is dealt into
+        self._hooks = self._hand_ended, self._meet_fault  # a kernel holds only their addresses
+
+    def __enter__(self) -> Self:
+        self._on_fault = int(self._table.on_fault)
+        self._table.recorder, self._table.on_fault = map(id, self._hooks)
+        self._table.waiting = 0
+        self._lineup.context.notes = self._notes
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        """Let play go on at full speed, unrecorded."""
+        self._table.recorder, self._table.on_fault = 0, self._on_fault
+        self._lineup.context.notes = None
+
+    def _hand_ended(self, public: bytes) -> int:
+        if self._words[_WAITING]:  # not ended after all: the table is about to drop these turns
+            self._early_turns += public[HEADER_BYTES:][: 8 * MAX_ACTIONS // 2]
+            return 0
+        game = self._words[_GAME]
+        self._number = self._number + 1 if game == self._game else 0
+        self._game = game
+        turns, self._early_turns = self._early_turns + public[HEADER_BYTES:], b""
+        remarked = self._notes or self._turn_faults or self._other_faults
+        remarks = self._take_remarks() if remarked else b""
+        head = _HEAD.pack(len(turns) // 8, len(remarks), self._number)
+        self._keep(game, b"".join((head, self._array[_PLACES].tobytes(), turns, remarks)))
+        return 0
+
+    def _take_remarks(self) -> bytes:
+        seated = self._table["id"].tolist()
+        others = {
+            seated.index(entry): self._other_faults.pop(entry)
+            for entry in list(self._other_faults)
+            if entry in seated
+        }
+        notes = {turn: note[:_MAX_REMARK] for turn, note in self._notes.items()}
+        remarks = json.dumps([notes, self._turn_faults, others]).encode()
+        self._notes.clear()
+        self._turn_faults.clear()
+        return remarks
+
+    def _meet_fault(self, public: bytes) -> int:
+        lineup, table = self._lineup, self._table
+        error, before = lineup.context.error, lineup._counts.copy()
+        lineup._meet_fault(public)
+        ((bot, kind),) = lineup._counts - before
+        first = next(it for it in lineup.first_faults if (it.bot, it.kind) == (bot, kind))
+        fault = f"{kind}: {first.message if error is None else _message(error)}"
+        if self._words[_WAITING]:
+            self._turn_faults[int(table["actions_dropped"] + table["action_count"])] = fault
+        else:
+            self._other_faults[int(table["fault_player"])] = fault
+        return 0
+
+
+def read_records(
+    records: bytes, names: Sequence[str], games: range | None = None
+) -> Iterator[HandHistory]:
+    """The hands of records that lie end to end. `names` has one for each entry."""
+    start = 0
+    while start < len(records):
+        turn_count, remark_bytes, number = _HEAD.unpack_from(records, start)
+        words = _BODY.unpack_from(records, start + _HEAD.size)
+        turns_at = start + _HEAD.size + _BODY.size
+        start = turns_at + 8 * turn_count + remark_bytes
+        if games is None or words[0] in games:
+            hand = _hand(words, number, names)
+            hand.turns += map(_move, struct.unpack_from(f"<{turn_count}q", records, turns_at))
+            if remark_bytes:
+                _add_remarks(hand, *json.loads(records[start - remark_bytes : start]))
+            yield hand
+
+
+def _hand(words: tuple[int, ...], number: int, names: Sequence[str]) -> HandHistory:
+    game, deal, level, players_left, size, dealt, button, small_seat, big_seat = words[:9]
+    small_blind, big_blind, ante, big_blind_ante, board_size = words[9:_BOARD]
+    seats = {}
+    for seat in _from_the_left(dealt, button):
+        entry, stack = words[_ID + seat], words[_START + seat]
+        hole = words[_HOLE + 2 * seat : _HOLE + 2 * seat + 2]
+        posted = min(ante, stack) if ante and not big_blind_ante else 0
+        seats[seat] = Seat(seat, names[entry], entry, stack, words[_FINISH + seat], hole, posted)
+    for seat, blind in (small_seat, small_blind), (big_seat, big_blind):
+        if seat != NO_SEAT:
+            seats[seat].blind = min(blind, seats[seat].starting_stack - seats[seat].ante)
+    if big_blind_ante:
+        seats[big_seat].ante = min(ante, seats[big_seat].starting_stack - seats[big_seat].blind)
+    if not big_blind:
+        small_seat = big_seat = NO_SEAT
+    stakes = small_blind, big_blind, ante, bool(big_blind_ante)
+    board = words[_BOARD : _BOARD + board_size]
+    places = size, button, small_seat, big_seat
+    return HandHistory(game, number, seats, *places, *stakes, board, [], deal, level, players_left)
+
+
+@functools.cache
+def _from_the_left(dealt: int, button: int) -> list[int]:
+    clockwise = [(button + step) % MAX_SEATS for step in range(1, MAX_SEATS + 1)]
+    return [seat for seat in clockwise if dealt >> seat & 1]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _move(word: int) -> Move:
+    return Move(*unpack_turn(word))
+
+
+def _add_remarks(
+    hand: HandHistory, notes: dict[str, str], faults: dict[str, str], others: dict[str, str]
+) -> None:
+    for turn in notes.keys() | faults.keys():
+        move = hand.turns[int(turn)]
+        hand.turns[int(turn)] = move._replace(note=notes.get(turn, ""), fault=faults.get(turn, ""))
+    for seat, fault in others.items():
+        hand.seats[int(seat)].fault = fault
