@@ -1,44 +1,16 @@
 """One table, with the stacks reset every hand. Each game draws its own seats."""
 
-from typing import Any
-
 import numpy as np
 
-from evaluator.jit import kernel
-from harness.games import play_cash_hand
-from harness.play import begin_game, clear_seats, draw_below, enter, sit
-from harness.rules.posting import set_stakes
 from harness.seats.lineup import Lineup
-from harness.table import MAX_SEATS, Table
+from harness.table import MAX_SEATS
 from tournaments.entrants.entrant import Entrant
+from tournaments.formats._cash_game import CashGame
 from tournaments.formats._format import Format, Outcomes, Predictions
 from tournaments.options import Options
 from tournaments.results import BB_PER_100, Standing
 from tournaments.stats import Sample
 from tournaments.tally import Tally
-
-
-@kernel
-def _play(
-    table: Table, players: Any, first: int, stack: int, seated: Any, hands: Any, won: Any
-) -> None:
-    seats = len(players)
-    for place in range(len(hands)):
-        begin_game(table, first + place)
-        clear_seats(table, seats)
-        for entry in range(seats):
-            enter(table, players[entry], entry)
-            seat = draw_below(table, entry + 1)
-            seated[entry] = seated[seat]
-            seated[seat] = entry
-        for seat in range(seats):
-            sit(table, seat, players[seated[seat]], stack)
-        button = 0
-        for _ in range(hands[place]):
-            play_cash_hand(table, stack, button)
-            button = button + 1 if button + 1 < seats else 0
-            for seat in range(seats):
-                won[place, seated[seat]] += table.stack[seat] - stack
 
 
 class Cash(Format):
@@ -48,30 +20,31 @@ class Cash(Format):
         super().__init__(entrants, options)
         self.need_entries(2, MAX_SEATS)
         self.hands = options.length("hands", 1_000_000)
-        self.game_hands = options.count("game_hands", 1000, high=100_000)
-        self.games = -(-self.hands // self.game_hands)
-        self.stakes = options.stakes()
-        self.stack = options.stack(200, self.stakes.unit, len(self.bot_of))
+        self.game = CashGame(options, len(self.bot_of))
+        self.stakes, self.stack = self.game.stakes, self.game.stack
+        self.game_hands = self.game.game_hands
+        self.deals = -(-self.hands // self.game.rotations)
+        self.games = -(-self.deals // self.game_hands)
 
     @property
     def title(self) -> str:
-        return f"Cash, {len(self.bot_of)} seats, {self.stack:,} chips each hand, {self.stakes}"
+        name = "Duplicate cash" if self.game.rotations > 1 else "Cash"
+        return f"{name}, {self.game.seats} seats, {self.stack:,} chips each hand, {self.stakes}"
 
     @property
     def hands_per_game(self) -> int:
-        return self.game_hands * len(self.bot_of) // 2
+        return self.game_hands * self.game.rotations * self.game.seats // 2
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
-        table, stakes, seats = lineup.table, self.stakes, len(self.bot_of)
-        table.entrants, table.total_chips = seats, seats * self.stack
-        table.big_blind_ante = stakes.big_blind_ante
-        set_stakes(table, stakes.small_blind, stakes.big_blind, stakes.ante)
+        seats = self.game.seats
         starts = np.arange(first, first + count) * self.game_hands
-        hands = np.minimum(self.hands - starts, self.game_hands)
-        won = np.zeros((count, seats), np.int64)
-        _play(table, lineup.players, first, self.stack, np.zeros(seats, np.int64), hands, won)
-        outcomes = np.zeros(count, [("hands", np.uint32), ("won", np.int64, (seats,))])
-        outcomes["hands"], outcomes["won"] = hands, won
+        deals = np.minimum(self.deals - starts, self.game_hands)
+        won, adjusted = self.game.play(lineup, first, deals, [range(seats)])
+        fields = [("hands", "u4", ()), ("won", "i8", (seats,)), ("adjusted", "f8", (seats,))]
+        outcomes = np.zeros(count, fields if self.game.adjusts else fields[:2])
+        outcomes["hands"], outcomes["won"] = deals * self.game.rotations, won[:, 0]
+        if self.game.adjusts:
+            outcomes["adjusted"] = adjusted[:, 0]
         return outcomes
 
     def tally(self, outcomes: Outcomes) -> Tally:
@@ -83,14 +56,13 @@ class Cash(Format):
         return tally
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
-        one_stack = 100 * self.stack / self.stakes.unit
         chips = totals.get("chips", np.zeros(len(self.bot_of)))
         return [
             Standing.measured(
                 entrant,
                 BB_PER_100,
                 totals.get(f"raw {bot}", Sample()),
-                (-one_stack, one_stack * (len(self.bot_of) - 1)),
+                self.game.bounds,
                 predicted=None,
                 watched=watched,
                 chips=int(chips[self.bot_of == bot].sum()),

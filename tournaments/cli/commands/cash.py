@@ -1,16 +1,18 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 import tournaments
-from tournaments.cli.playing import Bots, Text, option, plays
+from tournaments.cli.luck import GAME_HANDS, LUCK
+from tournaments.cli.playing import NEW_RUN, PRECISION, STAKES, VENUE, Bots, Text, option, plays
 
 if TYPE_CHECKING:
     from tournaments.results import Result
 
 Hands = Annotated[Text, option("N", "How many hands, as 5000, 100k or 1e6.", "1,000,000")]
-GameHands = Annotated[Text, option("N", "Hands in a game; then bots start afresh.", "1,000")]
 
 
-@plays("cash mine.py station random --hands 1m")
-def cash(bots: Bots, hands: Hands = None, game_hands: GameHands = None, **options: Any) -> "Result":
+@plays(
+    "cash mine.py station random --hands 1m", GAME_HANDS, STAKES, PRECISION, LUCK, NEW_RUN, VENUE
+)
+def cash(bots: Bots, hands: Hands = None, **options: Any) -> "Result":
     """Play hands at one table of 2 to 10, with the stacks reset for each."""
-    return tournaments.cash(*bots, hands=hands, game_hands=game_hands, **options)
+    return tournaments.cash(*bots, hands=hands, **options)
