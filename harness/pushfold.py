@@ -30,7 +30,13 @@ FACTS = (
     "players",
     "players_behind",
     "facing_shove",
+    "opponents",
+    "big_blind_ante",
+    "m_ratio",
+    "in_cash",
+    "in_freezeout",
 )
+DEEPEST_M = 100
 _EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
 
 
@@ -64,6 +70,13 @@ class PushFoldSpot:
     players: int = _fact("players")
     players_behind: int = _fact("players_behind")
     facing_shove: bool = _fact("facing_shove", bool)  # any raise counts as a shove
+    opponents: int = _fact("opponents")
+    big_blind_ante: bool = _fact("big_blind_ante", bool)
+
+    # These three are not on a `Spot`. They take few values, and so keep a bot's table small.
+    m_ratio: int = _fact("m_ratio")  # effective stack // the hand's forced bets, up to DEEPEST_M
+    in_cash: bool = _fact("in_cash", bool)
+    in_freezeout: bool = _fact("in_freezeout", bool)  # a game that began with two players
 
     def __init__(self, hand_class: int, facts: Sequence[int]) -> None:
         self.hand_class = hand_class
@@ -94,7 +107,14 @@ class PushFoldSpot:
 
 def facts_of(spot: Spot) -> tuple[int, ...]:
     """The facts of a full spot, as the push/fold seat's kernel also gathers them."""
-    special = {"facing_shove": spot.raises > 0}
+    antes = spot.ante if spot.big_blind_ante else spot.ante * spot.players
+    forced = spot.small_blind + spot.big_blind * spot.has_blinds + antes
+    special = {
+        "facing_shove": spot.raises > 0,
+        "m_ratio": min(spot.effective_stack // forced, DEEPEST_M),
+        "in_cash": spot.players_left == 0,
+        "in_freezeout": spot.players_left == spot.entrants == 2,
+    }
     return tuple(int(special[name] if name in special else getattr(spot, name)) for name in FACTS)
 
 
@@ -141,8 +161,10 @@ def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.fl
 def _first_questions(stack: int, stakes: Stakes) -> list[tuple[int, ...]]:
     """Heads-up with level stacks: opening on the button, and facing a shove off it."""
     forced = stakes.small_blind, stakes.unit, int(stakes.big_blind > 0), stakes.ante
+    m_ratio = min(stack // (stakes.posted(True) + stakes.posted(False)), DEEPEST_M)
+    game = 1, int(stakes.big_blind_ante), m_ratio, 0, 0
     return [
-        (stack - stakes.posted(not off), stack, stack, stack, *forced, off, 2, 1 - off, off)
+        (stack - stakes.posted(not off), stack, stack, stack, *forced, off, 2, 1 - off, off, *game)
         for off in (0, 1)
         if stack > stakes.posted(not off)
     ]

@@ -27,7 +27,7 @@ from harness.native.records import (
     reader,
     record_address,
 )
-from harness.pushfold import FACTS, PushFoldBot, PushFoldSpot, ask
+from harness.pushfold import DEEPEST_M, FACTS, PushFoldBot, PushFoldSpot, ask
 from harness.seats.seat import Context, Seat
 from harness.table import PREFLOP, Player, Table, player_at, table_at
 
@@ -85,6 +85,13 @@ def gather_facts(table: Table, facts: Any) -> None:
     facts[9] = count_bits(table.dealt)
     facts[10] = count_bits(table.waiting) - 1
     facts[11] = table.raises > 0
+    facts[12] = count_bits(table.live) - 1
+    facts[13] = table.big_blind_ante
+    antes = table.ante if table.big_blind_ante else table.ante * facts[9]
+    forced = table.small_blind + table.big_blind + antes
+    facts[14] = DEEPEST_M if facts[3] >= DEEPEST_M * forced else facts[3] // forced
+    facts[15] = table.players_left == 0
+    facts[16] = table.players_left == 2 and table.entrants == 2
 
 
 @inline
