@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from evaluator.cards import cards_text
 from evaluator.intrinsics import count_bits
-from evaluator.jit import inline
 from evaluator.ranking import NO_CARDS, with_card
 from harness import fields
 from harness.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, Kind, action_of, unpack_turn
@@ -27,7 +26,6 @@ def mixed(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> 
     return Action(Kind.MIX, choices=tuple(zip(actions, map(float, chances), strict=True)))
 
 
-@inline
 def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
     if len(actions) != len(chances) or len(actions) > MAX_MIX:
         raise ValueError("a mix takes up to 32 actions, and one chance for each")

@@ -1,9 +1,11 @@
 """Turns numba's account of why a bot does not compile into its author's line and one reason."""
 
 import contextlib
+import dis
 import linecache
 import re
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 from numba.core import compiler, errors
@@ -20,6 +22,7 @@ _PLAIN_WORDS = (
     ),
     (r"Untyped global name '(\w+)': .*spot\.random.*", r"'\1' is not seeded: use spot.random()"),
     (r"Untyped global name '(\w+)'.*", r"compiled code cannot use '\1'"),
+    (r".*opcode \(IMPORT_NAME\).*", "an import must be at the top of the file"),
     (r"Can't unify return type.*", "every return must give the same type of value"),
     (r"_[0-9a-f]{16}(_\d+)?", ""),
 )
@@ -68,13 +71,22 @@ class Diagnosis:
         if not self._failures:
             return _reason(error)
         code, error = self._failures[0]
-        place = getattr(error, "loc", None)
-        quoted = re.findall(r"line (\d+)", str(error))
-        line = int(quoted[-1]) if quoted else code.co_firstlineno
-        if place is not None and place.filename == code.co_filename:
-            line = place.line
+        line = _line(code, error)
         source = linecache.getline(code.co_filename, line).strip()
         return f"{code.co_filename}, line {line}:\n    {source}\n{_reason(error)}"
+
+
+def _line(code: CodeType, error: Exception) -> int:
+    """numba places some errors only at the `def`, but then names the global or opcode at fault."""
+    if named := re.search(r"global name '(\w+)'|opcode \((\w+)\)", str(error)):
+        for step in dis.get_instructions(code):
+            if step.positions and (step.opname == named[2] or step.argval == (named[1] or ...)):
+                return step.positions.lineno or code.co_firstlineno
+    place = getattr(error, "loc", None)
+    if place is not None and place.filename == code.co_filename:
+        return int(place.line)
+    quoted = re.findall(r"line (\d+)", str(error))
+    return int(quoted[-1]) if quoted else code.co_firstlineno
 
 
 def _reason(error: Exception) -> str:

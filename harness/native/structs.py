@@ -49,6 +49,7 @@ def compile_as(function: Any, options: Mapping[str, Any], register: Any, *target
     def choose(*arguments: Any, **keywords: Any) -> Any:
         return function
 
+    choose.__name__ = function.__name__  # for error messages
     choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
     register(*target, jit_options=dict(options), strict=False)(choose)
 

@@ -13,7 +13,7 @@ from harness.asking import mix_reply
 from harness.chance import uniform
 from harness.fields import Field
 from harness.native.structs import Struct, WordModel, compile_as, new_struct, retyper
-from harness.spot import Spot, mixed, next_random
+from harness.spot import Spot, check_mix, mixed, next_random
 from harness.table import MAX_CHOICES, player_at, table_at
 from harness.view import HandResult
 
@@ -81,6 +81,7 @@ def _compare_with(comparison: Any, function: Any) -> None:
 
 compile_as(lambda code: as_action(code), _INLINED, overload, action_of)
 compile_as(_next_random, _INLINED, overload, next_random)
+compile_as(check_mix, _INLINED, overload, check_mix)
 compile_as(_mixed, _INLINED, overload, mixed)
 compile_as(
     lambda action: kind_of(as_word(action)), _INLINED, overload_attribute, ActionType, "kind"

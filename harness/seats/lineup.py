@@ -73,6 +73,7 @@ class Lineup:
         self.table.on_fault = self.context.hold(self._meet_fault)
         # Called with the first fault of each kind of each bot; what it raises stops the game.
         self.on_fault: Callable[[Fault, BaseException], None] = lambda fault, error: None
+        self.on_every_fault: Callable[[str, str], None] | None = None  # (kind, message)
         self._counts: collections.Counter[tuple[int, str]] = collections.Counter()
         self.first_faults: list[Fault] = []
         self.force([], [0] * len(bots))
@@ -123,6 +124,8 @@ class Lineup:
             error = self._error(int(table["fault"]), bot, player, public)
         kind = error.kind if isinstance(error, SeatError) else type(error).__name__
         self._counts[bot, kind] += 1
+        if self.on_every_fault:
+            self.on_every_fault(kind, _message(error))
         if self._counts[bot, kind] == 1:
             place = int(table.game), int(table.hand_number), int(table.calls)
             frames = "" if isinstance(error, SeatError) else own_traceback(error)
