@@ -1,0 +1,40 @@
+"""Short ways to set up and play a hand. Stacks go small blind, big blind, ..., button."""
+
+from evaluator import parse_cards
+from harness import CALL, CHECK, FOLD, RAISE, Action
+from harness.referee import Referee
+from harness.stakes import Stakes
+
+
+def deal(stacks, blinds=(1, 2), ante=0, *, holes="", board="", big_blind_ante=False):
+    deck = parse_cards(holes + board) if holes else None
+    button = 0 if len(stacks) == 2 else len(stacks) - 1
+    return Referee(stacks, Stakes(*blinds, ante, big_blind_ante), button=button, deck=deck)
+
+
+def play(hand, script):
+    """'f' folds, 'c' checks or calls, 'a' is all in, and a number raises to it."""
+    for word in script.split():
+        spot = hand.spot
+        named = {"f": Action(FOLD), "c": spot.call(), "a": spot.all_in()}
+        hand.act(named.get(word) or Action(RAISE, int(word)))
+    return hand
+
+
+def random_table(chance):
+    """Uneven stacks, many of them shorter than the blinds, at any stakes."""
+    big = chance.choice([2, 4, 10, 50])
+    ante = chance.choice([0, 0, 1, big // 2, big])
+    deepest = chance.choice([3, 10, 60]) * big
+    stacks = [chance.randint(1, deepest) for _ in range(chance.randint(2, 10))]
+    return stacks, Stakes(big // 2, big, ante, bool(ante) and chance.random() < 0.3)
+
+
+def random_action(spot, chance, may_raise=True):
+    number = chance.random()
+    if number < 0.2 and spot.to_call:
+        return Action(FOLD)
+    if number < 0.7 or not (spot.can_raise and may_raise):
+        return Action(CALL, spot.to_call) if spot.to_call else Action(CHECK)
+    low, high = spot.min_raise_to, spot.max_raise_to
+    return Action(RAISE, chance.choice([low, low, high, chance.randint(low, high)]))
