@@ -7,6 +7,7 @@ from .api import mtt as mtt
 from .api import play as play
 from .api import resume as resume
 from .api import run as run
+from .api import sweep as sweep
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
 from .results import Result as Result

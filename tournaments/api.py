@@ -55,6 +55,11 @@ def compare(new: Given, old: Given, **options: Any) -> Result:
     return play("compare", new, old, **options)
 
 
+def sweep(bot: str, **options: Any) -> Result:
+    """Play each of a parameter's `values`, where the bot's name has a `?`, on the same cards."""
+    return play("sweep", bot, **options)
+
+
 def run(source: str | Path, *, out: str | Path | None = None, **options: Any) -> Result:
     """Play a preset or a spec file. Options given here replace its own."""
     venue = _venue(options)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evaluator.errors import InputError
 from harness.seats.lineup import Lineup
 from harness.stakes import Stakes
-from tournaments.entrants.entrant import Entrant
+from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.options import Options
 from tournaments.results import Standing
 from tournaments.tally import Tally
@@ -37,6 +37,11 @@ class Format(ABC):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         self.entrants = entrants
         self.bot_of = np.repeat(np.arange(len(entrants)), [each.entries for each in entrants])
+
+    @classmethod
+    def read_bots(cls, options: Options) -> list[Entrant]:
+        """The entrants, which a format may draw from other options too. They become `bots`."""
+        return options.read("bots", [], lambda bots: read_entrants(bots, options.folder))
 
     @property
     def name(self) -> str:

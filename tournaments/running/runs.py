@@ -30,6 +30,7 @@ class Venue:
     """Where a run is played and who watches. None of this changes its results."""
 
     workers: Any = None
+    cluster: str | None = None  # a Dask scheduler's address
     watch: Watcher | None = None
 
     def __post_init__(self) -> None:
