@@ -27,7 +27,7 @@ class Spec:
         format_class = formats.format_named(options.choice("format", None, formats.NAMES))
         if not options.has("bots"):
             options.refuse_misspelling_of("bots")
-        self.entrants = options.read("bots", [], lambda bots: read_entrants(bots, folder))
+        self.entrants = format_class.read_bots(options)
         options.resolved["bots"] = [entrant.to_options() for entrant in self.entrants]
         self.seed = options.count("seed", secrets.randbelow(2**53), low=0, high=2**63 - 1)
         self.precision = options.positive("precision", None) if options.has("precision") else None

@@ -74,6 +74,9 @@ NEW_RUN = {
 }
 VENUE = {
     "workers": Annotated[Text, option("N", "Processes that play.", "all cores", RUNNING)],
+    "cluster": Annotated[
+        Text, option("ADDRESS", "A Dask scheduler to play on, as tcp://host:8786.", None, RUNNING)
+    ],
 }
 
 
