@@ -5,7 +5,12 @@ from evaluator.solvers.deals import class_chances, combinations, share
 from evaluator.solvers.freezeout import FreezeoutSolution, solve_freezeout
 from evaluator.solvers.hands import Hands, holdem_hands, read_hands
 from evaluator.solvers.icm import IcmSolution, icm_equity, solve_icm
-from evaluator.solvers.pushfold import PushFoldSolution, pushfold_exploitability, solve_pushfold
+from evaluator.solvers.pushfold import (
+    PushFoldSolution,
+    hand_equilibrium,
+    pushfold_exploitability,
+    solve_pushfold,
+)
 from evaluator.solvers.responses import Opponent, Seat, Strategy
 from evaluator.solvers.shortstack import (
     ButtonResponse,
@@ -13,6 +18,7 @@ from evaluator.solvers.shortstack import (
     Raiser,
     Shortstack,
     ShortstackSolution,
+    equities_against,
     solve_shortstack,
 )
 from evaluator.solvers.shover import ShoverSolution, solve_shover
@@ -36,6 +42,8 @@ __all__ = [
     "Strategy",
     "class_chances",
     "combinations",
+    "equities_against",
+    "hand_equilibrium",
     "holdem_hands",
     "icm_equity",
     "pushfold_exploitability",

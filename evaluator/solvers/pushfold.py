@@ -6,9 +6,15 @@ import numpy as np
 
 from evaluator.errors import InputError
 from evaluator.solvers.deals import RangeLike, class_chances
-from evaluator.solvers.one_hand import FIRST_SHOVES, SECOND_CALLS, OneHand
-from evaluator.solvers.responses import Seat
-from evaluator.solvers.stakes import Floats
+from evaluator.solvers.one_hand import (
+    FIRST_CALLS,
+    FIRST_SHOVES,
+    SECOND_CALLS,
+    SECOND_SHOVES,
+    OneHand,
+)
+from evaluator.solvers.responses import Seat, Strategy
+from evaluator.solvers.stakes import Floats, Stakes
 
 DEEPEST = 1e6
 
@@ -37,6 +43,18 @@ def solve_pushfold(stack: float, ante: float = 0.0) -> PushFoldSolution:
     value = float(hand.chances(plays) @ hand.endings)
     gap = pushfold_exploitability(stack, ante, shoves, calls)
     return PushFoldSolution(stack, ante, shoves, calls, value, gap)
+
+
+def hand_equilibrium(stack: int, stakes: Stakes) -> Strategy:
+    """The same game in chips, at any stakes. The strategy is indexed [int(on_button), class]."""
+    button_first = stakes.acts_first(True)
+    first, second = stakes.posted(button_first), stakes.posted(not button_first)
+    hand = OneHand(min(stack / second, DEEPEST), first / second, 1.0)
+    plays = hand.equilibrium(hand.endings)
+    seats = slice(None, None, -1 if button_first else 1)
+    return Strategy(
+        plays[[FIRST_SHOVES, SECOND_SHOVES]][seats], plays[[FIRST_CALLS, SECOND_CALLS]][seats]
+    )
 
 
 def pushfold_exploitability(

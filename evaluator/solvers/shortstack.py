@@ -110,7 +110,7 @@ class Shortstack:
         folds: Floats | float = fold_chance
         if card_removal:
             folds = _ratio(DEALT @ raiser.raise_fold, DEALT @ raiser.raises)
-        equity = _equity(raiser.raise_call)
+        equity = equities_against(raiser.raise_call)
         steal = self.dead + self.raise_to
         worth = folds * steal + (1 - folds) * (self.pot * equity - self.stack)
         needed = None
@@ -122,7 +122,7 @@ class Shortstack:
         """Without `card_removal`, every hand expects the same chance of a shove."""
         shoved = class_chances(shoves, "The shoving range")
         faced = DEALT @ shoved / _CLASS_CHANCE if card_removal else share(shoved)
-        equity = _equity(shoved)
+        equity = equities_against(shoved)
         call = self.pot * equity - self.stack
         calls = call > -self.raise_to
         worth = (1 - faced) * self.dead + faced * np.where(calls, call, -self.raise_to)
@@ -171,7 +171,7 @@ def solve_shortstack(
     return ShortstackSolution(game, raiser, shoves, value, game.exploitability(raiser, shoves))
 
 
-def _equity(against: Floats) -> Floats:
+def equities_against(against: Floats) -> Floats:
     """Each class's equity against a range, with card removal. 0 against the empty range."""
     return _ratio(_POT_SHARE @ against, DEALT @ against)
 

@@ -7,7 +7,8 @@ import numpy as np
 from evaluator.cards import CLASSES
 from evaluator.solvers.deals import LOST, TIED, WON
 from evaluator.solvers.stakes import Floats, Integers
-from harness.pushfold import FACTS, PushFoldBot, shove_chances
+from harness.charts import read_chart
+from harness.pushfold import FACTS, PushFoldBot
 from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.trees import LINES, NOBODY, TURNS, Trees
 
@@ -76,7 +77,7 @@ class _Asker:
     def chart_number(self, facts: tuple[int, ...]) -> int:
         if facts not in self._asked:
             try:
-                chart, read = shove_chances(self._bot, facts)
+                chart, read = read_chart(self._bot, facts)
             except Exception as error:
                 raise NoPrediction(
                     f"{type(self._bot).__name__}.shove_chance fails with a stack of "
