@@ -1,0 +1,147 @@
+"""A PHH file as a stream of hands' fields, so that its size does not matter and a hand that cannot
+be read spoils no other."""
+
+import codecs
+import contextlib
+import functools
+import io
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evaluator.errors import InputError
+from evaluator.reading import MAX_FILE_BYTES, fold_key, read_text
+
+MAX_HAND_CHARACTERS = MAX_FILE_BYTES
+
+_CHUNK = 1 << 16
+_HEADER = re.compile(
+    r"""\n[ \t\xa0\ufeff]*\[\[?[ \t]*([\w"'][\w "'.-]{0,99})\]\]?[ \t\xa0]*(?:#.*)?(?=\n)"""
+)
+_CONTENT = re.compile(r"^[ \t]*[^#`\s]", re.MULTILINE)
+_FENCE = re.compile(r"^```.*", re.MULTILINE)
+_PASTED = str.maketrans("\xa0‘’“”", " ''\"\"", "\ufeff\u200b\x1a")
+_json = json.JSONDecoder(parse_float=Decimal).raw_decode
+
+
+class Unreadable(InputError):
+    """A hand that is not valid PHH."""
+
+
+class Section(NamedTuple):
+    """The text of one hand."""
+
+    label: str  # as in [7]; empty in a file of one hand
+    line: int  # the number of the first line of `text`
+    text: str
+
+    def fields(self) -> dict[str, Any]:
+        """Its keys and values, which may be shared with other hands and must not be changed.
+
+        tomllib alone takes a quarter of the time that pokerkit needs for the whole job, so a hand
+        with a plain field on each line is read line by line, and mostly from a cache.
+        """
+        lines = list(filter(None, self.text.split("\n")))
+        try:
+            fields = dict(map(_known_field if len(self.text) < 4096 else _field, lines))
+        except (ValueError, RecursionError, ArithmeticError):
+            return self._any_toml()
+        return fields if len(fields) == len(lines) else self._any_toml()
+
+    def _any_toml(self) -> dict[str, Any]:
+        for text in self.text, _FENCE.sub("", self.text).translate(_PASTED):
+            try:
+                document = tomllib.loads(text + "\n", parse_float=Decimal)
+            except tomllib.TOMLDecodeError as error:
+                cause = re.sub(r"(?<=line )\d+", self._line_in_file, str(error))
+            except (ValueError, RecursionError, ArithmeticError):
+                cause = "a value is too long or nested too deeply"
+            else:
+                fields = {
+                    key if key[:1] == "_" else fold_key(key): document[key] for key in document
+                }
+                if len(fields) < len(document):
+                    raise Unreadable("a field is given twice, in different spellings")
+                return fields
+        raise Unreadable(f"it is not valid TOML: {cause}")
+
+    def _line_in_file(self, number: re.Match[str]) -> str:
+        return str(self.line + int(number[0]) - 1)
+
+
+def _field(line: str) -> tuple[str, Any]:
+    """Most values are JSON but for their quotes, and JSON is read in C."""
+    key, _, text = line.partition(" = ")
+    if not (key.isidentifier() and key.islower()):
+        raise ValueError(line)
+    if '"' not in text and "\\" not in text:
+        try:
+            value, end = _json(text.replace("'", '"'))
+        except ValueError:
+            end = -1
+        if end == len(text):
+            return key, value
+    return key, tomllib.loads(line, parse_float=Decimal)[key]
+
+
+_known_field = functools.lru_cache(maxsize=512)(_field)
+
+
+def sections(path: str | Path) -> Iterator[Section]:
+    """Each hand of a .phh or .phhs file. InputError if it cannot be opened or is not text."""
+    label, line, text = "", 1, ""
+    for name, first, body in _tables(path):
+        # A table of someone's own fields belongs to the hand before it, and says nothing to us.
+        if not name.startswith(("_", f"{label}.")):
+            if label or _CONTENT.search(text):
+                yield Section(label, line, text)
+            label, line, text = name, first, body
+    if label or _CONTENT.search(text):
+        yield Section(label, line, text)
+
+
+def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
+    """(the name in a header, the number of the next line, the text up to the next header)."""
+    name, line, text = "", 0, "\n"
+    with _opened(path) as file:
+        while more := file.read(max(_CHUNK, len(text))):
+            *tables, text = name, *_HEADER.split(text + more)
+            for name, body in zip(tables[::2], tables[1::2], strict=False):
+                yield name.strip(" \"'"), line + 1, body[1:]
+                line += body.count("\n") + 1
+            name = tables[-1]
+            if len(text) > MAX_HAND_CHARACTERS:
+                raise InputError(
+                    f"{path}, line {line + 1}: a hand is longer than the limit of "
+                    f"{MAX_HAND_CHARACTERS:,} characters."
+                )
+    yield name.strip(" \"'"), line + 1, text[1:]
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("railbird-cp1252", _as_windows_1252)
+
+
+@contextlib.contextmanager
+def _opened(path: str | Path) -> Iterator[io.TextIOWrapper]:
+    try:
+        with Path(path).expanduser().open("rb") as stream:
+            start = stream.peek(1024)[:1024]
+            encoding = json.detect_encoding(start)
+            if "\0" in start.decode(encoding, "ignore"):
+                raise InputError(f"{path} is not a text file, or is damaged.")
+            yield io.TextIOWrapper(stream, encoding, "railbird-cp1252")
+    except InputError:
+        raise
+    except (OSError, ValueError, RuntimeError) as error:
+        if not Path(path).is_fifo():
+            read_text(path)  # which has the words for a missing file, a folder and the like
+        raise InputError(f"Cannot read {path}: {error}.") from None

@@ -1,0 +1,121 @@
+"""PHH files as hand histories."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from evaluator.errors import InputError
+from harness.actions import unpack_turn
+from harness.histories.files import sections
+from harness.histories.hand import HandHistory, Move, Seat
+from harness.histories.notation import Transcript, transcribe
+from harness.histories.replaying import Replay, Replayer, last_blind
+from harness.histories.verifying import place_in, sentence
+from harness.histories.writing import FAULT_MARK
+from harness.table import MAX_SEATS, NO_CARD, NO_SEAT
+
+
+def read_phh(
+    path: str | Path, on_error: Callable[[InputError], object] | None = None
+) -> Iterator[HandHistory]:
+    """The hands of a .phh or .phhs file, one at a time, as the engine's rules play them out.
+
+    So finishing stacks are the engine's, and None where the history stops early or hides cards
+    that decide the pot. A hand that is illegal, unreadable or of another variant is an InputError,
+    which is raised, or given to `on_error` if that is to pass over it.
+    """
+    replayer, place = Replayer(), -1
+    for place, section in enumerate(sections(path)):
+        try:
+            transcript = transcribe(section.fields())
+            replay = replayer.replay(transcript)
+        except InputError as cause:
+            error = InputError(f"{place_in(path, section.label)}: {sentence(str(cause))}")
+            if on_error is None:
+                raise error from None
+            on_error(error)
+        else:
+            yield _history(transcript, replay, place)
+    if place < 0:
+        raise InputError(f"{path} holds no hands.")
+
+
+def _history(hand: Transcript, replay: Replay, place: int) -> HandHistory:
+    fields, players = hand.fields, len(hand.stacks)
+    numbers = _seat_numbers(hand)
+    names = _by_player(hand, "players", str) or [""] * players
+    ids = _by_player(hand, "_ids", int) or numbers
+    faults = _by_player(hand, "_faults", str) or [""] * players
+    *holes, board = replay.cards
+    seats = {}
+    for player, (stack, ante, blind) in enumerate(replay.posted):
+        hole, name = holes[player], _printable(names[player]) or f"p{player + 1}"
+        seats[numbers[player]] = Seat(
+            *(numbers[player], name, ids[player], stack),
+            None if replay.stops_early or replay.hides_cards else replay.stacks[player],
+            () if NO_CARD in hole else hole,
+            *(ante, blind, _printable(faults[player])),
+        )
+    turns = []
+    for action, word in zip(fields["actions"], replay.turns, strict=True):
+        if word:
+            street, player, kind, amount, all_in = unpack_turn(word)
+            note, _, fault = _printable(action.partition("#")[2]).partition(FAULT_MARK)
+            remarks = note.strip(), fault.removesuffix("]")
+            turns.append(Move(street, numbers[player], kind, amount, all_in, *remarks))
+    small, big = _blind_players(hand)
+    button = _whole(fields, "_button", 0) - 1
+    number = _whole(fields, "hand", place)
+    return HandHistory(
+        game=_whole(fields, "_game", 0),
+        number=number,
+        seats=seats,
+        table_size=min(max(_whole(fields, "seat_count", 0), max(numbers) + 1), MAX_SEATS),
+        button=button if 0 <= button < MAX_SEATS and button not in seats else numbers[-1],
+        small_blind_seat=NO_SEAT if small is None else numbers[small],
+        big_blind_seat=NO_SEAT if big is None else numbers[big],
+        small_blind=_whole(fields, "_small_blind", 0) if small is None else hand.blinds[small],
+        big_blind=0 if big is None else hand.blinds[big],
+        ante=max(hand.antes),
+        big_blind_ante=hand.antes_are_dead and any(hand.antes),
+        board=board[: (*board, NO_CARD).index(NO_CARD)],
+        turns=turns,
+        deal=_whole(fields, "_deal", number),
+        level=max(_whole(fields, "level", 1) - 1, 0),
+        players_left=_whole(fields, "_players_left", 0),
+        decimals=hand.decimals,
+    )
+
+
+def _blind_players(hand: Transcript) -> tuple[int | None, int | None]:
+    """(small, big). Any later blind is a straddle, and a lone one is the big blind."""
+    posting = [player for player, blind in enumerate(hand.blinds) if blind > 0]
+    if len(posting) < 2:
+        return None, posting[0] if posting else None
+    if len(hand.blinds) == 2:
+        return 1 - last_blind(hand), last_blind(hand)
+    return posting[0], posting[1]
+
+
+def _seat_numbers(hand: Transcript) -> list[int]:
+    """The file's own, if they fit a table of ours and run clockwise."""
+    given = [seat - 1 for seat in _by_player(hand, "seats", int) or ()]
+    falls = sum(seat <= given[place - 1] for place, seat in enumerate(given))
+    if falls == 1 and min(given) >= 0 and max(given) < MAX_SEATS:
+        return given
+    return list(range(len(hand.stacks)))
+
+
+def _by_player(hand: Transcript, key: str, kind: type) -> list[Any] | None:
+    given = hand.fields.get(key)
+    fits = isinstance(given, list) and list(map(type, given)) == [kind] * len(hand.stacks)
+    return given if fits else None
+
+
+def _whole(fields: dict[str, Any], key: str, default: int) -> int:
+    given = fields.get(key)
+    return given if type(given) is int and given >= 0 else default
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text)
