@@ -1,0 +1,162 @@
+"""Freezeouts and cash behind one face, for the formats that can be played as either."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluator.errors import InputError
+from harness import Bot
+from harness.seats.lineup import Lineup
+from harness.stakes import Stakes
+from tournaments.formats._cash_game import CashGame
+from tournaments.formats._freezeouts import Freezeouts
+from tournaments.options import MAX_GAMES, Options
+from tournaments.predicting import is_predictable, predict_cash
+from tournaments.results import BB_PER_100, WIN_RATE
+from tournaments.stats import Sample, interval
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_CASH_ONLY = ("hands", "game_hands", "raw", "adjust")
+_MATCH_ONLY = ("structure", "level_hands", "max_hands")
+
+
+class Scores(NamedTuple):
+    """Of some games. Divided by its game's weight, a total is in the contest's metric."""
+
+    hands: Ints  # [game], dealt at all of its tables
+    weights: Ints  # [game]: the hands, or the freezeouts, that each group played
+    raw: Floats  # [game, group, seat]: what was won, with nothing for a draw or for bad luck
+    scores: Floats  # the same, with half for a draw and the luck taken out of cash
+
+
+class Contest(ABC):
+    """What a group of entries plays. Its games are numbered from 0, as rounds."""
+
+    metric: str
+    even: float  # the score of level play
+    bounds: tuple[float, float]  # of one hand or freezeout
+    length_option: str
+    rounds: int
+    typical_hands: int  # of one group in one round
+    stack: int
+    stakes: Stakes
+
+    @abstractmethod
+    def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
+        """The games from `first`, which are in these rounds. `groups` is [game, group, seat].
+
+        The groups of one game get the same cards, seats and seeds, and fresh instances.
+        """
+
+    @abstractmethod
+    def may_predict(self, *bots: Bot) -> bool: ...
+
+    @abstractmethod
+    def predict(self, first: Bot, second: Bot) -> float | None:
+        """The first bot's exact score, heads-up."""
+
+    @abstractmethod
+    def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
+        """The keys that stand beside a score to say what was really won."""
+
+
+class Matches(Contest):
+    metric, even, bounds, length_option = WIN_RATE, 0.5, (0.0, 1.0), "games"
+
+    def __init__(self, options: Options, games: int, duplicate: bool) -> None:
+        self.rounds = options.length("games", games)
+        self.freezeouts = Freezeouts(options)
+        self.rotations = 2 if options.flag("duplicate", duplicate) else 1
+        self.stack, self.stakes = self.freezeouts.stack, self.freezeouts.stakes
+        self.typical_hands = self.freezeouts.typical_hands * self.rotations
+
+    def __str__(self) -> str:
+        return f"{'duplicate ' * (self.rotations > 1)}freezeouts, {self.freezeouts}"
+
+    def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
+        count, size, rotations = len(groups), groups.shape[1], self.rotations
+        pairs = np.concatenate([groups, groups[..., ::-1]][:rotations], axis=1)
+        outcomes = self.freezeouts.play(lineup, first, pairs, rounds & 1)
+        winners = outcomes["winner"].reshape(count, rotations, size, 1)
+        seats = np.array([[[0, 1]], [[1, 0]]])[:rotations]
+        wins = (winners == seats).sum(axis=1, dtype=float)
+        draws = rotations - wins.sum(axis=2, keepdims=True)
+        hands = outcomes["hands"].sum(axis=1, dtype=np.int64)
+        return Scores(hands, np.full(count, rotations), wins, wins + draws / 2)
+
+    def may_predict(self, *bots: Bot) -> bool:
+        return self.freezeouts.may_predict(*bots)
+
+    def predict(self, first: Bot, second: Bot) -> float | None:
+        exact = self.freezeouts.predict(first, second)
+        return exact.first_wins if exact else None
+
+    def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
+        wins, draws = round(raw.total), round(2 * (scores.total - raw.total))
+        return {"wins": wins, "losses": round(raw.weight) - wins - draws, "draws": draws}
+
+
+class CashGames(Contest):
+    metric, even, length_option = BB_PER_100, 0.0, "hands"
+
+    def __init__(self, options: Options, seats: int, hands: int, duplicate: bool) -> None:
+        game = self.game = CashGame(options, seats)
+        game.rotations = seats if options.flag("duplicate", duplicate) else 1
+        full = game.game_hands * game.rotations
+        if options.has("games"):
+            if options.has("hands"):
+                raise InputError("Give games or hands, not both.")
+            hands = options.count("games", 1, high=MAX_GAMES // full) * full
+            del options.resolved["games"]  # stored as hands, which is what `resume` extends
+            options.resolved["hands"] = hands
+        else:
+            hands = options.length("hands", hands)
+        self.deals = -(-hands // game.rotations)
+        self.rounds = -(-self.deals // game.game_hands)
+        self.stack, self.stakes, self.bounds = game.stack, game.stakes, game.bounds
+        self.typical_hands = full * seats // 2
+
+    def __str__(self) -> str:
+        return (
+            f"{'duplicate ' * (self.game.rotations > 1)}cash, {self.stack:,} chips, {self.stakes}"
+        )
+
+    def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
+        game = self.game
+        deals = np.minimum(self.deals - rounds * game.game_hands, game.game_hands)
+        raw, adjusted = np.zeros((2, *groups.shape))
+        if not len(groups):
+            game.play(lineup, first, deals, [range(game.seats)])  # only to compile
+        elif (groups == groups[0]).all():
+            raw[:], adjusted[:] = game.play(lineup, first, deals, groups[0])
+        else:
+            for place, seatings in enumerate(groups):
+                played = game.play(lineup, first + place, deals[place : place + 1], seatings)
+                raw[place], adjusted[place] = played
+        weights, scale = deals * game.rotations, 100 / self.stakes.unit
+        return Scores(weights * groups.shape[1], weights, raw * scale, adjusted * scale)
+
+    def may_predict(self, *bots: Bot) -> bool:
+        return self.game.seats == 2 and all(map(is_predictable, bots))
+
+    def predict(self, first: Bot, second: Bot) -> float | None:
+        exact = predict_cash(first, second, self.stack, self.stakes)
+        return None if exact is None else round(exact, 10) + 0.0  # so that level play is not -0.00
+
+    def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
+        low, high = interval(raw, self.bounds, watched=watched)
+        return {"raw": raw.mean, "raw_low": low, "raw_high": high}
+
+
+def plays_cash(options: Options, default: bool) -> bool:
+    """The option `cash`. Left out, it follows from any option that only one of the games has."""
+    for_cash, for_matches = ([*filter(options.has, names)] for names in (_CASH_ONLY, _MATCH_ONLY))
+    cash = options.flag("cash", bool(for_cash) or (default and not for_matches))
+    if wrong := (for_matches if cash else for_cash):
+        games = ("freezeouts", "cash")[:: 1 if cash else -1]
+        raise InputError(f"{wrong[0]} is an option of {games[0]}, and this run plays {games[1]}.")
+    return cash

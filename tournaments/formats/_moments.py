@@ -1,0 +1,78 @@
+"""Many samples at once, as arrays of sums that stay small and quick in a tally."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tournaments.stats import Sample
+from tournaments.tally import Tally
+
+_ROUNDING = 1e-12  # a spread this far below the sum of squares is what subtraction left over
+_LEAST_UNITS = 10  # for a pairing's own variance to be worth using
+
+
+def summed(name: str, count: int, which: Any, totals: Any, weights: Any) -> Tally:
+    """Units for `count` samples. The arrays broadcast: each unit's sample, total and weight.
+
+    There is an array of sums for each weight, and a run has two: a full game's and the last one's.
+    """
+    tally = {}
+    which, totals, each = np.broadcast_arrays(which, totals, weights)
+    for weight in np.unique(weights).tolist():
+        own = each == weight
+        places, values = which[own], totals[own]
+        powers = (np.ones(len(values)), values, values * values, values * values * values)
+        tally[f"{name} at {weight}"] = np.array([np.bincount(places, it, count) for it in powers])
+    return tally
+
+
+def samples(totals: Tally, name: str, places: Sequence[int]) -> list[Sample]:
+    """The samples at these places, from tallies of `summed` added up."""
+    found = [Sample()] * len(places)
+    for key, sums in sorted(totals.items()):
+        if key.startswith(f"{name} at "):
+            weight = float(key.rpartition(" ")[2])
+            rows = zip(found, sums.T[list(places)].tolist(), strict=True)
+            found = [sample + _of_sums(weight, *row) for sample, row in rows]
+    return found
+
+
+def mirrored(sample: Sample, even: float) -> Sample:
+    """The other side's results in a heads-up game, where level play scores `even`."""
+    total = 2 * even * sample.weight - sample.total
+    return dataclasses.replace(sample, total=total, wr=-sample.wr, wwr=-sample.wwr, rrr=-sample.rrr)
+
+
+def averaged(parts: Sequence[Sample], shares: Sequence[float]) -> Sample:
+    """A bot's mean over its independent pairings, as a sample whose unit is a round of them all.
+
+    Who the opponents are is not luck, so only the spread within each pairing counts. Until that
+    can be estimated the games are pooled, which errs on the wide side.
+    """
+    rounds = min(part.count for part in parts)
+    if len(parts) == 1 or rounds < _LEAST_UNITS:
+        return sum(parts, Sample())
+    portions = np.array(shares) / sum(shares)
+    mean = float((portions * [part.mean for part in parts]).sum())
+    variance = float(((portions * [part.standard_error for part in parts]) ** 2).sum())
+    each = sum(part.weight for part in parts) / rounds
+    squares = variance * rounds * (rounds - 1) * each**2
+    return _alike(rounds, each, mean * each * rounds, squares, sum(part.rrr for part in parts))
+
+
+def _of_sums(each: float, count: float, total: float, squares: float, cubes: float) -> Sample:
+    if not count:
+        return Sample()
+    mean = total / count
+    rr, rrr = squares - mean * total, cubes - mean * (3 * squares - 2 * mean * total)
+    return _alike(int(count), each, total, *((rr, rrr) if rr > _ROUNDING * squares else (0.0, 0.0)))
+
+
+def _alike(count: int, each: float, total: float, rr: float, rrr: float) -> Sample:
+    """Units that all have the weight `each`."""
+    weight = count * each
+    return Sample(
+        count, total, weight, each * weight, 0.0, rr, each**2 * weight, 0.0, each * rr, rrr
+    )

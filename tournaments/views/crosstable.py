@@ -1,0 +1,103 @@
+"""A league's cross-table, in as much detail as the width allows."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rich.text import Text
+
+from tournaments.results import WIN_RATE, Result
+from tournaments.views.figures import compact
+from tournaments.views.leaderboard import shortened
+
+Pairing = dict[str, Any]  # an element of a league's "pairings"
+
+_MOST_NAME, _LEAST_NAME = 20, 8
+_STYLES = {"+": "green", "-": "red", "=": "", "!": "bold red"}
+
+
+def cross_table(result: Result, width: int) -> list[Text]:
+    """Rows and columns are in the order of the standings."""
+    names = [row.bot for row in result.standings]
+    rates = result.standings[0].metric == WIN_RATE
+    even, what = (0.5, "win rate (%)") if rates else (0.0, "bb/100")
+    cells: dict[tuple[str, str], Pairing] = {}
+    for pairing in result.details["pairings"]:
+        if pairing["games"]:
+            cells[pairing["first"], pairing["second"]] = pairing
+            cells[pairing["second"], pairing["first"]] = _from_the_other_side(pairing, even)
+    margin = len(str(len(names))) + 2
+    longest = min(max(map(len, names)), _MOST_NAME)
+    room = width - margin - min(longest, _LEAST_NAME)
+    cell = min(room // len(names), 9)
+
+    def number(value: float) -> str:
+        if rates:
+            return f"{100 * value:.{cell >= 7:d}f}"
+        return f"{value:+.1f}" if cell >= 8 and abs(value) < 999.9 else compact(value, signed=True)
+
+    def measured(pairing: Pairing) -> Text:
+        sign = _sign(pairing, even)
+        if not in_figures:
+            return Text(sign, _STYLES[sign])
+        mark = {"=": "?", "!": "!"}.get(sign, " ")
+        return Text(number(pairing["value"]) + mark, _STYLES[sign])
+
+    def predicted(pairing: Pairing) -> Text:
+        exact = pairing["predicted"]
+        return Text("" if exact is None else f"({number(exact)})", "dim")
+
+    widest = max((len(number(it["value"])) for it in cells.values()), default=0)
+    in_figures = cell >= widest + 2
+    cell = cell if in_figures else min(max(cell, 1), 3)
+    columns = names[: room // cell]
+    name_width = min(longest, width - margin - cell * len(columns))
+
+    def line(place: str, name: str, row: str, write: Callable[[Pairing], Text]) -> Text:
+        text = Text.assemble((f"{place:>{margin - 2}}  ", "dim"), shortened(name, name_width))
+        text.pad_right(margin + name_width - text.cell_len)
+        for other in columns:
+            entry = write(cells[row, other]) if (row, other) in cells else Text()
+            entry.pad_left(cell - len(entry))
+            text += entry
+        text.rstrip()
+        return text
+
+    lines = [Text(f"Each row's {what} against each column", "bold")]
+    lines += [
+        Text(" " * (margin + name_width) + heading, "dim")
+        for heading in _headings(len(columns), cell, in_figures)
+    ]
+    has_predictions = False
+    for place, name in enumerate(names, 1):
+        lines.append(line(str(place), name, name, measured))
+        if in_figures and cell >= widest + 3 and (below := line("", "", name, predicted)):
+            lines.append(below)
+            has_predictions = True
+    key = ["? not surely ahead or behind" if in_figures else "+ ahead, - behind, = not yet sure"]
+    key += ["(predicted)"] * has_predictions
+    key += ["! disagrees with its prediction"] * any(it["disagrees"] for it in cells.values())
+    key += [f"the first {len(columns)} columns; --json has all"] * (len(columns) < len(names))
+    return [*lines, Text("; ".join(key), "dim")]
+
+
+def _headings(columns: int, cell: int, in_figures: bool) -> list[str]:
+    """Places. Where they would run together, they are written downwards."""
+    places = [str(place) for place in range(1, columns + 1)]
+    if (digits := len(places[-1])) < cell:
+        return ["".join(f"{place + ' ' * in_figures:>{cell}}" for place in places).rstrip()]
+    return ["".join(f"{it.rjust(digits)[row]:>{cell}}" for it in places) for row in range(digits)]
+
+
+def _sign(pairing: Pairing, even: float) -> str:
+    if pairing["disagrees"]:
+        return "!"
+    return "+" if pairing["low"] > even else "-" if pairing["high"] < even else "="
+
+
+def _from_the_other_side(pairing: Pairing, even: float) -> Pairing:
+    swapped = {"value": "value", "low": "high", "high": "low", "predicted": "predicted"}
+    return pairing | {
+        key: 2 * even - pairing[source]
+        for key, source in swapped.items()
+        if pairing[source] is not None
+    }
