@@ -1,0 +1,155 @@
+"""What `compare` and `sweep` share: contenders that take turns in one seat, on the same cards."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from evaluator.errors import InputError
+from harness.seats.lineup import Lineup
+from harness.table import MAX_SEATS
+from tournaments.entrants.entrant import Entrant, read_entrants
+from tournaments.formats._contests import CashGames, Contest, Matches, plays_cash
+from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._grid import split
+from tournaments.options import Options
+from tournaments.results import Standing
+from tournaments.stats import Sample
+from tournaments.tally import Tally
+
+MAX_FIELD = 100
+
+
+def read_field(options: Options) -> list[Entrant]:
+    """The option `against`: a bot or a list of them. It is stored at the end of `bots`."""
+    if not options.has("against"):
+        return []
+
+    def parse(given: Any) -> list[Entrant]:
+        listed = given if isinstance(given, list | tuple) and not _has_entries(given) else [given]
+        if not listed:
+            raise InputError("against must name at least one bot.")
+        return read_entrants([bot for each in listed for bot in _named(each)], options.folder)
+
+    field = options.read("against", None, parse)
+    del options.resolved["against"]
+    return field
+
+
+def _has_entries(given: Any) -> bool:
+    return isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int)
+
+
+def _named(given: Any) -> list[Any]:
+    return split(given, spaces=False) if isinstance(given, str) and "," in given else [given]
+
+
+class Trials(Format):
+    """The first `contenders` bots each meet the field, which is the rest, in every game.
+
+    Two contenders with no field meet each other. An outcome has each bot's total, over all of
+    the seats that it had in the game; a seat's is over `weight` hands or freezeouts.
+    """
+
+    def __init__(
+        self, entrants: list[Entrant], options: Options, contenders: int, hands: int, games: int
+    ) -> None:
+        super().__init__(entrants, options)
+        if options.has("precision"):
+            raise InputError(f"{self.name} has no option 'precision'.")
+        for entrant in entrants[:contenders]:
+            if entrant.entries != 1:
+                raise InputError(f"bots: {entrant.name} has one entry here, so leave out its @.")
+        self.contenders, self.cash = contenders, plays_cash(options, True)
+        field = list(range(contenders, len(self.bot_of)))
+        heads_up = options.flag("heads_up") or not self.cash
+        if len(field) > (most := MAX_FIELD if heads_up else MAX_SEATS - 1):
+            hint = "" if heads_up else " With heads_up, each is met at a table of its own."
+            raise InputError(f"against: at most {most} entries, not {len(field):,}.{hint}")
+        tables = [[entry] for entry in field] if heads_up else [field]
+        self.groups = np.array(
+            [[bot, *table] for bot in range(contenders) for table in tables] if field else [[0, 1]]
+        )
+        self.has_field, seats = bool(field), self.groups.shape[1]
+        self.seats_of = np.bincount(self.bot_of[self.groups].ravel())  # each bot's, in a game
+        self.contest: Contest = (
+            CashGames(options, seats, hands, seats == 2)
+            if self.cash
+            else Matches(options, games, True)
+        )
+        self.stack, self.stakes = self.contest.stack, self.contest.stakes
+        self.length_option, self.games = self.contest.length_option, self.contest.rounds
+
+    @property
+    def hands_per_game(self) -> int:
+        return self.contest.typical_hands * len(self.groups)
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        groups = np.broadcast_to(self.groups, (count, *self.groups.shape))
+        played = self.contest.play(lineup, first, np.arange(first, first + count), groups)
+        by_bot = np.float64, (len(self.entrants),)
+        whole = [(key, np.int64) for key in ("game", "hands", "weight")]
+        outcomes = np.zeros(count, [*whole, ("scores", *by_bot), ("raw", *by_bot)])
+        outcomes["game"] = np.arange(first, first + count)
+        outcomes["hands"], outcomes["weight"] = played.hands, played.weights
+        for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
+            outcomes["scores"][:, bot] += played.scores[:, group, seat]
+            outcomes["raw"][:, bot] += played.raw[:, group, seat]
+        return outcomes
+
+    def tally_bots(self, outcomes: Outcomes, bots: int, prefix: str = "") -> Tally:
+        return {
+            f"{prefix}{key} {bot}": Sample.of(
+                outcomes[key][:, bot], outcomes["weight"] * self.seats_of[bot]
+            )
+            for key in ("scores", "raw")
+            for bot in range(bots)
+        }
+
+    def standing(
+        self, bot: int, totals: Tally, predictions: Predictions, watched: bool, prefix: str = ""
+    ) -> Standing:
+        contest = self.contest
+        score, raw = (totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw"))
+        return Standing.measured(
+            self.entrants[bot],
+            contest.metric,
+            score,
+            contest.bounds,
+            predicted=predictions["bots"][bot] if predictions else None,
+            watched=watched,
+            **contest.unadjusted(score, raw, watched),
+        )
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        rows = [
+            self.standing(bot, totals, predictions, watched) for bot in range(len(self.entrants))
+        ]
+        for bot, row in enumerate(rows):
+            row.details["role"] = self.role(bot) if bot < self.contenders else "field"
+        return rows
+
+    def role(self, bot: int) -> str:
+        return "candidate"
+
+    @property
+    def difference_bounds(self) -> tuple[float, float]:
+        """Of one contender's score less another's, in one hand or freezeout."""
+        low, high = self.contest.bounds
+        return low - high, high - low
+
+    def may_predict(self) -> bool:
+        able = np.array([self.contest.may_predict(entrant.bot) for entrant in self.entrants])
+        return bool(able[self.bot_of[self.groups]].all(axis=1).any())
+
+    def predict(self) -> Predictions:
+        @functools.cache
+        def exact(first: int, second: int) -> float:
+            score = self.contest.predict(self.entrants[first].bot, self.entrants[second].bot)
+            return np.nan if score is None else score
+
+        totals = np.zeros(len(self.entrants))
+        for first, second in self.bot_of[self.groups].tolist():
+            totals[first] += exact(first, second)
+            totals[second] += 2 * self.contest.even - exact(first, second)
+        return {"bots": [None if np.isnan(it) else it for it in (totals / self.seats_of).tolist()]}

@@ -1,0 +1,117 @@
+"""A grid of a bot's parameters on common cards, with the winner confirmed on fresh deals.
+
+The best of many noisy results is partly the luckiest. So every third game is held back: it has no
+part in the standings, which choose the winner, and measures that winner without the bias.
+"""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from evaluator.errors import InputError
+from tournaments.entrants.entrant import Entrant, read_entrants
+from tournaments.formats._format import Outcomes, Predictions
+from tournaments.formats._grid import Template, read_values
+from tournaments.formats._moments import mirrored, samples, summed
+from tournaments.formats._trials import Trials, read_field
+from tournaments.options import Options
+from tournaments.stats import Sample, interval
+from tournaments.tally import Tally
+
+HELD_BACK = 3  # one game in this many
+
+
+class Sweep(Trials):
+    @classmethod
+    def read_bots(cls, options: Options) -> list[Entrant]:
+        """A stored spec lists the candidates and then the field, with `values` by name."""
+        bots = options.read("bots", [], lambda given: given)
+        first = bots[0] if isinstance(bots, list | tuple) and bots else None
+        values = options.read("values", None, lambda given: given)
+        field = read_field(options)
+        if template := Template.read(first, options.folder):
+            if len(bots) > 1:
+                raise InputError("bots: sweep takes one bot. Its opponents go under against.")
+            lists = read_values(values, template.parameters)
+            options.resolved["values"] = dict(zip(template.parameters, lists, strict=True))
+            return read_entrants([*template.candidates(lists), *(field or [template.base])])
+        entrants = super().read_bots(options) if isinstance(first, dict) else []
+        if field or not _lists_its_candidates(entrants, values):
+            raise InputError(
+                "bots: sweep takes a bot's name with name=? for each parameter to vary, as in "
+                "'mine.py(threshold=?)'."
+            )
+        return entrants
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        self.values: dict[str, list[Any]] = options.resolved["values"]
+        self.settings = _settings(self.values)
+        super().__init__(entrants, options, len(self.settings), hands=300_000, games=6000)
+        if self.games < 2 * HELD_BACK:
+            fix = "more hands, or fewer game_hands" if self.cash else "more"
+            raise InputError(
+                f"{self.length_option}: a sweep needs {2 * HELD_BACK} games, as it holds some "
+                f"back, and this one has {self.games}. Give {fix}."
+            )
+        self._pairs = np.triu_indices(self.contenders, 1)
+
+    @property
+    def title(self) -> str:
+        of = f" of ({', '.join(self.values)})" if len(self.values) > 1 else ""
+        return f"Sweep{of} in {self.contest}"
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        held_back = outcomes["game"] % HELD_BACK == HELD_BACK - 1
+        fresh, (one, other) = outcomes[held_back], self._pairs
+        leads = fresh["scores"][:, one] - fresh["scores"][:, other]
+        weights = fresh["weight"][:, None] * self.seats_of[0]
+        return (
+            self.tally_bots(outcomes[~held_back], len(self.entrants))
+            | self.tally_bots(fresh, self.contenders, "fresh ")
+            | summed("lead", len(one), np.arange(len(one)), leads, weights)
+        )
+
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+        names = [entrant.name for entrant in self.entrants[: self.contenders]]
+        means = [totals.get(f"scores {bot}", Sample()).mean for bot in range(len(names))]
+        winner, *others = sorted(range(len(names)), key=lambda bot: -means[bot])
+        fresh = self.standing(winner, totals, predictions, watched, "fresh ")
+        leads: list[dict[str, Any]] = []
+        for other, lead in zip(others, self._leads(totals, winner, others), strict=True):
+            low, high = interval(lead, self.difference_bounds, watched=watched)
+            leads.append({"over": names[other], "value": lead.mean, "low": low, "high": high})
+        # To beat them all it must beat each, so this claim errs no more often than one lead does.
+        confirmed = all(lead["low"] > 0 for lead in leads)
+        return {
+            "values": self.values,
+            "candidates": dict(zip(names, self.settings, strict=True)),
+            "winner": {"bot": names[winner], "name": str(self.entrants[winner].bot_name)}
+            | {"parameters": self.settings[winner]}
+            | {"games": totals.get(f"fresh scores {winner}", Sample()).count}
+            | {key: getattr(fresh, key) for key in ("value", "low", "high", "predicted")}
+            | fresh.details
+            | {"leads": leads, "confirmed": confirmed},
+        }
+
+    def _leads(self, totals: Tally, winner: int, others: list[int]) -> list[Sample]:
+        place = {pair: at for at, pair in enumerate(zip(*map(list, self._pairs), strict=True))}
+        places = [place[min(winner, other), max(winner, other)] for other in others]
+        found = zip(others, samples(totals, "lead", places), strict=True)
+        return [lead if winner < other else mirrored(lead, 0) for other, lead in found]
+
+
+def _settings(values: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(values, point, strict=True)) for point in itertools.product(*values.values())]
+
+
+def _lists_its_candidates(entrants: list[Entrant], values: Any) -> bool:
+    if not (values and isinstance(values, dict)):
+        return False
+    if read_values(values, list(values)) != list(values.values()):
+        return False
+    settings = _settings(values)
+    return len(entrants) > len(settings) and all(
+        entrant.bot_name.keywords | setting == entrant.bot_name.keywords
+        for entrant, setting in zip(entrants, settings, strict=False)
+    )

@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from tournaments.results import WIN_RATE, Result
+from tournaments.stats import Verdict
+from tournaments.views.bars import bar
+from tournaments.views.leaderboard import Column
+from tournaments.views.scores import amount, estimate, unadjusted
+
+_STYLES = {Verdict.BETTER: "bold green", Verdict.WORSE: "bold red"}
+_BAR = 41
+
+
+def columns(result: Result) -> list[Column]:
+    return [Column("as", lambda row: row.details["role"], True), *unadjusted(result)]
+
+
+def panels(result: Result, width: int) -> Iterator[Text]:
+    if not result.games:
+        return
+    details, difference = result.details, result.details["difference"]
+    if len(result.bots) > 2:
+        what = "New less old"
+    else:
+        what = "New's edge over 50%" if result.standings[0].metric == WIN_RATE else "New's edge"
+    yield Text()
+    yield Text(f"{what}: {estimate(difference, result)}")
+    if abs(difference.get("raw", difference["value"]) - difference["value"]) > 1e-9:
+        yield Text(f"{'Raw':>{len(what)}}: {estimate(difference, result, 'raw')}")
+    if difference["predicted"] is not None:
+        yield Text(f"{'Predicted':>{len(what)}}: {amount(difference['predicted'], result)}")
+    yield _against_the_margin(result, min(width - 14, _BAR))
+    yield Text(_verdict(result), _STYLES.get(details["verdict"], "bold"))
+    margin = amount(details["margin"], result, signed=False)
+    yield Text(
+        f"Margin ±{margin}. Risk of a false better or worse {100 * details['alpha']:g}%, "
+        f"of a missed one {100 * details['beta']:g}%.",
+        "dim",
+    )
+
+
+def _against_the_margin(result: Result, width: int) -> Text:
+    """The difference around 0, with the margin between brackets."""
+    margin, difference = result.details["margin"], result.details["difference"]
+    low, value, high = (difference[key] for key in ("low", "value", "high"))
+    reach, width = max(-low, high, 1.5 * margin), max(width - 1 + width % 2, 5)
+    cells = list(bar(low, value, high, (-reach, reach), 0, width).divide(range(1, width)))
+    away = round(margin / reach * (width // 2)) if reach else 0
+    for place, bracket in ((width // 2 - away, "["), (width // 2 + away, "]")):
+        if away and cells[place].plain != "●":
+            cells[place] = Text(bracket, "yellow")
+    return Text.assemble(("worse ", "dim"), *cells, (" better", "dim"))
+
+
+def _verdict(result: Result) -> str:
+    new, old, verdict = (result.details[key] for key in ("new", "old", "verdict"))
+    if verdict == Verdict.UNDECIDED:
+        more = "; resume the run with a greater length" if result.complete else " so far"
+        return f"Verdict: undecided{more}."
+    if verdict == Verdict.NO_DIFFERENCE:
+        # It rests on a narrower interval than the one above, which may still cross the margin.
+        return f"Verdict: {verdict}, by the {100 - 200 * result.details['beta']:g}% interval."
+    return f"Verdict: {new} is {verdict} than {old}."
