@@ -1,0 +1,1 @@
+"""A multi-table tournament in jitted code. docs/tournaments.md gives the rules."""

@@ -1,0 +1,63 @@
+"""The options that every tournament has, whoever enters it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from harness.native.records import new_record
+from harness.table import MAX_SEATS, Table
+from tournaments.entrants.entrant import Entrant
+from tournaments.formats._mtt.state import Tournament
+from tournaments.options import Options
+from tournaments.predicting import is_predictable, predict_freezeout
+from tournaments.structures import Structure, read_structure
+
+MAX_ROUNDS = 100_000
+
+
+@dataclass(frozen=True)
+class Conditions:
+    seats: int
+    structure: Structure
+    stack: int
+    max_rounds: int
+
+    @classmethod
+    def read(cls, options: Options, entrants: int) -> Self:
+        seats = options.count("seats", 9, low=2, high=MAX_SEATS)
+        structure = read_structure(options, "standard")
+        stack = options.stack(1500, structure.first.unit, entrants)
+        return cls(seats, structure, stack, options.count("max_hands", MAX_ROUNDS, high=10**9))
+
+    def __str__(self) -> str:
+        return f"{self.stack:,} chips, {self.structure}"
+
+    def hands(self, entrants: int) -> int:
+        """A rough figure for a whole tournament."""
+        depth = self.stack // self.structure.first.unit + 1
+        rounds = min(depth, 15) * self.structure.level_hands if self.structure.rises else depth**2
+        return min(rounds // 2 + 1, self.max_rounds) * (entrants // self.seats + 2)
+
+    def set_up(self, table: Table) -> Tournament:
+        """A tournament that nobody has entered yet, and the engine's table made ready for it."""
+        table.big_blind_ante = self.structure.big_blind_ante
+        tournament = new_record(Tournament)
+        tournament.seats, tournament.stack = self.seats, self.stack
+        tournament.level_hands, tournament.max_rounds = self.structure.level_hands, self.max_rounds
+        return tournament
+
+    def is_exact(self, pair: Iterable[Entrant]) -> bool:
+        """Whether a heads-up chance may be known without playing. This is quick."""
+        return not self.structure.rises and all(is_predictable(it.bot) for it in pair)
+
+    def heads_up_chance(self, first: Entrant, second: Entrant) -> float | None:
+        """The first's exact chance in a tournament of these two, if it has one."""
+        if not self.is_exact((first, second)):
+            return None
+        stakes = self.structure.first
+        exact = predict_freezeout(first.bot, second.bot, self.stack, stakes, self.max_rounds)
+        return exact.first_wins if exact else None
+
+    def cap_notes(self, capped: int) -> list[str]:
+        note = f"Decided by chips, at the cap of {self.max_rounds:,} hands a table: {capped:,}."
+        return [note] if capped else []

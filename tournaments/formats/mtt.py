@@ -1,0 +1,183 @@
+"""Multi-table tournaments. One table is a sit-and-go."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluator.jit import kernel
+from harness.seats.lineup import Lineup
+from harness.table import Table
+from tournaments.entrants.entrant import Entrant
+from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._mtt.conditions import Conditions
+from tournaments.formats._mtt.rounds import play_round, register, start
+from tournaments.formats._mtt.state import MAX_ENTRANTS, Tournament
+from tournaments.options import Options
+from tournaments.payouts import Finishes, read_payouts
+from tournaments.results import WIN_RATE, Standing
+from tournaments.stats import Sample, interval
+from tournaments.tally import Tally
+
+_BANDS = 10
+
+
+@kernel
+def _register_all(tournament: Tournament, players: Any) -> None:
+    tournament.entrants = len(players)
+    for entry in range(len(players)):
+        register(tournament, entry, players[entry])
+
+
+@kernel
+def _play(
+    table: Table,
+    tournament: Tournament,
+    levels: Any,
+    first: int,
+    places: Any,
+    rounds: Any,
+    capped: Any,
+) -> None:
+    for row in range(len(places)):
+        start(table, tournament, levels, first + row)
+        while tournament.left:
+            play_round(table, tournament, levels)
+        rounds[row], capped[row] = tournament.rounds, tournament.capped
+        for entry in range(tournament.entrants):
+            places[row, entry] = tournament.place[entry]
+
+
+class _Measure(NamedTuple):
+    """A score for each place, and the running totals of the scores in rising order."""
+
+    by_place: NDArray[np.float64]
+    running: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, by_place: NDArray[Any]) -> "_Measure":
+        return cls(by_place.astype(float), np.cumsum(np.append(0.0, np.sort(by_place))))
+
+    def limits(self, entries: int) -> tuple[float, float]:
+        """The least and most that so many entries can average, since each place is given once."""
+        least, most = self.running[entries], self.running[-1] - self.running[-1 - entries]
+        return float(least / entries), float(max(least, most) / entries)
+
+    def estimate(self, sample: Sample, entries: int, watched: bool) -> dict[str, float]:
+        low, high = interval(sample, self.limits(1), watched=watched)
+        least, most = self.limits(entries)
+        figures = {"value": sample.mean, "low": low, "high": high}
+        return {key: min(max(it, least), most) for key, it in figures.items()}
+
+
+class Mtt(Format):
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        super().__init__(entrants, options)
+        self.need_entries(2, MAX_ENTRANTS)
+        self.size = size = len(self.bot_of)
+        self.games = options.length("games", min(1000, 200_000 // size))
+        self.conditions = Conditions.read(options, size)
+        self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
+        self.payouts = read_payouts(options, size)
+        shares = np.pad(self.payouts, (0, size - len(self.payouts)))
+        self._measures = {
+            "in_the_money": _Measure.of(shares > 0),
+            "mean_finish": _Measure.of(np.arange(1, size + 1)),
+            "roi": _Measure.of(shares * size - 1),
+        }
+        bands = min(size, _BANDS)
+        self._bands = list(pairwise(size * band // bands for band in range(bands + 1)))
+
+    @property
+    def title(self) -> str:
+        seats = self.conditions.seats
+        if self.size <= seats:
+            return f"Sit-and-gos of {self.size}, {self.conditions}"
+        return f"Tournaments of {self.size:,}, {seats} seats, {self.conditions}"
+
+    @property
+    def hands_per_game(self) -> int:
+        # A hand at a full table is several heads-up ones' work.
+        return self.conditions.hands(self.size) * min(self.size, self.conditions.seats) // 2
+
+    def set_up(self, lineup: Lineup) -> Tournament:
+        """A tournament that is ready to `start`."""
+        lineup.set_payouts(self.payouts)
+        tournament = self.conditions.set_up(lineup.table)
+        _register_all(tournament, lineup.players)
+        return tournament
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        columns = [("place", np.uint16, (self.size,)), ("rounds", np.uint32), ("capped", bool)]
+        outcomes = np.zeros(count, columns)
+        results = [outcomes[name].copy() for name in ("place", "rounds", "capped")]
+        _play(lineup.table, self.set_up(lineup), self.conditions.structure.levels, first, *results)
+        outcomes["place"], outcomes["rounds"], outcomes["capped"] = results
+        return outcomes
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        finishes = Finishes(outcomes["place"])
+        firsts = np.searchsorted(self.bot_of, np.arange(len(self.entrants)))
+
+        def by_bot(by_place: Any) -> Any:
+            return np.add.reduceat(finishes.score(by_place), firsts, axis=1).T
+
+        tally: Tally = {"capped": outcomes["capped"].sum()}
+        # One bot wins at most once a game however many entries it has, so this is a plain record.
+        for bot, wins in enumerate(by_bot([1.0])):
+            tally[f"wins {bot}"] = Sample.of(wins)
+        for name, measure in self._measures.items():
+            for bot, totals in enumerate(by_bot(measure.by_place)):
+                tally[f"{name} {bot}"] = Sample.of(totals, self.entrants[bot].entries)
+        in_bands = [by_bot(np.arange(end) >= begin).sum(axis=1) for begin, end in self._bands]
+        return tally | {"finishes": np.transpose(in_bands)}
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        finishes = totals.get("finishes", np.zeros((len(self.entrants), len(self._bands))))
+        chances = predictions.get("wins")
+        rows = []
+        for bot, entrant in enumerate(self.entrants):
+            wins, entries = totals.get(f"wins {bot}", Sample()), entrant.entries
+            predicted = chances[bot] if chances else None
+            row = Standing.measured(
+                entrant, WIN_RATE, wins, (0, 1), predicted=predicted, watched=watched
+            )
+            row.value, row.low, row.high = (it / entries for it in (row.value, row.low, row.high))
+            row.predicted = None if predicted is None else predicted / entries
+            won = round(wins.total, 6)
+            row.details["wins"] = int(won) if won == int(won) else won
+            for name, measure in self._measures.items():
+                sample = totals.get(f"{name} {bot}", Sample())
+                row.details[name] = measure.estimate(sample, entries, watched)
+            row.details["finishes"] = (finishes[bot] / max(wins.count * entries, 1)).tolist()
+            rows.append(row)
+        return rows
+
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+        return {
+            "entrants": self.size,
+            "seats": self.conditions.seats,
+            "payouts": self.payouts,
+            "finish_bands": [[begin + 1, end] for begin, end in self._bands],
+            "capped": int(totals.get("capped", 0)),
+        }
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        return self.conditions.cap_notes(int(totals.get("capped", 0)))
+
+    def may_predict(self) -> bool:
+        return self._all_alike() or (self.size == 2 and self.conditions.is_exact(self.entrants))
+
+    def predict(self) -> Predictions:
+        """Each bot's chance that one of its entries wins."""
+        if self._all_alike():
+            return {"wins": [entrant.entries / self.size for entrant in self.entrants]}
+        chance = self.conditions.heads_up_chance(*self.entrants)
+        return {} if chance is None else {"wins": [chance, 1 - chance]}
+
+    def _all_alike(self) -> bool:
+        first, *others = self.entrants
+        return bool(others) and all(
+            it.bot_name == first.bot_name and type(it.bot) is type(first.bot) for it in others
+        )
