@@ -1,0 +1,214 @@
+"""One bot against fields of others: does it win a tournament of N as often as a knockout of N?
+
+The first bot plays each other bot's copies, heads-up and at each size. Games take these pairings
+in turn, and each ends when the first bot is out.
+"""
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from evaluator.errors import InputError
+from evaluator.jit import kernel
+from evaluator.reading import parse_count
+from harness.seats.lineup import Lineup
+from harness.table import Table
+from tournaments.entrants.entrant import Entrant
+from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._mtt.conditions import Conditions
+from tournaments.formats._mtt.rounds import play_round, register, start
+from tournaments.formats._mtt.state import MAX_ENTRANTS, Tournament
+from tournaments.options import Options
+from tournaments.results import WIN_RATE, Standing
+from tournaments.stats import Sample, interval
+from tournaments.tally import Tally
+
+TRIALS = 5000  # of each pairing, by default
+FEWEST_WINS = 5  # fewer give a bound, and no estimate
+MAX_FIELDS = MAX_SIZES = 12
+MORE, LESS, UNSETTLED = "more", "less", "unsettled"
+
+OUTCOME = np.dtype(
+    [
+        ("field", np.uint8),  # the index of the bot that fills it
+        ("entrants", np.uint16),
+        ("place", np.uint16),  # the first bot's
+        ("won", np.float32),  # its share of first place
+        ("rounds", np.uint32),
+        ("capped", bool),
+    ]
+)
+
+
+@kernel
+def _play(
+    table: Table,
+    tournament: Tournament,
+    levels: Any,
+    players: Any,
+    copies: int,
+    first: int,
+    outcomes: Any,
+) -> None:
+    """Each outcome comes with its `field` and `entrants`."""
+    for row in range(len(outcomes)):
+        outcome = outcomes[row]
+        tournament.entrants = outcome.entrants
+        register(tournament, 0, players[0])
+        for entry in range(1, tournament.entrants):
+            register(tournament, entry, players[(outcome.field - 1) * copies + entry])
+        start(table, tournament, levels, first + row)
+        while not tournament.place[0]:
+            play_round(table, tournament, levels)
+        outcome.place, outcome.rounds = tournament.place[0], tournament.rounds
+        outcome.capped = tournament.capped
+        if outcome.place == 1:
+            winners = 0
+            for entry in range(tournament.entrants):
+                winners += tournament.place[entry] == 1
+            outcome.won = 1 / winners
+
+
+def _sizes(given: Any) -> list[int]:
+    parts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else given
+    parts = parts if isinstance(parts, list | tuple | range) else [parts]
+    sizes = {parse_count(size, "sizes", low=3, high=MAX_ENTRANTS) for size in parts}
+    if not 0 < len(sizes) <= MAX_SIZES:
+        raise InputError(f"sizes must list 1 to {MAX_SIZES} numbers of entrants, as [8, 64, 512].")
+    return sorted(sizes)
+
+
+class Field(Format):
+    """The standings are the heads-up games, and `details` has the comparisons."""
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        self.sizes = options.read("sizes", [8, 64, 512], _sizes)
+        self.copies = self.sizes[-1] - 1
+        if not 2 <= len(entrants) <= MAX_FIELDS + 1:
+            raise InputError(f"bots: field takes a bot, then 1 to {MAX_FIELDS} to fill its fields.")
+        for bot, entrant in enumerate(entrants):
+            needed = self.copies if bot else 1
+            if entrant.entries not in (1, needed):
+                raise InputError(
+                    f"bots: leave out the @ of {entrant.name}; sizes sets the entries."
+                )
+            entrant.entries = needed
+        super().__init__(entrants, options)
+        if options.has("precision"):
+            raise InputError("precision: field has no one measure to hold to it. Give games.")
+        self.pairings = [
+            (bot, size) for bot in range(1, len(entrants)) for size in (2, *self.sizes)
+        ]
+        self.games = options.length("games", TRIALS * len(self.pairings))
+        self.conditions = Conditions.read(options, self.sizes[-1])
+        self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
+
+    @property
+    def title(self) -> str:
+        return f"{self.entrants[0].name} heads-up, {self.conditions}"
+
+    @property
+    def hands_per_game(self) -> int:
+        return sum(self.conditions.hands(size) for _, size in self.pairings) // len(self.pairings)
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        lineup.set_payouts([1.0])
+        outcomes = np.zeros(count, OUTCOME)
+        turns = np.arange(first, first + count) % len(self.pairings)
+        outcomes["field"], outcomes["entrants"] = np.array(self.pairings)[turns].T
+        tournament, levels = self.conditions.set_up(lineup.table), self.conditions.structure.levels
+        _play(lineup.table, tournament, levels, lineup.players, self.copies, first, outcomes)
+        return outcomes
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        tally: Tally = {"capped": outcomes["capped"].sum()}
+        for bot, size in self.pairings:
+            won = outcomes["won"][(outcomes["field"] == bot) & (outcomes["entrants"] == size)]
+            tally[f"wins {bot} {size}"] = Sample.of(won)
+            if size == 2:
+                tally[f"losses {bot}"] = Sample.of(1 - won)
+        return tally
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        fields = range(1, len(self.entrants))
+        chances = predictions.get("heads_up", [None] * len(fields))
+        samples = [sum((totals.get(f"wins {bot} 2", Sample()) for bot in fields), Sample())]
+        samples += [totals.get(f"losses {bot}", Sample()) for bot in fields]
+        predicted = [None if None in chances else float(np.mean(chances))]
+        predicted += [None if chance is None else 1 - chance for chance in chances]
+        rows = []
+        for entrant, sample, chance in zip(self.entrants, samples, predicted, strict=True):
+            rows.append(
+                Standing.measured(
+                    entrant, WIN_RATE, sample, (0, 1), predicted=chance, watched=watched
+                )
+            )
+            rows[-1].entries = 1
+        return rows
+
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+        chances = predictions.get("heads_up", [None] * (len(self.entrants) - 1))
+        comparisons = []
+        for bot, size in self.pairings:
+            if size > 2:
+                wins, heads_up = (totals.get(f"wins {bot} {it}", Sample()) for it in (size, 2))
+                figures = against_knockout(wins, size, heads_up, chances[bot - 1], watched)
+                comparisons.append({"field": self.entrants[bot].name, "entrants": size} | figures)
+        return {
+            "seats": self.conditions.seats,
+            "comparisons": comparisons,
+            "capped": int(totals.get("capped", 0)),
+        }
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        return self.conditions.cap_notes(int(totals.get("capped", 0)))
+
+    def may_predict(self) -> bool:
+        first, *fields = self.entrants
+        return any(self.conditions.is_exact((first, field)) for field in fields)
+
+    def predict(self) -> Predictions:
+        first, *fields = self.entrants
+        return {"heads_up": [self.conditions.heads_up_chance(first, field) for field in fields]}
+
+
+def against_knockout(
+    wins: Sample, entrants: int, heads_up: Sample, exact: float | None, watched: bool
+) -> dict[str, Any]:
+    """A tournament's win rate beside (the heads-up chance)^(log2 entrants), and their ratio.
+
+    Where the heads-up chance is measured too, each side's interval takes half of the ratio's 5%.
+    """
+
+    def tournament(level: float) -> tuple[float, ...]:
+        return wins.mean, *interval(wins, (0, 1), level=level, watched=watched)
+
+    def knockout(level: float) -> tuple[float, ...]:
+        measured = heads_up.mean, *interval(heads_up, (0, 1), level=level, watched=watched)
+        return tuple(
+            it ** math.log2(entrants) for it in (measured if exact is None else [exact] * 3)
+        )
+
+    level = 0.975 if exact is None else 0.95
+    (rate, low, high), (chance, least, most) = tournament(level), knockout(level)
+    too_rare = wins.total < FEWEST_WINS
+    ratio = _over(rate, chance), _over(low, most), _over(high, least)
+    return {
+        "trials": wins.count,
+        "wins": round(wins.total, 3),
+        "too_rare": too_rare,
+        "tournament": _estimate(tournament(0.95)),
+        "knockout": _estimate(knockout(0.95)) | {"exact": exact is not None},
+        "ratio": _estimate((None, *ratio[1:]) if too_rare else ratio),
+        "verdict": MORE if low > most else LESS if high < least else UNSETTLED,
+    }
+
+
+def _over(top: float, bottom: float) -> float | None:
+    return top / bottom if bottom and math.isfinite(top / bottom) else None
+
+
+def _estimate(figures: tuple[float | None, ...]) -> dict[str, Any]:
+    return dict(zip(("value", "low", "high"), figures, strict=True))
