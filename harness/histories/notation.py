@@ -104,7 +104,7 @@ def _check_variant(variant: object) -> None:
     code = str(variant).strip().upper()
     if code != "NT":
         name = f"{_OTHER_VARIANTS[code]} ({code})" if code in _OTHER_VARIANTS else quoted(code)
-        raise OutOfScope(f"the variant is {name}, not no-limit Texas hold'em (NT)")
+        raise OutOfScope(f"another variant, {name}")
 
 
 @functools.lru_cache(maxsize=64)

@@ -17,7 +17,7 @@ import numpy as np
 from harness.actions import unpack_turn
 from harness.histories.hand import HandHistory, Move, Seat
 from harness.native.records import layout, offset
-from harness.seats.lineup import Lineup, _message
+from harness.seats.lineup import Lineup
 from harness.table import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Table
 
 _FIELDS = (
@@ -53,11 +53,10 @@ class Recorder:
         self._notes: dict[int, str] = {}
         self._turn_faults: dict[int, str] = {}
         self._other_faults: dict[int, str] = {}  # by entry, until a hand that it is dealt into
-        self._hooks = self._hand_ended, self._meet_fault  # a kernel holds only their addresses
+        self._callback = self._hand_ended  # a kernel holds only its address
 
     def __enter__(self) -> Self:
-        self._on_fault = int(self._table.on_fault)
-        self._table.recorder, self._table.on_fault = map(id, self._hooks)
+        self._table.recorder, self._lineup.on_every_fault = id(self._callback), self._meet_fault
         self._table.waiting = 0
         self._lineup.context.notes = self._notes
         return self
@@ -67,7 +66,7 @@ class Recorder:
 
     def stop(self) -> None:
         """Let play go on at full speed, unrecorded."""
-        self._table.recorder, self._table.on_fault = 0, self._on_fault
+        self._table.recorder, self._lineup.on_every_fault = 0, None
         self._lineup.context.notes = None
 
     def _hand_ended(self, public: bytes) -> int:
@@ -97,18 +96,12 @@ class Recorder:
         self._turn_faults.clear()
         return remarks
 
-    def _meet_fault(self, public: bytes) -> int:
-        lineup, table = self._lineup, self._table
-        error, before = lineup.context.error, lineup._counts.copy()
-        lineup._meet_fault(public)
-        ((bot, kind),) = lineup._counts - before
-        first = next(it for it in lineup.first_faults if (it.bot, it.kind) == (bot, kind))
-        fault = f"{kind}: {first.message if error is None else _message(error)}"
+    def _meet_fault(self, kind: str, message: str) -> None:
+        table, fault = self._table, f"{kind}: {message}"
         if self._words[_WAITING]:
             self._turn_faults[int(table["actions_dropped"] + table["action_count"])] = fault
         else:
             self._other_faults[int(table["fault_player"])] = fault
-        return 0
 
 
 def read_records(

@@ -1,7 +1,8 @@
 """A stored run's hands and outcomes: regenerating, filtering and exporting them."""
 
 from tournaments.histories.columns import outcomes
+from tournaments.histories.exporting import Exported, export
 from tournaments.histories.regenerating import NotRepeatable
 from tournaments.histories.selection import hands
 
-__all__ = ["NotRepeatable", "hands", "outcomes"]
+__all__ = ["Exported", "NotRepeatable", "export", "hands", "outcomes"]

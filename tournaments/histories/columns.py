@@ -12,12 +12,15 @@ from tournaments.histories.selection import Games, game_ranges
 from tournaments.running.store import Store
 from tournaments.spec import Spec
 
+# The fields of outcomes whose values are the numbers of entries, or of bots.
+_HOLD_ENTRIES, _HOLD_BOTS = ("winner", "champion", "runner_up", "entries"), ("field",)
+
 
 def outcomes(run: str | Path, games: Games = None) -> Outcomes:
     """One row for each game, as a structured array that `pandas.DataFrame` takes as it is.
 
     `game` comes first. A figure that each entry has is a column for each, such as `won_alice`, or
-    `won_bob#2` for a bot's second entry. `winner` is a name, and empty for a draw.
+    `won_bob#2` for a bot's second entry. `winner` and its like hold names, and none for a draw.
     """
     parts = list(outcome_batches(run, games))
     return np.concatenate(parts) if parts else np.zeros(0, [("game", np.int64)])
@@ -29,7 +32,9 @@ def outcome_batches(run: str | Path, games: Games = None) -> Iterator[Outcomes]:
         spec = store.spec()
         for stretch in game_ranges(games, store.progress().games):
             for batch, stored in store.stretch(stretch):
-                columns = {"game": np.arange(batch.first, batch.first + batch.count)}
+                columns: dict[str, Any] = {
+                    "game": np.arange(batch.first, batch.first + batch.count)
+                }
                 columns |= _columns(spec, stored)
                 rows = np.empty(batch.count, [(name, it.dtype) for name, it in columns.items()])
                 for name, column in columns.items():
@@ -46,12 +51,14 @@ def _entry_names(spec: Spec) -> list[str]:
 
 
 def _columns(spec: Spec, stored: Outcomes) -> Iterator[tuple[str, NDArray[Any]]]:
-    entries = _entry_names(spec)
-    labels = {len(spec.entrants): [it.name for it in spec.entrants], len(entries): entries}
+    bots, entries = [entrant.name for entrant in spec.entrants], _entry_names(spec)
     for field in stored.dtype.names or ():
-        values = stored[field]
-        if field == "winner" and values.ndim == 1:
-            values = np.array([*entries, ""])[values]
+        values, labels = stored[field], {len(bots): bots, len(entries): entries}
+        if field in _HOLD_ENTRIES:  # a draw is -1
+            values = np.array([*(bots[bot] for bot in spec.format.bot_of), ""])[values]
+            field, labels = ("bot", {2: ["first", "second"]}) if values.ndim > 1 else (field, {})
+        elif field in _HOLD_BOTS:
+            values = np.array(bots)[values]
         elif values.dtype.kind in "iu":
             values = values.astype(np.int64)  # so that differences and sums do not wrap
         shape = values.shape[1:]
