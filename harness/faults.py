@@ -37,9 +37,20 @@ class Fault:
 class SeatError(Exception):
     """Raised by a bot that stands for something else, to name the kind of its fault itself."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, kind: str, message: str, traceback: str = "") -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.traceback = kind, traceback
+
+
+class Strike(SeatError):
+    """A bot has lost a process of its own. A worker then ends, as if it were the one lost."""
+
+    def __init__(self, kind: str, message: str, certain: bool = True) -> None:
+        super().__init__(kind, message)
+        self.certain = certain  # that this call is to blame; if not, it is only once this recurs
+
+    def __reduce__(self) -> tuple[type, tuple[str, str, bool]]:
+        return Strike, (self.kind, str(self), self.certain)
 
 
 class StrictFault(Exception):

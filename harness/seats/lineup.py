@@ -17,7 +17,7 @@ from harness.pushfold import PushFoldBot, plays_from_table
 from harness.seats.compiled import CompiledSeat
 from harness.seats.pushfold import PushFoldSeat
 from harness.seats.python import PythonSeat
-from harness.seats.seat import Context, Seat
+from harness.seats.seat import Context, Seat, SeatsItself
 from harness.styles import STYLE_COUNTS
 from harness.table import NEVER, Player, Table
 
@@ -34,6 +34,8 @@ def runs_natively(bot: Bot) -> bool:
 
 
 def _seat_for(bot: Bot, context: Context, plain: bool) -> Seat:
+    if isinstance(bot, SeatsItself):
+        return bot.seat(context, plain)
     if isinstance(bot, PushFoldBot) and plays_from_table(type(bot)):
         return PushFoldSeat(bot, context)
     if is_compiled(type(bot)) and not plain:
@@ -61,7 +63,7 @@ class Lineup:
             raise InputError("Games need the jit: unset NUMBA_DISABLE_JIT. See `railbird debug`.")
         self.bots = list(bots)
         self.table = new_record(Table, memory)
-        self.context = Context(self.table)
+        self.context = Context(self.table, watched=memory is not None)
         self.bot_of = np.repeat(np.arange(len(bots)), 1 if entries is None else entries)
         self.players = new_records(Player, len(self.bot_of))
         self.players.id, self.players.bot = np.arange(len(self.players)), self.bot_of
@@ -78,6 +80,11 @@ class Lineup:
         self.first_faults: list[Fault] = []
         self.force([], [0] * len(bots))
         clock.tables[:] = [self.table]
+
+    def close(self) -> None:
+        """End the processes of bots that are programs now, and not when this is collected."""
+        for seat in self._seats:
+            seat.close()
 
     def set_payouts(self, shares: Sequence[float]) -> None:
         self.context.payouts = tuple(map(float, shares))
@@ -128,7 +135,7 @@ class Lineup:
             self.on_every_fault(kind, _message(error))
         if self._counts[bot, kind] == 1:
             place = int(table.game), int(table.hand_number), int(table.calls)
-            frames = "" if isinstance(error, SeatError) else own_traceback(error)
+            frames = error.traceback if isinstance(error, SeatError) else own_traceback(error)
             self.first_faults.append(Fault(bot, kind, _message(error), *place, frames))
             self.on_fault(self.first_faults[-1], error)
         return 0

@@ -4,7 +4,8 @@ import signal
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from harness.faults import EXCEPTION, NO_ACTION, SeatError, failure
+from harness.bot import Bot
+from harness.faults import EXCEPTION, NO_ACTION, SeatError, Strike, failure
 from harness.table import Player, Table
 
 
@@ -13,6 +14,7 @@ class Context:
     """What all the seats of a lineup share on the Python side."""
 
     table: Table
+    watched: bool = False  # by a parent, which counts strikes
     payouts: tuple[float, ...] = ()
     # What went wrong in a Python seat, kept until the engine reports the fault.
     error: BaseException | None = None
@@ -23,6 +25,8 @@ class Context:
     def caught(self, error: BaseException) -> int:
         """The reply for a bot that raised. Only the user's own Ctrl-C is not the bot's fault."""
         if isinstance(error, KeyboardInterrupt) and self.interruptible:
+            raise error
+        if isinstance(error, Strike) and self.watched:
             raise error
         self.error = error
         return failure(EXCEPTION)
@@ -54,3 +58,13 @@ class Seat(ABC):
     def error_of(self, player: Player, public: bytes) -> BaseException | None:
         """What compiled code has just raised. Python seats leave theirs in the context."""
         return None
+
+    def close(self) -> None:  # noqa: B027
+        """End any processes that it has started."""
+
+
+class SeatsItself(Bot):
+    """A bot that plays from another process, and so brings its own kind of seat."""
+
+    @abstractmethod
+    def seat(self, context: Context, plain: bool) -> Seat: ...

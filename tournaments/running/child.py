@@ -17,7 +17,7 @@ from typing import Any
 
 from evaluator import jit
 from evaluator.errors import InputError
-from harness.faults import Fault, StrictFault
+from harness.faults import Fault, StrictFault, Strike
 from tournaments.running.batches import Batch, play_batch
 from tournaments.running.log import join_log
 from tournaments.spec import Spec
@@ -56,6 +56,8 @@ def serve(
                 reply = stop.fault
             sys.stdout.flush()
             tasks.send(reply)
+    except Strike as strike:
+        tasks.send(strike)
     except InputError as error:
         tasks.send(Broken(str(error)))
     except Exception:

@@ -1,5 +1,6 @@
 """Playing one game of a run again, in this process and as plain Python, where pdb works."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,5 +32,6 @@ def debug(
     lineup = spec.lineup(plain=True)
     if on_fault:
         lineup.on_fault = on_fault
-    outcome = play_games(spec, lineup, batch)
+    with contextlib.closing(lineup):
+        outcome = play_games(spec, lineup, batch)
     return stored is None or outcome.tobytes() == stored.tobytes()

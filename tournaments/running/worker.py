@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from evaluator.errors import InputError
-from harness.faults import Fault
+from harness.faults import Fault, Strike
 from harness.native.records import layout, new_record
 from harness.table import Table
 from tournaments.running.child import READY, serve
@@ -60,6 +60,7 @@ class Worker:
         self.name, self._spec, self._log = name, spec, log
         self.tasks: collections.deque[Any] = collections.deque()
         self.ready = False
+        self._strike: Strike | None = None
         self.replies, their_tasks = context.Pipe()
         self.output, their_output = context.Pipe(duplex=False)
         self._memory = context.RawArray("q", layout(Table).itemsize // 8)
@@ -100,6 +101,8 @@ class Worker:
                 reply = self.replies.recv()
                 if reply == READY:
                     self.ready = True
+                elif isinstance(reply, Strike):
+                    self._strike = reply  # its last words
                 else:
                     answered.append((self.tasks.popleft() if self.tasks else None, reply))
         except (EOFError, OSError):
@@ -145,6 +148,8 @@ class Worker:
         return _Place(*(int(self._table[field]) for field in _Place._fields))
 
     def _how_it_died(self) -> Lost:
+        if strike := self._strike:
+            return self._lost(strike.kind, str(strike), strike.certain, self._place())
         self._process.join(1.0)
         status = self._process.exitcode
         how = "closed its connection" if status is None else f"exited with status {status}"
