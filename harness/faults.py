@@ -12,7 +12,8 @@ NO_ACTION, EXCEPTION, SHORT_RAISE, ILLEGAL_CHECK, FORCED = range(5)
 # A bot that has cost its process this many times, by hanging or crashing, sits out.
 MAX_STRIKES = 3
 
-_OUR_CODE = str(Path(__file__).parent)
+_ROOT = Path(__file__).parent.parent
+_OUR_CODE = (f"{_ROOT / 'harness'}/", f"{_ROOT / 'tournaments'}/", "<frozen")
 
 
 @inline
@@ -65,6 +66,6 @@ def own_traceback(error: BaseException) -> str:
     """A traceback of the bot's frames, without the harness's around them."""
     account = traceback.TracebackException.from_exception(error)
     account.stack[:] = [
-        frame for frame in account.stack if not frame.filename.startswith((_OUR_CODE, "<frozen"))
+        frame for frame in account.stack if not frame.filename.startswith(_OUR_CODE)
     ]
     return "".join(account.format()).rstrip()

@@ -78,6 +78,7 @@ class Table(Public):
     hole: Annotated[Ints, MAX_SEATS, 2]
     strength: PerSeat
     dead_money: int
+    first_actions: Annotated[Ints, MAX_ACTIONS // 2]  # kept once `actions_dropped` is not 0
 
     deck: Annotated[Bytes, 64]
     cards_drawn: int

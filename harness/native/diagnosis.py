@@ -23,6 +23,10 @@ _PLAIN_WORDS = (
     (r"Untyped global name '(\w+)': .*spot\.random.*", r"'\1' is not seeded: use spot.random()"),
     (r"Untyped global name '(\w+)'.*", r"compiled code cannot use '\1'"),
     (r".*opcode \(IMPORT_NAME\).*", "an import must be at the top of the file"),
+    (
+        r"Cannot infer the type.*build_list.*",
+        "an empty list needs a line of its own, and an append",
+    ),
     (r"Can't unify return type.*", "every return must give the same type of value"),
     (r"_[0-9a-f]{16}(_\d+)?", ""),
 )

@@ -111,6 +111,8 @@ def _remember(table: Table, turn: int) -> None:
     if table.action_count == MAX_ACTIONS:
         half = MAX_ACTIONS // 2
         for place in range(half):
+            if not table.actions_dropped:
+                table.first_actions[place] = table.actions[place]
             table.actions[place] = table.actions[place + half]
         table.action_count = half
         table.actions_dropped += half
