@@ -12,6 +12,7 @@ import tomli_w
 from evaluator.errors import InputError
 from evaluator.reading import parse_count
 from tournaments.results import Result
+from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Watcher
 from tournaments.running.errors import RunError
 from tournaments.running.folder import check_unused, holding, new_folder
@@ -37,8 +38,12 @@ class Venue:
         given = all_cores() if self.workers is None else self.workers
         self.workers = parse_count(given, "workers", low=1, high=MAX_WORKERS)
         start_method()
+        if self.cluster is not None:
+            check_cluster(self.cluster)
 
     def pool(self, spec: Spec, log: RunLog) -> Pool:
+        if self.cluster is not None:
+            return ClusterPool(spec, log, self.cluster)
         return LocalPool(spec, log, min(self.workers, spec.format.games))
 
 
@@ -80,7 +85,7 @@ def _extended(stored: Spec, changes: dict[str, Any]) -> Spec:
     option = stored.format.length_option
     if option == "hands" and "games" in changes:
         games = parse_count(changes.pop("games"), "games", low=1)
-        changes["hands"] = games * stored.options["game_hands"]
+        changes["hands"] = games * stored.options["game_hands"] * _rotations(stored)
     if option in changes:
         changes.setdefault("precision", None)
     elif "precision" in changes:
@@ -91,6 +96,11 @@ def _extended(stored: Spec, changes: dict[str, Any]) -> Spec:
             f"{option}: the run has {stored.options[option]:,} already. Give a larger total."
         )
     return spec
+
+
+def _rotations(spec: Spec) -> int:
+    game = getattr(spec.format, "game", None)
+    return int(game.rotations) if game else 1
 
 
 def _write_spec(folder: Path, spec: Spec) -> None:

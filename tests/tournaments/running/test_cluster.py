@@ -1,0 +1,165 @@
+"""A real scheduler and two real workers, all on loopback."""
+
+import contextlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.conftest import ROOT
+from tests.tournaments.running.processes import (
+    ENVIRONMENT,
+    all_gone,
+    answer,
+    descendants,
+    row,
+    started,
+    stored_games,
+    wait_until,
+    write_bot,
+)
+
+distributed = pytest.importorskip("distributed")
+OPTIONS = ("--games", 400, "--seed", 6, "--stack", 20, "--json")
+
+
+@contextlib.contextmanager
+def dask(*arguments, cwd, env=None):
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "dask",
+        *arguments,
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+    ]
+    command += ["--dashboard-address", "127.0.0.1:0"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT | (env or {}), **quiet) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+class Cluster:
+    def __init__(self, folder, stack):
+        self.folder, self._stack = folder, stack
+        file = folder / "scheduler.json"
+        self.scheduler = stack.enter_context(
+            dask("scheduler", "--port", "0", "--scheduler-file", str(file), cwd=folder)
+        )
+        wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+        self.client = stack.enter_context(distributed.Client(self.address, set_as_default=False))
+
+    def add_worker(self, env=None):
+        expected = len(self.client.nthreads()) + 1
+        command = "worker", self.address, "--nthreads", "1", "--no-nanny"
+        worker = self._stack.enter_context(dask(*command, cwd=self.folder, env=env))
+        self.client.wait_for_workers(expected, timeout=120)
+        return worker
+
+
+@pytest.fixture
+def bare_cluster(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("elsewhere"), stack)
+
+
+@pytest.fixture
+def cluster(bare_cluster):
+    bare_cluster.workers = [bare_cluster.add_worker(), bare_cluster.add_worker()]
+    return bare_cluster
+
+
+def test_a_cluster_plays_the_local_run_with_files_it_cannot_see_and_a_worker_lost(
+    cluster, railbird, tmp_path
+):
+    home, hold = tmp_path / "home", tmp_path / "hold"
+    body = f"""
+        while spot.hand_class == 0 and os.path.exists({str(hold)!r}): time.sleep(0.01)
+        if spot.preflop_equity > helper.LIMIT: return spot.all_in()
+        """
+    write_bot(tmp_path, body, "home/mine.py", top="import helper")
+    (home / "helper.py").write_text("LIMIT = 0.55\n")
+    command = "match", "home/mine.py", "random", *OPTIONS, "--time-limit", 0
+    local = answer(railbird(*command))
+    hold.touch()
+    with started(tmp_path, *command, "--out", "run", "--cluster", cluster.address) as process:
+        wait_until(lambda: stored_games(tmp_path / "run") or process.poll() is not None)
+        shutil.rmtree(home)  # so the worker that joins below cannot have read it from disk
+        wait_until(lambda: all(descendants(worker) for worker in cluster.workers))
+        orphans = [each for worker in cluster.workers for each in descendants(worker)]
+        cluster.add_worker()
+        for worker in cluster.workers:
+            worker.kill()
+        hold.unlink()
+        printed, said = process.communicate()
+    assert process.returncode == 0, said
+    result = json.loads(printed)
+    assert (result["standings"], result["hands"]) == (local["standings"], local["hands"])
+    wait_until(lambda: all_gone(orphans), 60)
+
+
+def test_bad_bots_do_not_take_the_cluster_down(cluster, railbird, tmp_path):
+    body = """
+        if spot.hand_class == 1: print("about to crash"); ctypes.string_at(0)
+        while spot.hand_class == 2: pass
+        if spot.hand_class % 9 == 3: 1 / 0
+        """
+    write_bot(tmp_path, body)
+    command = "match", "mine.py", "random", *OPTIONS, "--time-limit", 1
+    result = answer(railbird(*command, "--out", "run", "--cluster", cluster.address))
+    assert result["standings"] == answer(railbird(*command))["standings"]
+    assert row(result, "mine.py")["sat_out"]
+    assert f'File "{tmp_path / "mine.py"}"' in (tmp_path / "run/run.log").read_text()
+    assert [worker.poll() for worker in cluster.workers] == [None, None]
+    wait_until(
+        lambda: all_gone([it for worker in cluster.workers for it in descendants(worker)]), 30
+    )
+
+
+def test_a_lost_scheduler_ends_the_run_and_it_resumes_at_home(cluster, railbird, tmp_path):
+    write_bot(
+        tmp_path,
+        f"while spot.hand_class == 0 and os.path.exists({str(tmp_path / 'hold')!r}): time.sleep(0.01)",
+    )
+    command = "match", "mine.py", "random", *OPTIONS, "--time-limit", 0
+    (tmp_path / "hold").touch()
+    with started(tmp_path, *command, "--out", "run", "--cluster", cluster.address) as process:
+        wait_until(lambda: stored_games(tmp_path / "run"))
+        cluster.client.close()
+        cluster.scheduler.kill()
+        said = process.communicate()[1]
+    assert (process.returncode, "is lost" in said, "Traceback" in said) == (1, True, False), said
+    (tmp_path / "hold").unlink()
+    assert (
+        answer(railbird("resume", "run", "--json"))["standings"]
+        == answer(railbird(*command))["standings"]
+    )
+
+
+def test_a_cluster_that_cannot_play_is_refused_before_a_run_exists(
+    bare_cluster, railbird, tmp_path
+):
+    def refusal(address):
+        finished = railbird("match", "bob", "station", "--cluster", address)
+        assert (finished.returncode, "Traceback" in finished.stderr) == (2, False)
+        assert not (tmp_path / "runs").exists()
+        return finished.stderr
+
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        assert "cannot reach" in refusal(f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
+    assert "no workers" in refusal(bare_cluster.address)
+    other = bare_cluster.folder / "other"
+    shutil.copytree(ROOT / "tournaments", other / "tournaments")
+    bare_cluster.add_worker({"PYTHONPATH": os.fspath(other)})
+    assert "has Railbird version" in refusal(bare_cluster.address)

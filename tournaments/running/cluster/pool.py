@@ -1,0 +1,161 @@
+"""The coordinator's side of a cluster."""
+
+import contextlib
+import logging
+import pickle
+import queue
+import time
+import uuid
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from evaluator.errors import InputError
+from tournaments.running.child import Broken
+from tournaments.running.cluster import relay
+from tournaments.running.cluster.parcel import Parcel
+from tournaments.running.errors import RunError
+from tournaments.running.log import RunLog
+from tournaments.running.worker import Lost
+from tournaments.spec import Spec
+
+_CONNECT_SECONDS = 4
+_DESERTED_SECONDS = 60  # how long a run waits for workers once it has lost them all
+_IN_FLIGHT = 3  # tasks for each thread, which hides the scheduler's delay
+
+
+def check_cluster(address: str) -> None:
+    """Refuse a cluster that cannot be reached, has no workers, or runs another Railbird."""
+    with contextlib.closing(_connect(address)) as client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            builds = client.run(_remote(None))
+        except TimeoutError:
+            raise InputError(
+                f"cluster: {address} has no workers. Start one with: dask worker {address}"
+            ) from None
+        except Exception as error:
+            raise InputError(
+                f"cluster: a worker of {address} cannot run our code: {error!r}. Every machine "
+                "needs the same Python, Dask and Railbird."
+            ) from None
+    for worker, theirs in builds.items():
+        if theirs != relay.build():
+            raise InputError(f"cluster: {worker} {_mismatch(theirs)}")
+
+
+def _mismatch(theirs: str) -> str:
+    return f"has Railbird version {theirs}, and this is {relay.build()}. Install the same on both."
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('cluster: this needs Dask. In a clone: pip install ".[cluster]"') from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise InputError(f"cluster: cannot reach a Dask scheduler at {address}: {error}") from None
+
+
+def _remote(build: str | None) -> Callable[..., Any]:
+    """A function that is sent by value, since the scheduler need not have Railbird.
+
+    It calls a function of `relay` by name on a worker with this build, else says which it has.
+    """
+
+    def call(name: str = "", *arguments: Any) -> Any:
+        try:
+            from tournaments.running.cluster import relay as theirs
+        except ImportError:
+            return "none"
+        return getattr(theirs, name)(*arguments) if theirs.build() == build else theirs.build()
+
+    return call
+
+
+class ClusterPool:
+    """Dask itself plays a lost worker's tasks again. Workers may join and leave at any time."""
+
+    def __init__(self, spec: Spec, log: RunLog, address: str) -> None:
+        self._log, self._address, self._run = log, address, uuid.uuid4().hex
+        self._call = _remote(relay.build())
+        parcel = pickle.dumps(Parcel.of(spec))
+        self._client = _connect(address)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of a large task
+            self._parcel = self._client.submit(bytes, parcel, pure=False)
+        self._tasks: dict[Any, Any] = {}
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._threads, self._counted, self._last_manned = 0, 0.0, time.monotonic()
+        self.ready = False
+        self._count_threads()
+
+    @property
+    def room(self) -> int:
+        return _IN_FLIGHT * self._threads - len(self._tasks)
+
+    def submit(self, task: Any) -> None:
+        arguments = "relay", self._run, self._parcel, pickle.dumps(task)
+        key = f"batch{task.number}-{uuid.uuid4().hex}"
+        try:
+            future = self._client.submit(self._call, *arguments, key=key)
+        except Exception as error:
+            raise self._scheduler_lost() from error
+        self._tasks[future] = task
+        future.add_done_callback(self._finished.put)
+
+    def poll(self, timeout: float) -> list[tuple[Any, Any]]:
+        if time.monotonic() > self._counted + 1:
+            self._count_threads()
+        try:
+            future = self._finished.get(timeout=timeout)
+        except queue.Empty:
+            return []
+        if future.status not in ("finished", "error", "cancelled"):
+            future.add_done_callback(self._finished.put)  # its worker was lost with the reply
+            return []
+        self.ready = True
+        return [(self._tasks.pop(future), self._reply(future))]
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            if self._client.status == "running":
+                self._client.cancel(list(self._tasks))
+                self._client.run(
+                    self._call, "stop", self._run, on_error="ignore", callback_timeout=1
+                )
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=1)
+
+    def _reply(self, future: Any) -> Any:
+        try:
+            sent = future.result(timeout=_CONNECT_SECONDS)
+        except Exception as error:
+            return Lost(f"Dask gave {type(error).__name__}")
+        if isinstance(sent, str):
+            return Broken(f"It {_mismatch(sent)}")
+        if not sent:
+            return Lost("its host process ended")
+        reply, logged = pickle.loads(sent)
+        self._log.from_worker("cluster", logged)
+        return reply
+
+    def _count_threads(self) -> None:
+        if self._client.status != "running":
+            raise self._scheduler_lost()
+        try:
+            self._threads = sum(self._client.nthreads(callback_timeout=_CONNECT_SECONDS).values())
+        except Exception as error:
+            raise self._scheduler_lost() from error
+        self._counted = time.monotonic()
+        self._last_manned = self._counted if self._threads else self._last_manned
+        if self._counted > self._last_manned + _DESERTED_SECONDS:
+            raise RunError(f"{self._address} has had no workers for {_DESERTED_SECONDS} s.")
+
+    def _scheduler_lost(self) -> RunError:
+        return RunError(f"The Dask scheduler at {self._address} is lost.")
