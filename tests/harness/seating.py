@@ -10,7 +10,7 @@ def seat(*bots, plain=False, format="cash", **options):
 
 def play(*bots, hands=200, plain=False, **options):
     """(the public record of every hand, the faults by bot and kind, the first of each)."""
-    spec, lineup = seat(*bots, plain=plain, hands=hands, game_hands=100, **options)
+    spec, lineup = seat(*bots, plain=plain, hands=hands, game_hands=100, raw=True, **options)
     records = []
     lineup.table.recorder = lineup.context.hold(lambda public: records.append(public) or 0)
     spec.format.play(lineup, 0, spec.format.games)
