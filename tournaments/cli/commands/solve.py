@@ -53,13 +53,24 @@ def shover(
         Path | None,
         typer.Option(metavar="FILE.csv", help="Any list of hands: columns hand, chance, win, tie."),
     ] = None,
+    plot: Annotated[
+        bool, typer.Option("--plot", help="Draw her chance and her calls at every stack.")
+    ] = False,
+    to: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The plot: a .png, .svg or .pdf.", show_default="shover.png"
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """The best way to play a freezeout against someone who shoves every hand."""
     from evaluator.solvers import ShoverSolution, holdem_hands, read_hands, solve_shover
     from evaluator.solvers.shover import MOST_CHIPS
+    from tournaments.reports.shover import checked_file, plot_shover
     from tournaments.views.solutions import shover_answer
 
+    picture = checked_file(to or "shover.png") if plot or to else None
     announce_compiling()
     chips, small, big, paid, shown = _table(stack, blinds, ante, at)
     listed = read_hands(hands) if hands else holdem_hands()
@@ -76,7 +87,11 @@ def shover(
     stacks = {chips} | {depth * (big or paid) for depth in _DEPTHS} if growth else set()
     # Stacks of 100,000 large blinds take long to solve, and add nothing that the limit does not.
     deeper = [solved(each) for each in sorted(stacks) if each <= max(chips, MOST_CHIPS // 20)]
-    _show(shover_answer(solution, shown, folds or [], deeper), as_json)
+    answer = shover_answer(solution, shown, folds or [], deeper)
+    if picture:
+        answer.facts["plot"] = str(plot_shover(solution, picture))
+        answer.say("", f"The plot is in {picture}")
+    _show(answer, as_json)
 
 
 @solve.command(epilog="Example: railbird solve pushfold --stack 10 --ante 0.125")
