@@ -14,8 +14,7 @@ from typing import Any
 from evaluator import CLASS_NAMES, cards_text, hand_class
 from harness.actions import FOLD
 from harness.histories import STREET_NAMES, HandHistory
-from harness.table import PREFLOP
-from tournaments.reports.steps import equities
+from tournaments.reports.steps import equities, steps
 from tournaments.stats import Sample, interval
 
 COSTLIEST = 5
@@ -50,7 +49,7 @@ class Row:
 
 @dataclass(frozen=True)
 class CostlyHand:
-    """`equity` is the bot's at its last turn, against the players who never folded."""
+    """`equity` is against the players who never folded, averaged over the chips as they went in."""
 
     hand: HandHistory
     seat: int
@@ -82,12 +81,8 @@ class Breakdown:
     opponent: dict[str, Row]  # worst first
     costliest: list[CostlyHand]
 
-    @property
-    def tables(self) -> dict[str, dict[str, Row]]:
-        return {"position": self.position, "street": self.street, "opponent": self.opponent}
-
     def to_json(self) -> dict[str, Any]:
-        kinds = self.tables | {"starting_hand": self.starting_hand}
+        kinds = {kind: rows for kind, rows in vars(self).items() if isinstance(rows, dict)}
         return {
             "overall": vars(self.overall),
             **{kind: {key: vars(it) for key, it in rows.items()} for kind, rows in kinds.items()},
@@ -195,8 +190,14 @@ def _share_out(hand: HandHistory, won: dict[_Key, float]) -> None:
 
 
 def _costly(hand: HandHistory, seat: int, lost: float) -> CostlyHand:
-    street = max((turn.street for turn in hand.turns if turn.seat == seat), default=PREFLOP)
-    return CostlyHand(hand, seat, lost, equities(hand, street, {seat, *hand.live})[seat])
+    left = {step.street: step.stacks[seat] for step in steps(hand) if step.event != "end"}
+    before, weighted = hand.seats[seat].starting_stack, 0.0
+    most = -hand.seats[seat].won  # any more came back
+    for street, after in left.items():
+        if (paid := min(before - after, most)) > 0:
+            weighted += paid * equities(hand, street, sorted({seat, *hand.live}))[seat]
+            before, most = after, most - paid
+    return CostlyHand(hand, seat, lost, weighted / -hand.seats[seat].won)
 
 
 def _in_order(rows: dict[str, Row], order: Iterable[str]) -> dict[str, Row]:
