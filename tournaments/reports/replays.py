@@ -1,14 +1,16 @@
 """Choosing the hands of a replay, from a run or from a PHH file."""
 
+import heapq
 import itertools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from evaluator.errors import InputError, suggestion
+from evaluator.errors import InputError
 from evaluator.reading import parse_count
-from harness.histories import HandHistory
+from harness.histories import HandHistory, Seat, read_phh
 from tournaments.histories.selection import bot_named, hands
+from tournaments.reports.breakdowns import COSTLIEST
 from tournaments.reports.report import report
 from tournaments.running.store import Store
 
@@ -25,6 +27,7 @@ class Replay:
     hands: Iterator[Titled]
     start: int = 0
     single: bool = False
+    passed_over: list[str] = field(default_factory=list)  # a file's bad hands so far, and why
 
     def asked_for(self) -> Iterator[Titled]:
         return itertools.islice(self.hands, self.start, self.start + 1 if self.single else None)
@@ -62,8 +65,7 @@ def replay(
         return Replay(_costliest(path, bot, sample, all_games), single=True)
     game = 0 if game is None else parse_count(game, "game")
     played = hands(path, game, bot=bot, notes=True)
-    where = f"Game {game}" + (f", as {bot} played it," if bot else "")
-    return _opened_at(((it.number, _title(it), it) for it in played), number, where)
+    return _opened_at(((it.number, _title(it), it) for it in played), number, f"Game {game}", bot)
 
 
 def _title(hand: HandHistory) -> str:
@@ -71,7 +73,7 @@ def _title(hand: HandHistory) -> str:
 
 
 def _opened_at(
-    numbered: Iterator[tuple[int, str, HandHistory]], wanted: int | None, where: str
+    numbered: Iterator[tuple[int, str, HandHistory]], wanted: int | None, where: str, bot: str | None
 ) -> Replay:
     passed = []
     for each in numbered:
@@ -79,10 +81,11 @@ def _opened_at(
         if wanted in (None, each[0]):
             titled = ((title, hand) for _, title, hand in itertools.chain(passed, numbered))
             return Replay(titled, len(passed) - 1, single=wanted is not None)
+    whose = f" that '{bot}' was dealt into" if bot else ""
     if not passed:
-        raise InputError(f"{where} has no hands.")
-    span = f"from {passed[0][0]} to {passed[-1][0]}"
-    raise InputError(f"hand: {where} has no hand {wanted}. Its hands run {span}.")
+        raise InputError(f"{where} has no hand{whose}.")
+    span = f"The first is {passed[0][0]} and the last is {passed[-1][0]}."
+    raise InputError(f"{where} has no hand {wanted}{whose}. {span}")
 
 
 def _costliest(
@@ -102,4 +105,31 @@ def _costliest(
 
 
 def _of_file(path: Path, number: int | None, player: str | None, worst: bool) -> Replay:
-    raise NotImplementedError
+    passed_over: list[str] = []
+
+    def numbered() -> Iterator[tuple[int, str, HandHistory]]:
+        read = 0
+
+        def pass_over(error: InputError) -> None:
+            passed_over.append(str(error))
+            if read + len(passed_over) == number:
+                raise error
+
+        for read, hand in enumerate(read_phh(path, pass_over), 1):
+            place = read + len(passed_over)
+            if player is None or _seats_of(hand, player):
+                yield place, f"{path.name}, hand {place}", hand
+        if not read:
+            raise InputError(passed_over[0])
+
+    def loss(each: tuple[int, str, HandHistory]) -> float:
+        return max(-seat.won for seat in _seats_of(each[2], player)) / (each[2].min_bet or 1)
+
+    chosen = iter(heapq.nlargest(COSTLIEST, numbered(), key=loss)) if worst else numbered()
+    opened = _opened_at(chosen, number, str(path), player)
+    return Replay(opened.hands, opened.start, opened.single or worst, passed_over)
+
+
+def _seats_of(hand: HandHistory, player: str | None) -> list[Seat]:
+    name = player and player.casefold()
+    return [seat for seat in hand.seats.values() if name in (None, seat.name.casefold())]

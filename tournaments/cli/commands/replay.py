@@ -32,7 +32,7 @@ def replay(
     from rich.text import Text
 
     from tournaments.reports.replays import replay
-    from tournaments.views.replay import HandView
+    from tournaments.views.replay import HandView, printable
     from tournaments.views.stepper import step_through
 
     announce_compiling()
@@ -42,8 +42,10 @@ def replay(
     screen = console()
     if not plain and sys.stdin.isatty() and sys.stdout.isatty() and not screen.is_dumb_terminal:
         step_through(screen, (HandView(it, title) for title, it in chosen.hands), chosen.start)
-        return
-    for place, (title, each) in enumerate(chosen.asked_for()):
-        screen.line(bool(place))
-        for part in HandView(each, title).story():
-            screen.print(part, soft_wrap=isinstance(part, Text))
+    else:
+        for place, (title, each) in enumerate(chosen.asked_for()):
+            screen.line(bool(place))
+            for part in HandView(each, title).story():
+                screen.print(part, soft_wrap=isinstance(part, Text))
+    for reason in chosen.passed_over:
+        console(stderr=True).print(f"Passed over: {printable(reason)}", soft_wrap=True)
