@@ -5,10 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from tournaments import tally
-from tournaments.results import Standing
+from tournaments.formats import Format
+from tournaments.formats._moments import samples
+from tournaments.formats.league import League
+from tournaments.results import WIN_RATE, Standing
 from tournaments.running.store import Store
 
 _MOMENTS = 100  # on each of two scales
+_MATCHES = "matches_won", "matches_lost"
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,8 @@ class Moment:
 
     games: int
     standings: list[Standing]
+    unit: str
+    winnings: list[float]  # in that unit, and in the same order
 
 
 def course(store: Store, games: int) -> list[Moment]:
@@ -32,5 +38,25 @@ def course(store: Store, games: int) -> list[Moment]:
             break
         totals = tally.added(totals, format.tally(outcomes))
         if ((batch.first < wanted) & (wanted <= played)).any():
-            moments.append(Moment(played, format.standings(totals, {}, True)))
+            rows = format.standings(totals, {}, True)
+            moments.append(Moment(played, rows, *_winnings(format, totals, rows, played)))
     return moments
+
+
+def _winnings(
+    format: Format, totals: tally.Tally, rows: list[Standing], games: int
+) -> tuple[str, list[float]]:
+    """What each bot has really won, in whatever the format is played for."""
+    if rows[0].metric == WIN_RATE:
+        if "roi" in rows[0].details:
+            return "buy-ins won", [it.details["roi"]["value"] * it.entries * games for it in rows]
+        won, lost = ("wins", "losses") if "losses" in rows[0].details else _MATCHES
+        return "matches won less lost", [it.details[won] - it.details[lost] for it in rows]
+    hundredths = np.zeros(len(rows))
+    if isinstance(format, League):
+        raws = samples(totals, "raw", range(len(format.pairings)))
+        for pairing, raw in zip(format.pairings, raws, strict=True):
+            hundredths[list(pairing)] += raw.total, -raw.total
+    else:
+        hundredths += [totals[f"raw {bot}"].total for bot in range(len(rows))]
+    return "big blinds won", (hundredths / 100).tolist()

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from tournaments.reports import drawing, plots, wording
 from tournaments.reports.course import Moment, course
 from tournaments.reports.report import Report
-from tournaments.results import WIN_RATE, Result, Standing
+from tournaments.results import WIN_RATE, Result
 from tournaments.running.store import Store
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ def plots_of(report: Report) -> list[Plot]:
         drawn = [
             *_convergence(result, moments),
             *_cross_table(report),
+            *_finishes(result),
             *_winnings(result, moments),
         ]
         return [Plot(title, text + cut, drawing.picture(it, ".svg")) for title, text, it in drawn]
@@ -50,24 +52,55 @@ def _convergence(result: Result, moments: Sequence[Moment]) -> _Drawn:
 
 
 def _cross_table(report: Report) -> _Drawn:
-    if len(report.breakdowns) > 2:
-        cells = {
-            (bot, opponent): (row.bb_per_100, wording.signed(row.bb_per_100), row.is_clear)
-            for bot, breakdown in report.breakdowns.items()
-            for opponent, row in breakdown.opponent.items()
-        }
+    """A league stores its own. Any other format's comes from the breakdowns."""
+    result, cells = report.result, {}
+    if "pairings" in result.details:
+        names, in_games = [row.bot for row in result.standings], _is_win_rate(result)
+        even, text = (0.5, "{:.1%}".format) if in_games else (0.0, wording.signed)
+        for it in result.details["pairings"]:
+            edge, clear = it["value"] - even, not it["low"] <= even <= it["high"]
+            if it["games"]:
+                cells[it["first"], it["second"]] = edge, text(even + edge), clear
+                cells[it["second"], it["first"]] = -edge, text(even - edge), clear
+        caption = f"Each row's {'win rate' if in_games else 'bb/100'} against each column."
+    elif len(names := list(report.breakdowns)) > 2:
+        for bot, breakdown in report.breakdowns.items():
+            for opponent, row in breakdown.opponent.items():
+                cells[bot, opponent] = row.bb_per_100, wording.signed(row.bb_per_100), row.is_clear
         caption = (
             "What each row took from each column, in bb/100 of the hands that they shared, from "
-            f"{report.source}. A * marks a 95% interval that leaves out zero."
+            f"{report.source}."
         )
-        yield "Cross-table", caption, plots.cross_table(list(report.breakdowns), cells)
+    if cells:
+        caption += " A * marks a result whose 95% interval leaves out an even one."
+        yield "Cross-table", caption, plots.cross_table(names, cells)
+
+
+def _finishes(result: Result) -> _Drawn:
+    rows, entrants = result.standings, sum(row.entries for row in result.standings)
+    if "finish_bands" in result.details:
+        bands = result.details["finish_bands"]
+        shares = {row.bot: row.details["finishes"] for row in rows}
+    elif result.format == "bracket":
+        bands, shares = [(1, 1), (2, 2), (3, entrants)][:entrants], {}
+        for row in rows:
+            played = row.entries * result.games
+            reached = [0, row.details["titles"], row.details["finals"], played][: len(bands) + 1]
+            shares[row.bot] = [(more - fewer) / played for fewer, more in pairwise(reached)]
+    else:
+        return
+    labels = [f"{first}" if first == last else f"{first}–{last}" for first, last in bands]
+    even = [(last - first + 1) / entrants for first, last in bands]
+    caption = "Where each bot's entries finished. The dashed line is what equal players would get."
+    yield "Spread of finishes", caption, plots.finishes(result, labels, shares, even)
 
 
 def _winnings(result: Result, moments: Sequence[Moment]) -> _Drawn:
-    first = result.standings[0]
-    if "chips" in first.details:
-        unit = "chips won"
-    else:
-        return
-    totals = {bot: [it.standings[place].details["chips"] for it in moments] for place, bot in enumerate(result.bots)}
-    yield "Winnings over time", "", plots.winnings(result, [it.games for it in moments], totals, unit)
+    caption = "Running totals over all of a bot's entries, with no adjustment for luck."
+    if result.format == "sweep":
+        caption += " The games that the sweep holds back are left out."
+    yield "Winnings over time", caption, plots.winnings(result, moments)
+
+
+def _is_win_rate(result: Result) -> bool:
+    return result.standings[0].metric == WIN_RATE

@@ -58,21 +58,21 @@ def convergence(result: Result, moments: Sequence[Moment]) -> "Figure":
     return drawn
 
 
-def winnings(
-    result: Result, games: Sequence[int], totals: dict[str, list[float]], unit: str
-) -> "Figure":
+def winnings(result: Result, moments: Sequence[Moment]) -> "Figure":
+    games = [0, *(moment.games for moment in moments)]
     drawn = drawing.figure(_WIDTH, 3.6)
     axes = drawn.subplots()
     names = [row.bot for row in result.standings[:MOST_BOTS]]
     for name in names:
         bot = result.bots.index(name)
         dashes = _DASHES[bot // len(drawing.COLOURS) % len(_DASHES)]
-        axes.plot([0, *games], [0, *totals[name]], dashes, color=_colour(bot), label="bot")
+        totals = [0, *(moment.winnings[bot] for moment in moments)]
+        axes.plot(games, totals, dashes, color=_colour(bot), label="bot")
     legend = drawn.legend(loc="outside right upper", ncols=1 + len(names) // 17)
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(shortened(name, _NAME))  # as a label, one that begins with _ is dropped
     axes.axhline(0, color="grey", lw=0.8)
-    axes.set(xlabel="games", ylabel=unit)
+    axes.set(xlabel="games", ylabel=moments[0].unit)
     axes.yaxis.set_major_formatter(lambda amount, _: _short(amount))
     _count_along(axes)
     return drawn

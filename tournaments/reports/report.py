@@ -8,6 +8,7 @@ from typing import Any
 from evaluator.errors import InputError
 from evaluator.reading import parse_count
 from harness.histories import HandHistory
+from tournaments.formats.league import League
 from tournaments.histories.selection import bot_named, hands
 from tournaments.reports.breakdowns import Breakdown, break_down
 from tournaments.results import Result
@@ -15,6 +16,7 @@ from tournaments.running.store import Store
 
 SAMPLE_HANDS = 50_000
 _SAMPLE_SECONDS = 3.0  # of the run's own play, so that slow bots get a smaller sample
+_MOST_STRETCH = 4  # how much a sample may grow to take in a whole round
 
 
 @dataclass
@@ -60,10 +62,13 @@ def report(
     watch:      called with the games done and the games to do
     """
     with Store.open(run) as store:
-        result = store.result()
-        bots = [row.bot for row in result.standings]
-        bots = bots if bot is None else [bot_named(store.spec(), bot)]
+        result, spec = store.result(), store.spec()
+    bots = [row.bot for row in result.standings] if bot is None else [bot_named(spec, bot)]
     games = _games_to_look_at(result, sample, all_games)
+    # A league's pairings take turns, so a fair sample of it is whole rounds.
+    in_round = len(spec.format.fixtures) if isinstance(spec.format, League) else 1
+    if in_round <= _MOST_STRETCH * games:
+        games = min(-(-games // in_round) * in_round, result.games)
     if not games:
         return Report(result, remarks=[] if result.games else ["No game has been stored yet."])
     made = Report(result, games=games)
@@ -80,6 +85,10 @@ def report(
     except InputError as error:
         why = f"There are no breakdowns, as the games cannot be played again. {error}"
         return Report(result, remarks=[why])
+    if games < in_round:
+        made.remarks.append(
+            f"A round is {in_round:,} games, so some pairings are missing from the breakdowns."
+        )
     if absent := [name for name in bots if name not in made.breakdowns]:
         made.remarks.append(f"Not dealt into any of these games: {', '.join(absent)}.")
     return made

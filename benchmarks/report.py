@@ -1,0 +1,58 @@
+"""The default report on runs of 100 million hands: `python -m benchmarks.report [HANDS]`.
+
+Each figure is the wall time of the whole command, start-up included, with the engine compiled.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import tournaments
+from benchmarks.rates import require
+from evaluator.reading import parse_count
+from tournaments.results import Result
+
+HANDS = 100_000_000
+LIMIT = 10.0  # seconds
+SIX = ["random@2", "station", "folder", "bob", "caller"]
+
+
+def timed_report(run: Path, *options: str) -> tuple[float, str]:
+    command = [sys.executable, "-m", "tournaments", "report", str(run), *options]
+    start = time.perf_counter()
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return time.perf_counter() - start, printed
+
+
+def measure(name: str, result: Result) -> None:
+    report = json.loads(timed_report(result.run, "--json")[1])  # this also compiles
+    require(report["standings"] == result.to_json()["standings"], f"{name}: the standings")
+    overall = [each["overall"] for each in report["breakdowns"].values()]
+    won = [row["bb_per_100"] * row["hands"] for row in overall]
+    require(len(won) == len(result.bots) and abs(sum(won)) < 1e-6 * max(won), f"{name}: the chips")
+    seconds, printed = timed_report(result.run)
+    require(printed.count("Costliest hands") == len(result.bots), f"{name}: the breakdowns")
+    page_seconds, _ = timed_report(result.run, "--html")
+    print(
+        f"{name:20}{result.hands:13,} hands, {report['sample']['hands']:,} sampled: "
+        f"report {seconds:.1f} s ({'within' if seconds < LIMIT else 'OVER'} {LIMIT:.0f} s, "
+        f"{seconds / result.play_seconds:.2f} of the run's time), --html {page_seconds:.1f} s"
+    )
+
+
+def main(hands: int = HANDS) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        # These games last about 450 hands, and the short ones about 2.
+        long = tournaments.run("alice-vs-bob", games=hands // 200, seed=1, out=f"{folder}/long")
+        measure("long freezeouts", long)
+        short = tournaments.match("bob", "station", games=hands, seed=1, out=f"{folder}/short")
+        measure("one-hand freezeouts", short)
+        six = tournaments.cash(*SIX, hands=hands, raw=True, seed=1, out=f"{folder}/six")
+        measure("six-seat cash", six)
+
+
+if __name__ == "__main__":
+    main(*(parse_count(given, "hands", low=1000) for given in sys.argv[1:2]))
