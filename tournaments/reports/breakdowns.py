@@ -21,7 +21,16 @@ COSTLIEST = 5
 _CANDIDATES = 25  # many hands may cost exactly a stack, and the equity then chooses among them
 _WAITING_GAMES = 5000  # after which their totals are folded into the samples
 
-_POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
+_POSITIONS = (
+    "UTG",
+    *(f"UTG+{place}" for place in range(1, 7)),
+    "LJ",
+    "HJ",
+    "CO",
+    "BTN",
+    "SB",
+    "BB",
+)
 _STREETS = (*STREET_NAMES, "showdown")
 _CLASS = {(a, b): CLASS_NAMES[hand_class(a, b)] for a, b in itertools.permutations(range(52), 2)}
 

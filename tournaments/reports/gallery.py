@@ -30,7 +30,9 @@ def plots_of(report: Report) -> list[Plot]:
         moments = course(store, result.games)
     if not moments:
         return []
-    cut = f" Only the first {plots.MOST_BOTS} bots are drawn." * (len(result.bots) > plots.MOST_BOTS)
+    cut = f" Only the first {plots.MOST_BOTS} bots are drawn." * (
+        len(result.bots) > plots.MOST_BOTS
+    )
     with drawing.style():
         drawn = [
             *_convergence(result, moments),

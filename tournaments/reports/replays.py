@@ -73,7 +73,10 @@ def _title(hand: HandHistory) -> str:
 
 
 def _opened_at(
-    numbered: Iterator[tuple[int, str, HandHistory]], wanted: int | None, where: str, bot: str | None
+    numbered: Iterator[tuple[int, str, HandHistory]],
+    wanted: int | None,
+    where: str,
+    bot: str | None,
 ) -> Replay:
     passed = []
     for each in numbered:

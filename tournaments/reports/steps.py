@@ -1,4 +1,4 @@
-"""A hand as a list of steps: the table after the deal, after each turn and street, and at the end."""
+"""A hand as steps: the table after the deal, after each turn and street, and at the end."""
 
 import dataclasses
 import functools
@@ -110,7 +110,9 @@ def _gathered(before: Step) -> Step:
 
 def _ended(before: Step, hand: HandHistory) -> Step:
     """Nothing is collected if the history does not say how the hand ended."""
-    stacks = {n: it.finishing_stack for n, it in hand.seats.items() if it.finishing_stack is not None}
+    stacks = {
+        n: it.finishing_stack for n, it in hand.seats.items() if it.finishing_stack is not None
+    }
     if len(stacks) < len(hand.seats):
         return dataclasses.replace(before, event="end", move=None, returned=None)
     last = _gathered(before)

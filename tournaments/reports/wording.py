@@ -33,7 +33,12 @@ def signed(value: float) -> str:
 def cells(row: Row) -> tuple[str, str, str, str]:
     """Hands, bb/100 with its mark, the interval, and the big blinds won."""
     rate = signed(row.bb_per_100) + ("*" if row.is_clear else " ")
-    return f"{row.hands:,}", rate, f"{signed(row.low)} to {signed(row.high)}", signed(row.big_blinds)
+    return (
+        f"{row.hands:,}",
+        rate,
+        f"{signed(row.low)} to {signed(row.high)}",
+        signed(row.big_blinds),
+    )
 
 
 def grid_figure(row: Row) -> str:

@@ -108,7 +108,9 @@ class HandView:
             for seat in step.live:
                 if len(hole := hand.seats[seat].hole) == 2:
                     made = describe(evaluate(hole + hand.board))
-                    yield Text.assemble(f"  {self._names[seat]} has ", cards_view(hole), f": {made}")
+                    yield Text.assemble(
+                        f"  {self._names[seat]} has ", cards_view(hole), f": {made}"
+                    )
         for seat, chips in step.collected.items():
             yield Text(f"  {self._names[seat]} collects {self._chips(chips)}", "bold green")
         if any(each.finishing_stack is None for each in hand.seats.values()):

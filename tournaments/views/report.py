@@ -67,7 +67,9 @@ def _tables(breakdown: Breakdown) -> Table:
         for place, (label, row) in enumerate(rows.items()):
             hands, rate, *rest = wording.cells(row)
             marked = Text(rate.rjust(_RATE), _style(row))
-            table.add_row("" if place else heading, Text(shortened(label, _NAME)), hands, marked, *rest)
+            table.add_row(
+                "" if place else heading, Text(shortened(label, _NAME)), hands, marked, *rest
+            )
     return table
 
 
