@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from evaluator.errors import InputError, suggestion
 from evaluator.reading import fold_key, parse_number, read_table
 from tournaments.options import Options
+from tournaments.structures import is_written_out
 
 USUAL, WINNER_TAKES_ALL = NAMES = "usual", "winner-takes-all"
 
@@ -68,14 +69,14 @@ class Finishes:
         """What each entry gets, where those that tie share their places' scores evenly."""
         scores = np.asarray(by_place, float)
         running = np.cumsum(np.pad(scores, (1, self._entrants - len(scores))))
-        shared: NDArray[np.float64] = running[self._above + self._tied] - running[self._above]
-        return shared / self._tied
+        shared = running[self._above + self._tied] - running[self._above]
+        return np.asarray(shared / self._tied)
 
 
 def _name_or_amounts(given: Any, folder: Path) -> str | list[float]:
     if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in NAMES:
         return name
-    if isinstance(given, str) and re.fullmatch(r"[\d\s,;./%+-]*", given):
+    if isinstance(given, str) and is_written_out(given):
         # A comma is a decimal mark where something else parts the places.
         given = re.split(r"[/;]" if re.search("[/;]", given) else r",|\s+(?=[\d.])", given)
         given = [part for part in given if part.strip()]

@@ -137,7 +137,7 @@ def _levels(given: Any, folder: Path, big_blind_ante: bool) -> Sequence[Level]:
 
 def _rows(given: Any, folder: Path) -> Iterator[tuple[str, Any]]:
     """Each level as it was written, after its name in a message."""
-    if isinstance(given, str) and re.fullmatch(r"[\d\s,;./_'kKmM-]*", given):
+    if isinstance(given, str) and is_written_out(given):
         # A comma inside an amount, as in 500/1,000, does not end a level.
         text = re.sub(r"\s*/\s*", "/", given)
         ends = r"[;\s]+|,(?!\d{3}(?:[,;\s]|$))(?!0\d\d)"
@@ -150,6 +150,8 @@ def _rows(given: Any, folder: Path) -> Iterator[tuple[str, Any]]:
                 f"file, not '{given}'.{suggestion(str(given), NAMED)}"
             )
         for row in read_table(path, ("small_blind", "big_blind"), ("ante", "level")):
+            if any("break" in cell.lower() for cell in row.values()):
+                continue
             ante = row.count("ante") if row["ante"].strip("-–") else 0
             yield (
                 row.where("the structure"),
@@ -160,6 +162,11 @@ def _rows(given: Any, folder: Path) -> Iterator[tuple[str, Any]]:
             yield f"structure: level {number}", level
     else:
         raise InputError(f"structure must be a name, a list of levels or a file, not {given!r}.")
+
+
+def is_written_out(text: str) -> bool:
+    """Whether an option's text is the amounts themselves, and not a name or a file's."""
+    return not re.match(r"\s*([^\d\s.+-]|\.\D)|.*\.[a-zA-Z]{2,}\s*$", text)
 
 
 def _level(given: Any, where: str) -> Level:
