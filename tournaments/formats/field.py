@@ -71,6 +71,10 @@ def _play(
             outcome.won = 1 / winners
 
 
+def _read_sizes(options: Options) -> list[int]:
+    return options.read("sizes", [8, 64, 512], _sizes)
+
+
 def _sizes(given: Any) -> list[int]:
     parts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else given
     parts = parts if isinstance(parts, list | tuple | range) else [parts]
@@ -83,19 +87,21 @@ def _sizes(given: Any) -> list[int]:
 class Field(Format):
     """The standings are the heads-up games, and `details` has the comparisons."""
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        self.sizes = options.read("sizes", [8, 64, 512], _sizes)
-        self.copies = self.sizes[-1] - 1
+    @classmethod
+    def read_bots(cls, options: Options) -> list[Entrant]:
+        """Each field's bot gets the entries that the largest size needs."""
+        entrants, copies = super().read_bots(options), _read_sizes(options)[-1] - 1
         if not 2 <= len(entrants) <= MAX_FIELDS + 1:
             raise InputError(f"bots: field takes a bot, then 1 to {MAX_FIELDS} to fill its fields.")
-        for bot, entrant in enumerate(entrants):
-            needed = self.copies if bot else 1
+        for entrant, needed in zip(entrants, [1] + [copies] * MAX_FIELDS, strict=False):
             if entrant.entries not in (1, needed):
-                raise InputError(
-                    f"bots: leave out the @ of {entrant.name}; sizes sets the entries."
-                )
+                raise InputError(f"bots: leave out the @ of {entrant.name}, as sizes sets that.")
             entrant.entries = needed
+        return entrants
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
+        self.sizes, self.copies = _read_sizes(options), entrants[1].entries
         if options.has("precision"):
             raise InputError("precision: field has no one measure to hold to it. Give games.")
         self.pairings = [
