@@ -1,5 +1,7 @@
 """Reading one's own hand: how good a start it is, how often it is ahead, and what it draws to."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,16 +31,16 @@ _COUNT = np.array([suits.bit_count() for suits in range(16)])
 _FIRST = np.array([(suits & -suits).bit_length() - 1 for suits in range(16)])
 
 
-def ahead(spot: Spot) -> float:
-    """The exact share of other hands that yours beats on this board, with ties as halves.
+def ahead(hole: tuple[int, int], cards: Sequence[int]) -> float:
+    """The exact share of other hands that this one beats on this board, with ties as halves.
 
     Suits matter only where a flush is possible, so one card stands for all the others of its
     kind: a rank in the flush's suit, or that rank outside it.
     """
-    first, second = spot.hole
+    first, second = hole
     board, unseen = NO_CARDS, ~(1 << first | 1 << second)
     suit_counts, flush_suit = 0, 0
-    for card in spot.board:
+    for card in cards:
         board, unseen = with_card(board, card), unseen & ~(1 << card)
         suit_counts += 1 << 4 * suit_of(card)
         if suit_counts >> 4 * suit_of(card) & 15 >= 3:

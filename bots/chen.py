@@ -34,7 +34,7 @@ class Chen(Bot):
 
     def act(self, spot: Spot) -> Action:
         if spot.street != PREFLOP:
-            best = ahead(spot) ** (spot.opponents + spot.raises)
+            best = ahead(spot.hole, spot.board) ** (spot.opponents + spot.raises)
             if best >= self.value:
                 return spot.raise_pot(0.7)
             return spot.call() if best >= 2 * spot.pot_odds else spot.fold()

@@ -8,14 +8,14 @@ class Tag(Bot):
     """Tight and aggressive: plays few hands, and bets them and its draws hard."""
 
     opens: float = 0.42  # the share of hands raised from the button; fewer from earlier seats
-    defends: float = 0.16  # the share played against a usual raise, at six seats
-    reraises: float = 0.3  # the part of those that raises again
+    defends: float = 0.22  # the share played against a usual raise, at six seats
+    reraises: float = 0.25  # the part of those that raises again
     open_size: float = 2.5  # in big blinds
     push_below: float = 12.0  # big blinds, from where it is all in or fold
-    value: float = 0.72  # bets when it is best at least this often
+    value: float = 0.78  # bets when it is best at least this often
     bluffs: float = 0.3  # the chance of betting nothing; twice this with a draw
     bluff_raises: float = 0.02
-    respect: float = 4.0  # how much strength it reads into a bet
+    respect: float = 3.2  # how much strength it reads into a bet
     bet_size: float = 0.7  # of the pot
 
     def act(self, spot: Spot) -> Action:
@@ -49,7 +49,9 @@ class Tag(Bot):
     def after_flop(self, spot: Spot) -> Action:
         # A bet counts as more opponents to beat: the larger and the later, the more.
         odds, opponents = spot.pot_odds, spot.opponents
-        best = ahead(spot) ** (opponents + self.respect * odds * (spot.street + spot.raises))
+        best = ahead(spot.hole, spot.board) ** (
+            opponents + self.respect * odds * (spot.street + spot.raises)
+        )
         draw = 0.02 * outs(spot) * (RIVER - spot.street)
         bluffs = self.bluff_raises if spot.to_call else self.bluffs
         if draw > 0.15:
