@@ -1,0 +1,198 @@
+"""A `Spot` from a short description, for unit tests. The hand is played by the real rules."""
+
+import dataclasses
+import re
+from collections.abc import Iterable, Sequence
+
+from evaluator.cards import DECK, as_cards, card_text, cards_text
+from evaluator.errors import InputError, suggestion
+from evaluator.reading import parse_blinds, parse_chips, parse_count, parse_number
+from harness.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
+from harness.referee import Referee
+from harness.spot import Spot
+from harness.stakes import Stakes
+from harness.table import MAX_PAYOUTS, MAX_SEATS, NO_SEAT
+
+Cards = str | Iterable[int | str]
+Chips = int | str
+
+_STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
+_BOARD_SIZES = (0, 3, 4, 5)
+_WORDS = {FOLD: "fold", CHECK: "check", CALL: "call"}
+_RAISE = re.compile(r"(?:bet|raise)(?: to)? ?(\S.*)")
+# A comma inside 1,000 is not one between actions.
+_BETWEEN_ACTIONS = re.compile(r"[;\n]|,(?!\d)")
+
+
+def make_spot(
+    hole: Cards,
+    board: Cards = "",
+    actions: str = "",
+    *,
+    players: int | None = None,
+    stack: Chips = 200,
+    stacks: Sequence[Chips] | None = None,
+    blinds: str | tuple[int, int] = "1/2",
+    ante: int = 0,
+    big_blind_ante: bool = False,
+    button: int | None = None,
+    blind_seats: tuple[int, int] | None = None,
+    payouts: Sequence[float] = (),
+    players_left: int | None = None,
+    seed: int = 0,
+) -> Spot:
+    """The spot of whoever is to act after `actions`, holding `hole`.
+
+    `actions` reads "raise 6, call / check, bet 8": fold, check, call, bet N, raise N (the total
+    for the street) or all in, with a slash between streets if you like. Given a board and no
+    actions, everyone calls and checks that far. `stacks` are by seat, before posting, with 0 for an
+    empty seat; the button is the last seat unless given. `blind_seats` places the blinds, with -1
+    for a dead small blind. `payouts` makes it a tournament, and `seed` is for `spot.random()`.
+    """
+    own, shared = _cards(hole, board)
+    stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
+    chips = _stacks(players, stack, stacks, stakes.unit)
+    button = _check_seats(chips, button, blind_seats)
+
+    def play(deck: list[int] | None) -> Referee:
+        referee = Referee(
+            chips, stakes, button=button, blind_seats=blind_seats, deck=deck, seed=seed
+        )
+        _play(referee, actions, len(shared))
+        return referee
+
+    # Whose cards these are is known only once the actions have been played.
+    earlier = sum(each > 0 for each in chips[: play(None).spot.seat])
+    deck = [card for card in range(DECK) if card not in own + shared]
+    deck[2 * earlier : 2 * earlier] = own
+    dealt = 2 * sum(each > 0 for each in chips)
+    referee = play([*deck[:dealt], *shared])
+    if payouts or players_left is not None:
+        _enter_tournament(referee, payouts or (1.0,), players_left)
+    return referee.spot
+
+
+def describe_spot(spot: Spot) -> str:
+    """The call to `make_spot` that gives this spot's cards, chips and actions again."""
+    streets: list[list[str]] = [[] for _ in range(spot.street + 1)]
+    for turn in spot.actions:
+        streets[turn.street].append(_WORDS.get(turn.kind) or f"raise {turn.amount}")
+    actions = " / ".join(", ".join(street) for street in streets if street)
+    given = [repr(text) for text in (cards_text(spot.hole), cards_text(spot.board), actions)]
+    given.append(f"stacks={list(spot.starting_stacks)}")
+    given.append(f"blinds='{spot.small_blind}/{spot.big_blind if spot.has_blinds else 0}'")
+    given += [f"ante={spot.ante}"] if spot.ante else []
+    given += ["big_blind_ante=True"] if spot.big_blind_ante else []
+    given.append(f"button={spot.button}")
+    if spot.small_blind_seat == NO_SEAT or not spot.starting_stacks[spot.button]:
+        given.append(f"blind_seats={spot.small_blind_seat, spot.big_blind_seat}")
+    if spot.players_left:
+        given += [f"payouts={list(spot.payouts)}", f"players_left={spot.players_left}"]
+    return f"make_spot({', '.join(given)})"
+
+
+def _cards(hole: Cards, board: Cards) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    own, shared = as_cards(hole), as_cards(board)
+    if len(own) != 2:
+        raise InputError(f"hole must be two cards, such as 'AhKd', not {len(own)}.")
+    if len(shared) not in _BOARD_SIZES:
+        raise InputError(f"board must be 0, 3, 4 or 5 cards, not {len(shared)}.")
+    for card in set(own) & set(shared):
+        raise InputError(f"The card {card_text(card)} is in both the hole and the board.")
+    return own, shared
+
+
+def _stacks(
+    players: int | None, stack: Chips, stacks: Sequence[Chips] | None, big_blind: int
+) -> list[int]:
+    if stacks is None:
+        count = parse_count(2 if players is None else players, "players", low=2, high=MAX_SEATS)
+        return [parse_chips(stack, "stack", big_blind, low=1)] * count
+    if isinstance(stacks, str) or not isinstance(stacks, Iterable):
+        raise InputError("stacks is a list with one for each seat. For equal stacks use stack.")
+    chips = [parse_chips(each, "a stack", big_blind) for each in stacks]
+    if players not in (None, seated := sum(each > 0 for each in chips)):
+        raise InputError(f"players is {players}, but {seated} of the stacks have chips.")
+    return chips
+
+
+def _check_seats(chips: list[int], button: int | None, blind_seats: tuple[int, int] | None) -> int:
+    """The button's seat."""
+    taken = [seat for seat, each in enumerate(chips) if each]
+    if len(taken) < 2:
+        raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
+    if button is None:
+        button = taken[-1]
+    button = parse_count(button, "button", high=len(chips) - 1)
+    if blind_seats is None:
+        if button not in taken:
+            raise InputError(f"Seat {button} is empty. For a dead button, give blind_seats too.")
+    elif not (
+        len(set(blind_seats)) == len(blind_seats) == 2
+        and blind_seats[0] in (NO_SEAT, *taken)
+        and blind_seats[1] in taken
+    ):
+        raise InputError("blind_seats must be two seats with chips; the small blind's may be -1.")
+    return button
+
+
+def _play(referee: Referee, actions: str, board_size: int) -> None:
+    street = _BOARD_SIZES.index(board_size)
+    if not isinstance(actions, str):
+        raise InputError("actions must be text, such as 'raise 6, call / check'.")
+    while not actions.strip() and not referee.over and referee.spot.street < street:
+        referee.act(referee.spot.call())
+    number, before_slash = 0, -1
+    for part in actions.split("/"):
+        if not referee.over and referee.spot.street == before_slash:
+            raise InputError(
+                f"The slash after action {number} ends the street, but seat {referee.spot.seat} "
+                f"is still to act {_STREETS[before_slash]}."
+            )
+        for text in filter(None, map(str.strip, _BETWEEN_ACTIONS.split(part))):
+            number += 1
+            try:
+                before_slash = referee.spot.street
+                referee.act(_action(text, referee.spot))
+            except InputError as error:
+                raise InputError(f"Action {number}, '{text}': {error}") from None
+    if referee.over:
+        raise InputError("Nobody is left to act: the hand is over. Stop before the decision.")
+    if (reached := referee.spot.street) != street:
+        raise InputError(
+            f"After these actions seat {referee.spot.seat} is to act {_STREETS[reached]}, so board "
+            f"must have {_BOARD_SIZES[reached]} cards, not {board_size}."
+        )
+
+
+def _action(text: str, spot: Spot) -> Action:
+    words = " ".join(text.lower().replace("-", " ", text.lower().startswith("all")).split())
+    if words in ("all in", "allin", "shove"):
+        return spot.all_in()
+    if words == "call":
+        return spot.call()
+    if words in ("fold", "check"):
+        return Action(Kind[words.upper()])
+    if words in ("bet", "raise", "raise to"):
+        raise InputError(f"It needs the total for the street, as in '{words} {spot.min_raise_to}'.")
+    if raised := _RAISE.fullmatch(words):
+        return Action(Kind(RAISE), parse_chips(raised[1], "The amount", spot.big_blind))
+    hint = suggestion(words.partition(" ")[0], [*_WORDS.values(), "bet", "raise"])
+    raise InputError(
+        f"That is no action.{hint} Write fold, check, call, bet N, raise N or all in, with commas "
+        "between."
+    )
+
+
+def _enter_tournament(referee: Referee, payouts: Sequence[float], players_left: int | None) -> None:
+    """Players at other tables get this table's average stack."""
+    table, seated = referee.table, referee.spot.players
+    prizes = [parse_number(prize, "A payout") for prize in payouts]
+    if min(prizes) < 0 or not sum(prizes) or len(prizes) > MAX_PAYOUTS:
+        raise InputError(f"payouts must be up to {MAX_PAYOUTS:,} prizes, such as [50, 30, 20].")
+    left = seated if players_left is None else parse_count(players_left, "players_left", low=seated)
+    shares = tuple(prize / sum(prizes) for prize in prizes)
+    table.players_left, table.entrants = left, max(left, len(shares))
+    table.total_chips = table.total_chips * left // seated
+    table.paid_places = len(shares)
+    referee._extras = dataclasses.replace(referee._extras, payouts=shares)

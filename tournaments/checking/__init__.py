@@ -1,0 +1,1 @@
+"""Trying one bot on awkward spots, in a process of its own."""
