@@ -8,8 +8,11 @@ from typing import Any
 import tournaments.formats as formats
 from evaluator.errors import InputError, suggestion
 from evaluator.reading import read_toml
+from harness.programs.processes import supervision
 from harness.seats.lineup import Lineup
+from tournaments.entrants import programs
 from tournaments.entrants.entrant import read_entrants
+from tournaments.entrants.isolation import Isolated
 from tournaments.options import Options
 
 PRESETS = Path(__file__).parent / "presets"
@@ -35,10 +38,16 @@ class Spec:
         self.strict = options.flag("strict")
         self.styles = options.flag("styles")
         self.record = options.flag("record")
+        self.isolate = options.flag("isolate")
         self.time_limit = options.positive("time_limit", TIME_LIMIT, or_zero=True)
         self.memory_limit = options.positive("memory_limit", MEMORY_LIMIT, or_zero=True)
         options.refuse_the_rest(self.format.name)
         self.options = options.resolved
+        game = self.format.stack, self.format.stakes
+        for entrant in self.entrants:
+            entrant.isolate(game if self.isolate else None)
+            if programs.is_acpc(entrant.bot_name):
+                programs.check_acpc_game(self.format.name, "game_hands" in self.options, *game)
 
     @classmethod
     def read(cls, source: str | Path, **changes: Any) -> "Spec":
@@ -61,12 +70,22 @@ class Spec:
         return Spec(self.options | {"bots": self.entrants} | changes)
 
     def lineup(self, *, plain: bool = False, memory: Any = None) -> Lineup:
-        """Load and seat the bots, compiling whatever is not yet in the cache."""
+        """Load and seat the bots, compiling whatever is not yet in the cache.
+
+        A worker gives the `memory` by which its parent watches it.
+        """
+        supervision.in_worker = memory is not None
+        supervision.memory_limit = self.memory_limit if supervision.in_worker else 0
         bots = [entrant.bot for entrant in self.entrants]
         entries = [entrant.entries for entrant in self.entrants]
         lineup = Lineup(bots, entries, seed=self.seed, plain=plain, memory=memory)
         lineup.table.counts_styles = self.styles
         self.format.play(lineup, 0, 0)
+        for host in (bot.host for bot in bots if isinstance(bot, Isolated)):
+            if supervision.in_worker:
+                host.warm_up()
+            else:
+                host.close()
         return lineup
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -69,6 +69,9 @@ NEW_RUN = {
     "strict": Annotated[Flag, switch("--strict", "Stop at the first fault.", RUNNING)],
     "time_limit": Annotated[Text, option("SECONDS", "For a decision; 0 is none.", "5", RUNNING)],
     "memory_limit": Annotated[Text, option("GB", "For a worker; 0 is none.", "2", RUNNING)],
+    "isolate": Annotated[
+        Flag, switch("--isolate", "Run users' Python bots in processes of their own.", RUNNING)
+    ],
     "styles": Annotated[Flag, switch("--styles", "Count VPIP, PFR and the like.", RUNNING)],
     "record": Annotated[Flag, switch("--record", "Keep each hand as it is played.", RUNNING)],
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 from evaluator.errors import InputError
 from harness.bot import is_compiled, parameters
+from harness.programs import Program
 from harness.pushfold import plays_from_table
 from tournaments.entrants import roster
 
@@ -51,7 +52,7 @@ class {name}(PushFoldBot):
 @dataclass(frozen=True)
 class Listing:
     name: str
-    kind: str  # push/fold, compiled or Python
+    kind: str  # push/fold, compiled, Python or program
     summary: str
     parameters: dict[str, Any]
 
@@ -61,6 +62,7 @@ def built_in_bots() -> list[Listing]:
     for name in roster.names():
         bot_class = roster.built_in(name)
         kind = "compiled" if is_compiled(bot_class) else "Python"
+        kind = "program" if issubclass(bot_class, Program) else kind
         summary = " ".join((inspect.getdoc(bot_class) or "").split("\n\n")[0].split())
         defaults = {
             key: None if default is inspect.Parameter.empty else default

@@ -5,7 +5,7 @@ import functools
 import hashlib
 import inspect
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -14,8 +14,11 @@ from evaluator.errors import InputError, suggestion
 from harness import Bot, PushFoldBot
 from harness.bot import arguments_of, parameters
 from harness.faults import own_traceback
-from tournaments.entrants import roster
+from harness.programs import Program
+from harness.stakes import Stakes
+from tournaments.entrants import programs, roster
 from tournaments.entrants.importing import import_file, import_module
+from tournaments.entrants.isolation import Isolated, isolated
 from tournaments.entrants.naming import MAX_ENTRIES, BotName, parse_name
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
@@ -30,6 +33,8 @@ class Entrant:
         self.bot_name = bot_name
         self.entries = entries
         self._files: list[Path] = []
+        self._given_loaded = False
+        self._isolated_for: tuple[int, Stakes] | None = None
 
     @classmethod
     def of(cls, given: Any, folder: Path | None = None) -> "Entrant":
@@ -50,6 +55,8 @@ class Entrant:
         if bot_name.source.lower().endswith(".py"):
             path = (folder or Path()) / Path(bot_name.source).expanduser()
             bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
+        elif programs.is_program(bot_name):
+            bot_name = programs.anchored(bot_name, folder or Path())
         return cls(name, bot_name, entries)
 
     @classmethod
@@ -73,8 +80,11 @@ class Entrant:
             source = bot_class.__module__ if packaged else str(path)
             bot_name = BotName(source, bot_class.__name__, keywords=arguments)
             shown = BotName(bot_class.__name__, keywords=arguments)
+        if programs.is_program(bot_name):
+            bot_name = programs.anchored(bot_name, Path())
         entrant = cls(str(shown), bot_name)
-        entrant.bot, entrant._files = bot, [path] if path and path.is_file() else []
+        own = [path] if path and path.is_file() else []
+        entrant.bot, entrant._files, entrant._given_loaded = bot, _files_of(bot, own), True
         return entrant
 
     def renamed(self, name: str) -> "Entrant":
@@ -82,23 +92,65 @@ class Entrant:
         vars(other).update({**vars(self), "name": other.name})
         return other
 
+    def moved(self, here: Callable[[Path], Path]) -> "Entrant":
+        """A new, unloaded entrant on copies of its files. `here` gives a path's copy."""
+        bot_name = self.bot_name
+        if bot_name.source.lower().endswith(".py"):
+            path = Path(bot_name.source)
+            # The copy lies where a link led at home, which this machine may not be able to tell.
+            copy = here(path) if here(path).is_file() else here(path.resolve())
+            bot_name = dataclasses.replace(bot_name, source=str(copy))
+        elif programs.is_program(bot_name):
+            bot_name = programs.moved(bot_name, here)
+        return Entrant(self.name, bot_name, self.entries)
+
+    def isolate(self, game: tuple[int, Stakes] | None) -> None:
+        """Load a user's Python bot only in processes of its own, for this stack and these stakes.
+
+        None loads it in this process. Built-in bots and programs are the same either way.
+        """
+        if not (self.bot_name.class_name or self.bot_name.source.lower().endswith(".py")):
+            return
+        if game and self._given_loaded:
+            raise InputError(
+                f"isolate: {self.name} is in this process already. Name it by its file, as in "
+                "'mine.py::Careful', and do not import it."
+            )
+        if "bot" in vars(self) and isinstance(self.bot, Isolated) != bool(game):
+            del self.bot
+        self._isolated_for = game
+
     def to_options(self) -> dict[str, Any]:
         return {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
 
     @functools.cached_property
     def bot(self) -> Bot:
         """An instance, from which each game's own are copied."""
-        bot_class, self._files = _find_class(self.bot_name)
-        return _build(bot_class, self.bot_name)
+        if self._isolated_for:
+            bot, self._files = isolated(self.bot_name, *self._isolated_for)
+            return bot
+        bot_class, files = _find_class(self.bot_name)
+        bot = _build(bot_class, self.bot_name)
+        self._files = _files_of(bot, files)
+        return bot
 
     @property
     def files(self) -> list[Path]:
-        """The bot's own file, then the modules of its author's that it imported."""
+        """The bot's own file, then the modules of its author's that it imports; or a program's."""
         self.bot  # noqa: B018
         return self._files
 
     def source_digests(self) -> dict[str, str]:
-        return {str(file): hashlib.sha256(file.read_bytes()).hexdigest() for file in self.files}
+        return {str(file): _digest(file) for file in self.files}
+
+
+def _files_of(bot: Bot, files: list[Path]) -> list[Path]:
+    return [*files, *bot.sources] if isinstance(bot, Program) else files
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def read_entrants(given: Any, folder: Path | None = None) -> list[Entrant]:

@@ -1,11 +1,13 @@
 """Imports a user's bot file, with the modules beside it, apart from every other bot's."""
 
+import ast
 import contextlib
 import hashlib
 import importlib
 import importlib.util
 import linecache
 import sys
+import warnings
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
@@ -39,7 +41,7 @@ def import_file(path: Path) -> tuple[ModuleType, list[Path]]:
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         # From the source itself: cached bytecode misses an edit made within the same second.
         exec(loader.source_to_code(source, str(path)), vars(module))
-    return module, files
+    return module, _with_later_imports(files, [path.parent, Path.cwd()])
 
 
 def import_module(name: str) -> tuple[ModuleType, list[Path]]:
@@ -47,7 +49,38 @@ def import_module(name: str) -> tuple[ModuleType, list[Path]]:
     with _importing(name, [], files):
         module = importlib.import_module(name)
     own = [Path(module.__file__).resolve()] if module.__file__ else []
-    return module, list(dict.fromkeys([*own, *files]))
+    return module, _with_later_imports(list(dict.fromkeys([*own, *files])), [Path.cwd()])
+
+
+def _with_later_imports(files: list[Path], folders: list[Path]) -> list[Path]:
+    """Adds the modules in `folders` that an import statement names, though it has not yet run."""
+    found = list(files)
+    for file in found:
+        for level, name in _imports_in(file):
+            parts = name.split(".")
+            if not level and parts[0] in _OUR_PACKAGES:
+                continue
+            for folder in file.parents[level - 1 : level] if level else folders:
+                places = [folder.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
+                modules = [it for at in places for it in (at / "__init__.py", Path(f"{at}.py"))]
+                modules = [it for it in modules if it.parent != roster.FOLDER and it.is_file()]
+                found += [module for module in modules if module not in found]
+                if modules:
+                    break
+    return found
+
+
+def _imports_in(file: Path) -> Iterator[tuple[int, str]]:
+    """(how many dots lead it, a dotted name that may be a module's) for each name imported."""
+    with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(file.read_bytes())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import):
+                yield from ((0, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                package = f"{node.module}." if node.module else ""
+                yield from ((node.level, package + alias.name) for alias in node.names)
 
 
 @contextlib.contextmanager

@@ -19,7 +19,7 @@ _PARTS = re.compile(
         (?P<arguments>\(.*\))?
     )
     (?:\s*@\s*(?P<entries>[^()/\\@]*?(?<!\.py)))?""",
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _SHELL_HINT = """Quote the whole name for the shell, as in 'caller(range="77+")'."""
 

@@ -1,0 +1,81 @@
+"""One of our bots as a client of an ACPC dealer. Each state is played through our own rules."""
+
+import io
+import itertools
+from collections.abc import Iterator
+
+from evaluator.errors import InputError
+from harness.fields import Extras
+from harness.programs.acpc import COMMENTS, VERSION, Game, MatchState, action_text, read_action
+from harness.programs.lines import MAX_LINE_BYTES
+from harness.programs.lone import LoneBot
+from harness.referee import Referee
+from harness.stakes import Stakes
+from harness.view import HandResult
+
+_OUR_SEAT = 0  # so that each opponent keeps a seat and an id while the button goes round
+
+
+def play_match(bot: LoneBot, game: Game, dealer: io.BufferedIOBase) -> Iterator[int]:
+    """Play until the dealer hangs up, and give the chips won in each hand."""
+    _send(dealer, VERSION)
+    while received := dealer.readline(MAX_LINE_BYTES):
+        if received.startswith(COMMENTS) or not received.strip():
+            continue
+        line = received.strip().decode(errors="replace")
+        try:
+            referee = _replayed(MatchState.read(line), game)
+        except InputError as error:
+            raise InputError(
+                f"The dealer sent {line[:200]!r}: {str(error).rstrip('.')}. Is it dealing the game "
+                "of this game file?"
+            ) from None
+        if referee.over:
+            bot.hand_ended(referee.public)
+            yield HandResult._of(referee.public, Extras(iter(()))).won
+        elif referee.spot.seat == _OUR_SEAT:
+            _send(dealer, f"{line}:{action_text(*bot.decide(referee.public), referee.spot)}")
+
+
+def _send(dealer: io.BufferedIOBase, line: str) -> None:
+    dealer.write(f"{line}\r\n".encode())
+    dealer.flush()
+
+
+def _replayed(state: MatchState, game: Game) -> Referee:
+    """The hand so far. Unseen cards stand in for the unknown ones, and no view shows them."""
+    if not state.position < len(state.holes) == game.seats:
+        raise InputError(f"it is not for {game.seats} players")
+    holes = state.holes[state.position :] + state.holes[: state.position]
+    known = [*itertools.chain(*holes, state.board)]
+    if not holes[_OUR_SEAT] or {*map(len, holes)} - {0, 2} or len({*known}) < len(known):
+        raise InputError("its cards are not a deal of hold'em")
+    unseen = (card for card in range(52) if card not in known)
+    deck = [card for hole in holes for card in hole or (next(unseen), next(unseen))]
+    stakes, button = Stakes(game.small_blind, game.big_blind), game.seats - 1 - state.position
+    referee = Referee([game.stack] * game.seats, stakes, button=button, deck=[*deck, *state.board])
+    table = referee.table
+    table.hand_number = state.hand_number
+    for text in state.actions:
+        spot = referee.spot
+        action = read_action(text, spot)
+        if not action or action._short or action_text(action.kind, action.amount, spot) != text:
+            raise InputError(f"{text} is not legal there")
+        referee.act(action)
+    if table.board_size != len(state.board):
+        raise InputError("its board does not fit its betting")
+    if referee.over:
+        _show_result(referee, holes)
+    return referee
+
+
+def _show_result(referee: Referee, holes: list[tuple[int, ...]]) -> None:
+    table = referee.table
+    table.waiting, table.seat = 0, _OUR_SEAT
+    table.first_card, table.second_card = holes[_OUR_SEAT]
+    result = HandResult._of(referee.public, Extras(iter(())))
+    for seat, hole in enumerate(holes):
+        if result.showed(seat):
+            if not hole:
+                raise InputError("a hand at the showdown is not shown")
+            table.shown[2 * seat : 2 * seat + 2] = hole

@@ -1,0 +1,126 @@
+"""Programs that speak our JSON Lines protocol on their standard input and output."""
+
+import os
+from abc import abstractmethod
+from typing import Any
+
+from harness.actions import Action
+from harness.clock import off_the_clock
+from harness.faults import SeatError, Strike
+from harness.programs.conversation import Conversation, members
+from harness.programs.lines import rubbish
+from harness.programs.messages import act_message, action_in, hand_ended_message
+from harness.programs.processes import launch
+from harness.programs.program import Program
+from harness.programs.seat import Remote
+from harness.spot import Spot
+from harness.view import HandResult
+
+PROTOCOL = 1
+
+
+class ConversingRemote(Remote):
+    """A process that lasts from game to game, and is told of each new one."""
+
+    _conversation: Conversation | None = None
+
+    @abstractmethod
+    def start(self) -> Conversation:
+        """A new process that has answered its greeting."""
+
+    @abstractmethod
+    def new_game(self, conversation: Conversation) -> None: ...
+
+    def begin(self, key: int, payouts: tuple[float, ...]) -> None:
+        self.key, self.payouts = key, payouts
+        if self._conversation:
+            try:
+                return self.new_game(self._conversation)
+            except Strike:
+                # Which game came before depends on the number of workers: it must cost nothing.
+                self.close()
+        self.running()
+        return None
+
+    def running(self) -> Conversation:
+        if self._conversation is None:
+            with off_the_clock():
+                self._conversation = self.start()
+            self.new_game(self._conversation)
+        return self._conversation
+
+    def close(self) -> None:
+        conversation, self._conversation = self._conversation, None
+        if conversation:
+            conversation.process.end()
+
+
+class JsonProgram(Program):
+    def greeted(self, errors: int | None = None) -> tuple[Conversation, dict[str, Any]]:
+        """A new process, still on the `startup` clock, and its answer to the greeting."""
+        (their_input, writing), (reading, their_output) = os.pipe(), os.pipe()
+        process = launch(
+            self.words,
+            links=[writing, reading],
+            given=[their_input, their_output],
+            stdin=their_input,
+            stdout=their_output,
+            stderr=errors,
+            cwd=self.directory,
+        )
+        conversation = Conversation(process, reading, writing)
+        conversation.limit_to(self.startup)
+        try:
+            return conversation, _greet(conversation)
+        except BaseException:
+            process.end()
+            raise
+
+    def try_out(self, errors: int) -> bool:
+        conversation, answer = self.greeted(errors)
+        try:
+            conversation.ask(members(type="ping"))
+        except Strike as strike:
+            raise SeatError(strike.kind, f"after hello it was sent a ping, and {strike}") from None
+        finally:
+            conversation.process.end()
+        return bool(answer.get("hand_ended"))
+
+    def remote(self) -> Remote:
+        return _JsonRemote(self)
+
+
+def _greet(conversation: Conversation) -> dict[str, Any]:
+    conversation.request(members(type="hello", protocol=PROTOCOL))
+    try:
+        line = conversation.receive()
+    except Strike as strike:
+        if strike.kind != "time limit":
+            raise
+        hint = "Does it flush each line? If it is slow to start, give it more, as in startup=60"
+        raise Strike(strike.kind, f"{strike}. {hint}") from None
+    if (answer := conversation.reply_in(line)) is None or "protocol" not in answer:
+        raise rubbish(line, f'{{"id":1,"protocol":{PROTOCOL}}}')
+    if answer["protocol"] != PROTOCOL:
+        theirs = answer["protocol"]
+        raise SeatError("rubbish", f"it speaks protocol {theirs!r:.20}, and we speak {PROTOCOL}")
+    return answer
+
+
+class _JsonRemote(ConversingRemote):
+    def __init__(self, program: JsonProgram) -> None:
+        self._program = program
+
+    def start(self) -> Conversation:
+        conversation, _ = self._program.greeted()
+        conversation.limit_to(None)
+        return conversation
+
+    def new_game(self, conversation: Conversation) -> None:
+        conversation.catch_up(members(type="new_game", seed=self.key >> 32, payouts=self.payouts))
+
+    def act(self, spot: Spot) -> Action:
+        return action_in(self.running().ask(act_message(spot)), spot)
+
+    def hand_ended(self, result: HandResult) -> None:
+        self.running().ask(hand_ended_message(result))

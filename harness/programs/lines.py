@@ -1,0 +1,94 @@
+"""Lines to and from a child process, which is watched for as long as we wait for it."""
+
+import os
+import select
+import time
+
+from harness.faults import SeatError, Strike
+from harness.programs.processes import Process
+
+MAX_LINE_BYTES = 65_536
+_TICK_SECONDS = 0.02
+_TICK_MILLISECONDS = int(1000 * _TICK_SECONDS)
+
+
+class Lines:
+    """A process that is gone, too large, or late by `limit_to` raises a `Strike`.
+
+    The time limit of a decision is not kept here: the run's parent keeps it, as for any bot.
+    """
+
+    longest = MAX_LINE_BYTES
+
+    def __init__(self, process: Process, reading: int, writing: int) -> None:
+        self.process, self._reading, self._writing = process, reading, writing
+        self._poll = select.poll()
+        self._poll.register(reading, select.POLLIN)
+        self._unread = b""
+        self._in_long_line = False
+        self._waited = 0.0
+        self.limit_to(None)
+
+    def limit_to(self, seconds: float | None) -> None:
+        """Whatever is read from now on must come within this time in all."""
+        self._seconds = seconds
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+
+    def send(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[os.write(self._writing, data) :]
+        except OSError:
+            # Whether a write notices that the reader has gone is a race. The next read is sure to.
+            return
+
+    def receive(self) -> bytes:
+        """The next line that is not blank, without its ending."""
+        while True:
+            line, ended, rest = self._unread.partition(b"\n")
+            skipping = self._in_long_line
+            if skipping or len(line) > self.longest:
+                self._unread, self._in_long_line = rest, not ended
+                if not skipping:
+                    raise SeatError(
+                        "oversized line", f"wrote over {self.longest:,} bytes in a line"
+                    )
+            elif ended:
+                self._unread = rest
+                if line := line.strip():
+                    return line
+            if not ended:
+                self._unread += self._read()
+
+    def wait(self) -> None:
+        """Until there is something to read."""
+        while True:
+            started = time.monotonic()
+            ready = self._poll.poll(_TICK_MILLISECONDS)
+            now = time.monotonic()
+            self._waited += now - started
+            if self._waited >= _TICK_SECONDS:
+                self._waited = 0.0
+                # Over quick replies it may be a slow leak, which is no one call's fault.
+                self.process.weigh(certain=not ready)
+            if self._deadline is not None and now > self._deadline:
+                raise Strike("time limit", f"did not answer within {self._seconds:g} s")
+            if ready:
+                return
+            # A descendant may be holding the connection of a process that has ended.
+            if self.process.status(0) is not None and not self._poll.poll(0):
+                raise self.process.crash()
+
+    def _read(self) -> bytes:
+        self.wait()
+        try:
+            data = os.read(self._reading, MAX_LINE_BYTES)
+        except OSError:
+            data = b""
+        if not data:
+            raise self.process.crash()
+        return data
+
+
+def rubbish(line: bytes, wanted: str) -> SeatError:
+    return SeatError("rubbish", f"wrote {line[:80].decode(errors='replace')!r}, not {wanted}")

@@ -1,0 +1,110 @@
+"""A bot that is a command line, whichever protocol it speaks."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import tempfile
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from evaluator.errors import InputError
+from harness.actions import Action
+from harness.faults import SeatError
+from harness.programs.seat import Remote, RemoteSeat
+from harness.seats.seat import Context, Seat, SeatsItself
+from harness.spot import Spot
+
+_KEPT_BYTES = 100_000
+_QUOTED_LINES = 12
+_QUOTED_CHARACTERS = 2_000
+
+
+class Program(SeatsItself):
+    """Building one starts it once, to see that it answers, and leaves nothing running."""
+
+    command: str  # split as a shell would, but not run by one
+    folder: str = "."  # where it runs
+    startup: float = 10.0  # seconds to answer the greeting
+    files: Sequence[str] | None = None  # what it is made of; by default, those in the command
+
+    def prepare(self) -> None:
+        self.directory = Path(self.folder).expanduser().absolute()
+        self.words = self._split()
+        if not self.startup > 0:
+            raise InputError(f"startup must be above 0 seconds, not {self.startup:g}.")
+        if not os.path.isdir(self.directory):  # noqa: PTH112
+            raise InputError(f"There is no folder {self.directory} to run {self.command!r} in.")
+        self.sources = self._sources(self._executable())
+        with trial(f"The program {self.command!r}", "at the greeting") as errors:
+            self.listens = self.try_out(errors)
+
+    @abstractmethod
+    def try_out(self, errors: int) -> bool:
+        """Greet it, with its standard error on that descriptor. True if it hears how hands end."""
+
+    @abstractmethod
+    def remote(self) -> Remote: ...
+
+    def seat(self, context: Context, plain: bool) -> Seat:
+        return RemoteSeat(self, context, self.remote, self.listens)
+
+    def act(self, spot: Spot) -> Action:
+        raise InputError("A program is asked through its seat in a Lineup, not by calling act.")
+
+    def _split(self) -> list[str]:
+        try:
+            words = shlex.split(getattr(self, "command", ""))
+        except ValueError as error:
+            raise InputError(f"Cannot read the command {self.command!r}: {error}.") from None
+        if not words or "\0" in self.command:
+            name = type(self).__name__.lower()
+            raise InputError(f"{name} needs a command, as in '{name}(\"./mybot\")'.")
+        return [os.path.expanduser(word) for word in words]  # noqa: PTH111
+
+    def _executable(self) -> Path:
+        first = self.words[0]
+        beside = self.directory / first
+        if found := shutil.which(beside if "/" in first else first):
+            return Path(found)
+        if not os.path.isfile(beside):  # noqa: PTH113
+            where = f"in {self.directory}" if "/" in first else "on the PATH"
+            raise InputError(f"There is no program {first} {where}.")
+        if "/" not in first:
+            raise InputError(f"There is no program {first} on the PATH. Did you mean ./{first}?")
+        raise InputError(f"{first} is not executable. Run chmod +x on it, or name its interpreter.")
+
+    def _sources(self, executable: Path) -> list[Path]:
+        """An interpreter that is installed elsewhere is no part of the bot."""
+        if self.files is None:
+            named = [self.directory / word for word in self.words[1:]]
+            found = list(filter(os.path.isfile, named))
+            beside = "/" in self.words[0] and not Path(self.words[0]).is_absolute()
+            found[:0] = [executable] if beside or not found else []
+        else:
+            listed = self.files if isinstance(self.files, list | tuple) else [self.files]
+            found = [self.directory / str(name) for name in listed]
+            for missing in [file for file in found if not os.path.isfile(file)]:  # noqa: PTH113
+                raise InputError(f"files: there is no file {missing}.")
+        found = [Path(os.path.normpath(file)) for file in found]
+        return [file for file in dict.fromkeys(found) if os.access(file, os.R_OK)]
+
+
+@contextlib.contextmanager
+def trial(what: str, when: str) -> Iterator[int]:
+    """Gives a descriptor for a child's standard error. A fault in this block is bad input."""
+    with tempfile.TemporaryFile() as file:
+
+        def printed() -> str:
+            file.seek(max(os.fstat(file.fileno()).st_size - _KEPT_BYTES, 0))
+            return file.read(_KEPT_BYTES).decode(errors="replace")
+
+        try:
+            yield file.fileno()
+        except SeatError as error:
+            last = "\n".join(printed().splitlines()[-_QUOTED_LINES:])[-_QUOTED_CHARACTERS:]
+            last = "".join(it if it.isprintable() or it in "\n\t" else "?" for it in last)
+            said = f" Its standard error ends:\n{last}" if last.strip() else ""
+            raise InputError(f"{what} failed {when}: {error}.{said}") from None
+        print(printed(), end="")

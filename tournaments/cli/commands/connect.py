@@ -1,0 +1,54 @@
+import contextlib
+import sys
+from typing import Annotated
+
+import typer
+
+from tournaments.cli.app import (
+    CHECK_FAILED,
+    PLAY,
+    Json,
+    announce_compiling,
+    app,
+    console,
+    print_json,
+)
+
+
+@app.command(
+    rich_help_panel=PLAY,
+    epilog="Example: railbird connect mine.py localhost 18791 --game holdem.nolimit.2p.game",
+)
+def connect(
+    bot: Annotated[str, typer.Argument(metavar="BOT", show_default=False)],
+    host: Annotated[str, typer.Argument(metavar="HOST", show_default=False)],
+    port: Annotated[str, typer.Argument(metavar="PORT", show_default=False)],
+    game: Annotated[
+        str, typer.Option(metavar="FILE", help="The dealer's .game file.", show_default=False)
+    ],
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="The bot's own.", show_default="drawn")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a bot on an ACPC dealer, until the dealer hangs up."""
+    from tournaments import connecting
+    from tournaments.running.log import printable
+
+    announce_compiling()
+    with contextlib.redirect_stdout(sys.stderr):
+        match = connecting.connect(bot, host, port, game=game, seed=seed)
+    row = match.standing
+    if as_json:
+        print_json(match.to_json())
+    else:
+        said = f"{row.bot} played {match.hands:,} hands for {match.chips:+,} chips"
+        if match.hands:
+            said += f": {row.value:+,.1f} bb/100 (95%: {row.low:+,.1f} to {row.high:+,.1f})"
+        console().print(f"{said}, with {row.faults or 'no'} faults.", soft_wrap=True)
+    for fault in match.faults:
+        account = f"Hand {fault.hand}: {fault.kind}: {fault.message}\n{fault.traceback}"
+        print(printable(account.rstrip()), file=sys.stderr)
+    if not (match.complete and match.hands):
+        print("railbird: the match was cut short.", file=sys.stderr)
+        raise typer.Exit(CHECK_FAILED)

@@ -1,0 +1,92 @@
+"""Playing one of our bots on an ACPC dealer."""
+
+import contextlib
+import dataclasses
+import secrets
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evaluator.errors import InputError
+from evaluator.reading import parse_count
+from harness.chance import seed_words
+from harness.faults import Fault
+from harness.programs.acpc import Game
+from harness.programs.acpc_player import play_match
+from harness.programs.lone import LoneBot
+from tournaments.entrants.entrant import Entrant, Given
+from tournaments.results import BB_PER_100, Standing
+from tournaments.stats import Sample
+
+_CONNECT_SECONDS = 10.0
+
+
+@dataclasses.dataclass(frozen=True)
+class DealerMatch:
+    """How a match on a dealer went. `complete` is false if Ctrl-C or a reset cut it short."""
+
+    seed: int
+    complete: bool
+    hands: int
+    chips: int
+    standing: Standing
+    faults: list[Fault]  # the first of each kind
+
+    def to_json(self) -> dict[str, Any]:
+        counts = {key: vars(self)[key] for key in ("seed", "complete", "hands", "chips")}
+        return {"format": "connect", **counts, "standings": [self.standing.to_json()]}
+
+
+def connect(
+    bot: Given,
+    host: str,
+    port: int | str,
+    *,
+    game: str | Path,
+    seed: int | str | None = None,
+    on_hand: Callable[[int], None] | None = None,
+) -> DealerMatch:
+    """Play until the dealer hangs up. `game` is the dealer's own .game file.
+
+    The match is one game, so one instance plays all of it. `on_hand` gets each hand's chips.
+    """
+    rules, entrant = Game.read(game), Entrant.of(bot)
+    port = parse_count(port, "port", low=1, high=65_535)
+    seed = secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", low=0)
+    if entrant.entries != 1:
+        raise InputError("A dealer's port is one seat, so leave out the bot's @.")
+    lone = LoneBot(entrant.bot)
+    won, complete = [], False
+    with contextlib.closing(lone.lineup):
+        lone.begin(int(seed_words(seed)[0]))
+        with (
+            contextlib.suppress(ConnectionError, KeyboardInterrupt),
+            _dial(host, port) as connection,
+            connection.makefile("rwb") as dealer,
+        ):
+            for chips in play_match(lone, rules, dealer):
+                won.append(chips)
+                if on_hand:
+                    on_hand(chips)
+            complete = True
+    counts, faults = lone.lineup.take_faults()
+    scale = 100 / rules.big_blind
+    sample = Sample.of(np.array(won, float) * scale) if won else Sample()
+    bounds = -scale * rules.stack, scale * rules.stack * (rules.seats - 1)
+    standing = Standing.measured(entrant, BB_PER_100, sample, bounds, predicted=None, watched=False)
+    standing = dataclasses.replace(standing, faults=sum(counts.values()))
+    return DealerMatch(seed, complete, len(won), sum(won), standing, faults)
+
+
+def _dial(host: str, port: int) -> socket.socket:
+    try:
+        connection = socket.create_connection((host, port), _CONNECT_SECONDS)
+    except (OSError, UnicodeError) as error:
+        why = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot reach a dealer at {host}:{port}: {why}.") from None
+    connection.settimeout(None)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
