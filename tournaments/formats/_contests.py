@@ -20,8 +20,9 @@ from tournaments.stats import Sample, interval
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-_CASH_ONLY = ("hands", "game_hands", "raw", "adjust")
+_CASH_ONLY = ("hands", "game_hands", "raw", "adjust", "runouts")
 _MATCH_ONLY = ("structure", "level_hands", "max_hands")
+_GAMES_FOR_A_SAVING = 10
 
 
 class Scores(NamedTuple):
@@ -120,6 +121,13 @@ class CashGames(Contest):
         self.stack, self.stakes, self.bounds = game.stack, game.stakes, game.bounds
         self.typical_hands = full * seats // 2
 
+    def play_whole_games(self, options: Options) -> None:
+        """Round the hands up, so that no game changes when the run is extended."""
+        game = self.game
+        game.game_hands = options.resolved["game_hands"] = min(game.game_hands, self.deals)
+        self.deals = self.rounds * game.game_hands
+        self.typical_hands = game.game_hands * game.rotations
+
     def __str__(self) -> str:
         return (
             f"{'duplicate ' * (self.game.rotations > 1)}cash, {self.stack:,} chips, {self.stakes}"
@@ -149,7 +157,14 @@ class CashGames(Contest):
 
     def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
         low, high = interval(raw, self.bounds, watched=watched)
-        return {"raw": raw.mean, "raw_low": low, "raw_high": high}
+        return {"raw": raw.mean, "raw_low": low, "raw_high": high, "saving": saving(scores, raw)}
+
+
+def saving(adjusted: Sample, raw: Sample) -> float | None:
+    """How many raw hands, of the same deals, one adjusted hand is worth; None if it is unknown."""
+    if adjusted.count < _GAMES_FOR_A_SAVING or adjusted.variance <= 1e-15 * raw.variance:
+        return None
+    return raw.variance / adjusted.variance if raw.variance else None
 
 
 def plays_cash(options: Options, default: bool) -> bool:

@@ -1,6 +1,7 @@
 """Many samples at once, as arrays of sums that stay small and quick in a tally."""
 
 import dataclasses
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from tournaments.tally import Tally
 
 _ROUNDING = 1e-12  # a spread this far below the sum of squares is what subtraction left over
 _LEAST_UNITS = 10  # for a pairing's own variance to be worth using
+_numbers = operator.attrgetter(*(field.name for field in dataclasses.fields(Sample)))
 
 
 def summed(name: str, count: int, which: Any, totals: Any, weights: Any) -> Tally:
@@ -41,8 +43,8 @@ def samples(totals: Tally, name: str, places: Sequence[int]) -> list[Sample]:
 
 def mirrored(sample: Sample, even: float) -> Sample:
     """The other side's results in a heads-up game, where level play scores `even`."""
-    total = 2 * even * sample.weight - sample.total
-    return dataclasses.replace(sample, total=total, wr=-sample.wr, wwr=-sample.wwr, rrr=-sample.rrr)
+    count, total, weight, ww, wr, rr, www, wwr, wrr, rrr = _numbers(sample)
+    return Sample(count, 2 * even * weight - total, weight, ww, -wr, rr, www, -wwr, wrr, -rrr)
 
 
 def averaged(parts: Sequence[Sample], shares: Sequence[float]) -> Sample:

@@ -4,6 +4,7 @@ from typing import Any
 
 from evaluator.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
+from tournaments.formats._contests import saving
 from tournaments.formats._format import Outcomes, Predictions
 from tournaments.formats._trials import Trials, read_field
 from tournaments.options import Options
@@ -79,6 +80,7 @@ class Compare(Trials):
         if self.cash:
             raw_low, raw_high = self.test.interval(raw, self.bounds)
             difference |= {"raw": raw.mean, "raw_low": raw_low, "raw_high": raw_high}
+            difference["saving"] = saving(scores, raw)
         verdict = self.verdict(totals)
         decided = PASSED if verdict in _PASSING[self.require] else FAILED
         return {

@@ -1,5 +1,7 @@
 """A league's cross-table, in as much detail as the width allows."""
 
+import itertools
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -10,9 +12,10 @@ from tournaments.views.figures import compact
 from tournaments.views.leaderboard import shortened
 
 Pairing = dict[str, Any]  # an element of a league's "pairings"
+Cell = tuple[str, str]  # text and its style
 
 _MOST_NAME, _LEAST_NAME = 20, 8
-_STYLES = {"+": "green", "-": "red", "=": "", "!": "bold red"}
+_STYLES = {"+": "green", "-": "red", "·": "dim", "!": "bold red"}
 
 
 def cross_table(result: Result, width: int) -> list[Text]:
@@ -25,7 +28,8 @@ def cross_table(result: Result, width: int) -> list[Text]:
         if pairing["games"]:
             cells[pairing["first"], pairing["second"]] = pairing
             cells[pairing["second"], pairing["first"]] = _from_the_other_side(pairing, even)
-    margin = len(str(len(names))) + 2
+    digits = len(str(len(names)))
+    margin = digits + 3  # the place, two spaces before the name and one after it
     longest = min(max(map(len, names)), _MOST_NAME)
     room = width - margin - min(longest, _LEAST_NAME)
     cell = min(room // len(names), 9)
@@ -35,16 +39,16 @@ def cross_table(result: Result, width: int) -> list[Text]:
             return f"{100 * value:.{cell >= 7:d}f}"
         return f"{value:+.1f}" if cell >= 8 and abs(value) < 999.9 else compact(value, signed=True)
 
-    def measured(pairing: Pairing) -> Text:
+    def measured(pairing: Pairing) -> Cell:
         sign = _sign(pairing, even)
         if not in_figures:
-            return Text(sign, _STYLES[sign])
-        mark = {"=": "?", "!": "!"}.get(sign, " ")
-        return Text(number(pairing["value"]) + mark, _STYLES[sign])
+            return sign, _STYLES[sign]
+        mark = {"·": "?", "!": "!"}.get(sign, " ")
+        return number(pairing["value"]) + mark, _STYLES[sign]
 
-    def predicted(pairing: Pairing) -> Text:
+    def predicted(pairing: Pairing) -> Cell:
         exact = pairing["predicted"]
-        return Text("" if exact is None else f"({number(exact)})", "dim")
+        return "" if exact is None else f"({number(exact)})", "dim"
 
     widest = max((len(number(it["value"])) for it in cells.values()), default=0)
     in_figures = cell >= widest + 2
@@ -52,13 +56,12 @@ def cross_table(result: Result, width: int) -> list[Text]:
     columns = names[: room // cell]
     name_width = min(longest, width - margin - cell * len(columns))
 
-    def line(place: str, name: str, row: str, write: Callable[[Pairing], Text]) -> Text:
-        text = Text.assemble((f"{place:>{margin - 2}}  ", "dim"), shortened(name, name_width))
+    def line(place: str, name: str, row: str, write: Callable[[Pairing], Cell]) -> Text:
+        text = Text.assemble((f"{place:>{digits}}  ", "dim"), shortened(name, name_width))
         text.pad_right(margin + name_width - text.cell_len)
-        for other in columns:
-            entry = write(cells[row, other]) if (row, other) in cells else Text()
-            entry.pad_left(cell - len(entry))
-            text += entry
+        entries = (write(cells[row, it]) if (row, it) in cells else ("", "dim") for it in columns)
+        for style, run in itertools.groupby(entries, operator.itemgetter(1)):
+            text.append("".join(f"{entry:>{cell}}" for entry, _ in run), style)
         text.rstrip()
         return text
 
@@ -73,7 +76,7 @@ def cross_table(result: Result, width: int) -> list[Text]:
         if in_figures and cell >= widest + 3 and (below := line("", "", name, predicted)):
             lines.append(below)
             has_predictions = True
-    key = ["? not surely ahead or behind" if in_figures else "+ ahead, - behind, = not yet sure"]
+    key = ["? not surely ahead or behind" if in_figures else "+ ahead, - behind, · not yet sure"]
     key += ["(predicted)"] * has_predictions
     key += ["! disagrees with its prediction"] * any(it["disagrees"] for it in cells.values())
     key += [f"the first {len(columns)} columns; --json has all"] * (len(columns) < len(names))
@@ -91,7 +94,7 @@ def _headings(columns: int, cell: int, in_figures: bool) -> list[str]:
 def _sign(pairing: Pairing, even: float) -> str:
     if pairing["disagrees"]:
         return "!"
-    return "+" if pairing["low"] > even else "-" if pairing["high"] < even else "="
+    return "+" if pairing["low"] > even else "-" if pairing["high"] < even else "·"
 
 
 def _from_the_other_side(pairing: Pairing, even: float) -> Pairing:

@@ -1,7 +1,9 @@
 """What the boards of leagues, comparisons and sweeps share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+from rich.text import Text
 
 from tournaments.results import WIN_RATE, Result, Standing
 from tournaments.views.figures import compact, figure
@@ -12,8 +14,23 @@ def unadjusted(result: Result) -> list[Column]:
     """What was really won: the record in freezeouts, and the raw rate in cash."""
     if result.standings[0].metric == WIN_RATE:
         return [Column("record", _record, True)]
-    adjusted = any(abs(row.details["raw"] - row.value) > 1e-9 for row in result.standings)
-    return [Column("raw", lambda row: figure(row.details["raw"], row))] * adjusted
+    return [Column("raw", lambda row: figure(row.details["raw"], row))] * is_adjusted(result)
+
+
+def is_adjusted(result: Result) -> bool:
+    return any(
+        abs(row.details.get("raw", row.value) - row.value) > 1e-9 for row in result.standings
+    )
+
+
+def savings(result: Result, measured: Iterable[Mapping[str, Any]] | None = None) -> list[Text]:
+    """A line on what the luck adjustment saved: for these figures, or else for the standings."""
+    figures = measured or (row.details for row in result.standings)
+    known = sorted(each["saving"] for each in figures if each.get("saving"))
+    if not (known and is_adjusted(result)):
+        return []
+    ends = dict.fromkeys(f"{it:,.{it < 100:d}f}" for it in (known[0], known[-1]))
+    return [Text(f"Luck taken out: worth {' to '.join(ends)} times as many hands.")]
 
 
 def amount(value: float, result: Result, *, signed: bool = True) -> str:

@@ -6,7 +6,7 @@ from tournaments.results import WIN_RATE, Result
 from tournaments.stats import Verdict
 from tournaments.views.bars import bar
 from tournaments.views.leaderboard import Column
-from tournaments.views.scores import amount, estimate, unadjusted
+from tournaments.views.scores import amount, estimate, is_adjusted, savings, unadjusted
 
 _STYLES = {Verdict.BETTER: "bold green", Verdict.WORSE: "bold red"}
 _BAR = 41
@@ -26,10 +26,11 @@ def panels(result: Result, width: int) -> Iterator[Text]:
         what = "New's edge over 50%" if result.standings[0].metric == WIN_RATE else "New's edge"
     yield Text()
     yield Text(f"{what}: {estimate(difference, result)}")
-    if abs(difference.get("raw", difference["value"]) - difference["value"]) > 1e-9:
+    if is_adjusted(result):
         yield Text(f"{'Raw':>{len(what)}}: {estimate(difference, result, 'raw')}")
     if difference["predicted"] is not None:
         yield Text(f"{'Predicted':>{len(what)}}: {amount(difference['predicted'], result)}")
+    yield from savings(result, [difference])
     yield _against_the_margin(result, min(width - 14, _BAR))
     yield Text(_verdict(result), _STYLES.get(details["verdict"], "bold"))
     margin = amount(details["margin"], result, signed=False)

@@ -7,7 +7,7 @@ from tournaments.results import Result, Standing
 from tournaments.views.crosstable import cross_table
 from tournaments.views.figures import figure
 from tournaments.views.leaderboard import Column, shortened
-from tournaments.views.scores import unadjusted
+from tournaments.views.scores import is_adjusted, savings, unadjusted
 
 _MOST_CYCLES, _MOST_GROUPS, _MOST_NAMED = 3, 4, 6
 
@@ -24,6 +24,7 @@ def panels(result: Result, width: int) -> Iterator[Text | Table]:
         yield _gauntlet(result)
     else:
         yield from cross_table(result, width)
+    yield from savings(result)
     yield from _groups(result)
     rings = result.details["cycles"]
     for first, *rest in rings[:_MOST_CYCLES]:
@@ -57,9 +58,8 @@ def _groups(result: Result) -> Iterator[Text]:
 def _gauntlet(result: Result) -> Table:
     pairings, row = result.details["pairings"], result.standings[0]
     headings = {"value": "result", "low": "95% from", "high": "to"}
-    headings |= (
-        {"raw": "raw"} if any(it.get("raw", it["value"]) != it["value"] for it in pairings) else {}
-    )
+    if is_adjusted(result):
+        headings["raw"] = "raw"
     if any(pairing["predicted"] is not None for pairing in pairings):
         headings["predicted"] = "predicted"
     table = Table(box=None, pad_edge=False, header_style="dim")

@@ -5,7 +5,7 @@ from rich.text import Text
 from tournaments.results import WIN_RATE, Result
 from tournaments.views.curve import curve
 from tournaments.views.leaderboard import Column
-from tournaments.views.scores import estimate, unadjusted
+from tournaments.views.scores import estimate, is_adjusted, savings, unadjusted
 
 _MOST_NAMED = 4
 
@@ -17,6 +17,7 @@ def columns(result: Result) -> list[Column]:
 
 def panels(result: Result, width: int) -> Iterator[Text]:
     if result.games:
+        yield from savings(result)
         yield from _curves(result, width)
         yield from _confirmation(result)
 
@@ -48,7 +49,7 @@ def _confirmation(result: Result) -> Iterator[Text]:
         return
     in_cash, runner_up = result.standings[0].metric != WIN_RATE, winner["leads"][0]
     yield Text(f"On fresh deals: {estimate(winner, result, signed=in_cash)}")
-    if abs(winner.get("raw", winner["value"]) - winner["value"]) > 1e-9:
+    if is_adjusted(result):
         yield Text(f"           raw: {estimate(winner, result, 'raw')}")
     yield Text(f"Its lead there over {runner_up['over']}: {estimate(runner_up, result)}")
     rivals = [lead["over"] for lead in winner["leads"] if lead["low"] <= 0]
