@@ -20,5 +20,8 @@ ADJUSTMENT = {
         Text,
         option("METHOD", "all-ins, cards (each deal too) or full (mixes too).", "full", PANEL),
     ],
+    "runouts": Annotated[
+        Text, option("N", "Boards for a preflop all-in at 3 seats or more, or all.", "32", PANEL)
+    ],
 }
 LUCK = DUPLICATE | ADJUSTMENT

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evaluator.jit import kernel
+from evaluator.reading import parse_count
 from harness.games import play_cash_hand
 from harness.native.records import new_record
 from harness.play import begin_game
 from harness.rules.posting import set_stakes
 from harness.seats.lineup import Lineup
 from harness.table import Table
-from tournaments.formats._cash_seats import Seats, draw_seats, take_seats
+from tournaments.luck.seating import Seats, draw_seats, take_seats
 from tournaments.options import Options
 
 METHODS = ("all-ins", "cards", "full")  # each does what the one before it does, and more
@@ -22,7 +23,7 @@ METHODS = ("all-ins", "cards", "full")  # each does what the one before it does,
 def _play(
     table: Table, players: Any, seats: Seats, first: int, hands: Any, seatings: Any, won: Any
 ) -> None:
-    count, stack = seats.size, seats.stack
+    count, stack = seats.count, seats.stack
     for game in range(len(hands)):
         begin_game(table, first + game)
         draw_seats(table, seats)
@@ -34,11 +35,17 @@ def _play(
                     play_cash_hand(table, stack, button)
                     button = button + 1 if button + 1 < count else 0
                     for seat in range(count):
-                        won[game, group, seats.place[seat]] += table.stack[seat] - stack
+                        won[game, group, rotation, seats.place[seat]] += table.stack[seat] - stack
+
+
+def _parse_runouts(value: Any) -> int | str:
+    if str(value).strip().lower() == "all":
+        return "all"
+    return parse_count(value, "runouts (a number, or all)", low=1, high=100_000)
 
 
 class CashGame:
-    """Reads `game_hands`, the stakes, `stack`, `duplicate`, `raw` and `adjust`.
+    """Reads `game_hands`, the stakes, `stack`, `duplicate`, `raw`, `adjust` and `runouts`.
 
     A game has up to `game_hands` deals, and each is played `rotations` times: once, or in
     duplicate once from every seat. `adjusts` is false under `raw`.
@@ -53,6 +60,8 @@ class CashGame:
         self.adjusts = not options.flag("raw")
         method = options.choice("adjust", "full", METHODS)
         self.method = method if self.adjusts else "raw"
+        runouts = options.read("runouts", 32, _parse_runouts)
+        self.runouts = None if runouts == "all" else int(runouts)
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -72,6 +81,13 @@ class CashGame:
         Both results are [games, groups, seats], in the order of `seatings`, and are sums over the
         rotations: each covers `hands * rotations` hands. Under `raw` the two are equal.
         """
+        won, adjusted = self.play_rotations(lineup, first, hands, seatings)
+        return won.sum(axis=2), adjusted
+
+    def play_rotations(
+        self, lineup: Lineup, first: int, hands: ArrayLike, seatings: ArrayLike
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """As `play`, but the raw chips are [games, groups, rotations, seats]."""
         hands = np.array(hands, np.int64)
         seatings = np.array(seatings, np.int64, order="C").reshape(-1, self.seats)
         if seatings.size and not 0 <= seatings.min() <= seatings.max() < len(lineup.players):
@@ -81,7 +97,14 @@ class CashGame:
         table.big_blind_ante = stakes.big_blind_ante
         set_stakes(table, stakes.small_blind, stakes.big_blind, stakes.ante)
         seats = new_record(Seats)
-        seats.size, seats.stack, seats.rotations = self.seats, self.stack, self.rotations
-        won = np.zeros((len(hands), *seatings.shape), np.int64)
+        seats.count, seats.stack, seats.rotations = self.seats, self.stack, self.rotations
+        won = np.zeros((len(hands), len(seatings), self.rotations, self.seats), np.int64)
+        if self.adjusts:
+            from tournaments.luck.games import play_adjusted  # a raw run does without it
+
+            cards, mixes = self.method != "all-ins", self.method == "full"
+            return won, play_adjusted(
+                lineup, seats, first, hands, seatings, won, cards, mixes, self.runouts
+            )
         _play(table, lineup.players, seats, first, hands, seatings, won)
-        return won, won.astype(np.float64)
+        return won, won.sum(axis=2).astype(np.float64)

@@ -1,5 +1,9 @@
 """One table, with the stacks reset every hand. Each game draws its own seats."""
 
+import math
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from harness.seats.lineup import Lineup
@@ -9,11 +13,19 @@ from tournaments.formats._cash_game import CashGame
 from tournaments.formats._format import Format, Outcomes, Predictions
 from tournaments.options import Options
 from tournaments.results import BB_PER_100, Standing
-from tournaments.stats import Sample
+from tournaments.stats import Sample, interval
 from tournaments.tally import Tally
+
+_GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 
 
 class Cash(Format):
+    """`hands` counts every rotation of a deal, and is rounded up to whole deals.
+
+    A game's outcome has the chips `won` by each entry, those `adjusted` for luck unless the run is
+    raw, and in duplicate those of the `plain` game that its first rotation is.
+    """
+
     length_option = "hands"
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
@@ -36,36 +48,107 @@ class Cash(Format):
         return self.game_hands * self.game.rotations * self.game.seats // 2
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
-        seats = self.game.seats
+        game = self.game
         starts = np.arange(first, first + count) * self.game_hands
         deals = np.minimum(self.deals - starts, self.game_hands)
-        won, adjusted = self.game.play(lineup, first, deals, [range(seats)])
-        fields = [("hands", "u4", ()), ("won", "i8", (seats,)), ("adjusted", "f8", (seats,))]
-        outcomes = np.zeros(count, fields if self.game.adjusts else fields[:2])
-        outcomes["hands"], outcomes["won"] = deals * self.game.rotations, won[:, 0]
-        if self.game.adjusts:
-            outcomes["adjusted"] = adjusted[:, 0]
+        won, adjusted = game.play_rotations(lineup, first, deals, [range(game.seats)])
+        chips: dict[str, Any] = {"won": won[:, 0].sum(axis=1)}
+        if game.adjusts:
+            chips["adjusted"] = adjusted[:, 0]
+        if game.rotations > 1:
+            chips["plain"] = won[:, 0, 0]
+        fields = [(name, it.dtype, (game.seats,)) for name, it in chips.items()]
+        outcomes = np.zeros(count, [("hands", np.uint32), *fields])
+        outcomes["hands"] = deals * game.rotations
+        for name, values in chips.items():
+            outcomes[name] = values
         return outcomes
 
     def tally(self, outcomes: Outcomes) -> Tally:
         tally: Tally = {"chips": outcomes["won"].sum(axis=0, dtype=float)}
-        for bot, entrant in enumerate(self.entrants):
-            chips = outcomes["won"][:, self.bot_of == bot].sum(axis=1)
-            hands = outcomes["hands"].astype(float) * entrant.entries
-            tally[f"raw {bot}"] = Sample.of(chips * (100 / self.stakes.unit), hands)
+        for name, field, part in (
+            ("raw", "won", 1),
+            ("adjusted", "adjusted", 1),
+            ("plain", "plain", self.game.rotations),
+        ):
+            if field in (outcomes.dtype.names or ()):
+                for bot, entrant in enumerate(self.entrants):
+                    chips = outcomes[field][:, self.bot_of == bot].sum(axis=1)
+                    hands = outcomes["hands"] / part * entrant.entries
+                    tally[f"{name} {bot}"] = Sample.of(chips * (100 / self.stakes.unit), hands)
         return tally
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         chips = totals.get("chips", np.zeros(len(self.bot_of)))
-        return [
-            Standing.measured(
-                entrant,
-                BB_PER_100,
-                totals.get(f"raw {bot}", Sample()),
-                self.game.bounds,
-                predicted=None,
-                watched=watched,
-                chips=int(chips[self.bot_of == bot].sum()),
+        rates, rows = predictions.get("bb_per_100"), []
+        for bot, entrant in enumerate(self.entrants):
+            own, raw = self.bot_of == bot, totals.get(f"raw {bot}", Sample())
+            raw_low, raw_high = interval(raw, self.game.bounds, watched=watched)
+            rows.append(
+                Standing.measured(
+                    entrant,
+                    BB_PER_100,
+                    self._scored(totals, bot),
+                    self.game.bounds,
+                    predicted=float(np.mean(rates, where=own)) if rates else None,
+                    watched=watched,
+                    chips=int(chips[own].sum()),
+                    raw=raw.mean,
+                    raw_low=raw_low,
+                    raw_high=raw_high,
+                    saving=_finite(self._saving(totals, [bot])),
+                )
             )
-            for bot, entrant in enumerate(self.entrants)
-        ]
+        return rows
+
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+        hands = round(totals.get("raw 0", Sample()).weight / self.entrants[0].entries)
+        return {
+            "adjust": self.game.method,
+            "rotations": self.game.rotations,
+            "deals": hands // self.game.rotations,
+            "saving": _finite(self._saving(totals, range(len(self.entrants)))),
+        }
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        used = ["duplicate"] * (self.game.rotations > 1) + ["luck taken out"] * self.game.adjusts
+        saving = self._saving(totals, range(len(self.entrants)))
+        if not used or math.isnan(saving):
+            return []
+        if math.isinf(saving):
+            worth = "every game scores the same"
+        else:
+            worth = f"worth {saving:,.{1 if saving < 100 else 0}f} times as many hands"
+        return [f"{', '.join(used).capitalize()}: {worth}."]
+
+    def may_predict(self) -> bool:
+        from tournaments.predicting import is_predictable
+
+        return self.game.seats == 2 and all(is_predictable(each.bot) for each in self.entrants)
+
+    def predict(self) -> Predictions:
+        from tournaments.predicting import predict_cash
+
+        first, second = (self.entrants[bot].bot for bot in self.bot_of)
+        rate = predict_cash(first, second, self.stack, self.stakes)
+        return {} if rate is None else {"bb_per_100": [rate, -rate]}
+
+    def _scored(self, totals: Tally, bot: int) -> Sample:
+        sample: Sample = totals.get(f"{'adjusted' if self.game.adjusts else 'raw'} {bot}", Sample())
+        return sample
+
+    def _saving(self, totals: Tally, bots: Iterable[int]) -> float:
+        """How many hands of plain raw play one hand is worth to these bots; NaN if unknown."""
+        if self._scored(totals, 0).count < _GAMES_FOR_A_SAVING:
+            return math.nan
+        rotations, plain, left = self.game.rotations, 0.0, 0.0
+        for bot in bots:
+            plain += totals[f"{'plain' if rotations > 1 else 'raw'} {bot}"].variance / rotations
+            left += self._scored(totals, bot).variance
+        if not plain:
+            return math.nan
+        return plain / left if left > 1e-15 * plain else math.inf
+
+
+def _finite(number: float) -> float | None:
+    return number if math.isfinite(number) else None

@@ -10,7 +10,7 @@ from harness.table import PerSeat, Table
 class Seats:
     """A place is a position in a group of players; a seat is a position at the table."""
 
-    size: int
+    count: int
     stack: int
     rotations: int
     drawn: PerSeat  # the place that each seat has in the first rotation,
@@ -19,7 +19,7 @@ class Seats:
 
 @inline
 def draw_seats(table: Table, seats: Seats) -> None:
-    for place in range(seats.size):
+    for place in range(seats.count):
         seat = draw_below(table, place + 1)
         seats.drawn[place] = seats.drawn[seat]
         seats.drawn[seat] = place
@@ -32,9 +32,9 @@ def take_seats(table: Table, players: Any, seats: Seats, group: Any, rotation: i
     Seeds stay with the seats, as the cards do, so that a bot's own draws are duplicated too.
     """
     table.hand_number = 0
-    clear_seats(table, seats.size)
-    for seat in range(seats.size):
-        seats.place[seat] = seats.drawn[(seat + rotation) % seats.size]
+    clear_seats(table, seats.count)
+    for seat in range(seats.count):
+        seats.place[seat] = seats.drawn[(seat + rotation) % seats.count]
         enter(table, players[group[seats.place[seat]]], seat)
-    for seat in range(seats.size):
+    for seat in range(seats.count):
         sit(table, seat, players[group[seats.place[seat]]], seats.stack)

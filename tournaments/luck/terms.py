@@ -1,0 +1,69 @@
+"""The working record of the adjustment, and the kinds of term."""
+
+from typing import Annotated
+
+from numpy import uint64
+
+from evaluator.jit import inline
+from evaluator.ranking import NO_CARDS, with_card
+from evaluator.streams import STEP, scrambled
+from harness.masks import each, only
+from harness.native.records import Bits64, Floats
+from harness.table import MAX_SEATS, PerSeat, Table
+
+TERMS = 7
+HOLE_CARDS, EQUITY, COOLERS, LEADS, STAYING, CALLED, UNCALLED = range(TERMS)
+
+Shares = Annotated[Floats, MAX_SEATS]
+
+
+class Luck:
+    counts_cards: int
+    counts_mixes: int
+    runouts: int  # boards to sample for an all-in that is slow to count
+
+    key: Bits64  # this game's seed for sampling, which has nothing to do with the deal's
+    stream: Bits64
+
+    holes: PerSeat  # sets of cards, as in `evaluator.ranking`
+    dealt_cards: int  # all of them, since a folded card cannot come
+
+    chips: Shares  # this hand's result by seat, with any all-in paid by equity,
+    terms: Annotated[Floats, TERMS, MAX_SEATS]  # and its terms,
+    kinds: int  # of which only those in this mask are set
+
+    shares: Shares  # scratch
+    equity: Shares
+    quality: Shares
+    strength: PerSeat
+
+
+@inline
+def open_term(table: Table, luck: Luck, kind: int) -> None:
+    """Call this before adding to a term."""
+    if not luck.kinds & only(kind):
+        luck.kinds |= only(kind)
+        for seat in each(table.dealt):
+            luck.terms[kind, seat] = 0.0
+
+
+@inline
+def read_hole_cards(table: Table, luck: Luck) -> None:
+    luck.dealt_cards = NO_CARDS
+    for seat in each(table.dealt):
+        luck.holes[seat] = with_card(with_card(NO_CARDS, table.hole[seat, 0]), table.hole[seat, 1])
+        luck.dealt_cards |= luck.holes[seat]
+
+
+@inline
+def board_on(table: Table, street: int) -> int:
+    board = NO_CARDS
+    for place in range(street + 2 if street else 0):
+        board = with_card(board, table.board[place])
+    return board
+
+
+@inline
+def start_sampling(table: Table, luck: Luck, purpose: int) -> None:
+    """Each rotation and group draws alike for a purpose under 16, so their noise cancels too."""
+    luck.stream = scrambled(luck.key + uint64(16 * table.hand_number + purpose) * STEP)
