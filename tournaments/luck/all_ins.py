@@ -10,7 +10,7 @@ from harness.rules.pots import next_pot
 from harness.table import PREFLOP, RIVER, Table
 from tournaments.luck.exact import find_preflop_shares
 from tournaments.luck.shares import EVERY_BOARD, best_hands, find_shares
-from tournaments.luck.terms import Luck, board_on, start_sampling
+from tournaments.luck.terms import CHIPS, Luck, board_on, start_sampling
 
 _PURPOSE = 15
 
@@ -25,7 +25,7 @@ def last_street_played(table: Table) -> int:
 
 @inline
 def pay_by_equity(table: Table, luck: Luck, street: int, known: Any) -> None:
-    """Move `luck.chips` from what the cards after `street` gave to what they give on average.
+    """Move the chips from what the cards after `street` gave to what they give on average.
 
     Odd chips stay where they fell. `known` is the cache for exact shares, or None to sample them.
     """
@@ -43,5 +43,5 @@ def pay_by_equity(table: Table, luck: Luck, street: int, known: Any) -> None:
         winners = best_hands(luck, contenders, final_board)
         for seat in each(contenders):
             won = (winners >> seat & 1) / count_bits(winners)
-            luck.chips[seat] += (chips_so_far - paid_out) * (luck.shares[seat] - won)
+            luck.terms[CHIPS, seat] += (chips_so_far - paid_out) * (luck.shares[seat] - won)
         contenders, paid_out = deeper, chips_so_far

@@ -21,8 +21,8 @@ from tournaments.luck.exact import CACHE_SLOTS, Known
 from tournaments.luck.holes import Habits, add_hole_term, big_pot, forget, learn
 from tournaments.luck.replay import add_later_terms
 from tournaments.luck.seating import Seats, draw_seats, take_seats
-from tournaments.luck.terms import Luck, read_hole_cards
-from tournaments.luck.weights import CHIPS, Weights, reset, score_deal
+from tournaments.luck.terms import CHIPS, MIXES, Luck, read_hole_cards
+from tournaments.luck.weights import Weights, learn_from, reset, without
 
 _SAMPLING = -1  # a purpose that no other key of a game has
 _PRECISION_BITS = 28
@@ -33,7 +33,7 @@ def _weigh_hand(table: Table, past: Table, luck: Luck, habits: Habits, known: An
     """Fill in the chips and the terms of the hand that has just ended."""
     luck.kinds = 0
     for seat in each(table.dealt):
-        luck.chips[seat] = table.stack[seat] - table.starting_stack[seat]
+        luck.terms[CHIPS, seat] = table.stack[seat] - table.starting_stack[seat]
     street = last_street_played(table)
     replays = luck.counts_cards and (street or (luck.counts_mixes and table.declared_count))
     if replays or several(table.live):
@@ -47,13 +47,33 @@ def _weigh_hand(table: Table, past: Table, luck: Luck, habits: Habits, known: An
         learn(table, habits, flop_live, flop_pot)
 
 
+@kernel
+def _settle_mixes(luck: Luck, alone: Weights, seats: int) -> None:
+    """Take off a hand's mix terms, with weights learned in its own rotation.
+
+    Rotations share their seeds, so another one's earlier hands may have used this hand's draws.
+    """
+    for seat in range(seats):
+        luck.shares[seat] = without(alone, luck.terms, MIXES, seat)
+    learn_from(alone, luck.terms, luck.kinds, seats)
+    for seat in range(seats):
+        luck.terms[CHIPS, seat] = luck.shares[seat]
+    luck.kinds &= ~MIXES
+
+
+@inline
+def _score_deal(weights: Weights, deal: Any, kinds: int, places: int, adjusted: Any) -> None:
+    for place in range(places):
+        adjusted[place] += without(weights, deal, kinds, place)
+    learn_from(weights, deal, kinds, places)
+
+
 @inline
 def _enter_hand(luck: Luck, seats: Seats, deal: Any, kinds: int) -> int:
     """Add a hand to its deal, of which the rows in `kinds` are set. Returns those set now."""
     for row in each(luck.kinds | only(CHIPS)):
         for seat in range(seats.count):
-            value = luck.chips[seat] if row == CHIPS else luck.terms[row, seat]
-            place = seats.place[seat]
+            value, place = luck.terms[row, seat], seats.place[seat]
             deal[row, place] = value + deal[row, place] if kinds & only(row) else value
     return kinds | luck.kinds | only(CHIPS)
 
@@ -66,12 +86,12 @@ def _play(
     first: int,
     hands: Any,
     seatings: Any,
-    work: tuple[Table, Luck, Habits, Weights, Any, Any],
+    work: tuple[Table, Luck, Habits, Weights, Weights, Any, Any],
     known: Any,
     won: Any,
     adjusted: Any,
 ) -> None:
-    past, luck, habits, weights, deals, deal_kinds = work
+    past, luck, habits, weights, alone, deals, deal_kinds = work
     for game in range(len(hands)):
         begin_game(table, first + game)
         luck.key = derive_key(table.seed[0], table.seed[1], table.game, _SAMPLING)
@@ -81,6 +101,7 @@ def _play(
             for rotation in range(seats.rotations):
                 take_seats(table, players, seats, seatings[group], rotation)
                 forget(habits, seats.count)
+                reset(alone)
                 button = 0
                 for hand in range(hands[game]):
                     play_cash_hand(table, seats.stack, button)
@@ -89,12 +110,14 @@ def _play(
                         chips = table.stack[seat] - seats.stack
                         won[game, group, rotation, seats.place[seat]] += chips
                     _weigh_hand(table, past, luck, habits, known)
+                    if luck.kinds & MIXES and seats.rotations > 1:
+                        _settle_mixes(luck, alone, seats.count)
                     slot = hand if seats.rotations > 1 else 0
                     kinds = _enter_hand(luck, seats, deals[slot], deal_kinds[slot] * (rotation > 0))
                     deal_kinds[slot] = kinds
                     if rotation == seats.rotations - 1:
                         terms = kinds & ~only(CHIPS)
-                        score_deal(weights, deals[slot], terms, seats.count, adjusted[game, group])
+                        _score_deal(weights, deals[slot], terms, seats.count, adjusted[game, group])
 
 
 @functools.cache
@@ -123,7 +146,7 @@ def play_adjusted(
     luck.counts_cards, luck.counts_mixes, luck.runouts = cards, mixes, runouts or 0
     slots = int(hands.max(initial=1)) if seats.rotations > 1 else 1
     deals, kinds = np.empty((slots, CHIPS + 1, seats.count)), np.zeros(slots, np.int64)
-    work = past, luck, new_record(Habits), new_record(Weights), deals, kinds
+    work = past, luck, new_record(Habits), new_record(Weights), new_record(Weights), deals, kinds
     known = _cache() if runouts is None and seats.count > 2 else None
     adjusted = np.zeros((len(hands), *seatings.shape))
     _play(table, lineup.players, seats, first, hands, seatings, work, known, won, adjusted)

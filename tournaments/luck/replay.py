@@ -34,8 +34,9 @@ def add_later_terms(table: Table, past: Table, luck: Luck, big_pot: float) -> tu
     _rewind(table, past)
     street, mix, flop_pot, flop_live = PREFLOP, 0, table.pot, table.live
     valued = 0  # who was live when the last street came
-    for number in range(min(table.action_count, _MOST_TURNS)):
-        turn = unpack_turn(table.actions[number])
+    for number in range(min(table.actions_dropped + table.action_count, _MOST_TURNS)):
+        word = table.first_actions[number] if table.actions_dropped else table.actions[number]
+        turn = unpack_turn(word)
         if turn.street != street:
             street, past.high_bet = turn.street, 0
             for seat in range(table.seats):

@@ -13,6 +13,8 @@ from harness.table import MAX_SEATS, PerSeat, Table
 
 TERMS = 7
 HOLE_CARDS, EQUITY, COOLERS, LEADS, STAYING, CALLED, UNCALLED = range(TERMS)
+CHIPS = TERMS  # one more row: the result, with any all-in paid by equity
+MIXES = only(STAYING) | only(CALLED) | only(UNCALLED)
 
 Shares = Annotated[Floats, MAX_SEATS]
 
@@ -28,9 +30,8 @@ class Luck:
     holes: PerSeat  # sets of cards, as in `evaluator.ranking`
     dealt_cards: int  # all of them, since a folded card cannot come
 
-    chips: Shares  # this hand's result by seat, with any all-in paid by equity,
-    terms: Annotated[Floats, TERMS, MAX_SEATS]  # and its terms,
-    kinds: int  # of which only those in this mask are set
+    terms: Annotated[Floats, CHIPS + 1, MAX_SEATS]  # this hand's, by seat
+    kinds: int  # the mask of the terms that are set
 
     shares: Shares  # scratch
     equity: Shares

@@ -11,13 +11,11 @@ import numpy as np
 from evaluator.jit import inline, kernel
 from harness.masks import each
 from harness.native.records import Floats
-from tournaments.luck.terms import TERMS
-
-CHIPS = TERMS  # a deal has a row for each term, and then this one
+from tournaments.luck.terms import CHIPS, TERMS
 
 # The weights at the start of a game, and how far from those the best ones are expected to lie.
-_GUESS = np.array([1.0, 1.0, 1.0, 1.0, 1.0, 0.3, 0.5])
-_SPREAD = np.array([0.7, 0.3, 0.5, 0.6, 0.5, 0.5, 0.5])
+_GUESS = np.array([1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0])
+_SPREAD = np.array([0.7, 0.3, 0.5, 0.6, 0.5, 0.5, 0.7])
 _FIRST_FIT, _SWEEPS = 8, 4
 
 ByTerm = Annotated[Floats, TERMS]
@@ -46,14 +44,20 @@ def reset(weights: Weights) -> None:
 
 
 @inline
-def score_deal(weights: Weights, deal: Any, kinds: int, places: int, adjusted: Any) -> None:
-    """Add a deal, [rows, places], to `adjusted`, and only then learn from it."""
-    for place in range(places):
-        left = deal[CHIPS, place]
+def without(weights: Weights, deal: Any, kinds: int, place: int) -> float:
+    """A place's chips in a deal, [rows, places], less these terms."""
+    left: float = deal[CHIPS, place]
+    for kind in each(kinds):
+        left -= weights.weight[kind] * deal[kind, place]
+    return left
+
+
+@inline
+def learn_from(weights: Weights, deal: Any, kinds: int, places: int) -> None:
+    """Only a deal that has been scored may be learned from."""
+    for place in range(places if places > 2 else 1):  # heads-up, one place tells all
+        left = without(weights, deal, kinds, place)
         for kind in each(kinds):
-            left -= weights.weight[kind] * deal[kind, place]
-        adjusted[place] += left
-        for kind in each(kinds if place or places > 2 else 0):  # heads-up, one place tells all
             term = deal[kind, place]
             weights.with_chips[kind] += term * deal[CHIPS, place]
             weights.noise[kind] += (term * left) ** 2
