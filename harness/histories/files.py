@@ -58,6 +58,7 @@ class Section(NamedTuple):
                 document = tomllib.loads(text + "\n", parse_float=Decimal)
             except tomllib.TOMLDecodeError as error:
                 cause = re.sub(r"(?<=line )\d+", self._line_in_file, str(error))
+                cause = cause.replace("at end of document", f"in the hand from line {self.line}")
             except (ValueError, RecursionError, ArithmeticError):
                 cause = "a value is too long or nested too deeply"
             else:

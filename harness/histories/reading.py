@@ -65,7 +65,7 @@ def _history(hand: Transcript, replay: Replay, place: int) -> HandHistory:
             turns.append(Move(street, numbers[player], kind, amount, all_in, *remarks))
     small, big = _blind_players(hand)
     button = _whole(fields, "_button", 0) - 1
-    number = _whole(fields, "hand", place)
+    number, ante = _whole(fields, "hand", place), _whole(fields, "_ante", max(hand.antes))
     return HandHistory(
         game=_whole(fields, "_game", 0),
         number=number,
@@ -76,8 +76,8 @@ def _history(hand: Transcript, replay: Replay, place: int) -> HandHistory:
         big_blind_seat=NO_SEAT if big is None else numbers[big],
         small_blind=_whole(fields, "_small_blind", 0) if small is None else hand.blinds[small],
         big_blind=0 if big is None else hand.blinds[big],
-        ante=max(hand.antes),
-        big_blind_ante=hand.antes_are_dead and any(hand.antes),
+        ante=ante,
+        big_blind_ante=hand.antes_are_dead and ante > 0,
         board=board[: (*board, NO_CARD).index(NO_CARD)],
         turns=turns,
         deal=_whole(fields, "_deal", number),

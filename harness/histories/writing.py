@@ -60,6 +60,7 @@ def phh_text(hand: HandHistory) -> str:
         "_players_left": hand.players_left or None,
         "_button": hand.button + 1 if hand.button not in hand.seats else None,
         "_small_blind": hand.small_blind if dead_small_blind else None,
+        "_ante": hand.ante if max(antes) < hand.ante else None,
         "_faults": _texts(faults) if any(faults) else None,
     }
     return "".join([f"{key} = {value}\n" for key, value in fields.items() if value is not None])

@@ -1,0 +1,79 @@
+"""`verify` beside pokerkit, its memory, and 10,000 exported hands through both:
+`python -m benchmarks.verify [FILE.phhs]`. The file is the Pluribus hands unless given."""
+
+import collections
+import sys
+import tempfile
+import tracemalloc
+from pathlib import Path
+
+from benchmarks.rates import median_seconds, require
+from harness.histories import verify
+
+PLURIBUS = Path(__file__).resolve().parents[2] / "shared" / "data" / "phh" / "pluribus.phhs"
+EXPORTED = 10_000
+COPIES = 10
+
+
+def speed(path: Path) -> None:
+    import pokerkit
+
+    def peer() -> int:
+        agree = 0
+        with path.open("rb") as file:
+            for history in pokerkit.HandHistory.load_all(file):
+                *_, state = history
+                pairs = zip(state.stacks, history.finishing_stacks or (), strict=True)
+                agree += all(abs(theirs - recorded) < 1 for theirs, recorded in pairs)
+        return agree
+
+    (ours, found), (theirs, agree) = median_seconds(lambda: verify(path), peer, rounds=3)
+    require(found.agree == found.hands == agree, f"not every hand of {path.name} agrees")
+    for name, seconds in ("pokerkit", theirs), ("verify", ours):
+        print(
+            f"{name:10}{agree / seconds:10,.0f} hands a second {theirs / seconds:6.1f} x pokerkit"
+        )
+
+
+def memory(path: Path, folder: Path) -> None:
+    longer = folder / "longer.phhs"
+    longer.write_text((path.read_text() + "\n") * COPIES)
+    peaks = []
+    for file in path, longer:
+        tracemalloc.start()
+        hands = verify(file).agree
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        print(f"{hands:10,} hands are verified in {peaks[-1] / 1e6:.1f} MB")
+    require(peaks[1] < 1.25 * peaks[0], "memory grows with the number of hands")
+
+
+def exported(folder: Path) -> None:
+    from tests.tournaments.histories.second_opinion import export_awkward_hands, kinds, opinion
+
+    hands = export_awkward_hands(folder, EXPORTED, seed=2)
+    require(verify(folder / "hands.phhs").agree == EXPORTED, "an exported hand fails verify")
+    counts, opinions = kinds(hands), collections.Counter(map(opinion, hands))
+    require(min(counts.values()) > 0, "the exported hands lack one of the awkward kinds")
+    require(None not in opinions, "pokerkit differs for a reason that is not a known one")
+    print(f"{EXPORTED:,} exported hands pass verify, with {_listed(counts)}.")
+    print(f"In pokerkit: {_listed(opinions)}.")
+
+
+def _listed(counts: collections.Counter[str]) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
+
+
+def main(path: Path = PLURIBUS) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        exported(folder)
+        if not path.is_file():
+            print(f"There is no {path}, so speed and memory are not measured.")
+            return
+        speed(path)
+        memory(path, folder)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:2]))

@@ -1,0 +1,319 @@
+import random
+import tomllib
+import tracemalloc
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from evaluator.errors import InputError
+from harness import CALL, CHECK, FOLD, RAISE, parse_cards
+from harness.histories import Move, files, phh_text, read_phh, verify
+
+DEAL = "d dh p1 AsAd, d dh p2 KsKd, d dh p3 QsQd"
+RUN_OUT = "d db 2c7d9h, d db 3s, d db 4d"
+CHECKED_DOWN = "d db 2c7d9h, p1 cc, p2 cc, d db 3s, p1 cc, p2 cc, d db 4d, p1 cc, p2 cc"
+TO_SHOWDOWN = f"p3 f, p1 cc, p2 cc, {CHECKED_DOWN}"
+
+
+def phh(actions, finishing=None, stacks=(50, 100, 200), blinds=(5, 10), **more):
+    fields = {
+        "variant": "NT",
+        "antes": [0] * len(stacks),
+        "blinds_or_straddles": [*blinds, *[0] * (len(stacks) - len(blinds))],
+        "min_bet": 10,
+        "starting_stacks": list(stacks),
+        "actions": actions.split(", "),
+        **({"finishing_stacks": finishing} if finishing else {}),
+        **more,
+    }
+    return "".join(f"{key} = {value!r}\n" for key, value in fields.items()).replace("True", "true")
+
+
+ALL_IN = phh(f"{DEAL}, p3 cbr 200, p1 cc, p2 cc, {RUN_OUT}", [150, 100, 100])
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("phh") / "hand.phhs"
+
+    def save(content):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def verdicts(path):
+    found = []
+    verify(path, watch=found.append)
+    return found
+
+
+AGREEING = {
+    "side pots": ALL_IN,
+    "shown before the board": ALL_IN.replace("'d db 2c", "'p1 sm AsAd', 'p2 sm -', 'd db 2c"),
+    "heads-up is reversed": phh("p2 f", [105, 95], (100, 100)),
+    "a straddle moves the action": phh(
+        "p4 f, p1 f, p2 f", [95, 90, 115, 100], [100] * 4, (5, 10, 20)
+    ),
+    "a post does not": phh(
+        "p3 f, p4 cc, p1 f, p2 f", [95, 90, 100, 115], [100] * 4, (5, 10, 0, -10)
+    ),
+    "no small blind": phh("p2 cbr 20, p3 f, p1 f", [40, 110, 200], blinds=(10,)),
+    "an empty small blind": phh("p3 f, p1 cbr 20, p2 f", [60, 90, 200], blinds=(0, 10)),
+    "cents": phh(
+        "p3 cbr 0.35, p1 f, p2 f", [0.95, 1.9, 3.25], (1, 2, 3.1), (0.05, 0.1), min_bet=0.1
+    ),
+    "the best hand mucks": phh(f"{DEAL}, {TO_SHOWDOWN}, p2 sm -, p1 sm", [40, 110, 200]),
+    "an unknown hand mucks": phh(
+        f"d dh p1 ????, d dh p2 ????, {TO_SHOWDOWN}, p2 sm 2d3h, p1 sm", [40, 110, 200]
+    ),
+    "the last to muck has the side pot": ALL_IN.replace("4d']", "4d', 'p3 sm', 'p2 sm']"),
+    "a mucker's uncalled bet comes back": phh(
+        f"{DEAL}, p3 cbr 200, p1 f, p2 cc, {RUN_OUT}, p3 sm", [45, 205, 100]
+    ),
+    "trimmed antes": phh(
+        f"{DEAL}, p2 cbr 80, p3 cc, {RUN_OUT}",
+        [57, 162, 0],
+        (19, 100, 100),
+        (0, 5, 10),
+        antes=[20] * 3,
+        ante_trimming_status=True,
+    ),
+    "dead antes": phh(
+        f"{DEAL}, p2 cbr 80, p3 cc, {RUN_OUT}", [59, 160, 0], (19, 100, 100), (0, 5, 10), antes=20
+    ),
+    "a short big blind posts its blind before its ante": phh(
+        f"d dh p1 KsKd, d dh p2 AsAd, p3 f, p1 cc, {RUN_OUT}",
+        [90, 21, 100],
+        (100, 11, 100),
+        antes=[0, 10, 0],
+    ),
+    "a last check with nobody to bet against": phh(
+        f"{DEAL}, p3 f, p1 cc, p2 cc, {RUN_OUT}", [20, 90, 200], (10, 100, 200)
+    ),
+    "the stacks where it stops": phh("p3 cbr 30, # a pause, p1 f # tanks", [45, 90, 170]),
+}
+
+
+@pytest.mark.parametrize("case", AGREEING)
+def test_hands_that_agree_and_differ_once_a_chip_is_moved(saved, case):
+    text = AGREEING[case]
+    assert [it.kind for it in verdicts(saved(text))] == ["agree"]
+    stacks = tomllib.loads(text)["finishing_stacks"]
+    moved = text.replace(
+        f"g_stacks = {stacks}", f"g_stacks = {[stacks[0] + 1, stacks[1] - 1, *stacks[2:]]}"
+    )
+    assert verdicts(saved(moved))[0].kind == ("unchecked" if "stops" in case else "differ")
+
+
+@pytest.mark.parametrize(
+    ("stacks", "kind"),
+    [
+        ([45, 103, 202], "agree"),
+        ([45, 102.5, 202.5], "agree"),
+        ([45, 102, 203], "differ"),
+        ([45, 102.5, 202], "differ"),
+    ],
+)
+def test_an_odd_chip_goes_left_of_the_button_or_in_halves(saved, stacks, kind):
+    actions = f"d dh p2 AsKd, d dh p3 AhKc, p3 cbr 100, p1 f, p2 cc, {RUN_OUT}"
+    assert verdicts(saved(phh(actions, stacks)))[0].kind == kind
+
+
+def test_a_difference_names_the_players(saved):
+    (verdict,) = verdicts(saved(ALL_IN.replace("[150,", "[147,")))
+    assert verdict.reason == "p1 ends with 150, not 147 (the record is 3 short, as after a rake)"
+
+
+@pytest.mark.parametrize(
+    ("actions", "why"),
+    [
+        ("p1 f", "it is p3's turn"),
+        ("p3 cbr 19", "the minimum is 20"),
+        ("p3 cbr 19.5", "the minimum is 20.00"),
+        ("p3 cbr 201", "p3 has only 200"),
+        ("p3 cbr 40, p1 cbr 50, p2 cc, p3 cbr 200", "does not reopen"),
+        ("p3 cbr 60, p1 cbr 50", "too few chips"),
+        ("p3 cc, p1 cbr 50, p2 f, p3 cbr 100", "every opponent is all in"),
+        ("p3 f, p1 f, p2 cc", "the hand is over"),
+        ("p3 f, p1 f, d db 2c3c4c", "the hand is over"),
+        ("p3 cbr 200, p1 cc, p2 cc, p3 f", "the betting is over"),
+        ("p3 cc, d db 2c3c4c", "p1 has yet to act"),
+        ("p3 cc, p3 sm", "p1 has yet to act"),
+        ("p3 f, p1 cc, p2 cc, p1 cc", "the flop has not been dealt"),
+        ("p3 f, p1 cc, p2 cc, d db 2c3c4c5c", "p1 has yet to act"),
+        (f"{DEAL}, p3 f, p1 cc, p2 cc, d db As3c4c", "dealt twice"),
+        ("d dh p1 AsAs", "dealt twice"),
+        ("d dh p1 AsAdAh", "two cards"),
+        (f"{DEAL}, {TO_SHOWDOWN}, d db 5c", "the board five"),
+        (f"{DEAL}, {TO_SHOWDOWN}, p1 sm AhAc", "not the cards that were dealt"),
+        ("p4 f", "only 3 players"),
+        ("p3 sd", "not an action"),
+        ("p3 cbr -5", "negative"),
+        ("d dh p1 Ax2c", "'Ax'"),
+    ],
+)
+def test_an_illegal_action_is_named_with_its_reason(saved, actions, why):
+    (verdict,), listed = verdicts(saved(phh(actions))), actions.split(", ")
+    assert verdict.kind == "illegal"
+    assert verdict.reason.startswith(f"action {len(listed)}, '{listed[-1]}': ")
+    assert why in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "why", "unreadable"),
+    [
+        (phh("p3 f, p1 f"), "no finishing stacks", False),
+        (phh("p3 cc", [1, 2, 3]), "stops early", False),
+        (ALL_IN.replace(", 'd db 4d'", ""), "stops early", False),
+        (ALL_IN.replace("KsKd", "Ks??"), "unknown", False),
+        (ALL_IN.replace("db 4d", "db ??"), "unknown", False),
+        (ALL_IN.replace("NT", "PO"), "pot-limit Omaha", False),
+        (ALL_IN.replace("[50,", "[inf,"), "stack is unknown", False),
+        (ALL_IN.replace("[50,", f"[{10**15},"), "over the limit", False),
+        (phh("", stacks=[100] * 11), "11 players", False),
+        (ALL_IN.replace("finishing_stacks", "finishing_stack"), "mean 'finishing_stacks'", True),
+        (ALL_IN.replace("min_bet = 10\n", ""), "no min_bet", True),
+        (ALL_IN.replace("min_bet = 10", "min_bet = ten"), "line 4", True),
+        (ALL_IN + "min_bet = 20\n", "overwrite", True),
+        (ALL_IN.replace("100, 100]", "200]"), "2 amounts for 3 players", True),
+    ],
+)
+def test_what_cannot_be_checked_says_why(saved, text, why, unreadable):
+    (verdict,) = verdicts(saved(text))
+    assert (verdict.kind, verdict.unreadable) == ("unchecked", unreadable)
+    assert why in verdict.reason
+
+
+@pytest.mark.parametrize("chunk", [1, 7, 1 << 16])
+def test_one_bad_hand_does_not_stop_the_rest(saved, monkeypatch, chunk):
+    monkeypatch.setattr(files, "_CHUNK", chunk)
+    hands = [ALL_IN, "\nactions = 'p1' x\n", phh("p1 f"), ALL_IN + "[4._mine]\nx = 1\n", ALL_IN]
+    path = saved("# Five\n" + "".join(f"[{n}]\n{text}\n" for n, text in enumerate(hands, 1)))
+    found = verify(path, path.with_name("absent.phh"), path)
+    assert (found.hands, found.agree, found.illegal, found.unreadable) == (10, 6, 2, 2)
+    assert [it.hand for it in found.problems] == ["2", "3", "2", "3"]
+    assert "line 13" in found.problems[0].reason
+    assert "There is no file" in found.bad_files[0]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r").rstrip(),
+        lambda text: text.replace(" = ", "=").replace("\n", "  # so\n\t"),
+        lambda text: text.replace("'", '"').replace(", ", ",\n  "),
+        lambda text: "```toml\n" + text.replace(" ", "\xa0").replace("'", "’") + "```",
+        lambda text: (
+            text.replace("min_bet", "Min-Bet").replace("NT", "nt").replace("p3 cbr", "P3 CBR")
+        ),
+        lambda text: text.replace("AsAd", "a♠ A♦").replace("2c7d9h", "2c 7d 9h"),
+        lambda text: text.replace("200", "200.0"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(saved, save):
+    text = f"[1]\n{ALL_IN}players = ['Zoë', 'b', 'c']\n"
+    clean = list(read_phh(saved(text)))
+    assert clean[0].seats[0].name == "Zoë"
+    assert list(read_phh(saved(save(text)))) == clean
+
+
+def test_a_hand_read_from_a_file(saved):
+    actions = "d dh p1 AsAd, p3 cbr 30 # a steal, p1 cc, p2 f, d db 2c7d9h, p1 cc, p3 cbr 60, p1 f"
+    (hand,) = read_phh(saved(phh(actions, seats=[7, 9, 2], hand=41)))
+    assert hand.turns == [
+        Move(0, 1, RAISE, 30, False, "a steal"),
+        Move(0, 6, CALL, 25, False),
+        Move(0, 8, FOLD, 0, False),
+        Move(1, 6, CHECK, 0, False),
+        Move(1, 1, RAISE, 60, False),
+        Move(1, 6, FOLD, 0, False),
+    ]
+    assert [(it.hole, it.won) for it in hand.seats.values()] == [
+        (parse_cards("AsAd"), -30),
+        ((), -10),
+        ((), 40),
+    ]
+    assert [hand.position(seat) for seat in hand.seats] == ["SB", "BB", "BTN"]
+    assert (hand.number, hand.pot, hand.street, hand.showdown) == (41, 70, 1, False)
+    assert list(read_phh(saved(phh_text(hand)))) == [hand]
+
+
+def test_reading_raises_at_a_bad_hand_or_passes_over_it(saved):
+    path, errors = saved(f"[1]\n{phh('p1 f')}[2]\n{ALL_IN}"), []
+    with pytest.raises(InputError, match=r"\[1\]: action 1, 'p1 f': it is p3's turn"):
+        list(read_phh(path))
+    assert (len(list(read_phh(path, errors.append))), len(errors)) == (1, 1)
+
+
+def read_or_refused(path):
+    found, errors = verify(path), []
+    if not found.bad_files:
+        hands = list(read_phh(path, errors.append))
+        assert len(hands) + len(errors) == found.hands
+        for hand in hands:
+            assert hand.pot >= 0
+            assert tomllib.loads(phh_text(hand))["variant"] == "NT"
+            assert sum(seat.won for seat in hand.seats.values()) == 0
+    assert found.hands or found.bad_files
+
+
+@settings(max_examples=100)
+@given(st.text() | st.binary())
+def test_any_content_gives_a_verdict_or_our_own_error(saved, content):
+    read_or_refused(saved(content))
+
+
+def test_any_damage_gives_a_verdict_or_our_own_error(saved):
+    draw = random.Random(1)
+    pieces = [
+        *("0", "-1", "1e400", "1e-9", ".5", "nan", "inf", "null", "true", "{}", "[]", "[[1]]"),
+        *("'", '"', "\\", "#", "??", "p10", "sm", "cbr", "As", "[2]", "²"),
+        *("9" * 30, "9" * 5000, "[" * 2000, "\n", "\0", ", ", "", "1e99999999999999999999"),
+    ]
+    extras = "seats = [1, 2, 3]\nhand = 1\n_button = 4\nplayers = ['a', 'b', 'c']\n"
+    for _ in range(1500):
+        text = draw.choice(list(AGREEING.values())) + extras
+        for _ in range(draw.randint(1, 2)):
+            place = draw.randrange(len(text))
+            text = text[:place] + draw.choice(pieces) + text[place + draw.randrange(3) :]
+        read_or_refused(saved(text))
+
+
+def test_memory_does_not_grow_with_the_file(saved):
+    def peak(hands):
+        path = saved("".join(f"[{n}]\n{ALL_IN}hand = {n}\n" for n in range(hands)))
+        tracemalloc.start()
+        assert verify(path).agree == hands
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(4000) < 1.3 * peak(1000)
+
+
+def test_the_quick_reader_reads_real_files_as_tomllib_does(outside_data):
+    for path in (outside_data / "phh").rglob("*.phh*"):
+        document = tomllib.loads(path.read_text(), parse_float=Decimal)
+        read = {it.label: it.fields() for it in files.sections(path)}
+        assert read == (document if path.suffix == ".phhs" else {"": document})
+
+
+def test_real_hands_agree_or_are_refused_by_name(outside_data):
+    found = verify(outside_data / "phh")
+    assert (found.agree, found.differ, found.illegal, found.passed) == (2099 + 11, 0, 0, True)
+    assert found.reasons == {
+        "legal, but there are no finishing stacks": 5,
+        "another variant, pot-limit Omaha (PO)": 1,
+        "another variant, no-limit short-deck hold'em (NS)": 1,
+    }
+    (hand,) = read_phh(outside_data / "phh" / "dwan-ivey-2009.phh")
+    assert (hand.pot, hand.seats[2].name, hand.seats[2].won) == (1_109_500, "Tom Dwan", 556_000)
