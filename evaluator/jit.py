@@ -11,9 +11,10 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import compiler, serialize
 from numba.core.runtime import rtsys
-from numba.extending import register_jitable
+from numba.core.typing.templates import infer_global
 
 from evaluator.cache import cache_folder, fingerprint, save
+from evaluator.fragments import fragment, link_environments
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,6 +23,8 @@ on_compile: list[Callable[[], None]] = []
 
 # Reference counts cost more than a poker rule does, and so do checks for division by zero.
 _LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_inlined: list[Any] = []  # numba holds dispatchers only weakly
 
 
 def kernel(function: Function) -> Function:
@@ -32,7 +35,10 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compile into each kernel that calls it. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(forceinline=True, **_LEAN)(function))
+    dispatcher = fragment(function, forceinline=True, **_LEAN)
+    _inlined.append(dispatcher)
+    infer_global(function, numba.types.Dispatcher(dispatcher))
+    return function
 
 
 def cached(function: Callable[..., Any], version: Callable[[], str], **options: Any) -> Any:
@@ -74,6 +80,7 @@ class _MachineCodeCache:
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, result: Any) -> None:
+        link_environments(result)
         if not result.library.has_dynamic_globals:
             payload = serialize.dumps(result._reduce())
             save(self._path(signature, result.codegen), hashlib.sha256(payload).digest() + payload)

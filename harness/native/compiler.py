@@ -10,6 +10,7 @@ from numba.core.errors import NumbaWarning
 from numba.extending import overload
 
 from evaluator.cache import fingerprint
+from evaluator.fragments import fragment_options
 from evaluator.jit import cached
 from harness.asking import DONE
 from harness.bot import Bot, listens
@@ -78,7 +79,7 @@ def _reply(returned: Any) -> int:
     raise NotImplementedError
 
 
-@overload(_reply, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
+@overload(_reply, jit_options=fragment_options({"forceinline": True}), strict=False)  # type: ignore[untyped-decorator]
 def _reply_by_type(returned: Any) -> Any:
     if returned == ACTION:
         return lambda returned: as_word(returned)

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
-from numba.core import compiler, errors
+from numba.core import errors
 from numba.extending import typeof_impl
 
 from evaluator.errors import InputError
+from evaluator.fragments import FragmentCompiler
 
 _PLAIN_WORDS = (
     (r"Unknown attribute '(\w+)' of type (Spot|HandResult|Action)", r"a \2 has no '\1'"),
@@ -25,7 +26,7 @@ _PLAIN_WORDS = (
     (r".*opcode \(IMPORT_NAME\).*", "an import must be at the top of the file"),
     (
         r"Cannot infer the type.*build_list.*",
-        "an empty list needs a line of its own, and an append",
+        "an empty list needs its own line, and an append",
     ),
     (r"Can't unify return type.*", "every return must give the same type of value"),
     (r"_[0-9a-f]{16}(_\d+)?", ""),
@@ -51,7 +52,7 @@ class Diagnosis:
     def pipeline(self) -> type:
         failures = self._failures
 
-        class Noting(compiler.Compiler):  # type: ignore[misc]
+        class Noting(FragmentCompiler):
             def compile_extra(self, function: Any) -> Any:
                 try:
                     return super().compile_extra(function)

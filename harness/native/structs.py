@@ -26,6 +26,7 @@ from numba.extending import (
 )
 from numba.np.arrayobj import populate_array
 
+from evaluator.fragments import fragment_options
 from harness.fields import Place
 
 _INT64 = ir.IntType(64)
@@ -51,7 +52,7 @@ def compile_as(function: Any, options: Mapping[str, Any], register: Any, *target
 
     choose.__name__ = function.__name__  # for error messages
     choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-    register(*target, jit_options=dict(options), strict=False)(choose)
+    register(*target, jit_options=fragment_options(options), strict=False)(choose)
 
 
 def new_struct(

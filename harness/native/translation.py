@@ -5,9 +5,9 @@ import random
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
 
+from evaluator.fragments import fragment
 from harness.native.diagnosis import Diagnosis, Unseeded
 from harness.native.reach import function_in, is_authors, names_in, used_from
 
@@ -36,7 +36,7 @@ class Translator:
         copy = FunctionType(function.__code__, namespace, None, function.__defaults__, cells)
         # Machine code is linked by name, so no two functions may share one.
         copy.__qualname__ = f"{function.__qualname__}_{self.version}_{len(self._helpers)}"
-        self._helpers[function] = numba.njit(**self.options)(copy)
+        self._helpers[function] = fragment(copy, **self.options)
         for name, value in used_from(function.__globals__, names).items():
             namespace[name] = self._value(value, names)
         for cell, original in zip(cells, closure, strict=True):
