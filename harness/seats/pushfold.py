@@ -32,6 +32,7 @@ from harness.seats.seat import Context, Seat
 from harness.table import PREFLOP, Player, Table, player_at, table_at
 
 _FACT_COUNT = len(FACTS)
+_IN_FREEZEOUT = list(FACTS).index("in_freezeout")
 _ROWS = 1 << 14
 _SLOT_BITS = 15
 _SLOTS = 1 << _SLOT_BITS
@@ -46,7 +47,7 @@ class Chart:
     answer: Annotated[Floats, 1]
     read: Annotated[Ints, 1]  # the mask of the facts that the last answer depended on
     ask: int  # id() of the Python function
-    keyed_on: int
+    keyed_on: Annotated[Ints, 2]  # out of a freezeout, and in one, where exact stacks often matter
     rows_used: int
     slots: Annotated[Ints, _SLOTS]  # a hash table of rows; 0 is a free slot
     keys: Annotated[Ints, _ROWS, _FACT_COUNT]
@@ -106,15 +107,15 @@ def _row(chart: Chart) -> int:
     """The row for the current question, which is added if it is new."""
     if chart.rows_used == _ROWS - 1:
         _empty(chart)
-    mixed = uint64(0)
-    for fact in each(chart.keyed_on):
+    mixed, keyed_on = uint64(0), chart.keyed_on[chart.facts[_IN_FREEZEOUT]] | 1 << _IN_FREEZEOUT
+    for fact in each(keyed_on):
         mixed = (mixed + uint64(chart.facts[fact])) * STEP
     slot = int(np.int64(mixed >> uint64(64 - _SLOT_BITS)))
     for _ in range(_SLOTS):
         row, differences = chart.slots[slot], 0
         if not row:
             break
-        for fact in each(chart.keyed_on):
+        for fact in each(keyed_on):
             differences |= chart.keys[row, fact] ^ chart.facts[fact]
         if not differences:
             return int(row)
@@ -149,8 +150,9 @@ def _act(table_address: int, player_address: int) -> int:
         if reply != DONE:
             return reply
         chance = chart.chances[row, chart.hand_class] = chart.answer[0]
-        if chart.read[0] & ~chart.keyed_on:
-            chart.keyed_on |= chart.read[0]
+        kind = chart.facts[_IN_FREEZEOUT]
+        if chart.read[0] & ~chart.keyed_on[kind]:
+            chart.keyed_on[kind] |= chart.read[0]
             _empty(chart)
     return _shove_or_fold(table, player, draw, chance)
 
