@@ -48,7 +48,7 @@ def test_the_examples_run(page, tmp_path):
     (tmp_path / "home").mkdir()
     path = os.pathsep.join(
         [str(command.parent), os.path.dirname(sys.executable), os.environ["PATH"]]
-    )  # noqa: PTH120
+    )
     finished = subprocess.run(
         [sys.executable, "-c", DRIVER, page],
         cwd=tmp_path / "home",

@@ -3,13 +3,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import tournaments
-from tournaments.cli.playing import PRECISION, VENUE, RunFolder, Text, option, plays
+from tournaments.cli.luck import LUCK
+from tournaments.cli.playing import (
+    NEW_RUN,
+    PRECISION,
+    STAKES,
+    VENUE,
+    RunFolder,
+    Text,
+    option,
+    plays,
+)
+from tournaments.cli.structure import STRUCTURE
 
 if TYPE_CHECKING:
     from tournaments.results import Result
 
 
-@plays("run alice-vs-bob")
+@plays("run alice-vs-bob", STAKES, STRUCTURE, LUCK, PRECISION, NEW_RUN, VENUE)
 def run(
     source: Annotated[
         str, typer.Argument(metavar="FILE|PRESET", help="A TOML file, or a preset's name.")

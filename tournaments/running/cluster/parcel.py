@@ -39,9 +39,5 @@ class Parcel:
             here(path).chmod(mode)
         here(self.working_folder).mkdir(parents=True, exist_ok=True)
         os.chdir(here(self.working_folder))
-        entrants = Spec(self.options).entrants
-        for each in entrants:
-            if each.bot_name.source.endswith(".py"):
-                source = str(here(Path(each.bot_name.source)))
-                each.bot_name = dataclasses.replace(each.bot_name, source=source)
+        entrants = [each.moved(here) for each in Spec(self.options).entrants]
         return Spec(self.options | {"bots": entrants})
