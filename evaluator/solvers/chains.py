@@ -36,6 +36,10 @@ class Chain:
         stuck = self._factors.solve(self.endless.astype(float))
         return np.where(stuck > 1e-12, np.inf, steps)
 
+    def expected_visits(self, starts: Floats) -> Floats:
+        """How often each state comes up on average, given the chance of starting in each."""
+        return np.asarray(self._factors.solve(starts, trans="T"))
+
     def outlasting(self, moves: int) -> Floats:
         """From each state, an upper bound on the chance of needing more than so many moves.
 

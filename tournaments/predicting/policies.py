@@ -10,7 +10,7 @@ from evaluator.solvers.stakes import Floats, Integers
 from harness.charts import read_chart
 from harness.pushfold import FACTS, PushFoldBot
 from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.trees import LINES, NOBODY, TURNS, Trees
+from tournaments.predicting.trees import LINES, NOBODY, Trees
 
 # As [showdown, seat 0's class, seat 1's class], in the order of a tree's endings.
 SHOWDOWNS: Floats = np.array([WON, LOST, TIED])
@@ -78,7 +78,7 @@ class _Asker:
         if facts not in self._asked:
             try:
                 chart, read = read_chart(self._bot, facts)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise NoPrediction(
                     f"{type(self._bot).__name__}.shove_chance fails with a stack of "
                     f"{facts[FACTS.index('starting_stack')]:,}: {type(error).__name__}: {error}"
@@ -97,6 +97,11 @@ def distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
     return np.unique(kinds, return_index=True)[1], kinds
 
 
+def blocks(items: Integers) -> list[Integers]:
+    """Pieces small enough that a figure for each class of each item takes little memory."""
+    return [items[start : start + _BLOCK] for start in range(0, len(items), _BLOCK)]
+
+
 def possible(trees: Trees, states: Integers, node: int) -> Integers:
     """The places in `states` of those whose tree has this node."""
     exists = np.ones(len(states), np.bool_)
@@ -112,10 +117,8 @@ def ending_chances(trees: Trees, first: Policy, second: Policy) -> Floats:
     examples, kind_of = distinct_rows(np.hstack([first.chart_at, second.chart_at]))
     chances = np.zeros((len(examples), LINES, len(SHOWDOWNS)))
     for line in range(LINES):
-        node = (1 << TURNS) + line
-        places = possible(trees, examples, node)
-        for start in range(0, len(places), _BLOCK):
-            block = places[start : start + _BLOCK]
+        node = LINES + line
+        for block in blocks(possible(trees, examples, node)):
             own, other = first.reach(examples[block], node), second.reach(examples[block], node)
             chances[block, line] = np.einsum("rsc,sc->sr", own @ SHOWDOWNS, other)
     return chances[kind_of]

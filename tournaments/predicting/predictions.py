@@ -67,7 +67,7 @@ def cash_prediction(first: Bot, second: Bot, stack: int, stakes: Stakes) -> floa
     """What `first` wins heads-up in big blinds per 100 hands, as the mean over the two seats."""
     bots = checked(first, stack, stakes), checked(second, stack, stakes)
     trees = cash_trees(stack, stakes)
-    return win_rate(trees, ending_chances(trees, *_policies(bots, trees)), stakes)
+    return win_rate(trees, ending_chances(trees, *_policies(bots, trees)))
 
 
 def checked(bot: Bot, stack: int, stakes: Stakes) -> PushFoldBot:
@@ -83,15 +83,16 @@ def freezeout_chain(trees: Trees, first: Policy, second: Policy) -> Chain:
     return Chain(trees.targets.reshape(states, -1), chances.reshape(states, -1), ends)
 
 
-def win_chances(trees: Trees, chain: Chain) -> Floats:
-    """Seat 0's, from each state."""
-    return chain.expected_payoff(np.repeat(trees.stacks > 0, 2).astype(float))
+def win_chances(trees: Trees, chain: Chain, seat: int = 0) -> Floats:
+    """From each state."""
+    has_won = trees.stacks == (0 if seat else trees.total_chips)
+    return chain.expected_payoff(np.repeat(has_won, 2).astype(float))
 
 
-def win_rate(trees: Trees, chances: Floats, stakes: Stakes) -> float:
+def win_rate(trees: Trees, chances: Floats) -> float:
     """Seat 0's in cash, in big blinds per 100 hands."""
     chips = (chances * (trees.endings - trees.stacks[0])).sum() / 2
-    return float(100 * chips / stakes.unit)
+    return float(100 * chips / trees.stakes.unit)
 
 
 def _policies(bots: tuple[PushFoldBot, PushFoldBot], trees: Trees) -> list[Policy]:

@@ -27,6 +27,7 @@ from tournaments.predicting.refusals import NoPrediction
 
 TURNS = 3
 LINES = 1 << TURNS
+AFTER_CHECK_AND_SHOVE = 5  # the only node with a third turn
 NOBODY = -1
 MOST_STACKS = 20_000
 
@@ -47,6 +48,7 @@ class Trees:
 
     stacks: Integers
     total_chips: int
+    stakes: Stakes
     seats: Integers  # [state, node]: whose turn it is
     facts: Integers  # [state, node, fact]: what they are told
     free: Integers  # [state, node]: 1 where declining is a check
@@ -96,7 +98,7 @@ def _trees(stacks: Integers, total: int, stakes: Stakes, players_left: int) -> T
     free = np.zeros((states, LINES), np.int64)
     endings = np.zeros((states, LINES, len(_DECKS)), np.int64)
     _grow(table, stacks, _DECKS, seats, facts, free, endings)
-    return Trees(stacks, total, seats, facts, free, endings)
+    return Trees(stacks, total, stakes, seats, facts, free, endings)
 
 
 @kernel
