@@ -1,0 +1,151 @@
+"""The shortstack game in chips, and the exact payoffs of whatever bots sit in its two seats."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES, COMBINATIONS
+from evaluator.errors import InputError
+from evaluator.solvers import Raiser, Shortstack
+from evaluator.solvers.deals import TIED
+from evaluator.solvers.stakes import Floats
+from harness.actions import CALL, FOLD, MIX, RAISE, Action, Kind
+from harness.bot import Bot, arguments_of, listens
+from harness.charts import read_chart
+from harness.fields import Extras
+from harness.pushfold import facts_of
+from harness.referee import Referee
+from harness.spot import Spot
+from harness.stakes import Stakes
+from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
+
+SEATS = 4
+CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND = range(SEATS)
+
+# Whose the game's three decisions are: to raise, to shove over it, and to call. Each may be a fold.
+DECISIONS = CUTOFF, BUTTON, CUTOFF
+
+_FOLD = Action(Kind.FOLD)
+
+
+@dataclass(frozen=True)
+class ShortstackTable:
+    """Every seat has `stack` chips before posting."""
+
+    stack: int
+    raise_to: int
+    stakes: Stakes
+
+    def __post_init__(self) -> None:
+        stakes = self.stakes
+        if not stakes.big_blind:
+            raise InputError("blinds: the shortstack game needs a big blind.")
+        if self.raise_to < 2 * stakes.big_blind:
+            raise InputError(f"raise_to must be at least two big blinds, not {self.raise_to:,}.")
+        if self.stack <= (least := max(self.raise_to + self.own_ante, stakes.posted(False))):
+            raise InputError(
+                f"stack must be more than {least:,} chips, to cover the raise and the forced bets, "
+                f"not {self.stack:,}. For big blinds, write 20bb."
+            )
+
+    @property
+    def own_ante(self) -> int:
+        """What the cutoff and the button each pay before the deal."""
+        return 0 if self.stakes.big_blind_ante else self.stakes.ante
+
+    @property
+    def all_in(self) -> int:
+        return self.stack - self.own_ante
+
+    @property
+    def dead(self) -> int:
+        antes = self.stakes.ante * (1 if self.stakes.big_blind_ante else SEATS)
+        return self.stakes.small_blind + self.stakes.big_blind + antes
+
+    @property
+    def game(self) -> Shortstack:
+        """The solver's game, in big blinds."""
+        chips = self.all_in, self.raise_to, self.dead
+        return Shortstack(*(amount / self.stakes.big_blind for amount in chips))
+
+    def payoffs(self, chances: Floats) -> tuple[float, float]:
+        """The cutoff's and the button's bb/100, given each decision's chances of not folding."""
+        raises, shoves, calls = chances
+        cutoff, button = self.game.payoffs(Raiser(raises * (1 - calls), raises * calls), shoves)
+        # The odd chip of a split pot goes to the cutoff, as the first from the button's left.
+        odd_chips = self.dead % 2 / 2 * float((raises * calls) @ TIED @ shoves)
+        big_blind = self.stakes.big_blind
+        return (
+            100 * (cutoff + (odd_chips - self.own_ante) / big_blind),
+            100 * (button - (odd_chips + self.own_ante) / big_blind),
+        )
+
+    def read_chances(self, cutoff: Bot, button: Bot) -> Floats:
+        """The chance of not folding, as [decision, class], found by asking the bots every hand.
+
+        Raises NoPrediction if a bot leaves the game's tree, or its answers do not tell its play.
+        """
+        referee = Referee([self.stack] * SEATS, self.stakes, button=BUTTON)
+        opening, shove = Action(Kind.RAISE, self.raise_to), Action(Kind.RAISE, self.all_in)
+        raises = _ask(cutoff, referee, opening, np.ones(CLASSES))
+        referee.act(opening)
+        shoves = _ask(button, referee, shove, np.full(CLASSES, raises.any()))
+        for action in (shove, _FOLD, _FOLD):
+            referee.act(action)
+        calls = _ask(cutoff, referee, referee.spot.call(), raises * shoves.any())
+        return np.array([raises, shoves, calls])
+
+
+def _ask(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
+    """Each class's chance of `play` at the referee's turn. Hands that never get there have 0."""
+    name = type(bot).__name__
+    try:
+        if is_predictable(bot):
+            chances = read_chart(predictable(bot), facts_of(referee.spot))[0] * (arises > 0)
+            if chances.any() and play != referee.spot.all_in():
+                raise NoPrediction(f"{name} shoves first in, which is outside the game's tree.")
+            return chances
+        return _ask_each_hand(type(bot)(**arguments_of(bot)), referee, play, arises)
+    except NoPrediction:
+        raise
+    except (Exception, SystemExit) as error:
+        raise NoPrediction(f"{name} fails: {type(error).__name__}: {error}") from error
+
+
+def _ask_each_hand(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
+    name, table = type(bot).__name__, referee.table
+    answers: dict[int, float] = {}
+    for number in np.flatnonzero(arises[COMBINATION_CLASSES]).tolist():
+        table.first_card, table.second_card = COMBINATIONS[number]
+        table.hand_number = number
+        spot = Spot._of(referee.public, Extras(_no_numbers(name)))
+        chance = _chance_of(play, bot.act(spot), f"With {CLASS_NAMES[spot.hand_class]}, {name}")
+        if answers.setdefault(spot.hand_class, chance) != chance:
+            raise NoPrediction(
+                f"{name} plays {CLASS_NAMES[spot.hand_class]} in two ways, by suit, memory or luck."
+            )
+        if 0 < chance < 1 and listens(type(bot)):
+            raise NoPrediction(f"{name} mixes and has a memory, so its chances may change in play.")
+    return np.array([answers.get(hand, 0.0) for hand in range(CLASSES)])
+
+
+def _chance_of(play: Action, answer: Action, who: str) -> float:
+    total = 0.0
+    for action, chance in answer.choices if answer.kind == MIX else [(answer, 1.0)]:
+        if chance and action != play and action.kind != FOLD:
+            raise NoPrediction(
+                f"{who} may {_in_words(action)}, where the game's tree has only fold or "
+                f"{_in_words(play)}."
+            )
+        total += chance * (action == play)
+    return min(total, 1.0)
+
+
+def _in_words(action: Action) -> str:
+    return {RAISE: f"raise to {action.amount:,}", CALL: "call"}.get(action.kind, "check")
+
+
+def _no_numbers(name: str) -> Iterator[float]:
+    raise NoPrediction(f"{name} draws its own random numbers. Declare the chances with spot.mix.")
+    yield
