@@ -13,7 +13,7 @@ from tournaments.predicting.policies import Policy
 from tournaments.predicting.responses import node_worths
 from tournaments.predicting.trees import AFTER_CHECK_AND_SHOVE, LINES, Trees
 
-# A decision that costs less than this each time is within the solvers' rounding.
+# A smaller cost each time, or a smaller chance of a decision, is within the solvers' rounding.
 _NOTICED = 1e-7
 
 
@@ -65,8 +65,9 @@ def find_mistakes(
             own = np.flatnonzero(trees.seats[states, node] == 0)
             met = other.reach(states[own], node) @ DEALT
             regret = nodes[node, own] - nodes[child, own]
-            made = visits[states[own], None] * bot.reach(states[own], child)
-            made *= (regret > _NOTICED * met) & (met > 0)
+            made = bot.reach(states[own], child)
+            made *= (regret > _NOTICED * met) & (made * met > _NOTICED**2)
+            made *= visits[states[own], None]
             for place in np.flatnonzero(made.any(axis=1)):
                 state = states[own[place]]
                 cell = sums[decision(trees, state, node, bool(shoves))][:, depth_of[state]]

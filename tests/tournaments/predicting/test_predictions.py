@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+from bots import Alice, Bob, Caller, Folder, Nash, Shover, Station
+from evaluator.errors import InputError
+from evaluator.solvers import Chain, Opponent, Strategy, share, solve_freezeout, solve_pushfold
+from harness import PushFoldBot
+from harness.stakes import Stakes
+from tests.tournaments.predicting.pairings import STRUCTURES, Waverer
+from tournaments.predicting import (
+    NoPrediction,
+    freezeout_prediction,
+    is_predictable,
+    predict_cash,
+    predict_freezeout,
+)
+
+BLINDS, ANTE = Stakes(1, 2), Stakes(ante=1)
+
+
+@pytest.mark.parametrize(
+    ("caller", "stack", "stakes", "wins"),
+    [
+        (Alice(), 1000, ANTE, 0.8281814882),
+        (Alice(), 1500, Stakes(10, 20), 0.660172338),
+        (Caller(range="AA"), 1000, ANTE, 0.7570748467),
+        (Caller(range="AA"), 100, ANTE, 0.0396926421),
+    ],
+)
+def test_the_known_answers_against_bob(caller, stack, stakes, wins):
+    predicted = predict_freezeout(caller, Bob(), stack, stakes, 100_000)
+    assert predicted.first_wins == pytest.approx(wins, abs=1e-9)
+
+
+def test_the_order_of_the_bots_does_not_matter():
+    one = freezeout_prediction(Waverer(), Shover(), *STRUCTURES[2])
+    other = freezeout_prediction(Shover(), Waverer(), *STRUCTURES[2])
+    assert (one.first_wins, one.hands) == pytest.approx((other.second_wins, other.hands))
+
+
+@pytest.mark.parametrize(("stack", "stakes"), STRUCTURES[:2], ids=str)
+def test_the_chain_agrees_with_the_solvers_own_statement_of_the_rules(stack, stakes):
+    nash = solve_freezeout(stack, stakes.small_blind, stakes.big_blind, stakes.ante).strategy()
+    bob = Strategy(np.ones_like(nash.shoves), np.ones_like(nash.calls))
+    expected = Opponent(bob, stakes).win_chances(nash)[stack].mean()
+    assert freezeout_prediction(Nash(), Bob(), stack, stakes).first_wins == pytest.approx(expected)
+
+
+def test_in_cash_a_folder_loses_its_blinds_and_nash_makes_the_games_value():
+    class NashOnTheButton(Nash):
+        def shove_chance(self, spot):
+            return super().shove_chance(spot) if spot.on_button else 0.0
+
+    assert predict_cash(Folder(), Bob(), 200, BLINDS) == pytest.approx(-75)
+    steals = share(solve_pushfold(10).shoves)
+    in_big_blind = 0.5 * (1 - steals) - steals
+    assert predict_cash(NashOnTheButton(), Nash(), 20, BLINDS) == pytest.approx(
+        50 * (-0.045371 + in_big_blind), abs=1e-4
+    )
+
+
+def test_a_cap_voids_the_prediction_only_where_it_matters():
+    uncapped = freezeout_prediction(Alice(), Bob(), 200, BLINDS)
+    assert predict_freezeout(Alice(), Bob(), 200, BLINDS, 100) is None
+    assert predict_freezeout(Alice(), Bob(), 200, BLINDS, 2000) == uncapped
+
+
+def test_the_bound_on_outlasting_a_cap_is_true_and_close():
+    coin = Chain(np.array([[0, 1], [1, 1]]), np.full((2, 2), 0.5), np.array([False, True]))
+    for moves in (1, 10, 30):
+        assert 0.5**moves <= coin.outlasting(moves)[0] <= 20 * 0.5**moves
+
+
+class Listener(Bob):
+    def hand_ended(self, result):
+        pass
+
+
+class FailsWhenShort(PushFoldBot):
+    def shove_chance(self, spot):
+        return 1 / (spot.starting_stack != 7)
+
+
+@pytest.mark.parametrize(
+    ("bot", "stack", "why"),
+    [
+        (Station(), 20, "not a PushFoldBot"),
+        (Listener(), 20, "its own act or hand_ended"),
+        (FailsWhenShort(), 20, "stack of 7: ZeroDivisionError"),
+        (Alice(), 10**12 + 1, "possible stacks"),
+    ],
+)
+def test_there_is_no_prediction_and_a_reason(bot, stack, why):
+    assert predict_freezeout(bot, Bob(), stack, BLINDS, 100_000) is None
+    with pytest.raises(NoPrediction, match=why):
+        freezeout_prediction(bot, Bob(), stack, BLINDS)
+
+
+def test_only_bots_that_play_from_their_table_are_predictable():
+    assert [is_predictable(bot) for bot in (Nash(), Station(), Listener())] == [True, False, False]
+    assert predict_cash(Station(), Bob(), 20, BLINDS) is None
+
+
+def test_a_bot_that_draws_its_own_numbers_is_refused():
+    class Gambler(PushFoldBot):
+        def shove_chance(self, spot):
+            return np.random.default_rng().random()
+
+    with pytest.raises(InputError, match="two answers"):
+        freezeout_prediction(Gambler(), Bob(), 20, BLINDS)
+
+
+def test_a_bot_is_asked_once_for_all_the_spots_that_look_alike_to_it():
+    asked = []
+
+    class Positional(PushFoldBot):
+        def shove_chance(self, spot):
+            asked.append(spot.hand_class)
+            return 0.5 + spot.position / 2
+
+    freezeout_prediction(Positional(), Bob(), 500, BLINDS)
+    assert len(asked) < 10 * 169
