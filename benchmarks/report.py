@@ -45,8 +45,8 @@ def measure(name: str, result: Result) -> None:
 
 def main(hands: int = HANDS) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        # These games last about 450 hands, and the short ones about 2.
-        long = tournaments.run("alice-vs-bob", games=hands // 200, seed=1, out=f"{folder}/long")
+        # These games last a little over 160 hands.
+        long = tournaments.run("alice-vs-bob", games=hands // 160, seed=1, out=f"{folder}/long")
         measure("long freezeouts", long)
         short = tournaments.match("bob", "station", games=hands, seed=1, out=f"{folder}/short")
         measure("one-hand freezeouts", short)

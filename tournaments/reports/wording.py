@@ -7,7 +7,7 @@ from tournaments.reports.breakdowns import Breakdown, CostlyHand, Row
 
 ABOUT_LUCK = (
     "These are the chips that were won, luck and all, in big blinds of each hand. A * marks a "
-    "figure whose 95% interval leaves out zero; take the sign of any other as unknown. Chance "
+    "figure whose 95% interval leaves out zero; any other may be no more than luck. Chance "
     "alone can mark up to 1 in 20 of the figures that are truly zero."
 )
 ABOUT_EQUITY = (
