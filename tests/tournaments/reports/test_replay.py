@@ -93,7 +93,7 @@ def test_a_pipe_gets_plain_text(railbird, file):
     assert "\x1b" not in printed
     assert printed.endswith(
         "Turn Kh 7h 2c 9s, pot 120\n"
-        "  equity: Ann 4.8%, Ben 71.4%, Cy 23.8%\n"
+        "  equity: Ann 4.8%, Ben 73.8%, Cy 21.4%\n"  # two aces; six hearts and three eights
         "  Ann bets 60 and is all in\n"
         "  Cy folds\n"
         "  Ann takes back 60, uncalled\n"

@@ -43,10 +43,11 @@ def test_the_printed_command_replays_the_costliest_hand(railbird, cash_run):
     assert "a sample, the first 20 of 40 games (1,000 hands)" in "".join(lines)
     assert all(len(line) <= 80 for line in lines if str(cash_run.run) not in line)
     costly, command = lines[lines.index("Costliest hands") + 1 :][:2]
-    _, _, position, *hole = costly.split()[:5]
+    lost, _, position, *hole = costly.split()[:5]
     story = railbird(*shlex.split(command)[1:]).stdout
     assert [position, "station", *hole] in [line.split()[:4] for line in story.split("\n")]
-    assert "station 0 (-30)" in story
+    chips = round(2 * float(lost))
+    assert f"station {30 + chips} ({chips})" in story
     assert story.count("Preflop") == 1
     worst = railbird("replay", cash_run.run, "--worst", "--bot", "station", "--sample", "1k").stdout
     assert worst.partition("\n")[2] == story.partition("\n")[2]
