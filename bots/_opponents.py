@@ -1,0 +1,220 @@
+"""Reading opponents: how often each does what, and so which hands it is likely to hold.
+
+A range is 169 weights, best hands first. Before the flop those are the classes. After it they
+are slices of all hands, of the same sizes, in the order of their strength on the board.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness import CALL, FLOP, FOLD, PREFLOP, RAISE, HandResult, Spot
+
+from ._reading import CLASS_EQUITY, TOP
+
+Floats: TypeAlias = NDArray[np.float64]
+
+_BEST_FIRST = np.argsort(TOP)
+ANY_HAND = np.diff(TOP[_BEST_FIRST], prepend=0)
+_DEPTH = TOP[_BEST_FIRST] - ANY_HAND / 2  # the share of hands that are better than each slice
+_CLASS_EQUITY = np.ascontiguousarray(CLASS_EQUITY[:, _BEST_FIRST])
+
+# Situations. Before the flop: MANY is with over three in the hand, SHORT under 14 big blinds.
+OPEN, RAISED, OPEN_MANY, RAISED_MANY, OPEN_SHORT, RAISED_SHORT, OPTION, RERAISED = range(8)
+# After it: a BARREL is a bet in a pot that was bet on an earlier street too.
+FIRST, CHECKED_TO, IN_THE_LEAD, FLOP_BET, LATER_BET, BARREL, BET_RAISED = range(8, 15)
+# A player's counts have a row for each, and three more: all that it did, what a stranger would
+# have done, and its bets that were shown (good hands, then bluffs).
+OVERALL, EXPECTED, SHOWN = range(15, 18)
+COUNTS_SHAPE = (18, 5)
+
+# What a stranger is taken to do in each, and under how much pressure.
+SHOVES, RAISES, CALLS, FOLDS, PRESSURE = range(5)
+USUAL = np.array(
+    [
+        (0.03, 0.45, 0.15, 0.37, 1.0),  # OPEN
+        (0.03, 0.09, 0.40, 0.48, 0.9),  # RAISED
+        (0.02, 0.16, 0.07, 0.75, 1.0),  # OPEN_MANY
+        (0.01, 0.04, 0.13, 0.82, 1.1),  # RAISED_MANY
+        (0.40, 0.15, 0.10, 0.35, 1.0),  # OPEN_SHORT
+        (0.10, 0.10, 0.20, 0.60, 1.6),  # RAISED_SHORT
+        (0.04, 0.30, 0.66, 0.00, 1.0),  # OPTION
+        (0.05, 0.10, 0.45, 0.40, 0.9),  # RERAISED
+        (0.01, 0.25, 0.74, 0.00, 1.0),  # FIRST
+        (0.01, 0.35, 0.64, 0.00, 1.0),  # CHECKED_TO
+        (0.01, 0.52, 0.47, 0.00, 1.0),  # IN_THE_LEAD
+        (0.01, 0.11, 0.46, 0.42, 0.85),  # FLOP_BET
+        (0.01, 0.08, 0.43, 0.48, 0.85),  # LATER_BET
+        (0.01, 0.12, 0.57, 0.30, 0.85),  # BARREL
+        (0.01, 0.18, 0.56, 0.25, 0.85),  # BET_RAISED
+    ]
+)
+
+
+class Move(NamedTuple):
+    seat: int
+    street: int
+    situation: int
+    choice: int  # SHOVES, RAISES, CALLS or FOLDS; a check is a call
+    pressure: float
+
+
+def before_flop(raises: int, owed: int, players: int, short: bool) -> int:
+    if raises > 1 or not owed:
+        return RERAISED if owed else OPTION
+    return raises + (OPEN_MANY if players > 3 else OPEN_SHORT if short else OPEN)
+
+
+def after_flop(street: int, raises: int, first: bool, leads: bool, barrel: bool) -> int:
+    if raises == 0:
+        return IN_THE_LEAD if leads else FIRST if first else CHECKED_TO
+    if raises > 1:
+        return BET_RAISED
+    return FLOP_BET if street == FLOP else BARREL if barrel else LATER_BET
+
+
+def facing(spot: Spot, seat: int, raises: int, owed: int, barrel: bool) -> int:
+    """The situation that an opponent will be in once the bot has acted."""
+    if spot.street == PREFLOP:
+        return before_flop(raises, owed, spot.opponents + 1, is_short(spot, seat))
+    return after_flop(spot.street, raises, False, seat == spot.aggressor, barrel)
+
+
+def pressure(raises: int, owed: int, pot: int) -> float:
+    """How hard a bet is to call. Under twice the pressure, a range is cut down twice over."""
+    return float((owed / max(pot - owed, 1)) ** 0.4) if raises and owed else 1.0
+
+
+def is_short(hand: Spot | HandResult, seat: int) -> bool:
+    return min(hand.starting_stacks[seat], hand.starting_stack) < 14 * hand.big_blind
+
+
+def moves(hand: Spot | HandResult) -> list[Move]:
+    """The hand's actions, each with the situation that it was taken in."""
+    bets = np.zeros(hand.seats, np.int64)
+    high = bets[hand.big_blind_seat] = hand.big_blind if hand.has_blinds else 0
+    pot = high + hand.ante * (1 if hand.big_blind_ante else hand.players)
+    if hand.small_blind_seat >= 0:
+        bets[hand.small_blind_seat] = hand.small_blind
+        pot += hand.small_blind
+    street, raises, players, leader, barrel = PREFLOP, 0, hand.players, -1, False
+    found = []
+    for turn in hand.actions:
+        first = turn.street != street
+        if first:
+            barrel |= street != PREFLOP and raises > 0
+            street, raises, high = turn.street, 0, 0
+            bets[:] = 0
+        owed = turn.amount if turn.kind == CALL else high - bets[turn.seat]
+        if street == PREFLOP:
+            where = before_flop(raises, owed, players, is_short(hand, turn.seat))
+        else:
+            where = after_flop(street, raises, first, turn.seat == leader, barrel)
+        choice = FOLDS if turn.kind == FOLD else CALLS
+        if turn.kind == RAISE:
+            choice = SHOVES if turn.amount - high > 2.5 * (pot + owed) else RAISES
+        found.append(Move(turn.seat, street, where, choice, pressure(raises, owed, pot)))
+        put_in = turn.amount
+        if turn.kind == RAISE:
+            put_in, raises, high = turn.amount - bets[turn.seat], raises + 1, turn.amount
+            leader = turn.seat
+        bets[turn.seat] += put_in
+        pot += put_in
+        players -= turn.kind == FOLD
+    return found
+
+
+def count(counts: Floats, move: Move) -> None:
+    """Add a move to a player's counts."""
+    counts[move.situation, move.choice] += 1
+    counts[move.situation, PRESSURE] += move.pressure
+    usual = USUAL[move.situation]
+    stays = (1 - usual[FOLDS]) ** (move.pressure / usual[PRESSURE])
+    counts[OVERALL, move.choice] += 1
+    counts[EXPECTED, FOLDS] += 1 - stays
+    for choice in range(FOLDS):
+        counts[EXPECTED, choice] += usual[choice] * stays / (1 - usual[FOLDS])
+
+
+def responses(counts: Floats, where: int, force: float, doubt: float) -> tuple[float, float, float]:
+    """The chances that a player shoves, at least raises, and at least calls.
+
+    What was counted here is blended with `doubt` decisions of a guess: a stranger's habits, bent
+    the way that this player's are overall.
+    """
+    usual, did, expected = USUAL[where], counts[OVERALL], counts[EXPECTED]
+    shoves = usual[SHOVES] * (did[SHOVES] + 1) / (expected[SHOVES] + 1)
+    raises = usual[RAISES] * (did[RAISES] + 1) / (expected[RAISES] + 1)
+    calls = usual[CALLS] * (did[CALLS] + 1) / (expected[CALLS] + 1)
+    folds = usual[FOLDS] * (did[FOLDS] + 1) / (expected[FOLDS] + 1)
+    scale = doubt / (shoves + raises + calls + folds)
+    shoves = counts[where, SHOVES] + scale * shoves
+    raises = counts[where, RAISES] + scale * raises + shoves
+    stays = counts[where, CALLS] + scale * calls + raises
+    seen = counts[where, FOLDS] + scale * folds + stays
+    usual_force = (counts[where, PRESSURE] + doubt * USUAL[where, PRESSURE]) / seen
+    now = (stays / seen) ** (force / usual_force)
+    return now * shoves / stays, now * raises / stays, now
+
+
+def noise(counts: Floats, street: int, usual: float) -> float:
+    """How often a player's action has nothing to do with its cards.
+
+    Half of all hands are below average, so the bluffs shown are half of the bets made at random.
+    """
+    good, bluffs = counts[SHOWN, 0], counts[SHOWN, 1]
+    share = min((2 * bluffs + 4 * usual) / (good + bluffs + 4), 1.0)
+    return float(share * (0.4 if street == PREFLOP else 1.0))
+
+
+def carried(street: int, later: int) -> float:
+    """How much of a range's shape lasts from one street to a later one."""
+    kept = 1.0
+    for each in range(street, later):
+        kept *= 0.35 if each == PREFLOP else 0.75
+    return kept
+
+
+def narrow(hands: Floats, start: float, end: float, noise: float) -> None:
+    """Keep the part of a range between two shares of it, counted from its best hands.
+
+    With chance `noise` the action had nothing to do with the cards.
+    """
+    above, scale = 0.0, (1 - noise) / max(end - start, 1e-9)
+    for place in range(169):
+        weight = hands[place]
+        inside = max(min(above + weight, end) - max(above, start), 0.0)
+        hands[place] = noise * weight + scale * inside
+        above += weight
+
+
+def blur(hands: Floats, kept: float) -> None:
+    """New cards on the board reorder the hands, and so undo part of what was known."""
+    for place in range(169):
+        hands[place] = kept * hands[place] + (1 - kept) * ANY_HAND[place]
+
+
+def equity_against(hands: Floats, equities: Floats, share: float) -> float:
+    """Against the best `share` of a range."""
+    left, won = max(share, 1e-9), 0.0
+    for place in range(169):
+        won += min(hands[place], left) * equities[place]
+        left -= hands[place]
+        if left <= 0:
+            break
+    return won / max(share, 1e-9)
+
+
+def slice_equities(hand_class: int, street: int, beaten: float, outs: int) -> Floats:
+    """A hand's equity against each slice: exact before the flop, and a rule of thumb after."""
+    equities, to_come = np.empty(169), 3 - street
+    in_front = 1 - to_come * (0.05 + 0.16 * beaten)
+    for place in range(169):
+        if street == PREFLOP:
+            equities[place] = _CLASS_EQUITY[hand_class, place]
+        else:
+            behind = to_come * (0.03 + 0.09 * _DEPTH[place] ** 0.5 + 0.017 * outs)
+            leading = min(max((_DEPTH[place] - beaten) / ANY_HAND[place] + 0.5, 0.0), 1.0)
+            equities[place] = behind + leading * max(in_front - behind, 0.0)
+    return equities

@@ -1,0 +1,197 @@
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from harness import ACTIVE, ALL_IN, EMPTY, PREFLOP, RIVER, Action, Bot, HandResult, Spot, compiled
+
+from . import _opponents as read
+from ._opponents import Floats
+from ._prizes import bubble_factor, utility
+from ._reading import TOP, ahead, outs
+
+REMEMBERED = 16  # rows of counts. Row 0 stays empty, for strangers.
+ALL = 1e9
+SIZES = (0.5, 1.0, 2.0, ALL)  # of the pot
+
+
+class Reading(NamedTuple):
+    """What it makes of a spot."""
+
+    ranges: Floats  # by seat
+    equities: Floats  # its own, against each slice of a range
+    acted: int  # the seats that have acted on this street, as bits
+    barrel: bool  # whether an earlier street after the flop was bet
+    caution: float
+
+
+@compiled
+class Shark(Bot):
+    """Learns each opponent's habits, reads their ranges, and takes the action worth the most."""
+
+    doubt: float = 4.0  # its guess at a habit counts as this many decisions seen
+    memory: float = 0.998  # what is left of an observation after each hand
+    noise: float = 0.28  # how often a stranger's action says nothing of the cards
+    patience: float = 1.4  # how far it prefers a safe edge to a gamble, outside cash games
+    growth: float = 0.48  # the pots that each later street is expected to add to a bet
+    skill: float = 0.08  # the equity that it expects to gain by playing the later streets
+    position: float = 0.035  # and by acting late on them
+    margin: float = 0.02  # the part of its cost by which a raise must beat calling
+    overbet_margin: float = 0.05  # the same, for what is beyond the pot
+
+    def prepare(self) -> None:
+        if not (self.doubt > 0 and 0 <= self.memory <= 1 and 0 <= self.noise <= 1):
+            raise ValueError("doubt must be above 0, and memory and noise from 0 to 1")
+        self._ids = np.full(REMEMBERED, -1)
+        self._last_seen = np.full(REMEMBERED, -1)
+        self._counts = np.zeros((REMEMBERED, *read.COUNTS_SHAPE))
+        self._income = 0.2  # big blinds a hand of late, in small pots
+        self._shoved_on = 0.0  # the share of recent hands in which an opponent shoved
+
+    def act(self, spot: Spot) -> Action:
+        crowded = spot.street == PREFLOP and spot.opponents > 3
+        if crowded and spot.pot_odds > 0.3 and TOP[spot.hand_class] > 0.5:
+            return spot.fold()
+        reading = self.reading(spot)
+        best, most = spot.call(), self.worth(spot, reading, spot.high_bet)
+        if most < 0:
+            best, most = spot.fold(), 0.0
+        to = spot.high_bet
+        for size in SIZES:
+            if not spot.can_raise or to == spot.max_raise_to:
+                break
+            chips = max(spot.high_bet + size * (spot.pot + spot.to_call), spot.min_raise_to)
+            to = int(chips) if chips < 0.6 * spot.max_raise_to else spot.max_raise_to
+            risked = min(to, spot.effective_stack) - spot.high_bet
+            worth = self.worth(spot, reading, to) - self.margin * min(risked, spot.pot)
+            worth -= self.overbet_margin * max(risked - spot.pot, 0)
+            if worth > most:
+                best, most = spot.raise_to(to), worth
+        return best
+
+    def reading(self, spot: Spot) -> Reading:
+        """Go through the hand's actions, and narrow each opponent's range by its own habits."""
+        ranges, streets = np.zeros((spot.seats, 169)), np.zeros(spot.seats, np.int64)
+        acted, barrel = 0, False
+        for seat in range(spot.seats):
+            read.blur(ranges[seat], 0.0)
+        for seat, street, situation, choice, pressure in read.moves(spot):
+            acted |= (street == spot.street) << seat
+            barrel |= PREFLOP < street < spot.street and choice <= read.RAISES
+            if seat != spot.seat and spot.status(seat) >= ALL_IN:
+                counts = self._counts[self.row_of(spot.ids[seat])]
+                read.blur(ranges[seat], read.carried(streets[seat], street))
+                streets[seat] = street
+                chances = read.responses(counts, situation, pressure, self.doubt)
+                start = chances[read.RAISES] if choice == read.CALLS else 0.0
+                noise = read.noise(counts, street, self.noise)
+                read.narrow(ranges[seat], start, chances[choice], noise)
+        for seat in range(spot.seats):
+            read.blur(ranges[seat], read.carried(streets[seat], spot.street))
+        beaten, draws = 0.0, 0
+        if spot.street != PREFLOP:
+            beaten, draws = 1 - ahead(spot.hole, spot.board), outs(spot)
+        equities = read.slice_equities(spot.hand_class, spot.street, beaten, draws)
+        caution = self.caution(spot)
+        if spot.players > 2 and 1 < len(spot.payouts) >= spot.players_left / 2:
+            caution += math.log(bubble_factor(spot)) / spot.effective_stack
+        return Reading(ranges, equities, acted, barrel, caution)
+
+    def caution(self, spot: Spot) -> float:
+        """Why gamble, while small pots come in, or while an opponent will shove again?"""
+        if spot.players_left == 0:
+            return 0.0
+        patience = self.patience * max(math.exp(self._income), 0.95 * math.sqrt(self._shoved_on))
+        return patience / max(100 * spot.big_blind, spot.effective_stack)
+
+    def worth(self, spot: Spot, reading: Reading, to: int) -> float:
+        """What calling or raising to this total gains over folding, given the likely replies."""
+        ranges, equities, acted, barrel, caution = reading
+        room = spot.effective_stack - spot.starting_stack + spot.stack
+        cost = max(min(to - spot.bet, room), spot.to_call)
+        pot = spot.pot
+        for paid in spot.paid:
+            pot -= max(paid - spot.starting_stack, 0)
+        raises = spot.raises + (to > spot.high_bet)
+        quiet = all_fold = unbeaten = 1.0  # the chances that nobody raises, calls, or wins
+        called = if_raised = raisers = 0.0
+        for seat in range(spot.seats):
+            if seat == spot.seat or spot.status(seat) < ALL_IN:
+                continue
+            counts, hands = self._counts[self.row_of(spot.ids[seat])], ranges[seat]
+            owed = max(min(spot.bet + cost - spot.bets[seat], spot.stacks[seat]), 0)
+            shoves, reraises, stays = 0.0, 0.0, 1.0
+            if spot.status(seat) == ACTIVE and (owed or not acted >> seat & 1):
+                where = read.facing(spot, seat, raises, owed, barrel)
+                pressure = read.pressure(raises, owed, pot + cost)
+                shoves, reraises, stays = read.responses(counts, where, pressure, self.doubt)
+            noise = read.noise(counts, spot.street, self.noise)
+            at_random = noise * read.equity_against(hands, equities, 1.0)
+            equity = at_random + (1 - noise) * read.equity_against(hands, equities, stays)
+            calls, wins = stays, stays * equity
+            behind = min(spot.stack - cost, spot.stacks[seat] - owed)
+            for chance, share, size in ((shoves, shoves, ALL), (reraises - shoves, reraises, 0.8)):
+                if chance > 0 and behind > 0:
+                    equity = at_random + (1 - noise) * read.equity_against(hands, equities, share)
+                    more = min(size * (pot + cost + owed), behind)
+                    on = self.played_out(spot, equity, pot + owed + more, cost + more, caution)
+                    if_raised += chance * max(on, utility(-float(cost), caution))
+                    raisers, calls, wins = raisers + chance, calls - chance, wins - chance * equity
+            passive = max(1 - stays + calls, 1e-9)
+            quiet *= passive
+            all_fold *= (1 - stays) / passive
+            unbeaten *= (1 - stays + wins) / passive
+            called += owed * calls / passive
+        contested = max(1 - all_fold, 1e-9)
+        equity = min(max((unbeaten - all_fold) / contested, 0.0), 1.0)
+        if_called = self.played_out(spot, equity, pot + called / contested, float(cost), caution)
+        if_quiet = all_fold * utility(float(pot), caution) + contested * if_called
+        return quiet * if_quiet + (1 - quiet) * if_raised / max(raisers, 1e-9)
+
+    def played_out(
+        self, spot: Spot, equity: float, gain: float, loss: float, caution: float
+    ) -> float:
+        """The worth of going on. Later streets add chips, mostly when the hand is a good one."""
+        behind = max(spot.effective_stack - spot.starting_stack + spot.stack - loss, 0.0)
+        pot, streets = gain + loss, RIVER - spot.street
+        edge = self.skill + (self.position if 2 * spot.position < spot.players else -self.position)
+        equity += edge * min(behind / pot, streets) / RIVER * 4 * equity * (1 - equity)
+        later = equity * min(self.growth * streets * pot, behind)
+        won, lost = utility(gain + later, caution), utility(-loss - later, caution)
+        return equity * won + (1 - equity) * lost
+
+    def hand_ended(self, result: HandResult) -> None:
+        for seat in range(result.seats):
+            if seat != result.seat and result.status(seat) != EMPTY:
+                self.meet(result.ids[seat], result.hand_number)
+        shoved = False
+        for move in read.moves(result):
+            if move.seat == result.seat:
+                continue
+            counts = self._counts[self.row_of(result.ids[move.seat])]
+            read.count(counts, move)
+            shoved |= move.choice == read.SHOVES
+            if move.choice <= read.RAISES and move.street != PREFLOP and result.showed(move.seat):
+                board = result.board[: move.street + 2]
+                counts[read.SHOWN, int(ahead(result.shown(move.seat), board) < 0.5)] += 1
+        self._income += 0.05 * (min(max(result.won / result.big_blind, -3.0), 3.0) - self._income)
+        self._shoved_on += 0.1 * (shoved - self._shoved_on)
+
+    def row_of(self, player: int) -> int:
+        for row in range(1, REMEMBERED):
+            if self._ids[row] == player:
+                return row
+        return 0
+
+    def meet(self, player: int, hand_number: int) -> None:
+        """Let what is known of a player fade. A new one replaces the one unseen for longest."""
+        row, kept = self.row_of(player), self.memory
+        if row == 0:
+            row, kept = 1, 0.0
+            for other in range(2, REMEMBERED):
+                if self._last_seen[other] < self._last_seen[row]:
+                    row = other
+        self._ids[row], self._last_seen[row] = player, hand_number
+        for line in range(read.COUNTS_SHAPE[0]):
+            for column in range(read.COUNTS_SHAPE[1]):
+                self._counts[row, line, column] *= kept
