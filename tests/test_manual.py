@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -47,7 +48,7 @@ def test_the_examples_run(page, tmp_path):
     command.chmod(0o755)
     (tmp_path / "home").mkdir()
     path = os.pathsep.join(
-        [str(command.parent), os.path.dirname(sys.executable), os.environ["PATH"]]
+        [str(command.parent), str(Path(sys.executable).parent), os.environ["PATH"]]
     )
     finished = subprocess.run(
         [sys.executable, "-c", DRIVER, page],

@@ -14,10 +14,14 @@ from .connecting import DealerMatch as DealerMatch
 from .connecting import connect as connect
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
+from .histories import NotRepeatable as NotRepeatable
 from .histories import export as export
 from .histories import hands as hands
 from .histories import outcomes as outcomes
 from .payouts import usual_payouts as usual_payouts
+from .predicting.api import exploit as exploit
+from .predicting.api import predict as predict
+from .predicting.refusals import NoPrediction as NoPrediction
 from .results import Result as Result
 from .results import Standing as Standing
 from .running.debugging import debug as debug

@@ -14,6 +14,12 @@ def settle(table: Table) -> None:
         table.stack[lowest_bit(table.live)] += table.pot
         return
     _rank_hands(table)
+    pay_pots(table)
+
+
+@inline
+def pay_pots(table: Table) -> None:
+    """Give each pot to the greatest `strength` among the live seats that are in it."""
     contenders, paid_out = table.live, 0
     while contenders:
         chips_so_far, deeper = next_pot(table, contenders)

@@ -4,6 +4,7 @@ Each module in `commands/` adds its commands to `app`, and imports anything heav
 """
 
 import importlib
+import os
 import pkgutil
 import sys
 
@@ -12,6 +13,8 @@ from tournaments.cli.app import BAD_INPUT, INTERRUPTED, app
 
 
 def main() -> None:
+    # Workers fill the cores already, and BLAS threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
     try:

@@ -38,7 +38,7 @@ class Coordinator:
         self._complete = self._progress.is_complete(spec)
         self._predictor: LocalPool | None = None
         self._interrupted = False
-        self._last_report = self._last_commit = 0.0
+        self._next_report = self._last_commit = 0.0
 
     def run(self, new_pool: Callable[[], Pool]) -> Result:
         """Play until the run is complete. Whatever else ends it, all that was finished is kept."""
@@ -124,9 +124,10 @@ class Coordinator:
             self._log.write(f"There is no prediction. {why}")
 
     def _report(self) -> None:
-        if self._watch and time.monotonic() >= self._last_report + _REPORT_SECONDS:
+        """A large board is slow to draw, so it gets a tenth of the time at most."""
+        if self._watch and (started := time.monotonic()) >= self._next_report:
             self._watch(self.result())
-            self._last_report = time.monotonic()
+            self._next_report = started + max(_REPORT_SECONDS, 10 * (time.monotonic() - started))
 
     def _account(self, fault: Fault) -> str:
         name = self._spec.entrants[fault.bot].name

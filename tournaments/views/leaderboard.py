@@ -42,19 +42,21 @@ class Leaderboard:
         yield self._table(width)
         if self.most_rows and len(result.standings) > self.most_rows:
             yield Text(f"... and {len(result.standings) - self.most_rows} more", style="dim")
-        below: list[RenderableType] = list(_from_board(result, "panels", [], width))
-        if any("vpip" in standing.details for standing in result.standings):
-            below.append(_styles(result))
-        if (
-            not self.most_rows
-            or _height(console, options, below) + len(result.standings) <= self.most_rows
-        ):
-            yield from below
+        if not self.most_rows:
+            yield from self._panels(width)
+        elif (room := self.most_rows - len(result.standings)) > 0:
+            panels = self._panels(width)
+            yield from panels if _height(console, options, panels) <= room else ()
         for note in result.notes:
             yield Text(note)
         for standing in result.standings:
             if standing.disagrees:
                 yield Text(f"{standing.bot} disagrees with its prediction.", style="bold red")
+
+    def _panels(self, width: int) -> list[RenderableType]:
+        counted = any("vpip" in standing.details for standing in self.result.standings)
+        styles = [_styles(self.result)] if counted else []
+        return [*_from_board(self.result, "panels", [], width), *styles]
 
     def _table(self, width: int) -> Table:
         rows = self.result.standings[: self.most_rows]
