@@ -53,7 +53,8 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError('cluster: this needs Dask. In a clone: pip install ".[cluster]"') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # we say what went wrong, in one line
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
