@@ -75,7 +75,7 @@ def _setting(values: tuple[int, ...]) -> str:
 def _hand(hole: tuple[int, int], board: tuple[int, ...]) -> str:
     paired = rank_of(hole[0]) == rank_of(hole[1])
     category = category_of(_strength(*hole, *board)) if board else int(paired)
-    return f'{_hole(hole)},"board":{_cards(board)},"category":{category}'
+    return f'"hole":{_hole(hole)},"board":{_cards(board)},"category":{category}'
 
 
 def _strength(*cards: int) -> int:
