@@ -20,7 +20,7 @@ MAX_HAND_CHARACTERS = MAX_FILE_BYTES
 
 _CHUNK = 1 << 16
 _HEADER = re.compile(
-    r"""\n[ \t\xa0\ufeff]*\[\[?[ \t]*([\w"'][\w "'.-]{0,99})\]\]?[ \t\xa0]*(?:#.*)?(?=\n)"""
+    r"""\n[ \t\xa0\ufeff]*\[\[?[ \t]*([\w"'][^][,\n]{0,299})\]\]?[ \t\xa0]*(?:#.*)?(?=\n)"""
 )
 _CONTENT = re.compile(r"^[ \t]*[^#`\s]", re.MULTILINE)
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
@@ -67,6 +67,8 @@ class Section(NamedTuple):
                 }
                 if len(fields) < len(document):
                     raise Unreadable("a field is given twice, in different spellings")
+                if any(isinstance(it, dict) and "actions" in it for it in fields.values()):
+                    raise Unreadable("it holds other hands: head each with a number, as in [7]")
                 return fields
         raise Unreadable(f"it is not valid TOML: {cause}")
 
@@ -97,7 +99,7 @@ def sections(path: str | Path) -> Iterator[Section]:
     label, line, text = "", 1, ""
     for name, first, body in _tables(path):
         # A table of someone's own fields belongs to the hand before it, and says nothing to us.
-        if not name.startswith(("_", f"{label}.")):
+        if not name.startswith(("_", f"{label}.")) or "starting_stacks" in body:
             if label or _CONTENT.search(text):
                 yield Section(label, line, text)
             label, line, text = name, first, body
@@ -107,10 +109,11 @@ def sections(path: str | Path) -> Iterator[Section]:
 
 def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
     """(the name in a header, the number of the next line, the text up to the next header)."""
-    name, line, text = "", 0, "\n"
+    name, line, text, more = "", 0, "\n", "\n"
     with _opened(path) as file:
-        while more := file.read(max(_CHUNK, len(text))):
-            *tables, text = name, *_HEADER.split(text + more)
+        while more:
+            more = file.read(max(_CHUNK, len(text)))
+            *tables, text = name, *_HEADER.split(text + (more or "\n"))
             for name, body in zip(tables[::2], tables[1::2], strict=False):
                 yield name.strip(" \"'"), line + 1, body[1:]
                 line += body.count("\n") + 1

@@ -35,6 +35,9 @@ class Regenerator:
             self._lineup = spec.lineup(plain=notes)
         self._stretch = 1
 
+    def close(self) -> None:
+        self._lineup.close()
+
     def records(self, batch: Batch, stored: Outcomes) -> Iterator[bytes]:
         done = 0
         while done < batch.count:

@@ -1,5 +1,6 @@
 """A run's hands, and the filters that choose among them."""
 
+import contextlib
 import heapq
 import itertools
 import re
@@ -62,8 +63,11 @@ def hands(
         return max(-seat.won for seat in _seats_of(hand, name))
 
     def chosen() -> Generator[HandHistory, None, None]:
-        with Store.open(run) as store:
-            found: Iterable[HandHistory] = _every_hand(store, spec, stretches, faults, notes)
+        with (
+            Store.open(run) as store,
+            contextlib.closing(_every_hand(store, spec, stretches, faults, notes)) as every,
+        ):
+            found: Iterable[HandHistory] = every
             for test in tests:
                 found = filter(test, found)
             if worst:
@@ -123,7 +127,7 @@ def _game_range(text: str) -> range:
 
 def _every_hand(
     store: Store, spec: Spec, stretches: list[range], only_faults: bool, notes: bool
-) -> Iterator[HandHistory]:
+) -> Generator[HandHistory, None, None]:
     names = [spec.entrants[bot].name for bot in spec.format.bot_of]
     if only_faults:
         stretches = [part for games in stretches for part in store.games_near_faults(games)]
@@ -132,11 +136,11 @@ def _every_hand(
             for records in store.recorded(games):
                 yield from read_records(records, names, games)
         return
-    regenerator = Regenerator(store, spec, notes)
-    for games in stretches:
-        for batch, stored in store.stretch(games):
-            for record in regenerator.records(batch, stored):
-                yield from read_records(record, names)
+    with contextlib.closing(Regenerator(store, spec, notes)) as regenerator:
+        for games in stretches:
+            for batch, stored in store.stretch(games):
+                for record in regenerator.records(batch, stored):
+                    yield from read_records(record, names)
 
 
 def _seats_of(hand: HandHistory, name: str | None) -> list[Seat]:

@@ -226,6 +226,13 @@ def test_a_file_reads_the_same_however_it_was_saved(saved, save):
     assert list(read_phh(saved(save(text)))) == clean
 
 
+def test_no_hand_is_lost_to_an_odd_header(saved):
+    found = verdicts(saved(f"['day 1/2']\n{ALL_IN}[_b]\n{ALL_IN}[c]\n{ALL_IN}['d,e']\n{ALL_IN}[5]"))
+    kinds = [(it.hand, it.kind) for it in found]
+    assert kinds == [("day 1/2", "agree"), ("_b", "agree"), ("c", "unchecked"), ("5", "unchecked")]
+    assert "holds other hands" in found[2].reason
+
+
 def test_a_hand_read_from_a_file(saved):
     actions = "d dh p1 AsAd, p3 cbr 30 # a steal, p1 cc, p2 f, d db 2c7d9h, p1 cc, p3 cbr 60, p1 f"
     (hand,) = read_phh(saved(phh(actions, seats=[7, 9, 2], hand=41)))
