@@ -19,7 +19,7 @@ from tournaments.stats import Sample, Verdict, interval
 from tournaments.tally import added
 
 STATED = 0.05  # alpha and beta
-CASH = {"stack": 20, "game_hands": 50}
+CASH = {"stack": 20, "game_hands": 10}
 MATCH = {"stack": 10, "cash": False}
 
 
@@ -54,23 +54,23 @@ class Case:
 
 
 _SUITS = [OneSuit(suit=0), OneSuit(suit=1)]
-_TIGHT, _LOOSE = 'shover("15%")', 'shover("40%")'
+_TIGHT, _MIDDLE, _LOOSE = (f'shover("{share}%")' for share in (15, 27, 40))
 CASES = [
-    Case("Cash, two suits", {"bots": _SUITS, **CASH}, margin=25),
-    Case("Cash, tight against loose", {"bots": [_TIGHT, _LOOSE], **CASH}),
+    Case("Cash, two suits", {"bots": _SUITS, **CASH}, margin=10),
+    Case("Cash, two ranges", {"bots": [_TIGHT, _LOOSE], **CASH}),
     Case("Freezeouts, two suits", {"bots": _SUITS, **MATCH}, margin=0.05),
     Case(
         "Raw cash, two suits, at three seats",
         {"bots": _SUITS, "against": "bob@2", "raw": True, **CASH},
-        60,
+        margin=60,
     ),
     Case(
-        "Raw cash, loose and tight against Bob",
-        {"bots": [_LOOSE, _TIGHT], "against": "bob", "raw": True, **CASH},
+        "Raw cash, two ranges against Bob",
+        {"bots": [_LOOSE, _MIDDLE], "against": "bob", "raw": True, **CASH},
     ),
     Case(
-        "Freezeouts, loose and tight against Bob",
-        {"bots": [_LOOSE, _TIGHT], "against": "bob", **MATCH},
+        "Freezeouts, two ranges against Bob",
+        {"bots": [_LOOSE, _MIDDLE], "against": "bob", **MATCH},
     ),
 ]
 

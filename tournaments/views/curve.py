@@ -23,6 +23,9 @@ def curve(points: Sequence[tuple[Any, Standing]], winner: str, width: int) -> li
         along = list(range(len(points)))
     rows = [row for _, row in points]
     bottom, top = min(row.low for row in rows), max(row.high for row in rows)
+    worst, best = min(row.value for row in rows), max(row.value for row in rows)
+    if best > worst:  # wide intervals run off the chart, and do not flatten it
+        bottom, top = max(bottom, 2 * worst - best), min(top, 2 * best - worst)
     labels = {
         line: figure(top - (top - bottom) * line / (HEIGHT - 1), rows[0])
         for line in (0, HEIGHT // 2, HEIGHT - 1)

@@ -72,7 +72,7 @@ def test_stopping_repeats_at_any_worker_count(tmp_path):
     one, three = (
         tournaments.compare(
             GOOD,
-            "random",
+            'shover("44%")',
             against="bob",
             seed=5,
             workers=workers,
@@ -81,7 +81,7 @@ def test_stopping_repeats_at_any_worker_count(tmp_path):
         )
         for workers in (1, 3)
     )
-    assert 10 < one.games < one.planned_games
+    assert 20 < one.games < one.planned_games
     assert (one.games, one.standings, one.details) == (three.games, three.standings, three.details)
 
 

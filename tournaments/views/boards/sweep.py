@@ -11,11 +11,12 @@ _MOST_NAMED = 4
 
 
 def columns(result: Result) -> list[Column]:
-    field = Column("as", lambda row: "field" if row.details["role"] == "field" else "", True)
-    return [field, *unadjusted(result)]
+    return unadjusted(result)
 
 
 def panels(result: Result, width: int) -> Iterator[Text]:
+    field = [row.bot for row in result.standings if row.details["role"] == "field"]
+    yield Text(f"The field: {', '.join(field)}.")
     if result.games:
         yield from savings(result)
         yield from _curves(result, width)
