@@ -45,6 +45,7 @@ class Contest(ABC):
     typical_hands: int  # of one group in one round
     stack: int
     stakes: Stakes
+    game: CashGame | None = None
 
     @abstractmethod
     def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
@@ -103,6 +104,7 @@ class Matches(Contest):
 
 class CashGames(Contest):
     metric, even, length_option = BB_PER_100, 0.0, "hands"
+    game: CashGame
 
     def __init__(self, options: Options, seats: int, hands: int, duplicate: bool) -> None:
         game = self.game = CashGame(options, seats)

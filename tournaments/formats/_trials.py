@@ -27,9 +27,9 @@ def read_field(options: Options) -> list[Entrant]:
 
     def parse(given: Any) -> list[Entrant]:
         listed = given if isinstance(given, list | tuple) and not _has_entries(given) else [given]
-        if not listed:
+        if not (bots := [bot for each in listed for bot in _named(each)]):
             raise InputError("against must name at least one bot.")
-        return read_entrants([bot for each in listed for bot in _named(each)], options.folder)
+        return read_entrants(bots, options.folder)
 
     field = options.read("against", None, parse)
     del options.resolved["against"]
@@ -78,6 +78,7 @@ class Trials(Format):
             else Matches(options, games, True)
         )
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
+        self.game = self.contest.game  # from which `resume` turns games into hands
         self.length_option, self.games = self.contest.length_option, self.contest.rounds
 
     @property

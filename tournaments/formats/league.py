@@ -51,6 +51,7 @@ class League(Format):
         else:
             self.contest = Matches(options, 1000, False)
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
+        self.game = self.contest.game  # from which `resume` turns games into hands
         self.length_option = self.contest.length_option
         # Pairings are between bots, and fixtures between their entries.
         self._pairing = np.full((len(entrants), len(entrants)), -1)

@@ -36,7 +36,7 @@ class Sweep(Trials):
             lists = read_values(values, template.parameters)
             options.resolved["values"] = dict(zip(template.parameters, lists, strict=True))
             return read_entrants([*template.candidates(lists), *(field or [template.base])])
-        entrants = super().read_bots(options) if isinstance(first, dict) else []
+        entrants = super().read_bots(options) if isinstance(first, dict | Entrant) else []
         if field or not _lists_its_candidates(entrants, values):
             raise InputError(
                 "bots: sweep takes a bot's name with name=? for each parameter to vary, as in "

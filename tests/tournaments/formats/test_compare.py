@@ -104,7 +104,7 @@ def test_a_spec_reads_back_the_same():
         (["bob"], {}, "takes two"),
         (["bob@2", "alice"], {}, "one entry"),
         ([GOOD, BAD], {"against": "bob@10"}, "against: at most 9"),
-        ([GOOD, BAD], {"against": []}, "at least one"),
+        ([GOOD, BAD], {"against": ","}, "at least one"),
         ([GOOD, BAD], {"cash": False, "margin": 2}, "Try 1%"),
         ([GOOD, BAD], {"alpha": 5}, "alpha is an error rate"),
         ([GOOD, BAD], {"precision": 1}, "no option 'precision'"),

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+import tournaments
 from evaluator.errors import InputError
 from harness import PushFoldBot
 from tests.tournaments.formats.playing import outcomes_of, played, spec_of
@@ -60,6 +61,18 @@ def test_without_a_field_each_setting_meets_the_bots_defaults():
     result = swept([0.5, 0.6], games=9)
     assert result["threshold=0.6"].value == 0 != result["threshold=0.5"].value
     assert result[CAREFUL].details["role"] == "field"
+
+
+def test_an_extended_sweep_equals_one_played_at_once(tmp_path):
+    options = {"values": [0.4, 0.6], "against": "station", "seed": 1}
+    tournaments.sweep(
+        f"{CAREFUL}(threshold=?)", hands=1250, out=tmp_path / "run", **SHORT, **options
+    )
+    extended = tournaments.resume(tmp_path / "run", games=15, workers=1)
+    assert extended.games == 15
+    assert (
+        extended.details["winner"]["value"] == swept(games=15, **options).details["winner"]["value"]
+    )
 
 
 def test_a_grid_keeps_the_fixed_arguments_and_reads_back_the_same():
