@@ -1,5 +1,6 @@
 """One tournament of a stored run, played again a round at a time for an onlooker."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,25 +57,26 @@ def tournament_rounds(run: str | Path, game: int = 0) -> Iterator[Round]:
     with captured_output():
         lineup = spec.lineup()
     lineup.force(stored[0].forced, stored[0].strikes)
-    return _quietly(play_rounds(spec.format, lineup, game))
+    return _quietly(spec.format, lineup, game)
 
 
-def _quietly(played: Iterator[Round]) -> Iterator[Round]:
+def _quietly(mtt: Mtt, lineup: Lineup, game: int) -> Iterator[Round]:
     """What the bots print is in the run's log already."""
-    while True:
-        with captured_output():
-            now = next(played, None)
-        if now is None:
-            return
-        yield now
+    played = play_rounds(mtt, lineup, game)
+    with contextlib.closing(lineup):
+        while True:
+            with captured_output():
+                now = next(played, None)
+            if now is None:
+                return
+            yield now
 
 
 def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Iterator[Round]:
     tournament, structure = mtt.set_up(lineup), mtt.conditions.structure
+    entrants = [mtt.entrants[bot] for bot in mtt.bot_of]
     names = [
-        entrant.name if entrant.entries == 1 else f"{entrant.name} {copy + 1}"
-        for entrant in mtt.entrants
-        for copy in range(entrant.entries)
+        it.name + (f"[{entry}]" if it.entries > 1 else "") for entry, it in enumerate(entrants)
     ]
     placed = np.zeros(mtt.size, bool)
     start(lineup.table, tournament, structure.levels, game)

@@ -25,7 +25,7 @@ from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
 from tournaments.tally import Tally
 
-TRIALS = 5000  # of each pairing, by default
+TRIALS = 10_000  # of each pairing, by default
 FEWEST_WINS = 5  # fewer give a bound, and no estimate
 MAX_FIELDS = MAX_SIZES = 12
 MORE, LESS, UNSETTLED = "more", "less", "unsettled"

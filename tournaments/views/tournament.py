@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tournaments.views.figures import compact
+from tournaments.views.heights import height_bar
 from tournaments.views.leaderboard import shortened
 from tournaments.watching import Finish, Round
 
@@ -19,7 +20,6 @@ PACE = 0.4  # seconds a round
 _LEADERS = 8
 _NAME = 16
 _LINES_AROUND_TABLES = _LEADERS + 8
-_HEIGHTS = "▁▂▃▄▅▆▇█"
 
 
 def show_tournament(console: Console, rounds: Iterable[Round], pace: float | None = None) -> None:
@@ -140,8 +140,8 @@ def _tables(now: Round, width: int, most_lines: int) -> Iterator[Text]:
     def bar(entry: int | None) -> tuple[str, str]:
         if entry is None:
             return "·", "dim"
-        height = round((len(_HEIGHTS) - 1) * (now.chips[entry] / largest) ** 0.5)
-        return _HEIGHTS[height], "yellow" if now.chips[entry] == largest else "cyan"
+        chips = now.chips[entry]
+        return height_bar(chips, largest), "yellow" if chips == largest else "cyan"
 
     for first in range(0, len(shown), across):
         yield Text("  ").join(

@@ -146,7 +146,7 @@ def test_watching_in_a_pipe_gives_a_plain_line_for_each_finish(railbird, tmp_pat
     winner = json.loads(done.stdout)["standings"][0]["bot"]
     finishes = [line for line in done.stderr.splitlines() if line.startswith("Hand ")]
     assert len(finishes) == 20
-    assert finishes[-1].split()[2] == winner
+    assert finishes[-1].split()[2].partition("[")[0] == winner
     assert finishes[-1].endswith("wins, paid 40.0%")
     assert "Final table" in done.stderr
     assert "\x1b" not in done.stderr
@@ -156,10 +156,10 @@ def test_watching_in_a_pipe_gives_a_plain_line_for_each_finish(railbird, tmp_pat
 def test_watching_on_a_terminal_fits_the_screen(tmp_path):
     result = tournaments.mtt("bob@2000", games=1, workers=1, out=tmp_path / "run")
     for now in tournament_rounds(result.run):
-        screen = Console(file=io.StringIO(), width=80, height=24, force_terminal=True, record=True)
+        screen = Console(file=io.StringIO(), width=80, height=24, force_terminal=True)
         show_tournament(screen, [now], pace=0)
         shown = screen.file.getvalue()
-        assert "Level 1" in shown or now.level
+        assert f"Level {now.level + 1}" in shown
         assert "chips" in shown
         assert shown.rpartition("\x1b[2K")[2].count("\n") <= 24
     with pytest.raises(InputError, match="has no game 1"):

@@ -6,9 +6,9 @@ from rich.text import Text
 
 from tournaments.results import Result, Standing
 from tournaments.views.figures import compact
+from tournaments.views.heights import height_bar
 from tournaments.views.leaderboard import Column, shortened
 
-_HEIGHTS = "▁▂▃▄▅▆▇█"
 _LEAST_NAME = 8
 
 
@@ -27,7 +27,9 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
         "in the money": _figures(rows, "in_the_money", "{:.1%}"),
         "mean finish": _figures(rows, "mean_finish", "{:,.2f}" if bands[-1][1] < 50 else "{:,.1f}"),
         "return": _figures(rows, "roi", "{:+,.1%}"),
-        "finishes": [_sparkline(spread, tallest) for spread in spreads],
+        "finishes": [
+            Text("".join(height_bar(it, tallest) for it in row), "cyan") for row in spreads
+        ],
     }
     used = sum(2 + max(len(heading), *map(len, texts)) for heading, texts in cells.items())
     name_width = max(width - used - len(str(len(rows))) - 2, _LEAST_NAME)
@@ -67,10 +69,3 @@ def _per_place(row: Standing, bands: list[list[int]]) -> list[float]:
     """Bands may differ by a place, which must not look like a difference in play."""
     shares = zip(row.details["finishes"], bands, strict=True)
     return [share / (last - first + 1) for share, (first, last) in shares]
-
-
-def _sparkline(spread: list[float], tallest: float) -> Text:
-    """The height goes as the square root, so that one tall bar does not flatten the others."""
-    top = len(_HEIGHTS) - 1
-    bars = (_HEIGHTS[round(top * (it / tallest) ** 0.5)] if it else "·" for it in spread)
-    return Text("".join(bars), "cyan")
