@@ -22,6 +22,12 @@ from .payouts import usual_payouts as usual_payouts
 from .predicting.api import exploit as exploit
 from .predicting.api import predict as predict
 from .predicting.refusals import NoPrediction as NoPrediction
+from .reports.page import write_page as write_page
+from .reports.replays import replay as replay
+from .reports.report import Report as Report
+from .reports.report import report as report
+from .reports.shover import plot_shover as plot_shover
+from .reports.steps import steps as steps
 from .results import Result as Result
 from .results import Standing as Standing
 from .running.debugging import debug as debug
