@@ -54,7 +54,7 @@ def freezeout_prediction(
     hands = float(chain.expected_steps()[trees.starts].mean())
     if hands == np.inf:
         raise NoPrediction("A freezeout between these two may never end.")
-    if max_hands is not None and chain.outlasting(max_hands)[trees.starts].mean() > NEGLIGIBLE:
+    if max_hands is not None and chain.may_outlast(max_hands, trees.starts, NEGLIGIBLE):
         raise NoPrediction(
             f"The cap of {max_hands:,} hands matters: without it a game lasts {hands:,.0f} hands "
             "on average."

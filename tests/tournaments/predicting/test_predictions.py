@@ -67,8 +67,16 @@ def test_a_cap_voids_the_prediction_only_where_it_matters():
 
 def test_the_bound_on_outlasting_a_cap_is_true_and_close():
     coin = Chain(np.array([[0, 1], [1, 1]]), np.full((2, 2), 0.5), np.array([False, True]))
-    for moves in (1, 10, 30):
-        assert 0.5**moves <= coin.outlasting(moves)[0] <= 20 * 0.5**moves
+    for moves in (10, 30):
+        assert coin.may_outlast(moves, slice(1), 0.5**moves)
+        assert not coin.may_outlast(moves, slice(1), 20 * 0.5**moves)
+
+
+def test_a_large_chain_has_the_answers_of_one_that_is_factored_whole(monkeypatch):
+    game = Shover(), Caller(), 701, Stakes(13, 27, 27, True)
+    by_jumps = freezeout_prediction(*game)
+    monkeypatch.setattr("evaluator.solvers.chains.MOST_FACTORED", 10**6)
+    assert vars(by_jumps) == pytest.approx(vars(freezeout_prediction(*game)), rel=1e-11)
 
 
 class Listener(Bob):
