@@ -21,7 +21,7 @@ from harness.masks import each, holds, only, several
 from harness.rules.betting import apply_action, give_turn, is_legal, open_round, wager
 from harness.rules.dealing import deal_hole_cards, shuffle
 from harness.rules.posting import post_ante, post_dead_ante
-from harness.rules.pots import _best_hands, _split, next_pot
+from harness.rules.pots import pay_pots
 from harness.rules.streets import advance, clear_hand
 from harness.table import MAX_ACTIONS, MAX_SEATS, Table, table_at
 
@@ -174,11 +174,7 @@ def _show_down(table: Table, script: Any, board: int, mucked: int) -> int:
         # A mucked hand loses to any that is shown, and to any that is mucked after it.
         for seat in each(table.live):
             table.strength[seat] += len(script)
-        contenders, paid_out = table.live, 0
-        while contenders:
-            chips_so_far, deeper = next_pot(table, contenders)
-            _split(table, chips_so_far - paid_out, _best_hands(table, contenders))
-            contenders, paid_out = deeper, chips_so_far
+        pay_pots(table)
     hidden, shown = False, table.live & ~mucked
     for place in range(KNOWN, _KNOWN_BOARD + 5):
         matters = place >= _KNOWN_BOARD or holds(shown, (place - KNOWN) // 2)
