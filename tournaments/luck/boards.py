@@ -26,12 +26,13 @@ from tournaments.luck.terms import (
 )
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 6, 48
-_TRIPS, _STRAIGHT = int(Category.TRIPS), int(Category.STRAIGHT)
+_TRIPS, _STRAIGHT, _FLUSH = map(int, (Category.TRIPS, Category.STRAIGHT, Category.FLUSH))
 
 # Rounded from least squares over pairings of the built-in bots. A game refits their scale.
-_COOLER_BY_STREET = np.array([0.0, 2.0, 0.9, 0.6])
+_COOLER_BY_STREET = np.array([0.0, 2.5, 1.1, 0.7])
 _LEAD_BY_STREET = np.array([0.0, 0.8, 0.55, 0.4])
-_PAIR_BY_OVERCARDS = np.array([0.8, 0.55, 0.35, 0.25, 0.2, 0.2])
+_PAIR_BY_OVERCARDS = np.array([0.9, 0.7, 0.5, 0.3, 0.2, 0.15])
+_BY_LONGEST_SUIT = np.array([1.0, 1.0, 1.0, 0.85, 0.55, 0.3])
 
 
 @inline
@@ -40,27 +41,37 @@ def _ranks(cards: int) -> int:
 
 
 @inline
-def _quality(hole: int, board_ranks: int, held: int) -> float:
+def _quality(hole: int, board: int, held: int) -> float:
     """From 0 to 1, how good a made hand looks to its holder."""
-    ranks, category = _ranks(hole), category_of(held)
+    ranks, board_ranks, category = _ranks(hole), _ranks(board), category_of(held)
     paired = ranks & (board_ranks | -(count_bits(ranks) == 1))
-    pair = _PAIR_BY_OVERCARDS[count_bits(board_ranks >> highest_bit(paired | 1) + 1)]
+    pair = _PAIR_BY_OVERCARDS[count_bits(board_ranks >> highest_bit(paired | 1))]
+    pair += 0.01 * highest_bit(ranks & ~paired | 1) * (paired & board_ranks != 0)
     big = (category >= _STRAIGHT) | (count_bits(paired) + (category >= _TRIPS) >= 2)
-    return max(1.0 * big, float(pair) * (paired != 0))
+    quality = max(big * (0.92 + 0.08 * (category >= _TRIPS)), float(pair) * (paired != 0))
+    return quality * (1.0 if category >= _FLUSH else _BY_LONGEST_SUIT[_longest_suit(board)])
+
+
+@inline
+def _longest_suit(board: int) -> int:
+    longest = 0
+    for suit in range(4):
+        longest = max(longest, count_bits(suited_ranks(board, suit)))
+    return longest
 
 
 @inline
 def _add_made_hands(luck: Luck, live: int, board: int, cooler: float, lead: float) -> None:
-    board_ranks, best, leader = _ranks(board), 0, 0
+    best = leader = 0
     for seat in each(live):
         luck.strength[seat] = held = strength(luck.holes[seat] | board)
-        luck.quality[seat] = _quality(luck.holes[seat], board_ranks, held)
+        luck.quality[seat] = _quality(luck.holes[seat], board, held)
         leader, best = seat if held > best else leader, max(best, held)
     for seat in each(live):
         behind = luck.strength[seat] < best
         good, better = luck.quality[seat], luck.quality[leader]
         for kind, chips in (
-            (COOLERS, cooler * good * good * better),
+            (COOLERS, cooler * good * good * good * better),
             (LEADS, lead * (better - good)),
         ):
             luck.terms[kind, seat] -= chips * behind

@@ -81,10 +81,10 @@ def _first_row(table: Table) -> int:
 def add_hole_term(table: Table, luck: Luck, habits: Habits) -> None:
     for seat in range(table.seats):
         habits.hand_class[seat] = hand_class(table.hole[seat, 0], table.hole[seat, 1])
-    if habits.next_fit == _FIRST_FIT:
+    if habits.next_fit == _FIRST_FIT or not habits.flops:
         return
     open_term(table, luck, HOLE_CARDS)
-    stake, steal = habits.staked / max(habits.flops, 1), table.min_bet / (table.seats - 1)
+    stake, steal = habits.staked / habits.flops, table.min_bet / (table.seats - 1)
     for seat in range(table.seats):
         row, held = _first_row(table) + seat, habits.hand_class[seat]
         stays = habits.stays[row, _TIER[held]]
