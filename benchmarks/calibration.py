@@ -187,19 +187,19 @@ def rating_coverage(
 
 
 def study_intervals(runs: int, rng: np.random.Generator) -> Iterator[bool]:
-    _heading("Case", *(f"{n:,}" for n in LENGTHS), "Watched", "Width", "Watched width")
+    heading("Case", *(f"{n:,}" for n in LENGTHS), "Watched", "Width", "Watched width")
     for case in cases():
         found = coverage(case, runs, LENGTHS[-1], rng)
         shares = [*found.fixed.values(), found.watched]
         widths = (f"{width:.2f}" for width in (found.width, found.watched_width))
         name = case.name if case.promised else f"{case.name} (a limit)"
-        _row(name, *(f"{100 * share:.1f}" for share in shares), *widths)
+        row(name, *(f"{100 * share:.1f}" for share in shares), *widths)
         judged = shares if case.promised else [s for n, s in found.fixed.items() if n >= 100]
         yield min(judged) >= LEAST_COVERAGE
 
 
 def study_sequential_test(runs: int, rng: np.random.Generator) -> Iterator[bool]:
-    _heading("Case", "Truth", "Better", "Worse", "No difference", "Undecided", "Median units")
+    heading("Case", "Truth", "Better", "Worse", "No difference", "Undecided", "Median units")
     names = ("Duplicate matches, most split", "Cash, 1,000-hand games", "Cash, rare big pots")
     for case in (case for case in cases() if case.name in names):
         test = SequentialTest(margin=0.15 * case.deviation)
@@ -207,32 +207,32 @@ def study_sequential_test(runs: int, rng: np.random.Generator) -> Iterator[bool]
             difference = margins * test.margin
             shares, length = verdicts(case.centred_on(difference), test, runs, 5000, rng)
             truth = ("-margin", "0", "+margin")[margins + 1]
-            _row(case.name, truth, *(f"{100 * s:.1f}" for s in shares.values()), f"{length:,.0f}")
+            row(case.name, truth, *(f"{100 * s:.1f}" for s in shares.values()), f"{length:,.0f}")
             yield keeps_its_word(shares, difference, test, runs)
 
 
 def study_ratings(runs: int, rng: np.random.Generator) -> Iterator[bool]:
-    _heading("League", "10 games a pair", "100", "1,000")
+    heading("League", "10 games a pair", "100", "1,000")
     for name, elo, gauntlet in (
         ("Round robin, 6 bots over 300 Elo", (0, 50, 100, 100, 200, 300), False),
         ("Round robin, one bot 800 Elo ahead", (0, 0, 0, 800), False),
         ("Gauntlet, 5 bots over 400 Elo", (200, 0, 100, 250, 400), True),
     ):
         shares = [rating_coverage(elo, games, gauntlet, runs, rng) for games in (10, 100, 1000)]
-        _row(name, *(f"{100 * share:.1f}" for share in shares))
+        row(name, *(f"{100 * share:.1f}" for share in shares))
         yield min(shares) >= LEAST_COVERAGE
 
 
 STUDIES = {"intervals": study_intervals, "test": study_sequential_test, "ratings": study_ratings}
 
 
-def _heading(*cells: str) -> None:
+def heading(*cells: str) -> None:
     print()
-    _row(*cells)
-    _row("---", *["--:"] * (len(cells) - 1))
+    row(*cells)
+    row("---", *["--:"] * (len(cells) - 1))
 
 
-def _row(*cells: str) -> None:
+def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 

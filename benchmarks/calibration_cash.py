@@ -1,0 +1,200 @@
+"""Do cash results from the real engine cover their truth, and is the adjustment free of bias?
+
+Prints the tables of docs/statistics.md, and exits 1 if a figure is out of line.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from benchmarks.calibration import LEAST_COVERAGE, heading, row
+from evaluator import suit_of
+from harness import Action, Bot, Spot, compiled
+from tournaments.spec import Spec
+from tournaments.stats import Sample, interval
+
+MOST_ERRORS = 4.0  # a fair estimate is further off than this once in 16,000 tries
+METHODS: dict[str, dict[str, Any]] = {
+    "raw": {"raw": True},
+    "all-ins": {"adjust": "all-ins"},
+    "cards": {"adjust": "cards"},
+    "full": {},
+    "full, duplicate": {"duplicate": True},
+}
+
+
+@compiled
+class Suits(Bot):
+    """Moves in with two cards of its suit, and otherwise folds."""
+
+    suit: int = 3
+
+    def act(self, spot: Spot) -> Action:
+        first, second = spot.hole
+        return spot.all_in() if suit_of(first) == suit_of(second) == self.suit else spot.fold()
+
+
+@compiled
+class HighSpade(Bot):
+    """Moves in with a high spade: it holds the flushes that `Suits` hopes for."""
+
+    def act(self, spot: Spot) -> Action:
+        high = max(spot.hole)
+        return spot.all_in() if suit_of(high) == 3 and high >= 32 else spot.fold()
+
+
+@compiled
+class Moody(Bot):
+    """Plays by a declared mix, which shifts with the last board that it saw."""
+
+    mood: float = 0.3
+
+    def act(self, spot: Spot) -> Action:
+        for card in spot.board:
+            self.mood = 0.1 + 0.6 * card / 52
+        bets = self.mood * spot.preflop_equity
+        actions = spot.fold(), spot.call(), spot.raise_to(spot.min_raise_to + spot.pot)
+        return spot.mix(actions, (0.15, 0.85 - bets, bets))
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """The first bot's truth is its exact prediction, or 0 where all the bots are alike."""
+
+    name: str
+    bots: tuple[Any, ...]
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def spec(self, **more: Any) -> Spec:
+        return Spec({"format": "cash", "bots": self.bots, **self.options, **more})
+
+    def truth(self) -> float:
+        if len(set(self.bots)) == 1:
+            return 0.0
+        return float(self.spec().format.predict()["bb_per_100"][0])
+
+
+PUSH_FOLD = (
+    Pairing("`alice`, `bob`", ("alice", "bob")),
+    Pairing("`nash`, `bob`, 10 bb", ("nash", "bob"), {"stack": 20}),
+    Pairing("`nash`, `caller`, antes", ("nash", "caller"), {"stack": 40, "ante": 1}),
+    Pairing("Mixed ranges, 15 bb", ("shover(range='100%:0.4')", "caller"), {"stack": 30}),
+)
+UNPREDICTED = (
+    Pairing("Two that look at suits", (Suits, HighSpade), {"stack": 40}),
+    Pairing("The same and a third", (Suits, HighSpade, "shover"), {"stack": 40}),
+    Pairing("Adaptive mixes, `random`", (Moody, "random"), {"stack": 60}),
+)
+COVERED = (
+    (PUSH_FOLD[0], "raw"),
+    (PUSH_FOLD[0], "full"),
+    (PUSH_FOLD[1], "all-ins"),
+    (PUSH_FOLD[2], "full, duplicate"),
+    (PUSH_FOLD[3], "full"),
+    (Pairing("Adaptive mixes, twice", (Moody, Moody), {"stack": 60}), "full"),
+    (Pairing("Three of `shover`", ("shover",) * 3, {"stack": 20}), "full"),
+)
+
+
+def games_of(spec: Spec) -> Iterator[tuple[Any, Any, Any]]:
+    """In batches: the first bot's raw and scored totals in bb/100, and the hands of each game."""
+    lineup, scale = spec.lineup(), 100 / spec.format.stakes.unit
+    for first in range(0, spec.format.games, 2000):
+        games = spec.format.play(lineup, first, min(2000, spec.format.games - first))
+        scored = games["adjusted" if "adjusted" in games.dtype.names else "won"]
+        yield games["won"][:, 0] * scale, scored[:, 0] * scale, games["hands"]
+    if lineup.take_faults()[0]:
+        raise SystemExit("A bot has faults.")
+
+
+def play(pairing: Pairing, method: str, **options: Any) -> tuple[Any, ...]:
+    spec = pairing.spec(**METHODS[method], **options)
+    return tuple(map(np.concatenate, zip(*games_of(spec), strict=True)))
+
+
+def coverage(
+    pairing: Pairing, method: str, runs: int, games: int, game_hands: int, seed: int
+) -> tuple[float, float]:
+    """The share of runs whose interval holds the truth at the end, and after every game."""
+    rotations = len(pairing.bots) if "duplicate" in METHODS[method] else 1
+    length = runs * games * game_hands * rotations
+    _, totals, hands = play(pairing, method, hands=length, game_hands=game_hands, seed=seed)
+    truth, bounds = pairing.truth(), pairing.spec().format.game.bounds
+    fixed = watched = 0
+    for run in totals.reshape(runs, games):
+        sample, held = Sample(), True
+        for total in run:
+            sample += Sample(1, total, size := float(hands[0]), ww=size**2, www=size**3)
+            low, high = interval(sample, bounds, watched=True)
+            held &= low <= truth <= high
+        low, high = interval(sample, bounds)
+        fixed, watched = fixed + (low <= truth <= high), watched + held
+    return fixed / runs, watched / runs
+
+
+def errors_off(pairing: Pairing, method: str, hands: int, seed: int, truth: Sample) -> float:
+    """How many standard errors a run lies from the truth, which may have an error of its own."""
+    _, totals, weights = play(pairing, method, hands=hands, seed=seed)
+    sample = Sample.of(totals, weights)
+    error = np.hypot(sample.standard_error, truth.standard_error)
+    return float((sample.mean - truth.mean) / error)
+
+
+def exactly(value: float) -> Sample:
+    return Sample.of([value, value])
+
+
+def long_raw_run(pairing: Pairing, hands: int, seed: int) -> Sample:
+    _, totals, weights = play(pairing, "raw", hands=hands, seed=seed)
+    return Sample.of(totals, weights)
+
+
+def study_coverage(options: argparse.Namespace) -> Iterator[bool]:
+    heading("Bots", "Method", "At the end", "Watched")
+    for number, (pairing, method) in enumerate(COVERED):
+        seed = 100 * options.seed + number
+        shares = coverage(pairing, method, options.runs, 25, 80, seed)
+        row(pairing.name, method, *(f"{100 * share:.1f}" for share in shares))
+        yield min(shares) >= LEAST_COVERAGE
+
+
+def study_bias(options: argparse.Namespace) -> Iterator[bool]:
+    methods = [method for method in METHODS if method != "raw"]
+    heading("Bots", "Truth, bb/100", *methods)
+    for number, pairing in enumerate(PUSH_FOLD + UNPREDICTED):
+        seed = 100 * options.seed + 10 * number
+        if pairing in PUSH_FOLD:
+            truth = exactly(pairing.truth())
+            cell = f"{truth.mean:+.2f}"
+        else:
+            truth = long_raw_run(pairing, 10 * options.hands, seed)
+            cell = f"{truth.mean:+.2f} ± {1.96 * truth.standard_error:.2f}"
+        errors = [
+            errors_off(pairing, method, options.hands, seed + place, truth)
+            for place, method in enumerate(methods, 1)
+        ]
+        row(pairing.name, cell, *(f"{each:+.1f}" for each in errors))
+        yield max(map(abs, errors)) < MOST_ERRORS
+
+
+STUDIES = {"coverage": study_coverage, "bias": study_bias}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=4000, help="for each row of coverage")
+    parser.add_argument("--hands", type=int, default=1_000_000, help="for each figure of bias")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", choices=STUDIES, help="one study rather than both")
+    options = parser.parse_args()
+    names = [options.only] if options.only else STUDIES
+    if failed := [passed for name in names for passed in STUDIES[name](options)].count(False):
+        sys.exit(f"{failed} rows are out of line.")
+
+
+if __name__ == "__main__":
+    main()
