@@ -82,6 +82,6 @@ def outs(spot: Spot) -> int:
     count = 0
     for card in range(52):
         made = category_of(strength(with_card(hand, card)))
-        if Category.STRAIGHT <= made <= Category.FLUSH:
+        if Category.STRAIGHT <= made <= Category.FLUSH or made == Category.STRAIGHT_FLUSH:
             count += len(spot.board) == 3 or made > category_of(strength(with_card(board, card)))
     return count

@@ -1,0 +1,15 @@
+"""Drives runs from Python: python examples/run_from_python.py"""
+
+import tournaments
+from bots import Tag
+
+
+def main() -> None:
+    for bluffs in (0.0, 0.3, 0.6):
+        result = tournaments.cash(Tag(bluffs=bluffs), "station", hands=50_000, seed=1)
+        row = next(row for row in result.standings if row.bot != "station")
+        print(f"{row.bot}: {row.value:+.0f} bb/100 ({row.low:+.0f} to {row.high:+.0f})")
+
+
+if __name__ == "__main__":
+    main()
