@@ -9,10 +9,12 @@ from harness.native.records import address_of
 from harness.play import begin_game, clear_seats, enter, play_hand, sit
 from harness.table import NO_SEAT, Player, Table, player_at
 from tournaments.formats._mtt.blinds import move_blinds
+from tournaments.formats._mtt.prefetching import prefetch_after
 from tournaments.formats._mtt.seating import draw_seats, reseat, stand_up
 from tournaments.formats._mtt.state import Tournament
 
 DISQUALIFIED = -1  # in place of a starting stack, and so below all who bust in that round
+_NO_FAULT = -1
 
 
 @inline
@@ -34,7 +36,8 @@ def start(table: Table, tournament: Tournament, levels: Any, game: int) -> None:
         tournament.chips[entry] = tournament.stack
         tournament.place[entry] = tournament.big_blind_round[entry] = 0
     draw_seats(table, tournament)
-    _end_round(table, tournament)  # for those who were disqualified in earlier games
+    _disqualify(tournament)
+    _end_round(table, tournament)
 
 
 @kernel
@@ -43,10 +46,14 @@ def play_round(table: Table, tournament: Tournament, levels: Any) -> None:
     set_level(table, levels, tournament.rounds // tournament.level_hands)
     table.players_left, table.total_chips = tournament.left, tournament.total_chips
     tournament.rounds += 1
+    table.fault = _NO_FAULT
     for index in range(tournament.tables):
+        prefetch_after(tournament, index)
         number = tournament.open[index]
         if several(tournament.taken[number]):  # at tables of two, one player may be left over
             _play_table(table, tournament, number)
+    if table.fault != _NO_FAULT:  # every strike is a fault
+        _disqualify(tournament)
     _end_round(table, tournament)
 
 
@@ -63,7 +70,16 @@ def _play_table(table: Table, tournament: Tournament, number: int) -> None:
     for seat in each(dealt):
         entry = tournament.seated[number, seat]
         tournament.chips[entry] = table.stack[seat]
-        tournament.starting_chips[entry] = table.starting_stack[seat]
+        if not table.stack[seat]:
+            tournament.starting_chips[entry] = table.starting_stack[seat]
+
+
+@kernel
+def _disqualify(tournament: Tournament) -> None:
+    for entry in range(tournament.entrants):
+        if not tournament.place[entry] and player_at(tournament.player[entry]).struck_out:
+            tournament.total_chips -= tournament.chips[entry]
+            tournament.chips[entry], tournament.starting_chips[entry] = 0, DISQUALIFIED
 
 
 @kernel
@@ -71,11 +87,7 @@ def _end_round(table: Table, tournament: Tournament) -> None:
     for index in range(tournament.tables):
         number = tournament.open[index]
         for seat in each(tournament.taken[number]):
-            entry = tournament.seated[number, seat]
-            if player_at(tournament.player[entry]).struck_out:
-                tournament.total_chips -= tournament.chips[entry]
-                tournament.chips[entry], tournament.starting_chips[entry] = 0, DISQUALIFIED
-            if not tournament.chips[entry]:
+            if not tournament.chips[tournament.seated[number, seat]]:
                 stand_up(tournament, number, seat)
     gone = tournament.standing_count
     if gone:

@@ -28,7 +28,7 @@ class Tournament:
 
     player: PerEntry  # addresses
     chips: PerEntry
-    starting_chips: PerEntry  # in the latest round
+    starting_chips: PerEntry  # in the round in which it was placed
     big_blind_round: PerEntry  # the latest round, from 1, in which it had the big blind
     place: PerEntry  # 0 while it is in. Entries that tie all have the best of their places
 
