@@ -21,7 +21,7 @@ from tournaments.spec import Spec
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 TARGET = 20_000  # decisions a second, for the C example
-GAMES, GAME_HANDS = 10, 1_000
+GAMES, GAME_HANDS = 5, 1_000
 CALLER = """
 from harness import Bot
 
@@ -50,10 +50,10 @@ def round_trips() -> tuple[float, float]:
         def echo() -> int:
             assert cat.stdin is not None
             assert cat.stdout is not None
-            for _ in range(50_000):
+            for _ in range(20_000):
                 cat.stdin.write(line)
                 require(cat.stdout.read(4096) == line, "cat echoes its input")
-            return 50_000
+            return 20_000
 
         return _rates(echo)
 

@@ -1,10 +1,8 @@
 """Playing one of our bots on an ACPC dealer."""
 
-import contextlib
 import dataclasses
 import secrets
 import socket
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +24,11 @@ _CONNECT_SECONDS = 10.0
 
 @dataclasses.dataclass(frozen=True)
 class DealerMatch:
-    """How a match on a dealer went. `complete` is false if Ctrl-C or a reset cut it short."""
+    """How a match on a dealer went."""
 
     seed: int
-    complete: bool
+    complete: bool  # the dealer hung up in good order, after at least one hand
+    interrupted: bool  # by Ctrl-C
     hands: int
     chips: int
     standing: Standing
@@ -47,11 +46,10 @@ def connect(
     *,
     game: str | Path,
     seed: int | str | None = None,
-    on_hand: Callable[[int], None] | None = None,
 ) -> DealerMatch:
     """Play until the dealer hangs up. `game` is the dealer's own .game file.
 
-    The match is one game, so one instance plays all of it. `on_hand` gets each hand's chips.
+    The match is one game, so one instance plays all of it.
     """
     rules, entrant = Game.read(game), Entrant.of(bot)
     port = parse_count(port, "port", low=1, high=65_535)
@@ -59,26 +57,27 @@ def connect(
     if entrant.entries != 1:
         raise InputError("A dealer's port is one seat, so leave out the bot's @.")
     lone = LoneBot(entrant.bot)
-    won, complete = [], False
-    with contextlib.closing(lone.lineup):
+    won: list[int] = []
+    complete = interrupted = False
+    try:
         lone.begin(int(seed_words(seed)[0]))
-        with (
-            contextlib.suppress(ConnectionError, KeyboardInterrupt),
-            _dial(host, port) as connection,
-            connection.makefile("rwb") as dealer,
-        ):
+        with _dial(host, port) as connection, connection.makefile("rwb") as dealer:
             for chips in play_match(lone, rules, dealer):
                 won.append(chips)
-                if on_hand:
-                    on_hand(chips)
-            complete = True
+        complete = bool(won)
+    except ConnectionError:
+        pass
+    except KeyboardInterrupt:
+        interrupted = True
+    finally:
+        lone.lineup.close()
     counts, faults = lone.lineup.take_faults()
     scale = 100 / rules.big_blind
     sample = Sample.of(np.array(won, float) * scale) if won else Sample()
     bounds = -scale * rules.stack, scale * rules.stack * (rules.seats - 1)
     standing = Standing.measured(entrant, BB_PER_100, sample, bounds, predicted=None, watched=False)
     standing = dataclasses.replace(standing, faults=sum(counts.values()))
-    return DealerMatch(seed, complete, len(won), sum(won), standing, faults)
+    return DealerMatch(seed, complete, interrupted, len(won), sum(won), standing, faults)
 
 
 def _dial(host: str, port: int) -> socket.socket:

@@ -6,6 +6,7 @@ import typer
 
 from tournaments.cli.app import (
     CHECK_FAILED,
+    INTERRUPTED,
     PLAY,
     Json,
     announce_compiling,
@@ -49,6 +50,6 @@ def connect(
     for fault in match.faults:
         account = f"Hand {fault.hand}: {fault.kind}: {fault.message}\n{fault.traceback}"
         print(printable(account.rstrip()), file=sys.stderr)
-    if not (match.complete and match.hands):
+    if not match.complete:
         print("railbird: the match was cut short.", file=sys.stderr)
-        raise typer.Exit(CHECK_FAILED)
+        raise typer.Exit(INTERRUPTED if match.interrupted else CHECK_FAILED)
