@@ -10,7 +10,7 @@ from tournaments.results import Result
 from tournaments.views.figures import compact
 from tournaments.views.leaderboard import shortened
 
-_MOST_NAME = 12
+_MOST_NAME = 10
 _COLOURS = {"more": "bold green", "less": "bold red"}
 
 
@@ -48,6 +48,8 @@ def _chance(estimate: dict[str, Any], too_rare: bool = False) -> str:
     value, half = 100 * estimate["value"], 50 * (estimate["high"] - estimate["low"])
     if not half:
         return f"{_digits(value, 3)}%"
+    if half > value / 2:  # too lopsided for a ±
+        return f"{_digits(100 * estimate['low'], 1)}–{_digits(100 * estimate['high'], 2)}%"
     decimals = _decimals(half, 2 if f"{half:e}"[0] in "12" else 1)
     return f"{value:.{decimals}f}% ±{half:.{decimals}f}"
 
