@@ -12,7 +12,7 @@ from tournaments.results import WIN_RATE, Standing
 from tournaments.running.store import Store
 
 _MOMENTS = 100  # on each of two scales
-_MATCHES = "matches_won", "matches_lost"
+_BRACKET_RECORD = "matches_won", "matches_lost"
 
 
 @dataclass(frozen=True)
@@ -47,16 +47,22 @@ def _winnings(
     format: Format, totals: tally.Tally, rows: list[Standing], games: int
 ) -> tuple[str, list[float]]:
     """What each bot has really won, in whatever the format is played for."""
+    if format.name == "mtt":
+        return "buy-ins won", [it.details["roi"]["value"] * it.entries * games for it in rows]
+    if format.name == "field":
+        lost = [totals[f"losses {bot}"] for bot in range(1, len(rows))]
+        leads = [2 * each.total - each.count for each in lost]
+        return "heads-up matches won less lost", [-sum(leads), *leads]
     if rows[0].metric == WIN_RATE:
-        if "roi" in rows[0].details:
-            return "buy-ins won", [it.details["roi"]["value"] * it.entries * games for it in rows]
-        won, lost = ("wins", "losses") if "losses" in rows[0].details else _MATCHES
-        return "matches won less lost", [it.details[won] - it.details[lost] for it in rows]
+        won, beaten = _BRACKET_RECORD if format.name == "bracket" else ("wins", "losses")
+        return "matches won less lost", [it.details[won] - it.details[beaten] for it in rows]
     hundredths = np.zeros(len(rows))
     if isinstance(format, League):
         raws = samples(totals, "raw", range(len(format.pairings)))
         for pairing, raw in zip(format.pairings, raws, strict=True):
             hundredths[list(pairing)] += raw.total, -raw.total
+    elif format.name == "shortstack":
+        hundredths += [totals[row.details["seat"]].total for row in rows]
     else:
         hundredths += [totals[f"raw {bot}"].total for bot in range(len(rows))]
     return "big blinds won", (hundredths / 100).tolist()

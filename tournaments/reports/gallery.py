@@ -70,8 +70,8 @@ def _cross_table(report: Report) -> _Drawn:
             for opponent, row in breakdown.opponent.items():
                 cells[bot, opponent] = row.bb_per_100, wording.signed(row.bb_per_100), row.is_clear
         caption = (
-            "What each row took from each column, in bb/100 of the hands that they shared, from "
-            f"{report.source}."
+            "What one entry of each row took from all of each column's, in bb/100 of the hands "
+            f"that they shared, from {report.source}."
         )
     if cells:
         caption += " A * marks a result whose 95% interval leaves out an even one."

@@ -81,6 +81,7 @@ def test_a_match_converges_on_its_prediction(tmp_path):
         ("cash", THREE, CASH | {"duplicate": True}),
         ("league", THREE, CASH),
         ("compare", THREE[:2], CASH | {"against": "random"}),
+        ("shortstack", ("random", "station"), {"hands": 240, "game_hands": 10}),
     ],
 )
 def test_winnings_are_the_chips_of_the_hands(tmp_path, format, bots, options):
@@ -89,7 +90,17 @@ def test_winnings_are_the_chips_of_the_hands(tmp_path, format, bots, options):
     for hand in hands(result.run):
         for seat in hand.seats.values():
             won[seat.name] += seat.won / 2
-    assert course_of(result)[-1].winnings == pytest.approx(list(won.values()))
+    assert course_of(result)[-1].winnings == pytest.approx(
+        list(won.values())[: len(result.standings)]
+    )
+
+
+def test_a_fields_winnings_are_its_heads_up_games(tmp_path):
+    result = tournaments.play("field", *THREE, sizes=[3], games=40, workers=1, out=tmp_path)
+    games = outcomes(result.run)
+    lead = 2 * games["won"][games["entrants"] == 2].sum() - 20
+    winnings = course_of(result)[-1].winnings
+    assert winnings[0] == lead == -sum(winnings[1:])
 
 
 def test_knockouts_and_tournaments_show_their_finishes(tmp_path, mtt_run):
