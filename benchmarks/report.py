@@ -1,13 +1,13 @@
 """The default report on runs of 100 million hands: `python -m benchmarks.report [HANDS]`.
 
-Each figure is the wall time of the whole command, start-up included, with the engine compiled.
+Each figure is for the whole command, start-up included, with the engine compiled.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import tournaments
@@ -20,26 +20,28 @@ LIMIT = 10.0  # seconds
 SIX = ["random@2", "station", "folder", "bob", "caller"]
 
 
-def timed_report(run: Path, *options: str) -> tuple[float, str]:
+def timed_report(run: Path, *options: str) -> tuple[float, float, str]:
+    """Wall seconds, CPU seconds, and what was printed."""
     command = [sys.executable, "-m", "tournaments", "report", str(run), *options]
-    start = time.perf_counter()
+    before = os.times()
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return time.perf_counter() - start, printed
+    after = os.times()
+    return after.elapsed - before.elapsed, sum(after[:4]) - sum(before[:4]), printed
 
 
 def measure(name: str, result: Result) -> None:
-    report = json.loads(timed_report(result.run, "--json")[1])  # this also compiles
+    report = json.loads(timed_report(result.run, "--json")[2])  # this also compiles
     require(report["standings"] == result.to_json()["standings"], f"{name}: the standings")
     overall = [each["overall"] for each in report["breakdowns"].values()]
     won = [row["bb_per_100"] * row["hands"] for row in overall]
     require(len(won) == len(result.bots) and abs(sum(won)) < 1e-6 * max(won), f"{name}: the chips")
-    seconds, printed = timed_report(result.run)
+    seconds, cpu, printed = timed_report(result.run)
     require(printed.count("Costliest hands") == len(result.bots), f"{name}: the breakdowns")
-    page_seconds, _ = timed_report(result.run, "--html")
+    page_seconds, page_cpu, _ = timed_report(result.run, "--html")
     print(
         f"{name:20}{result.hands:13,} hands, {report['sample']['hands']:,} sampled: "
         f"report {seconds:.1f} s ({'within' if seconds < LIMIT else 'OVER'} {LIMIT:.0f} s, "
-        f"{seconds / result.play_seconds:.2f} of the run's time), --html {page_seconds:.1f} s"
+        f"{cpu:.1f} s of CPU), --html {page_seconds:.1f} s ({page_cpu:.1f} s of CPU)"
     )
 
 
