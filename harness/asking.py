@@ -5,7 +5,8 @@ from evaluator.streams import STEP
 from harness.actions import CALL, CHECK, FOLD, MIX, RAISE, SHORT, amount_of, encode, kind_of
 from harness.chance import uniform
 from harness.faults import EXCEPTION, FORCED, ILLEGAL_CHECK, SHORT_RAISE, failure
-from harness.native.calls import call_python, call_seat
+from harness.native.calls import call_seat
+from harness.native.objects import call_python, python_bytes
 from harness.native.records import address_of
 from harness.table import HEADER_BYTES, MAX_CHOICES, Player, Table
 
@@ -14,9 +15,14 @@ _MIX_START_BITS = 8
 
 
 @inline
+def public_bytes(table: Table) -> int:
+    return python_bytes(address_of(table), HEADER_BYTES + 8 * table.action_count)
+
+
+@inline
 def tell_python(function: int, table: Table) -> int:
     """Call a Python callable with a copy of the public part of the table."""
-    return call_python(function, address_of(table), HEADER_BYTES + 8 * table.action_count)
+    return call_python(function, public_bytes(table))
 
 
 @inline

@@ -4,6 +4,8 @@ A Python bot reads them from its own copy of those bytes. A compiled bot reads t
 the bot compiler turns each `Field` into one load.
 """
 
+import functools
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -11,7 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from harness.native.records import offset
-from harness.table import Public, Table
+from harness.table import MAX_SEATS, Public, Table
 
 
 @dataclass(frozen=True)
@@ -44,26 +46,29 @@ def _field(read: Callable[[Any], Any], place: Place, doc: str) -> Any:
     return field
 
 
+def _reader(at: int) -> Callable[[bytes], tuple[int]]:
+    return cast(Callable[[bytes], tuple[int]], struct.Struct(f"={at}xq").unpack_from)
+
+
 def number(name: str, doc: str = "") -> int:
     at = offset(Public, name)
-    word = at // 8
-    return cast(int, _field(lambda view: view._words[word], Place(at), doc))
+    read = _reader(at)
+    return cast(int, _field(lambda view: read(view._public)[0], Place(at), doc))
 
 
 def flag(name: str, doc: str = "") -> bool:
     at = offset(Public, name)
-    word = at // 8
-    return cast(bool, _field(lambda view: view._words[word] != 0, Place(at, "flag"), doc))
+    read = _reader(at)
+    return cast(bool, _field(lambda view: read(view._public)[0] != 0, Place(at, "flag"), doc))
 
 
 def own(name: str, doc: str = "") -> int:
     """The viewer's element of an array that has one for each seat."""
     at, seat_at = offset(Public, name), offset(Public, "seat")
-    word, seat = at // 8, seat_at // 8
+    read_seat, readers = _reader(seat_at), [_reader(at + 8 * seat) for seat in range(MAX_SEATS)]
 
-    def read(view: Any) -> Any:
-        words = view._words
-        return words[word + words[seat]]
+    def read(view: Any) -> int:
+        return readers[read_seat(view._public)[0]](view._public)[0]
 
     return cast(int, _field(read, Place(at, index_at=seat_at), doc))
 
@@ -71,13 +76,12 @@ def own(name: str, doc: str = "") -> int:
 def numbers(name: str, length: str | int, doc: str = "") -> Sequence[int]:
     """A tuple in Python, and a read-only array in a compiled bot."""
     at = offset(Public, name)
-    word = at // 8
     fixed, length_at = (0, offset(Public, length)) if isinstance(length, str) else (length, None)
+    read_length = _reader(length_at or 0)
+    reader_of = functools.cache(lambda count: struct.Struct(f"={at}x{count}q").unpack_from)
 
     def read(view: Any) -> Any:
-        words = view._words
-        count = fixed if length_at is None else words[length_at // 8]
-        return tuple(words[word : word + count])
+        return reader_of(fixed or read_length(view._public)[0])(view._public)
 
     place = Place(at, shape=(fixed,), length_at=length_at)
     return cast(Sequence[int], _field(read, place, doc))

@@ -21,8 +21,8 @@ EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
 class View:
     """Seats are numbered clockwise from 0. At a tournament table some may be empty."""
 
-    __slots__ = ("_extras", "_words")
-    _words: memoryview
+    __slots__ = ("_extras", "_public")
+    _public: bytes
     _extras: fields.Extras
 
     seat = fields.number("seat", "Your seat.")
@@ -66,8 +66,14 @@ class View:
     @classmethod
     def _of(cls, public: bytes, extras: fields.Extras) -> Self:
         view = cls()
-        view._words, view._extras = memoryview(public).cast("q"), extras
+        view._public, view._extras = public, extras
         return view
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     @property
     def hole(self) -> tuple[int, int]:

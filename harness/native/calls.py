@@ -1,4 +1,4 @@
-"""Calls that numba does not offer: to a seat by its address, and from a kernel into Python."""
+"""Calls that numba does not offer: to a seat by its address, and to copy memory."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -42,29 +42,6 @@ def _call_seat(context: Any, function: Any, table: Any, player: Any) -> Any:
     return pair(types.int64, types.int64, types.int64), lower
 
 
-def _call_python(context: Any, function: Any, start: Any, size: Any) -> Any:
-    """function(bytes) -> int, where `function` is the id() of a callable that is kept alive.
-
-    The bytes are a copy of `size` bytes at `start`. Kernels hold the GIL, so this is a plain call.
-    """
-
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        python = context.get_python_api(builder)
-        start = builder.inttoptr(arguments[1], python.cstring)
-        copy = python.bytes_from_string_and_size(start, arguments[2])
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, copy)):
-            context.call_conv.return_exc(builder)
-        reply = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), [copy])
-        python.decref(copy)
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, reply)):
-            context.call_conv.return_exc(builder)
-        number = python.long_as_longlong(reply)
-        python.decref(reply)
-        return number
-
-    return types.int64(types.int64, types.int64, types.int64), lower
-
-
 def _copy_bytes(context: Any, target: Any, source: Any, size: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         target, source = (builder.inttoptr(end, cgutils.voidptr_t) for end in arguments[:2])
@@ -75,5 +52,4 @@ def _copy_bytes(context: Any, target: Any, source: Any, size: Any) -> Any:
 
 
 call_seat = cast(Callable[[int, int, int], tuple[int, int]], intrinsic(_call_seat))
-call_python = cast(Callable[[int, int, int], int], intrinsic(_call_python))
 copy_bytes = cast(Callable[[int, int, int], None], intrinsic(_copy_bytes))

@@ -53,10 +53,11 @@ def hand_ended_message(result: HandResult) -> str:
 
 
 def _table(view: View) -> str:
+    setting = _SETTING_WORDS(memoryview(view._public).cast("q"))
     return (
         f'"hand_number":{view.hand_number},"seat":{view.seat},"street":{view.street},'
         f'{_hand(view.hole, view.board)},"pot":{view.pot},"stack":{view.stack},'
-        f'{_setting(_SETTING_WORDS(view._words))},"ids":{_numbers(view.ids)},'
+        f'{_setting(setting)},"ids":{_numbers(view.ids)},'
         f'"stacks":{_numbers(view.stacks)},"starting_stacks":{_numbers(view.starting_stacks)},'
         f'"paid":{_numbers(view.paid)},'
         f'"statuses":{_statuses(view.seats, view._dealt, view._live, view._active)}'

@@ -38,6 +38,8 @@ class Remote(ABC):
 class RemoteSeat(PythonSeat):
     """A process serves one entry in one lineup, and is never dealt a hand that it has seen."""
 
+    fills_spots = False
+
     def __init__(
         self, bot: Bot, context: Context, new_remote: Callable[[], Remote], listens: bool
     ) -> None:

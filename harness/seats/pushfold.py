@@ -17,7 +17,8 @@ from harness.actions import FOLD, RAISE, encode
 from harness.asking import DONE, declare, room_to_declare
 from harness.chance import uniform
 from harness.masks import between, each, only
-from harness.native.calls import call_python, seat_address
+from harness.native.calls import seat_address
+from harness.native.objects import call_python, python_bytes
 from harness.native.records import (
     Floats,
     Ints,
@@ -146,7 +147,7 @@ def _act(table_address: int, player_address: int) -> int:
     row = _row(chart)
     chance = chart.chances[row, chart.hand_class]
     if chance == _UNKNOWN:
-        reply = call_python(chart.ask, address_of(chart), _QUESTION_BYTES)
+        reply = call_python(chart.ask, python_bytes(address_of(chart), _QUESTION_BYTES))
         if reply != DONE:
             return reply
         chance = chart.chances[row, chart.hand_class] = chart.answer[0]

@@ -9,12 +9,14 @@ import numpy as np
 
 from evaluator.jit import kernel
 from harness.actions import MIX, Action
-from harness.asking import DONE, mix_reply, tell_python
+from harness.asking import DONE, mix_reply, public_bytes, tell_python
 from harness.bot import Bot, arguments_of, listens
 from harness.chance import fill_uniform
 from harness.fields import Extras
 from harness.native.calls import seat_address
+from harness.native.objects import call_python
 from harness.native.records import new_record, reader, record_address
+from harness.seats.filled import FilledSpot, new_spot
 from harness.seats.seat import Context, Seat
 from harness.spot import Spot, check_mix
 from harness.table import Player, player_at, table_at
@@ -27,6 +29,9 @@ class Callables:
     renew: int
     act: int
     hand_ended: int
+    spot_class: int  # and of the objects that its spots are made from
+    extras: int
+    random: int
 
 
 callables_at = reader(Callables)
@@ -40,6 +45,13 @@ def _renew(table: int, player: int) -> int:
 @kernel
 def _act(table: int, player: int) -> int:
     return tell_python(callables_at(player_at(player).state).act, table_at(table))
+
+
+@kernel
+def _act_on_spot(table_address: int, player: int) -> int:
+    table, own = table_at(table_address), callables_at(player_at(player).state)
+    spot = new_spot(table, own.spot_class, public_bytes(table), own.extras, own.random)
+    return call_python(own.act, spot)
 
 
 @kernel
@@ -62,9 +74,12 @@ def random_stream(key: int) -> Iterator[float]:
 
 
 class PythonSeat(Seat):
+    fills_spots = True  # otherwise `act` is called with the public bytes, as the others are
+
     def __init__(self, bot: Bot, context: Context) -> None:
         self._class, self._arguments, self._context = type(bot), arguments_of(bot), context
-        self._functions = [seat_address(function) for function in (_renew, _act, _hand_ended)]
+        act = _act_on_spot if self.fills_spots else _act
+        self._functions = [seat_address(function) for function in (_renew, act, _hand_ended)]
         self._offered_actions = context.table.offered_action
         self._offered_chances = context.table.offered_chance
         next(random_stream(0))  # compiled now, not within a bot's time limit
@@ -73,11 +88,14 @@ class PythonSeat(Seat):
         context, callables = self._context, new_record(Callables)
         bot: Any = None
         extras: Any = None
+        draw: Any = None
 
         def renew(_: bytes) -> int:
-            nonlocal bot, extras
+            nonlocal bot, extras, draw
             key = int(player.key)
             extras = Extras(random_stream(key), context.payouts)
+            draw = extras.numbers.__next__
+            callables.extras, callables.random = id(extras), id(draw)
             random.seed(key)
             np.random.seed(key >> 32)
             try:
@@ -86,11 +104,7 @@ class PythonSeat(Seat):
                 return context.caught(error)
             return DONE
 
-        def act(public: bytes) -> int:
-            # The hot path of every Python bot, so `Spot._of` is written out.
-            spot = Spot()
-            spot._words = memoryview(public).cast("q")
-            spot._extras = extras
+        def act(spot: Spot) -> int:
             try:
                 action = bot.act(spot)
                 if type(action) is Action and action._plain:
@@ -109,6 +123,7 @@ class PythonSeat(Seat):
         callables.renew, callables.act, callables.hand_ended = map(
             context.hold, (renew, act, hand_ended)
         )
+        callables.spot_class = id(FilledSpot)
         context.hold(callables)
         player.state = record_address(callables)
         player.renew, player.act, hand_ended_address = self._functions

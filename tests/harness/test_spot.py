@@ -1,6 +1,7 @@
 import gc
 import math
 import random
+import sys
 import types
 
 import pytest
@@ -154,8 +155,7 @@ def test_a_kept_spot_stays_as_it_was_and_leads_to_no_table():
         assert [spot.hole, spot.board, spot.pot, spot.actions] == then
         kinds = {type(thing).__name__ for thing in reachable(spot)}
         assert not kinds & {"record", "recarray", "void", "Context", "Lineup"}
-        assert spot._words.readonly
-        assert isinstance(spot._words.obj, bytes)
+        assert isinstance(spot._public, bytes)
 
 
 def test_no_card_of_an_earlier_hand_lingers_in_a_spot():
@@ -166,12 +166,24 @@ def test_no_card_of_an_earlier_hand_lingers_in_a_spot():
     seating.play(Keeper, "station", "station", hands=5)
     board, shown = offset(Public, "board") // 8, offset(Public, "shown") // 8
     for spot, *_ in Keeper.KEPT:
-        assert set(spot._words[board + len(spot.board) : board + 5]) <= {-1}
-        assert set(spot._words[shown : shown + 20]) == {0}
+        assert set(memoryview(spot._public).cast("q")[board + len(spot.board) : board + 5]) <= {-1}
+        assert set(memoryview(spot._public).cast("q")[shown : shown + 20]) == {0}
 
 
 def test_a_spot_cannot_be_changed():
-    spot = deal([200, 200]).spot
-    for name in ("pot", "stack", "hole", "anything"):
-        with pytest.raises(AttributeError):
-            setattr(spot, name, 1)
+    seating.play(Keeper, "random", "random", hands=1)
+    for spot in (deal([200, 200]).spot, Keeper.KEPT[-1][0]):
+        for name in ("pot", "stack", "hole", "anything"):
+            with pytest.raises(AttributeError):
+                setattr(spot, name, 1)
+
+
+def test_a_python_seat_leaks_no_objects():
+    spec, lineup = seating.seat(
+        "random", "random", plain=True, raw=True, stack=10**6, blinds="500/1k"
+    )
+    spec.format.play(lineup, 0, 1)
+    before = sys.getallocatedblocks()
+    spec.format.play(lineup, 0, 1)
+    spec.format.play(lineup, 0, 1)
+    assert sys.getallocatedblocks() - before < 500  # of some 10,000 decisions

@@ -170,7 +170,7 @@ class _Entry(ConversingRemote):
         _raise_fault(conversation.ask(members(type="begin", key=self.key, payouts=self.payouts)))
 
     def act(self, spot: Spot) -> Action:
-        reply = self.running().ask(f'"type":"act","public":"{spot._words.hex()}"')
+        reply = self.running().ask(f'"type":"act","public":"{spot._public.hex()}"')
         _raise_fault(reply)
         if "mix" in reply:
             choices = tuple((action_of(code), float(chance)) for code, chance in reply["mix"])
@@ -180,7 +180,7 @@ class _Entry(ConversingRemote):
         return action.with_note(reply["note"]) if "note" in reply else action
 
     def hand_ended(self, result: HandResult) -> None:
-        _raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._words.hex()}"'))
+        _raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
 
 
 class Isolated:

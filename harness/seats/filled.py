@@ -1,0 +1,64 @@
+"""The `Spot` of a Python seat, which the kernel builds with its most used fields filled in.
+
+Reading a slot costs a tenth of working a field out, and building the object in machine code a
+third of building it in Python. Every other field is still worked out when it is asked for.
+"""
+
+import ctypes
+from typing import Any, NoReturn
+
+from evaluator.jit import inline
+from harness.native.objects import new_object, python_bool, python_int, set_slot, shared
+from harness.spot import Spot
+from harness.table import Table
+
+
+class FilledSpot(Spot):
+    __slots__ = (
+        "_first_card",
+        "_second_card",
+        "can_raise",
+        "max_raise_to",
+        "min_raise_to",
+        "pot",
+        "raises",
+        "random",
+        "street",
+        "to_call",
+    )
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(f"a Spot cannot be changed, so '{name}' cannot be set")
+
+
+def _slot(name: str) -> int:
+    """Where in the object a slot lies, found by putting something there."""
+    spot, marker = FilledSpot(), object()
+    object.__setattr__(spot, name, marker)
+    words = FilledSpot.__basicsize__ // ctypes.sizeof(ctypes.c_void_p)
+    return list((ctypes.c_void_p * words).from_address(id(spot))).index(id(marker))
+
+
+_PUBLIC, _EXTRAS, _RANDOM = map(_slot, ("_public", "_extras", "random"))
+_FIRST_CARD, _SECOND_CARD, _STREET = map(_slot, ("_first_card", "_second_card", "street"))
+_POT, _TO_CALL, _RAISES = map(_slot, ("pot", "to_call", "raises"))
+_CAN_RAISE, _MIN_RAISE, _MAX_RAISE = map(_slot, ("can_raise", "min_raise_to", "max_raise_to"))
+
+
+@inline
+def new_spot(table: Table, spot_class: int, public: int, extras: int, random: int) -> int:
+    """All but `table` are Python objects, by address. The spot takes over `public`."""
+    spot = new_object(spot_class)
+    set_slot(spot, _PUBLIC, public)
+    set_slot(spot, _EXTRAS, shared(extras))
+    set_slot(spot, _RANDOM, shared(random))
+    set_slot(spot, _FIRST_CARD, python_int(table.first_card))
+    set_slot(spot, _SECOND_CARD, python_int(table.second_card))
+    set_slot(spot, _STREET, python_int(table.street))
+    set_slot(spot, _POT, python_int(table.pot))
+    set_slot(spot, _TO_CALL, python_int(table.to_call))
+    set_slot(spot, _RAISES, python_int(table.raises))
+    set_slot(spot, _CAN_RAISE, python_bool(table.can_raise))
+    set_slot(spot, _MIN_RAISE, python_int(table.min_raise_to))
+    set_slot(spot, _MAX_RAISE, python_int(table.max_raise_to))
+    return spot
