@@ -2,7 +2,7 @@
 `start_hand`, then `give_turn` and `apply_action` for as long as `advance` says so."""
 
 from evaluator.jit import inline
-from harness.masks import several
+from harness.masks import each, several
 from harness.rules.betting import open_round, someone_must_act
 from harness.rules.dealing import deal_board, deal_hole_cards, shuffle
 from harness.rules.posting import post_forced_bets
@@ -30,8 +30,9 @@ def clear_hand(table: Table) -> None:
     for place in range(5):
         table.board[place] = NO_CARD
     for seat in range(MAX_SEATS):
+        table.starting_stack[seat] = table.bet[seat] = table.paid[seat] = 0
+    for seat in each(table.dealt):
         table.starting_stack[seat] = table.stack[seat]
-        table.bet[seat] = table.paid[seat] = 0
 
 
 @inline
