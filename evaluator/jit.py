@@ -22,7 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 on_compile: list[Callable[[], None]] = []
 
 # Reference counts cost more than a poker rule does, and so do checks for division by zero.
-_LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _inlined: list[Any] = []  # numba holds dispatchers only weakly
 

@@ -17,7 +17,7 @@ _DEEPEST_MODULE = 4  # as in package.sub.module.helper(); it also ends a cycle o
 class Translator:
     def __init__(self, version: str, diagnosis: Diagnosis) -> None:
         self.version = version
-        self.options = {"boundscheck": True, "pipeline_class": diagnosis.pipeline()}
+        self.options: dict[str, Any] = {"boundscheck": True, "pipeline_class": diagnosis.pipeline()}
         self._helpers: dict[Any, Any] = {}
 
     def member(self, member: Any) -> Any:
