@@ -158,11 +158,11 @@ def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.fl
     return np.array(chances), spot._read
 
 
-def _first_questions(stack: int, stakes: Stakes) -> list[tuple[int, ...]]:
+def _first_questions(stack: int, stakes: Stakes, players_left: int) -> list[tuple[int, ...]]:
     """Heads-up with level stacks: opening on the button, and facing a shove off it."""
     forced = stakes.small_blind, stakes.unit, int(stakes.big_blind > 0), stakes.ante
     m_ratio = min(stack // (stakes.posted(True) + stakes.posted(False)), DEEPEST_M)
-    game = 1, int(stakes.big_blind_ante), m_ratio, 0, 0
+    game = 1, int(stakes.big_blind_ante), m_ratio, int(players_left == 0), int(players_left == 2)
     return [
         (stack - stakes.posted(not off), stack, stack, stack, *forced, off, 2, 1 - off, off, *game)
         for off in (0, 1)
@@ -170,9 +170,9 @@ def _first_questions(stack: int, stakes: Stakes) -> list[tuple[int, ...]]:
     ]
 
 
-def check_purity(bot: PushFoldBot, stack: int, stakes: Stakes) -> None:
+def check_purity(bot: PushFoldBot, stack: int, stakes: Stakes, players_left: int = 0) -> None:
     """Refuse a bot that reads what it may not, or that gives two answers to one question."""
-    name, questions = type(bot).__name__, _first_questions(stack, stakes)
+    name, questions = type(bot).__name__, _first_questions(stack, stakes, players_left)
     try:
         first = [shove_chances(bot, facts)[0] for facts in questions]
         second = [shove_chances(bot, facts)[0] for facts in reversed(questions)]

@@ -28,13 +28,17 @@ def load_bots(spec: Spec) -> str:
         )
     with captured_output() as printed:
         for entrant in spec.entrants:
+            entrant.bot  # noqa: B018
+        spec.format.check_bots()
+        table = spec.lineup().table
+        for entrant in spec.entrants:
             if isinstance(bot := entrant.bot, PushFoldBot) and plays_from_table(type(bot)):
                 # A built-in bot may need a solver, which workers then inherit ready.
                 is_ours = any(file.parent == roster.FOLDER for file in entrant.files[:1])
                 with _giving_up_after(0 if is_ours else _PROBE_SECONDS):
-                    check_purity(bot, spec.format.stack, spec.format.stakes)
-        spec.format.check_bots()
-        spec.lineup()
+                    check_purity(
+                        bot, spec.format.stack, spec.format.stakes, int(table.players_left)
+                    )
     return "".join(printed)
 
 
