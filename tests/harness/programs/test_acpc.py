@@ -149,11 +149,15 @@ def test_a_game_that_the_protocol_cannot_describe_is_refused(options, reason):
 
 @pytest.mark.parametrize(
     ("command", "cause"),
-    [("true", "where to connect"), ("false {port}", "status 1"), ("sleep {port}", "within 0.2 s")],
+    [
+        ('"true"', "where to connect"),
+        ('"false {port}"', "status 1"),
+        ('"sleep {port}", startup=0.2', "within 0.2 s"),
+    ],
 )
 def test_a_client_that_does_not_connect_is_refused(command, cause):
     with pytest.raises(InputError, match=cause):
-        tournaments.cash(f'acpc("{command}", startup=0.2)', "bob", workers=1)
+        tournaments.cash(f"acpc({command})", "bob", workers=1)
 
 
 def test_a_client_plays_a_run_on_a_loopback_port_with_the_game_file_that_we_write():
