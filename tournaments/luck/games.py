@@ -26,6 +26,7 @@ from tournaments.luck.weights import Weights, learn_from, reset, without
 
 _SAMPLING = -1  # a purpose that no other key of a game has
 _PRECISION_BITS = 28
+_COARSEST_STEP = 2.0**-10  # of a chip: deep stacks may play small pots
 
 
 @inline
@@ -151,5 +152,5 @@ def play_adjusted(
     adjusted = np.zeros((len(hands), *seatings.shape))
     _play(table, lineup.players, seats, first, hands, seatings, work, known, won, adjusted)
     # Rounding to a few billionths of a stack lets rotations that cancel come to exactly 0.
-    step = math.ldexp(1.0, int(seats.stack).bit_length() - _PRECISION_BITS)
+    step = min(math.ldexp(1.0, int(seats.stack).bit_length() - _PRECISION_BITS), _COARSEST_STEP)
     return np.rint(adjusted / step) * step + 0.0

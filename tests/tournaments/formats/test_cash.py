@@ -83,8 +83,9 @@ def test_groups_meet_the_same_luck():
         assert (chips[:, 0] != chips[:, 1]).any()
 
 
-def test_luck_is_not_invented_where_there_is_none():
-    games = outcomes("bob", "folder", hands=5000)
+@pytest.mark.parametrize("stack", [200, 10**12])
+def test_luck_is_not_invented_where_there_is_none(stack):
+    games = outcomes("bob", "folder", hands=5000, stack=stack)
     assert games["adjusted"][:, 0].tolist() == [1500] * 5
 
 
