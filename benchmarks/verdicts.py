@@ -16,7 +16,7 @@ from harness.chance import seed_words
 from tournaments.running.batches import boundaries
 from tournaments.spec import Spec
 from tournaments.stats import Sample, Verdict, interval
-from tournaments.tally import added
+from tournaments.stats.tally import added
 
 STATED = 0.05  # alpha and beta
 CASH = {"stack": 20, "game_hands": 10}

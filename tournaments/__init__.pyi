@@ -10,14 +10,13 @@ from .api import run as run
 from .api import sweep as sweep
 from .checking.report import Check as Check
 from .checking.watching import check as check
-from .connecting import DealerMatch as DealerMatch
-from .connecting import connect as connect
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
 from .histories import NotRepeatable as NotRepeatable
 from .histories import export as export
 from .histories import hands as hands
 from .histories import outcomes as outcomes
+from .histories.rounds import tournament_rounds as tournament_rounds
 from .payouts import usual_payouts as usual_payouts
 from .predicting.api import exploit as exploit
 from .predicting.api import predict as predict
@@ -30,8 +29,9 @@ from .reports.shover import plot_shover as plot_shover
 from .reports.steps import steps as steps
 from .results import Result as Result
 from .results import Standing as Standing
+from .running.connecting import DealerMatch as DealerMatch
+from .running.connecting import connect as connect
 from .running.debugging import debug as debug
 from .running.errors import FaultError as FaultError
 from .running.errors import Interrupted as Interrupted
 from .running.errors import RunError as RunError
-from .watching import tournament_rounds as tournament_rounds

@@ -12,7 +12,7 @@ from harness.stakes import Stakes
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.options import Options
 from tournaments.results import Standing
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 Outcomes: TypeAlias = NDArray[np.void]  # a structured array with one row for each game
 Predictions: TypeAlias = dict[str, Any]  # anything that JSON holds; empty where there are none

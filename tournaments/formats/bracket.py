@@ -14,14 +14,14 @@ from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.naming import MAX_ENTRIES
-from tournaments.formats._draws import SAMPLED_DRAWS, first_round, is_exact, title_chances
 from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.formats._freezeouts import Freezeouts
-from tournaments.formats._kinds import kinds_of
+from tournaments.formats._parts.draws import SAMPLED_DRAWS, first_round, is_exact, title_chances
+from tournaments.formats._parts.kinds import kinds_of
+from tournaments.games.freezeouts import Freezeouts
 from tournaments.options import Options
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 # `champion` and `runner_up` are entries. `capped` counts the matches that met the cap on hands.
 _SUMMARY = np.dtype(

@@ -9,12 +9,12 @@ import numpy as np
 from harness.seats.lineup import Lineup
 from harness.table import MAX_SEATS
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._cash_game import CashGame
 from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.games.cash import CashGame
 from tournaments.options import Options
 from tournaments.results import BB_PER_100, Standing
 from tournaments.stats import Sample, interval
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 _GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 

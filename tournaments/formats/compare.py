@@ -4,12 +4,12 @@ from typing import Any
 
 from evaluator.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
-from tournaments.formats._contests import saving
 from tournaments.formats._format import Outcomes, Predictions
-from tournaments.formats._trials import Trials, read_field
+from tournaments.formats._parts.trials import Trials, read_field
+from tournaments.games.contests import saving
 from tournaments.options import Options
 from tournaments.stats import Sample, SequentialTest, Verdict
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 NEW, OLD = range(2)
 PASSED, FAILED, UNDECIDED = 0, 1, 3  # exit statuses; 2 is for bad input

@@ -13,14 +13,14 @@ import numpy as np
 from evaluator.errors import InputError
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._contests import CashGames, Contest, Matches, plays_cash
 from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.formats._kinds import kinds_of
-from tournaments.formats._league_table import LeagueTable
-from tournaments.formats._moments import summed
+from tournaments.formats._parts.kinds import kinds_of
+from tournaments.formats._parts.league_table import LeagueTable
+from tournaments.games.contests import CashGames, Contest, Matches, plays_cash
 from tournaments.options import Options
 from tournaments.results import Standing
-from tournaments.tally import Tally
+from tournaments.stats.moments import summed
+from tournaments.stats.tally import Tally
 
 MAX_LEAGUE = 100
 

@@ -7,11 +7,11 @@ import numpy as np
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.formats._freezeouts import DRAW, Freezeouts
+from tournaments.games.freezeouts import DRAW, Freezeouts
 from tournaments.options import Options
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 
 class Match(Format):

@@ -11,14 +11,14 @@ from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.formats._mtt.conditions import Conditions
-from tournaments.formats._mtt.rounds import play_round, register, start
-from tournaments.formats._mtt.state import MAX_ENTRANTS, Tournament
+from tournaments.games.mtt.conditions import Conditions
+from tournaments.games.mtt.rounds import play_round, register, start
+from tournaments.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.options import Options
 from tournaments.payouts import Finishes, read_payouts
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 _BANDS = 10
 

@@ -12,13 +12,13 @@ from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.naming import BotName
 from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.formats._shortstack_hands import play_games
+from tournaments.games.shortstack import play_games
 from tournaments.options import Options
 from tournaments.predicting import NoPrediction
 from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
 from tournaments.results import BB_PER_100, Standing
 from tournaments.stats import Sample
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 _SEAT_NAMES = {CUTOFF: "cutoff", BUTTON: "button"}
 _BLINDS = Entrant("(blinds)", BotName("folder"), 2)

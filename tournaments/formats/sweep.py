@@ -12,12 +12,12 @@ import numpy as np
 from evaluator.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.formats._format import Outcomes, Predictions
-from tournaments.formats._grid import Template, read_values
-from tournaments.formats._moments import mirrored, samples, summed
-from tournaments.formats._trials import Trials, read_field
+from tournaments.formats._parts.grid import Template, read_values
+from tournaments.formats._parts.trials import Trials, read_field
 from tournaments.options import Options
 from tournaments.stats import Sample, interval
-from tournaments.tally import Tally
+from tournaments.stats.moments import mirrored, samples, summed
+from tournaments.stats.tally import Tally
 
 HELD_BACK = 3  # one game in this many
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.formats._format import Outcomes
+from tournaments.formats import Outcomes
 from tournaments.histories.selection import Games, game_ranges
 from tournaments.running.store import Store
 from tournaments.spec import Spec

@@ -11,7 +11,7 @@ import numpy as np
 
 from evaluator.errors import InputError
 from harness.histories.recorder import Recorder
-from tournaments.formats._format import Outcomes
+from tournaments.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.loading import captured_output
 from tournaments.running.store import Store

@@ -9,7 +9,7 @@ from typing import Any, TextIO, TypeAlias
 from evaluator.cards import cards_text
 from harness.actions import Kind
 from harness.histories.hand import STREET_NAMES, HandHistory, Move, Seat
-from tournaments.formats._format import Outcomes
+from tournaments.formats import Outcomes
 
 Row: TypeAlias = dict[str, Any]
 

@@ -13,6 +13,7 @@ from harness.games import play_cash_hand
 from harness.masks import each, only, several
 from harness.native.records import new_record, new_records
 from harness.play import begin_game
+from harness.rotations import Seats, draw_seats, take_seats
 from harness.rules.posting import set_stakes
 from harness.seats.lineup import Lineup
 from harness.table import Table
@@ -20,7 +21,6 @@ from tournaments.luck.all_ins import last_street_played, pay_by_equity
 from tournaments.luck.exact import CACHE_SLOTS, Known
 from tournaments.luck.holes import Habits, add_hole_term, big_pot, forget, learn
 from tournaments.luck.replay import add_later_terms
-from tournaments.luck.seating import Seats, draw_seats, take_seats
 from tournaments.luck.terms import CHIPS, MIXES, Luck, read_hole_cards
 from tournaments.luck.weights import Weights, learn_from, reset, without
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tournaments import tally
 from tournaments.formats import Format
-from tournaments.formats._moments import samples
 from tournaments.formats.league import League
 from tournaments.results import WIN_RATE, Standing
 from tournaments.running.store import Store
+from tournaments.stats import tally
+from tournaments.stats.moments import samples
 
 _MOMENTS = 100  # on each of two scales
 _BRACKET_RECORD = "matches_won", "matches_lost"

@@ -12,9 +12,9 @@ import numpy as np
 from harness.faults import Fault
 from harness.histories.recorder import Recorder
 from harness.seats.lineup import Lineup, runs_natively
-from tournaments.formats._format import Outcomes
+from tournaments.formats import Outcomes
 from tournaments.spec import Spec
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 # A full batch takes some tenths of a second, with compiled seats or with Python ones.
 _NATIVE_HANDS, _PYTHON_HANDS = 1_000_000, 30_000

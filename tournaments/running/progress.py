@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from harness.faults import MAX_STRIKES, Fault
-from tournaments import tally
-from tournaments.formats._format import Predictions
+from tournaments.formats import Predictions
 from tournaments.results import Result
 from tournaments.running.batches import Played
 from tournaments.spec import Spec
+from tournaments.stats import tally
 
 
 @dataclass(frozen=True)

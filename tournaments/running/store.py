@@ -13,7 +13,7 @@ import numpy as np
 
 from evaluator.errors import InputError
 from harness.faults import Fault
-from tournaments.formats._format import Outcomes
+from tournaments.formats import Outcomes
 from tournaments.results import Result
 from tournaments.running.batches import Batch, Played, unpack
 from tournaments.running.progress import Progress, result_of

@@ -11,10 +11,10 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from tournaments.histories.rounds import Finish, Round
 from tournaments.views.figures import compact
 from tournaments.views.heights import height_bar
 from tournaments.views.leaderboard import shortened
-from tournaments.watching import Finish, Round
 
 PACE = 0.4  # seconds a round
 _LEADERS = 8

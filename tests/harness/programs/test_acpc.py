@@ -17,7 +17,7 @@ from harness.programs.acpc import Game
 from harness.rules.posting import set_stakes
 from tests.harness.programs.scripts import PYTHON
 from tests.harness.seating import seat
-from tournaments.connecting import connect
+from tournaments.running.connecting import connect
 from tournaments.spec import Spec
 
 HEADS_UP = "holdem.nolimit.2p.reverse_blinds.game"

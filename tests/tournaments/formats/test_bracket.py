@@ -7,8 +7,8 @@ import pytest
 from evaluator.errors import InputError
 from harness import Bot
 from tests.tournaments.formats.playing import near, outcomes_of, played, spec_of
-from tournaments.formats import _draws
-from tournaments.formats._draws import first_round, title_chances
+from tournaments.formats._parts import draws
+from tournaments.formats._parts.draws import first_round, title_chances
 
 
 def naive_title_chances(beats, counts):
@@ -56,7 +56,7 @@ def test_one_odd_entry_in_a_large_field_must_win_every_round():
 def test_sampled_draws_come_close_to_all_draws(monkeypatch):
     beats, counts = some_chances(11), [1] * 11
     exact = title_chances(beats, counts)
-    monkeypatch.setattr(_draws, "MOST_EXACT_TERMS", 0)
+    monkeypatch.setattr(draws, "MOST_EXACT_TERMS", 0)
     assert 0 < abs(title_chances(beats, counts) - exact).max() < 0.002
 
 

@@ -10,7 +10,7 @@ import tournaments
 from evaluator.errors import InputError
 from harness import Bot
 from tests.harness.seating import seat
-from tournaments.formats._cash_game import CashGame
+from tournaments.games.cash import CashGame
 from tournaments.options import Options
 
 

@@ -8,9 +8,9 @@ import tournaments
 from evaluator.errors import InputError
 from harness import Bot
 from tests.tournaments.formats.playing import near, outcomes_of, played, spec_of
-from tournaments.formats._moments import averaged, mirrored, samples, summed
 from tournaments.stats import Sample, interval
-from tournaments.tally import added
+from tournaments.stats.moments import averaged, mirrored, samples, summed
+from tournaments.stats.tally import added
 
 FIELD = ("bob", 'shover("40%")', 'caller("30%")', 'shover("8%")')
 

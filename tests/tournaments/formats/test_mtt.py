@@ -9,10 +9,10 @@ from rich.console import Console
 
 import tournaments
 from evaluator.errors import InputError
+from tournaments.histories.rounds import tournament_rounds
 from tournaments.spec import Spec
 from tournaments.views.leaderboard import Leaderboard
 from tournaments.views.tournament import show_tournament
-from tournaments.watching import tournament_rounds
 
 MINE = """
 from harness import Bot

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from harness import Bot
 from harness.faults import MAX_STRIKES, Fault
+from tournaments.histories.rounds import play_rounds
 from tournaments.spec import Spec
-from tournaments.watching import play_rounds
 
 FIELD = ("random", "shover(range='12%')", "station", "caller", "bob")
 

@@ -7,7 +7,7 @@ import tournaments
 from evaluator.errors import InputError
 from harness import PushFoldBot
 from tests.tournaments.formats.playing import outcomes_of, played, spec_of
-from tournaments.formats._grid import read_values
+from tournaments.formats._parts.grid import read_values
 from tournaments.spec import Spec
 
 SHORT = {"stack": 20, "game_hands": 100, "raw": True}

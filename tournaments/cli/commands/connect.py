@@ -33,7 +33,7 @@ def connect(
     as_json: Json = False,
 ) -> None:
     """Play a bot on an ACPC dealer, until the dealer hangs up."""
-    from tournaments import connecting
+    from tournaments.running import connecting
     from tournaments.running.log import printable
 
     announce_compiling()

@@ -57,9 +57,9 @@ def mtt(
 def _watch_one(bots: list[str], pace: Text, options: dict[str, Any], as_json: bool) -> "Result":
     """It is played first as any run is, so that a bot that hangs cannot hang the showing."""
     from evaluator.errors import InputError
+    from tournaments.histories.rounds import tournament_rounds
     from tournaments.options import Options
     from tournaments.views.tournament import show_tournament
-    from tournaments.watching import tournament_rounds
 
     if options["games"] not in (None, "1") or options["precision"]:
         raise InputError("--watch shows one tournament, so leave out --games and --precision.")

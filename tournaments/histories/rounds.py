@@ -12,8 +12,8 @@ from evaluator.errors import InputError
 from harness.masks import holds
 from harness.seats.lineup import Lineup
 from harness.stakes import Stakes
-from tournaments.formats._mtt.rounds import DISQUALIFIED, play_round, start
 from tournaments.formats.mtt import Mtt
+from tournaments.games.mtt.rounds import DISQUALIFIED, play_round, start
 from tournaments.payouts import Finishes
 from tournaments.running.loading import captured_output
 from tournaments.running.store import Store

@@ -10,10 +10,10 @@ from evaluator.reading import parse_count
 from harness.games import play_cash_hand
 from harness.native.records import new_record
 from harness.play import begin_game
+from harness.rotations import Seats, draw_seats, take_seats
 from harness.rules.posting import set_stakes
 from harness.seats.lineup import Lineup
 from harness.table import Table
-from tournaments.luck.seating import Seats, draw_seats, take_seats
 from tournaments.options import Options
 
 METHODS = ("all-ins", "cards", "full")  # each does what the one before it does, and more

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._contests import Contest
-from tournaments.formats._moments import averaged, mirrored, samples
+from tournaments.games.contests import Contest
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample, bradley_terry, cycles, disagrees, interval
-from tournaments.tally import Tally
+from tournaments.stats.moments import averaged, mirrored, samples
+from tournaments.stats.tally import Tally
 
 
 class Side(NamedTuple):

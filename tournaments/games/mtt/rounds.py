@@ -8,10 +8,10 @@ from harness.masks import each, holds, several
 from harness.native.records import address_of
 from harness.play import begin_game, clear_seats, enter, play_hand, sit
 from harness.table import NO_SEAT, Player, Table, player_at
-from tournaments.formats._mtt.blinds import move_blinds
-from tournaments.formats._mtt.prefetching import prefetch_after
-from tournaments.formats._mtt.seating import draw_seats, reseat, stand_up
-from tournaments.formats._mtt.state import Tournament
+from tournaments.games.mtt.blinds import move_blinds
+from tournaments.games.mtt.prefetching import prefetch_after
+from tournaments.games.mtt.seating import draw_seats, reseat, stand_up
+from tournaments.games.mtt.state import Tournament
 
 DISQUALIFIED = -1  # in place of a starting stack, and so below all who bust in that round
 _NO_FAULT = -1

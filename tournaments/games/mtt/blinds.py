@@ -3,7 +3,7 @@
 from evaluator.intrinsics import count_bits
 from evaluator.jit import inline
 from harness.masks import between, holds, next_seat, only
-from tournaments.formats._mtt.state import Tournament
+from tournaments.games.mtt.state import Tournament
 
 
 @inline

@@ -9,8 +9,8 @@ from evaluator.jit import inline, kernel
 from harness.masks import each, next_seat, only
 from harness.play import draw_below
 from harness.table import MAX_SEATS, Table
-from tournaments.formats._mtt.blinds import due_big_blind, give_small_blind
-from tournaments.formats._mtt.state import Tournament
+from tournaments.games.mtt.blinds import due_big_blind, give_small_blind
+from tournaments.games.mtt.state import Tournament
 
 
 @inline

@@ -7,7 +7,7 @@ from typing import Self
 from harness.native.records import new_record
 from harness.table import MAX_SEATS, Table
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._mtt.state import Tournament
+from tournaments.games.mtt.state import Tournament
 from tournaments.options import Options
 from tournaments.predicting import is_predictable, predict_freezeout
 from tournaments.structures import Structure, read_structure

@@ -9,13 +9,13 @@ from evaluator.errors import InputError
 from harness.seats.lineup import Lineup
 from harness.table import MAX_SEATS
 from tournaments.entrants.entrant import Entrant, read_entrants
-from tournaments.formats._contests import CashGames, Contest, Matches, plays_cash
 from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.formats._grid import split
+from tournaments.formats._parts.grid import split
+from tournaments.games.contests import CashGames, Contest, Matches, plays_cash
 from tournaments.options import Options
 from tournaments.results import Standing
 from tournaments.stats import Sample
-from tournaments.tally import Tally
+from tournaments.stats.tally import Tally
 
 MAX_FIELD = 100
 

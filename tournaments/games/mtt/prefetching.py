@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 from evaluator.jit import inline
 from harness.masks import each
 from harness.table import player_at
-from tournaments.formats._mtt.state import Tournament
+from tournaments.games.mtt.state import Tournament
 
 _LINE_BYTES = 64
 _FEWEST_TABLES = 100  # fewer stay in the cache anyway

@@ -10,8 +10,8 @@ from evaluator.errors import InputError
 from harness import Bot
 from harness.seats.lineup import Lineup
 from harness.stakes import Stakes
-from tournaments.formats._cash_game import CashGame
-from tournaments.formats._freezeouts import Freezeouts
+from tournaments.games.cash import CashGame
+from tournaments.games.freezeouts import Freezeouts
 from tournaments.options import MAX_GAMES, Options
 from tournaments.predicting import is_predictable, predict_cash
 from tournaments.results import BB_PER_100, WIN_RATE

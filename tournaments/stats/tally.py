@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tournaments.stats import Sample
+from tournaments.stats.sample import Sample
 
 # Each value is a Sample, or an array of counts or sums. Batches' tallies add up in batch order.
 Tally: TypeAlias = dict[str, Any]

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tournaments.stats import Sample
-from tournaments.tally import Tally
+from tournaments.stats.sample import Sample
+from tournaments.stats.tally import Tally
 
 _ROUNDING = 1e-12  # a spread this far below the sum of squares is what subtraction left over
 _LEAST_UNITS = 10  # for a pairing's own variance to be worth using
