@@ -41,9 +41,10 @@ class FragmentCompiler(compiler.Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-class _Fragment(registry.CPUDispatcher):  # type: ignore[misc]
+class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
+    """Compiles for the types of constants, not once for each value, unless a value is needed."""
+
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """Compile for the types of constants, not once for each value, unless a value is needed."""
         general = tuple(map(types.unliteral, arguments))
         try:
             return super().get_call_template(general, keywords)
@@ -57,7 +58,7 @@ def fragment(
     function: Callable[..., Any], pipeline_class: type = FragmentCompiler, **options: Any
 ) -> Any:
     """A numba dispatcher for jitted callers only: Python must not call it."""
-    return _Fragment(function, {}, _NO_WRAPPERS | options, pipeline_class=pipeline_class)
+    return Dispatcher(function, {}, _NO_WRAPPERS | options, pipeline_class=pipeline_class)
 
 
 def fragment_options(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer_global
 
 from evaluator.cache import cache_folder, fingerprint, save
-from evaluator.fragments import fragment, link_environments
+from evaluator.fragments import Dispatcher, fragment, link_environments
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -43,9 +43,10 @@ def inline(function: Function) -> Function:
 
 def cached(function: Callable[..., Any], version: Callable[[], str], **options: Any) -> Any:
     """A numba dispatcher whose machine code is kept for as long as `version()` stays the same."""
-    dispatcher = numba.njit(**options)(function)
-    if not numba.config.DISABLE_JIT:
-        dispatcher._cache = _MachineCodeCache(function.__name__, version)
+    if numba.config.DISABLE_JIT:
+        return function
+    dispatcher = Dispatcher(function, {}, {"nopython": True, **options})
+    dispatcher._cache = _MachineCodeCache(function.__name__, version)
     return dispatcher
 
 
