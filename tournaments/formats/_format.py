@@ -27,6 +27,12 @@ class Format(ABC):
 
     # The option that says how long the run is, which `resume` may raise.
     length_option: str = "games"
+    # How much of that option one of `resume --games` is: in cash, the hands of a game.
+    length_per_game: int = 1
+    # The fields of an outcome whose values are the numbers of entries (-1 for none), or of bots.
+    # Exported outcomes have names there.
+    entry_fields: ClassVar[tuple[str, ...]] = ()
+    bot_fields: ClassVar[tuple[str, ...]] = ()
     # Whether `is_settled` can end a run, whose intervals must then hold at every moment.
     stops_early: ClassVar[bool] = False
 
@@ -57,6 +63,11 @@ class Format(ABC):
     def hands_per_game(self) -> int:
         """A rough figure, from which batches are sized."""
 
+    @property
+    def first_short_game(self) -> int:
+        """The first game that may be played otherwise in a longer run."""
+        return self.games - 1
+
     @abstractmethod
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         """Play the games numbered from `first`, in order. With a count of 0 it only compiles."""
@@ -77,6 +88,14 @@ class Format(ABC):
 
     def predict(self) -> Predictions:
         return {}
+
+    def despite_faults(self, predictions: Predictions, faulty: set[int]) -> Predictions:
+        """What is left of the predictions once these entrants have faults."""
+        return {}
+
+    def merit(self, standing: Standing) -> tuple[float, ...]:
+        """What the standings are ordered by, the highest first."""
+        return (standing.value,)
 
     def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
         """More keys for the result's JSON object."""

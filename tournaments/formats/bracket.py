@@ -81,6 +81,8 @@ def _second_wins(
 
 
 class Bracket(Format):
+    entry_fields = ("champion", "runner_up")
+
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, MAX_ENTRIES)

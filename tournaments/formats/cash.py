@@ -35,6 +35,7 @@ class Cash(Format):
         self.game = CashGame(options, len(self.bot_of))
         self.stakes, self.stack = self.game.stakes, self.game.stack
         self.game_hands = self.game.game_hands
+        self.length_per_game = self.game_hands * self.game.rotations
         self.deals = -(-self.hands // self.game.rotations)
         self.games = -(-self.deals // self.game_hands)
 

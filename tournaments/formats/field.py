@@ -87,6 +87,8 @@ def _sizes(given: Any) -> list[int]:
 class Field(Format):
     """The standings are the heads-up games, and `details` has the comparisons."""
 
+    bot_fields = ("field",)
+
     @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
         """Each field's bot gets the entries that the largest size needs."""

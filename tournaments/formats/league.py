@@ -37,6 +37,8 @@ OUTCOME = np.dtype(
 
 
 class League(Format):
+    entry_fields = ("entries",)
+
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, MAX_LEAGUE)
@@ -47,11 +49,11 @@ class League(Format):
         self.contest: Contest
         if self.cash:
             self.contest = CashGames(options, 2, 100_000, False)
-            self.contest.play_whole_games(options)  # only the last batch is ever played again
         else:
             self.contest = Matches(options, 1000, False)
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
         self.game = self.contest.game  # from which `resume` turns games into hands
+        self.length_per_game = self.contest.length_per_game
         self.length_option = self.contest.length_option
         # Pairings are between bots, and fixtures between their entries.
         self._pairing = np.full((len(entrants), len(entrants)), -1)
@@ -72,6 +74,10 @@ class League(Format):
     @property
     def hands_per_game(self) -> int:
         return self.contest.typical_hands
+
+    @property
+    def first_short_game(self) -> int:
+        return self.games - (len(self.fixtures) if self.cash else 1)
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         rounds, fixtures = np.divmod(np.arange(first, first + count), len(self.fixtures))
@@ -114,6 +120,11 @@ class League(Format):
 
         kinds = kinds_of(self.entrants)
         return {"pairings": [exact(kinds[first], kinds[second]) for first, second in self.pairings]}
+
+    def despite_faults(self, predictions: Predictions, faulty: set[int]) -> Predictions:
+        known = zip(self.pairings, predictions["pairings"], strict=True)
+        kept = [exact if faulty.isdisjoint(pair) else None for pair, exact in known]
+        return {"pairings": kept} if any(it is not None for it in kept) else {}
 
     def _table(self, totals: Tally, predictions: Predictions, watched: bool) -> LeagueTable:
         """The last is kept, as each report asks for it twice. Totals are replaced, never edited."""

@@ -15,6 +15,8 @@ from tournaments.stats.tally import Tally
 
 
 class Match(Format):
+    entry_fields = ("winner",)
+
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, 2)

@@ -154,6 +154,9 @@ class Mtt(Format):
             rows.append(row)
         return rows
 
+    def merit(self, standing: Standing) -> tuple[float, ...]:
+        return standing.value, -standing.details["mean_finish"]["value"]
+
     def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
         return {
             "entrants": self.size,

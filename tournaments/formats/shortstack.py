@@ -40,6 +40,7 @@ class Shortstack(Format):
         super().__init__(entrants, options)
         self.hands = options.length("hands", 1_000_000)
         self.game_hands = options.count("game_hands", 1000, high=100_000)
+        self.length_per_game = self.game_hands
         self.games = -(-self.hands // self.game_hands)
         self.table = _read_table(options)
         self.stack, self.stakes = self.table.stack, self.table.stakes

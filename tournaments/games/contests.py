@@ -41,6 +41,7 @@ class Contest(ABC):
     even: float  # the score of level play
     bounds: tuple[float, float]  # of one hand or freezeout
     length_option: str
+    length_per_game = 1
     rounds: int
     typical_hands: int  # of one group in one round
     stack: int
@@ -109,7 +110,7 @@ class CashGames(Contest):
     def __init__(self, options: Options, seats: int, hands: int, duplicate: bool) -> None:
         game = self.game = CashGame(options, seats)
         game.rotations = seats if options.flag("duplicate", duplicate) else 1
-        full = game.game_hands * game.rotations
+        full = self.length_per_game = game.game_hands * game.rotations
         if options.has("games"):
             if options.has("hands"):
                 raise InputError("Give games or hands, not both.")
@@ -122,13 +123,6 @@ class CashGames(Contest):
         self.rounds = -(-self.deals // game.game_hands)
         self.stack, self.stakes, self.bounds = game.stack, game.stakes, game.bounds
         self.typical_hands = full * seats // 2
-
-    def play_whole_games(self, options: Options) -> None:
-        """Round the hands up, so that no game changes when the run is extended."""
-        game = self.game
-        game.game_hands = options.resolved["game_hands"] = min(game.game_hands, self.deals)
-        self.deals = self.rounds * game.game_hands
-        self.typical_hands = game.game_hands * game.rotations
 
     def __str__(self) -> str:
         return (

@@ -12,9 +12,6 @@ from tournaments.histories.selection import Games, game_ranges
 from tournaments.running.store import Store
 from tournaments.spec import Spec
 
-# The fields of outcomes whose values are the numbers of entries, or of bots.
-_HOLD_ENTRIES, _HOLD_BOTS = ("winner", "champion", "runner_up", "entries"), ("field",)
-
 
 def outcomes(run: str | Path, games: Games = None) -> Outcomes:
     """One row for each game, as a structured array that `pandas.DataFrame` takes as it is.
@@ -54,10 +51,10 @@ def _columns(spec: Spec, stored: Outcomes) -> Iterator[tuple[str, NDArray[Any]]]
     bots, entries = [entrant.name for entrant in spec.entrants], _entry_names(spec)
     for field in stored.dtype.names or ():
         values, labels = stored[field], {len(bots): bots, len(entries): entries}
-        if field in _HOLD_ENTRIES:  # a draw is -1
+        if field in spec.format.entry_fields:  # a draw is -1
             values = np.array([*(bots[bot] for bot in spec.format.bot_of), ""])[values]
             field, labels = ("bot", {2: ["first", "second"]}) if values.ndim > 1 else (field, {})
-        elif field in _HOLD_BOTS:
+        elif field in spec.format.bot_fields:
             values = np.array(bots)[values]
         elif values.dtype.kind in "iu":
             values = values.astype(np.int64)  # so that differences and sums do not wrap

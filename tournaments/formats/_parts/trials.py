@@ -79,6 +79,7 @@ class Trials(Format):
         )
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
         self.game = self.contest.game  # from which `resume` turns games into hands
+        self.length_per_game = self.contest.length_per_game
         self.length_option, self.games = self.contest.length_option, self.contest.rounds
 
     @property
