@@ -54,7 +54,7 @@ def fingerprint(module: str) -> str:
             waiting += _imports(name)
     digest = hashlib.sha256(_data_digest())
     for name in sorted(seen):
-        digest.update(_source(name))
+        digest.update(name.encode() + _source(name))  # cached code names its modules
     return digest.hexdigest()[:20]
 
 
