@@ -9,15 +9,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator import CLASS_EQUITY, TOP_SHARE
 from harness import CALL, FLOP, FOLD, PREFLOP, RAISE, HandResult, Spot
-
-from ._reading import CLASS_EQUITY, TOP
 
 Floats: TypeAlias = NDArray[np.float64]
 
-_BEST_FIRST = np.argsort(TOP)
-ANY_HAND = np.diff(TOP[_BEST_FIRST], prepend=0)
-_DEPTH = TOP[_BEST_FIRST] - ANY_HAND / 2  # the share of hands that are better than each slice
+_BEST_FIRST = np.argsort(TOP_SHARE)
+ANY_HAND = np.diff(TOP_SHARE[_BEST_FIRST], prepend=0)
+_DEPTH = TOP_SHARE[_BEST_FIRST] - ANY_HAND / 2  # the share of hands that are better than each slice
 _CLASS_EQUITY = np.ascontiguousarray(CLASS_EQUITY[:, _BEST_FIRST])
 
 # Situations. Before the flop: MANY is with over three in the hand, SHORT under 14 big blinds.

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from evaluator.cards import CLASS_COMBINATIONS
+from evaluator import CLASS_COMBINATIONS
 from evaluator.solvers import share
-from harness import PushFoldSpot
-from harness.charts import Chart
+from harness import Chart, PushFoldSpot
 
 Blinds = tuple[int, int, int]  # small blind, big blind, ante
 

@@ -1,9 +1,8 @@
 import functools
 
-from evaluator.preflop import PREFLOP_EQUITY
+from evaluator import PREFLOP_EQUITY
 from evaluator.solvers import solve_shover
-from harness import PushFoldSpot, off_the_clock
-from harness.charts import Chart, ChartBot
+from harness import Chart, ChartBot, PushFoldSpot, off_the_clock
 
 from ._solved import Blinds, freezeout, like_stack, narrowed
 

@@ -4,8 +4,6 @@ import numpy as np
 
 from harness import CLASS_NAMES, PREFLOP, Action, Bot, Spot, compiled
 
-from ._reading import ahead
-
 
 def chen_score(hand: str) -> int:
     """Bill Chen's points for a hand such as 'AKs': from -1 for 72o to 20 for AA."""
@@ -34,7 +32,7 @@ class Chen(Bot):
 
     def act(self, spot: Spot) -> Action:
         if spot.street != PREFLOP:
-            best = ahead(spot.hole, spot.board) ** (spot.opponents + spot.raises)
+            best = spot.ahead ** (spot.opponents + spot.raises)
             if best >= self.value:
                 return spot.raise_pot(0.7)
             return spot.call() if best >= 2 * spot.pot_odds else spot.fold()

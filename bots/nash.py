@@ -7,8 +7,7 @@ from evaluator.solvers import (
     hand_equilibrium,
     solve_freezeout,
 )
-from harness import PushFoldSpot, off_the_clock
-from harness.charts import Chart, ChartBot
+from harness import Chart, ChartBot, PushFoldSpot, off_the_clock
 
 from ._solved import Blinds, freezeout, heads_up_blinds, like_stack, narrowed
 

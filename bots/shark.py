@@ -8,7 +8,6 @@ from harness import ACTIVE, ALL_IN, EMPTY, PREFLOP, RIVER, Action, Bot, HandResu
 from . import _opponents as read
 from ._opponents import Floats
 from ._prizes import bubble_factor, utility
-from ._reading import TOP, ahead, outs
 
 REMEMBERED = 16  # rows of counts. Row 0 stays empty, for strangers.
 ALL = 1e9
@@ -50,7 +49,7 @@ class Shark(Bot):
 
     def act(self, spot: Spot) -> Action:
         crowded = spot.street == PREFLOP and spot.opponents > 3
-        if crowded and spot.pot_odds > 0.3 and TOP[spot.hand_class] > 0.5:
+        if crowded and spot.pot_odds > 0.3 and spot.top_share > 0.5:
             return spot.fold()
         reading = self.reading(spot)
         best, most = spot.call(), self.worth(spot, reading, spot.high_bet)
@@ -90,7 +89,7 @@ class Shark(Bot):
             read.blur(ranges[seat], read.carried(streets[seat], spot.street))
         beaten, draws = 0.0, 0
         if spot.street != PREFLOP:
-            beaten, draws = 1 - ahead(spot.hole, spot.board), outs(spot)
+            beaten, draws = 1 - spot.ahead, spot.outs
         equities = read.slice_equities(spot.hand_class, spot.street, beaten, draws)
         caution = self.caution(spot)
         if spot.players > 2 and 1 < len(spot.payouts) >= spot.players_left / 2:
@@ -172,8 +171,7 @@ class Shark(Bot):
             read.count(counts, move)
             shoved |= move.choice == read.SHOVES
             if move.choice <= read.RAISES and move.street != PREFLOP and result.showed(move.seat):
-                board = result.board[: move.street + 2]
-                counts[read.SHOWN, int(ahead(result.shown(move.seat), board) < 0.5)] += 1
+                counts[read.SHOWN, int(result.shown_ahead(move.seat, move.street) < 0.5)] += 1
         self._income += 0.05 * (min(max(result.won / result.big_blind, -3.0), 3.0) - self._income)
         self._shoved_on += 0.1 * (shoved - self._shoved_on)
 

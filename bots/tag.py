@@ -1,7 +1,5 @@
 from harness import PREFLOP, RIVER, Action, Bot, Spot, compiled
 
-from ._reading import TOP, ahead, outs
-
 
 @compiled
 class Tag(Bot):
@@ -30,14 +28,14 @@ class Tag(Bot):
         if blinds <= self.push_below:
             playable *= (self.push_below / blinds) ** 0.5
             size = spot.max_raise_to
-        return self.raise_to(spot, size) if TOP[spot.hand_class] <= playable else spot.fold()
+        return self.raise_to(spot, size) if spot.top_share <= playable else spot.fold()
 
     def facing_raise(self, spot: Spot) -> Action:
         """Plays more hands at a short table and a good price, and fewer against a large raise."""
         blinds = (spot.bet + spot.to_call) / spot.big_blind
         playable = self.defends * (6 / spot.players) ** 0.5 * (3 / blinds) ** 0.4
         playable *= (0.4 / spot.pot_odds) ** 2 / spot.raises
-        top = TOP[spot.hand_class]
+        top = spot.top_share
         if top > playable:
             return spot.fold()
         if spot.effective_stack <= self.push_below * spot.big_blind:
@@ -49,10 +47,8 @@ class Tag(Bot):
     def after_flop(self, spot: Spot) -> Action:
         # A bet counts as more opponents to beat: the larger and the later, the more.
         odds, opponents = spot.pot_odds, spot.opponents
-        best = ahead(spot.hole, spot.board) ** (
-            opponents + self.respect * odds * (spot.street + spot.raises)
-        )
-        draw = 0.02 * outs(spot) * (RIVER - spot.street)
+        best = spot.ahead ** (opponents + self.respect * odds * (spot.street + spot.raises))
+        draw = 0.02 * spot.outs * (RIVER - spot.street)
         bluffs = self.bluff_raises if spot.to_call else self.bluffs
         if draw > 0.15:
             bluffs *= 2

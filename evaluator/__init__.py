@@ -15,18 +15,29 @@ from evaluator.cards import (
 from evaluator.equities import Equity, PlayerEquity, equity
 from evaluator.errors import InputError
 from evaluator.hands import category, count_strengths, describe, evaluate
-from evaluator.preflop import BOARDS, MATCHUPS, PREFLOP_EQUITY, TIES, WINS, matchup_equity
+from evaluator.preflop import (
+    BOARDS,
+    CLASS_EQUITY,
+    MATCHUPS,
+    PREFLOP_EQUITY,
+    TIES,
+    TOP_SHARE,
+    WINS,
+    matchup_equity,
+)
 from evaluator.ranges import Range
 from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
 
 __all__ = [
     "BOARDS",
     "CLASS_COMBINATIONS",
+    "CLASS_EQUITY",
     "CLASS_NAMES",
     "MATCHUPS",
     "NO_CARDS",
     "PREFLOP_EQUITY",
     "TIES",
+    "TOP_SHARE",
     "WINS",
     "Category",
     "Equity",

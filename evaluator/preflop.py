@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.cards import hand_class, suit_pattern
+from evaluator.cards import CLASS_COMBINATIONS, hand_class, suit_pattern
 from evaluator.jit import inline
 
 BOARDS = 1_712_304
@@ -25,7 +25,33 @@ WIN_CHANCE: NDArray[np.float64] = WINS.sum(axis=1) / (MATCHUPS.sum(axis=1) * BOA
 TIE_CHANCE: NDArray[np.float64] = TIES.sum(axis=1) / (MATCHUPS.sum(axis=1) * BOARDS)
 PREFLOP_EQUITY: NDArray[np.float64] = WIN_CHANCE + TIE_CHANCE / 2
 
-for _table in (MATCHUPS, WINS, TIES, WIN_CHANCE, TIE_CHANCE, PREFLOP_EQUITY):
+# One class's equity against another's.
+CLASS_EQUITY: NDArray[np.float64] = (WINS + TIES / 2) / (MATCHUPS * BOARDS)
+
+
+def _top_shares(in_range: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Order the classes by their equity against a range, and add up their shares of all hands."""
+    weights = MATCHUPS * in_range
+    order = np.argsort(-(CLASS_EQUITY * weights).sum(axis=1) / weights.sum(axis=1), kind="stable")
+    shares = np.empty(len(order))
+    shares[order] = np.cumsum(CLASS_COMBINATIONS[order]) / CLASS_COMBINATIONS.sum()
+    return shares
+
+
+# The share of hands that are at least as good: 0.005 for AA, and 1 for the worst.
+# Good means good against the better half, since those are the hands that one meets.
+TOP_SHARE = _top_shares(_top_shares(np.ones(len(MATCHUPS), bool)) <= 0.5)
+
+for _table in (
+    MATCHUPS,
+    WINS,
+    TIES,
+    WIN_CHANCE,
+    TIE_CHANCE,
+    PREFLOP_EQUITY,
+    CLASS_EQUITY,
+    TOP_SHARE,
+):
     _table.flags.writeable = False
 
 

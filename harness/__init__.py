@@ -3,6 +3,7 @@
 from evaluator import CLASS_NAMES, Category, card_text, cards_text, parse_cards, rank_of, suit_of
 from harness.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Kind, Turn
 from harness.bot import Bot, compiled
+from harness.charts import Chart, ChartBot
 from harness.clock import off_the_clock
 from harness.pushfold import PushFoldBot, PushFoldSpot
 from harness.spot import Spot
@@ -27,6 +28,8 @@ __all__ = [
     "Action",
     "Bot",
     "Category",
+    "Chart",
+    "ChartBot",
     "HandResult",
     "Kind",
     "PushFoldBot",

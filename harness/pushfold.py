@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.errors import InputError, suggestion
-from evaluator.preflop import PREFLOP_EQUITY
+from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from harness.actions import Action
 from harness.bot import Bot
 from harness.spot import Spot
@@ -38,6 +38,7 @@ FACTS = (
 )
 DEEPEST_M = 100
 _EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
+_TOP_SHARES: list[float] = TOP_SHARE.tolist()
 
 
 def _fact(name: str, kind: type = int) -> Any:
@@ -86,6 +87,10 @@ class PushFoldSpot:
     @property
     def preflop_equity(self) -> float:
         return _EQUITIES[self.hand_class]
+
+    @property
+    def top_share(self) -> float:
+        return _TOP_SHARES[self.hand_class]
 
     @property
     def on_button(self) -> bool:

@@ -8,11 +8,10 @@ from collections.abc import Sequence
 
 from evaluator.cards import cards_text
 from evaluator.intrinsics import count_bits
-from evaluator.ranking import NO_CARDS, with_card
 from harness import fields
 from harness.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, Kind, action_of, unpack_turn
-from harness.odds import sampled_equity
-from harness.table import MAX_SEATS, PREFLOP
+from harness.odds import count_outs, sampled_equity
+from harness.table import MAX_SEATS, PREFLOP, RIVER
 from harness.view import View
 
 MAX_MIX = 32
@@ -105,11 +104,13 @@ class Spot(View):
             raise ValueError("equity needs 1 to 9 opponents and at least one trial")
         if hands == 1 and self.street == PREFLOP:
             return self.preflop_equity
-        hole = with_card(with_card(NO_CARDS, self._first_card), self._second_card)
-        board, to_come = NO_CARDS, 5
-        for card in self.board:
-            board, to_come = with_card(board, card), to_come - 1
-        return sampled_equity(hole, board, to_come, int(hands), int(trials))
+        to_come = 5 - len(self.board)
+        return sampled_equity(self._hole_set, self._board_set, to_come, int(hands), int(trials))
+
+    @property
+    def outs(self) -> int:
+        """On the flop and turn, how many cards would make you a straight or a flush of your own."""
+        return count_outs(self._hole_set, self._board_set) if PREFLOP < self.street < RIVER else 0
 
     @property
     def pot_odds(self) -> float:

@@ -8,12 +8,13 @@ from typing import Self
 
 from evaluator.cards import hand_class, rank_of
 from evaluator.intrinsics import count_bits
-from evaluator.preflop import PREFLOP_EQUITY
+from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.ranking import NO_CARDS, category_of, strength, with_card
 from harness import fields
 from harness.actions import Turn, unpack_turn
 from harness.masks import between, holds
-from harness.table import MAX_SEATS, NO_CARD
+from harness.odds import share_beaten
+from harness.table import FLOP, MAX_SEATS, NO_CARD
 
 EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
 
@@ -91,14 +92,35 @@ class View:
         return float(PREFLOP_EQUITY[self.hand_class])
 
     @property
+    def top_share(self) -> float:
+        """The share of starting hands as good as yours or better: 0.005 for AA, 1 for the worst."""
+        return float(TOP_SHARE[self.hand_class])
+
+    @property
+    def _hole_set(self) -> int:
+        return with_card(with_card(NO_CARDS, self._first_card), self._second_card)
+
+    @property
+    def _board_set(self) -> int:
+        cards = NO_CARDS
+        for card in self.board:
+            cards = with_card(cards, card)
+        return cards
+
+    @property
+    def ahead(self) -> float:
+        """The exact share of other hands that yours beats on the board so far, ties as halves.
+
+        Before the flop it is the share of starting hands that are worse.
+        """
+        if self.street == 0:
+            return 1 - self.top_share
+        return share_beaten(self._hole_set, self._board_set)
+
+    @property
     def strength(self) -> int:
         """Your made hand, from 1 to 7,462, higher being better; 0 before the flop."""
-        if self.street == 0:
-            return 0
-        hand = with_card(with_card(NO_CARDS, self._first_card), self._second_card)
-        for card in self.board:
-            hand = with_card(hand, card)
-        return strength(hand)
+        return strength(self._hole_set | self._board_set) if self.street else 0
 
     @property
     def category(self) -> int:
@@ -187,3 +209,13 @@ class HandResult(View):
         if not self.showed(seat):
             return NO_CARD, NO_CARD
         return self._shown[2 * seat], self._shown[2 * seat + 1]
+
+    def shown_ahead(self, seat: int, street: int) -> float:
+        """What `ahead` was for a hand that was shown, on the flop, turn or river."""
+        if not (self.showed(seat) and FLOP <= street <= len(self.board) - 2):
+            raise ValueError("shown_ahead needs a seat that showed, and FLOP, TURN or RIVER")
+        first, second = self.shown(seat)
+        board = NO_CARDS
+        for place in range(street + 2):
+            board = with_card(board, self.board[place])
+        return share_beaten(with_card(with_card(NO_CARDS, first), second), board)

@@ -22,8 +22,7 @@ def test_the_script_prints_a_line_for_each_run(tmp_path):
     assert printed.count(b"bb/100") == 3
 
 
-def test_a_copy_of_tag_plays_beside_its_helper(tmp_path):
-    source = (ROOT / "bots" / "tag.py").read_text()
-    (tmp_path / "mine.py").write_text(source.replace("from ._reading", "from _reading"))
-    (tmp_path / "_reading.py").write_text((ROOT / "bots" / "_reading.py").read_text())
+@pytest.mark.parametrize("name", ["tag", "chen", "system"])
+def test_a_copy_of_a_built_in_bot_plays_on_its_own(tmp_path, name):
+    (tmp_path / "mine.py").write_text((ROOT / "bots" / f"{name}.py").read_text())
     assert check(tmp_path / "mine.py", hands=5).passed

@@ -69,6 +69,7 @@ class Everything(Bot):
             total = self.folded_in(total, chips + view.ids[place] + view.statuses[place])
         for turn in view.actions:
             total = self.folded_in(total, turn.amount + turn.kind + turn.seat + turn.all_in)
+        total = self.folded_in(total, 10**6 * (view.ahead + view.top_share))
         return self.folded_in(
             total, weight * view.preflop_equity + view.on_button + len(view.payouts)
         )
@@ -80,6 +81,7 @@ class Everything(Bot):
         total += int(
             1000 * (spot.equity(trials=5) + spot.pot_odds + WEIGHTS[rank_of(spot.hole[1])])
         )
+        total += spot.outs
         self.memory = total + flush_cards(spot) + int(self.raises_by[spot.ids[0], spot.street])
         if spot.street == FLOP and spot.category >= Category.TRIPS:
             return spot.all_in().with_note("a monster")
@@ -92,6 +94,8 @@ class Everything(Bot):
     def hand_ended(self, result):
         self.tilted = result.won < -20
         self.memory = self.digest(result, weight=10) + result.winnings[0] + result.shown(1)[0]
+        if result.showed(1):
+            self.memory += int(1000 * result.shown_ahead(1, FLOP + result.hand_number % 3))
         for turn in result.actions:
             self.raises_by[result.ids[turn.seat], turn.street] += turn.kind == RAISE
 

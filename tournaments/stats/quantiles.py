@@ -8,6 +8,8 @@ from statistics import NormalDist
 # this many units, and lose little for several powers of ten beyond.
 MIXTURE_UNITS = 10.0
 
+_ROUNDING = 1e-5  # of a count of units that was recovered from their moments
+
 
 @lru_cache(maxsize=64)
 def _normal(alpha: float) -> float:
@@ -45,9 +47,15 @@ def student_radius(units: float, alpha: float, watched: bool) -> float:
 def beta_quantile(a: float, b: float, z: float) -> float:
     """The point of Beta(a, b) with as much above it as a standard normal has above `z` > 0.
 
+    Where `a` or `b` is 1, as with no wins or no losses, it is exact. Otherwise it is
     Paulson's approximation (1942): the cube roots of the two gamma variables whose ratio is the
     odds are close to normal. Where it has no solution, far out in a short tail, the answer is 1.
     """
+    above = math.erfc(z / math.sqrt(2)) / 2
+    if math.isclose(a, 1, rel_tol=_ROUNDING):
+        return -math.expm1(math.log(above) / b)
+    if math.isclose(b, 1, rel_tol=_ROUNDING):
+        return math.exp(math.log1p(-above) / a)
     variance_a, variance_b = 1 / (9 * a), 1 / (9 * b)
     mean_a, mean_b = 1 - variance_a, 1 - variance_b
     leading = mean_b**2 - z * z * variance_b

@@ -64,8 +64,8 @@ def test_verdicts(wins, verdict):
 def test_no_wins_give_a_bound():
     row = against_knockout(record(0, 10_000), 512, Sample(), 0.34, False)
     assert row["too_rare"]
-    exact = 1 - 0.025 ** (1 / 10_000)  # Clopper-Pearson's, which `interval` approximates
-    assert row["tournament"]["high"] == pytest.approx(exact, rel=0.01)
+    exact = 1 - 0.025 ** (1 / 10_000)  # Clopper-Pearson's
+    assert row["tournament"]["high"] == pytest.approx(exact, rel=0.001)
     assert row["ratio"]["value"] is None
     assert row["verdict"] == "unsettled"
 

@@ -30,6 +30,14 @@ def test_win_rates_get_clopper_pearson_limits(wins, games):
     assert found == pytest.approx(exact, abs=0.01 * (exact.high - exact.low))
 
 
+@pytest.mark.parametrize("games", [1, 2, 10, 1000, 10**6, 10**8])
+def test_no_wins_and_no_losses_get_the_exact_limit(games):
+    limit = stats.beta.isf(0.025, 1, games)
+    assert interval(Sample.of_record(0, games), RATE) == pytest.approx((0, limit), rel=1e-6, abs=0)
+    low, high = interval(Sample.of_record(games, 0), RATE)
+    assert (1 - low, high) == pytest.approx((limit, 1), rel=1e-6, abs=0)
+
+
 @pytest.mark.parametrize("games", [1, 2, 3, 5, 10, 30, 200, 2000])
 def test_exact_coverage_of_every_win_rate(games):
     low, high = win_limits(games)
