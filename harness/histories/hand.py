@@ -111,7 +111,7 @@ class HandHistory:
         return [(turn.seat, turn.fault) for turn in self.turns if turn.fault] + outside
 
     def position(self, seat: int) -> str:
-        """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and so on. Heads-up there are BTN and BB."""
+        """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and on. Heads-up: BTN and BB, or with no blinds UTG."""
         if seat == self.button:
             return "BTN"
         blinds = {self.small_blind_seat: "SB", self.big_blind_seat: "BB", NO_SEAT: ""}
@@ -119,6 +119,6 @@ class HandHistory:
             return blinds[seat]
         others = [each for each in self.seats if each not in blinds and each != self.button]
         place, behind = others.index(seat), len(others) - 1 - others.index(seat)
-        if behind < 3 and (place or len(others) < 3):
+        if behind < 3 and (place or len(others) < 3) and len(self.seats) > 2:
             return ("CO", "HJ", "LJ")[behind]
         return f"UTG+{place}" if place else "UTG"

@@ -6,7 +6,7 @@ The module `match` holds the class `Match`, and so on: a new module here is a ne
 import importlib
 import pkgutil
 
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 
 NAMES = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_")
 
@@ -17,4 +17,4 @@ def format_named(name: str) -> type[Format]:
     return format_class
 
 
-__all__ = ["NAMES", "Format", "Outcomes", "Predictions", "format_named"]
+__all__ = ["NAMES", "Format", "Outcomes", "Predictions", "Winnings", "format_named"]

@@ -1,7 +1,8 @@
 """What every format provides."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, TypeAlias
+from collections.abc import Iterable
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,25 @@ Outcomes: TypeAlias = NDArray[np.void]  # a structured array with one row for ea
 Predictions: TypeAlias = dict[str, Any]  # anything that JSON holds; empty where there are none
 
 
+class Winnings(NamedTuple):
+    """What each bot has really won, luck and all, in whatever the format is played for."""
+
+    unit: str
+    amounts: list[float]
+
+    @classmethod
+    def of_records(
+        cls, standings: list[Standing], won: str = "wins", lost: str = "losses"
+    ) -> "Winnings":
+        leads = [row.details[won] - row.details[lost] for row in standings]
+        return cls("matches won less lost", leads)
+
+    @classmethod
+    def of_cash(cls, hundredths: Iterable[float]) -> "Winnings":
+        """From sums of bb/100 over hands."""
+        return cls("big blinds won", [float(total) / 100 for total in hundredths])
+
+
 class Format(ABC):
     """A game is the unit of seeding, storage and statistics, and depends on its number alone.
 
@@ -29,6 +49,8 @@ class Format(ABC):
     length_option: str = "games"
     # How much of that option one of `resume --games` is: in cash, the hands of a game.
     length_per_game: int = 1
+    # Where pairings take turns, how many games it takes for each to have had one.
+    games_in_a_round: int = 1
     # The fields of an outcome whose values are the numbers of entries (-1 for none), or of bots.
     # Exported outcomes have names there.
     entry_fields: ClassVar[tuple[str, ...]] = ()
@@ -102,8 +124,12 @@ class Format(ABC):
         return {}
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        """Sentences to show under the standings."""
-        return []
+        """Sentences to show under the standings. These say why a prediction is missing."""
+        return [predictions["why_not"]] if "why_not" in predictions else []
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings | None:
+        """For the report's plot of winnings over time, which is left out without them."""
+        return None
 
     def is_settled(self, totals: Tally) -> bool:
         """Whether to stop before `games`. It is asked after each batch, in batch order."""

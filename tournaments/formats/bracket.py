@@ -14,11 +14,12 @@ from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.naming import MAX_ENTRIES
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats._parts.draws import SAMPLED_DRAWS, first_round, is_exact, title_chances
 from tournaments.formats._parts.kinds import kinds_of
 from tournaments.games.freezeouts import Freezeouts
 from tournaments.options import Options
+from tournaments.predicting import Attempts
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
@@ -129,7 +130,7 @@ class Bracket(Format):
         for bot, entrant in enumerate(self.entrants):
             # A bot takes the title or it does not, so measure that, then share it among entries.
             entries = entrant.entries
-            each = predictions["titles"][bot] if predictions else None
+            each = predictions["titles"][bot] if "titles" in predictions else None
             row = Standing.measured(
                 entrant,
                 WIN_RATE,
@@ -150,12 +151,15 @@ class Bracket(Format):
         return {"capped": int(totals.get("capped", 0))}
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        notes, cap = [], self.freezeouts.max_hands
+        notes, cap = super().notes(totals, predictions), self.freezeouts.max_hands
         if capped := int(totals.get("capped", 0)):
             notes.append(f"Decided by chips or a coin at the cap of {cap:,} hands: {capped:,}.")
-        if predictions and not predictions["exact"]:
+        if not predictions.get("exact", True):
             notes.append(f"The predictions average over a sample of {SAMPLED_DRAWS:,} draws.")
         return notes
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        return Winnings.of_records(standings, "matches_won", "matches_lost")
 
     def may_predict(self) -> bool:
         return self.freezeouts.may_predict(*(entrant.bot for entrant in self.entrants))
@@ -164,12 +168,12 @@ class Bracket(Format):
         """One bot under several names is one kind, and an even match for itself."""
         kinds = kinds_of(self.entrants)
         counts = collections.Counter(kinds[bot] for bot in self.bot_of)
-        bots = [self.entrants[kind].bot for kind in counts]
+        bots, attempts = [self.entrants[kind] for kind in counts], Attempts()
         beats = np.full((len(bots), len(bots)), 0.5)
         for one, other in itertools.combinations(range(len(bots)), 2):
-            if (exact := self.freezeouts.predict(bots[one], bots[other])) is None:
-                return {}
-            beats[one, other], beats[other, one] = exact.first_wins, exact.second_wins
+            if (wins := attempts.answer(self.freezeouts.predict, bots[one], bots[other])) is None:
+                return attempts.why_not
+            beats[one, other], beats[other, one] = wins, 1 - wins
         sizes = list(counts.values())
         chances = dict(zip(counts, title_chances(beats, sizes).tolist(), strict=True))
         return {"titles": [chances[kind] for kind in kinds], "exact": is_exact(sizes)}

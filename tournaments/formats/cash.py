@@ -1,7 +1,7 @@
 """One table, with the stacks reset every hand. Each game draws its own seats."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,13 @@ import numpy as np
 from harness.seats.lineup import Lineup
 from harness.table import MAX_SEATS
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._format import Format, Outcomes, Predictions
-from tournaments.games.cash import CashGame
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.games.cash import CashGame, if_finite
 from tournaments.options import Options
+from tournaments.predicting import Attempts
 from tournaments.results import BB_PER_100, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
-
-_GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 
 
 class Cash(Format):
@@ -52,7 +51,7 @@ class Cash(Format):
         game = self.game
         starts = np.arange(first, first + count) * self.game_hands
         deals = np.minimum(self.deals - starts, self.game_hands)
-        won, adjusted = game.play_rotations(lineup, first, deals, [range(game.seats)])
+        won, adjusted = game.play(lineup, first, deals, [range(game.seats)])
         chips: dict[str, Any] = {"won": won[:, 0].sum(axis=1)}
         if game.adjusts:
             chips["adjusted"] = adjusted[:, 0]
@@ -97,7 +96,7 @@ class Cash(Format):
                     raw=raw.mean,
                     raw_low=raw_low,
                     raw_high=raw_high,
-                    saving=_finite(self._saving(totals, [bot])),
+                    saving=if_finite(self._saving(totals, [bot])),
                 )
             )
         return rows
@@ -108,48 +107,37 @@ class Cash(Format):
             "adjust": self.game.method,
             "rotations": self.game.rotations,
             "deals": hands // self.game.rotations,
-            "saving": _finite(self._saving(totals, range(len(self.entrants)))),
+            "saving": if_finite(self._saving(totals, range(len(self.entrants)))),
         }
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         used = ["duplicate"] * (self.game.rotations > 1) + ["luck taken out"] * self.game.adjusts
         saving = self._saving(totals, range(len(self.entrants)))
+        notes = super().notes(totals, predictions)
         if not used or math.isnan(saving):
-            return []
+            return notes
         if math.isinf(saving):
             worth = "every game scores the same"
         else:
             worth = f"worth {saving:,.{1 if saving < 100 else 0}f} times as many hands"
-        return [f"{', '.join(used).capitalize()}: {worth}."]
+        return [f"{', '.join(used).capitalize()}: {worth}.", *notes]
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))
 
     def may_predict(self) -> bool:
-        from tournaments.predicting import is_predictable
-
-        return self.game.seats == 2 and all(is_predictable(each.bot) for each in self.entrants)
+        return self.game.may_predict(*(entrant.bot for entrant in self.entrants))
 
     def predict(self) -> Predictions:
-        from tournaments.predicting import predict_cash
-
-        first, second = (self.entrants[bot].bot for bot in self.bot_of)
-        rate = predict_cash(first, second, self.stack, self.stakes)
-        return {} if rate is None else {"bb_per_100": [rate, -rate]}
+        attempts = Attempts()
+        rate = attempts.answer(self.game.predict, *(self.entrants[bot] for bot in self.bot_of))
+        return attempts.why_not if rate is None else {"bb_per_100": [rate, -rate + 0.0]}
 
     def _scored(self, totals: Tally, bot: int) -> Sample:
         sample: Sample = totals.get(f"{'adjusted' if self.game.adjusts else 'raw'} {bot}", Sample())
         return sample
 
-    def _saving(self, totals: Tally, bots: Iterable[int]) -> float:
-        """How many hands of plain raw play one hand is worth to these bots; NaN if unknown."""
-        if self._scored(totals, 0).count < _GAMES_FOR_A_SAVING:
-            return math.nan
-        rotations, plain, left = self.game.rotations, 0.0, 0.0
-        for bot in bots:
-            plain += totals[f"{'plain' if rotations > 1 else 'raw'} {bot}"].variance / rotations
-            left += self._scored(totals, bot).variance
-        if not plain:
-            return math.nan
-        return plain / left if left > 1e-15 * plain else math.inf
-
-
-def _finite(number: float) -> float | None:
-    return number if math.isfinite(number) else None
+    def _saving(self, totals: Tally, bots: Sequence[int]) -> float:
+        key = "plain" if self.game.rotations > 1 else "raw"
+        plain = [totals.get(f"{key} {bot}", Sample()) for bot in bots]
+        return self.game.saving([self._scored(totals, bot) for bot in bots], plain)

@@ -6,7 +6,7 @@ from evaluator.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.formats._format import Outcomes, Predictions
 from tournaments.formats._parts.trials import Trials, read_field
-from tournaments.games.contests import saving
+from tournaments.games.contests import CashGames
 from tournaments.options import Options
 from tournaments.stats import Sample, SequentialTest, Verdict
 from tournaments.stats.tally import Tally
@@ -60,7 +60,7 @@ class Compare(Trials):
 
     def tally(self, outcomes: Outcomes) -> Tally:
         tally = self.tally_bots(outcomes, len(self.entrants))
-        for key in ("scores", "raw"):
+        for key in self.contest.measures:
             lead = (outcomes[key][:, NEW] - outcomes[key][:, OLD]) * self._scale
             tally[f"{key} difference"] = Sample.of(lead, outcomes["weight"] * self.seats_of[NEW])
         return tally
@@ -77,10 +77,11 @@ class Compare(Trials):
         new, old = predictions["bots"][:2] if predictions else (None, None)
         exact = None if new is None or old is None else (new - old) * self._scale
         difference = {"value": scores.mean, "low": low, "high": high, "predicted": exact}
-        if self.cash:
+        if isinstance(self.contest, CashGames):
             raw_low, raw_high = self.test.interval(raw, self.bounds)
             difference |= {"raw": raw.mean, "raw_low": raw_low, "raw_high": raw_high}
-            difference["saving"] = saving(scores, raw)
+            plain = totals.get("plain difference", Sample())
+            difference["saving"] = self.contest.saving(scores, plain)
         verdict = self.verdict(totals)
         decided = PASSED if verdict in _PASSING[self.require] else FAILED
         return {

@@ -16,11 +16,12 @@ from evaluator.reading import parse_count
 from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.games.mtt.conditions import Conditions
 from tournaments.games.mtt.rounds import play_round, register, start
 from tournaments.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.options import Options
+from tournaments.predicting import Attempts
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
@@ -109,6 +110,7 @@ class Field(Format):
         self.pairings = [
             (bot, size) for bot in range(1, len(entrants)) for size in (2, *self.sizes)
         ]
+        self.games_in_a_round = len(self.pairings)
         self.games = options.length("games", TRIALS * len(self.pairings))
         self.conditions = Conditions.read(options, self.sizes[-1])
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
@@ -171,7 +173,13 @@ class Field(Format):
         }
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        return self.conditions.cap_notes(int(totals.get("capped", 0)))
+        capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
+        return capped + super().notes(totals, predictions)
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        lost = [totals[f"losses {bot}"] for bot in range(1, len(standings))]
+        leads = [2 * each.total - each.count for each in lost]
+        return Winnings("heads-up matches won less lost", [-sum(leads), *leads])
 
     def may_predict(self) -> bool:
         first, *fields = self.entrants
@@ -179,7 +187,14 @@ class Field(Format):
 
     def predict(self) -> Predictions:
         first, *fields = self.entrants
-        return {"heads_up": [self.conditions.heads_up_chance(first, field) for field in fields]}
+        conditions, attempts = self.conditions, Attempts()
+        chances = [
+            attempts.answer(conditions.heads_up_chance, first, field)
+            if conditions.is_exact((first, field))
+            else None
+            for field in fields
+        ]
+        return {"heads_up": chances} | attempts.why_not
 
 
 def against_knockout(

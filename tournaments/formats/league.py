@@ -13,27 +13,27 @@ import numpy as np
 from evaluator.errors import InputError
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats._parts.kinds import kinds_of
 from tournaments.formats._parts.league_table import LeagueTable
 from tournaments.games.contests import CashGames, Contest, Matches, plays_cash
 from tournaments.options import Options
+from tournaments.predicting import Attempts
 from tournaments.results import Standing
-from tournaments.stats.moments import summed
+from tournaments.stats.moments import samples, summed
 from tournaments.stats.tally import Tally
 
 MAX_LEAGUE = 100
 
 # `score` and `raw` are the first entry's totals, and `weight` the freezeouts or hands they cover.
-OUTCOME = np.dtype(
-    [
-        ("entries", np.uint8, (2,)),
-        ("hands", np.uint32),
-        ("weight", np.uint32),
-        ("score", np.float64),
-        ("raw", np.float64),
-    ]
-)
+# In cash there is `plain` too, as in `Scores`.
+_FIELDS = [
+    ("entries", np.uint8, (2,)),
+    ("hands", np.uint32),
+    ("weight", np.uint32),
+    ("score", np.float64),
+    ("raw", np.float64),
+]
 
 
 class League(Format):
@@ -64,7 +64,8 @@ class League(Format):
         ]
         self._pairing[*np.transpose(self.pairings)] = np.arange(len(self.pairings))
         self.fixtures = np.argwhere(self._pairing[np.ix_(self.bot_of, self.bot_of)] >= 0)
-        self.games = self.contest.rounds * len(self.fixtures)
+        self.games_in_a_round = len(self.fixtures)
+        self.games = self.contest.rounds * self.games_in_a_round
         self._last: tuple[Tally, object, LeagueTable] | None = None
 
     @property
@@ -82,7 +83,9 @@ class League(Format):
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         rounds, fixtures = np.divmod(np.arange(first, first + count), len(self.fixtures))
         played = self.contest.play(lineup, first, rounds, self.fixtures[fixtures, None])
-        outcomes = np.zeros(count, OUTCOME)
+        outcomes = np.zeros(count, [*_FIELDS, *[("plain", np.float64)] * self.cash])
+        if self.cash:
+            outcomes["plain"] = played.plain[:, 0, 0]
         outcomes["entries"], outcomes["raw"] = self.fixtures[fixtures], played.raw[:, 0, 0]
         outcomes["hands"], outcomes["weight"] = played.hands, played.weights
         lead = played.scores[:, 0, 0] - played.scores[:, 0, 1]
@@ -95,6 +98,7 @@ class League(Format):
         tally = summed("score", count, which, scores, weights)
         if self.cash:
             tally |= summed("raw", count, which, raw, weights)
+            tally |= summed("plain", count, which, outcomes["plain"], weights)
             record = [raw > 0, raw == 0, raw < 0]
         else:
             draws = 2 * (scores - raw)
@@ -109,17 +113,28 @@ class League(Format):
     def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
         return {"gauntlet": self.gauntlet} | self._table(totals, predictions, watched).details()
 
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        if not self.cash:
+            return Winnings.of_records(standings)
+        won, raws = np.zeros(len(standings)), samples(totals, "raw", range(len(self.pairings)))
+        for pairing, raw in zip(self.pairings, raws, strict=True):
+            won[list(pairing)] += raw.total, -raw.total
+        return Winnings.of_cash(won)
+
     def may_predict(self) -> bool:
         able = [self.contest.may_predict(entrant.bot) for entrant in self.entrants]
         return any(able[first] and able[second] for first, second in self.pairings)
 
     def predict(self) -> Predictions:
+        attempts = Attempts()
+
         @functools.cache
         def exact(first: int, second: int) -> float | None:
-            return self.contest.predict(self.entrants[first].bot, self.entrants[second].bot)
+            return self.contest.attempt(attempts, self.entrants[first], self.entrants[second])
 
         kinds = kinds_of(self.entrants)
-        return {"pairings": [exact(kinds[first], kinds[second]) for first, second in self.pairings]}
+        found = [exact(kinds[first], kinds[second]) for first, second in self.pairings]
+        return {"pairings": found} | attempts.why_not
 
     def despite_faults(self, predictions: Predictions, faulty: set[int]) -> Predictions:
         known = zip(self.pairings, predictions["pairings"], strict=True)

@@ -6,9 +6,10 @@ import numpy as np
 
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.games.freezeouts import DRAW, Freezeouts
 from tournaments.options import Options
+from tournaments.predicting import Attempts
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
@@ -74,11 +75,16 @@ class Match(Format):
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         draws, cap = int(totals.get("draws", 0)), self.freezeouts.max_hands
-        return [f"Draws, at the cap of {cap:,} hands: {draws:,}."] if draws else []
+        notes = [f"Draws, at the cap of {cap:,} hands: {draws:,}."] if draws else []
+        return notes + super().notes(totals, predictions)
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        return Winnings.of_records(standings)
 
     def may_predict(self) -> bool:
         return self.freezeouts.may_predict(*(entrant.bot for entrant in self.entrants))
 
     def predict(self) -> Predictions:
-        exact = self.freezeouts.predict(*(self.entrants[bot].bot for bot in self.bot_of))
-        return {"wins": [exact.first_wins, exact.second_wins]} if exact else {}
+        attempts = Attempts()
+        wins = attempts.answer(self.freezeouts.predict, *(self.entrants[it] for it in self.bot_of))
+        return attempts.why_not if wins is None else {"wins": [wins, 1 - wins]}

@@ -10,12 +10,13 @@ from evaluator.jit import kernel
 from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.games.mtt.conditions import Conditions
 from tournaments.games.mtt.rounds import play_round, register, start
 from tournaments.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.options import Options
 from tournaments.payouts import Finishes, read_payouts
+from tournaments.predicting import Attempts
 from tournaments.results import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
@@ -167,7 +168,13 @@ class Mtt(Format):
         }
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        return self.conditions.cap_notes(int(totals.get("capped", 0)))
+        capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
+        return capped + super().notes(totals, predictions)
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        games = totals["wins 0"].count
+        buy_ins = [row.details["roi"]["value"] * row.entries * games for row in standings]
+        return Winnings("buy-ins won", buy_ins)
 
     def may_predict(self) -> bool:
         return self._all_alike() or (self.size == 2 and self.conditions.is_exact(self.entrants))
@@ -176,8 +183,9 @@ class Mtt(Format):
         """Each bot's chance that one of its entries wins."""
         if self._all_alike():
             return {"wins": [entrant.entries / self.size for entrant in self.entrants]}
-        chance = self.conditions.heads_up_chance(*self.entrants)
-        return {} if chance is None else {"wins": [chance, 1 - chance]}
+        attempts = Attempts()
+        chance = attempts.answer(self.conditions.heads_up_chance, *self.entrants)
+        return attempts.why_not if chance is None else {"wins": [chance, 1 - chance]}
 
     def _all_alike(self) -> bool:
         first, *others = self.entrants

@@ -11,7 +11,7 @@ from evaluator.ranges import Range
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.naming import BotName
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.games.shortstack import play_games
 from tournaments.options import Options
 from tournaments.predicting import NoPrediction
@@ -91,6 +91,9 @@ class Shortstack(Format):
             )
             for seat, name in _SEAT_NAMES.items()
         ]
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        return Winnings.of_cash(totals[name].total for name in _SEAT_NAMES.values())
 
     def may_predict(self) -> bool:
         return True

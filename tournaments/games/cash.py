@@ -1,5 +1,7 @@
 """A game of cash hands at one table, for every format that plays them."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evaluator.jit import kernel
 from evaluator.reading import parse_count
+from harness import Bot
 from harness.games import play_cash_hand
 from harness.native.records import new_record
 from harness.play import begin_game
@@ -15,8 +18,11 @@ from harness.rules.posting import set_stakes
 from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.options import Options
+from tournaments.predicting import cash_prediction, is_predictable
+from tournaments.stats import Sample
 
 METHODS = ("all-ins", "cards", "full")  # each does what the one before it does, and more
+_GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 
 
 @kernel
@@ -69,6 +75,28 @@ class CashGame:
         one_stack = 100 * self.stack / self.stakes.unit
         return -one_stack, one_stack * (self.seats - 1)
 
+    def may_predict(self, *bots: Bot) -> bool:
+        return self.seats == 2 and all(map(is_predictable, bots))
+
+    def predict(self, first: Bot, second: Bot) -> float:
+        """The first's bb/100, where `may_predict`. It can still raise NoPrediction."""
+        exact = cash_prediction(first, second, self.stack, self.stakes)
+        return round(exact, 10) + 0.0  # so that level play is not -0.00
+
+    def saving(self, scores: Sequence[Sample], plain: Sequence[Sample]) -> float:
+        """How many hands of plain raw play one hand is worth to these bots together.
+
+        `plain` is the raw result of each game's first rotation. It is NaN while unknown, and
+        infinite where every game scores the same.
+        """
+        if min(each.count for each in scores) < _GAMES_FOR_A_SAVING:
+            return math.nan
+        before = sum(each.variance for each in plain) / self.rotations
+        left = sum(each.variance for each in scores)
+        if not before:
+            return math.nan
+        return before / left if left > 1e-15 * before else math.inf
+
     def play(
         self, lineup: Lineup, first: int, hands: ArrayLike, seatings: ArrayLike
     ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
@@ -78,16 +106,9 @@ class CashGame:
         `lineup.players`, none twice in a group. In a game every group gets fresh instances and,
         place for place, the same seats, cards and seeds.
 
-        Both results are [games, groups, seats], in the order of `seatings`, and are sums over the
-        rotations: each covers `hands * rotations` hands. Under `raw` the two are equal.
+        The raw chips are [games, groups, rotations, seats], in the order of `seatings`. The
+        adjusted are [games, groups, seats], summed over the rotations; under `raw`, of the raw.
         """
-        won, adjusted = self.play_rotations(lineup, first, hands, seatings)
-        return won.sum(axis=2), adjusted
-
-    def play_rotations(
-        self, lineup: Lineup, first: int, hands: ArrayLike, seatings: ArrayLike
-    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """As `play`, but the raw chips are [games, groups, rotations, seats]."""
         hands = np.array(hands, np.int64)
         seatings = np.array(seatings, np.int64, order="C").reshape(-1, self.seats)
         if seatings.size and not 0 <= seatings.min() <= seatings.max() < len(lineup.players):
@@ -108,3 +129,8 @@ class CashGame:
             )
         _play(table, lineup.players, seats, first, hands, seatings, won)
         return won, won.sum(axis=2).astype(np.float64)
+
+
+def if_finite(number: float) -> float | None:
+    """JSON has no NaN or infinity."""
+    return number if math.isfinite(number) else None

@@ -10,10 +10,11 @@ from evaluator.errors import InputError
 from harness import Bot
 from harness.seats.lineup import Lineup
 from harness.stakes import Stakes
-from tournaments.games.cash import CashGame
+from tournaments.entrants.entrant import Entrant
+from tournaments.games.cash import CashGame, if_finite
 from tournaments.games.freezeouts import Freezeouts
 from tournaments.options import MAX_GAMES, Options
-from tournaments.predicting import is_predictable, predict_cash
+from tournaments.predicting import Attempts
 from tournaments.results import BB_PER_100, WIN_RATE
 from tournaments.stats import Sample, interval
 
@@ -22,7 +23,6 @@ Floats = NDArray[np.float64]
 
 _CASH_ONLY = ("hands", "game_hands", "raw", "adjust", "runouts")
 _MATCH_ONLY = ("structure", "level_hands", "max_hands")
-_GAMES_FOR_A_SAVING = 10
 
 
 class Scores(NamedTuple):
@@ -32,6 +32,7 @@ class Scores(NamedTuple):
     weights: Ints  # [game]: the hands, or the freezeouts, that each group played
     raw: Floats  # [game, group, seat]: what was won, with nothing for a draw or for bad luck
     scores: Floats  # the same, with half for a draw and the luck taken out of cash
+    plain: Floats  # `raw`, had every rotation of a cash game gone as its first did
 
 
 class Contest(ABC):
@@ -46,6 +47,7 @@ class Contest(ABC):
     typical_hands: int  # of one group in one round
     stack: int
     stakes: Stakes
+    measures: tuple[str, ...] = ("scores", "raw")  # those of `Scores` that are worth storing
     game: CashGame | None = None
 
     @abstractmethod
@@ -59,11 +61,18 @@ class Contest(ABC):
     def may_predict(self, *bots: Bot) -> bool: ...
 
     @abstractmethod
-    def predict(self, first: Bot, second: Bot) -> float | None:
-        """The first bot's exact score, heads-up."""
+    def predict(self, first: Bot, second: Bot) -> float:
+        """The first's exact score, where `may_predict`. It can still raise NoPrediction."""
+
+    def attempt(self, attempts: Attempts, first: Entrant, second: Entrant) -> float | None:
+        """`predict`, for a format in which only some of the pairings may have a prediction."""
+        able = self.may_predict(first.bot, second.bot)
+        return attempts.answer(self.predict, first, second) if able else None
 
     @abstractmethod
-    def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
+    def unadjusted(
+        self, scores: Sample, raw: Sample, plain: Sample, watched: bool
+    ) -> dict[str, Any]:
         """The keys that stand beside a score to say what was really won."""
 
 
@@ -89,22 +98,24 @@ class Matches(Contest):
         wins = (winners == seats).sum(axis=1, dtype=float)
         draws = rotations - wins.sum(axis=2, keepdims=True)
         hands = outcomes["hands"].sum(axis=1, dtype=np.int64)
-        return Scores(hands, np.full(count, rotations), wins, wins + draws / 2)
+        return Scores(hands, np.full(count, rotations), wins, wins + draws / 2, wins)
 
     def may_predict(self, *bots: Bot) -> bool:
         return self.freezeouts.may_predict(*bots)
 
-    def predict(self, first: Bot, second: Bot) -> float | None:
-        exact = self.freezeouts.predict(first, second)
-        return exact.first_wins if exact else None
+    def predict(self, first: Bot, second: Bot) -> float:
+        return self.freezeouts.predict(first, second)
 
-    def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
+    def unadjusted(
+        self, scores: Sample, raw: Sample, plain: Sample, watched: bool
+    ) -> dict[str, Any]:
         wins, draws = round(raw.total), round(2 * (scores.total - raw.total))
         return {"wins": wins, "losses": round(raw.weight) - wins - draws, "draws": draws}
 
 
 class CashGames(Contest):
     metric, even, length_option = BB_PER_100, 0.0, "hands"
+    measures = ("scores", "raw", "plain")
     game: CashGame
 
     def __init__(self, options: Options, seats: int, hands: int, duplicate: bool) -> None:
@@ -132,35 +143,35 @@ class CashGames(Contest):
     def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
         game = self.game
         deals = np.minimum(self.deals - rounds * game.game_hands, game.game_hands)
-        raw, adjusted = np.zeros((2, *groups.shape))
+        raw, adjusted, plain = np.zeros((3, *groups.shape))
         if not len(groups):
             game.play(lineup, first, deals, [range(game.seats)])  # only to compile
-        elif (groups == groups[0]).all():
-            raw[:], adjusted[:] = game.play(lineup, first, deals, groups[0])
-        else:
-            for place, seatings in enumerate(groups):
-                played = game.play(lineup, first + place, deals[place : place + 1], seatings)
-                raw[place], adjusted[place] = played
+        alike = len(groups) and (groups == groups[0]).all()
+        step = len(groups) if alike else 1
+        for place in range(0, len(groups), step):
+            part = slice(place, place + step)
+            won, adjusted[part] = game.play(lineup, first + place, deals[part], groups[place])
+            raw[part], plain[part] = won.sum(axis=2), won[:, :, 0] * game.rotations
         weights, scale = deals * game.rotations, 100 / self.stakes.unit
-        return Scores(weights * groups.shape[1], weights, raw * scale, adjusted * scale)
+        return Scores(
+            weights * groups.shape[1], weights, raw * scale, adjusted * scale, plain * scale
+        )
 
     def may_predict(self, *bots: Bot) -> bool:
-        return self.game.seats == 2 and all(map(is_predictable, bots))
+        return self.game.may_predict(*bots)
 
-    def predict(self, first: Bot, second: Bot) -> float | None:
-        exact = predict_cash(first, second, self.stack, self.stakes)
-        return None if exact is None else round(exact, 10) + 0.0  # so that level play is not -0.00
+    def predict(self, first: Bot, second: Bot) -> float:
+        return self.game.predict(first, second)
 
-    def unadjusted(self, scores: Sample, raw: Sample, watched: bool) -> dict[str, Any]:
+    def unadjusted(
+        self, scores: Sample, raw: Sample, plain: Sample, watched: bool
+    ) -> dict[str, Any]:
         low, high = interval(raw, self.bounds, watched=watched)
-        return {"raw": raw.mean, "raw_low": low, "raw_high": high, "saving": saving(scores, raw)}
+        saving = self.saving(scores, plain)
+        return {"raw": raw.mean, "raw_low": low, "raw_high": high, "saving": saving}
 
-
-def saving(adjusted: Sample, raw: Sample) -> float | None:
-    """How many raw hands, of the same deals, one adjusted hand is worth; None if it is unknown."""
-    if adjusted.count < _GAMES_FOR_A_SAVING or adjusted.variance <= 1e-15 * raw.variance:
-        return None
-    return raw.variance / adjusted.variance if raw.variance else None
+    def saving(self, scores: Sample, plain: Sample) -> float | None:
+        return if_finite(self.game.saving([scores], [plain]))
 
 
 def plays_cash(options: Options, default: bool) -> bool:

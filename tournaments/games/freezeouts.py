@@ -12,7 +12,7 @@ from harness.play import begin_game, enter
 from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.options import Options
-from tournaments.predicting import FreezeoutPrediction, is_predictable, predict_freezeout
+from tournaments.predicting import freezeout_prediction, is_predictable
 from tournaments.structures import read_structure
 
 MAX_HANDS = 100_000
@@ -91,7 +91,7 @@ class Freezeouts:
     def may_predict(self, *bots: Bot) -> bool:
         return not self.structure.rises and all(map(is_predictable, bots))
 
-    def predict(self, first: Bot, second: Bot) -> FreezeoutPrediction | None:
-        if not self.may_predict(first, second):
-            return None
-        return predict_freezeout(first, second, self.stack, self.stakes, self.max_hands)
+    def predict(self, first: Bot, second: Bot) -> float:
+        """The first's chance of winning, where `may_predict`. It can still raise NoPrediction."""
+        exact = freezeout_prediction(first, second, self.stack, self.stakes, self.max_hands)
+        return exact.first_wins

@@ -137,7 +137,7 @@ def play_adjusted(
     mixes: bool,
     runouts: int | None,
 ) -> NDArray[np.float64]:
-    """Fill in `won` and return the adjusted chips, as `CashGame.play_rotations` describes them.
+    """Fill in `won` and return the adjusted chips, as `CashGame.play` describes them.
 
     The table's stakes must be set. With no `runouts`, every board counts.
     """

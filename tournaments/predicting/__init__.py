@@ -4,17 +4,14 @@ from tournaments.predicting.predictions import (
     FreezeoutPrediction,
     cash_prediction,
     freezeout_prediction,
-    predict_cash,
-    predict_freezeout,
 )
-from tournaments.predicting.refusals import NoPrediction, is_predictable
+from tournaments.predicting.refusals import Attempts, NoPrediction, is_predictable
 
 __all__ = [
+    "Attempts",
     "FreezeoutPrediction",
     "NoPrediction",
     "cash_prediction",
     "freezeout_prediction",
     "is_predictable",
-    "predict_cash",
-    "predict_freezeout",
 ]

@@ -26,24 +26,6 @@ class FreezeoutPrediction:
     hands: float
 
 
-def predict_freezeout(
-    first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int | None = None
-) -> FreezeoutPrediction | None:
-    """`freezeout_prediction`, or None where there is none."""
-    try:
-        return freezeout_prediction(first, second, stack, stakes, max_hands)
-    except NoPrediction:
-        return None
-
-
-def predict_cash(first: Bot, second: Bot, stack: int, stakes: Stakes) -> float | None:
-    """`cash_prediction`, or None where there is none."""
-    try:
-        return cash_prediction(first, second, stack, stakes)
-    except NoPrediction:
-        return None
-
-
 def freezeout_prediction(
     first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int | None = None
 ) -> FreezeoutPrediction:

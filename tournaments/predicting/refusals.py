@@ -1,12 +1,34 @@
 """Which bots have exact predictions, and the error that says why one does not exist."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from evaluator.errors import InputError
 from harness.bot import Bot
 from harness.pushfold import PushFoldBot, plays_from_table
+from tournaments.entrants.entrant import Entrant
+
+Answer = TypeVar("Answer")
 
 
 class NoPrediction(InputError):
     """There is no exact answer. The message says why."""
+
+
+class Attempts:
+    """Asks for a format's predictions, and keeps the first reason for which one is refused."""
+
+    def __init__(self) -> None:
+        self.why_not: dict[str, str] = {}  # to join the predictions, for `Format.notes` to show
+
+    def answer(self, predict: Callable[[Bot, Bot], Answer], *pair: Entrant) -> Answer | None:
+        first, second = pair
+        try:
+            return predict(first.bot, second.bot)
+        except NoPrediction as why:
+            note = f"There is no prediction for {first.name} against {second.name}. {why}"
+            self.why_not.setdefault("why_not", note)
+            return None
 
 
 def is_predictable(bot: Bot) -> bool:

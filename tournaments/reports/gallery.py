@@ -98,6 +98,8 @@ def _finishes(result: Result) -> _Drawn:
 
 
 def _winnings(result: Result, moments: Sequence[Moment]) -> _Drawn:
+    if not moments[-1].winnings:
+        return
     caption = "Running totals over all of a bot's entries, with no adjustment for luck."
     if result.format == "sweep":
         caption += " The games that the sweep holds back are left out."

@@ -63,16 +63,17 @@ def winnings(result: Result, moments: Sequence[Moment]) -> "Figure":
     drawn = drawing.figure(_WIDTH, 3.6)
     axes = drawn.subplots()
     names = [row.bot for row in result.standings[:MOST_BOTS]]
+    won = [moment.winnings for moment in moments if moment.winnings]
     for name in names:
         bot = result.bots.index(name)
         dashes = _DASHES[bot // len(drawing.COLOURS) % len(_DASHES)]
-        totals = [0, *(moment.winnings[bot] for moment in moments)]
+        totals = [0, *(it.amounts[bot] for it in won)]
         axes.plot(games, totals, dashes, color=_colour(bot), label="bot")
     legend = drawn.legend(loc="outside right upper", ncols=1 + len(names) // 17)
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(shortened(name, _NAME))  # as a label, one that begins with _ is dropped
     axes.axhline(0, color="grey", lw=0.8)
-    axes.set(xlabel="games", ylabel=moments[0].unit)
+    axes.set(xlabel="games", ylabel=won[0].unit)
     axes.yaxis.set_major_formatter(lambda amount, _: _short(amount))
     _count_along(axes)
     return drawn

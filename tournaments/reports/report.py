@@ -8,9 +8,6 @@ from typing import Any
 from evaluator.errors import InputError
 from evaluator.reading import parse_count
 from harness.histories import HandHistory
-from tournaments.formats import Format
-from tournaments.formats.field import Field
-from tournaments.formats.league import League
 from tournaments.histories.selection import bot_named, hands
 from tournaments.reports.breakdowns import Breakdown, break_down
 from tournaments.results import Result
@@ -67,7 +64,7 @@ def report(
         result, spec = store.result(), store.spec()
     bots = [row.bot for row in result.standings] if bot is None else [bot_named(spec, bot)]
     games = _games_to_look_at(result, sample, all_games)
-    in_round = _games_in_a_round(spec.format)
+    in_round = spec.format.games_in_a_round  # a fair sample is whole rounds
     if in_round <= _MOST_STRETCH * games:
         games = min(-(-games // in_round) * in_round, result.games)
     if not games:
@@ -93,13 +90,6 @@ def report(
     if absent := [name for name in bots if name not in made.breakdowns]:
         made.remarks.append(f"Not dealt into any of these games: {', '.join(absent)}.")
     return made
-
-
-def _games_in_a_round(format: Format) -> int:
-    """Where pairings take turns, a fair sample is whole rounds."""
-    if isinstance(format, League):
-        return len(format.fixtures)
-    return len(format.pairings) if isinstance(format, Field) else 1
 
 
 def _games_to_look_at(result: Result, sample: int | str | None, all_games: bool) -> int:

@@ -77,7 +77,8 @@ def test_a_game_depends_on_its_number_alone():
 def test_groups_meet_the_same_luck():
     _, lineup = seat("random", "random", "lag", "tag")
     game = CashGame(Options({"duplicate": True}), 2)
-    for chips in game.play(lineup, 0, [100, 50], [[0, 2], [3, 2], [1, 2]]):
+    raw, adjusted = game.play(lineup, 0, [100, 50], [[0, 2], [3, 2], [1, 2]])
+    for chips in (raw.sum(axis=2), adjusted):
         assert chips.shape == (2, 3, 2)
         assert (chips[:, 0] == chips[:, 2]).all()
         assert (chips[:, 0] != chips[:, 1]).any()

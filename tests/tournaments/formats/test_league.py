@@ -32,7 +32,7 @@ def test_games_are_for_each_pairing_and_agree_with_the_solver():
 @pytest.mark.parametrize("luck", [{"raw": True}, {"duplicate": True}], ids=str)
 def test_cash_agrees_with_the_solver(luck):
     result = played("league", *FIELD, stack=20, hands=7950, game_hands=100, predict=True, **luck)
-    assert result.hands == 6 * 8000  # whole games
+    assert result.hands == 6 * 7950
     assert all(abs(row.errors_away) < 4 for row in result.standings)
     assert sum(row.value for row in result.standings) == pytest.approx(0, abs=1e-9)
     assert sum(row.details["raw"] for row in result.standings) == pytest.approx(0, abs=1e-9)

@@ -9,10 +9,9 @@ from harness.stakes import Stakes
 from tests.tournaments.predicting.pairings import STRUCTURES, Waverer
 from tournaments.predicting import (
     NoPrediction,
+    cash_prediction,
     freezeout_prediction,
     is_predictable,
-    predict_cash,
-    predict_freezeout,
 )
 
 BLINDS, ANTE = Stakes(1, 2), Stakes(ante=1)
@@ -28,7 +27,7 @@ BLINDS, ANTE = Stakes(1, 2), Stakes(ante=1)
     ],
 )
 def test_the_known_answers_against_bob(caller, stack, stakes, wins):
-    predicted = predict_freezeout(caller, Bob(), stack, stakes, 100_000)
+    predicted = freezeout_prediction(caller, Bob(), stack, stakes, 100_000)
     assert predicted.first_wins == pytest.approx(wins, abs=1e-9)
 
 
@@ -51,18 +50,19 @@ def test_in_cash_a_folder_loses_its_blinds_and_nash_makes_the_games_value():
         def shove_chance(self, spot):
             return super().shove_chance(spot) if spot.on_button else 0.0
 
-    assert predict_cash(Folder(), Bob(), 200, BLINDS) == pytest.approx(-75)
+    assert cash_prediction(Folder(), Bob(), 200, BLINDS) == pytest.approx(-75)
     steals = share(solve_pushfold(10).shoves)
     in_big_blind = 0.5 * (1 - steals) - steals
-    assert predict_cash(NashOnTheButton(), Nash(), 20, BLINDS) == pytest.approx(
+    assert cash_prediction(NashOnTheButton(), Nash(), 20, BLINDS) == pytest.approx(
         50 * (-0.045371 + in_big_blind), abs=1e-4
     )
 
 
 def test_a_cap_voids_the_prediction_only_where_it_matters():
     uncapped = freezeout_prediction(Alice(), Bob(), 200, BLINDS)
-    assert predict_freezeout(Alice(), Bob(), 200, BLINDS, 100) is None
-    assert predict_freezeout(Alice(), Bob(), 200, BLINDS, 2000) == uncapped
+    with pytest.raises(NoPrediction, match="cap of 100 hands matters"):
+        freezeout_prediction(Alice(), Bob(), 200, BLINDS, 100)
+    assert freezeout_prediction(Alice(), Bob(), 200, BLINDS, 2000) == uncapped
 
 
 def test_the_bound_on_outlasting_a_cap_is_true_and_close():
@@ -99,14 +99,14 @@ class FailsWhenShort(PushFoldBot):
     ],
 )
 def test_there_is_no_prediction_and_a_reason(bot, stack, why):
-    assert predict_freezeout(bot, Bob(), stack, BLINDS, 100_000) is None
     with pytest.raises(NoPrediction, match=why):
         freezeout_prediction(bot, Bob(), stack, BLINDS)
 
 
 def test_only_bots_that_play_from_their_table_are_predictable():
     assert [is_predictable(bot) for bot in (Nash(), Station(), Listener())] == [True, False, False]
-    assert predict_cash(Station(), Bob(), 20, BLINDS) is None
+    with pytest.raises(NoPrediction, match="not a PushFoldBot"):
+        cash_prediction(Station(), Bob(), 20, BLINDS)
 
 
 def test_a_bot_that_draws_its_own_numbers_is_refused():

@@ -72,7 +72,7 @@ def test_a_match_converges_on_its_prediction(tmp_path):
     assert moments[-1].games == 500
     for moment in moments:
         assert moment.standings[0].value == pytest.approx(wins[moment.games - 1] / moment.games)
-        assert moment.winnings[0] == 2 * wins[moment.games - 1] - moment.games
+        assert moment.winnings.amounts[0] == 2 * wins[moment.games - 1] - moment.games
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_winnings_are_the_chips_of_the_hands(tmp_path, format, bots, options):
     for hand in hands(result.run):
         for seat in hand.seats.values():
             won[seat.name] += seat.won / 2
-    assert course_of(result)[-1].winnings == pytest.approx(
+    assert course_of(result)[-1].winnings.amounts == pytest.approx(
         list(won.values())[: len(result.standings)]
     )
 
@@ -99,7 +99,7 @@ def test_a_fields_winnings_are_its_heads_up_games(tmp_path):
     result = tournaments.play("field", *THREE, sizes=[3], games=40, workers=1, out=tmp_path)
     games = outcomes(result.run)
     lead = 2 * games["won"][games["entrants"] == 2].sum() - 20
-    winnings = course_of(result)[-1].winnings
+    winnings = course_of(result)[-1].winnings.amounts
     assert winnings[0] == lead == -sum(winnings[1:])
 
 
@@ -109,7 +109,7 @@ def test_knockouts_and_tournaments_show_their_finishes(tmp_path, mtt_run):
     assert list(plots) == [CONVERGENCE, CROSS_TABLE, FINISHES, WINNINGS]
     assert "3–4" in plots[FINISHES]
     assert "station" in Page(write_page(report(mtt_run.run), tmp_path / "a.html")).plots[FINISHES]
-    assert sum(course_of(mtt_run)[-1].winnings) == pytest.approx(0, abs=1e-9)
+    assert sum(course_of(mtt_run)[-1].winnings.amounts) == pytest.approx(0, abs=1e-9)
 
 
 def test_the_page_never_replaces_another_kind_of_file(cash_run):

@@ -18,15 +18,15 @@ class Side(NamedTuple):
 
     opponent: int
     score: Sample
-    raw: Sample  # empty in freezeouts
+    raw: Sample  # this and `plain` are empty in freezeouts
+    plain: Sample
     record: list[int]  # wins, draws and losses; a cash game is won by ending it ahead
     predicted: float | None
 
     def turned(self, opponent: int, even: float) -> "Side":
         exact = None if self.predicted is None else 2 * even - self.predicted
-        return Side(
-            opponent, mirrored(self.score, even), mirrored(self.raw, even), self.record[::-1], exact
-        )
+        score, raw, plain = (mirrored(it, even) for it in (self.score, self.raw, self.plain))
+        return Side(opponent, score, raw, plain, self.record[::-1], exact)
 
 
 class LeagueTable:
@@ -43,10 +43,12 @@ class LeagueTable:
         self._sides: list[list[Side]] = [[] for _ in entrants]
         self._first_sides: dict[tuple[int, int], Side] = {}
         self._in_cash = contest.metric != WIN_RATE
-        scores, raws = (samples(totals, key, range(len(pairings))) for key in ("score", "raw"))
+        scores, raws, plains = (
+            samples(totals, key, range(len(pairings))) for key in ("score", "raw", "plain")
+        )
         records = totals.get("records", np.zeros((len(pairings), 3), int)).tolist()
         for at, (first, second) in enumerate(pairings):
-            side = Side(second, scores[at], raws[at], records[at], predicted[at])
+            side = Side(second, scores[at], raws[at], plains[at], records[at], predicted[at])
             self._first_sides[first, second] = side
             self._sides[first].append(side)
             self._sides[second].append(side.turned(first, contest.even))
@@ -62,7 +64,8 @@ class LeagueTable:
         score = averaged([side.score for side in sides], shares)
         if self._in_cash:
             raw = averaged([side.raw for side in sides], shares)
-            beside = contest.unadjusted(score, raw, self._watched)
+            plain = averaged([side.plain for side in sides], shares)
+            beside = contest.unadjusted(score, raw, plain, self._watched)
         else:
             record = np.sum([side.record for side in sides], axis=0).tolist()
             beside = dict(zip(("wins", "draws", "losses"), record, strict=True))

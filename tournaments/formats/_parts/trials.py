@@ -9,10 +9,11 @@ from evaluator.errors import InputError
 from harness.seats.lineup import Lineup
 from harness.table import MAX_SEATS
 from tournaments.entrants.entrant import Entrant, read_entrants
-from tournaments.formats._format import Format, Outcomes, Predictions
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats._parts.grid import split
 from tournaments.games.contests import CashGames, Contest, Matches, plays_cash
 from tournaments.options import Options
+from tournaments.predicting import Attempts
 from tournaments.results import Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
@@ -89,14 +90,14 @@ class Trials(Format):
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         groups = np.broadcast_to(self.groups, (count, *self.groups.shape))
         played = self.contest.play(lineup, first, np.arange(first, first + count), groups)
-        by_bot = np.float64, (len(self.entrants),)
+        by_bot = [(key, np.float64, (len(self.entrants),)) for key in self.contest.measures]
         whole = [(key, np.int64) for key in ("game", "hands", "weight")]
-        outcomes = np.zeros(count, [*whole, ("scores", *by_bot), ("raw", *by_bot)])
+        outcomes = np.zeros(count, [*whole, *by_bot])
         outcomes["game"] = np.arange(first, first + count)
         outcomes["hands"], outcomes["weight"] = played.hands, played.weights
         for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
-            outcomes["scores"][:, bot] += played.scores[:, group, seat]
-            outcomes["raw"][:, bot] += played.raw[:, group, seat]
+            for key in self.contest.measures:
+                outcomes[key][:, bot] += getattr(played, key)[:, group, seat]
         return outcomes
 
     def tally_bots(self, outcomes: Outcomes, bots: int, prefix: str = "") -> Tally:
@@ -104,7 +105,7 @@ class Trials(Format):
             f"{prefix}{key} {bot}": Sample.of(
                 outcomes[key][:, bot], outcomes["weight"] * self.seats_of[bot]
             )
-            for key in ("scores", "raw")
+            for key in self.contest.measures
             for bot in range(bots)
         }
 
@@ -112,7 +113,9 @@ class Trials(Format):
         self, bot: int, totals: Tally, predictions: Predictions, watched: bool, prefix: str = ""
     ) -> Standing:
         contest = self.contest
-        score, raw = (totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw"))
+        score, raw, plain = (
+            totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw", "plain")
+        )
         return Standing.measured(
             self.entrants[bot],
             contest.metric,
@@ -120,7 +123,7 @@ class Trials(Format):
             contest.bounds,
             predicted=predictions["bots"][bot] if predictions else None,
             watched=watched,
-            **contest.unadjusted(score, raw, watched),
+            **contest.unadjusted(score, raw, plain, watched),
         )
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
@@ -140,18 +143,26 @@ class Trials(Format):
         low, high = self.contest.bounds
         return low - high, high - low
 
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        if not self.cash:
+            return Winnings.of_records(standings)
+        return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))
+
     def may_predict(self) -> bool:
         able = np.array([self.contest.may_predict(entrant.bot) for entrant in self.entrants])
         return bool(able[self.bot_of[self.groups]].all(axis=1).any())
 
     def predict(self) -> Predictions:
+        attempts = Attempts()
+
         @functools.cache
         def exact(first: int, second: int) -> float:
-            score = self.contest.predict(self.entrants[first].bot, self.entrants[second].bot)
+            score = self.contest.attempt(attempts, self.entrants[first], self.entrants[second])
             return np.nan if score is None else score
 
         totals = np.zeros(len(self.entrants))
         for first, second in self.bot_of[self.groups].tolist():
             totals[first] += exact(first, second)
             totals[second] += 2 * self.contest.even - exact(first, second)
-        return {"bots": [None if np.isnan(it) else it for it in (totals / self.seats_of).tolist()]}
+        scores = [None if np.isnan(it) else it for it in (totals / self.seats_of).tolist()]
+        return {"bots": scores} | attempts.why_not

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+from harness import Bot
 from harness.native.records import new_record
 from harness.table import MAX_SEATS, Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.games.mtt.state import Tournament
 from tournaments.options import Options
-from tournaments.predicting import is_predictable, predict_freezeout
+from tournaments.predicting import freezeout_prediction, is_predictable
 from tournaments.structures import Structure, read_structure
 
 MAX_ROUNDS = 100_000
@@ -50,13 +51,10 @@ class Conditions:
         """Whether a heads-up chance may be known without playing. This is quick."""
         return not self.structure.rises and all(is_predictable(it.bot) for it in pair)
 
-    def heads_up_chance(self, first: Entrant, second: Entrant) -> float | None:
-        """The first's exact chance in a tournament of these two, if it has one."""
-        if not self.is_exact((first, second)):
-            return None
+    def heads_up_chance(self, first: Bot, second: Bot) -> float:
+        """The first's chance in a tournament of two, if `is_exact`. It can raise NoPrediction."""
         stakes = self.structure.first
-        exact = predict_freezeout(first.bot, second.bot, self.stack, stakes, self.max_rounds)
-        return exact.first_wins if exact else None
+        return freezeout_prediction(first, second, self.stack, stakes, self.max_rounds).first_wins
 
     def cap_notes(self, capped: int) -> list[str]:
         note = f"Decided by chips, at the cap of {self.max_rounds:,} hands a table: {capped:,}."

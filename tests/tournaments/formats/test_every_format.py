@@ -1,0 +1,47 @@
+"""What the formats do alike."""
+
+import pytest
+
+from tests.tournaments.formats.playing import played
+
+
+@pytest.mark.parametrize(
+    ("format", "options"),
+    [
+        ("match", {}),
+        ("league", {}),
+        ("bracket", {}),
+        ("compare", {}),
+        ("mtt", {"blinds": "1/2"}),
+        ("field", {"blinds": "1/2", "sizes": [3]}),
+    ],
+)
+def test_a_note_says_why_push_fold_bots_have_no_prediction(format, options):
+    result = played(format, "alice", "bob", stack=40, games=4, max_hands=5, predict=True, **options)
+    assert all(row.predicted is None for row in result.standings)
+    why = "There is no prediction for alice against bob. The cap of 5 hands matters"
+    assert sum(note.startswith(why) for note in result.notes) == 1
+
+
+def test_a_bot_that_plays_after_the_flop_needs_no_such_note():
+    result = played("league", "alice", "bob", "station", stack=20, games=2, predict=True)
+    assert not result.notes
+
+
+@pytest.mark.parametrize("format", ["cash", "league", "compare"])
+def test_the_saving_is_over_plain_hands_and_so_counts_duplicate(format):
+    def half_width(row):
+        return row.high - row.low
+
+    def nash(**options):
+        more = {} if format == "cash" else {"cash": True}
+        more |= {"margin": 0, "alpha": 1e-12} if format == "compare" else {}
+        bots = "nash", "caller('22+,A2+,K2+,Q8+')"
+        return played(format, *bots, stack=20, hands=80_000, game_hands=20, **more, **options)[
+            "nash"
+        ]
+
+    plain, duplicate = nash(raw=True, duplicate=False), nash(raw=True, duplicate=True)
+    narrower = (half_width(plain) / half_width(duplicate)) ** 2
+    assert narrower > 1.5
+    assert duplicate.details["saving"] == pytest.approx(narrower, rel=0.2)
