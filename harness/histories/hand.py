@@ -111,7 +111,10 @@ class HandHistory:
         return [(turn.seat, turn.fault) for turn in self.turns if turn.fault] + outside
 
     def position(self, seat: int) -> str:
-        """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and on. Heads-up: BTN and BB, or with no blinds UTG."""
+        """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and so on.
+
+        Heads-up there are BTN and BB, or with antes alone BTN and UTG.
+        """
         if seat == self.button:
             return "BTN"
         blinds = {self.small_blind_seat: "SB", self.big_blind_seat: "BB", NO_SEAT: ""}

@@ -13,21 +13,21 @@ from tournaments.running.store import Store
 from tournaments.spec import Spec
 
 
-def outcomes(run: str | Path, games: Games = None) -> Outcomes:
+def outcomes(run: str | Path, game: Games = None) -> Outcomes:
     """One row for each game, as a structured array that `pandas.DataFrame` takes as it is.
 
     `game` comes first. A figure that each entry has is a column for each, such as `won_alice`, or
     `won_bob#2` for a bot's second entry. `winner` and its like hold names, and none for a draw.
     """
-    parts = list(outcome_batches(run, games))
+    parts = list(outcome_batches(run, game))
     return np.concatenate(parts) if parts else np.zeros(0, [("game", np.int64)])
 
 
-def outcome_batches(run: str | Path, games: Games = None) -> Iterator[Outcomes]:
+def outcome_batches(run: str | Path, game: Games = None) -> Iterator[Outcomes]:
     """The same rows, a stored batch at a time."""
     with Store.open(run) as store:
         spec = store.spec()
-        for stretch in game_ranges(games, store.progress().games):
+        for stretch in game_ranges(game, store.progress().games):
             for batch, stored in store.stretch(stretch):
                 columns: dict[str, Any] = {
                     "game": np.arange(batch.first, batch.first + batch.count)

@@ -13,8 +13,9 @@ from evaluator.errors import InputError, suggestion
 from harness.histories.hand import HandHistory
 from harness.histories.writing import phh_text, write_phhs
 from tournaments.histories import rows as tables
+from tournaments.histories import selection
 from tournaments.histories.columns import outcome_batches
-from tournaments.histories.selection import Games, hands
+from tournaments.histories.selection import Games
 from tournaments.running.store import Store
 
 FORMATS = ("phhs", "phh", "csv", "jsonl")
@@ -32,8 +33,9 @@ class Exported:
 def export(
     run: str | Path,
     to: str | Path | None = None,
-    games: Games = None,
+    game: Games = None,
     *,
+    hands: int | str | None = None,
     format: str | None = None,
     rows: str | None = None,
     watch: Callable[[int], object] | None = None,
@@ -43,11 +45,12 @@ def export(
 
     The format is the file's suffix unless given. A .phh file holds one hand; as "phh" to a folder,
     each hand is a file in it. CSV and JSON Lines have a row for each game, or for each hand once
-    there is a filter, unless `rows` says "games", "hands" or "seats". `games` and `filters` are
-    those of `hands`. `watch` is called with the count so far.
+    there is a filter, unless `rows` says "games", "hands" or "seats". `game` and `filters` are
+    those of `tournaments.hands`, and `hands` is its `limit`. `watch` gets the count so far.
     """
     path = None if to is None or to == "-" else Path(os.path.expanduser(to))  # noqa: PTH111
     format = _format(format, path)
+    filters = {"limit": hands} | filters
     filters = {key: it for key, it in filters.items() if it is not None and it is not False}
     unit = _choice(
         "rows", rows or ("games" if format in _WRITERS and not filters else "hands"), ROWS
@@ -58,9 +61,9 @@ def export(
         if filters:
             raise InputError("rows: games are chosen only by number. Other filters choose hands.")
         with _written(path) as file:
-            found = _counted(tables.game_rows(outcome_batches(run, games)), watch)
+            found = _counted(tables.game_rows(outcome_batches(run, game)), watch)
             return Exported(_WRITERS[format](found, file), unit, format)
-    with contextlib.closing(hands(run, games, **filters)) as chosen:
+    with contextlib.closing(selection.hands(run, game, **filters)) as chosen:
         counted = _counted(chosen, watch)
         if format == "phh":
             return Exported(_write_phh(counted, path), unit, format)

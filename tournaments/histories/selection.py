@@ -25,7 +25,7 @@ _STAGES = (*STREET_NAMES, "showdown")
 
 def hands(
     run: str | Path,
-    games: Games = None,
+    game: Games = None,
     *,
     bot: str | None = None,
     street: str | int | None = None,
@@ -42,7 +42,7 @@ def hands(
     checked first: a changed bot is an InputError, and one that does not repeat is NotRepeatable.
     A run that is still going gives the games that it had stored when this was called.
 
-    games:    a number from 0, several, a range, or text such as "3,10-19"
+    game:     a number from 0, several, a range, or text such as "3,10-19"
     bot:      hands that this bot was dealt into; `faults` and `losses` then mean its own
     street:   hands that reached "flop", "turn", "river" or "showdown"
     min_pot, max_pot: in chips, or in the hand's big blinds as "50bb"
@@ -53,7 +53,7 @@ def hands(
     """
     with Store.open(run) as store:
         spec = store.spec()
-        stretches = game_ranges(games, store.progress().games)
+        stretches = game_ranges(game, store.progress().games)
     name = None if bot is None else bot_named(spec, bot)
     tests = list(_tests(name, street, min_pot, max_pot, faults))
     most = None if limit is None else parse_count(limit, "hands", low=1)

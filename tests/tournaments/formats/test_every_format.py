@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tournaments.formats.playing import played
+from tests.tournaments.formats.playing import played, spec_of
 
 
 @pytest.mark.parametrize(
@@ -30,18 +30,15 @@ def test_a_bot_that_plays_after_the_flop_needs_no_such_note():
 
 @pytest.mark.parametrize("format", ["cash", "league", "compare"])
 def test_the_saving_is_over_plain_hands_and_so_counts_duplicate(format):
-    def half_width(row):
-        return row.high - row.low
+    bots = "bob", "shover('22+,A2+,K2+,Q2+,J2+,T2+,92+,82+')"  # alike, so that much cancels
+    options = {"stack": 20, "hands": 40_000, "game_hands": 20, "raw": True}
 
-    def nash(**options):
-        more = {} if format == "cash" else {"cash": True}
-        more |= {"margin": 0, "alpha": 1e-12} if format == "compare" else {}
-        bots = "nash", "caller('22+,A2+,K2+,Q8+')"
-        return played(format, *bots, stack=20, hands=80_000, game_hands=20, **more, **options)[
-            "nash"
-        ]
+    def bob(duplicate):
+        spec = spec_of(format, *bots, duplicate=duplicate, **options)
+        totals = spec.format.tally(spec.format.play(spec.lineup(), 0, spec.format.games))
+        return spec.format.standings(totals, {}, False)[0]
 
-    plain, duplicate = nash(raw=True, duplicate=False), nash(raw=True, duplicate=True)
-    narrower = (half_width(plain) / half_width(duplicate)) ** 2
+    plain, duplicate = bob(False), bob(True)
+    narrower = ((plain.high - plain.low) / (duplicate.high - duplicate.low)) ** 2
     assert narrower > 1.5
     assert duplicate.details["saving"] == pytest.approx(narrower, rel=0.2)

@@ -121,9 +121,9 @@ def test_filters(run, every):
 @pytest.mark.parametrize(
     ("filters", "why"),
     [
-        ({"games": 30}, "games 0 to 29"),
-        ({"games": "5-3"}, "cannot read"),
-        ({"games": "1,000"}, "no comma inside"),
+        ({"game": 30}, "games 0 to 29"),
+        ({"game": "5-3"}, "cannot read"),
+        ({"game": "1,000"}, "no comma inside"),
         ({"bot": "flawd"}, "Did you mean 'flawed'"),
         ({"street": "rivr"}, "Did you mean 'river'"),
         ({"min_pot": "big"}, "min_pot"),
@@ -166,7 +166,7 @@ def test_a_bot_that_does_not_repeat_is_refused_unless_recorded(tmp_path):
     target = tmp_path / "hands.phhs"
     target.write_text("precious")
     with pytest.raises(NotRepeatable, match=r"Game 0 .* --record"):
-        export(play(tmp_path, "Moody", "station", **options), target, limit=1)
+        export(play(tmp_path, "Moody", "station", **options), target, hands=1)
     assert target.read_text() == "precious"
     assert not list(tmp_path.glob(".*"))
     run = play(tmp_path, "Moody", "station", record=True, **options)
@@ -248,9 +248,9 @@ def test_notes_and_faults_go_through_phh(run, every, tmp_path):
 def test_a_phh_file_holds_one_hand_and_a_folder_many(run, every, tmp_path):
     with pytest.raises(InputError, match="holds one hand"):
         export(run, tmp_path / "one.phh")
-    export(run, tmp_path / "one.phh", 2, limit=1)
+    export(run, tmp_path / "one.phh", 2, hands=1)
     assert list(read_phh(tmp_path / "one.phh")) == [every[40]]
-    export(run, tmp_path / "many", format="phh", limit=3)
+    export(run, tmp_path / "many", format="phh", hands=3)
     assert verify(tmp_path / "many").agree == 3
 
 
@@ -267,7 +267,7 @@ def test_tables_hold_games_or_hands_or_seats(run, every, tmp_path):
     by_seat = pd.read_csv(tmp_path / "seats.csv").groupby("bot")["won"].sum()
     by_hand = pd.read_csv(tmp_path / "hands.csv").sum(numeric_only=True)
     assert by_seat["random"] == by_hand["won_random"] == -stored["won_flawed"].sum()
-    export(run, tmp_path / "hands.jsonl", limit=1)
+    export(run, tmp_path / "hands.jsonl", hands=1)
     turns = json.loads((tmp_path / "hands.jsonl").read_text())["turns"]
     assert [it["amount"] for it in turns] == [it.amount for it in every[0].turns]
 

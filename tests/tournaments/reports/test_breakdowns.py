@@ -94,3 +94,10 @@ def test_luck_is_seldom_marked(tmp_path):
     ]
     assert len(marks) == 200
     assert np.mean(marks) <= 0.05 + 3 * np.sqrt(0.05 * 0.95 / 200)
+
+
+def test_heads_up_without_blinds_the_other_seat_is_first_to_act(tmp_path):
+    run = tournaments.cash(
+        "bob", "station", ante=1, blinds="0/0", hands=4, raw=True, workers=1, out=tmp_path / "run"
+    ).run
+    assert list(report(run).breakdowns["bob"].position) == ["UTG", "BTN"]

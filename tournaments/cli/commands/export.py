@@ -56,7 +56,7 @@ def export(
             format=format,
             rows=rows,
             watch=show,
-            limit=hands,
+            hands=hands,
             bot=bot,
             street=street,
             min_pot=min_pot,
