@@ -54,7 +54,7 @@ class Equity:
     def exact(self) -> bool:
         return self.trials is None
 
-    def as_dict(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Any]:
         return {
             "players": [{**vars(player), "range": str(player.range)} for player in self.players],
             "exact": self.exact,

@@ -9,13 +9,16 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from tournaments.entrants.entrant import Given
+from evaluator.errors import InputError
+from tournaments.entrants.entrant import Entrant, Given
 from tournaments.results import Result
 from tournaments.running.runs import Venue, go_on, start
 from tournaments.spec import Spec
 
 
 def _venue(options: dict[str, Any]) -> Venue:
+    if not callable(options.get("watch") or print):
+        raise InputError("watch must be a function, which is called with the result so far.")
     return Venue(**{it.name: options.pop(it.name, None) for it in dataclasses.fields(Venue)})
 
 
@@ -55,8 +58,18 @@ def compare(new: Given, old: Given, **options: Any) -> Result:
     return play("compare", new, old, **options)
 
 
-def sweep(bot: str, **options: Any) -> Result:
-    """Play each of a parameter's `values`, where the bot's name has a `?`, on the same cards."""
+def sweep(bot: Given, **options: Any) -> Result:
+    """Play each of a parameter's `values` on the same cards.
+
+    Either the bot's name has `name=?` for each parameter, or `values` is a dict by name.
+    """
+    values = options.get("values")
+    if isinstance(values, dict) and values and not (isinstance(bot, str) and "?" in bot):
+        entrant = Entrant.of(bot)
+        kept = {key: it for key, it in entrant.bot_name.keywords.items() if key not in values}
+        name = str(dataclasses.replace(entrant.bot_name, keywords=kept))
+        opening = f"{name[:-1]}, " if kept or entrant.bot_name.positional else f"{name}("
+        bot = f"{opening}{', '.join(f'{key}=?' for key in values)})"
     return play("sweep", bot, **options)
 
 
@@ -67,12 +80,19 @@ def run(source: str | Path, *, out: str | Path | None = None, **options: Any) ->
 
 
 def resume(
-    run: str | Path,
+    run: str | Path | Result,
     *,
     games: int | str | None = None,
     hands: int | str | None = None,
     precision: float | str | None = None,
-    **venue: Any,
+    **options: Any,
 ) -> Result:
     """Finish a run, or extend it to a new total of games or hands, or to a precision."""
-    return go_on(run, Venue(**venue), games=games, hands=hands, precision=precision)
+    venue = _venue(options)
+    for name, given in options.items():
+        if given is not None:
+            raise InputError(
+                f"resume has no option '{name}'. "
+                "It has: cluster, games, hands, precision, watch, workers."
+            )
+    return go_on(Path(run), venue, games=games, hands=hands, precision=precision)

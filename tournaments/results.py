@@ -1,5 +1,6 @@
 """What a run reports: standings, and the object that `--json` prints."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -49,13 +50,23 @@ class Standing:
             name, entries, metric, sample.mean, low, high, predicted, away, off, 0, False, details
         )
 
+    def __str__(self) -> str:
+        style, unit = (".2%", "won") if self.metric == WIN_RATE else ("+,.2f", "bb/100")
+        text = f"{self.bot}: {self.value:{style}} {unit} "
+        text += f"({self.low:{style}} to {self.high:{style}})"
+        text += "" if self.predicted is None else f", predicted {self.predicted:{style}}"
+        return text + (f", faults: {self.faults:,}" if self.faults else "")
+
     def to_json(self) -> dict[str, Any]:
         return {key: it for key, it in vars(self).items() if key != "details"} | self.details
 
 
 @dataclass
 class Result:
-    """A run as it stands. `result["alice"]` is that bot's standing."""
+    """A run as it stands. `result["alice"]` is that bot's standing.
+
+    It stands for its folder too, wherever a call takes a run.
+    """
 
     format: str
     title: str
@@ -74,7 +85,22 @@ class Result:
     details: dict[str, Any] = field(default_factory=dict)  # the format's own JSON keys
 
     def __getitem__(self, bot: str) -> Standing:
-        return {standing.bot: standing for standing in self.standings}[bot]
+        for standing in self.standings:
+            if standing.bot == bot:
+                return standing
+        raise KeyError(f"The run has no {bot!r}. Its bots are: {', '.join(self.bots)}.")
+
+    def __iter__(self) -> Iterator[Standing]:
+        return iter(self.standings)
+
+    def __contains__(self, bot: object) -> bool:
+        return bot in self.bots
+
+    def __fspath__(self) -> str:
+        return str(self.run)
+
+    def __str__(self) -> str:
+        return "\n".join([self.title, *map(str, self.standings), *self.notes])
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,5 +1,6 @@
 """A spec: everything that decides a run's results."""
 
+import re
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +14,8 @@ from harness.seats.lineup import Lineup
 from tournaments.entrants import programs
 from tournaments.entrants.entrant import read_entrants
 from tournaments.entrants.isolation import Isolated
+from tournaments.formats._parts.grid import Template
+from tournaments.formats._parts.trials import read_field
 from tournaments.options import Options
 
 PRESETS = Path(__file__).parent / "presets"
@@ -51,7 +54,10 @@ class Spec:
 
     @classmethod
     def read(cls, source: str | Path, **changes: Any) -> "Spec":
-        """From a preset's name or a TOML file, whose bot files lie relative to it."""
+        """From a preset's name or a TOML file.
+
+        Files that it names lie relative to it, and those in `changes` to the working folder.
+        """
         path = Path(source)
         if not path.is_file() and str(source).lower() in presets():
             path = PRESETS / f"{str(source).lower()}.toml"
@@ -60,9 +66,7 @@ class Spec:
                 f"There is no preset or file '{source}'.{suggestion(str(source), presets())} "
                 f"The presets are: {', '.join(presets())}."
             )
-        given = {key: value for key, value in changes.items() if value is not None}
-        if "bots" in given:
-            given["bots"] = read_entrants(given["bots"])
+        given = {key: _from_here(key, it) for key, it in changes.items() if it is not None}
         return cls(read_toml(path) | given, path.parent)
 
     def changed(self, **changes: Any) -> "Spec":
@@ -91,6 +95,27 @@ class Spec:
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bots afresh, by their names."""
         return Spec, (self.options,)
+
+
+def _from_here(key: str, given: Any) -> Any:
+    """An option's value, with the files that it names fixed to the working folder."""
+    if key == "against":
+        return read_field(Options({key: given}))
+    if key == "bots":
+        first = given[0] if isinstance(given, list | tuple) and given else None
+        if not Template.read(first, Path()):
+            return read_entrants(given)
+        # A name with a ? in it cannot be an entrant yet, so its file is fixed in the text.
+        file = re.compile(r"^(\w+=)?([^(]+?\.py)(?=::|\()", re.IGNORECASE)
+        whole = file.sub(lambda it: f"{it[1] or ''}{_absolute(it[2])}", str(first).strip())
+        return [whole, *given[1:]]
+    if key in ("structure", "payouts") and str(given).lower().endswith(".csv"):
+        return _absolute(given)
+    return given
+
+
+def _absolute(file: str | Path) -> str:
+    return str(Path(file).expanduser().absolute())
 
 
 def presets() -> list[str]:

@@ -12,7 +12,7 @@ from evaluator.jit import inline, kernel
 from evaluator.solvers.stakes import Floats, Integers, whole_number
 
 MOST_EXACT = 20
-SAMPLES = 200_000
+TRIALS = 200_000
 
 Amounts = Sequence[float] | Floats | Integers
 
@@ -29,18 +29,18 @@ class IcmSolution:
     equities: Floats
     low: Floats
     high: Floats
-    samples: int = 0
+    trials: int = 0
     seed: int | None = None
 
     @property
     def exact(self) -> bool:
-        return self.samples == 0
+        return self.trials == 0
 
 
 def solve_icm(
-    stacks: ArrayLike, prizes: ArrayLike, *, samples: int | None = None, seed: int = 0
+    stacks: ArrayLike, prizes: ArrayLike, *, trials: int | None = None, seed: int = 0
 ) -> IcmSolution:
-    """Exact for up to `MOST_EXACT` players, unless `samples` is given. Prizes run from first."""
+    """Exact for up to `MOST_EXACT` players, unless `trials` is given. Prizes run from first."""
     chips, paid = _amounts(stacks, "stack"), _amounts(prizes, "prize")
     if not chips.all():
         raise InputError("Every stack must be above 0: leave out players who have bust.")
@@ -49,14 +49,14 @@ def solve_icm(
             f"There are {len(paid)} prizes for {len(chips)} players: "
             "leave out those that are already paid."
         )
-    if samples is None and len(chips) <= MOST_EXACT:
+    if trials is None and len(chips) <= MOST_EXACT:
         equities = np.zeros(len(chips))
         _share_out(chips, paid, np.zeros(1 << len(chips)), equities)
         return IcmSolution(chips, paid, equities, equities, equities)
-    samples = whole_number(SAMPLES if samples is None else samples, "sample size", low=100)
-    equities, margin = _sample(chips, paid, samples, whole_number(seed, "seed", low=0))
+    trials = whole_number(TRIALS if trials is None else trials, "number of trials", low=100)
+    equities, margin = _sample(chips, paid, trials, whole_number(seed, "seed", low=0))
     low, high = np.maximum(equities - margin, 0), np.minimum(equities + margin, paid.max())
-    return IcmSolution(chips, paid, equities, low, high, samples, seed)
+    return IcmSolution(chips, paid, equities, low, high, trials, seed)
 
 
 @inline
@@ -119,24 +119,24 @@ def _share_out(stacks: Floats, prizes: Floats, reached: Floats, equities: Floats
                 reached[placed | 1 << player] += chance
 
 
-def _sample(stacks: Floats, prizes: Floats, samples: int, seed: int) -> tuple[Floats, Floats]:
+def _sample(stacks: Floats, prizes: Floats, trials: int, seed: int) -> tuple[Floats, Floats]:
     """Means and margins. Exponential clocks that run at the stacks' rates ring in ICM order."""
     generator = np.random.default_rng(seed)
     players = len(stacks)
     sums, squares = np.zeros(players), np.zeros(players)
     batch = max(1, _DRAWS_AT_ONCE // players)
-    for done in range(0, samples, batch):
-        rounds = min(batch, samples - done)
+    for done in range(0, trials, batch):
+        rounds = min(batch, trials - done)
         clocks = generator.standard_exponential((rounds, players)) / stacks
         winners = clocks.argsort(axis=1)[:, : len(prizes)].ravel()
         won = np.tile(prizes, rounds)
         sums += np.bincount(winners, won, players)
         squares += np.bincount(winners, won**2, players)
-    means = sums / samples
-    variances = np.maximum(squares / samples - means**2, 0)
+    means = sums / trials
+    variances = np.maximum(squares / trials - means**2, 0)
     # A stack too small to have been paid in any sample still gets an interval.
-    unseen = (prizes.max() / samples) ** 2 * _Z_95**2
-    return means, _Z_95 * np.sqrt(variances / (samples - 1) + unseen)
+    unseen = (prizes.max() / trials) ** 2 * _Z_95**2
+    return means, _Z_95 * np.sqrt(variances / (trials - 1) + unseen)
 
 
 def _amounts(values: ArrayLike, name: str) -> Floats:

@@ -23,3 +23,21 @@ FIELD = {
     "heads_up": Annotated[Flag, switch("--heads-up", "Meet each of the field at its own table.")],
     "cash": Annotated[Flag, switch("--cash/--match", "Cash (the default), or freezeouts.")],
 }
+Values = Annotated[
+    list[str] | None,
+    option("LIST", "As 0.5,0.6,0.7 or first:last:step. Give it once for each ?, in order."),
+]
+
+TEST_PANEL = "The test"
+TEST = {
+    "margin": Annotated[
+        Text, option("X", "A smaller difference counts as none.", "2 bb/100, or 1%", TEST_PANEL)
+    ],
+    "alpha": Annotated[Text, option("RATE", "Of a false better or worse.", "5%", TEST_PANEL)],
+    "beta": Annotated[
+        Text, option("RATE", "Of missing a difference of the margin.", "5%", TEST_PANEL)
+    ],
+    "require": Annotated[
+        Text, option("VERDICT", "For exit status 0: no-worse or better.", "no-worse", TEST_PANEL)
+    ],
+}

@@ -40,17 +40,6 @@ def switch(name: str, help: str, panel: str = GAME) -> Any:
 
 Text = str | None
 Flag = bool | None
-Bots = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="BOT...",
-        help="alice, mine.py, 'mine.py::Careful(threshold=0.7)', tag@8 or hero=mine.py.",
-        show_default=False,
-    ),
-]
-RunFolder = Annotated[
-    str, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)
-]
 
 STAKES = {
     "stack": Annotated[Text, option("CHIPS", "Each player's chips, as 1500 or 100bb.", "200")],

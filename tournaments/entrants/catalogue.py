@@ -16,15 +16,16 @@ _FULL = '''\
 from harness import PREFLOP, Action, Bot, Spot
 
 
+# For speed, import `compiled` too and put @compiled here. `railbird check {file}` tries it.
 class {name}(Bot):
     """Raises its good hands, and after the flop calls when the price is right."""
 
-    # Annotated attributes are parameters: '{file}(raises_with=0.65)'.
-    raises_with: float = 0.58
+    # Annotated attributes are parameters: '{file}(threshold=0.65)'.
+    threshold: float = 0.58
 
     def act(self, spot: Spot) -> Action:
         if spot.street == PREFLOP:
-            if spot.preflop_equity < self.raises_with:
+            if spot.preflop_equity < self.threshold:
                 return spot.fold()  # checks where that is free
             return spot.call() if spot.raises else spot.raise_pot(1.0)
         equity = spot.equity()

@@ -166,4 +166,6 @@ def summary(result: Result) -> str:
         f", {compact(result.hands / result.play_seconds)} a second" if result.play_seconds else ""
     )
     games = f"{result.games:,}" + ("" if result.complete else f" of {result.planned_games:,}")
-    return f"{games} games, {compact(result.hands)} hands in {duration(result.play_seconds)}{speed}"
+    games += " game" if games == "1" else " games"
+    hands = f"{compact(result.hands)} hand{'s' * (result.hands != 1)}"
+    return f"{games}, {hands} in {duration(result.play_seconds)}{speed}"

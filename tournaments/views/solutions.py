@@ -189,8 +189,8 @@ def icm_answer(solution: IcmSolution) -> Answer:
     keys = "stack", "equity", "low", "high"
     players = [dict(zip(keys, row, strict=True)) for row in np.transpose(columns).tolist()]
     answer = Answer({"players": players, "prizes": solution.prizes.tolist()})
-    answer.facts |= {"exact": solution.exact, "samples": solution.samples, "seed": solution.seed}
-    method = f"sampled from {solution.samples:,} finishes with seed {solution.seed}"
+    answer.facts |= {"exact": solution.exact, "trials": solution.trials, "seed": solution.seed}
+    method = f"sampled from {solution.trials:,} finishes with seed {solution.seed}"
     answer.say(f"ICM, {'exact' if solution.exact else method}", style="bold")
     chips, pool = solution.stacks.sum(), solution.prizes.sum() or 1
     rows = [

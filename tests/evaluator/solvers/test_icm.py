@@ -45,7 +45,7 @@ def test_players_who_have_just_bust_share_the_last_places():
 
 def test_sampling_agrees_with_the_exact_answer_for_twenty():
     stacks, prizes = np.arange(1, 21) * 100, np.arange(20, 0, -1) ** 2
-    exact, sampled = solve_icm(stacks, prizes), solve_icm(stacks, prizes, samples=50_000)
+    exact, sampled = solve_icm(stacks, prizes), solve_icm(stacks, prizes, trials=50_000)
     assert exact.exact
     assert not sampled.exact
     assert exact.equities.sum() == pytest.approx(prizes.sum())

@@ -62,7 +62,7 @@ def test_figures(command, key, figure):
         ("shortstack", "the cutoff makes +0.423465"),
         (f"shortstack {MIXED} --simplified", "f = 0.356021. So a shove needs equity e > 0.421981"),
         ("shortstack --shove 15%", "A call needs equity e > 0.409639"),
-        ("icm 50 30 20 --prizes 70/30 --samples 1k", "95% interval"),
+        ("icm 50 30 20 --prizes 70/30 --trials 1k", "95% interval"),
     ],
 )
 def test_what_a_person_reads_fits_80_columns(command, words):

@@ -28,11 +28,15 @@ def bots(as_json: Json = False) -> None:
 
 @app.command(rich_help_panel=BOTS, epilog="Example: railbird new mine.py")
 def new(
-    file: Annotated[str, typer.Argument(metavar="FILE.py", show_default=False)],
+    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A new file.")],
     push_fold: Annotated[
         bool, typer.Option("--push-fold", help="A PushFoldBot, which gets exact predictions.")
     ] = False,
+    as_json: Json = False,
 ) -> None:
     """Write a working bot to start from."""
-    path = shlex.quote(str(tournaments.new_bot(file, push_fold=push_fold)))
-    print(f"Wrote {path}. Play it: railbird match {path} bob")
+    path = str(tournaments.new_bot(file, push_fold=push_fold))
+    if as_json:
+        print_json({"file": path})
+    else:
+        print(f"Wrote {path}. Play it: railbird match {shlex.quote(path)} bob")

@@ -1,7 +1,8 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 import tournaments
-from tournaments.cli.playing import NEW_RUN, PRECISION, STAKES, VENUE, Bots, Text, option, plays
+from tournaments.cli.arguments import Bots
+from tournaments.cli.playing import NEW_RUN, PRECISION, STAKES, VENUE, Text, option, plays
 from tournaments.cli.structure import STRUCTURE
 
 if TYPE_CHECKING:

@@ -1,8 +1,9 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 import tournaments
+from tournaments.cli.arguments import Bots
 from tournaments.cli.luck import GAME_HANDS, LUCK
-from tournaments.cli.playing import NEW_RUN, PRECISION, STAKES, VENUE, Bots, Text, option, plays
+from tournaments.cli.playing import NEW_RUN, PRECISION, STAKES, VENUE, Text, option, plays
 
 if TYPE_CHECKING:
     from tournaments.results import Result

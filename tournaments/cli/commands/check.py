@@ -11,6 +11,7 @@ from tournaments.cli.app import (
     console,
     print_json,
 )
+from tournaments.cli.arguments import Bot
 
 
 def _option(metavar: str, about: str, default: str) -> typer.models.OptionInfo:
@@ -22,9 +23,9 @@ def _option(metavar: str, about: str, default: str) -> typer.models.OptionInfo:
 
 @app.command(rich_help_panel=BOTS, epilog="Example: railbird check mine.py")
 def check(
-    bot: Annotated[str, typer.Argument(metavar="BOT", show_default=False)],
+    bot: Bot,
     hands: Annotated[str | None, _option("N", "Of each kind of spot.", "200")] = None,
-    seed: Annotated[str | None, _option("N", "For other cards and stacks.", "0")] = None,
+    seed: Annotated[str | None, _option("N", "Decides the cards and stacks.", "0")] = None,
     time_limit: Annotated[str | None, _option("SECONDS", "For a decision; 0 is none.", "5")] = None,
     memory_limit: Annotated[str | None, _option("GB", "For the bot; 0 is none.", "2")] = None,
     as_json: Json = False,

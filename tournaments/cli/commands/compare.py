@@ -1,33 +1,35 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 import tournaments
-from tournaments.cli.contests import EITHER_GAME, FIELD
+from tournaments.cli.arguments import bot_argument
+from tournaments.cli.contests import EITHER_GAME, FIELD, TEST, TEST_PANEL
 from tournaments.cli.playing import NEW_RUN, VENUE, Text, option, plays
 
 if TYPE_CHECKING:
     from tournaments.results import Result
 
-PANEL = "The test"
-TEST = {
-    "margin": Annotated[
-        Text, option("X", "A smaller difference counts as none.", "2 bb/100, or 1%", PANEL)
+LENGTH = {
+    "hands": Annotated[
+        Text, option("N", "Give up after this many a table.", "20,000,000", TEST_PANEL)
     ],
-    "alpha": Annotated[Text, option("RATE", "Of a false better or worse.", "5%", PANEL)],
-    "beta": Annotated[Text, option("RATE", "Of missing a difference of the margin.", "5%", PANEL)],
-    "require": Annotated[
-        Text, option("VERDICT", "For exit status 0: no-worse or better.", "no-worse", PANEL)
+    "games": Annotated[
+        Text, option("N", "Or after this many games.", "200,000 freezeouts", TEST_PANEL)
     ],
-    "hands": Annotated[Text, option("N", "Give up after this many a table.", "20,000,000", PANEL)],
-    "games": Annotated[Text, option("N", "Or after this many games.", "200,000 freezeouts", PANEL)],
 }
 
 
-@plays("compare new.py old.py --against tag@5", FIELD, TEST, EITHER_GAME, NEW_RUN, VENUE)
+@plays(
+    "compare 'mine.py(threshold=0.5)' mine.py --against tag@5",
+    FIELD,
+    TEST,
+    LENGTH,
+    EITHER_GAME,
+    NEW_RUN,
+    VENUE,
+)
 def compare(
-    new: Annotated[str, typer.Argument(metavar="NEW", help="The changed bot.")],
-    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot that it should beat.")],
+    new: Annotated[str, bot_argument("NEW", "The changed bot.")],
+    old: Annotated[str, bot_argument("OLD", "The bot that it should beat.")],
     **options: Any,
 ) -> "Result":
     """Play two bots on the same cards until it is known which is better.

@@ -14,6 +14,7 @@ from tournaments.cli.app import (
     console,
     print_json,
 )
+from tournaments.cli.arguments import Bot
 
 
 @app.command(
@@ -21,9 +22,9 @@ from tournaments.cli.app import (
     epilog="Example: railbird connect mine.py localhost 18791 --game holdem.nolimit.2p.game",
 )
 def connect(
-    bot: Annotated[str, typer.Argument(metavar="BOT", show_default=False)],
-    host: Annotated[str, typer.Argument(metavar="HOST", show_default=False)],
-    port: Annotated[str, typer.Argument(metavar="PORT", show_default=False)],
+    bot: Bot,
+    host: Annotated[str, typer.Argument(metavar="HOST", help="The dealer's machine.")],
+    port: Annotated[str, typer.Argument(metavar="PORT", help="This seat's port.")],
     game: Annotated[
         str, typer.Option(metavar="FILE", help="The dealer's .game file.", show_default=False)
     ],

@@ -5,7 +5,7 @@ import typer
 
 import tournaments
 from tournaments.cli.app import CHECK_FAILED, STUDY, announce_compiling, app
-from tournaments.cli.playing import RunFolder
+from tournaments.cli.arguments import RunFolder
 
 
 @app.command(rich_help_panel=STUDY, epilog="Example: railbird debug runs/mine --game 17 --pdb")

@@ -14,6 +14,7 @@ def equity(
     ranges: Annotated[
         list[str],
         typer.Argument(
+            metavar="RANGE",
             help="2 to 10 hands or ranges, such as AhKh, 77+,AJs+,KQo:0.5, 15% or random.",
             show_default=False,
         ),
@@ -24,8 +25,10 @@ def equity(
     trials: Annotated[
         str | None, typer.Option(metavar="N", help="Sample this many deals, such as 100m.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Repeat a sampled result.")] = None,
-    json: Json = False,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Decides a sample.", show_default="drawn")
+    ] = None,
+    as_json: Json = False,
 ) -> None:
     """All-in equity of hands and ranges: exact where quick, else sampled."""
     import evaluator
@@ -42,9 +45,9 @@ def equity(
         dead=dead,
         exact=exact or None,
         trials=None if trials is None else parse_count(trials, "--trials"),
-        seed=seed,
+        seed=None if seed is None else parse_count(seed, "--seed"),
     )
-    if json:
-        print_json(result.as_dict())
+    if as_json:
+        print_json(result.to_json())
     else:
         console().print(equity_view(result))

@@ -3,14 +3,15 @@
 from typing import Annotated
 
 from tournaments.cli.app import STUDY, Json, announce_compiling, app, console, print_json
-from tournaments.cli.playing import RunFolder, Text, option, switch
+from tournaments.cli.arguments import RunFolder
+from tournaments.cli.playing import Text, option, switch
 
 _WHAT, _WHICH = "What to write", "Which hands"
 
 
 @app.command(
     rich_help_panel=STUDY,
-    epilog="Example: railbird export runs/mine --bot mine --losses 20 --to worst.phhs",
+    epilog="Example: railbird export runs/mine --bot mine.py --losses 20 --to worst.phhs",
 )
 def export(
     run: RunFolder,
@@ -38,7 +39,7 @@ def export(
     max_pot: Annotated[Text, option("CHIPS", "Likewise.", None, _WHICH)] = None,
     losses: Annotated[Text, option("N", "The biggest losses, worst first.", None, _WHICH)] = None,
     faults: Annotated[bool, switch("--faults", "It had a fault.", _WHICH)] = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Write a run's hands as PHH, or its outcomes as CSV or JSON Lines."""
     from evaluator.errors import InputError
@@ -46,7 +47,7 @@ def export(
     from tournaments.views.counter import counter
 
     to_file = to not in (None, "-")
-    if json and not to_file:
+    if as_json and not to_file:
         raise InputError("--json prints a summary, so it needs --to. Or use --format jsonl.")
     announce_compiling()
     progress = console(stderr=True)
@@ -65,7 +66,7 @@ def export(
             faults=faults,
             notes=notes,
         )
-    if json:
+    if as_json:
         print_json({"run": run, "to": to, "format": done.format, done.unit: done.count})
     elif to_file:
         unit = done.unit.removesuffix("s") if done.count == 1 else done.unit

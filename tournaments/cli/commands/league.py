@@ -1,18 +1,9 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 import tournaments
+from tournaments.cli.arguments import Bots
 from tournaments.cli.contests import EITHER_GAME
-from tournaments.cli.playing import (
-    NEW_RUN,
-    PRECISION,
-    VENUE,
-    Bots,
-    Flag,
-    Text,
-    option,
-    plays,
-    switch,
-)
+from tournaments.cli.playing import NEW_RUN, PRECISION, VENUE, Flag, Text, option, plays, switch
 
 if TYPE_CHECKING:
     from tournaments.results import Result

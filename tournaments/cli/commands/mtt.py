@@ -5,13 +5,13 @@ import typer
 
 import tournaments
 from tournaments.cli.app import console
+from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import (
     NEW_RUN,
     PRECISION,
     RUNNING,
     STAKES,
     VENUE,
-    Bots,
     Flag,
     Text,
     option,

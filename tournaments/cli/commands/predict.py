@@ -7,10 +7,8 @@ from typing import Annotated
 import typer
 
 from tournaments.cli.app import SOLVE, Json, announce_compiling, app, console, print_json
+from tournaments.cli.arguments import bot_argument
 
-Bot = Annotated[
-    str, typer.Argument(help="A push/fold bot, as alice or mine.py.", show_default=False)
-]
 Stack = Annotated[str, typer.Option(metavar="CHIPS", help="Each player's chips, as 1500 or 100bb.")]
 Blinds = Annotated[str, typer.Option(metavar="SB/BB", help="0/0 is allowed with an ante.")]
 Ante = Annotated[str, typer.Option(metavar="CHIPS", help="Paid by each player.")]
@@ -18,10 +16,10 @@ BigBlindAnte = Annotated[bool, typer.Option("--big-blind-ante", help="The big bl
 Cash = Annotated[bool, typer.Option("--cash", help="Reset the stacks every hand, and give bb/100.")]
 
 
-@app.command(rich_help_panel=SOLVE, epilog="Example: railbird predict mine.py nash --stack 15bb")
+@app.command(rich_help_panel=SOLVE, epilog="Example: railbird predict alice nash --stack 15bb")
 def predict(
-    first: Bot,
-    second: Bot,
+    first: Annotated[str, bot_argument("FIRST", "A push/fold bot, as alice or mine.py.")],
+    second: Annotated[str, bot_argument("SECOND", "Another.")],
     stack: Stack = "200",
     blinds: Blinds = "1/2",
     ante: Ante = "0",

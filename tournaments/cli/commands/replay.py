@@ -7,7 +7,9 @@ from tournaments.cli.app import STUDY, announce_compiling, app, console
 from tournaments.cli.commands.report import AllGames, Sample
 
 
-@app.command(rich_help_panel=STUDY, epilog="Example: railbird replay runs/mine --worst --bot alice")
+@app.command(
+    rich_help_panel=STUDY, epilog="Example: railbird replay runs/mine --worst --bot mine.py"
+)
 def replay(
     source: Annotated[
         str, typer.Argument(metavar="RUN|FILE", help="A run's folder, or a .phh or .phhs file.")

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from tournaments.cli.app import STUDY, Json, announce_compiling, app, console, print_json
-from tournaments.cli.playing import RunFolder, show
+from tournaments.cli.arguments import RunFolder
+from tournaments.cli.playing import show
 
 Sample = Annotated[
     str | None,

@@ -19,11 +19,9 @@ app.add_typer(solve, name="solve", help="Solve a small game exactly.", rich_help
 _DEPTHS = (10, 100, 1_000, 10_000, 100_000)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
-Stack = Annotated[
-    str, typer.Option(metavar="CHIPS", help="Each player's starting chips, or such as 100bb.")
-]
-Blinds = Annotated[str, typer.Option(metavar="SMALL/BIG", help="0/0 is allowed with an ante.")]
-Ante = Annotated[str, typer.Option(metavar="CHIPS", help="What each player antes.")]
+Stack = Annotated[str, typer.Option(metavar="CHIPS", help="Each player's chips, as 1500 or 100bb.")]
+Blinds = Annotated[str, typer.Option(metavar="SB/BB", help="0/0 is allowed with an ante.")]
+Ante = Annotated[str, typer.Option(metavar="CHIPS", help="Paid by each player.")]
 Depth = Annotated[str, typer.Option(metavar="BB", help="The effective stack, before posting.")]
 
 
@@ -35,12 +33,13 @@ def shover(
     blinds: Blinds = "1/2",
     ante: Ante = "0",
     at: Annotated[
-        str | None, typer.Option(metavar="CHIPS", help="Show her calls with this many chips.")
+        str | None,
+        typer.Option(metavar="CHIPS", help="Show the caller's range with this many chips."),
     ] = None,
     folds: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="HAND", help="List the stacks at which she folds it. May be repeated."
+            metavar="HAND", help="List the stacks at which the caller folds it. May be repeated."
         ),
     ] = None,
     growth: Annotated[
@@ -54,7 +53,7 @@ def shover(
         typer.Option(metavar="FILE.csv", help="Any list of hands: columns hand, chance, win, tie."),
     ] = None,
     plot: Annotated[
-        bool, typer.Option("--plot", help="Draw her chance and her calls at every stack.")
+        bool, typer.Option("--plot", help="Draw the caller's chance and range at every stack.")
     ] = False,
     to: Annotated[
         Path | None,
@@ -97,10 +96,10 @@ def shover(
 @solve.command(epilog="Example: railbird solve pushfold --stack 10 --ante 0.125")
 def pushfold(
     stack: Depth = "10",
-    ante: Annotated[str, typer.Option(metavar="BB", help="What each player antes.")] = "0",
+    ante: Annotated[str, typer.Option(metavar="BB", help="Paid by each player.")] = "0",
     as_json: Json = False,
 ) -> None:
-    """The equilibrium of one heads-up push/fold hand. Sums are in big blinds."""
+    """The equilibrium of one heads-up push/fold hand. Amounts are in big blinds."""
     from evaluator.solvers import solve_pushfold
     from tournaments.views.solutions import pushfold_answer
 
@@ -185,13 +184,15 @@ def shortstack(
 
 @solve.command(epilog="Example: railbird solve icm 5000 3000 2000 --prizes 50/30/20")
 def icm(
-    stacks: Annotated[list[str], typer.Argument(help="Each player's chips.")],
-    prizes: Annotated[str, typer.Option(metavar="FIRST/SECOND/...", help="What is left to win.")],
-    samples: Annotated[
+    stacks: Annotated[list[str], typer.Argument(metavar="CHIPS", help="Each player's stack.")],
+    prizes: Annotated[
+        str, typer.Option(metavar="AMOUNTS", help="What is left to win, as 500/300/200.")
+    ],
+    trials: Annotated[
         str | None,
         typer.Option(metavar="N", help="Sample N finishes, as is done above 20 players."),
     ] = None,
-    seed: Annotated[str, typer.Option(metavar="N", help="The seed for sampling.")] = "0",
+    seed: Annotated[str, typer.Option(metavar="N", help="Decides a sample.")] = "0",
     as_json: Json = False,
 ) -> None:
     """What each stack is worth in prizes, by the independent chip model."""
@@ -203,7 +204,7 @@ def icm(
     solution = solve_icm(
         _amounts(" ".join(stacks), "A stack"),
         _amounts(prizes, "A prize"),
-        samples=None if samples is None else parse_count(samples, "--samples"),
+        trials=None if trials is None else parse_count(trials, "--trials"),
         seed=parse_count(seed, "--seed"),
     )
     _show(icm_answer(solution), as_json)

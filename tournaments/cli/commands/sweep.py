@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import tournaments
-from tournaments.cli.contests import EITHER_GAME, FIELD
+from tournaments.cli.arguments import bot_argument
+from tournaments.cli.contests import EITHER_GAME, FIELD, Values
 from tournaments.cli.playing import NEW_RUN, VENUE, Text, option, plays
 
 if TYPE_CHECKING:
@@ -13,10 +14,6 @@ LENGTH = {
     "hands": Annotated[Text, option("N", "Hands for each setting, at each table.", "300,000")],
     "games": Annotated[Text, option("N", "Or games.", "6,000 freezeouts")],
 }
-Values = Annotated[
-    list[str] | None,
-    option("LIST", "As 0.5,0.6,0.7 or first:last:step. Give it once for each ?, in order."),
-]
 
 
 @plays(
@@ -28,8 +25,8 @@ Values = Annotated[
     VENUE,
 )
 def sweep(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="With a ? for each value to vary.")],
-    more_values: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    bot: Annotated[str, bot_argument("BOT", "With name=? for each parameter to vary.")],
+    more_values: Annotated[list[str] | None, typer.Argument(metavar="VALUE", hidden=True)] = None,
     values: Values = None,
     **options: Any,
 ) -> "Result":

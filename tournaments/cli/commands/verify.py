@@ -18,18 +18,18 @@ from tournaments.cli.app import (
 )
 
 
-@app.command(rich_help_panel=STUDY, epilog="Example: railbird verify hands.phhs")
+@app.command(rich_help_panel=STUDY, epilog="Example: railbird verify worst.phhs")
 def verify(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE...", help=".phh or .phhs files, or folders of them.", show_default=False
+            metavar="FILE", help=".phh or .phhs files, or folders of them.", show_default=False
         ),
     ],
     every: Annotated[
         bool, typer.Option("--all", help="List every hand that does not agree, as it is found.")
     ] = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Replay PHH hand histories through the rules, and check their finishing stacks."""
     from harness import histories
@@ -37,7 +37,7 @@ def verify(
     from tournaments.views.verification import verdict_view, verification_view
 
     announce_compiling()
-    listing, seen = console(stderr=json), itertools.count(1)
+    listing, seen = console(stderr=as_json), itertools.count(1)
     with counter(console(stderr=True), "Hands", not every) as show:
 
         def watch(verdict: Any) -> None:
@@ -46,7 +46,7 @@ def verify(
                 listing.print(verdict_view(verdict))
 
         found = histories.verify(*files, watch=watch)
-    if found.hands and json:
+    if found.hands and as_json:
         print_json(found.to_json())
     elif found.hands:
         console().print(verification_view(found, not every))

@@ -1,0 +1,43 @@
+"""The arguments that name bots, runs and specs, and what the shell offers for each."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+# Names come from listing folders, since importing the roster would make every Tab wait for numba.
+_PACKAGE = Path(__file__).resolve().parent.parent
+_ROSTER, _PRESETS = _PACKAGE.parent / "bots", _PACKAGE / "presets"
+
+
+def _offered(incomplete: str, folder: Path, suffix: str) -> list[str]:
+    """Ours by name, and the user's files. With none, the shell offers paths as it usually does."""
+    ours = [file.stem for file in folder.glob(f"[!_]*{suffix}")]
+    theirs = [file.name for file in Path().glob(f"*{suffix}")]
+    return sorted(name for name in ours + theirs if name.startswith(incomplete))
+
+
+def complete_bot(incomplete: str) -> list[str]:
+    return _offered(incomplete, _ROSTER, ".py")
+
+
+def complete_spec(incomplete: str) -> list[str]:
+    return _offered(incomplete, _PRESETS, ".toml")
+
+
+def bot_argument(metavar: str, help: str) -> Any:
+    return typer.Argument(
+        metavar=metavar, help=help, show_default=False, autocompletion=complete_bot
+    )
+
+
+Bot = Annotated[str, bot_argument("BOT", "As tag, mine.py or 'mine.py(threshold=0.7)'.")]
+Bots = Annotated[
+    list[str],
+    bot_argument(
+        "BOT", "As alice, mine.py, 'mine.py::Careful(threshold=0.7)', tag@8 or hero=mine.py."
+    ),
+]
+RunFolder = Annotated[
+    str, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)
+]

@@ -1,0 +1,31 @@
+"""Puts typer's help in order: the commands by how often they are wanted, and no Python types."""
+
+from typing import Any
+
+# A command that is not named here comes after those that are, under its own heading.
+_ORDER = (
+    *("match", "cash", "mtt", "league", "bracket", "compare", "sweep", "run", "resume", "connect"),
+    *("new", "check", "bots"),
+    *("report", "replay", "debug", "export", "verify"),
+    *("equity", "predict", "exploit", "solve"),
+)
+
+
+def tidy(command: Any) -> None:
+    """`command` is what typer builds from an app. Its class differs between typer's releases."""
+    context = command.context_class(command, help_option_names=["-h", "--help"])
+    for parameter in command.get_params(context):
+        if parameter.param_type_name == "argument":
+            parameter.display_type_rich = lambda ctx: None
+        elif parameter.is_flag:
+            parameter.metavar = ""
+        elif isinstance(shown := parameter.show_default, str):
+            # typer would put a default that is given in words between two kinds of bracket.
+            parameter.help, parameter.show_default = f"{parameter.help} Default: {shown}.", False
+        elif shown and parameter.default and not parameter.required:
+            parameter.help = f"{parameter.help} Default: {parameter.default}."
+            parameter.show_default = False
+    if below := getattr(command, "commands", None):
+        command.commands = {name: below[name] for name in _ORDER if name in below} | below
+        for each in below.values():
+            tidy(each)
