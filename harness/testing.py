@@ -13,6 +13,8 @@ from harness.spot import Spot
 from harness.stakes import Stakes
 from harness.table import MAX_PAYOUTS, MAX_SEATS, NO_SEAT
 
+__all__ = ["describe_spot", "make_spot"]
+
 Cards = str | Iterable[int | str]
 Chips = int | str
 

@@ -11,7 +11,7 @@ from evaluator.solvers.pushfold import (
     pushfold_exploitability,
     solve_pushfold,
 )
-from evaluator.solvers.responses import Opponent, Seat, Strategy
+from evaluator.solvers.responses import Opponent, Strategy
 from evaluator.solvers.shortstack import (
     ButtonResponse,
     CutoffResponse,
@@ -34,7 +34,6 @@ __all__ = [
     "Opponent",
     "PushFoldSolution",
     "Raiser",
-    "Seat",
     "Shortstack",
     "ShortstackSolution",
     "ShoverSolution",

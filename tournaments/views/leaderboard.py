@@ -85,7 +85,8 @@ class Leaderboard:
             table.add_column(Text(column.heading), justify="right", no_wrap=True)
             if place + 1 == bar_place:
                 table.add_column("95% interval"[: 3 if bar_width < 12 else None], no_wrap=True)
-        for place, bar in enumerate(interval_bars(rows, bar_width)):
+        bars = interval_bars(rows, bar_width) if self.result.games else [Text()] * len(rows)
+        for place, bar in enumerate(bars):
             line = [texts[place] for texts in cells]
             name = Text(shortened(names[place], name_width))
             table.add_row(str(place + 1), name, *line[:bar_place], bar, *line[bar_place:])

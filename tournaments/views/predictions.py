@@ -81,4 +81,11 @@ def _title(game: HeadsUp) -> str:
 
 
 def _game_facts(game: HeadsUp) -> dict[str, Any]:
-    return {"game": "cash" if game.cash else "freezeout", "stack": game.stack} | vars(game.stakes)
+    stakes = game.stakes
+    return {
+        "game": "cash" if game.cash else "freezeout",
+        "stack": game.stack,
+        "blinds": [stakes.small_blind, stakes.big_blind],
+        "ante": stakes.ante,
+        "big_blind_ante": stakes.big_blind_ante,
+    }
