@@ -7,8 +7,7 @@ from bots import Tag
 def main() -> None:
     for bluffs in (0.0, 0.3, 0.6):
         result = tournaments.cash(Tag(bluffs=bluffs), "station", hands=50_000, seed=1)
-        row = next(row for row in result.standings if row.bot != "station")
-        print(f"{row.bot}: {row.value:+.0f} bb/100 ({row.low:+.0f} to {row.high:+.0f})")
+        print(result[result.bots[0]])
 
 
 if __name__ == "__main__":
