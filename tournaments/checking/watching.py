@@ -1,6 +1,5 @@
 """`check`: runs the trials in a child process, and outlives whatever the bot does there."""
 
-import contextlib
 import faulthandler
 import multiprocessing
 import os
@@ -13,20 +12,22 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from evaluator import jit
 from evaluator.errors import InputError
-from harness.native.records import layout, new_record
-from harness.table import Table
 from tournaments.checking.report import Check, Finding
 from tournaments.checking.scenarios import SCENARIOS
 from tournaments.checking.trials import COMPILED, PLAIN, Trials, spot_at
 from tournaments.entrants.entrant import Entrant, Given
 from tournaments.entrants.importing import importing
 from tournaments.options import Options
-from tournaments.running.child import _detach
+from tournaments.running.child import detach
 from tournaments.running.errors import RunError
+from tournaments.running.supervised import (
+    MemoryLimit,
+    end_with_all_it_started,
+    how_it_ended,
+    shared_table,
+)
 from tournaments.running.worker import start_method
 from tournaments.spec import MEMORY_LIMIT, TIME_LIMIT
 
@@ -53,9 +54,9 @@ def check(bot: Given, **given: Any) -> Check:
     memory_limit = options.positive("memory_limit", MEMORY_LIMIT, or_zero=True)
     options.refuse_the_rest("check")
     with tempfile.TemporaryDirectory() as folder:
-        watch = _Watch(entrant, report, hands, Path(folder, "stack"))
+        watch = _Watch(entrant, report, hands, Path(folder, "stack"), memory_limit)
         try:
-            return watch.until_done(time_limit, memory_limit)
+            return watch.until_done(time_limit)
         finally:
             watch.end()
 
@@ -64,7 +65,7 @@ def _serve(
     given: Any, report: Check, hands: int, memory: Any, news: Connection, stack_file: Path
 ) -> None:
     """In the child. Each piece of news is (stage, the report so far), or an error."""
-    _detach(os.open(os.devnull, os.O_WRONLY))
+    detach(os.open(os.devnull, os.O_WRONLY))
     jit.on_compile[:] = [lambda: news.send(_COMPILING)]
     with stack_file.open("w") as stack:
         faulthandler.enable(stack, all_threads=False)
@@ -82,12 +83,13 @@ def _serve(
 
 
 class _Watch:
-    def __init__(self, entrant: Entrant, report: Check, hands: int, stack_file: Path) -> None:
+    def __init__(
+        self, entrant: Entrant, report: Check, hands: int, stack_file: Path, memory_limit: float
+    ) -> None:
         context: Any = multiprocessing.get_context(start_method())
         self._report, self._stage, self._stack_file = report, _STARTING, stack_file
-        memory = context.RawArray("q", layout(Table).itemsize // 8)
-        self._table: Any = new_record(Table, memory)
-        self._table.called = -1
+        memory, self._table = shared_table(context)
+        self._memory_limit = MemoryLimit(memory_limit, context)
         self._news, theirs = context.Pipe(duplex=False)
         given = entrant if context.get_start_method() == "fork" else entrant.to_options()
         arguments = given, report, hands, memory, theirs, stack_file
@@ -95,7 +97,7 @@ class _Watch:
         self._process.start()
         theirs.close()
 
-    def until_done(self, time_limit: float, memory_limit: float) -> Check:
+    def until_done(self, time_limit: float) -> Check:
         place, since = None, time.monotonic()
         while self._stage != _DONE:
             alive = self._process.is_alive()
@@ -106,7 +108,7 @@ class _Watch:
             except EOFError:
                 alive = False
             if not alive:
-                return self._lost("crash", self._how_it_died())
+                return self._lost("crash", how_it_ended(self._process))
             table, loading = self._table, self._stage == _LOADING
             now = (self._stage, int(table.game), int(table.calls))
             if now != place or not (loading or table.called == 0) or table.off_the_clock:
@@ -115,18 +117,13 @@ class _Watch:
             if time_limit and time.monotonic() - since > limit:
                 task = "to load" if loading else "over one decision"
                 return self._lost("time limit", f"took more than {limit:g} s {task}")
-            with contextlib.suppress(psutil.Error):
-                if 0 < memory_limit * 1e9 < psutil.Process(self._process.pid).memory_info().rss:
-                    cause = f"used more than the memory_limit of {memory_limit:g} GB"
-                    return self._lost("memory", cause)
+            if self._memory_limit.is_passed_by(self._process):
+                return self._lost("memory", self._memory_limit.cause)
         return self._report
 
     def end(self) -> None:
         """End the child and all that it started."""
-        with contextlib.suppress(OSError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.join()
+        end_with_all_it_started(self._process)
         self._news.close()
 
     def _hear(self, news: Any) -> None:
@@ -137,13 +134,6 @@ class _Watch:
                 listener()
         else:
             self._stage, self._report = news
-
-    def _how_it_died(self) -> str:
-        self._process.join(1.0)
-        status = self._process.exitcode
-        if status is not None and status < 0:
-            return f"its process was ended by signal {-status} ({signal.strsignal(-status)})"
-        return f"its process exited with status {status}"
 
     def _lost(self, kind: str, cause: str) -> Check:
         report, playing = self._report, self._table.called == 0

@@ -1,5 +1,6 @@
 """An entrant: a bot under its name in the standings, with its number of entries."""
 
+import contextlib
 import dataclasses
 import functools
 import hashlib
@@ -19,7 +20,7 @@ from harness.stakes import Stakes
 from tournaments.entrants import programs, roster
 from tournaments.entrants.importing import import_file, import_module
 from tournaments.entrants.isolation import Isolated, isolated
-from tournaments.entrants.naming import MAX_ENTRIES, BotName, parse_name
+from tournaments.entrants.naming import MAX_ENTRIES, BotName, check_stored, parse_name, storable
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
 Given: TypeAlias = "str | Path | Bot | type[Bot] | Entrant | tuple[Given, int]"
@@ -70,7 +71,7 @@ class Entrant:
 
     @classmethod
     def _of_instance(cls, bot: Bot) -> "Entrant":
-        bot_class, arguments = type(bot), arguments_of(bot)
+        bot_class, arguments = type(bot), storable(arguments_of(bot))
         file = getattr(sys.modules.get(bot_class.__module__), "__file__", None)
         path = Path(file).resolve() if file else None
         if path and path.parent == roster.FOLDER and path.stem in roster.names():
@@ -82,7 +83,7 @@ class Entrant:
             shown = BotName(bot_class.__name__, keywords=arguments)
         if programs.is_program(bot_name):
             bot_name = programs.anchored(bot_name, Path())
-        entrant = cls(str(shown), bot_name)
+        entrant = cls(shown.without_addresses(), bot_name)
         own = [path] if path and path.is_file() else []
         entrant.bot, entrant._files, entrant._given_loaded = bot, _files_of(bot, own), True
         return entrant
@@ -120,12 +121,20 @@ class Entrant:
             del self.bot
         self._isolated_for = game
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it is all our own code, which a program is not."""
+        name = self.bot_name
+        ours = not name.class_name and name.source.lower() in roster.names()
+        return ours and not programs.is_program(name)
+
     def to_options(self) -> dict[str, Any]:
         return {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
 
     @functools.cached_property
     def bot(self) -> Bot:
         """An instance, from which each game's own are copied."""
+        check_stored(self.bot_name)
         if self._isolated_for:
             bot, self._files = isolated(self.bot_name, *self._isolated_for)
             return bot
@@ -141,7 +150,11 @@ class Entrant:
         return self._files
 
     def source_digests(self) -> dict[str, str]:
-        return {str(file): _digest(file) for file in self.files}
+        """By file. Ours go by their place in the package, wherever that is installed."""
+        return {
+            f"bots/{file.name}" if file.parent == roster.FOLDER else str(file): _digest(file)
+            for file in self.files
+        }
 
 
 def _files_of(bot: Bot, files: list[Path]) -> list[Path]:
@@ -220,7 +233,8 @@ def _build(bot_class: type[Bot], name: BotName) -> Bot:
     if len(name.positional) > len(unnamed):
         raise InputError(f"{title} was given more arguments than it has parameters.")
     try:
-        return bot_class(**dict(zip(unnamed, name.positional, strict=False)), **name.keywords)
+        with contextlib.chdir(Path.cwd()):
+            return bot_class(**dict(zip(unnamed, name.positional, strict=False)), **name.keywords)
     except (InputError, KeyboardInterrupt):
         raise
     except BaseException as error:

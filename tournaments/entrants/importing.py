@@ -96,8 +96,9 @@ def _importing(what: str, folders: list[Path], files: list[Path]) -> Iterator[No
     sys.path[:0], sys.dont_write_bytecode = map(str, folders), True
     importing.append(what)
     try:
-        _share_bots_package(folders)
-        yield
+        with contextlib.chdir(Path.cwd()):  # the user's paths must still mean what they did
+            _share_bots_package(folders)
+            yield
     except KeyboardInterrupt:
         raise
     except BaseException as error:

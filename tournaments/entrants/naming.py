@@ -1,20 +1,25 @@
 """The grammar of a bot's name: `label=source::Class(arguments)@entries`."""
 
 import ast
+import contextlib
 import re
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from evaluator.errors import InputError
 from evaluator.reading import parse_count
 
 MAX_ENTRIES = 10_000
 MAX_NAME_LENGTH = 50_000
+_LONGEST_ARGUMENT = 10_000
+_NOT_STORED = re.compile(r"'<(\w+) at 0x\w+, not stored>'")
 
 _PARTS = re.compile(
     r"""(?:(?P<label>[^=()"'/\\]+?)\s*=\s*)?
     (?P<named>
-        (?P<source>[^"']+?\.py|[^()"']+?)\s*
+        (?P<source>[^"']+?\.py|/.+?\.py|[^()"']+?)\s*
         (?:::\s*(?P<class_name>\w+)\s*)?
         (?P<arguments>\(.*\))?
     )
@@ -35,6 +40,31 @@ class BotName:
         given = [*map(repr, self.positional), *(f"{k}={v!r}" for k, v in self.keywords.items())]
         named = f"{self.source}::{self.class_name}" if self.class_name else self.source
         return f"{named}({', '.join(given)})" if given else named
+
+    def without_addresses(self) -> str:
+        return _NOT_STORED.sub(r"<\1>", str(self))
+
+
+def storable(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Arguments from Python as a name can hold them: what has no literal leaves only a mark."""
+
+    def literal(value: Any) -> Any:
+        plain = value.item() if isinstance(value, np.generic) else value
+        with contextlib.suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            if len(text := repr(plain)) <= _LONGEST_ARGUMENT:
+                return ast.literal_eval(text)
+        return f"<{type(value).__name__} at {id(value):#x}, not stored>"
+
+    return {key: literal(value) for key, value in arguments.items()}
+
+
+def check_stored(name: BotName) -> None:
+    for key, value in name.keywords.items():
+        if lost := _NOT_STORED.fullmatch(repr(value)):
+            raise InputError(
+                f"{name.class_name or name.source} cannot be built again: its {key} was a "
+                f"{lost[1]}, and a run keeps only literals: numbers, text and lists of those."
+            )
 
 
 def parse_name(text: str) -> tuple[str, BotName, int]:

@@ -57,23 +57,27 @@ class Page(NamedTuple):
 
 
 class _Pages:
-    def __init__(self) -> None:
+    """Together they span the batch, in which a disqualification may leave a game with no hand."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._next_game, self._last_game = batch.first, batch.first + batch.count - 1
         self._pages: list[Page] = []
         self._open: list[tuple[int, bytes]] = []
 
     def add(self, game: int, record: bytes) -> None:
         self._open.append((game, record))
         if len(self._open) == _PAGE_HANDS:
-            self._turn()
+            self._turn(game)
 
     def all(self) -> tuple[Page, ...]:
-        if self._open:
-            self._turn()
+        self._turn(self._last_game)
         return tuple(self._pages)
 
-    def _turn(self) -> None:
-        games, records = zip(*self._open, strict=True)
-        self._pages.append(Page(games[0], games[-1], zlib.compress(b"".join(records), 1)))
+    def _turn(self, last_game: int) -> None:
+        first_game = min(self._next_game, self._open[0][0] if self._open else last_game)
+        records = b"".join(record for _, record in self._open)
+        self._pages.append(Page(first_game, last_game, zlib.compress(records, 1)))
+        self._next_game = last_game + 1
         self._open = []
 
 
@@ -108,7 +112,7 @@ def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
 
 def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
     lineup.table.hands_played = 0
-    pages = _Pages()
+    pages = _Pages(batch)
     try:
         with Recorder(lineup, pages.add) if spec.record else contextlib.nullcontext():
             outcomes = play_games(spec, lineup, batch)
@@ -120,7 +124,8 @@ def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
     if spec.styles:
         tally["styles"] = lineup.take_styles()
     hands = int(lineup.table.hands_played)
-    return Played(batch, hands, pack(outcomes), tally, first_faults, pages.all())
+    recorded = pages.all() if spec.record else ()
+    return Played(batch, hands, pack(outcomes), tally, first_faults, recorded)
 
 
 def pack(outcomes: Outcomes) -> bytes:

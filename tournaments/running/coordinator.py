@@ -12,13 +12,15 @@ from pathlib import Path
 from harness.faults import Fault
 from tournaments.results import Result
 from tournaments.running.batches import Played
-from tournaments.running.child import PREDICT, Broken
+from tournaments.running.child import Broken
 from tournaments.running.errors import FaultError, Interrupted, RunError
 from tournaments.running.log import RunLog, printable
 from tournaments.running.pool import LocalPool, Pool
+from tournaments.running.prediction import Predict
 from tournaments.running.progress import result_of
 from tournaments.running.schedule import Schedule
 from tournaments.running.store import Store
+from tournaments.running.worker import Lost
 from tournaments.spec import Spec
 
 Watcher = Callable[[Result], None]
@@ -31,13 +33,14 @@ _LOOK_AHEAD = 32  # batches for each task that the pool takes at once
 class Coordinator:
     def __init__(self, spec: Spec, store: Store, log: RunLog, watch: Watcher | None) -> None:
         self._spec, self._store, self._log, self._watch = spec, store, log, watch
-        self._progress = self._before_last = self._committed = store.progress()
+        self._progress = self._committed = store.progress()
+        self._checkpoint = store.checkpoint()
         self._uncommitted: list[Played] = []
         self._predictions = store.fact("predictions")
         self._seconds, self._extended = store.fact("play_seconds"), store.fact("extended")
         self._complete = self._progress.is_complete(spec)
         self._predictor: LocalPool | None = None
-        self._interrupted = False
+        self._interrupted = self._retried = False
         self._next_report = self._last_commit = 0.0
 
     def run(self, new_pool: Callable[[], Pool]) -> Result:
@@ -47,12 +50,11 @@ class Coordinator:
                 if self._predictions is None and self._spec.format.may_predict():
                     self._predictor = LocalPool(self._spec, self._log, 1, "solver")
                     pools.callback(self._predictor.close)
-                    self._predictor.submit(PREDICT)
+                    self._predictor.submit(Predict())
                 if not self._complete:
                     with contextlib.closing(new_pool()) as pool:
                         self._play(pool)
-                # A fault voids the prediction, and may be a hang that the solver would meet too.
-                while self._predictor and not (self._interrupted or self._progress.first_faults):
+                while self._predictor and not self._interrupted:
                     self._collect_prediction(_REPORT_SECONDS)
                     self._report()
         except sqlite3.Error as error:
@@ -99,29 +101,44 @@ class Coordinator:
             if isinstance(reply, Fault):
                 self._log.write(account := self._account(reply))
                 raise FaultError(f"Stopped at the first fault. {account}")
-            self._before_last, self._progress = self._progress, self._progress.after(reply)
+            before, self._progress = self._progress, self._progress.after(reply)
+            if before.games <= self._spec.format.first_short_game:
+                self._checkpoint = before
             self._uncommitted.append(reply)
-            for fault in self._progress.first_faults[len(self._before_last.first_faults) :]:
+            for fault in self._progress.first_faults[len(before.first_faults) :]:
                 self._log.write(self._account(fault))
             self._complete = self._progress.is_complete(self._spec)
 
     def _commit(self) -> None:
         if self._uncommitted:
-            self._store.commit(self._uncommitted, self._before_last, self._progress, self._seconds)
+            self._store.commit(self._uncommitted, self._checkpoint, self._progress, self._seconds)
             self._uncommitted, self._committed = [], self._progress
             self._last_commit = time.monotonic()
 
     def _collect_prediction(self, timeout: float) -> None:
         if self._predictor is None or not (answered := self._predictor.poll(timeout)):
             return
+        task, reply = answered[0]
+        if isinstance(reply, Lost) and (again := self._after_loss(task, reply)):
+            self._predictor.submit(again)
+            return
         self._predictor.close()
-        self._predictor, reply = None, answered[0][1]
+        self._predictor = None
         if isinstance(reply, dict):
             self._predictions = reply
             self._store.save(predictions=reply)
         else:
             why = reply.account if isinstance(reply, Broken) else reply.cause
             self._log.write(f"There is no prediction. {why}")
+
+    def _after_loss(self, task: Predict, lost: Lost) -> Predict | None:
+        """The solver starts again without the bot to blame, or once more if none is."""
+        if lost.fault and lost.certain and lost.fault.bot not in task.barred:
+            name = self._spec.entrants[lost.fault.bot].name
+            self._log.write(f"There is no prediction for {name}: {lost.cause}.")
+            return Predict(task.barred | {lost.fault.bot})
+        retried, self._retried = self._retried, True
+        return None if retried else task
 
     def _report(self) -> None:
         """A large board is slow to draw, so it gets a tenth of the time at most."""

@@ -10,12 +10,15 @@ from pathlib import Path
 
 from evaluator.errors import InputError
 
+UNFINISHED = ".run.unfinished"  # all that a run leaves if it is killed as it begins
 _PATIENCE = 1.0  # seconds for a killed run's last process to let go
 
 
 def check_unused(out: Path | None) -> None:
     with contextlib.suppress(OSError):
-        if out is not None and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        if out is None or not out.exists():
+            return
+        if not out.is_dir() or any(file.name != UNFINISHED for file in out.iterdir()):
             raise InputError(
                 f"out: {out} already exists, and is never overwritten. Name another folder, or "
                 f"go on with that run: railbird resume {out}"

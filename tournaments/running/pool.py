@@ -13,6 +13,7 @@ from tournaments.spec import Spec
 
 MAX_WORKERS = 1024
 _WATCH_SECONDS = 0.02
+_PATIENCE = 0.4  # seconds for all the idle workers to leave by themselves
 _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
 
 
@@ -87,8 +88,9 @@ class LocalPool:
         workers, self._workers = self._workers, []
         for worker in workers:
             worker.ask_to_stop()
+        give_up = time.monotonic() + _PATIENCE
         for worker in workers:
-            worker.end(patience=0.4)
+            worker.end(give_up)
 
     def _replace(self, place: int, lost: Lost) -> list[tuple[Any, Any]]:
         old = self._workers.pop(place)

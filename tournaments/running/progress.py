@@ -80,7 +80,10 @@ def result_of(
     faults = {key[7:]: counts for key, counts in totals.items() if key.startswith("faults ")}
     notes = []
     if faults and predictions:
-        predictions, notes = {}, ["There is no prediction, since a bot has faults."]
+        faulty = {bot for counts in faults.values() for bot, count in enumerate(counts) if count}
+        predictions = format.despite_faults(predictions, faulty)
+        why = " for a pairing in which" if predictions else ", since"
+        notes = [f"There is no prediction{why} a bot has faults."]
     standings = format.standings(totals, predictions, watched)
     for bot, standing in enumerate(standings):
         kinds = {kind: int(counts[bot]) for kind, counts in sorted(faults.items()) if counts[bot]}
@@ -100,7 +103,7 @@ def result_of(
         format.games,
         progress.hands,
         seconds,
-        sorted(standings, key=lambda standing: -standing.value),
+        sorted(standings, key=format.merit, reverse=True),
         watched,
         list(progress.first_faults),
         [entrant.name for entrant in spec.entrants],

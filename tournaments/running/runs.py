@@ -1,7 +1,6 @@
 """Starting a run, and going on with one."""
 
 import contextlib
-import shutil
 import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,7 @@ from tournaments.results import Result
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Watcher
 from tournaments.running.errors import RunError
-from tournaments.running.folder import check_unused, holding, new_folder
+from tournaments.running.folder import UNFINISHED, check_unused, holding, new_folder
 from tournaments.running.loading import load_bots
 from tournaments.running.log import RunLog
 from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
@@ -51,6 +50,7 @@ def start(spec: Spec, venue: Venue, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_unused(out)
     printed = load_bots(spec)
+    existed = out is not None and out.is_dir()
     folder = new_folder(out, spec.format.name)
     with holding(folder):
         check_unused(folder)
@@ -58,19 +58,29 @@ def start(spec: Spec, venue: Venue, out: str | Path | None = None) -> Result:
             store = Store.create(folder, spec)
             _write_spec(folder, spec)
         except (OSError, sqlite3.Error) as error:
-            shutil.rmtree(folder, ignore_errors=True)
+            _clear(folder, keep=existed)
             raise RunError(f"Cannot write to {folder}: {error}.") from None
         with store:
             return _play(spec, store, venue, printed)
+
+
+def _clear(folder: Path, keep: bool) -> None:
+    """Take back a run that could not begin. The folder was empty, and may be the user's own."""
+    with contextlib.suppress(OSError):
+        for file in folder.iterdir():
+            file.unlink()
+        if not keep:
+            folder.rmdir()
 
 
 def go_on(folder: str | Path, venue: Venue, **length: Any) -> Result:
     """Finish a run. `length` may raise its games, or its hands, or tighten its precision."""
     with Store.open(folder) as store, holding(store.folder):
         stored = store.spec()
-        spec = _extended(stored, {key: it for key, it in length.items() if it is not None})
+        changes = {key: it for key, it in length.items() if it is not None}
+        spec = _extended(stored, store.progress().games, changes)
         printed = load_bots(spec)
-        store.check_sources(spec)
+        store.check_sources(spec, built_in=True)
         try:
             store.make_writable()
             if spec.options != stored.options:
@@ -81,11 +91,13 @@ def go_on(folder: str | Path, venue: Venue, **length: Any) -> Result:
         return _play(spec, store, venue, printed)
 
 
-def _extended(stored: Spec, changes: dict[str, Any]) -> Spec:
+def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
     option = stored.format.length_option
     if option == "hands" and "games" in changes:
+        if "hands" in changes:
+            raise InputError("Give games or hands, not both.")
         games = parse_count(changes.pop("games"), "games", low=1)
-        changes["hands"] = games * stored.options["game_hands"] * _rotations(stored)
+        changes["hands"] = games * stored.format.length_per_game
     if option in changes:
         changes.setdefault("precision", None)
     elif "precision" in changes:
@@ -95,16 +107,14 @@ def _extended(stored: Spec, changes: dict[str, Any]) -> Spec:
         raise InputError(
             f"{option}: the run has {stored.options[option]:,} already. Give a larger total."
         )
+    if stored.precision and changes and spec.format.first_short_game < played - 1:
+        raise InputError(f"{option}: the run is past that already. Give a larger total.")
     return spec
 
 
-def _rotations(spec: Spec) -> int:
-    game = getattr(spec.format, "game", None)
-    return int(game.rotations) if game else 1
-
-
 def _write_spec(folder: Path, spec: Spec) -> None:
-    (folder / SPEC_FILE).write_text(tomli_w.dumps(spec.options), encoding="utf-8")
+    (folder / UNFINISHED).write_bytes(tomli_w.dumps(spec.options).encode(errors="replace"))
+    (folder / UNFINISHED).replace(folder / SPEC_FILE)
 
 
 def _play(spec: Spec, store: Store, venue: Venue, printed: str) -> Result:

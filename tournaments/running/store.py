@@ -16,6 +16,7 @@ from harness.faults import Fault
 from tournaments.formats import Outcomes
 from tournaments.results import Result
 from tournaments.running.batches import Batch, Played, unpack
+from tournaments.running.folder import UNFINISHED
 from tournaments.running.progress import Progress, result_of
 from tournaments.spec import Spec
 
@@ -53,16 +54,18 @@ class Store:
 
     @classmethod
     def create(cls, folder: Path, spec: Spec) -> Self:
-        database = sqlite3.connect(folder / FILE)
-        store = cls(folder, database, True)
+        """The file appears whole or not at all, however this process ends."""
+        (folder / UNFINISHED).unlink(missing_ok=True)
         header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
         sources = {entrant.name: entrant.source_digests() for entrant in spec.entrants}
         start = Progress((0,) * len(spec.entrants)).to_json()
-        store._go_live()
-        with database:
-            database.executescript(f"BEGIN; {header} {_TABLES}")
-            store._put(spec=spec.options, sources=sources, progress=start, before_last=start)
+        with contextlib.closing(sqlite3.connect(folder / UNFINISHED)) as database, database:
+            database.executescript(f"PRAGMA journal_mode=MEMORY; BEGIN; {header} {_TABLES}")
+            store = cls(folder, database, True)
+            store._put(spec=spec.options, sources=sources, progress=start, checkpoint=start)
             store._put(predictions=None, play_seconds=0.0, extended=False)
+        store = cls(folder, sqlite3.connect((folder / UNFINISHED).rename(folder / FILE)), True)
+        store._go_live()
         return store
 
     @classmethod
@@ -112,7 +115,7 @@ class Store:
         self.close()
 
     def commit(
-        self, played: Sequence[Played], before_last: Progress, progress: Progress, seconds: float
+        self, played: Sequence[Played], checkpoint: Progress, progress: Progress, seconds: float
     ) -> None:
         """Add the next batches and the totals that they lead to, all or nothing."""
         with self._database:
@@ -120,7 +123,7 @@ class Store:
             self._database.executemany(insert, map(_row, played))
             pages = [page for each in played for page in each.pages]
             self._database.executemany("INSERT INTO pages VALUES (NULL, ?, ?, ?)", pages)
-            self._put(progress=progress.to_json(), before_last=before_last.to_json())
+            self._put(progress=progress.to_json(), checkpoint=checkpoint.to_json())
             self._put(play_seconds=seconds)
 
     def save(self, **facts: Any) -> None:
@@ -128,8 +131,8 @@ class Store:
             self._put(**facts)
 
     def extend(self, spec: Spec) -> None:
-        """Take on a longer spec. The last batch may have been cut short, so it is played again."""
-        before = self.fact("before_last")
+        """Take on a longer spec. Games after the checkpoint may have been short, and are redone."""
+        before = self.fact("checkpoint")
         with self._database:
             self._database.execute("DELETE FROM batches WHERE number >= ?", [before["batches"]])
             self._database.execute("DELETE FROM pages WHERE last_game >= ?", [before["games"]])
@@ -148,6 +151,10 @@ class Store:
 
     def progress(self) -> Progress:
         return Progress.from_json(self.fact("progress"))
+
+    def checkpoint(self) -> Progress:
+        """The progress before a late batch, up to which a longer run has the same games."""
+        return Progress.from_json(self.fact("checkpoint"))
 
     def result(self) -> Result:
         predictions = self.fact("predictions") or {}
@@ -216,16 +223,23 @@ class Store:
         parts = [outcomes for _, outcomes in self.batches()]
         return np.concatenate(parts) if parts else np.zeros(0, [("hands", np.uint32)])
 
-    def check_sources(self, spec: Spec) -> None:
-        """Refuse to play on, or again, with a bot that is no longer the one that played."""
+    def check_sources(self, spec: Spec, *, built_in: bool = False) -> None:
+        """Refuse a bot that is no longer the one that played.
+
+        Any release may edit a built-in bot's file. That matters only for new games, as a game that
+        is played again is checked against its stored outcome.
+        """
         sources = self.fact("sources")
         for entrant in spec.entrants:
+            if entrant.is_built_in and not built_in:
+                continue
             now = entrant.source_digests().values()
+            cure = "Use the Railbird that began it" if entrant.is_built_in else "Put it back"
             for file, digest in sources[entrant.name].items():
                 if digest not in now:
                     raise InputError(
                         f"The source of {entrant.name} has changed since {self.folder} began: "
-                        f"{file}. Put it back as it was, or start a new run."
+                        f"{file}. {cure}, or start a new run."
                     )
 
     def _go_live(self) -> None:

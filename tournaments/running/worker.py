@@ -12,14 +12,16 @@ import warnings
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import psutil
-
 from evaluator.errors import InputError
 from harness.faults import Fault, Strike
-from harness.native.records import layout, new_record
-from harness.table import Table
 from tournaments.running.child import READY, serve
 from tournaments.running.log import Channel, RunLog
+from tournaments.running.supervised import (
+    MemoryLimit,
+    end_with_all_it_started,
+    how_it_ended,
+    shared_table,
+)
 from tournaments.spec import Spec
 
 _SENT_BY_OTHERS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
@@ -63,9 +65,8 @@ class Worker:
         self._strike: Strike | None = None
         self.replies, their_tasks = context.Pipe()
         self.output, their_output = context.Pipe(duplex=False)
-        self._memory = context.RawArray("q", layout(Table).itemsize // 8)
-        self._table: Any = new_record(Table, self._memory)
-        self._table.called = -1
+        self._memory, self._table = shared_table(context)
+        self._memory_limit = MemoryLimit(spec.memory_limit, context)
         self._channel = Channel(log, context)
         sent = spec if context.get_start_method() == "fork" else pickle.dumps(spec)
         arguments = sent, their_tasks, their_output, self._channel.worker_end, self._memory
@@ -118,26 +119,21 @@ class Worker:
         if 0 < spec.time_limit < now - self._since:
             cause = f"took more than {spec.time_limit:g} s over one decision"
             return self._lost("time limit", cause, True, place)
-        with contextlib.suppress(psutil.Error):
-            if 0 < spec.memory_limit * 1e9 < psutil.Process(self._process.pid).memory_info().rss:
-                cause = f"used more than the memory_limit of {spec.memory_limit:g} GB"
-                return self._lost("memory", cause, same_call, place)
+        if self._memory_limit.is_passed_by(self._process):
+            return self._lost("memory", self._memory_limit.cause, same_call, place)
         return None
 
     def ask_to_stop(self) -> None:
         with contextlib.suppress(OSError):
             self.replies.send(None)
 
-    def end(self, patience: float = 0.0) -> None:
-        """End it and all that it started. An idle worker is given time to send its last records."""
-        give_up = time.monotonic() + (patience if self.ready and not self.tasks else 0)
-        while self._process.is_alive() and time.monotonic() < give_up:
+    def end(self, give_up: float = 0.0) -> None:
+        """End it and all that it started. If idle, it has until `give_up` to send its records."""
+        idle = self.ready and not self.tasks
+        while idle and self._process.is_alive() and time.monotonic() < give_up:
             self._log_output()
-            self._process.join(0.01)
-        with contextlib.suppress(OSError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.join()
+            time.sleep(0.002)
+        end_with_all_it_started(self._process)
         self._log_output()
         self._log.from_worker(self.name, self._unfinished_line.decode(errors="replace"))
         self._channel.close()
@@ -150,13 +146,9 @@ class Worker:
     def _how_it_died(self) -> Lost:
         if strike := self._strike:
             return self._lost(strike.kind, str(strike), strike.certain, self._place())
-        self._process.join(1.0)
-        status = self._process.exitcode
-        how = "closed its connection" if status is None else f"exited with status {status}"
-        if status is not None and status < 0:
-            how = f"was ended by signal {-status} ({signal.strsignal(-status)})"
-        certain = status not in _SENT_BY_OTHERS
-        return self._lost("crash", f"its process {how}", certain, self._place())
+        cause = how_it_ended(self._process)
+        certain = self._process.exitcode not in _SENT_BY_OTHERS
+        return self._lost("crash", cause, certain, self._place())
 
     def _lost(self, kind: str, cause: str, certain: bool, place: _Place) -> Lost:
         if not 0 <= place.called < len(self._spec.entrants):

@@ -48,7 +48,7 @@ KILLERS = {
 @pytest.mark.parametrize("killer", KILLERS)
 def test_a_bot_that_costs_its_process_is_blamed_and_then_sits_out(railbird, tmp_path, killer):
     statement, decorator, kind = KILLERS[killer]
-    limits = ("--memory-limit", 0.6, "--time-limit", 1 if kind == "time limit" else 60)
+    limits = ("--memory-limit", 0.15, "--time-limit", 0.4 if kind == "time limit" else 60)
     write_bot(tmp_path, f"{RARELY}\n    {statement}", decorator=decorator)
     result = answer(railbird(*MATCH, *limits, "--workers", 2, "--out", "run"))
     mine = row(result, "mine.py")
@@ -88,9 +88,9 @@ def test_a_bot_that_hangs_as_it_is_built_or_told_is_blamed_too(railbird, tmp_pat
 
 
 def test_slow_work_off_the_clock_is_no_fault(railbird, tmp_path):
-    body = "if not DONE:\n    with off_the_clock(): DONE.append(time.sleep(2))"
+    body = "if not DONE:\n    with off_the_clock(): DONE.append(time.sleep(1))"
     write_bot(tmp_path, body, top="from harness import off_the_clock\nDONE = []")
-    assert not answer(railbird(*MATCH, "--time-limit", 1))["first_faults"]
+    assert not answer(railbird(*MATCH, "--time-limit", 0.5))["first_faults"]
 
 
 def test_what_a_bot_prints_goes_to_the_log_within_a_cap(railbird, tmp_path):
