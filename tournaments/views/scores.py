@@ -24,10 +24,10 @@ def is_adjusted(result: Result) -> bool:
 
 
 def savings(result: Result, measured: Iterable[Mapping[str, Any]] | None = None) -> list[Text]:
-    """A line on what the luck adjustment saved: for these figures, or else for the standings."""
+    """A line on what duplicate and the adjustment saved: for these figures, or else for the standings."""
     figures = measured or (row.details for row in result.standings)
     known = sorted(each["saving"] for each in figures if each.get("saving"))
-    if not (known and is_adjusted(result)):
+    if not known or all(abs(saving - 1) < 1e-9 for saving in known):
         return []
     ends = dict.fromkeys(f"{it:,.{it < 100:d}f}" for it in (known[0], known[-1]))
     return [Text(f"Luck taken out: worth {' to '.join(ends)} times as many hands.")]
