@@ -31,6 +31,9 @@ class FilledSpot(Spot):
         raise AttributeError(f"a Spot cannot be changed, so '{name}' cannot be set")
 
 
+FilledSpot.__name__ = FilledSpot.__qualname__ = "Spot"  # as a bot's errors should call it
+
+
 def _slot(name: str) -> int:
     """Where in the object a slot lies, found by putting something there."""
     spot, marker = FilledSpot(), object()
