@@ -1,12 +1,14 @@
 import random
 from typing import ClassVar
 
+import numba
 import numpy as np
 import pytest
+from numba.extending import overload
 
 from evaluator import InputError
 from harness import CHECK, RAISE, Action, Bot
-from tests.harness.seating import play
+from tests.harness.seating import play, seat
 
 
 class Tunable(Bot):
@@ -117,3 +119,20 @@ def test_a_short_raise_becomes_the_minimum_and_is_a_fault(short):
     records, counts, _ = play(Short, "station")
     assert records == play("random(folds=0, raises=1)", "station")[0]
     assert counts == {(0, "short raise"): 800}
+
+
+def test_compiling_is_off_the_clock():
+    _, lineup = seat("bob", "bob", raw=True)
+    seen = []
+
+    def probe():
+        raise NotImplementedError
+
+    @overload(probe)
+    def _():
+        seen.append(int(lineup.table.off_the_clock))
+        return lambda: 1
+
+    assert numba.njit(lambda: probe())() == 1
+    assert min(seen) > 0
+    assert lineup.table.off_the_clock == 0
