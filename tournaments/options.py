@@ -1,5 +1,6 @@
 """Reads a run's options, whether they came as flags, from a TOML file or from Python."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,10 @@ MAX_CHIPS_IN_PLAY = 10**15  # an amount must fit the 53 bits that a hand's histo
 
 Value = TypeVar("Value")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def _word(value: Any) -> str:
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
 
 
 class Options:
@@ -58,7 +63,7 @@ class Options:
 
     def flag(self, name: str, default: bool = False) -> bool:
         def parse(value: Any) -> bool:
-            if (word := str(value).strip().lower()) not in _TRUTHS:
+            if (word := _word(value)) not in _TRUTHS:
                 raise InputError(f"{name} must be true or false, not {value!r}.")
             return _TRUTHS[word]
 
@@ -66,8 +71,8 @@ class Options:
 
     def choice(self, name: str, default: str | None, choices: Sequence[str]) -> str:
         def parse(value: Any) -> str:
-            if (word := str(value).strip().lower()) not in choices:
-                given = "" if value is None else f", not {value!r}"
+            if (word := _word(value)) not in choices:
+                given = ", and is missing" if value is None else f", not {value!r}"
                 raise InputError(
                     f"{name} must be one of {', '.join(choices)}{given}.{suggestion(word, choices)}"
                 )

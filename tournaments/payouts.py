@@ -99,7 +99,8 @@ def _from_file(name: Any, folder: Path) -> list[float]:
     amounts: list[float] = []
     for row in read_table(path, ("share",), ("place",)):
         # A place is written as 3, 3rd or #3, and a run of places that each get the share as 4-6.
-        ends = [int(it) for it in re.findall(r"\d{1,5}", row["place"].replace(",", ""))]
+        place = re.sub(r"[.,]0{1,2}\b|,", "", row["place"])  # a spreadsheet may write 3.0
+        ends = [int(it) for it in re.findall(r"\d{1,5}", place)]
         due = len(amounts) + 1
         if row["place"] and not (len(ends) in (1, 2) and due == ends[0] <= ends[-1]):
             raise InputError(f"{row.where('payouts')}: expected place {due}, not '{row['place']}'.")
