@@ -50,7 +50,7 @@ def dask(*arguments, cwd, env=None):
 
 class Cluster:
     def __init__(self, folder, stack):
-        self.folder, self._stack = folder, stack
+        self.folder, self._stack, self.workers = folder, stack, []
         file = folder / "scheduler.json"
         self.scheduler = stack.enter_context(
             dask("scheduler", "--port", "0", "--scheduler-file", str(file), cwd=folder)
@@ -64,10 +64,19 @@ class Cluster:
         command = "worker", self.address, "--nthreads", "1", "--no-nanny"
         worker = self._stack.enter_context(dask(*command, cwd=self.folder, env=env))
         self.client.wait_for_workers(expected, timeout=120)
-        return worker
+        self.workers.append(worker)
+
+    def keep_workers(self, count):
+        alive = [worker for worker in self.workers if worker.poll() is None]
+        for worker in alive[count:]:
+            worker.kill()
+        self.workers = alive[:count]
+        wait_until(lambda: len(self.client.nthreads()) == len(self.workers))
+        while len(self.workers) < count:
+            self.add_worker()
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def bare_cluster(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         yield Cluster(tmp_path_factory.mktemp("elsewhere"), stack)
@@ -75,8 +84,49 @@ def bare_cluster(tmp_path_factory):
 
 @pytest.fixture
 def cluster(bare_cluster):
-    bare_cluster.workers = [bare_cluster.add_worker(), bare_cluster.add_worker()]
+    """The module's one scheduler, with two workers again whatever the last test did to them."""
+    bare_cluster.keep_workers(2)
     return bare_cluster
+
+
+def test_a_cluster_that_cannot_play_is_refused_before_a_run_exists(
+    bare_cluster, railbird, tmp_path
+):
+    def refusal(address):
+        finished = railbird("match", "bob", "station", "--cluster", address, env={})
+        assert (finished.returncode, "Traceback" in finished.stderr) == (2, False)
+        assert not (tmp_path / "runs").exists()
+        return finished.stderr
+
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        assert "cannot reach" in refusal(f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
+    bare_cluster.keep_workers(0)
+    assert "no workers" in refusal(bare_cluster.address)
+    other = bare_cluster.folder / "other"
+    shutil.copytree(ROOT / "tournaments", other / "tournaments")
+    bare_cluster.add_worker({"PYTHONPATH": os.fspath(other)})
+    refused = refusal(bare_cluster.address)
+    bare_cluster.keep_workers(0)
+    assert "has Railbird version" in refused
+
+
+def test_bad_bots_do_not_take_the_cluster_down(cluster, railbird, tmp_path):
+    body = """
+        if spot.hand_class == 1: print("about to crash"); ctypes.string_at(0)
+        while spot.hand_class == 2: pass
+        if spot.hand_class % 9 == 3: 1 / 0
+        """
+    write_bot(tmp_path, body)
+    command = "match", "mine.py", "random", *OPTIONS, "--time-limit", 1
+    result = answer(railbird(*command, "--out", "run", "--cluster", cluster.address, env={}))
+    assert result["standings"] == answer(railbird(*command))["standings"]
+    assert row(result, "mine.py")["sat_out"]
+    assert f'File "{tmp_path / "mine.py"}"' in (tmp_path / "run/run.log").read_text()
+    assert [worker.poll() for worker in cluster.workers] == [None, None]
+    wait_until(
+        lambda: all_gone([it for worker in cluster.workers for it in descendants(worker)]), 30
+    )
 
 
 def test_a_cluster_plays_the_local_run_with_files_it_cannot_see_and_a_worker_lost(
@@ -98,8 +148,9 @@ def test_a_cluster_plays_the_local_run_with_files_it_cannot_see_and_a_worker_los
         wait_until(lambda: all(descendants(worker) for worker in cluster.workers))
         orphans = [each for worker in cluster.workers for each in descendants(worker)]
         cluster.add_worker()
-        for worker in cluster.workers:
+        for worker in cluster.workers[:2]:
             worker.kill()
+            worker.wait()
         hold.unlink()
         printed, said = process.communicate()
     assert process.returncode == 0, said
@@ -108,25 +159,9 @@ def test_a_cluster_plays_the_local_run_with_files_it_cannot_see_and_a_worker_los
     wait_until(lambda: all_gone(orphans), 60)
 
 
-def test_bad_bots_do_not_take_the_cluster_down(cluster, railbird, tmp_path):
-    body = """
-        if spot.hand_class == 1: print("about to crash"); ctypes.string_at(0)
-        while spot.hand_class == 2: pass
-        if spot.hand_class % 9 == 3: 1 / 0
-        """
-    write_bot(tmp_path, body)
-    command = "match", "mine.py", "random", *OPTIONS, "--time-limit", 1
-    result = answer(railbird(*command, "--out", "run", "--cluster", cluster.address))
-    assert result["standings"] == answer(railbird(*command))["standings"]
-    assert row(result, "mine.py")["sat_out"]
-    assert f'File "{tmp_path / "mine.py"}"' in (tmp_path / "run/run.log").read_text()
-    assert [worker.poll() for worker in cluster.workers] == [None, None]
-    wait_until(
-        lambda: all_gone([it for worker in cluster.workers for it in descendants(worker)]), 30
-    )
-
-
-def test_a_lost_scheduler_ends_the_run_and_it_resumes_at_home(cluster, railbird, tmp_path):
+def test_a_lost_scheduler_ends_the_run_and_it_resumes_at_home(bare_cluster, railbird, tmp_path):
+    cluster = bare_cluster  # this ends it, so it is the last test
+    cluster.keep_workers(1)
     write_bot(
         tmp_path,
         f"while spot.hand_class == 0 and os.path.exists({str(tmp_path / 'hold')!r}): time.sleep(0.01)",
@@ -144,22 +179,3 @@ def test_a_lost_scheduler_ends_the_run_and_it_resumes_at_home(cluster, railbird,
         answer(railbird("resume", "run", "--json"))["standings"]
         == answer(railbird(*command))["standings"]
     )
-
-
-def test_a_cluster_that_cannot_play_is_refused_before_a_run_exists(
-    bare_cluster, railbird, tmp_path
-):
-    def refusal(address):
-        finished = railbird("match", "bob", "station", "--cluster", address)
-        assert (finished.returncode, "Traceback" in finished.stderr) == (2, False)
-        assert not (tmp_path / "runs").exists()
-        return finished.stderr
-
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        assert "cannot reach" in refusal(f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
-    assert "no workers" in refusal(bare_cluster.address)
-    other = bare_cluster.folder / "other"
-    shutil.copytree(ROOT / "tournaments", other / "tournaments")
-    bare_cluster.add_worker({"PYTHONPATH": os.fspath(other)})
-    assert "has Railbird version" in refusal(bare_cluster.address)
