@@ -7,6 +7,7 @@ from harness.actions import FOLD, RAISE
 from harness.table import NO_SEAT, PREFLOP
 
 STREET_NAMES = ("preflop", "flop", "turn", "river")
+STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go
 
 
 class Move(NamedTuple):

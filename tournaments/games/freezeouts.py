@@ -12,7 +12,7 @@ from harness.play import begin_game, enter
 from harness.seats.lineup import Lineup
 from harness.table import Table
 from tournaments.options import Options
-from tournaments.predicting import freezeout_prediction, is_predictable
+from tournaments.predicting import heads_up_chance, is_predictable
 from tournaments.structures import read_structure
 
 MAX_HANDS = 100_000
@@ -93,5 +93,4 @@ class Freezeouts:
 
     def predict(self, first: Bot, second: Bot) -> float:
         """The first's chance of winning, where `may_predict`. It can still raise NoPrediction."""
-        exact = freezeout_prediction(first, second, self.stack, self.stakes, self.max_hands)
-        return exact.first_wins
+        return heads_up_chance(first, second, self.stack, self.stakes, self.max_hands)

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from evaluator.errors import InputError, suggestion
+from evaluator.errors import InputError
 from harness.histories.hand import HandHistory
 from harness.histories.writing import phh_text, write_phhs
 from tournaments.histories import rows as tables
 from tournaments.histories import selection
 from tournaments.histories.columns import outcome_batches
-from tournaments.histories.selection import Games
+from tournaments.histories.selection import Games, one_of
 from tournaments.running.store import Store
 
 FORMATS = ("phhs", "phh", "csv", "jsonl")
@@ -52,7 +52,7 @@ def export(
     format = _format(format, path)
     filters = {"limit": hands} | filters
     filters = {key: it for key, it in filters.items() if it is not None and it is not False}
-    unit = _choice(
+    unit = one_of(
         "rows", rows or ("games" if format in _WRITERS and not filters else "hands"), ROWS
     )
     if unit != "hands" and format not in _WRITERS:
@@ -75,7 +75,7 @@ def export(
 
 def _format(given: str | None, path: Path | None) -> str:
     if given or path is None:
-        return _choice("format", (given or "phhs").lstrip("."), FORMATS)
+        return one_of("format", (given or "phhs").lstrip("."), FORMATS)
     suffix = path.suffix.lower().lstrip(".").replace("ndjson", "jsonl")
     if suffix not in FORMATS:
         raise InputError(
@@ -83,15 +83,6 @@ def _format(given: str | None, path: Path | None) -> str:
             "or give --format."
         )
     return suffix
-
-
-def _choice(option: str, given: str, known: tuple[str, ...]) -> str:
-    if (word := given.strip().lower()) not in known:
-        raise InputError(
-            f"{option}: there is no '{given}'.{suggestion(word, known)} "
-            f"Choose from: {', '.join(known)}."
-        )
-    return word
 
 
 def _counted(items: Iterable[Any], watch: Callable[[int], object] | None) -> Iterator[Any]:

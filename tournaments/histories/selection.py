@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from evaluator.errors import InputError, suggestion
 from evaluator.reading import parse_count, parse_number
-from harness.histories.hand import STREET_NAMES, HandHistory, Seat
+from harness.histories.hand import STAGES, HandHistory, Seat
 from harness.histories.recorder import read_records
 from tournaments.histories.regenerating import Regenerator
 from tournaments.running.store import Store
@@ -20,7 +20,6 @@ Games: TypeAlias = int | str | Iterable[int] | None
 Test: TypeAlias = Callable[[HandHistory], bool]
 
 MAX_LOSSES = 100_000
-_STAGES = (*STREET_NAMES, "showdown")
 
 
 def hands(
@@ -158,7 +157,7 @@ def _tests(
         yield lambda hand: bool(_seats_of(hand, name))
     if street is not None:
         stage = _stage(street)
-        yield lambda hand: hand.showdown if _STAGES[stage] == "showdown" else hand.street >= stage
+        yield lambda hand: hand.showdown if STAGES[stage] == "showdown" else hand.street >= stage
     if min_pot is not None:
         low = _chips(min_pot, "min_pot")
         yield lambda hand: hand.pot >= low(hand)
@@ -169,15 +168,19 @@ def _tests(
         yield lambda hand: any(name in (None, hand.seats[seat].name) for seat, _ in hand.faults)
 
 
+def one_of(option: str, given: str, known: tuple[str, ...]) -> str:
+    if (word := given.strip().lower()) not in known:
+        raise InputError(
+            f"{option}: there is no '{given}'.{suggestion(word, known)} "
+            f"Choose from: {', '.join(known)}."
+        )
+    return word
+
+
 def _stage(street: str | int) -> int:
-    word = str(street).strip().lower().replace("-", "")
-    for stage, name in enumerate(_STAGES):
-        if word in (name, str(stage)):
-            return stage
-    raise InputError(
-        f"street: there is no '{street}'.{suggestion(word, _STAGES)} "
-        f"Choose from: {', '.join(_STAGES)}."
-    )
+    word = str(street).strip().lower().replace("pre-", "pre")
+    by_number = {str(stage): name for stage, name in enumerate(STAGES)}
+    return STAGES.index(by_number.get(word) or one_of("street", word, STAGES))
 
 
 def _chips(given: int | str, option: str) -> Callable[[HandHistory], float]:

@@ -4,6 +4,7 @@ from tournaments.predicting.predictions import (
     FreezeoutPrediction,
     cash_prediction,
     freezeout_prediction,
+    heads_up_chance,
 )
 from tournaments.predicting.refusals import Attempts, NoPrediction, is_predictable
 
@@ -13,5 +14,6 @@ __all__ = [
     "NoPrediction",
     "cash_prediction",
     "freezeout_prediction",
+    "heads_up_chance",
     "is_predictable",
 ]

@@ -1,5 +1,8 @@
 """What a bot does at each node of some trees, and the chances of the endings that follow."""
 
+import math
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +19,7 @@ from tournaments.predicting.trees import LINES, NOBODY, Trees
 SHOWDOWNS: Floats = np.array([WON, LOST, TIED])
 
 _BLOCK = 256
+_TIMED = 256  # answers that are timed before the time for all of them is judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +46,11 @@ class Policy:
         return np.maximum(high - low, 0)
 
 
-def read_policy(bot: PushFoldBot, trees: Trees, seat: int) -> Policy:
-    """Ask the bot once for each set of spots that agree on all the facts that it reads."""
+def read_policy(bot: PushFoldBot, trees: Trees, seat: int, patience: float = math.inf) -> Policy:
+    """Ask the bot once for each set of spots that agree on all the facts that it reads.
+
+    Raises NoPrediction as soon as that looks like taking over `patience` seconds of computing.
+    """
     own = trees.seats == seat
     spots, asker = trees.facts[own], _Asker(bot)
     while True:
@@ -51,7 +58,7 @@ def read_policy(bot: PushFoldBot, trees: Trees, seat: int) -> Policy:
         columns = [place for place in range(len(FACTS)) if read >> place & 1]
         examples, kind_of = distinct_rows(spots[:, columns])
         charts = []
-        for example in examples:
+        for example in _within(patience, examples, type(bot).__name__):
             charts.append(asker.chart_number(tuple(spots[example].tolist())))
             if asker.read != read:
                 break
@@ -59,6 +66,22 @@ def read_policy(bot: PushFoldBot, trees: Trees, seat: int) -> Policy:
             chart_at = np.full(own.shape, -1)
             chart_at[own] = np.array(charts, dtype=np.int64)[kind_of]
             return Policy(asker.charts, chart_at)
+
+
+def _within(patience: float, spots: Integers, name: str) -> Iterator[int]:
+    """The slowest answer is not counted, since a bot may solve its game once and keep that."""
+    spent = slowest = 0.0
+    for asked, spot in enumerate(spots.tolist(), 1):
+        started = time.thread_time()
+        yield spot
+        took = time.thread_time() - started
+        spent, slowest = spent + took, max(slowest, took)
+        left = (spent - slowest) / asked * (len(spots) - asked)
+        if asked >= _TIMED and left > patience:
+            raise NoPrediction(
+                f"Asking {name} about all {len(spots):,} spots would keep a run waiting. "
+                "`railbird predict` takes the time that it needs."
+            )
 
 
 class _Asker:

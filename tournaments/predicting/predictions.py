@@ -1,5 +1,6 @@
 """The exact result of a pairing, in a freezeout or in heads-up cash."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,9 @@ from tournaments.predicting.trees import Trees, cash_trees, freezeout_trees
 # A cap on hands matters unless the chance of meeting it is shown to be below this.
 NEGLIGIBLE = 1e-9
 
+# The seconds of computing that a run gives to reading off one bot's play.
+RUN_PATIENCE = 20.0
+
 
 @dataclass(frozen=True)
 class FreezeoutPrediction:
@@ -27,12 +31,17 @@ class FreezeoutPrediction:
 
 
 def freezeout_prediction(
-    first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int | None = None
+    first: Bot,
+    second: Bot,
+    stack: int,
+    stakes: Stakes,
+    max_hands: int | None = None,
+    patience: float = math.inf,
 ) -> FreezeoutPrediction:
     """Each starts with `stack`. Raises NoPrediction, with the reason, if nothing is exact."""
     bots = checked(first, stack, stakes), checked(second, stack, stakes)
     trees = freezeout_trees(stack, stakes)
-    chain = freezeout_chain(trees, *_policies(bots, trees))
+    chain = freezeout_chain(trees, *_policies(bots, trees, patience))
     hands = float(chain.expected_steps()[trees.starts].mean())
     if hands == np.inf:
         raise NoPrediction("A freezeout between these two may never end.")
@@ -43,6 +52,11 @@ def freezeout_prediction(
         )
     wins = float(win_chances(trees, chain)[trees.starts].mean().clip(0, 1))
     return FreezeoutPrediction(wins, 1 - wins, hands)
+
+
+def heads_up_chance(first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int) -> float:
+    """The first's chance in a freezeout, as a run predicts it."""
+    return freezeout_prediction(first, second, stack, stakes, max_hands, RUN_PATIENCE).first_wins
 
 
 def cash_prediction(first: Bot, second: Bot, stack: int, stakes: Stakes) -> float:
@@ -77,5 +91,7 @@ def win_rate(trees: Trees, chances: Floats) -> float:
     return float(100 * chips / trees.stakes.unit)
 
 
-def _policies(bots: tuple[PushFoldBot, PushFoldBot], trees: Trees) -> list[Policy]:
-    return [read_policy(bot, trees, seat) for seat, bot in enumerate(bots)]
+def _policies(
+    bots: tuple[PushFoldBot, PushFoldBot], trees: Trees, patience: float = math.inf
+) -> list[Policy]:
+    return [read_policy(bot, trees, seat, patience) for seat, bot in enumerate(bots)]

@@ -13,7 +13,7 @@ from typing import Any
 
 from evaluator import CLASS_NAMES, cards_text, hand_class
 from harness.actions import FOLD
-from harness.histories import STREET_NAMES, HandHistory
+from harness.histories.hand import STAGES, HandHistory
 from tournaments.reports.steps import equities, steps
 from tournaments.stats import Sample, interval
 
@@ -31,7 +31,6 @@ _POSITIONS = (
     "SB",
     "BB",
 )
-_STREETS = (*STREET_NAMES, "showdown")
 _CLASS = {(a, b): CLASS_NAMES[hand_class(a, b)] for a, b in itertools.permutations(range(52), 2)}
 
 _Key = tuple[str, str, str]  # the bot, the kind of breakdown, and the row
@@ -150,7 +149,7 @@ class _Ledger:
             breakdown = Breakdown(
                 rows[bot, "overall"][""],
                 _in_order(rows[bot, "position"], _POSITIONS),
-                _in_order(rows[bot, "street"], _STREETS),
+                _in_order(rows[bot, "street"], STAGES),
                 _in_order(rows[bot, "starting_hand"], CLASS_NAMES),
                 dict(sorted(rows[bot, "opponent"].items(), key=lambda it: it[1].bb_per_100)),
                 sorted(costly, key=lambda it: (-it.big_blinds, it.equity))[:COSTLIEST],
@@ -159,8 +158,8 @@ class _Ledger:
 
     def _add_hand(self, hand: HandHistory, won: dict[_Key, float], dealt: dict[_Key, int]) -> None:
         unit = hand.min_bet
-        folded = {turn.seat: _STREETS[turn.street] for turn in hand.turns if turn.kind == FOLD}
-        ending = "showdown" if len(hand.seats) - len(folded) > 1 else _STREETS[hand.street]
+        folded = {turn.seat: STAGES[turn.street] for turn in hand.turns if turn.kind == FOLD}
+        ending = "showdown" if len(hand.seats) - len(folded) > 1 else STAGES[hand.street]
         *others, _ = sorted(seat.starting_stack for seat in hand.seats.values())
         self._most_lost = max(self._most_lost, (others[-1] + hand.ante) / unit)
         self._most_won = max(self._most_won, (sum(others) + hand.ante) / unit)

@@ -1,16 +1,19 @@
+import types
+
 import numpy as np
 import pytest
 
 from bots import Alice, Bob, Caller, Folder, Nash, Shover, Station
 from evaluator.errors import InputError
 from evaluator.solvers import Chain, Opponent, Strategy, share, solve_freezeout, solve_pushfold
-from harness import PushFoldBot
+from harness import ChartBot, PushFoldBot
 from harness.stakes import Stakes
 from tests.tournaments.predicting.pairings import STRUCTURES, Waverer
 from tournaments.predicting import (
     NoPrediction,
     cash_prediction,
     freezeout_prediction,
+    heads_up_chance,
     is_predictable,
 )
 
@@ -128,3 +131,25 @@ def test_a_bot_is_asked_once_for_all_the_spots_that_look_alike_to_it():
 
     freezeout_prediction(Positional(), Bob(), 500, BLINDS)
     assert len(asked) < 10 * 169
+
+
+def test_a_slow_bot_is_given_up_on_early_but_one_slow_answer_is_not(monkeypatch):
+    clock = types.SimpleNamespace(now=0.0)
+    clock.thread_time = lambda: clock.now
+    monkeypatch.setattr("tournaments.predicting.policies.time", clock)
+
+    class Ponderer(ChartBot):
+        each: float = 0.0
+
+        def chart(self, spot):
+            clock.now += self.each
+            clock.now += 100 * (spot.starting_stack == 50 and clock.now < 100)
+            return np.ones(169)
+
+    game = Bob(), 1000, BLINDS, 100_000
+    assert heads_up_chance(Ponderer(), *game) == pytest.approx(0.5)
+    assert clock.now == 100
+    with pytest.raises(NoPrediction, match="would keep a run waiting"):
+        heads_up_chance(Ponderer(each=0.1), *game)
+    assert clock.now < 100 + 0.1 * 1000
+    assert freezeout_prediction(Ponderer(each=0.1), *game).first_wins == pytest.approx(0.5)

@@ -10,7 +10,7 @@ from harness.table import MAX_SEATS, Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.games.mtt.state import Tournament
 from tournaments.options import Options
-from tournaments.predicting import freezeout_prediction, is_predictable
+from tournaments.predicting import heads_up_chance, is_predictable
 from tournaments.structures import Structure, read_structure
 
 MAX_ROUNDS = 100_000
@@ -53,8 +53,7 @@ class Conditions:
 
     def heads_up_chance(self, first: Bot, second: Bot) -> float:
         """The first's chance in a tournament of two, if `is_exact`. It can raise NoPrediction."""
-        stakes = self.structure.first
-        return freezeout_prediction(first, second, self.stack, stakes, self.max_rounds).first_wins
+        return heads_up_chance(first, second, self.stack, self.structure.first, self.max_rounds)
 
     def cap_notes(self, capped: int) -> list[str]:
         note = f"Decided by chips, at the cap of {self.max_rounds:,} hands a table: {capped:,}."
