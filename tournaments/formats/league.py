@@ -52,7 +52,6 @@ class League(Format):
         else:
             self.contest = Matches(options, 1000, False)
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
-        self.game = self.contest.game  # from which `resume` turns games into hands
         self.length_per_game = self.contest.length_per_game
         self.length_option = self.contest.length_option
         # Pairings are between bots, and fixtures between their entries.

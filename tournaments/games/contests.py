@@ -48,7 +48,6 @@ class Contest(ABC):
     stack: int
     stakes: Stakes
     measures: tuple[str, ...] = ("scores", "raw")  # those of `Scores` that are worth storing
-    game: CashGame | None = None
 
     @abstractmethod
     def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:

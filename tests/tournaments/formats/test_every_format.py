@@ -42,3 +42,9 @@ def test_the_saving_is_over_plain_hands_and_so_counts_duplicate(format):
     narrower = ((plain.high - plain.low) / (duplicate.high - duplicate.low)) ** 2
     assert narrower > 1.5
     assert duplicate.details["saving"] == pytest.approx(narrower, rel=0.2)
+
+
+def test_tournament_bots_with_equal_win_rates_are_ordered_by_mean_finish():
+    rows = played("mtt", *["bob"] * 4, "folder", games=1).standings
+    assert [row.value for row in rows] == [1, 0, 0, 0, 0]
+    assert rows[1].bot == "folder"  # it outlasts those who lose the first all-in

@@ -79,7 +79,6 @@ class Trials(Format):
             else Matches(options, games, True)
         )
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
-        self.game = self.contest.game  # from which `resume` turns games into hands
         self.length_per_game = self.contest.length_per_game
         self.length_option, self.games = self.contest.length_option, self.contest.rounds
 
