@@ -24,7 +24,7 @@ def is_adjusted(result: Result) -> bool:
 
 
 def savings(result: Result, measured: Iterable[Mapping[str, Any]] | None = None) -> list[Text]:
-    """A line on what duplicate and the adjustment saved: for these figures, or else for the standings."""
+    """What duplicate and the adjustment saved: for these figures, or else for the standings."""
     figures = measured or (row.details for row in result.standings)
     known = sorted(each["saving"] for each in figures if each.get("saving"))
     if not known or all(abs(saving - 1) < 1e-9 for saving in known):
