@@ -21,7 +21,7 @@ def _warm(tmp_path_factory):
 
 @pytest.fixture
 def railbird(railbird, tmp_path, _warm):
-    """The real command in a fork, which saves a second. With `env`, in a new interpreter."""
+    """The command in a fork of this process, with its kernels and patches, unless given `env`."""
 
     def run(*arguments, env=None):
         if env is not None:

@@ -10,21 +10,23 @@ OPTIONS = ("--games", 60, "--seed", 9, "--stack", 20, "--json")
 
 
 @pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
-def test_every_start_method_gives_the_same_run_and_the_whole_log(railbird, tmp_path, method):
+def test_every_start_method_gives_the_same_run_and_the_whole_log(
+    railbird, tmp_path, monkeypatch, method
+):
     path = write_bot(tmp_path, "if spot.hand_class == 14 and spot.street == 3: os._exit(1)")
     path.write_text(path.read_text() + "    def hand_ended(self, result): logging.info('a hand')\n")
     write_bot(tmp_path, "pass", "quiet.py").write_text(
         path.read_text().replace("os._exit(1)", "pass")
     )
-    environment = {"RAILBIRD_START_METHOD": method}
+    by_default = answer(railbird("match", "mine.py", "random", *OPTIONS, "--workers", 2))
+    monkeypatch.setenv("RAILBIRD_START_METHOD", method)
     result = answer(
-        railbird("match", "quiet.py", "random", *OPTIONS, "--out", "run", env=environment)
+        railbird("match", "quiet.py", "random", *OPTIONS, "--out", "run", "--workers", 2)
     )
     assert (tmp_path / "run/run.log").read_text().count("a hand") == result["hands"]
-    crashing = answer(railbird("match", "mine.py", "random", *OPTIONS, env=environment))
+    crashing = answer(railbird("match", "mine.py", "random", *OPTIONS, "--workers", 1))
     assert row(crashing, "mine.py")["faults"] > 0
-    alone = answer(railbird("match", "mine.py", "random", *OPTIONS, "--workers", 1))
-    assert crashing["standings"] == alone["standings"]
+    assert crashing["standings"] == by_default["standings"]
 
 
 def test_two_cold_starts_at_once_from_a_read_only_install(railbird, tmp_path):
