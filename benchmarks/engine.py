@@ -3,13 +3,12 @@
 The store, the statistics, the watchdog and the coordinator are all on, and share that one core.
 """
 
-import os
 import statistics
 import tempfile
 import time
 
 import tournaments
-from benchmarks.rates import require
+from benchmarks.rates import one_core, require
 from benchmarks.workloads import WORKLOADS, Workload, play_openspiel
 from harness import Bot
 
@@ -46,7 +45,7 @@ def check_same_game(workload: Workload) -> None:
     with tempfile.TemporaryDirectory() as out:
         bots = [workload.compiled] * workload.seats
         tournaments.cash(*bots, hands=10_000, raw=True, seed=1, workers=1, out=out)
-        won = [max(seat.won for seat in hand.seats) for hand in tournaments.hands(out)]
+        won = [max(seat.won for seat in hand.seats.values()) for hand in tournaments.hands(out)]
     error = statistics.stdev(won) * (2 / len(won)) ** 0.5
     require(
         abs(statistics.mean(won) - play_openspiel(workload, len(won))) < 4 * error,
@@ -54,9 +53,8 @@ def check_same_game(workload: Workload) -> None:
     )
 
 
+@one_core()
 def main() -> None:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
     print(
         f"{'hands a second':14}{'OpenSpiel':>11}{'Python':>11}{'ratio':>7}{'compiled':>13}{'ratio':>7}"
     )
@@ -75,7 +73,6 @@ def main() -> None:
         print(
             f"{workload.name:14}{peer:11,.0f}{plain:11,.0f}{plain / peer:7.1f}{fast:13,.0f}{fast / peer:7.0f}"
         )
-    os.sched_setaffinity(0, cores)
 
 
 if __name__ == "__main__":

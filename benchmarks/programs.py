@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.rates import require
+from benchmarks.rates import one_core, require
 from tournaments.spec import Spec
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -79,9 +79,9 @@ def decisions(bot: str, folder: Path, *, isolate: bool = False) -> tuple[float, 
     return rates
 
 
-def main() -> None:
+def measure(where: str) -> None:
     pipe = round_trips()
-    print(f"{'a second':28}{'by wall time':>14}{'by CPU time':>14}{'of the pipe':>14}")
+    print(f"{'a second, ' + where:28}{'by wall time':>14}{'by CPU time':>14}{'of the pipe':>14}")
 
     def show(name: str, rates: tuple[float, float]) -> None:
         print(f"{name:28}{rates[0]:14,.0f}{rates[1]:14,.0f}{rates[0] / pipe[0]:14.2f}")
@@ -97,6 +97,13 @@ def main() -> None:
         show("decisions, isolated Python", decisions("caller.py", folder, isolate=True))
     verdict = "meets" if in_c[0] >= TARGET else "MISSES"
     print(f"The C example {verdict} the target of {TARGET:,} decisions a second of wall time.")
+
+
+def main() -> None:
+    with one_core():
+        measure("on one core")
+    # Each message then wakes an idle core, which is slow on a virtual machine.
+    measure("on any core")
 
 
 if __name__ == "__main__":

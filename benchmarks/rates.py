@@ -1,8 +1,10 @@
-"""Timing shared by the ranking and equity benchmarks."""
+"""Timing shared by the benchmarks."""
 
+import contextlib
+import os
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 
@@ -16,6 +18,17 @@ def median_seconds(*jobs: Callable[[], Any], rounds: int = 5) -> list[tuple[floa
             results[index] = job()
             times[index].append(time.process_time() - start)
     return list(zip(map(statistics.median, times), results, strict=True))
+
+
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    """This process, and those that it starts, share one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def require(holds: bool, what: str) -> None:

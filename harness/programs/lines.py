@@ -8,6 +8,7 @@ from harness.faults import SeatError, Strike
 from harness.programs.processes import Process
 
 MAX_LINE_BYTES = 65_536
+_SPIN_SECONDS = 200e-6
 _TICK_SECONDS = 0.02
 _TICK_MILLISECONDS = int(1000 * _TICK_SECONDS)
 
@@ -64,7 +65,7 @@ class Lines:
         """Until there is something to read."""
         while True:
             started = time.monotonic()
-            ready = self._poll.poll(_TICK_MILLISECONDS)
+            ready = self._is_ready_soon(started) or self._poll.poll(_TICK_MILLISECONDS)
             now = time.monotonic()
             self._waited += now - started
             if self._waited >= _TICK_SECONDS:
@@ -78,6 +79,14 @@ class Lines:
             # A descendant may be holding the connection of a process that has ended.
             if self.process.status(0) is not None and not self._poll.poll(0):
                 raise self.process.crash()
+
+    def _is_ready_soon(self, started: float) -> bool:
+        """Waking a core that has gone idle takes longer than a quick program does to answer."""
+        while not self._poll.poll(0):
+            if time.monotonic() > started + _SPIN_SECONDS:
+                return False
+            os.sched_yield()
+        return True
 
     def _read(self) -> bytes:
         self.wait()
