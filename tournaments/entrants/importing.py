@@ -48,7 +48,7 @@ def import_module(name: str) -> tuple[ModuleType, list[Path]]:
     files: list[Path] = []
     with _importing(name, [], files):
         module = importlib.import_module(name)
-    own = [Path(module.__file__).resolve()] if module.__file__ else []
+    own = [Path(file).resolve()] if (file := getattr(module, "__file__", None)) else []
     return module, _with_later_imports(list(dict.fromkeys([*own, *files])), [Path.cwd()])
 
 

@@ -3,6 +3,8 @@
 import contextlib
 import logging
 import logging.handlers
+import multiprocessing
+from collections.abc import Iterator
 from multiprocessing.context import BaseContext
 from pathlib import Path
 from typing import Any
@@ -67,6 +69,17 @@ class _Listener(logging.handlers.QueueListener):
             return None  # the listener's own signal to stop
 
 
+@contextlib.contextmanager
+def _forking_by_default() -> Iterator[None]:
+    """The handler's queue would fix the default start method, which from 3.14 is not fork."""
+    before = multiprocessing.get_start_method(allow_none=True)
+    multiprocessing.set_start_method("fork", force=True)
+    try:
+        yield
+    finally:
+        multiprocessing.set_start_method(before, force=True)
+
+
 class Channel:
     """One worker's way to the log. No queue is shared, so killing a worker blocks nobody.
 
@@ -77,7 +90,8 @@ class Channel:
     def __init__(self, log: RunLog, context: BaseContext) -> None:
         self._carrier: Any
         if context.get_start_method() == "fork":
-            self._carrier = self.worker_end = MultiProcessingHandler("log", _Forward(log))
+            with _forking_by_default():
+                self._carrier = self.worker_end = MultiProcessingHandler("log", _Forward(log))
         else:
             self.worker_end = context.Queue()
             self._carrier = _Listener(self.worker_end, _Forward(log))

@@ -1,10 +1,12 @@
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from tests.conftest import ROOT
-from tests.tournaments.running.processes import answer, row, started, write_bot
+from tests.tournaments.running.processes import ENVIRONMENT, answer, row, started, write_bot
 
 OPTIONS = ("--games", 60, "--seed", 9, "--stack", 20, "--json")
 
@@ -73,3 +75,21 @@ def test_a_users_own_bots_folder_and_the_roster_live_together(railbird, tmp_path
             row(answer(railbird("match", name, "bob", *OPTIONS, env=environment)), "bob")["wins"]
             == expected
         )
+
+
+NOTEBOOK = """
+import multiprocessing, tournaments
+from harness import Bot
+
+class Mine(Bot):
+    def act(self, spot):
+        return spot.call()
+
+result = tournaments.match(Mine, "bob", games=20, workers=2)
+assert result.complete and multiprocessing.get_start_method(allow_none=True) is None
+assert "Mine" in tournaments.report(result).to_json()["breakdowns"]
+"""
+
+
+def test_a_bot_with_no_file_plays_and_the_default_start_method_is_left_unset(tmp_path):
+    subprocess.run([sys.executable, "-c", NOTEBOOK], cwd=tmp_path, env=ENVIRONMENT, check=True)
