@@ -1,9 +1,9 @@
 """What a format's kernel is made of: begin a game, enter and seat players, play a hand."""
 
 from evaluator.jit import inline, kernel
-from evaluator.streams import scrambled
+from evaluator.streams import STEP, scrambled
 from harness.asking import call_bot, decide, tell_python
-from harness.chance import below, derive_key
+from harness.chance import below, derive_key, uniform
 from harness.masks import each, only, several
 from harness.native.records import address_of
 from harness.rules.betting import apply_action, give_turn, show_hole_cards
@@ -39,6 +39,7 @@ def enter(table: Table, player: Player, key_number: int) -> None:
     """
     key = derive_key(table.seed[0], table.seed[1], table.game, _FIRST_BOT_KEY + key_number)
     player.key = player.stream = key
+    player.next_number = uniform(key + STEP)
     player.mix_stream = scrambled(key)
     player.sitting_out = player.struck_out
     if not player.sitting_out:

@@ -15,6 +15,7 @@ class Seats:
     rotations: int
     drawn: PerSeat  # the place that each seat has in the first rotation,
     place: PerSeat  # and in this one
+    won: PerSeat  # by seat, in this rotation
 
 
 @inline
@@ -34,6 +35,7 @@ def take_seats(table: Table, players: Any, seats: Seats, group: Any, rotation: i
     table.hand_number = 0
     clear_seats(table, seats.count)
     for seat in range(seats.count):
+        seats.won[seat] = 0
         seats.place[seat] = seats.drawn[(seat + rotation) % seats.count]
         enter(table, players[group[seats.place[seat]]], seat)
     for seat in range(seats.count):

@@ -81,7 +81,7 @@ class Table(Public):
     first_actions: Annotated[Ints, MAX_ACTIONS // 2]  # kept once `actions_dropped` is not 0
 
     deck: Annotated[Bytes, 64]
-    cards_drawn: int
+    first_board_card: int  # its place in the deck
     stacked: int  # 1 to deal the deck as it lies
     seed: Annotated[Bits64, 2]
     deal_key: Bits64
@@ -135,6 +135,7 @@ class Player:
 
     key: Bits64  # its seed for this game
     stream: Bits64  # behind `spot.random()`
+    next_number: float  # worked out ahead, so that a compiled bot's branch on it need not wait
     mix_stream: Bits64  # for drawing from a declared mix
 
     # Its style of play, counted on request.

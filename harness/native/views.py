@@ -50,7 +50,8 @@ def _next_random(spot: Any) -> Any:
     table = table_at(as_word(spot))
     player = player_at(table.player[table.seat])
     player.stream += STEP
-    return uniform(player.stream)
+    number, player.next_number = player.next_number, uniform(player.stream + STEP)
+    return number
 
 
 def _mixed(spot: Any, actions: Any, chances: Any) -> Any:

@@ -10,10 +10,11 @@ from harness.table import MAX_ACTIONS, Table
 @inline
 def take(table: Table, seat: int, chips: int) -> int:
     """Move up to `chips` from a stack to the pot, and return how many there were."""
-    taken: int = min(chips, table.stack[seat])
-    table.stack[seat] -= taken
+    behind: int = table.stack[seat]
+    taken = min(chips, behind)
+    table.stack[seat] = behind - taken
     table.pot += taken
-    table.active &= ~((table.stack[seat] == 0) << seat)
+    table.active &= ~((taken == behind) << seat)
     return taken
 
 
@@ -89,7 +90,9 @@ def apply_action(table: Table, seat: int, kind: int, amount: int) -> None:
     """Carry out a legal action. Only a raise needs its amount."""
     table.acted |= only(seat)
     table.waiting &= ~only(seat)
-    if kind == FOLD:
+    if kind == CHECK:
+        amount = 0
+    elif kind == FOLD:
         amount = 0
         table.live &= ~only(seat)
         table.active &= ~only(seat)

@@ -1,6 +1,8 @@
 """The deck. Cards come in a fixed order, hole cards by seat and then the board, so a deal is the
 same whatever is played; and each is drawn only when it is needed."""
 
+from typing import Any
+
 from numpy import uint64
 
 from evaluator.jit import inline
@@ -12,7 +14,6 @@ from harness.table import Table
 
 @inline
 def shuffle(table: Table) -> None:
-    table.cards_drawn = 0
     if not table.stacked:
         table.deal_stream = scrambled(table.deal_key + uint64(table.hand_number) * STEP)
         for card in range(64):
@@ -20,27 +21,30 @@ def shuffle(table: Table) -> None:
 
 
 @inline
-def draw_card(table: Table) -> int:
-    """One step of a Fisher-Yates shuffle."""
-    top = table.cards_drawn & 63
-    table.cards_drawn = top + 1
-    card: int = table.deck[top]
+def _draw(table: Table, stream: Any, top: int) -> tuple[Any, int]:
+    """(the stream moved on, the card at `top`), by one step of a Fisher-Yates shuffle."""
+    card: int = table.deck[top & 63]
     if not table.stacked:
-        table.deal_stream, depth = below(table.deal_stream, 52 - top)
-        card, table.deck[top + depth] = table.deck[top + depth], card
-    return card
+        stream, depth = below(stream, 52 - top)
+        other = (top + depth) & 63  # the masks spare numba its check for a negative index
+        card, table.deck[other] = table.deck[other], card
+    return stream, card
 
 
 @inline
 def deal_hole_cards(table: Table) -> None:
+    stream, top = table.deal_stream, 0
     for seat in each(table.dealt):
-        table.hole[seat, 0] = draw_card(table)
-        table.hole[seat, 1] = draw_card(table)
+        stream, table.hole[seat, 0] = _draw(table, stream, top)
+        stream, table.hole[seat, 1] = _draw(table, stream, top + 1)
+        top += 2
+    table.deal_stream, table.first_board_card = stream, top
 
 
 @inline
 def deal_board(table: Table) -> None:
     """Bring the board up to the size of the current street."""
-    for place in range(table.board_size & 7, table.street + 2):
-        table.board[place] = draw_card(table)
-    table.board_size = table.street + 2
+    stream, first = table.deal_stream, table.first_board_card
+    for place in range(table.board_size, table.street + 2):
+        stream, table.board[place & 7] = _draw(table, stream, first + place)
+    table.deal_stream, table.board_size = stream, table.street + 2

@@ -13,9 +13,9 @@ from harness.table import MAX_SEATS, NO_CARD, NO_SEAT, PREFLOP, RIVER, Table
 @inline
 def start_hand(table: Table) -> None:
     """The stakes, the button, the blinds' seats and the `dealt` seats' stacks must be set."""
+    shuffle(table)
     clear_hand(table)
     post_forced_bets(table)
-    shuffle(table)
     deal_hole_cards(table)
 
 

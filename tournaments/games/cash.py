@@ -11,6 +11,7 @@ from evaluator.jit import kernel
 from evaluator.reading import parse_count
 from harness import Bot
 from harness.games import play_cash_hand
+from harness.masks import each
 from harness.native.records import new_record
 from harness.play import begin_game
 from harness.rotations import Seats, draw_seats, take_seats
@@ -40,8 +41,10 @@ def _play(
                 for _ in range(hands[game]):
                     play_cash_hand(table, stack, button)
                     button = button + 1 if button + 1 < count else 0
-                    for seat in range(count):
-                        won[game, group, rotation, seats.place[seat]] += table.stack[seat] - stack
+                    for seat in each(table.dealt):
+                        seats.won[seat] += table.stack[seat] - stack
+                for seat in range(count):
+                    won[game, group, rotation, seats.place[seat]] = seats.won[seat]
 
 
 def _parse_runouts(value: Any) -> int | str:
