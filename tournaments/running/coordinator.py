@@ -26,7 +26,7 @@ from tournaments.spec import Spec
 Watcher = Callable[[Result], None]
 
 _REPORT_SECONDS = 0.25
-_COMMIT_SECONDS = 0.05  # batches that finish closer together than this share a commit
+_COMMIT_SECONDS = 0.25  # batches that finish closer together than this share a commit
 _LOOK_AHEAD = 32  # batches for each task that the pool takes at once
 
 

@@ -12,7 +12,7 @@ from tournaments.running.worker import Lost, Worker
 from tournaments.spec import Spec
 
 MAX_WORKERS = 1024
-_WATCH_SECONDS = 0.02
+_WATCH_SECONDS = 0.1
 _PATIENCE = 0.4  # seconds for all the idle workers to leave by themselves
 _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
 
@@ -52,6 +52,7 @@ class LocalPool:
         self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, next(names), method)
         self._log = log
         self._workers: list[Worker] = []
+        self._period = min(_WATCH_SECONDS, spec.time_limit / 10 or _WATCH_SECONDS)
         self._watched = 0.0
         try:
             for _ in range(size):
@@ -73,8 +74,8 @@ class LocalPool:
 
     def poll(self, timeout: float) -> list[tuple[Any, Any]]:
         ends = [end for worker in self._workers for end in worker.ends]
-        stirring = wait(ends, min(timeout, _WATCH_SECONDS))
-        watch = time.monotonic() >= self._watched + _WATCH_SECONDS
+        stirring = wait(ends, min(timeout, self._period))
+        watch = time.monotonic() >= self._watched + self._period
         self._watched = time.monotonic() if watch else self._watched
         answered: list[tuple[Any, Any]] = []
         for place, worker in enumerate(self._workers):
