@@ -51,7 +51,7 @@ def clear_seats(table: Table, seats: int) -> None:
     table.seats = seats
     table.dealt = table.listeners = 0
     for seat in range(MAX_SEATS):
-        table.stack[seat] = 0
+        table.stack[seat] = table.starting_stack[seat] = table.bet[seat] = table.paid[seat] = 0
         table.id[seat] = -1
 
 

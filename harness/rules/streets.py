@@ -7,7 +7,7 @@ from harness.rules.betting import open_round, someone_must_act
 from harness.rules.dealing import deal_board, deal_hole_cards, shuffle
 from harness.rules.posting import post_forced_bets
 from harness.rules.pots import settle
-from harness.table import MAX_SEATS, NO_CARD, NO_SEAT, PREFLOP, RIVER, Table
+from harness.table import NO_CARD, NO_SEAT, PREFLOP, RIVER, Table
 
 
 @inline
@@ -29,10 +29,9 @@ def clear_hand(table: Table) -> None:
     table.action_count = table.actions_dropped = table.declared_count = 0
     for place in range(5):
         table.board[place] = NO_CARD
-    for seat in range(MAX_SEATS):
-        table.starting_stack[seat] = table.bet[seat] = table.paid[seat] = 0
     for seat in each(table.dealt):
         table.starting_stack[seat] = table.stack[seat]
+        table.bet[seat] = table.paid[seat] = 0
 
 
 @inline
@@ -51,6 +50,6 @@ def _next_street(table: Table) -> None:
     """With nobody left to bet against, the board is run out at once."""
     table.street = table.street + 1 if several(table.active) else RIVER
     deal_board(table)
-    for seat in range(MAX_SEATS):
+    for seat in each(table.dealt):
         table.bet[seat] = 0
     open_round(table, 0, table.button)
