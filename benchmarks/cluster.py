@@ -29,12 +29,14 @@ def main() -> None:
             start = time.process_time()
             remote = play("cluster", hands, cluster.scheduler_address)
             spent = time.process_time() - start
+        # The machine's speed drifts, so the local run is timed on both sides of the cluster's.
+        seconds = (local.play_seconds + play("again", hands).play_seconds) / 2
         require(remote.standings == local.standings, "the standings are the same")
         with Store.open(remote.run) as store:
             batches = store.progress().batches
-    each, lasts = spent / batches, 2 * local.play_seconds / batches
+    each, lasts = spent / batches, 2 * seconds / batches
     print(
-        f"Dask reaches {local.play_seconds / remote.play_seconds:.0%} of the local pool, over {local.play_seconds:.0f} s"
+        f"Dask reaches {seconds / remote.play_seconds:.0%} of the local pool, over {seconds:.0f} s"
     )
     print(
         f"a batch plays for {1000 * lasts:.0f} ms and costs the coordinator and the scheduler {1000 * each:.1f} ms"

@@ -20,6 +20,8 @@ from tournaments.stats.tally import Tally
 _NATIVE_HANDS, _PYTHON_HANDS = 1_000_000, 30_000
 _MOST_GAMES = 50_000
 _GROWTH = 8
+# Late in a long run batches grow again, up to this many times full, which a cluster is glad of.
+_LATE_GROWTH, _LONGEST = 48, 8
 _PAGE_HANDS = 2_000
 
 
@@ -100,7 +102,9 @@ def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int]]:
     native = not spec.record and all(runs_natively(entrant.bot) for entrant in spec.entrants)
     full = (_NATIVE_HANDS if native else _PYTHON_HANDS) // spec.format.hands_per_game
     while first < spec.format.games:
-        count = min(max(1, min(first // _GROWTH, full, _MOST_GAMES)), spec.format.games - first)
+        longer = min(first // _LATE_GROWTH, _LONGEST * full) if native else 0
+        count = min(first // _GROWTH, max(full, longer), _MOST_GAMES)
+        count = min(max(count, 1), spec.format.games - first)
         yield first, count
         first += count
 
