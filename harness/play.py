@@ -1,5 +1,7 @@
 """What a format's kernel is made of: begin a game, enter and seat players, play a hand."""
 
+from typing import Any
+
 from evaluator.jit import inline, kernel
 from evaluator.streams import STEP, scrambled
 from harness.asking import call_bot, decide, tell_python
@@ -31,6 +33,14 @@ def draw_below(table: Table, limit: int) -> int:
     return number
 
 
+@inline
+def give_key(player: Player, key: Any) -> None:
+    """Start all of a player's random streams from one seed."""
+    player.key = player.stream = key
+    player.next_number = uniform(key + STEP)
+    player.mix_stream = scrambled(key)
+
+
 @kernel
 def enter(table: Table, player: Player, key_number: int) -> None:
     """Give a player a fresh instance of its bot, with this game's `key_number`th seed.
@@ -38,9 +48,7 @@ def enter(table: Table, player: Player, key_number: int) -> None:
     A bot that cannot be built sits this game out.
     """
     key = derive_key(table.seed[0], table.seed[1], table.game, _FIRST_BOT_KEY + key_number)
-    player.key = player.stream = key
-    player.next_number = uniform(key + STEP)
-    player.mix_stream = scrambled(key)
+    give_key(player, key)
     player.sitting_out = player.struck_out
     if not player.sitting_out:
         player.sitting_out = call_bot(table, player, player.renew) == 0

@@ -7,19 +7,18 @@ import numba
 import numpy as np
 
 from evaluator.jit import kernel
-from evaluator.streams import scrambled
 from harness.actions import MIX, amount_of, kind_of
 from harness.asking import call_bot, decide, mix_reply
 from harness.bot import Bot
 from harness.native.records import record_address
+from harness.play import give_key
 from harness.seats.lineup import Lineup
 from harness.table import Player, Table
 
 
 @kernel
 def _begin(table: Table, player: Player, key: Any) -> None:
-    player.key = player.stream = key
-    player.mix_stream = scrambled(key)
+    give_key(player, key)
     player.sitting_out = call_bot(table, player, player.renew) == 0
 
 
