@@ -77,9 +77,8 @@ def test_it_outlives_the_bot(bot, line, kind, words):
 
 
 def test_runaway_memory_is_a_fault(bot):
-    limit = psutil.Process().memory_info().rss / 1e9 + 0.3
     grows = bot("kept = [b'x' * 10**7 for _ in range(120)]", "while True: pass")
-    found = check(grows, memory_limit=limit, time_limit=60)
+    found = check(grows, memory_limit=0.5, time_limit=60)
     assert [fault.kind for fault in found.faults] == ["memory"]
 
 

@@ -75,22 +75,16 @@ def test_a_run_in_progress_is_not_resumed_twice(held, railbird):
     assert (second.returncode, "Another process" in second.stderr) == (2, True)
 
 
-def test_a_full_disk_stops_the_run_and_loses_nothing(railbird, tmp_path, undisturbed):
-    write_bot(tmp_path, BODY)
-    answer(railbird(*RUN[:4], 20, *RUN[5:], "--json", "--out", "run"))
-    with started(tmp_path, "resume", "run", "--games", 3000, "--json") as process:
-        # From here on no file of the coordinator's may grow.
-        wait_until(lambda: stored_games(tmp_path / "run") > 20)
-        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1000, 1000))
-        said = process.communicate()[1]
-    assert process.returncode == 1
+def test_a_full_disk_stops_the_run_and_loses_nothing(held, railbird, tmp_path, undisturbed):
+    # From here on no file of the coordinator's may grow.
+    resource.prlimit(held.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+    (tmp_path / "hold").unlink()
+    said = held.communicate()[1]
+    assert held.returncode == 1
     assert "Cannot write to run" in said
     assert "railbird resume run" in said
     assert "Traceback" not in said
-    resumed = answer(railbird("resume", "run", "--json"))["standings"]
-    assert [(it["wins"], it["value"]) for it in resumed] == [
-        (it["wins"], it["value"]) for it in undisturbed
-    ]
+    assert answer(railbird("resume", "run", "--json"))["standings"] == undisturbed
 
 
 def test_an_extended_run_is_the_longer_run_with_intervals_that_allow_for_looking(tmp_path):
