@@ -53,15 +53,19 @@ def main() -> None:
         require(one.tobytes() == other.tobytes(), "every outcome is identical")
         counts = ", ".join(f"{ways.count(way)} by {way}" for way in sorted(set(ways)))
         print(f"{KILLS} interruptions ({counts}): every outcome is as in the undisturbed run")
+        billion_hands(home)
 
-        long = railbird(home, "cash", "bob", "shover", "--raw", "--hands", "1bn", "--json")
-        require(long.result["hands"] == 10**9, "a billion hands were played")
-        tenth = len(long.megabytes) // 10
-        early, peak = max(long.megabytes[:tenth]), max(long.megabytes)
-        require(peak < 1.05 * early, "memory is flat")
-        print(
-            f"a billion hands in {long.seconds:.0f} s: {early:.0f} MB after a tenth, {peak:.0f} MB at most"
-        )
+
+def billion_hands(home: str) -> None:
+    railbird(home, "cash", "bob", "shover", "--raw", "--hands", 1000)  # compiling takes memory
+    long = railbird(home, "cash", "bob", "shover", "--raw", "--hands", "1bn", "--json")
+    require(long.result["hands"] == 10**9, "a billion hands were played")
+    tenth = len(long.megabytes) // 10
+    early, peak = max(long.megabytes[:tenth]), max(long.megabytes)
+    require(peak < 1.05 * early, "memory is flat")
+    print(
+        f"a billion hands in {long.seconds:.0f} s: {early:.0f} MB after a tenth, {peak:.0f} MB at most"
+    )
 
 
 if __name__ == "__main__":
