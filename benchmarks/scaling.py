@@ -1,41 +1,51 @@
-"""Two workers against one, ten times the games, and what the time limit costs. The board is live."""
+"""Two workers against one with the board live, ten times the games, and what watching costs."""
 
+import os
 import statistics
 import tempfile
+import time
 
+import tournaments
 from benchmarks.commands import railbird
 from benchmarks.rates import require
 
 CASH = ("cash", "random@6", "--raw", "--seed", 1, "--json", "--hands")
-VARIANTS = {
-    "one": ("--workers", 1),
-    "two": ("--workers", 2),
-    "unlimited": ("--workers", 2, "--time-limit", 0),
-}
+
+
+def two_against_one(home: str) -> None:
+    railbird(home, *CASH, 1000)
+    ratios = []
+    for _ in range(3):
+        one, two = (railbird(home, *CASH, "32m", "--workers", count).result for count in (1, 2))
+        require(one["standings"] == two["standings"], "the standings are the same")
+        ratios.append(one["play_seconds"] / two["play_seconds"])
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+    print(f"two workers against one  {statistics.median(ratios):.2f} times ({spread})")
+
+
+def watching(home: str) -> None:
+    """The time limit is kept by the coordinator, so all of its CPU time bounds the limit's cost."""
+    tournaments.cash("station@2", raw=True, hands=1000, out=f"{home}/warm")
+    own, workers = time.process_time(), sum(os.times()[2:4])
+    tournaments.cash("station@2", raw=True, hands="60m", workers=2, out=f"{home}/watched")
+    share = (time.process_time() - own) / (sum(os.times()[2:4]) - workers)
+    print(f"the coordinator takes    {share:.1%} of the workers' CPU time, watching and storing")
+
+
+def ten_times_the_games(home: str) -> None:
+    short, long = (
+        railbird(home, "run", "alice-vs-bob", "--json", "--games", games)
+        for games in ("100k", "1m")
+    )
+    times = long.result["play_seconds"] / short.result["play_seconds"]
+    memory = f"{max(long.megabytes):.0f} MB against {max(short.megabytes):.0f} MB"
+    print(f"ten times the games      {times:.1f} times the time, {memory}")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        railbird(home, *CASH, 1000)
-        seconds: dict[str, list[float]] = {name: [] for name in VARIANTS}
-        standings = []
-        for _ in range(5):
-            for name, options in VARIANTS.items():
-                result = railbird(home, *CASH, "10m", *options).result
-                seconds[name].append(result["play_seconds"])
-                standings.append(result["standings"])
-        require(all(each == standings[0] for each in standings), "the standings are the same")
-        one, two, unlimited = map(statistics.median, seconds.values())
-        print(f"two workers against one  {one / two:.2f} times")
-        print(f"the time limit costs     {two / unlimited - 1:+.1%}")
-        short, long = (
-            railbird(home, "run", "alice-vs-bob", "--json", "--games", games)
-            for games in ("200k", "2m")
-        )
-        times = long.result["play_seconds"] / short.result["play_seconds"]
-        print(
-            f"ten times the games      {times:.1f} times the time, {max(long.megabytes):.0f} MB against {max(short.megabytes):.0f} MB"
-        )
+        for measure in (two_against_one, watching, ten_times_the_games):
+            measure(home)
 
 
 if __name__ == "__main__":
