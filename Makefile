@@ -16,7 +16,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.bench
+bench: $(VENV)/.test $(VENV)/.bench
 	$(BIN)/python -m benchmarks
 
 wheel-check: $(BIN)/pip
