@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from evaluator.errors import InputError
-from harness import Bot
+from tests.tournaments.formats.newcomer import Newcomer
 from tests.tournaments.formats.playing import near, outcomes_of, played, spec_of
 from tournaments.formats._parts import draws
 from tournaments.formats._parts.draws import first_round, title_chances
@@ -98,17 +98,6 @@ def test_at_the_cap_the_chips_decide():
 def test_neither_seat_is_favoured(max_hands):
     result = played("bracket", "folder", "folder", max_hands=max_hands, games=4000)
     assert near(result["folder"].value, 0.5, 4000)
-
-
-class Newcomer(Bot):
-    """Fails if it is asked for more than one match."""
-
-    turns: int = 0
-
-    def act(self, spot):
-        self.turns += 1
-        assert self.turns == 1
-        return spot.fold()
 
 
 def test_each_match_has_fresh_instances():

@@ -6,7 +6,7 @@ import pytest
 
 import tournaments
 from evaluator.errors import InputError
-from harness import Bot
+from tests.tournaments.formats.newcomer import Newcomer
 from tests.tournaments.formats.playing import near, outcomes_of, played, spec_of
 from tournaments.stats import Sample, interval
 from tournaments.stats.moments import averaged, mirrored, samples, summed
@@ -78,15 +78,6 @@ def test_a_draw_is_half_a_win():
 def test_a_bot_against_itself_in_duplicate_is_exactly_level(game):
     result = played("league", "random", "random", stack=20, duplicate=True, **game)
     assert {row.value for row in result.standings} == {0.5 if "games" in game else 0}
-
-
-class Newcomer(Bot):
-    turns: int = 0
-
-    def act(self, spot):
-        self.turns += 1
-        assert self.turns == 1
-        return spot.fold()
 
 
 @pytest.mark.parametrize("game", [{"max_hands": 2}, {"game_hands": 2, "raw": True}], ids=str)
