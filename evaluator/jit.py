@@ -1,6 +1,5 @@
 """The one jit policy: `kernel` for what Python calls, `inline` for what kernels call."""
 
-import functools
 import hashlib
 import pickle
 import sys
@@ -13,7 +12,7 @@ from numba.core import compiler, serialize
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer_global
 
-from evaluator.cache import cache_folder, fingerprint, save
+from evaluator.cache import OUR_PACKAGES, cache_folder, fingerprint, save
 from evaluator.fragments import Dispatcher, fragment, link_environments
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,8 +28,12 @@ _inlined: list[Any] = []  # numba holds dispatchers only weakly
 
 def kernel(function: Function) -> Function:
     """Compile on first call and cache on disk. The caller allocates: a kernel cannot."""
-    version = functools.partial(fingerprint, function.__module__)
-    return cast(Function, cached(function, version, **_LEAN))
+    if function.__module__.partition(".")[0] in OUR_PACKAGES:
+        return cast(Function, cached(function, lambda: fingerprint(function.__module__), **_LEAN))
+    if not getattr(sys.modules.get(function.__module__), "__file__", None):
+        return cast(Function, numba.njit(**_LEAN)(function))  # it has no source to be known by
+    version = fingerprint(function.__module__)  # now, since its author may edit it meanwhile
+    return cast(Function, cached(function, lambda: version, **_LEAN))
 
 
 def inline(function: Function) -> Function:

@@ -12,7 +12,6 @@ from .checking.report import Check as Check
 from .checking.watching import check as check
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
-from .histories import NotRepeatable as NotRepeatable
 from .histories import export as export
 from .histories import hands as hands
 from .histories import outcomes as outcomes
@@ -31,7 +30,8 @@ from .results import Result as Result
 from .results import Standing as Standing
 from .running.connecting import DealerMatch as DealerMatch
 from .running.connecting import connect as connect
-from .running.debugging import debug as debug
 from .running.errors import FaultError as FaultError
 from .running.errors import Interrupted as Interrupted
 from .running.errors import RunError as RunError
+from .running.replayer import NotRepeatable as NotRepeatable
+from .running.replayer import debug as debug

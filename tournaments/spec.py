@@ -19,6 +19,9 @@ from tournaments.formats._parts.trials import read_field
 from tournaments.options import Options
 
 PRESETS = Path(__file__).parent / "presets"
+# The version of play: the deal, the rules, a spot's values, the luck adjustments and the built-in
+# bots' decisions. A change to any of them takes the next number, and keeps the old play beside it.
+PLAY_VERSION = 1
 TIME_LIMIT = 5.0  # seconds for a decision
 MEMORY_LIMIT = 2.0  # gigabytes for a worker
 
@@ -28,6 +31,12 @@ class Spec:
 
     def __init__(self, given: Mapping[str, Any], folder: Path | None = None) -> None:
         options = Options(given, folder)
+        self.play_version = options.count("play_version", PLAY_VERSION)
+        if self.play_version > PLAY_VERSION:
+            raise InputError(
+                f"The run is of version {self.play_version} of play, and this Railbird plays up to "
+                f"version {PLAY_VERSION}. Upgrade Railbird to use it."
+            )
         if not options.has("format"):
             options.refuse_misspelling_of("format")
         format_class = formats.format_named(options.choice("format", None, formats.NAMES))

@@ -150,11 +150,8 @@ class Entrant:
         return self._files
 
     def source_digests(self) -> dict[str, str]:
-        """By file. Ours go by their place in the package, wherever that is installed."""
-        return {
-            f"bots/{file.name}" if file.parent == roster.FOLDER else str(file): _digest(file)
-            for file in self.files
-        }
+        """Of the user's own files."""
+        return {str(file): _digest(file) for file in self.files if file.parent != roster.FOLDER}
 
 
 def _files_of(bot: Bot, files: list[Path]) -> list[Path]:

@@ -1,18 +1,18 @@
 """Imports a user's bot file, with the modules beside it, apart from every other bot's."""
 
-import ast
 import contextlib
 import hashlib
 import importlib
 import importlib.util
 import linecache
+import os
 import sys
-import warnings
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
+from evaluator.cache import imports_in
 from evaluator.errors import InputError, suggestion
 from harness.faults import own_traceback
 from tournaments.entrants import roster
@@ -56,8 +56,8 @@ def _with_later_imports(files: list[Path], folders: list[Path]) -> list[Path]:
     """Adds the modules in `folders` that an import statement names, though it has not yet run."""
     found = list(files)
     for file in found:
-        for level, name in _imports_in(file):
-            parts = name.split(".")
+        for level, name in imports_in(file.read_bytes() if os.access(file, os.R_OK) else b""):
+            parts = name.split(".") if name else []
             if not level and parts[0] in _OUR_PACKAGES:
                 continue
             for folder in file.parents[level - 1 : level] if level else folders:
@@ -68,19 +68,6 @@ def _with_later_imports(files: list[Path], folders: list[Path]) -> list[Path]:
                 if modules:
                     break
     return found
-
-
-def _imports_in(file: Path) -> Iterator[tuple[int, str]]:
-    """(how many dots lead it, a dotted name that may be a module's) for each name imported."""
-    with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(file.read_bytes())
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import):
-                yield from ((0, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                package = f"{node.module}." if node.module else ""
-                yield from ((node.level, package + alias.name) for alias in node.names)
 
 
 @contextlib.contextmanager

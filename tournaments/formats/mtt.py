@@ -81,6 +81,7 @@ class Mtt(Format):
         self.conditions = Conditions.read(options, size)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
         self.payouts = read_payouts(options, size)
+        self.outcome = [("place", np.uint16, (size,)), ("rounds", np.uint32), ("capped", bool)]
         shares = np.pad(self.payouts, (0, size - len(self.payouts)))
         self._measures = {
             "in_the_money": _Measure.of(shares > 0),
@@ -110,8 +111,7 @@ class Mtt(Format):
         return tournament
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
-        columns = [("place", np.uint16, (self.size,)), ("rounds", np.uint32), ("capped", bool)]
-        outcomes = np.zeros(count, columns)
+        outcomes = np.zeros(count, self.outcome)
         results = [outcomes[name].copy() for name in ("place", "rounds", "capped")]
         _play(lineup.table, self.set_up(lineup), self.conditions.structure.levels, first, *results)
         outcomes["place"], outcomes["rounds"], outcomes["capped"] = results

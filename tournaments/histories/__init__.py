@@ -2,7 +2,6 @@
 
 from tournaments.histories.columns import outcomes
 from tournaments.histories.exporting import Exported, export
-from tournaments.histories.regenerating import NotRepeatable
 from tournaments.histories.selection import hands
 
-__all__ = ["Exported", "NotRepeatable", "export", "hands", "outcomes"]
+__all__ = ["Exported", "export", "hands", "outcomes"]

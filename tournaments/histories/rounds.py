@@ -1,7 +1,6 @@
 """One tournament of a stored run, played again a round at a time for an onlooker."""
 
-import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,11 @@ from evaluator.errors import InputError
 from harness.masks import holds
 from harness.seats.lineup import Lineup
 from harness.stakes import Stakes
+from tournaments.formats import Outcomes
 from tournaments.formats.mtt import Mtt
 from tournaments.games.mtt.rounds import DISQUALIFIED, play_round, start
 from tournaments.payouts import Finishes
-from tournaments.running.loading import captured_output
+from tournaments.running.replayer import Replayer
 from tournaments.running.store import Store
 
 
@@ -47,32 +47,22 @@ class Round:
 
 
 def tournament_rounds(run: str | Path, game: int = 0) -> Iterator[Round]:
-    """Play one tournament of an `mtt` run again, in this process."""
+    """Play one tournament of an `mtt` run again. NotRepeatable if it does not end as stored."""
     with Store.open(run) as store:
-        spec, stored = store.spec(), store.game(game) if game >= 0 else None
-    if not isinstance(spec.format, Mtt):
-        raise InputError(f"{run} is a run of {spec.format.name}, not of mtt.")
+        mtt, stored = store.spec().format, store.game(game) if game >= 0 else None
+    if not isinstance(mtt, Mtt):
+        raise InputError(f"{run} is a run of {mtt.name}, not of mtt.")
     if stored is None:
         raise InputError(f"game: {run} has no game {game:,}.")
-    with captured_output():
-        lineup = spec.lineup()
-    lineup.force(stored[0].forced, stored[0].strikes)
-    return _quietly(spec.format, lineup, game)
+
+    def rounds() -> Iterator[Round]:
+        with Store.open(run) as store, Replayer(store) as replayer:
+            yield from replayer.stages(*stored, lambda lineup: play_rounds(mtt, lineup, game))
+
+    return rounds()
 
 
-def _quietly(mtt: Mtt, lineup: Lineup, game: int) -> Iterator[Round]:
-    """What the bots print is in the run's log already."""
-    played = play_rounds(mtt, lineup, game)
-    with contextlib.closing(lineup):
-        while True:
-            with captured_output():
-                now = next(played, None)
-            if now is None:
-                return
-            yield now
-
-
-def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Iterator[Round]:
+def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:
     tournament, structure = mtt.set_up(lineup), mtt.conditions.structure
     entrants = [mtt.entrants[bot] for bot in mtt.bot_of]
     names = [
@@ -94,7 +84,7 @@ def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Iterator[Round]:
             len(mtt.payouts),
         )
         if not tournament.left:
-            return
+            return np.array([(places, tournament.rounds, tournament.capped)], mtt.outcome)
         placed = places > 0
         play_round(lineup.table, tournament, structure.levels)
 

@@ -12,7 +12,7 @@ from evaluator.errors import InputError, suggestion
 from evaluator.reading import parse_count, parse_number
 from harness.histories.hand import STAGES, HandHistory, Seat
 from harness.histories.recorder import read_records
-from tournaments.histories.regenerating import Regenerator
+from tournaments.running.replayer import Replayer
 from tournaments.running.store import Store
 from tournaments.spec import Spec
 
@@ -135,11 +135,10 @@ def _every_hand(
             for records in store.recorded(games):
                 yield from read_records(records, names, games)
         return
-    with contextlib.closing(Regenerator(store, spec, notes)) as regenerator:
+    with Replayer(store, plain=notes) as replayer:
         for games in stretches:
-            for batch, stored in store.stretch(games):
-                for record in regenerator.records(batch, stored):
-                    yield from read_records(record, names)
+            for record in replayer.records(games):
+                yield from read_records(record, names)
 
 
 def _seats_of(hand: HandHistory, name: str | None) -> list[Seat]:

@@ -18,6 +18,7 @@ from tournaments.running.folder import UNFINISHED, check_unused, holding, new_fo
 from tournaments.running.loading import load_bots
 from tournaments.running.log import RunLog
 from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
+from tournaments.running.replayer import check_last_game
 from tournaments.running.store import Store
 from tournaments.running.worker import start_method
 from tournaments.spec import Spec
@@ -80,7 +81,8 @@ def go_on(folder: str | Path, venue: Venue, **length: Any) -> Result:
         changes = {key: it for key, it in length.items() if it is not None}
         spec = _extended(stored, store.progress().games, changes)
         printed = load_bots(spec)
-        store.check_sources(spec, built_in=True)
+        store.check_sources(spec)
+        check_last_game(store)
         try:
             store.make_writable()
             if spec.options != stored.options:

@@ -147,7 +147,7 @@ class Store:
             return json.loads(text)
 
     def spec(self) -> Spec:
-        return Spec(self.fact("spec"))
+        return Spec({"play_version": 1} | self.fact("spec"))  # the first release stored none
 
     def progress(self) -> Progress:
         return Progress.from_json(self.fact("progress"))
@@ -223,23 +223,18 @@ class Store:
         parts = [outcomes for _, outcomes in self.batches()]
         return np.concatenate(parts) if parts else np.zeros(0, [("hands", np.uint32)])
 
-    def check_sources(self, spec: Spec, *, built_in: bool = False) -> None:
-        """Refuse a bot that is no longer the one that played.
-
-        Any release may edit a built-in bot's file. That matters only for new games, as a game that
-        is played again is checked against its stored outcome.
-        """
+    def check_sources(self, spec: Spec) -> None:
+        """Refuse a changed bot. A built-in one is known by the version of play, not by its file."""
         sources = self.fact("sources")
         for entrant in spec.entrants:
-            if entrant.is_built_in and not built_in:
+            if entrant.is_built_in:
                 continue
             now = entrant.source_digests().values()
-            cure = "Use the Railbird that began it" if entrant.is_built_in else "Put it back"
             for file, digest in sources[entrant.name].items():
-                if digest not in now:
+                if digest not in now and not file.startswith("bots/"):  # as format 1 names ours
                     raise InputError(
                         f"The source of {entrant.name} has changed since {self.folder} began: "
-                        f"{file}. {cure}, or start a new run."
+                        f"{file}. Put it back, or start a new run."
                     )
 
     def _go_live(self) -> None:

@@ -66,5 +66,8 @@ def _watch_one(bots: list[str], pace: Text, options: dict[str, Any], as_json: bo
     seconds = None if pace is None else Options({"pace": pace}).positive("pace", None, or_zero=True)
     result = tournaments.mtt(*bots, **options | {"games": 1, "watch": None})
     signal.signal(signal.SIGINT, signal.default_int_handler)  # so that the screen is put right
-    show_tournament(console(stderr=as_json), tournament_rounds(result.run), seconds)
+    try:
+        show_tournament(console(stderr=as_json), tournament_rounds(result.run), seconds)
+    except tournaments.NotRepeatable as why:
+        console(stderr=True).print(f"The tournament cannot be shown. {why}", soft_wrap=True)
     return result
