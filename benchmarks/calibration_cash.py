@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.calibration import LEAST_COVERAGE, heading, row
 from evaluator import suit_of
 from harness import Action, Bot, Spot, compiled
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 from tournaments.stats import Sample, interval
 
 MOST_ERRORS = 4.0  # a fair estimate is further off than this once in 16,000 tries

@@ -12,8 +12,8 @@ import numpy as np
 
 import tournaments
 from benchmarks.rates import median_seconds, require
-from tournaments.payouts import Finishes
-from tournaments.spec import Spec
+from tournaments.options.payouts import Finishes
+from tournaments.running.spec import Spec
 
 BOTS = ("tag", "lag", "rock", "system")
 OPTIONS = {"stack": 1500, "seats": 9, "structure": "standard", "level_hands": 10, "seed": 1}

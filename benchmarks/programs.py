@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.rates import one_core, require
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 TARGET = 20_000  # decisions a second, for the C example

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import tournaments
 from benchmarks.rates import require
-from evaluator.reading import parse_count
-from tournaments.results import Result
+from evaluator.support.reading import parse_count
+from tournaments.results.standings import Result
 
 HANDS = 100_000_000
 LIMIT = 10.0  # seconds

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness import Action, Bot, Spot, compiled, suit_of
-from harness.chance import seed_words
+from harness.rules.chance import seed_words
 from tournaments.running.batches import boundaries
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 from tournaments.stats import Sample, Verdict, interval
 from tournaments.stats.tally import added
 

@@ -51,7 +51,7 @@ USUAL = np.array(
 )
 
 
-class Move(NamedTuple):
+class SeenMove(NamedTuple):
     seat: int
     street: int
     situation: int
@@ -89,7 +89,7 @@ def is_short(hand: Spot | HandResult, seat: int) -> bool:
     return min(hand.starting_stacks[seat], hand.starting_stack) < 14 * hand.big_blind
 
 
-def moves(hand: Spot | HandResult) -> list[Move]:
+def moves(hand: Spot | HandResult) -> list[SeenMove]:
     """The hand's actions, each with the situation that it was taken in."""
     bets = np.zeros(hand.seats, np.int64)
     high = bets[hand.big_blind_seat] = hand.big_blind if hand.has_blinds else 0
@@ -113,7 +113,7 @@ def moves(hand: Spot | HandResult) -> list[Move]:
         choice = FOLDS if turn.kind == FOLD else CALLS
         if turn.kind == RAISE:
             choice = SHOVES if turn.amount - high > 2.5 * (pot + owed) else RAISES
-        found.append(Move(turn.seat, street, where, choice, pressure(raises, owed, pot)))
+        found.append(SeenMove(turn.seat, street, where, choice, pressure(raises, owed, pot)))
         put_in = turn.amount
         if turn.kind == RAISE:
             put_in, raises, high = turn.amount - bets[turn.seat], raises + 1, turn.amount
@@ -124,7 +124,7 @@ def moves(hand: Spot | HandResult) -> list[Move]:
     return found
 
 
-def count(counts: Floats, move: Move) -> None:
+def count(counts: Floats, move: SeenMove) -> None:
     """Add a move to a player's counts."""
     counts[move.situation, move.choice] += 1
     counts[move.situation, PRESSURE] += move.pressure

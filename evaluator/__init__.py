@@ -12,8 +12,7 @@ from evaluator.cards import (
     rank_of,
     suit_of,
 )
-from evaluator.equities import Equity, PlayerEquity, equity
-from evaluator.errors import InputError
+from evaluator.equities.players import Equity, PlayerEquity, equity
 from evaluator.hands import category, count_strengths, describe, evaluate
 from evaluator.preflop import (
     BOARDS,
@@ -27,6 +26,7 @@ from evaluator.preflop import (
 )
 from evaluator.ranges import Range
 from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
+from evaluator.support.errors import InputError
 
 __all__ = [
     "BOARDS",

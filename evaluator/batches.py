@@ -9,8 +9,6 @@ from numpy import uint8, uint16, uint32, uint64
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
-from evaluator.intrinsics import count_bits, lowest_bit, scratch
-from evaluator.jit import inline, kernel
 from evaluator.ranking import (
     BEST_STRENGTH,
     HOLES,
@@ -21,6 +19,8 @@ from evaluator.ranking import (
     unsuited_strength,
     with_card,
 )
+from evaluator.support.intrinsics import count_bits, lowest_bit, scratch
+from evaluator.support.jit import inline, kernel
 from evaluator.tables import RANK_KEYS, STRENGTHS, slots_of
 
 # Four bits count each suit. They start at three, so that a fifth card sets the top bit.

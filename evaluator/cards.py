@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from evaluator.errors import InputError
-from evaluator.jit import inline
+from evaluator.support.errors import InputError
+from evaluator.support.jit import inline
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

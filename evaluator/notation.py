@@ -20,8 +20,8 @@ from evaluator.cards import (
     plain,
     quoted,
 )
-from evaluator.errors import InputError, suggestion
 from evaluator.preflop import PREFLOP_EQUITY
+from evaluator.support.errors import InputError, suggestion
 
 MAX_RANGE_TEXT = 50_000
 

@@ -1,4 +1,4 @@
-"""Exact heads-up results before the flop, read from the file that `evaluator.generate` writes.
+"""Exact heads-up results before the flop, read from a file that `equities.generate` writes.
 
 Tables are indexed by hand class, the hand's own first. `MATCHUPS[a, b]` counts the pairs of
 combinations that share no card; `WINS` and `TIES` count showdowns over those pairs and all BOARDS.
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import CLASS_COMBINATIONS, hand_class, suit_pattern
-from evaluator.jit import inline
+from evaluator.support.jit import inline
 
 BOARDS = 1_712_304
 

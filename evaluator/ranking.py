@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
-from evaluator.jit import inline
+from evaluator.support.jit import inline
 from evaluator.tables import COLUMNS, LOW_BITS, LOW_HALF, RANK_KEYS, ROWS, STRENGTHS, SUIT_KEYS
 
 

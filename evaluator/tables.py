@@ -15,7 +15,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.cache import cache_folder, fingerprint, save
+from evaluator.support.cache import cache_folder, fingerprint, save
 
 LOW_RANKS, HIGH_RANKS = 7, 6
 LOW_BITS = 17

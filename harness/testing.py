@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from evaluator.cards import DECK, as_cards, card_text, cards_text
-from evaluator.errors import InputError, suggestion
-from evaluator.reading import parse_blinds, parse_chips, parse_count, parse_number
-from harness.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
-from harness.referee import Referee
-from harness.spot import Spot
-from harness.stakes import Stakes
-from harness.table import MAX_PAYOUTS, MAX_SEATS, NO_SEAT
+from evaluator.support.errors import InputError, suggestion
+from evaluator.support.reading import parse_blinds, parse_chips, parse_count, parse_number
+from harness.bot.referee import Referee
+from harness.bot.spot import Spot
+from harness.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
+from harness.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT
+from harness.rules.stakes import Stakes
 
 __all__ = ["describe_spot", "make_spot"]
 
@@ -188,13 +188,13 @@ def _action(text: str, spot: Spot) -> Action:
 
 def _enter_tournament(referee: Referee, payouts: Sequence[float], players_left: int | None) -> None:
     """Players at other tables get this table's average stack."""
-    table, seated = referee.table, referee.spot.players
+    hand, seated = referee.hand, referee.spot.players
     prizes = [parse_number(prize, "A payout") for prize in payouts]
     if min(prizes) < 0 or not sum(prizes) or len(prizes) > MAX_PAYOUTS:
         raise InputError(f"payouts must be up to {MAX_PAYOUTS:,} prizes, such as [50, 30, 20].")
     left = seated if players_left is None else parse_count(players_left, "players_left", low=seated)
     shares = tuple(prize / sum(prizes) for prize in prizes)
-    table.players_left, table.entrants = left, max(left, len(shares))
-    table.total_chips = table.total_chips * left // seated
-    table.paid_places = len(shares)
+    hand.players_left, hand.entrants = left, max(left, len(shares))
+    hand.total_chips = hand.total_chips * left // seated
+    hand.paid_places = len(shares)
     referee._extras = dataclasses.replace(referee._extras, payouts=shares)

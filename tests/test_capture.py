@@ -2,7 +2,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-from tests.conftest import ROOT
+from tests.command import ROOT
 
 
 def test_the_capture_is_a_live_frame_with_no_path_in_it(tmp_path):

@@ -4,23 +4,19 @@
 `python -m tests.test_interface` writes the file afresh, and its diff is then the change to review.
 """
 
-import contextlib
 import dataclasses
 import enum
 import importlib
 import inspect
-import io
 import json
 import re
 import shlex
-import signal
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from evaluator import jit
-from tests.conftest import ROOT
+from tests.command import ROOT, Launcher
 from tournaments.cli import build
 
 PINNED = Path(__file__).with_name("interface.txt")
@@ -69,7 +65,20 @@ KEYED_BY_DATA = {
     *("position", "street", "opponent", "starting_hand", "on_button", "off_button"),
 }
 # Members that only Railbird's own code has a use for.
-INTERNAL = {"add", "measured", "rr", "rrr", "wr", "wrr", "ww", "wwr", "www"}
+INTERNAL = {
+    "add",
+    "find",
+    "measured",
+    "part",
+    "parts",
+    "rr",
+    "rrr",
+    "wr",
+    "wrr",
+    "ww",
+    "wwr",
+    "www",
+}
 
 
 def parameters(function):
@@ -144,24 +153,11 @@ def keys(value, path="", by_data=False):
             yield from keys(each, below, key in KEYED_BY_DATA or below == ".candidates.*")
 
 
-def printed(command, line):
-    """What a command prints, in this process."""
-    interrupt = signal.getsignal(signal.SIGINT)
-    try:
-        with contextlib.redirect_stdout(io.StringIO()) as output:
-            command(shlex.split(line), prog_name="railbird", standalone_mode=False)
-    finally:
-        signal.signal(signal.SIGINT, interrupt)
-        jit.on_compile.clear()
-    return output.getvalue()
-
-
 def json_lines():
-    command = build()
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    with tempfile.TemporaryDirectory() as folder, Launcher() as launcher:
         for name, line in RUNS.items():
-            found = {}
-            for path, key in keys(json.loads(printed(command, f"{line} --json"))):
+            found, printed = {}, launcher.run(folder, *shlex.split(line), "--json").stdout
+            for path, key in keys(json.loads(printed)):
                 found.setdefault(path, set()).add(key)
             for path in sorted(found):
                 yield f"json {name} {path or '.'}: {' '.join(sorted(found[path]))}"
@@ -184,11 +180,10 @@ def test_run_takes_the_options_of_every_format():
         assert found[name] - {"--watch", "--pace"} <= found["run"]
 
 
-def test_each_help_fits_80_columns_and_has_an_example_that_parses(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
+def test_each_help_fits_80_columns_and_has_an_example_that_parses(railbird):
     found = dict(commands())
     for name, command in found.items():
-        text = printed(found["railbird"], f"{name.removeprefix('railbird')} --help")
+        text = railbird(*name.split()[1:], "--help").stdout
         assert "Example: " in text
         assert not re.search(r"<(bool|str|int|list)|…", text), name
         assert all(it.help or it.hidden for it in command.params), name

@@ -6,13 +6,14 @@ share one namespace. In a `console` block, each `$ ` line must exit with 0, or a
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.command import COMMAND, ROOT, environment
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -44,7 +45,7 @@ def name(page):
 def test_the_examples_run(page, tmp_path):
     command = tmp_path / "bin/railbird"
     command.parent.mkdir()
-    command.write_text(f'#!/bin/sh\nexec "{sys.executable}" -P -m tournaments "$@"\n')
+    command.write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
     command.chmod(0o755)
     (tmp_path / "home").mkdir()
     path = os.pathsep.join(
@@ -53,7 +54,7 @@ def test_the_examples_run(page, tmp_path):
     finished = subprocess.run(
         [sys.executable, "-c", DRIVER, page],
         cwd=tmp_path / "home",
-        env={**os.environ, "PATH": path, "PYTHONPATH": str(ROOT)},
+        env=environment(PATH=path),
         capture_output=True,
         text=True,
         check=False,

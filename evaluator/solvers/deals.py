@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.cards import CLASS_COMBINATIONS, CLASSES
-from evaluator.errors import InputError
 from evaluator.preflop import BOARDS, MATCHUPS, TIES, WINS
 from evaluator.ranges import Range
 from evaluator.solvers.stakes import Floats
+from evaluator.support.errors import InputError
 
 DEALT: Floats = MATCHUPS / MATCHUPS.sum()
 

@@ -11,9 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from evaluator.cache import cache_folder, fingerprint, save
 from evaluator.cards import CLASSES
-from evaluator.errors import InputError
 from evaluator.solvers.ladder import Ladder
 from evaluator.solvers.one_hand import FIRST_CALLS, FIRST_SHOVES, SECOND_CALLS, SECOND_SHOVES
 from evaluator.solvers.responses import Opponent, Strategy
@@ -24,6 +22,8 @@ from evaluator.solvers.stakes import (
     live_stack,
     starting_chips,
 )
+from evaluator.support.cache import cache_folder, fingerprint, save
+from evaluator.support.errors import InputError
 
 # How many stacks are solved together by default. A hand with a free check is a far larger game.
 MOST_STACKS = 1_000

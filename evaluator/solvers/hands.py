@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.cards import CLASS_COMBINATIONS, CLASS_NAMES, parse_class
-from evaluator.errors import InputError, suggestion
 from evaluator.preflop import TIE_CHANCE, WIN_CHANCE
-from evaluator.reading import read_table
 from evaluator.solvers.stakes import Floats
+from evaluator.support.errors import InputError, suggestion
+from evaluator.support.reading import read_table
 
 # Chances that were rounded one by one may add up to a little over 1.
 _ROUNDING = 1e-9

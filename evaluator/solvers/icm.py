@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.errors import InputError
-from evaluator.intrinsics import count_bits, lowest_bit
-from evaluator.jit import inline, kernel
 from evaluator.solvers.stakes import Floats, Integers, whole_number
+from evaluator.support.errors import InputError
+from evaluator.support.intrinsics import count_bits, lowest_bit
+from evaluator.support.jit import inline, kernel
 
 MOST_EXACT = 20
 TRIALS = 200_000

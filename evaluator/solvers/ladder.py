@@ -7,9 +7,9 @@ first, by their stack. Next hand they act second, which is worth 1 less the othe
 import numpy as np
 
 from evaluator.cards import CLASSES
-from evaluator.errors import InputError
 from evaluator.solvers.one_hand import OneHand
 from evaluator.solvers.stakes import Floats, Integers, Stakes
+from evaluator.support.errors import InputError
 
 _SETTLED = 1e-11
 _MOST_ROUNDS = 60

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaluator.errors import InputError
 from evaluator.solvers.deals import RangeLike, class_chances
 from evaluator.solvers.one_hand import (
     FIRST_CALLS,
@@ -13,8 +12,9 @@ from evaluator.solvers.one_hand import (
     SECOND_SHOVES,
     OneHand,
 )
-from evaluator.solvers.responses import Seat, Strategy
+from evaluator.solvers.responses import HeroChoices, Strategy
 from evaluator.solvers.stakes import Floats, Stakes
+from evaluator.support.errors import InputError
 
 DEEPEST = 1e6
 
@@ -69,7 +69,7 @@ def pushfold_exploitability(
         (False, class_chances(shoves, "shoves")),
     ):
         chances = villain[None]
-        seat = Seat(
+        seat = HeroChoices(
             first, np.array([float(stack)]), posts if first else posts[::-1], chances, chances
         )
         total += float((seat.chances(*seat.best(seat.gains)) * seat.gains).sum())

@@ -34,7 +34,7 @@ class Strategy:
     calls: Floats
 
 
-class Seat:
+class HeroChoices:
     """The hero's choices in a batch of hands, against a villain's chances as [hand, class].
 
     Each line of play is held as [ending, hand, class]: the chance of being dealt the class and of
@@ -126,7 +126,7 @@ class Opponent:
         stacks = np.arange(self._steps + 1)
         effective = np.minimum(stacks, self._steps - stacks)
         self._seats = [
-            Seat(
+            HeroChoices(
                 stakes.acts_first(button),
                 effective,
                 (stakes.posted(button) // unit, stakes.posted(not button) // unit),

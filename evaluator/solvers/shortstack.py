@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluator.cards import CLASSES
-from evaluator.errors import InputError
 from evaluator.solvers.deals import DEALT, LOST, TIED, WON, RangeLike, class_chances, share
 from evaluator.solvers.games import Game
 from evaluator.solvers.stakes import Floats
+from evaluator.support.errors import InputError
 
 DEEPEST = 1e6
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evaluator.errors import InputError
-from evaluator.jit import inline, kernel
 from evaluator.solvers.hands import Hands, holdem_hands
 from evaluator.solvers.stakes import Flags, Floats, Integers, Stakes, live_stack, starting_chips
+from evaluator.support.errors import InputError
+from evaluator.support.jit import inline, kernel
 
 MOST_CHIPS = 20_000_000
 

@@ -11,8 +11,8 @@ last row is how the objective moves, with a nonbasic payoff counted as on its wa
 
 import numpy as np
 
-from evaluator.jit import inline, kernel
 from evaluator.solvers.stakes import Flags, Floats, Integers
+from evaluator.support.jit import inline, kernel
 
 _LEVEL = 1e-13
 _SMALLEST_PIVOT = 1e-11

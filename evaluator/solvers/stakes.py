@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

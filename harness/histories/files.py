@@ -13,8 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evaluator.errors import InputError
-from evaluator.reading import MAX_FILE_BYTES, fold_key, read_text
+from evaluator.support.errors import InputError
+from evaluator.support.reading import MAX_FILE_BYTES, fold_key, read_text
 
 MAX_HAND_CHARACTERS = MAX_FILE_BYTES
 

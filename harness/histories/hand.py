@@ -1,10 +1,11 @@
 """A hand as plain data, whether it was played here or read from a file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness.actions import FOLD, RAISE
-from harness.table import NO_SEAT, PREFLOP
+from harness.rules.actions import FOLD, RAISE
+from harness.rules.hand import NO_SEAT, PREFLOP
 
 STREET_NAMES = ("preflop", "flop", "turn", "river")
 STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go
@@ -87,15 +88,8 @@ class HandHistory:
     @property
     def paid(self) -> dict[int, int]:
         """What each seat put in, with any bet that nobody called."""
-        paid = {number: seat.ante + seat.blind for number, seat in self.seats.items()}
-        bets, street = {number: seat.blind for number, seat in self.seats.items()}, PREFLOP
-        for turn in self.turns:
-            if turn.street != street:
-                bets, street = dict.fromkeys(bets, 0), turn.street
-            added = turn.amount - bets[turn.seat] if turn.kind == RAISE else turn.amount
-            bets[turn.seat] += added
-            paid[turn.seat] += added
-        return paid
+        *_, last = walk(self)
+        return last.paid
 
     @property
     def pot(self) -> int:
@@ -126,3 +120,28 @@ class HandHistory:
         if behind < 3 and (place or len(others) < 3) and len(self.seats) > 2:
             return ("CO", "HJ", "LJ")[behind]
         return f"UTG+{place}" if place else "UTG"
+
+
+class Chips(NamedTuple):
+    """The chips after a turn, or as a street begins. The dicts are by seat, and are reused."""
+
+    street: int
+    turn: Move | None
+    paid: dict[int, int]
+    bets: dict[int, int]  # on this street
+
+
+def walk(hand: HandHistory) -> Iterator[Chips]:
+    """The one way through a finished hand's chips, from the forced bets to the last street."""
+    paid = {number: seat.ante + seat.blind for number, seat in hand.seats.items()}
+    bets, street = {number: seat.blind for number, seat in hand.seats.items()}, PREFLOP
+    yield Chips(street, None, paid, bets)
+    for turn in (*hand.turns, None):
+        while street < (turn or hand).street:
+            bets, street = dict.fromkeys(bets, 0), street + 1
+            yield Chips(street, None, paid, bets)
+        if turn:
+            added = turn.amount - bets[turn.seat] if turn.kind == RAISE else turn.amount
+            bets[turn.seat] += added
+            paid[turn.seat] += added
+            yield Chips(street, turn, paid, bets)

@@ -7,20 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 from evaluator.cards import quoted
-from evaluator.errors import InputError
-from harness.actions import RAISE
+from evaluator.support.errors import InputError
+from harness.histories import written
 from harness.histories.files import Unreadable
-from harness.histories.steps import (
-    MAX_AMOUNT,
-    UNUSUAL_RAISE,
-    Amount,
-    pack_step,
-    read_amount,
-    read_step,
-    step_word,
-    verb_of,
-)
-from harness.table import MAX_SEATS
+from harness.histories.written import MAX_AMOUNT, UNUSUAL_RAISE, Amount, read_amount
+from harness.rules.actions import RAISE
+from harness.rules.hand import MAX_SEATS
 
 _OTHER_VARIANTS = {
     "FT": "fixed-limit Texas hold'em",
@@ -53,7 +45,7 @@ class Transcript:
     blinds: list[int]  # negative for one posted out of position, which does not move the action
     min_bet: int
     antes_are_dead: bool
-    steps: list[int]  # a word for each action
+    words: list[int]  # one for each action
     decimals: int
     finishing: list[Amount] | None  # as written
 
@@ -92,10 +84,10 @@ def transcribe(fields: dict[str, Any]) -> Transcript:
         raise Unreadable("ante_trimming_status must be true or false, without quotes")
     if not isinstance(actions, list) or not set(map(type, actions)) <= {str}:
         raise Unreadable("actions must be a list of text")
-    steps = list(map(step_word, actions))
-    hand = Transcript(fields, stacks, antes, blinds, min_bet, not trimming, steps, 0, finishing)
+    words = list(map(written.action_word, actions))
+    hand = Transcript(fields, stacks, antes, blinds, min_bet, not trimming, words, 0, finishing)
     total = sum(stacks) + sum(antes) + sum(map(abs, blinds)) + min_bet
-    if type(total) is not int or total > MAX_AMOUNT or UNUSUAL_RAISE in steps:
+    if type(total) is not int or total > MAX_AMOUNT or UNUSUAL_RAISE in words:
         _count_in_cents(hand)
     return hand
 
@@ -136,12 +128,12 @@ def _amounts(fields: dict[str, Any], key: str, players: int = 0) -> list[Any]:
 
 def _count_in_cents(hand: Transcript) -> None:
     raises = {
-        place: read_step(hand.fields["actions"][place])
-        for place, word in enumerate(hand.steps)
-        if word == UNUSUAL_RAISE or verb_of(word) == RAISE
+        place: written.read_action_text(hand.fields["actions"][place])
+        for place, word in enumerate(hand.words)
+        if word == UNUSUAL_RAISE or written.verb_of(word) == RAISE
     }
     amounts: list[Any] = [*hand.stacks, *hand.antes, *hand.blinds, hand.min_bet]
-    amounts += [step.amount for step in raises.values()]
+    amounts += [action.amount for action in raises.values()]
     places = [-int(it.as_tuple().exponent) for it in amounts if isinstance(it, Decimal)]
     hand.decimals = max(2, *places) if places else 0
     scale = 10**hand.decimals
@@ -151,5 +143,5 @@ def _count_in_cents(hand: Transcript) -> None:
         [int(amount * scale) for amount in each] for each in (hand.stacks, hand.antes, hand.blinds)
     )
     hand.min_bet = int(hand.min_bet * scale)
-    for place, step in raises.items():
-        hand.steps[place] = pack_step(RAISE, step.player, int(step.amount * scale))
+    for place, action in raises.items():
+        hand.words[place] = written.pack_action(RAISE, action.player, int(action.amount * scale))

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluator.errors import InputError
-from harness.actions import unpack_turn
+from evaluator.support.errors import InputError
 from harness.histories.files import sections
 from harness.histories.hand import HandHistory, Move, Seat
 from harness.histories.notation import Transcript, transcribe
-from harness.histories.replaying import Replay, Replayer, last_blind
+from harness.histories.rulings import Judge, Ruling, last_blind
 from harness.histories.verifying import place_in, sentence
 from harness.histories.writing import FAULT_MARK
-from harness.table import MAX_SEATS, NO_CARD, NO_SEAT
+from harness.rules.actions import unpack_turn
+from harness.rules.hand import MAX_SEATS, NO_CARD, NO_SEAT
 
 
 def read_phh(
@@ -24,40 +24,42 @@ def read_phh(
     that decide the pot. A hand that is illegal, unreadable or of another variant is an InputError,
     which is raised, or given to `on_error` if that is to pass over it.
     """
-    replayer, place = Replayer(), -1
+    judge, place = Judge(), -1
     for place, section in enumerate(sections(path)):
         try:
             transcript = transcribe(section.fields())
-            replay = replayer.replay(transcript)
+            ruling = judge.rule_on(transcript)
         except InputError as cause:
             error = InputError(f"{place_in(path, section.label)}: {sentence(str(cause))}")
             if on_error is None:
                 raise error from None
             on_error(error)
         else:
-            yield _history(transcript, replay, place)
+            yield _history(transcript, ruling, place)
     if place < 0:
         raise InputError(f"{path} holds no hands.")
 
 
-def _history(hand: Transcript, replay: Replay, place: int) -> HandHistory:
+def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
     fields, players = hand.fields, len(hand.stacks)
     numbers = _seat_numbers(hand)
     names = _by_player(hand, "players", str) or [""] * players
     ids = _by_player(hand, "_ids", int) or numbers
     faults = _by_player(hand, "_faults", str) or [""] * players
-    *holes, board = replay.cards
+    script = ruling.script
+    holes, board = script.hole.tolist(), tuple(script.board.tolist())
+    posted = zip(hand.stacks, script.ante.tolist(), script.blind.tolist(), strict=False)
     seats = {}
-    for player, (stack, ante, blind) in enumerate(replay.posted):
-        hole, name = holes[player], _printable(names[player]) or f"p{player + 1}"
+    for player, (stack, ante, blind) in enumerate(posted):
+        hole, name = tuple(holes[player]), _printable(names[player]) or f"p{player + 1}"
         seats[numbers[player]] = Seat(
             *(numbers[player], name, ids[player], stack),
-            None if replay.stops_early or replay.hides_cards else replay.stacks[player],
+            None if ruling.stops_early or ruling.hides_cards else ruling.stacks[player],
             () if NO_CARD in hole else hole,
             *(ante, blind, _printable(faults[player])),
         )
     turns = []
-    for action, word in zip(fields["actions"], replay.turns, strict=True):
+    for action, word in zip(fields["actions"], ruling.turns.tolist(), strict=True):
         if word:
             street, player, kind, amount, all_in = unpack_turn(word)
             note, _, fault = _printable(action.partition("#")[2]).partition(FAULT_MARK)
@@ -88,7 +90,7 @@ def _history(hand: Transcript, replay: Replay, place: int) -> HandHistory:
 
 
 def _blind_players(hand: Transcript) -> tuple[int | None, int | None]:
-    """(small, big). Any later blind is a straddle, and a lone one is the big blind."""
+    """(small, big). Any later blind is a straddle, and a single one is the big blind."""
     posting = [player for player, blind in enumerate(hand.blinds) if blind > 0]
     if len(posting) < 2:
         return None, posting[0] if posting else None

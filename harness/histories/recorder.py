@@ -1,8 +1,8 @@
 """Keeping hands as they are played, as records that are quick to make and safe to store.
 
-A record is little-endian 64-bit words (its two lengths and its number in the game, then `_FIELDS`,
-then the turns) and, if it has notes or faults, JSON. Stored runs hold these, so a change here is a
-new format version.
+A record is little-endian 64-bit words (its two lengths and its number in the game, the game,
+`_FIELDS`, and the turns) and, if it has notes or faults, JSON. Stored runs hold these, so a change
+here is a new format version.
 """
 
 import functools
@@ -14,29 +14,33 @@ from typing import Any, Self
 
 import numpy as np
 
-from harness.actions import unpack_turn
+from evaluator.support.masks import only
+from evaluator.support.records import layout, new_record, offset
+from harness.engine.table import Table
 from harness.histories.hand import HandHistory, Move, Seat
-from harness.native.records import layout, offset
+from harness.rules.actions import unpack_turn
+from harness.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Hand
+from harness.rules.posting import post_forced_bets
 from harness.seats.lineup import Lineup
-from harness.table import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Table
 
 _FIELDS = (
-    *("game", "hand_number", "level", "players_left", "seats", "dealt", "button"),
+    *("hand_number", "level", "players_left", "seats", "dealt", "button"),
     *("small_blind_seat", "big_blind_seat", "small_blind", "big_blind", "ante", "big_blind_ante"),
     *("board_size", "board", "id", "starting_stack", "stack", "hole"),
 )
+_GAME, _WAITING = offset(Table, "game") // 8, offset(Hand, "waiting") // 8
 _PLACES = np.array(
-    [
-        offset(Table, name) // 8 + place
+    [_GAME]
+    + [
+        offset(Hand, name) // 8 + place
         for name in _FIELDS
-        for place in range(math.prod(layout(Table)[name].shape))
+        for place in range(math.prod(layout(Hand)[name].shape))
     ]
 )
 _HEAD = struct.Struct("<3q")
 _BODY = struct.Struct(f"<{len(_PLACES)}q")
-_BOARD = _FIELDS.index("board")
+_BOARD = 1 + _FIELDS.index("board")
 _ID, _START, _FINISH, _HOLE = (_BOARD + 5 + MAX_SEATS * place for place in range(4))
-_GAME, _WAITING = offset(Table, "game") // 8, offset(Table, "waiting") // 8
 _MAX_REMARK = 1000
 
 
@@ -57,7 +61,7 @@ class Recorder:
 
     def __enter__(self) -> Self:
         self._table.recorder, self._lineup.on_every_fault = id(self._callback), self._meet_fault
-        self._table.waiting = 0
+        self._table.hand.waiting = 0
         self._lineup.context.notes = self._notes
         return self
 
@@ -70,7 +74,7 @@ class Recorder:
         self._lineup.context.notes = None
 
     def _hand_ended(self, public: bytes) -> int:
-        if self._words[_WAITING]:  # not ended after all: the table is about to drop these turns
+        if self._words[_WAITING]:  # not ended after all: the hand is about to drop these turns
             self._early_turns += public[HEADER_BYTES:][: 8 * MAX_ACTIONS // 2]
             return 0
         game = self._words[_GAME]
@@ -84,7 +88,7 @@ class Recorder:
         return 0
 
     def _take_remarks(self) -> bytes:
-        seated = self._table["id"].tolist()
+        seated = self._table.hand.id.tolist()
         others = {
             seated.index(entry): self._other_faults.pop(entry)
             for entry in list(self._other_faults)
@@ -99,7 +103,7 @@ class Recorder:
     def _meet_fault(self, kind: str, message: str) -> None:
         table, fault = self._table, f"{kind}: {message}"
         if self._words[_WAITING]:
-            self._turn_faults[int(table["actions_dropped"] + table["action_count"])] = fault
+            self._turn_faults[int(table.hand.actions_dropped + table.hand.action_count)] = fault
         else:
             self._other_faults[int(table["fault_player"])] = fault
 
@@ -125,17 +129,14 @@ def read_records(
 def _hand(words: tuple[int, ...], number: int, names: Sequence[str]) -> HandHistory:
     game, deal, level, players_left, size, dealt, button, small_seat, big_seat = words[:9]
     small_blind, big_blind, ante, big_blind_ante, board_size = words[9:_BOARD]
-    seats = {}
-    for seat in _from_the_left(dealt, button):
-        entry, stack = words[_ID + seat], words[_START + seat]
-        hole = words[_HOLE + 2 * seat : _HOLE + 2 * seat + 2]
-        posted = min(ante, stack) if ante and not big_blind_ante else 0
-        seats[seat] = Seat(seat, names[entry], entry, stack, words[_FINISH + seat], hole, posted)
-    for seat, blind in (small_seat, small_blind), (big_seat, big_blind):
-        if seat != NO_SEAT:
-            seats[seat].blind = min(blind, seats[seat].starting_stack - seats[seat].ante)
-    if big_blind_ante:
-        seats[big_seat].ante = min(ante, seats[big_seat].starting_stack - seats[big_seat].blind)
+    order, seats = _from_the_left(dealt, button), {}
+    # No more of a stack than this can matter to what it posts, so the answers can be shared.
+    short = tuple([min(words[_START + seat], ante + big_blind) for seat in order])
+    posted = _posted(words[9 : _BOARD - 1], order, short, small_seat, big_seat)
+    for seat, forced in zip(order, posted, strict=True):
+        entry, hole = words[_ID + seat], words[_HOLE + 2 * seat : _HOLE + 2 * seat + 2]
+        stacks = words[_START + seat], words[_FINISH + seat]
+        seats[seat] = Seat(seat, names[entry], entry, *stacks, hole, *forced)
     if not big_blind:
         small_seat = big_seat = NO_SEAT
     stakes = small_blind, big_blind, ante, bool(big_blind_ante)
@@ -144,10 +145,24 @@ def _hand(words: tuple[int, ...], number: int, names: Sequence[str]) -> HandHist
     return HandHistory(game, number, seats, *places, *stakes, board, [], deal, level, players_left)
 
 
+@functools.lru_cache(maxsize=1 << 12)
+def _posted(
+    stakes: tuple[int, ...], seats: tuple[int, ...], stacks: tuple[int, ...], small: int, big: int
+) -> list[tuple[int, int]]:
+    """The ante and the blind that each of these seats posts, by the rules."""
+    hand = new_record(Hand)
+    hand.small_blind, hand.big_blind, hand.ante, hand.big_blind_ante = stakes
+    hand.small_blind_seat, hand.big_blind_seat = small, big
+    hand.dealt, hand.stack[list(seats)] = sum(map(only, seats)), stacks
+    post_forced_bets(hand)
+    left, bets = hand.stack.tolist(), hand.bet.tolist()
+    return [(had - left[it] - bets[it], bets[it]) for it, had in zip(seats, stacks, strict=True)]
+
+
 @functools.cache
-def _from_the_left(dealt: int, button: int) -> list[int]:
+def _from_the_left(dealt: int, button: int) -> tuple[int, ...]:
     clockwise = [(button + step) % MAX_SEATS for step in range(1, MAX_SEATS + 1)]
-    return [seat for seat in clockwise if dealt >> seat & 1]
+    return tuple(seat for seat in clockwise if dealt >> seat & 1)
 
 
 @functools.lru_cache(maxsize=1 << 14)

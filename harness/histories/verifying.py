@@ -9,12 +9,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from harness.histories.files import Section, Unreadable, sections
 from harness.histories.notation import OutOfScope, Transcript, transcribe
-from harness.histories.replaying import Illegal, Replayer
-from harness.histories.steps import Amount
-from harness.table import MAX_SEATS
+from harness.histories.rulings import Illegal, Judge
+from harness.histories.written import Amount
+from harness.rules.hand import MAX_SEATS
 
 AGREE, DIFFER, ILLEGAL, UNCHECKED = KINDS = ("agree", "differ", "illegal", "unchecked")
 SUFFIXES = (".phh", ".phhs")
@@ -78,13 +78,13 @@ def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None)
 
     `watch` is given each verdict as it is reached. A bad hand or file does not stop the rest.
     """
-    verification, replayer = Verification(), Replayer()
+    verification, judge = Verification(), Judge()
     for path in paths:
         for file in _files(path, verification.bad_files):
             hands, unreadable = verification.hands, verification.unreadable
             try:
                 for section in sections(file):
-                    verdict = Verdict(file, section.label, *_finding(section, replayer))
+                    verdict = Verdict(file, section.label, *_finding(section, judge))
                     verification.add(verdict)
                     if watch:
                         watch(verdict)
@@ -113,35 +113,35 @@ def _files(path: str | Path, bad_files: list[str]) -> Iterator[str]:
     yield from map(str, found)
 
 
-def _finding(section: Section, replayer: Replayer) -> tuple[str, str, bool]:
+def _finding(section: Section, judge: Judge) -> tuple[str, str, bool]:
     try:
-        return *_compare(transcribe(section.fields()), replayer), False
+        return *_compare(transcribe(section.fields()), judge), False
     except Illegal as error:
         return ILLEGAL, str(error), False
     except (OutOfScope, Unreadable) as error:
         return UNCHECKED, str(error), isinstance(error, Unreadable)
 
 
-def _compare(hand: Transcript, replayer: Replayer) -> tuple[str, str]:
-    replay = replayer.replay(hand)
+def _compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
+    ruling = judge.rule_on(hand)
     recorded = hand.finishing
     if recorded and hand.decimals:
         recorded = [amount * 10**hand.decimals for amount in recorded]
-    if replay.stops_early:
-        if recorded == replay.stacks:  # PHH lets them be the stacks where the history stops
+    if ruling.stops_early:
+        if recorded == ruling.stacks:  # PHH lets them be the stacks where the history stops
             return AGREE, ""
         return UNCHECKED, "legal, but the history stops early"
     if recorded is None:
         return UNCHECKED, "legal, but there are no finishing stacks"
-    if replay.hides_cards:
+    if ruling.hides_cards:
         return UNCHECKED, "legal, but cards that decide the pot are unknown"
-    if recorded == replay.stacks or _splits_odd_chips(hand, recorded, replayer):
+    if recorded == ruling.stacks or _splits_odd_chips(hand, recorded, judge):
         return AGREE, ""
-    return DIFFER, _difference(hand, recorded, replay.stacks)
+    return DIFFER, _difference(hand, recorded, ruling.stacks)
 
 
-def _splits_odd_chips(hand: Transcript, recorded: list[Amount], replayer: Replayer) -> bool:
-    exact = replayer.replay(hand, _SHARES).stacks
+def _splits_odd_chips(hand: Transcript, recorded: list[Amount], judge: Judge) -> bool:
+    exact = judge.rule_on(hand, _SHARES).stacks
     gaps = (abs(Decimal(ours) / _SHARES - it) for ours, it in zip(exact, recorded, strict=True))
     return max(gaps) <= _ROUNDING
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Self
 
 from evaluator.cards import cards_text, parse_cards
-from evaluator.errors import InputError
-from evaluator.reading import read_text
-from harness.actions import FOLD, RAISE, Action
-from harness.spot import Spot
-from harness.table import MAX_SEATS, PREFLOP
-from harness.view import HandResult, View
+from evaluator.support.errors import InputError
+from evaluator.support.reading import read_text
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult, View
+from harness.rules.actions import FOLD, RAISE, Action
+from harness.rules.hand import MAX_SEATS, PREFLOP
 
 VERSION = "VERSION:2.0.0"
 COMMENTS = (b"#", b";")
@@ -30,7 +30,7 @@ _STATE = re.compile(
 
 
 @dataclass(frozen=True)
-class Game:
+class GameDefinition:
     """What both sides must know beforehand, since it is never sent."""
 
     seats: int

@@ -4,26 +4,27 @@ import socket
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
-from evaluator.errors import InputError
-from harness.actions import Action
-from harness.clock import off_the_clock
-from harness.faults import SeatError, Strike
-from harness.programs.acpc import COMMENTS, Game, match_states, read_action
+from evaluator.support.errors import InputError
+from harness.bot.clock import off_the_clock
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult, View
+from harness.engine.faults import SeatError, Strike
+from harness.processes.launching import launch
+from harness.programs.acpc import COMMENTS, GameDefinition, match_states, read_action
 from harness.programs.lines import Lines, rubbish
-from harness.programs.processes import launch
 from harness.programs.program import Program
-from harness.programs.seat import Remote
-from harness.spot import Spot
-from harness.view import HandResult, View
+from harness.programs.remote import Remote
+from harness.rules.actions import Action
 
 _HOST = "127.0.0.1"
 _STANDARD_ERROR = 2
-_TRIAL_GAME = Game(2, 20_000, 50, 100)
+_TRIAL_GAME = GameDefinition(2, 20_000, 50, 100)
 
 
 class AcpcProgram(Program):
-    def connected(self, game: Game, errors: int = _STANDARD_ERROR) -> Lines:
+    def connected(self, game: GameDefinition, errors: int = _STANDARD_ERROR) -> Lines:
         """A new client that has connected and sent its version."""
         with socket.create_server((_HOST, 0)) as listener, tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "holdem.nolimit.game")
@@ -31,7 +32,7 @@ class AcpcProgram(Program):
             port, words = listener.getsockname()[1], self.words
             for name, value in {"{host}": _HOST, "{port}": port, "{game}": file}.items():
                 words = [word.replace(name, str(value)) for word in words]
-            output = {"stdin": subprocess.DEVNULL, "stdout": errors, "stderr": errors}
+            output: Any = {"stdin": subprocess.DEVNULL, "stdout": errors, "stderr": errors}
             process = launch(words, links=[], given=[], cwd=self.directory, **output)
             try:
                 door = Lines(process, listener.fileno(), listener.fileno())
@@ -116,5 +117,5 @@ class _Client(Remote):
 
     def _connect(self, view: View) -> Lines:
         with off_the_clock():
-            game = Game(view.seats, view.starting_stack, view.small_blind, view.big_blind)
+            game = GameDefinition(view.seats, view.starting_stack, view.small_blind, view.big_blind)
             return self._program.connected(game)

@@ -4,23 +4,26 @@ import io
 import itertools
 from collections.abc import Iterator
 
-from evaluator.errors import InputError
-from harness.fields import Extras
-from harness.programs.acpc import COMMENTS, VERSION, Game, MatchState, action_text, read_action
+from evaluator.support.errors import InputError
+from harness.bot.fields import Extras
+from harness.bot.referee import Referee
+from harness.bot.view import HandResult
+from harness.programs import acpc
+from harness.programs.acpc import GameDefinition, MatchState, action_text, read_action
 from harness.programs.lines import MAX_LINE_BYTES
-from harness.programs.lone import LoneBot
-from harness.referee import Referee
-from harness.stakes import Stakes
-from harness.view import HandResult
+from harness.rules.stakes import Stakes
+from harness.seats.standalone import StandaloneBot
 
 _OUR_SEAT = 0  # so that each opponent keeps a seat and an id while the button goes round
 
 
-def play_match(bot: LoneBot, game: Game, dealer: io.BufferedIOBase) -> Iterator[int]:
+def play_match(
+    bot: StandaloneBot, game: GameDefinition, dealer: io.BufferedIOBase
+) -> Iterator[int]:
     """Play until the dealer hangs up, and give the chips won in each hand."""
-    _send(dealer, VERSION)
+    _send(dealer, acpc.VERSION)
     while received := dealer.readline(MAX_LINE_BYTES):
-        if received.startswith(COMMENTS) or not received.strip():
+        if received.startswith(acpc.COMMENTS) or not received.strip():
             continue
         line = received.strip().decode(errors="replace")
         try:
@@ -42,7 +45,7 @@ def _send(dealer: io.BufferedIOBase, line: str) -> None:
     dealer.flush()
 
 
-def _replayed(state: MatchState, game: Game) -> Referee:
+def _replayed(state: MatchState, game: GameDefinition) -> Referee:
     """The hand so far. Unseen cards stand in for the unknown ones, and no view shows them."""
     if not state.position < len(state.holes) == game.seats:
         raise InputError(f"it is not for {game.seats} players")
@@ -54,15 +57,15 @@ def _replayed(state: MatchState, game: Game) -> Referee:
     deck = [card for hole in holes for card in hole or (next(unseen), next(unseen))]
     stakes, button = Stakes(game.small_blind, game.big_blind), game.seats - 1 - state.position
     referee = Referee([game.stack] * game.seats, stakes, button=button, deck=[*deck, *state.board])
-    table = referee.table
-    table.hand_number = state.hand_number
+    hand = referee.hand
+    hand.hand_number = state.hand_number
     for text in state.actions:
         spot = referee.spot
         action = read_action(text, spot)
         if not action or action._short or action_text(action.kind, action.amount, spot) != text:
             raise InputError(f"{text} is not legal there")
         referee.act(action)
-    if table.board_size != len(state.board):
+    if hand.board_size != len(state.board):
         raise InputError("its board does not fit its betting")
     if referee.over:
         _show_result(referee, holes)
@@ -70,12 +73,12 @@ def _replayed(state: MatchState, game: Game) -> Referee:
 
 
 def _show_result(referee: Referee, holes: list[tuple[int, ...]]) -> None:
-    table = referee.table
-    table.waiting, table.seat = 0, _OUR_SEAT
-    table.first_card, table.second_card = holes[_OUR_SEAT]
+    hand = referee.hand
+    hand.waiting, hand.seat = 0, _OUR_SEAT
+    hand.first_card, hand.second_card = holes[_OUR_SEAT]
     result = HandResult._of(referee.public, Extras(iter(())))
     for seat, hole in enumerate(holes):
         if result.showed(seat):
             if not hole:
                 raise InputError("a hand at the showdown is not shown")
-            table.shown[2 * seat : 2 * seat + 2] = hole
+            hand.shown[2 * seat : 2 * seat + 2] = hole

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from harness.faults import SeatError, Strike
+from harness.engine.faults import SeatError, Strike
 from harness.programs.lines import Lines, rubbish
 
 _decode = json.JSONDecoder().decode

@@ -4,17 +4,17 @@ import os
 from abc import abstractmethod
 from typing import Any
 
-from harness.actions import Action
-from harness.clock import off_the_clock
-from harness.faults import SeatError, Strike
+from harness.bot.clock import off_the_clock
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult
+from harness.engine.faults import SeatError, Strike
+from harness.processes.launching import launch
 from harness.programs.conversation import Conversation, members
 from harness.programs.lines import rubbish
 from harness.programs.messages import act_message, action_in, hand_ended_message
-from harness.programs.processes import launch
 from harness.programs.program import Program
-from harness.programs.seat import Remote
-from harness.spot import Spot
-from harness.view import HandResult
+from harness.programs.remote import Remote
+from harness.rules.actions import Action
 
 PROTOCOL = 1
 

@@ -4,8 +4,8 @@ import os
 import select
 import time
 
-from harness.faults import SeatError, Strike
-from harness.programs.processes import Process
+from harness.engine.faults import SeatError, Strike
+from harness.processes.process import Process, supervision
 
 MAX_LINE_BYTES = 65_536
 _SPIN_SECONDS = 200e-6
@@ -71,7 +71,7 @@ class Lines:
             if self._waited >= _TICK_SECONDS:
                 self._waited = 0.0
                 # Over quick replies it may be a slow leak, which is no one call's fault.
-                self.process.weigh(certain=not ready)
+                self.process.weigh(supervision.memory_limit, certain=not ready)
             if self._deadline is not None and now > self._deadline:
                 raise Strike("time limit", f"did not answer within {self._seconds:g} s")
             if ready:

@@ -9,19 +9,19 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from evaluator.errors import InputError
-from harness.actions import Action
-from harness.faults import SeatError
-from harness.programs.seat import Remote, RemoteSeat
-from harness.seats.seat import Context, Seat, SeatsItself
-from harness.spot import Spot
+from evaluator.support.errors import InputError
+from harness.bot.spot import Spot
+from harness.engine.faults import SeatError
+from harness.programs.remote import Remote, RemoteDriver
+from harness.rules.actions import Action
+from harness.seats.driver import Context, Driver, RemoteBot
 
 _KEPT_BYTES = 100_000
 _QUOTED_LINES = 12
 _QUOTED_CHARACTERS = 2_000
 
 
-class Program(SeatsItself):
+class Program(RemoteBot):
     """Building one starts it once, to see that it answers, and leaves nothing running."""
 
     command: str  # split as a shell would, but not run by one
@@ -47,8 +47,8 @@ class Program(SeatsItself):
     @abstractmethod
     def remote(self) -> Remote: ...
 
-    def seat(self, context: Context, plain: bool) -> Seat:
-        return RemoteSeat(self, context, self.remote, self.listens)
+    def driver(self, context: Context, plain: bool) -> Driver:
+        return RemoteDriver(self, context, self.remote, self.listens)
 
     def act(self, spot: Spot) -> Action:
         raise InputError("A program is asked through its seat in a Lineup, not by calling act.")

@@ -1,1 +1,1 @@
-"""The rules of one hand, once, as small jitted functions over the table record."""
+"""The rules of one hand, once, as small jitted functions over the `Hand` record."""

@@ -1,123 +1,121 @@
 """A betting round: whose turn it is, what they may do, and what each action does."""
 
-from evaluator.intrinsics import lowest_bit
-from evaluator.jit import inline
-from harness.actions import CALL, CHECK, FOLD, RAISE, pack_turn
-from harness.masks import each, holds, next_seat, only, several
-from harness.table import MAX_ACTIONS, Table
+from evaluator.support.intrinsics import lowest_bit
+from evaluator.support.jit import inline
+from evaluator.support.masks import each, holds, next_seat, only, several
+from harness.rules.actions import CALL, CHECK, FOLD, RAISE, pack_turn
+from harness.rules.hand import MAX_ACTIONS, Hand
 
 
 @inline
-def take(table: Table, seat: int, chips: int) -> int:
+def take(hand: Hand, seat: int, chips: int) -> int:
     """Move up to `chips` from a stack to the pot, and return how many there were."""
-    behind: int = table.stack[seat]
+    behind: int = hand.stack[seat]
     taken = min(chips, behind)
-    table.stack[seat] = behind - taken
-    table.pot += taken
-    table.active &= ~((taken == behind) << seat)
+    hand.stack[seat] = behind - taken
+    hand.pot += taken
+    hand.active &= ~((taken == behind) << seat)
     return taken
 
 
 @inline
-def wager(table: Table, seat: int, chips: int) -> None:
-    taken = take(table, seat, chips)
-    table.bet[seat] += taken
-    table.paid[seat] += taken
+def wager(hand: Hand, seat: int, chips: int) -> None:
+    taken = take(hand, seat, chips)
+    hand.bet[seat] += taken
+    hand.paid[seat] += taken
 
 
 @inline
-def open_round(table: Table, high_bet: int, after: int) -> None:
+def open_round(hand: Hand, high_bet: int, after: int) -> None:
     """Start a street's betting, with the first turn going clockwise from the seat `after`."""
-    table.high_bet = high_bet
-    table.full_raise = max(table.min_bet, high_bet)
-    table.raises = 0
-    table.acted = 0
-    table.waiting = table.active
-    table.seat = after
+    hand.high_bet = high_bet
+    hand.full_raise = max(hand.min_bet, high_bet)
+    hand.raises = 0
+    hand.acted = 0
+    hand.waiting = hand.active
+    hand.seat = after
 
 
 @inline
-def someone_must_act(table: Table) -> bool:
-    if several(table.active):
-        return table.waiting != 0
-    if table.active == 0 or not several(table.live):
+def someone_must_act(hand: Hand) -> bool:
+    if several(hand.active):
+        return hand.waiting != 0
+    if hand.active == 0 or not several(hand.live):
         return False
     # One player is left against all-ins, and need match only what was really put in.
-    if table.raises == 0:
-        table.high_bet = 0
-        for seat in each(table.live):
-            table.high_bet = max(table.high_bet, table.bet[seat])
-    return bool(table.bet[lowest_bit(table.active)] < table.high_bet)
+    if hand.raises == 0:
+        hand.high_bet = 0
+        for seat in each(hand.live):
+            hand.high_bet = max(hand.high_bet, hand.bet[seat])
+    return bool(hand.bet[lowest_bit(hand.active)] < hand.high_bet)
 
 
 @inline
-def may_raise(table: Table, seat: int) -> bool:
+def may_raise(hand: Hand, seat: int) -> bool:
     """A player who has acted needs a full raise behind them to raise again (TDA 47)."""
-    faced: int = table.high_bet - table.bet[seat]
-    reopened = (not holds(table.acted, seat)) | (faced >= table.full_raise)
-    return bool(reopened & (table.stack[seat] > faced) & several(table.active))
+    faced: int = hand.high_bet - hand.bet[seat]
+    reopened = (not holds(hand.acted, seat)) | (faced >= hand.full_raise)
+    return bool(reopened & (hand.stack[seat] > faced) & several(hand.active))
 
 
 @inline
-def show_hole_cards(table: Table, seat: int) -> None:
-    """Make the public part of the table this seat's view of it."""
-    table.seat = seat
-    table.first_card = table.hole[seat, 0]
-    table.second_card = table.hole[seat, 1]
+def show_hole_cards(hand: Hand, seat: int) -> None:
+    """Make the public part of the hand this seat's view of it."""
+    hand.seat = seat
+    hand.first_card = hand.hole[seat, 0]
+    hand.second_card = hand.hole[seat, 1]
 
 
 @inline
-def give_turn(table: Table) -> int:
+def give_turn(hand: Hand) -> int:
     """Pass the turn to the next seat owed one, and set out what it may do."""
-    seat = next_seat(table.waiting, table.seat)
-    show_hole_cards(table, seat)
-    table.to_call = min(table.high_bet - table.bet[seat], table.stack[seat])
-    table.can_raise = may_raise(table, seat)
-    table.max_raise_to = table.bet[seat] + table.stack[seat]
-    table.min_raise_to = min(table.high_bet + table.full_raise, table.max_raise_to)
+    seat = next_seat(hand.waiting, hand.seat)
+    show_hole_cards(hand, seat)
+    hand.to_call = min(hand.high_bet - hand.bet[seat], hand.stack[seat])
+    hand.can_raise = may_raise(hand, seat)
+    hand.max_raise_to = hand.bet[seat] + hand.stack[seat]
+    hand.min_raise_to = min(hand.high_bet + hand.full_raise, hand.max_raise_to)
     return seat
 
 
 @inline
-def is_legal(table: Table, kind: int, amount: int) -> bool:
+def is_legal(hand: Hand, kind: int, amount: int) -> bool:
     if kind == RAISE:
-        return table.can_raise != 0 and table.min_raise_to <= amount <= table.max_raise_to
-    return kind == FOLD or kind == (CALL if table.to_call else CHECK)
+        return hand.can_raise != 0 and hand.min_raise_to <= amount <= hand.max_raise_to
+    return kind == FOLD or kind == (CALL if hand.to_call else CHECK)
 
 
 @inline
-def apply_action(table: Table, seat: int, kind: int, amount: int) -> None:
+def apply_action(hand: Hand, seat: int, kind: int, amount: int) -> None:
     """Carry out a legal action. Only a raise needs its amount."""
-    table.acted |= only(seat)
-    table.waiting &= ~only(seat)
+    hand.acted |= only(seat)
+    hand.waiting &= ~only(seat)
     if kind == CHECK:
         amount = 0
     elif kind == FOLD:
         amount = 0
-        table.live &= ~only(seat)
-        table.active &= ~only(seat)
+        hand.live &= ~only(seat)
+        hand.active &= ~only(seat)
     elif kind == RAISE:
-        wager(table, seat, amount - table.bet[seat])
-        table.full_raise = max(table.full_raise, amount - table.high_bet)
-        table.high_bet = amount
-        table.raises += 1
-        table.aggressor = seat
-        table.waiting = table.active & ~only(seat)
+        wager(hand, seat, amount - hand.bet[seat])
+        hand.full_raise = max(hand.full_raise, amount - hand.high_bet)
+        hand.high_bet = amount
+        hand.raises += 1
+        hand.aggressor = seat
+        hand.waiting = hand.active & ~only(seat)
     else:
-        amount = table.to_call
-        wager(table, seat, amount)
-    _remember(table, pack_turn(table.street, seat, kind, amount, table.stack[seat] == 0))
+        amount = hand.to_call
+        wager(hand, seat, amount)
+    _remember(hand, pack_turn(hand.street, seat, kind, amount, hand.stack[seat] == 0))
 
 
 @inline
-def _remember(table: Table, turn: int) -> None:
-    if table.action_count == MAX_ACTIONS:
+def _remember(hand: Hand, turn: int) -> None:
+    if hand.action_count == MAX_ACTIONS:
         half = MAX_ACTIONS // 2
         for place in range(half):
-            if not table.actions_dropped:
-                table.first_actions[place] = table.actions[place]
-            table.actions[place] = table.actions[place + half]
-        table.action_count = half
-        table.actions_dropped += half
-    table.actions[table.action_count & (MAX_ACTIONS - 1)] = turn
-    table.action_count += 1
+            hand.actions[place] = hand.actions[place + half]
+        hand.action_count = half
+        hand.actions_dropped += half
+    hand.actions[hand.action_count & (MAX_ACTIONS - 1)] = turn
+    hand.action_count += 1

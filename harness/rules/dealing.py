@@ -5,46 +5,46 @@ from typing import Any
 
 from numpy import uint64
 
-from evaluator.jit import inline
-from evaluator.streams import STEP, scrambled
-from harness.chance import below
-from harness.masks import each
-from harness.table import Table
+from evaluator.support.jit import inline
+from evaluator.support.masks import each
+from evaluator.support.streams import STEP, scrambled
+from harness.rules.chance import below
+from harness.rules.hand import Hand
 
 
 @inline
-def shuffle(table: Table) -> None:
-    if not table.stacked:
-        table.deal_stream = scrambled(table.deal_key + uint64(table.hand_number) * STEP)
+def shuffle(hand: Hand, deal_key: Any) -> None:
+    if not hand.stacked:
+        hand.deal_stream = scrambled(deal_key + uint64(hand.hand_number) * STEP)
         for card in range(64):
-            table.deck[card] = card
+            hand.deck[card] = card
 
 
 @inline
-def _draw(table: Table, stream: Any, top: int) -> tuple[Any, int]:
+def _draw(hand: Hand, stream: Any, top: int) -> tuple[Any, int]:
     """(the stream moved on, the card at `top`), by one step of a Fisher-Yates shuffle."""
-    card: int = table.deck[top & 63]
-    if not table.stacked:
+    card: int = hand.deck[top & 63]
+    if not hand.stacked:
         stream, depth = below(stream, 52 - top)
         other = (top + depth) & 63  # the masks spare numba its check for a negative index
-        card, table.deck[other] = table.deck[other], card
+        card, hand.deck[other] = hand.deck[other], card
     return stream, card
 
 
 @inline
-def deal_hole_cards(table: Table) -> None:
-    stream, top = table.deal_stream, 0
-    for seat in each(table.dealt):
-        stream, table.hole[seat, 0] = _draw(table, stream, top)
-        stream, table.hole[seat, 1] = _draw(table, stream, top + 1)
+def deal_hole_cards(hand: Hand) -> None:
+    stream, top = hand.deal_stream, 0
+    for seat in each(hand.dealt):
+        stream, hand.hole[seat, 0] = _draw(hand, stream, top)
+        stream, hand.hole[seat, 1] = _draw(hand, stream, top + 1)
         top += 2
-    table.deal_stream, table.first_board_card = stream, top
+    hand.deal_stream, hand.first_board_card = stream, top
 
 
 @inline
-def deal_board(table: Table) -> None:
+def deal_board(hand: Hand) -> None:
     """Bring the board up to the size of the current street."""
-    stream, first = table.deal_stream, table.first_board_card
-    for place in range(table.board_size, table.street + 2):
-        stream, table.board[place & 7] = _draw(table, stream, first + place)
-    table.deal_stream, table.board_size = stream, table.street + 2
+    stream, first = hand.deal_stream, hand.first_board_card
+    for place in range(hand.board_size, hand.street + 2):
+        stream, hand.board[place & 7] = _draw(hand, stream, first + place)
+    hand.deal_stream, hand.board_size = stream, hand.street + 2

@@ -1,1 +1,1 @@
-"""Seats: each kind of bot behind one calling convention, and the lineup that holds them."""
+"""Seating bots: a driver for each kind of bot, and the lineup that holds them."""

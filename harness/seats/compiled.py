@@ -7,31 +7,31 @@ import pickle
 
 import numpy as np
 
-from evaluator.jit import kernel
-from evaluator.streams import STEP
-from harness.asking import DONE
-from harness.bot import Bot, arguments_of
-from harness.fields import Extras
-from harness.native.calls import copy_bytes, seat_address
-from harness.native.compiler import compile_bot
-from harness.native.records import layout, reader
-from harness.native.state import State
-from harness.seats.python import random_stream
-from harness.seats.seat import Context, Seat
-from harness.spot import Spot
-from harness.table import Player, player_at
-from harness.view import HandResult
+from evaluator.support.jit import kernel
+from evaluator.support.records import copy_bytes, layout, reader
+from evaluator.support.streams import STEP
+from harness.bot.base import Bot, arguments_of
+from harness.bot.fields import Extras
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult
+from harness.compiler.bots import compile_bot
+from harness.compiler.state import State
+from harness.engine.asking import DONE
+from harness.engine.calls import seat_address
+from harness.engine.table import Player, player_at
+from harness.rules.chance import random_stream
+from harness.seats.driver import Context, Driver
 
 
-class Template:
+class FreshState:
     """Lies just before each entry's state, and says how to make that state new."""
 
     address: int
     size: int
 
 
-template_at = reader(Template)
-_TEMPLATE_BYTES = layout(Template).itemsize
+fresh_state_at = reader(FreshState)
+_FRESH_STATE_BYTES = layout(FreshState).itemsize
 
 
 class _Account(ctypes.Structure):
@@ -43,12 +43,12 @@ class _Account(ctypes.Structure):
 @kernel
 def _renew(table: int, player: int) -> int:
     state = player_at(player).state
-    template = template_at(state - _TEMPLATE_BYTES)
-    copy_bytes(state, template.address, template.size)
+    fresh = fresh_state_at(state - _FRESH_STATE_BYTES)
+    copy_bytes(state, fresh.address, fresh.size)
     return DONE
 
 
-class CompiledSeat(Seat):
+class CompiledDriver(Driver):
     def __init__(self, bot: Bot, context: Context) -> None:
         self._bot, self._context = bot, context
         self._state = State.of(bot)
@@ -58,10 +58,10 @@ class CompiledSeat(Seat):
         self._explained: dict[int, BaseException] = {}
 
     def equip(self, player: Player) -> None:
-        template = np.array([self._fresh.ctypes.data, self._state.changing], np.int64)
-        block = np.concatenate([template, self._fresh.view(np.int64)])
+        fresh = np.array([self._fresh.ctypes.data, self._state.changing], np.int64)
+        block = np.concatenate([fresh, self._fresh.view(np.int64)])
         self._context.hold(block)
-        player.state = block.ctypes.data + _TEMPLATE_BYTES
+        player.state = block.ctypes.data + _FRESH_STATE_BYTES
         player.renew, player.act, player.hand_ended = self._renew, self._act, self._hand_ended
 
     def error_of(self, player: Player, public: bytes) -> BaseException:
@@ -84,7 +84,7 @@ class CompiledSeat(Seat):
                     twin = type(self._bot)(**arguments_of(self._bot))
                     state = ctypes.string_at(int(player.state), len(self._state.fresh))
                     self._state.copy_into(twin, state)
-                    if table.waiting:
+                    if table.hand.waiting:
                         twin.act(Spot._of(public, extras))
                     else:
                         twin.hand_ended(HandResult._of(public, extras))

@@ -7,10 +7,10 @@ third of building it in Python. Every other field is still worked out when it is
 import ctypes
 from typing import Any, NoReturn
 
-from evaluator.jit import inline
-from harness.native.objects import new_object, python_bool, python_int, set_slot, shared
-from harness.spot import Spot
-from harness.table import Table
+from evaluator.support.jit import inline
+from harness.bot.spot import Spot
+from harness.engine.objects import new_object, python_bool, python_int, set_slot, shared
+from harness.rules.hand import Hand
 
 
 class FilledSpot(Spot):
@@ -49,19 +49,19 @@ _CAN_RAISE, _MIN_RAISE, _MAX_RAISE = map(_slot, ("can_raise", "min_raise_to", "m
 
 
 @inline
-def new_spot(table: Table, spot_class: int, public: int, extras: int, random: int) -> int:
-    """All but `table` are Python objects, by address. The spot takes over `public`."""
+def new_spot(hand: Hand, spot_class: int, public: int, extras: int, random: int) -> int:
+    """All but `hand` are Python objects, by address. The spot takes over `public`."""
     spot = new_object(spot_class)
     set_slot(spot, _PUBLIC, public)
     set_slot(spot, _EXTRAS, shared(extras))
     set_slot(spot, _RANDOM, shared(random))
-    set_slot(spot, _FIRST_CARD, python_int(table.first_card))
-    set_slot(spot, _SECOND_CARD, python_int(table.second_card))
-    set_slot(spot, _STREET, python_int(table.street))
-    set_slot(spot, _POT, python_int(table.pot))
-    set_slot(spot, _TO_CALL, python_int(table.to_call))
-    set_slot(spot, _RAISES, python_int(table.raises))
-    set_slot(spot, _CAN_RAISE, python_bool(table.can_raise))
-    set_slot(spot, _MIN_RAISE, python_int(table.min_raise_to))
-    set_slot(spot, _MAX_RAISE, python_int(table.max_raise_to))
+    set_slot(spot, _FIRST_CARD, python_int(hand.first_card))
+    set_slot(spot, _SECOND_CARD, python_int(hand.second_card))
+    set_slot(spot, _STREET, python_int(hand.street))
+    set_slot(spot, _POT, python_int(hand.pot))
+    set_slot(spot, _TO_CALL, python_int(hand.to_call))
+    set_slot(spot, _RAISES, python_int(hand.raises))
+    set_slot(spot, _CAN_RAISE, python_bool(hand.can_raise))
+    set_slot(spot, _MIN_RAISE, python_int(hand.min_raise_to))
+    set_slot(spot, _MAX_RAISE, python_int(hand.max_raise_to))
     return spot

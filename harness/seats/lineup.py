@@ -7,19 +7,21 @@ from typing import Any
 import numba
 import numpy as np
 
-from evaluator.errors import InputError
-from harness import clock, faults
-from harness.bot import Bot, is_compiled
-from harness.chance import seed_words
-from harness.faults import MAX_STRIKES, Fault, SeatError, own_traceback
-from harness.native.records import new_record, new_records
-from harness.pushfold import PushFoldBot, plays_from_table
-from harness.seats.compiled import CompiledSeat
-from harness.seats.pushfold import PushFoldSeat
-from harness.seats.python import PythonSeat
-from harness.seats.seat import Context, Seat, SeatsItself
-from harness.styles import STYLE_COUNTS
-from harness.table import NEVER, Player, Table
+from evaluator.support.errors import InputError
+from evaluator.support.records import new_record, new_records
+from harness.bot import clock
+from harness.bot.base import Bot, is_compiled
+from harness.bot.pushfold import PushFoldBot, plays_from_table
+from harness.engine import faults
+from harness.engine.faults import MAX_STRIKES, Fault, SeatError, own_traceback
+from harness.engine.styles import STYLE_COUNTS
+from harness.engine.table import Player, Table
+from harness.rules.chance import seed_words
+from harness.rules.hand import NEVER
+from harness.seats.compiled import CompiledDriver
+from harness.seats.driver import Context, Driver, RemoteBot
+from harness.seats.pushfold import PushFoldDriver
+from harness.seats.python import PythonDriver
 
 _RULE_FAULTS = {
     faults.NO_ACTION: SeatError("no action", "act returned something that is not an Action"),
@@ -33,14 +35,14 @@ def runs_natively(bot: Bot) -> bool:
     return plays_from_table(type(bot)) or is_compiled(type(bot))
 
 
-def _seat_for(bot: Bot, context: Context, plain: bool) -> Seat:
-    if isinstance(bot, SeatsItself):
-        return bot.seat(context, plain)
+def _driver_for(bot: Bot, context: Context, plain: bool) -> Driver:
+    if isinstance(bot, RemoteBot):
+        return bot.driver(context, plain)
     if isinstance(bot, PushFoldBot) and plays_from_table(type(bot)):
-        return PushFoldSeat(bot, context)
+        return PushFoldDriver(bot, context)
     if is_compiled(type(bot)) and not plain:
-        return CompiledSeat(bot, context)
-    return PythonSeat(bot, context)
+        return CompiledDriver(bot, context)
+    return PythonDriver(bot, context)
 
 
 class Lineup:
@@ -63,13 +65,13 @@ class Lineup:
             raise InputError("Games need the jit: unset NUMBA_DISABLE_JIT. See `railbird debug`.")
         self.bots = list(bots)
         self.table = new_record(Table, memory)
-        self.context = Context(self.table, watched=memory is not None)
+        self.context = Context(self.table, supervised=memory is not None)
         self.bot_of = np.repeat(np.arange(len(bots)), 1 if entries is None else entries)
         self.players = new_records(Player, len(self.bot_of))
         self.players.id, self.players.bot = np.arange(len(self.players)), self.bot_of
-        self._seats = [_seat_for(bot, self.context, plain) for bot in bots]
+        self._drivers = [_driver_for(bot, self.context, plain) for bot in bots]
         for player, bot in zip(self.players, self.bot_of, strict=True):
-            self._seats[bot].equip(player)
+            self._drivers[bot].equip(player)
         self.table.seed[:] = seed_words(seed)
         self.table.called = -1
         self.table.on_fault = self.context.hold(self._meet_fault)
@@ -83,13 +85,14 @@ class Lineup:
 
     def close(self) -> None:
         """End the processes of bots that are programs now, and not when this is collected."""
-        for seat in self._seats:
-            seat.close()
+        for driver in self._drivers:
+            driver.close()
 
     def set_payouts(self, shares: Sequence[float]) -> None:
         self.context.payouts = tuple(map(float, shares))
-        self.table.paid_places = len(shares)
-        self.table.payouts[: len(shares)] = shares
+        self.table.hand.paid_places = len(shares)
+        self._payouts = np.array(shares, np.float64)
+        self.table.hand.payouts = self._payouts.ctypes.data
 
     def force(self, forced: Iterable[Fault], strikes: Sequence[int]) -> None:
         """Have these calls count as faults without being made, since they killed a process.
@@ -134,7 +137,7 @@ class Lineup:
         if self.on_every_fault:
             self.on_every_fault(kind, _message(error))
         if self._counts[bot, kind] == 1:
-            place = int(table.game), int(table.hand_number), int(table.calls)
+            place = int(table.game), int(table.hand.hand_number), int(table.calls)
             frames = error.traceback if isinstance(error, SeatError) else own_traceback(error)
             self.first_faults.append(Fault(bot, kind, _message(error), *place, frames))
             self.on_fault(self.first_faults[-1], error)
@@ -152,7 +155,7 @@ class Lineup:
     def _error(self, fault: int, bot: int, player: int, public: bytes) -> BaseException:
         error, self.context.error = self.context.error, None
         if error is None and fault == faults.EXCEPTION:
-            error = self._seats[bot].error_of(self.players[player], public)
+            error = self._drivers[bot].error_of(self.players[player], public)
         return _RULE_FAULTS[fault] if error is None else error
 
 

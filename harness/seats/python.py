@@ -1,26 +1,24 @@
 """The seat of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
 
-import itertools
 import random
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from evaluator.jit import kernel
-from harness.actions import MIX, Action
-from harness.asking import DONE, mix_reply, public_bytes, tell_python
-from harness.bot import Bot, arguments_of, listens
-from harness.chance import fill_uniform
-from harness.fields import Extras
-from harness.native.calls import seat_address
-from harness.native.objects import call_python
-from harness.native.records import new_record, reader, record_address
+from evaluator.support.jit import kernel
+from evaluator.support.records import new_record, reader, record_address
+from harness.bot.base import Bot, arguments_of, listens
+from harness.bot.fields import Extras
+from harness.bot.spot import Spot, check_mix
+from harness.bot.view import HandResult
+from harness.engine.asking import DONE, mix_reply, public_bytes, tell_python
+from harness.engine.calls import seat_address
+from harness.engine.objects import call_python
+from harness.engine.table import Player, player_at, table_at
+from harness.rules.actions import MIX, Action
+from harness.rules.chance import random_stream
+from harness.seats.driver import Context, Driver
 from harness.seats.filled import FilledSpot, new_spot
-from harness.seats.seat import Context, Seat
-from harness.spot import Spot, check_mix
-from harness.table import Player, player_at, table_at
-from harness.view import HandResult
 
 
 class Callables:
@@ -49,8 +47,8 @@ def _act(table: int, player: int) -> int:
 
 @kernel
 def _act_on_spot(table_address: int, player: int) -> int:
-    table, own = table_at(table_address), callables_at(player_at(player).state)
-    spot = new_spot(table, own.spot_class, public_bytes(table), own.extras, own.random)
+    hand, own = table_at(table_address).hand, callables_at(player_at(player).state)
+    spot = new_spot(hand, own.spot_class, public_bytes(hand), own.extras, own.random)
     return call_python(own.act, spot)
 
 
@@ -59,21 +57,7 @@ def _hand_ended(table: int, player: int) -> int:
     return tell_python(callables_at(player_at(player).state).hand_ended, table_at(table))
 
 
-def random_stream(key: int) -> Iterator[float]:
-    """The very numbers that a compiled bot with this key gets from `spot.random()`."""
-
-    def blocks() -> Iterator[list[float]]:
-        drawn, size = 0, 16
-        while True:
-            numbers = np.empty(size)
-            fill_uniform(np.uint64(key), drawn, numbers)
-            yield numbers.tolist()
-            drawn, size = drawn + size, min(4 * size, 1024)
-
-    return itertools.chain.from_iterable(blocks())
-
-
-class PythonSeat(Seat):
+class PythonDriver(Driver):
     fills_spots = True  # otherwise `act` is called with the public bytes, as the others are
 
     def __init__(self, bot: Bot, context: Context) -> None:
@@ -135,7 +119,7 @@ class PythonSeat(Seat):
         if not isinstance(action, Action):
             return context.no_action(action)
         if context.notes is not None and action.note:
-            context.notes[int(table.actions_dropped + table.action_count)] = action.note
+            context.notes[int(table.hand.actions_dropped + table.hand.action_count)] = action.note
         if action.kind != MIX:
             return action._code
         actions, chances = [it for it, _ in action.choices], [it for _, it in action.choices]

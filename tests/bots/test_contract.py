@@ -6,10 +6,10 @@ import pytest
 import bots
 from evaluator import InputError
 from evaluator.solvers import solve_shover
-from tournaments.checking.report import Check
+from tournaments.checking.checker import Checker
+from tournaments.checking.findings import Check
 from tournaments.checking.scenarios import SCENARIOS, draw_seatings
-from tournaments.checking.trials import Trials
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 HANDS = 15
 SEED = 1
@@ -30,7 +30,7 @@ def test_the_trials_cover_every_size_of_table():
 
 @pytest.mark.parametrize("name", bots.NAMES)
 def test_it_is_legal_and_repeatable_and_the_same_compiled(name):
-    check = Trials(built_without_arguments(name), Check(name, SEED), HANDS).run()
+    check = Checker(built_without_arguments(name), Check(name, SEED), HANDS).run()
     assert check.faults == []
     assert all(tried.decisions for tried in check.scenarios)
     assert check.repeats.same, check.repeats

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.conftest import ROOT
-from tournaments.checking.watching import check
+from tests.command import ROOT
+from tournaments.checking.api import check
 
 SCRIPT = ROOT / "examples" / "run_from_python.py"
 BOTS = sorted(set(SCRIPT.parent.glob("*.py")) - {SCRIPT})

@@ -8,9 +8,9 @@ from bots._prizes import bubble_factor
 from bots.chen import chen_score
 from evaluator.solvers import solve_icm
 from harness import CALL, CHECK, FOLD, RAISE, HandResult
-from harness.referee import Referee
+from harness.bot.referee import Referee
 from harness.testing import make_spot
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def shark_after(opponent, hands=40):
             spot = referee.spot
             own = spot.call() if spot.raises or not spot.street else spot.raise_pot(0.5)
             referee.act(opponent(spot) if spot.seat else own)
-        table = referee.table
+        table = referee.hand
         table.seat, table.shown[:4] = 0, table.hole[:2].ravel()
         shark.hand_ended(HandResult._of(referee.public, spot._extras))
     return shark

@@ -6,9 +6,10 @@ import pytest
 
 from bots import Alice, Nash
 from evaluator.solvers import share, solve_shover
-from harness.charts import read_chart
-from harness.pushfold import FACTS, shove_chances
-from tournaments.spec import Spec
+from harness.bot.charts import read_chart
+from harness.bot.facts import FACTS
+from harness.bot.pushfold import shove_chances
+from tournaments.running.spec import Spec
 
 
 def facts(**given):

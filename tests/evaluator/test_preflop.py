@@ -4,7 +4,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from evaluator import CLASS_COMBINATIONS, Range, generate, matchup_equity, parse_cards, parse_class
+from evaluator import CLASS_COMBINATIONS, Range, matchup_equity, parse_cards, parse_class
+from evaluator.equities import generate
+from evaluator.equities.runouts import count_winners
 from evaluator.preflop import (
     BOARDS,
     MATCHUPS,
@@ -16,11 +18,10 @@ from evaluator.preflop import (
     boards_won,
 )
 from evaluator.ranking import NO_CARDS, hand_of
-from evaluator.runouts import count_winners
 
 
 def test_the_data_file_comes_from_the_generator():
-    """Four cells in every row and every column. `python -m evaluator.generate` makes them all."""
+    """Four cells in every row and every column. `python -m evaluator.equities.generate` makes them all."""
     with np.load(generate.DATA_FILE) as file:
         shipped = dict(file)
     for row in range(169):

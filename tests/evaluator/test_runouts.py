@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from evaluator import evaluate, parse_cards
-from evaluator.intrinsics import scratch
+from evaluator.equities.runouts import count_winners, pot_shares
 from evaluator.ranking import hand_of
-from evaluator.runouts import count_winners, pot_shares
+from evaluator.support.intrinsics import scratch
 
 
 def every_board(deck, missing):

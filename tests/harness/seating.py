@@ -1,6 +1,6 @@
 """Plays bots in this process."""
 
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 
 def seat(*bots, plain=False, format="cash", **options):

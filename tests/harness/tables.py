@@ -2,8 +2,8 @@
 
 from evaluator import parse_cards
 from harness import CALL, CHECK, FOLD, RAISE, Action
-from harness.referee import Referee
-from harness.stakes import Stakes
+from harness.bot.referee import Referee
+from harness.rules.stakes import Stakes
 
 
 def deal(stacks, blinds=(1, 2), ante=0, *, holes="", board="", big_blind_ante=False):

@@ -16,7 +16,7 @@ import pytest
 
 from evaluator import cards_text
 from harness import ALL_IN, CALL, CHECK, FOLD, RAISE
-from harness.referee import Referee
+from harness.bot.referee import Referee
 from tests.harness.tables import random_action, random_table
 
 pokerkit = pytest.importorskip("pokerkit")
@@ -111,7 +111,7 @@ def compare_hand(seed, met):
     assert not theirs.status
     met["compared"] += 1
     if theirs.stacks != ours.stacks:
-        table = ours.table
+        table = ours.hand
         live = [seat for seat in range(len(stacks)) if table.live >> seat & 1]
         for seat, (one, other) in enumerate(zip(ours.stacks, theirs.stacks, strict=True)):
             tied = sum(table.strength[each] == table.strength[seat] for each in live)

@@ -4,8 +4,7 @@ import numpy as np
 from scipy import stats
 
 from harness import Bot
-from harness.chance import derive_key
-from harness.seats.python import random_stream
+from harness.rules.chance import derive_key, random_stream
 from tests.harness.seating import play
 
 

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness import FOLDED
-from harness.referee import Referee
-from harness.stakes import Stakes
+from harness.bot.referee import Referee
+from harness.rules.stakes import Stakes
 from tests.harness.tables import random_action, random_table
 
 

@@ -5,8 +5,9 @@ import pytest
 
 from evaluator import InputError
 from harness import RAISE, Bot, PushFoldBot
-from harness.pushfold import FACTS, check_purity
-from harness.stakes import Stakes
+from harness.bot.facts import FACTS
+from harness.bot.pushfold import check_purity
+from harness.rules.stakes import Stakes
 from tests.harness.seating import play, seat
 
 

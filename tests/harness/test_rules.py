@@ -4,8 +4,8 @@ import pytest
 
 from evaluator import parse_cards
 from harness import CHECK, FLOP, PREFLOP, RAISE, Action
-from harness.referee import IllegalAction, Referee
-from harness.stakes import Stakes
+from harness.bot.referee import IllegalAction, Referee
+from harness.rules.stakes import Stakes
 from tests.harness.tables import deal, play
 
 DRY_BOARD = "2c7d9h3s4d"

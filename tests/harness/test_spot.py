@@ -21,7 +21,7 @@ from harness import (
     Turn,
     parse_cards,
 )
-from harness.referee import Referee
+from harness.bot.referee import Referee
 from tests.harness import seating
 from tests.harness.tables import deal, play, random_action, random_table
 
@@ -159,8 +159,8 @@ def test_a_kept_spot_stays_as_it_was_and_leads_to_no_table():
 
 
 def test_no_card_of_an_earlier_hand_lingers_in_a_spot():
-    from harness.native.records import offset
-    from harness.table import Public
+    from evaluator.support.records import offset
+    from harness.rules.hand import Public
 
     Keeper.KEPT.clear()
     seating.play(Keeper, "station", "station", hands=5)

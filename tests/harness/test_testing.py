@@ -4,8 +4,8 @@ import pytest
 
 from evaluator import InputError, cards_text
 from harness import ALL_IN, FLOP, FOLDED, RIVER, Action, Kind
-from harness.referee import Referee
-from harness.stakes import Stakes
+from harness.bot.referee import Referee
+from harness.rules.stakes import Stakes
 from harness.testing import describe_spot, make_spot
 
 

@@ -4,14 +4,15 @@ import random
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from evaluator.jit import kernel
+from evaluator.support.jit import kernel
+from evaluator.support.records import Ints, new_records
 from harness import Action, Bot, Spot
-from harness.native.records import Ints, new_records
-from harness.play import begin_game, clear_seats, enter, play_hand, sit
-from harness.rules.posting import place_button, set_stakes
+from harness.engine.play import begin_game, clear_seats, enter, play_hand, sit
+from harness.engine.table import Table
+from harness.rules.hand import MAX_SEATS, NO_SEAT
+from harness.rules.posting import place_button, use_stakes
+from harness.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
-from harness.stakes import Stakes
-from harness.table import MAX_SEATS, NO_SEAT, Table
 
 OPPONENTS = 179  # entries of the sparring partner; the bot is entry 0
 
@@ -107,12 +108,11 @@ def draw_seatings(scenario: Scenario, hands: int, seed: int) -> Any:
 
 def begin(lineup: Lineup, scenario: Scenario, game: int) -> None:
     """Start a game of this scenario, with fresh instances."""
-    table, stakes = lineup.table, scenario.stakes
-    set_stakes(table, stakes.small_blind, stakes.big_blind, stakes.ante)
-    table.big_blind_ante = stakes.big_blind_ante
-    table.entrants = scenario.field or (9 if scenario.empty_seats else scenario.players[1])
+    table = lineup.table
+    use_stakes(table.hand, scenario.stakes)
+    table.hand.entrants = scenario.field or (9 if scenario.empty_seats else scenario.players[1])
     lineup.set_payouts(scenario.payouts)
-    _enter_all(table, lineup.players[: table.entrants], game)
+    _enter_all(table, lineup.players[: table.hand.entrants], game)
 
 
 @kernel
@@ -125,16 +125,17 @@ def _enter_all(table: Table, players: Any, game: int) -> None:
 @kernel
 def play(table: Table, players: Any, seatings: Any) -> int:
     """Play a hand at each seating, and count the decisions of all seats."""
+    hand = table.hand
     decisions = 0
     for seating in seatings:
         clear_seats(table, seating.seats)
         for seat in range(seating.seats):
             if seating.stack[seat]:
                 sit(table, seat, players[seating.entry[seat]], seating.stack[seat])
-        table.players_left, table.total_chips = seating.players_left, seating.total_chips
-        place_button(table, seating.button)
+        hand.players_left, hand.total_chips = seating.players_left, seating.total_chips
+        place_button(hand, seating.button)
         if seating.small_blind_dead:
-            table.big_blind_seat, table.small_blind_seat = table.small_blind_seat, NO_SEAT
+            hand.big_blind_seat, hand.small_blind_seat = hand.small_blind_seat, NO_SEAT
         play_hand(table)
-        decisions += table.actions_dropped + table.action_count
+        decisions += hand.actions_dropped + hand.action_count
     return decisions

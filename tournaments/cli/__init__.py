@@ -38,7 +38,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except ValueError as error:
-        from evaluator.errors import InputError
+        from evaluator.support.errors import InputError
 
         if not isinstance(error, InputError):
             raise

@@ -16,8 +16,6 @@ INTERRUPTED = 130
 # The headings under which `--help` lists the commands.
 PLAY, STUDY, SOLVE, BOTS = "Play", "Study a run", "Solve", "Bots"
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-
 app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -55,9 +53,16 @@ def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, allow_nan=False))
 
 
+def print_either(as_json: bool, facts: dict[str, Any], view: Any, **how: Any) -> None:
+    if as_json:
+        print_json(facts)
+    else:
+        console().print(view, **how)
+
+
 def announce_compiling() -> None:
     """From now on, say once on standard error that a wait is for the compiler."""
-    from evaluator import jit
+    from evaluator.support import jit
 
     screen = console(stderr=True)
     screen.file = sys.stderr  # as it is now: it is redirected while bots load

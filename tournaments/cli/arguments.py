@@ -25,10 +25,12 @@ def complete_spec(incomplete: str) -> list[str]:
     return _offered(incomplete, _PRESETS, ".toml")
 
 
+def argument(metavar: str, help: str, complete: Any = None) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False, autocompletion=complete)
+
+
 def bot_argument(metavar: str, help: str) -> Any:
-    return typer.Argument(
-        metavar=metavar, help=help, show_default=False, autocompletion=complete_bot
-    )
+    return argument(metavar, help, complete_bot)
 
 
 Bot = Annotated[str, bot_argument("BOT", "As tag, mine.py or 'mine.py(threshold=0.7)'.")]
@@ -38,6 +40,4 @@ Bots = Annotated[
         "BOT", "As alice, mine.py, 'mine.py::Careful(threshold=0.7)', tag@8 or hero=mine.py."
     ),
 ]
-RunFolder = Annotated[
-    str, typer.Argument(metavar="RUN", help="A run's folder.", show_default=False)
-]
+RunFolder = Annotated[str, argument("RUN", "A run's folder.")]

@@ -19,12 +19,6 @@ def tidy(command: Any) -> None:
             parameter.display_type_rich = lambda ctx: None
         elif parameter.is_flag:
             parameter.metavar = ""
-        elif isinstance(shown := parameter.show_default, str):
-            # typer would put a default that is given in words between two kinds of bracket.
-            parameter.help, parameter.show_default = f"{parameter.help} Default: {shown}.", False
-        elif shown and parameter.default and not parameter.required:
-            parameter.help = f"{parameter.help} Default: {parameter.default}."
-            parameter.show_default = False
     if below := getattr(command, "commands", None):
         command.commands = {name: below[name] for name in _ORDER if name in below} | below
         for each in below.values():

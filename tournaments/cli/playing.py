@@ -1,104 +1,32 @@
-"""What the commands that play have in common: their options, the live board, and the ending."""
+"""What the commands that play have in common: the live board and the ending."""
 
 import functools
-import inspect
 import os
 import shlex
 import signal
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from tournaments.cli.app import (
-    CHECK_FAILED,
-    INTERRUPTED,
-    PLAY,
-    Json,
-    announce_compiling,
-    app,
-    console,
-    print_json,
-)
+from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
+from tournaments.cli.flags import JSON, command
+from tournaments.options.declared import Option
 
 if TYPE_CHECKING:
-    from tournaments.results import Result
-
-GAME, RUNNING = "The game", "Running"
+    from tournaments.results.standings import Result
 
 
-def option(metavar: str, help: str, default: str | None = None, panel: str = GAME) -> Any:
-    """An option that stays text, to be read as a spec file's is: 100k, 1e6, 100bb."""
-    shown = default or False
-    return typer.Option(metavar=metavar, help=help, show_default=shown, rich_help_panel=panel)
-
-
-def switch(name: str, help: str, panel: str = GAME) -> Any:
-    return typer.Option(name, help=help, show_default=False, rich_help_panel=panel)
-
-
-Text = str | None
-Flag = bool | None
-
-STAKES = {
-    "stack": Annotated[Text, option("CHIPS", "Each player's chips, as 1500 or 100bb.", "200")],
-    "blinds": Annotated[Text, option("SB/BB", "0/0 is allowed with an ante.", "1/2")],
-    "ante": Annotated[Text, option("CHIPS", "Paid by each player.", "0")],
-    "big_blind_ante": Annotated[Flag, switch("--big-blind-ante", "The big blind alone antes.")],
-}
-PRECISION = {
-    "precision": Annotated[
-        Text, option("X", "Stop once every interval is within ±X, as 0.5% or 2 (bb/100).")
-    ],
-}
-NEW_RUN = {
-    "seed": Annotated[Text, option("N", "Decides every deal.", "drawn", RUNNING)],
-    "out": Annotated[Text, option("FOLDER", "A new folder for the run.", "under runs/", RUNNING)],
-    "strict": Annotated[Flag, switch("--strict", "Stop at the first fault.", RUNNING)],
-    "time_limit": Annotated[Text, option("SECONDS", "For a decision; 0 is none.", "5", RUNNING)],
-    "memory_limit": Annotated[Text, option("GB", "For a worker; 0 is none.", "2", RUNNING)],
-    "isolate": Annotated[
-        Flag, switch("--isolate", "Run users' Python bots in processes of their own.", RUNNING)
-    ],
-    "styles": Annotated[Flag, switch("--styles", "Count VPIP, PFR and the like.", RUNNING)],
-    "record": Annotated[Flag, switch("--record", "Keep each hand as it is played.", RUNNING)],
-}
-VENUE = {
-    "workers": Annotated[Text, option("N", "Processes that play.", "all cores", RUNNING)],
-    "cluster": Annotated[
-        Text, option("ADDRESS", "A Dask scheduler to play on, as tcp://host:8786.", None, RUNNING)
-    ],
-}
-
-
-def plays(
-    example: str, *shared: dict[str, Any], name: str | None = None
-) -> Callable[[Callable[..., "Result"]], None]:
-    """Make a command of a function that takes `**options` and returns a run's result.
-
-    `shared` are the groups of options that it has beside its own; by default, all of them.
-    """
+def plays(example: str, *options: Option) -> Callable[[Callable[..., "Result"]], None]:
+    """Make a command of a function that takes these `**options` and returns a run's result."""
 
     def register(function: Callable[..., "Result"]) -> None:
         @functools.wraps(function)
-        def command(as_json: bool, **options: Any) -> None:
-            play_and_show(functools.partial(function, **options), as_json)
+        def play(as_json: bool | None, **given: Any) -> None:
+            play_and_show(functools.partial(function, **given), bool(as_json))
 
-        keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
-        own = list(inspect.signature(function).parameters.values())[:-1]
-        groups = shared or (STAKES, PRECISION, NEW_RUN, VENUE)
-        added = {key: hint for group in groups for key, hint in group.items()}
-        for parameter in own:
-            added.pop(parameter.name, None)
-        parameters = [
-            *own,
-            *(keyword(key, default=None, annotation=hint) for key, hint in added.items()),
-            keyword("as_json", default=False, annotation=Json),
-        ]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(name, epilog=f"Example: railbird {example}", rich_help_panel=PLAY)(command)
+        command(PLAY, example, *options, JSON)(play)
 
     return register
 
@@ -106,10 +34,10 @@ def plays(
 def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
     # Until there is a run to save, Ctrl-C ends the process, even in the middle of a compile.
     signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    from tournaments.results.parts import Comparison
     from tournaments.running.errors import FaultError, Interrupted, RunError
     from tournaments.views.live import LiveBoard
 
-    announce_compiling()
     try:
         with LiveBoard(console(stderr=True)) as board:
             result = play(watch=board)
@@ -124,8 +52,8 @@ def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
             print(f"To go on: railbird resume {shlex.quote(str(stop.result.run))}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED if isinstance(stop, Interrupted) else CHECK_FAILED) from None
     show(result, as_json)
-    if result.details.get("exit_status"):
-        raise typer.Exit(result.details["exit_status"])
+    if test := result.find(Comparison):
+        raise typer.Exit(test.exit_status)
 
 
 def show(result: "Result", as_json: bool) -> None:

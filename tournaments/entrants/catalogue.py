@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evaluator.errors import InputError
-from harness.bot import is_compiled, parameters
+from evaluator.support.errors import InputError
+from harness.bot.base import is_compiled, parameters
+from harness.bot.pushfold import plays_from_table
 from harness.programs import Program
-from harness.pushfold import plays_from_table
 from tournaments.entrants import roster
 
 _FULL = '''\

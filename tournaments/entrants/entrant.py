@@ -11,15 +11,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from evaluator.errors import InputError, suggestion
+from evaluator.support.errors import InputError, suggestion
 from harness import Bot, PushFoldBot
-from harness.bot import arguments_of, parameters
-from harness.faults import own_traceback
+from harness.bot.base import arguments_of, parameters
+from harness.engine.faults import own_traceback
 from harness.programs import Program
-from harness.stakes import Stakes
+from harness.programs.isolation.host import Host
+from harness.programs.isolation.stand_ins import Isolated, isolated
+from harness.rules.stakes import Stakes
 from tournaments.entrants import programs, roster
 from tournaments.entrants.importing import import_file, import_module
-from tournaments.entrants.isolation import Isolated, isolated
 from tournaments.entrants.naming import MAX_ENTRIES, BotName, check_stored, parse_name, storable
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
@@ -131,12 +132,17 @@ class Entrant:
     def to_options(self) -> dict[str, Any]:
         return {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the bot afresh, by its name."""
+        return Entrant.of, (self.to_options(),)
+
     @functools.cached_property
     def bot(self) -> Bot:
         """An instance, from which each game's own are copied."""
         check_stored(self.bot_name)
         if self._isolated_for:
-            bot, self._files = isolated(self.bot_name, *self._isolated_for)
+            host = Host(f"{__package__}.hosting", str(self.bot_name))
+            bot, self._files = isolated(host, Path(self.bot_name.source).name, *self._isolated_for)
             return bot
         bot_class, files = _find_class(self.bot_name)
         bot = _build(bot_class, self.bot_name)

@@ -12,9 +12,9 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from evaluator.cache import imports_in
-from evaluator.errors import InputError, suggestion
-from harness.faults import own_traceback
+from evaluator.support.cache import imports_in
+from evaluator.support.errors import InputError, suggestion
+from harness.engine.faults import own_traceback
 from tournaments.entrants import roster
 
 _OUR_PACKAGES = ("evaluator", "harness", "tournaments", roster.PACKAGE)

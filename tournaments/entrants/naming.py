@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.errors import InputError
-from evaluator.reading import parse_count
+from evaluator.support.errors import InputError
+from evaluator.support.reading import parse_count
 
 MAX_ENTRIES = 10_000
 MAX_NAME_LENGTH = 50_000

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from evaluator.errors import InputError
-from harness.bot import parameters
+from evaluator.support.errors import InputError
+from harness.bot.base import parameters
 from harness.programs import Program
-from harness.programs.acpc import Game
-from harness.stakes import Stakes
+from harness.programs.acpc import GameDefinition
+from harness.rules.stakes import Stakes
 from tournaments.entrants.naming import BotName
 
 ACPC, EXEC = "acpc", "exec"
@@ -67,4 +67,4 @@ def check_acpc_game(format_name: str, resets_stacks: bool, stack: int, stakes: S
         )
     if stakes.ante:
         raise InputError("An ACPC client cannot play with an ante: the protocol has none.")
-    Game(2, stack, stakes.small_blind, stakes.big_blind)
+    GameDefinition(2, stack, stakes.small_blind, stakes.big_blind)

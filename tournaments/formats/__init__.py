@@ -6,9 +6,11 @@ The module `match` holds the class `Match`, and so on: a new module here is a ne
 import importlib
 import pkgutil
 
-from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.formats._format import Format, Outcomes, Predictions, Spread, Winnings
 
-NAMES = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_")
+NAMES = sorted(
+    it.name for it in pkgutil.iter_modules(__path__) if not (it.ispkg or it.name.startswith("_"))
+)
 
 
 def format_named(name: str) -> type[Format]:
@@ -17,4 +19,4 @@ def format_named(name: str) -> type[Format]:
     return format_class
 
 
-__all__ = ["NAMES", "Format", "Outcomes", "Predictions", "Winnings", "format_named"]
+__all__ = ["NAMES", "Format", "Outcomes", "Predictions", "Spread", "Winnings", "format_named"]

@@ -7,12 +7,14 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
+from harness.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
-from harness.stakes import Stakes
 from tournaments.entrants.entrant import Entrant, read_entrants
-from tournaments.options import Options
-from tournaments.results import Standing
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.results.parts import WinLoss
+from tournaments.results.standings import Standing
 from tournaments.stats.tally import Tally
 
 Outcomes: TypeAlias = NDArray[np.void]  # a structured array with one row for each game
@@ -24,18 +26,22 @@ class Winnings(NamedTuple):
 
     unit: str
     amounts: list[float]
+    remark: str = ""
 
     @classmethod
-    def of_records(
-        cls, standings: list[Standing], won: str = "wins", lost: str = "losses"
-    ) -> "Winnings":
-        leads = [row.details[won] - row.details[lost] for row in standings]
-        return cls("matches won less lost", leads)
+    def of_records(cls, standings: list[Standing]) -> "Winnings":
+        records = [row.part(WinLoss) for row in standings]
+        return cls("matches won less lost", [it.wins - it.losses for it in records])
 
     @classmethod
     def of_cash(cls, hundredths: Iterable[float]) -> "Winnings":
         """From sums of bb/100 over hands."""
         return cls("big blinds won", [float(total) / 100 for total in hundredths])
+
+
+class Spread(NamedTuple):
+    bands: list[tuple[int, int]]  # each a first and a last place
+    shares: dict[str, list[float]]  # of each bot's entries, that finished in each band
 
 
 class Format(ABC):
@@ -69,7 +75,7 @@ class Format(ABC):
     @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
         """The entrants, which a format may draw from other options too. They become `bots`."""
-        return options.read("bots", [], lambda bots: read_entrants(bots, options.folder))
+        return options.read(declared.BOTS, lambda bots: read_entrants(bots, options.folder))
 
     @property
     def name(self) -> str:
@@ -119,9 +125,9 @@ class Format(ABC):
         """What the standings are ordered by, the highest first."""
         return (standing.value,)
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
-        """More keys for the result's JSON object."""
-        return {}
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        """The result's parts, which are more keys for its JSON object."""
+        return []
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         """Sentences to show under the standings. These say why a prediction is missing."""
@@ -129,6 +135,10 @@ class Format(ABC):
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings | None:
         """For the report's plot of winnings over time, which is left out without them."""
+        return None
+
+    def spread(self, standings: list[Standing], games: int) -> Spread | None:
+        """For the report's plot of finishes, likewise."""
         return None
 
     def is_settled(self, totals: Tally) -> bool:

@@ -1,26 +1,26 @@
 """Heads-up knockouts. A game is a whole bracket, with a random draw of its own."""
 
 import collections
-import dataclasses
 import itertools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaluator.jit import inline, kernel
-from harness.games import play_freezeout
-from harness.play import begin_game, draw_below, enter
+from evaluator.support.jit import inline, kernel
+from harness.engine.games import play_freezeout
+from harness.engine.play import begin_game, draw_below, enter
+from harness.engine.table import Table
 from harness.seats.lineup import Lineup
-from harness.table import Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.naming import MAX_ENTRIES
-from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.formats._parts.draws import SAMPLED_DRAWS, first_round, is_exact, title_chances
-from tournaments.formats._parts.kinds import kinds_of
-from tournaments.games.freezeouts import Freezeouts
-from tournaments.options import Options
-from tournaments.predicting import Attempts
-from tournaments.results import WIN_RATE, Standing
+from tournaments.formats._format import Format, Outcomes, Predictions, Spread, Winnings
+from tournaments.formats.games.freezeouts import Freezeouts
+from tournaments.formats.parts.draws import SAMPLED_DRAWS, first_round, is_exact, title_chances
+from tournaments.formats.parts.kinds import kinds_of
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
@@ -76,9 +76,16 @@ def _second_wins(
     summary.hands += play_freezeout(
         table, first, second, stack, button, levels, level_hands, max_hands
     )
-    summary.capped += table.stack[0] > 0 and table.stack[1] > 0
-    lead: int = table.stack[1] - table.stack[0]
+    summary.capped += table.hand.stack[0] > 0 and table.hand.stack[1] > 0
+    lead: int = table.hand.stack[1] - table.hand.stack[0]
     return lead > 0 if lead else draw_below(table, 2) == 1
+
+
+class Titles(NamedTuple):
+    titles: int
+    finals: int
+    matches_won: int
+    matches_lost: int
 
 
 class Bracket(Format):
@@ -87,7 +94,7 @@ class Bracket(Format):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, MAX_ENTRIES)
-        self.games = options.length("games", 10_000 if len(self.bot_of) <= 16 else 1000)
+        self.games = options.length(declared.BRACKETS.given(len(self.bot_of)))
         self.freezeouts = Freezeouts(options)
         self.stack, self.stakes = self.freezeouts.stack, self.freezeouts.stakes
         self._slots = np.array(first_round(len(self.bot_of)))
@@ -131,24 +138,17 @@ class Bracket(Format):
             # A bot takes the title or it does not, so measure that, then share it among entries.
             entries = entrant.entries
             each = predictions["titles"][bot] if "titles" in predictions else None
-            row = Standing.measured(
-                entrant,
-                WIN_RATE,
-                Sample.of_record(titles[bot], games - titles[bot]),
-                (0, 1),
-                predicted=each * entries if each is not None and predictions["exact"] else None,
-                watched=watched,
-                titles=titles[bot],
-                finals=titles[bot] + seconds[bot],
-                matches_won=wins[bot],
-                matches_lost=games * entries - titles[bot],
-            )
-            shares = {key: getattr(row, key) / entries for key in ("value", "low", "high")}
-            rows.append(dataclasses.replace(row, predicted=each, **shares))
+            exact = each * entries if each is not None and predictions["exact"] else None
+            won, sample = titles[bot], Sample.of_record(titles[bot], games - titles[bot])
+            part = Titles(won, won + seconds[bot], wins[bot], games * entries - won)
+            row = Standing.measured(entrant, WIN_RATE, sample, (0, 1), exact, watched, part)
+            row.value, row.low, row.high = (it / entries for it in (row.value, row.low, row.high))
+            row.predicted = each
+            rows.append(row)
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
-        return {"capped": int(totals.get("capped", 0))}
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        return [{"capped": int(totals.get("capped", 0))}]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         notes, cap = super().notes(totals, predictions), self.freezeouts.max_hands
@@ -159,7 +159,18 @@ class Bracket(Format):
         return notes
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        return Winnings.of_records(standings, "matches_won", "matches_lost")
+        records = [row.part(Titles) for row in standings]
+        return Winnings(
+            "matches won less lost", [it.matches_won - it.matches_lost for it in records]
+        )
+
+    def spread(self, standings: list[Standing], games: int) -> Spread:
+        bands, shares = [(1, 1), (2, 2), (3, len(self.bot_of))][: len(self.bot_of)], {}
+        for row in standings:
+            played = row.entries * games
+            reached = [0, *row.part(Titles)[:2], played][: len(bands) + 1]
+            shares[row.bot] = (np.diff(reached) / played).tolist()
+        return Spread(bands, shares)
 
     def may_predict(self) -> bool:
         return self.freezeouts.may_predict(*(entrant.bot for entrant in self.entrants))

@@ -2,20 +2,33 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from harness.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
-from harness.table import MAX_SEATS
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.games.cash import CashGame, if_finite
-from tournaments.options import Options
-from tournaments.predicting import Attempts
-from tournaments.results import BB_PER_100, Standing
+from tournaments.formats.games.cash import CashGame, if_finite
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.parts import Raw
+from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
+
+
+class ChipsWon(NamedTuple):
+    chips: int
+
+
+class Scoring(NamedTuple):
+    adjust: str
+    rotations: int
+    deals: int
+    saving: float | None
 
 
 class Cash(Format):
@@ -30,7 +43,7 @@ class Cash(Format):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, MAX_SEATS)
-        self.hands = options.length("hands", 1_000_000)
+        self.hands = options.length(declared.HANDS)
         self.game = CashGame(options, len(self.bot_of))
         self.stakes, self.stack = self.game.stakes, self.game.stack
         self.game_hands = self.game.game_hands
@@ -83,32 +96,24 @@ class Cash(Format):
         rates, rows = predictions.get("bb_per_100"), []
         for bot, entrant in enumerate(self.entrants):
             own, raw = self.bot_of == bot, totals.get(f"raw {bot}", Sample())
-            raw_low, raw_high = interval(raw, self.game.bounds, watched=watched)
+            bounds, saving = self.game.bounds, if_finite(self._saving(totals, [bot]))
+            parts = (
+                ChipsWon(int(chips[own].sum())),
+                Raw(raw.mean, *interval(raw, bounds, watched=watched), saving),
+            )
+            scored, exact = (
+                self._scored(totals, bot),
+                float(np.mean(rates, where=own)) if rates else None,
+            )
             rows.append(
-                Standing.measured(
-                    entrant,
-                    BB_PER_100,
-                    self._scored(totals, bot),
-                    self.game.bounds,
-                    predicted=float(np.mean(rates, where=own)) if rates else None,
-                    watched=watched,
-                    chips=int(chips[own].sum()),
-                    raw=raw.mean,
-                    raw_low=raw_low,
-                    raw_high=raw_high,
-                    saving=if_finite(self._saving(totals, [bot])),
-                )
+                Standing.measured(entrant, BB_PER_100, scored, bounds, exact, watched, *parts)
             )
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         hands = round(totals.get("raw 0", Sample()).weight / self.entrants[0].entries)
-        return {
-            "adjust": self.game.method,
-            "rotations": self.game.rotations,
-            "deals": hands // self.game.rotations,
-            "saving": if_finite(self._saving(totals, range(len(self.entrants)))),
-        }
+        saving, rotations = self._saving(totals, range(len(self.entrants))), self.game.rotations
+        return [Scoring(self.game.method, rotations, hands // rotations, if_finite(saving))]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         used = ["duplicate"] * (self.game.rotations > 1) + ["luck taken out"] * self.game.adjusts

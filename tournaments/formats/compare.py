@@ -2,22 +2,23 @@
 
 from typing import Any
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.formats._format import Outcomes, Predictions
-from tournaments.formats._parts.trials import Trials, read_field
-from tournaments.games.contests import CashGames
-from tournaments.options import Options
+from tournaments.formats.games.contests import CashGames
+from tournaments.formats.parts.contenders import Contenders, read_field
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.results.parts import Comparison, Difference, Raw
 from tournaments.stats import Sample, SequentialTest, Verdict
 from tournaments.stats.tally import Tally
 
 NEW, OLD = range(2)
 PASSED, FAILED, UNDECIDED = 0, 1, 3  # exit statuses; 2 is for bad input
-CASH_MARGIN, MATCH_MARGIN = 2.0, 0.01
 _PASSING = {"no-worse": (Verdict.BETTER, Verdict.NO_DIFFERENCE), "better": (Verdict.BETTER,)}
 
 
-class Compare(Trials):
+class Compare(Contenders):
     """The difference is NEW's score less OLD's against a field, or else NEW's edge over OLD."""
 
     stops_early = True
@@ -30,16 +31,14 @@ class Compare(Trials):
         return read_entrants([*bots, *field])
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options, contenders=2, hands=20_000_000, games=200_000)
-        margin = options.positive(
-            "margin", CASH_MARGIN if self.cash else MATCH_MARGIN, or_zero=True
-        )
+        super().__init__(entrants, options, 2, declared.COMPARE_HANDS, declared.COMPARE_GAMES)
+        margin = options.positive(declared.MARGIN.given(self.cash), or_zero=True)
         if margin >= self.bounds[1]:
             example = "2 (bb/100)" if self.cash else "1% or 0.01"
             raise InputError(f"margin: no difference can be over {margin:g}. Try {example}.")
-        alpha, beta = options.positive("alpha", 0.05), options.positive("beta", 0.05)
+        alpha, beta = options.positive(declared.ALPHA), options.positive(declared.BETA)
         self.test = SequentialTest(margin, alpha, beta)
-        self.require = options.choice("require", "no-worse", list(_PASSING))
+        self.require = options.choice(declared.REQUIRE, list(_PASSING))
 
     @property
     def title(self) -> str:
@@ -71,24 +70,17 @@ class Compare(Trials):
     def is_settled(self, totals: Tally) -> bool:
         return self.verdict(totals) != Verdict.UNDECIDED
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         scores, raw = (totals.get(f"{key} difference", Sample()) for key in ("scores", "raw"))
         low, high = self.test.interval(scores, self.bounds)
         new, old = predictions["bots"][:2] if predictions else (None, None)
         exact = None if new is None or old is None else (new - old) * self._scale
-        difference = {"value": scores.mean, "low": low, "high": high, "predicted": exact}
+        difference = Difference(scores.mean, low, high, exact)
         if isinstance(self.contest, CashGames):
-            raw_low, raw_high = self.test.interval(raw, self.bounds)
-            difference |= {"raw": raw.mean, "raw_low": raw_low, "raw_high": raw_high}
-            plain = totals.get("plain difference", Sample())
-            difference["saving"] = self.contest.saving(scores, plain)
-        verdict = self.verdict(totals)
+            saving = self.contest.saving(scores, totals.get("plain difference", Sample()))
+            beside = Raw(raw.mean, *self.test.interval(raw, self.bounds), saving)
+            difference = difference._replace(beside=beside)
+        verdict, names = self.verdict(totals), (self.entrants[NEW].name, self.entrants[OLD].name)
         decided = PASSED if verdict in _PASSING[self.require] else FAILED
-        return {
-            "new": self.entrants[NEW].name,
-            "old": self.entrants[OLD].name,
-            "verdict": str(verdict),
-            "difference": difference,
-            **vars(self.test),
-            "exit_status": UNDECIDED if verdict == Verdict.UNDECIDED else decided,
-        }
+        status = UNDECIDED if verdict == Verdict.UNDECIDED else decided
+        return [Comparison(*names, str(verdict), difference, **vars(self.test), exit_status=status)]

@@ -6,23 +6,25 @@ in turn, and each ends when the first bot is out.
 
 import math
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaluator.errors import InputError
-from evaluator.jit import kernel
-from evaluator.reading import parse_count
+from evaluator.support.errors import InputError
+from evaluator.support.jit import kernel
+from evaluator.support.reading import parse_count
+from harness.engine.table import Table
 from harness.seats.lineup import Lineup
-from harness.table import Table
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.games.mtt.conditions import Conditions
-from tournaments.games.mtt.rounds import play_round, register, start
-from tournaments.games.mtt.state import MAX_ENTRANTS, Tournament
-from tournaments.options import Options
-from tournaments.predicting import Attempts
-from tournaments.results import WIN_RATE, Standing
+from tournaments.formats.games.mtt.conditions import Conditions
+from tournaments.formats.games.mtt.rounds import play_round, register, start
+from tournaments.formats.games.mtt.state import MAX_ENTRANTS, Tournament
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.parts import Estimate
+from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
 
@@ -73,7 +75,7 @@ def _play(
 
 
 def _read_sizes(options: Options) -> list[int]:
-    return options.read("sizes", [8, 64, 512], _sizes)
+    return options.read(declared.SIZES, _sizes)
 
 
 def _sizes(given: Any) -> list[int]:
@@ -83,6 +85,35 @@ def _sizes(given: Any) -> list[int]:
     if not 0 < len(sizes) <= MAX_SIZES:
         raise InputError(f"sizes must list 1 to {MAX_SIZES} numbers of entrants, as [8, 64, 512].")
     return sorted(sizes)
+
+
+class Knockout(NamedTuple):
+    beside: Estimate
+    exact: bool
+
+
+class Ratio(NamedTuple):
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+class AtSize(NamedTuple):
+    field: str
+    entrants: int
+    trials: int
+    wins: float
+    too_rare: bool
+    tournament: Estimate
+    knockout: Knockout
+    ratio: Ratio
+    verdict: str
+
+
+class Sizes(NamedTuple):
+    seats: int
+    comparisons: list[AtSize]
+    capped: int
 
 
 class Field(Format):
@@ -105,13 +136,13 @@ class Field(Format):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.sizes, self.copies = _read_sizes(options), entrants[1].entries
-        if options.has("precision"):
+        if options.has(declared.PRECISION):
             raise InputError("precision: field has no one measure to hold to it. Give games.")
         self.pairings = [
             (bot, size) for bot in range(1, len(entrants)) for size in (2, *self.sizes)
         ]
         self.games_in_a_round = len(self.pairings)
-        self.games = options.length("games", TRIALS * len(self.pairings))
+        self.games = options.length(declared.GAMES.but(default=TRIALS * len(self.pairings)))
         self.conditions = Conditions.read(options, self.sizes[-1])
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
 
@@ -150,27 +181,19 @@ class Field(Format):
         predicted += [None if chance is None else 1 - chance for chance in chances]
         rows = []
         for entrant, sample, chance in zip(self.entrants, samples, predicted, strict=True):
-            rows.append(
-                Standing.measured(
-                    entrant, WIN_RATE, sample, (0, 1), predicted=chance, watched=watched
-                )
-            )
+            rows.append(Standing.measured(entrant, WIN_RATE, sample, (0, 1), chance, watched))
             rows[-1].entries = 1
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         chances = predictions.get("heads_up", [None] * (len(self.entrants) - 1))
         comparisons = []
         for bot, size in self.pairings:
             if size > 2:
                 wins, heads_up = (totals.get(f"wins {bot} {it}", Sample()) for it in (size, 2))
-                figures = against_knockout(wins, size, heads_up, chances[bot - 1], watched)
-                comparisons.append({"field": self.entrants[bot].name, "entrants": size} | figures)
-        return {
-            "seats": self.conditions.seats,
-            "comparisons": comparisons,
-            "capped": int(totals.get("capped", 0)),
-        }
+                name, exact = self.entrants[bot].name, chances[bot - 1]
+                comparisons.append(against_knockout(name, wins, size, heads_up, exact, watched))
+        return [Sizes(self.conditions.seats, comparisons, int(totals.get("capped", 0)))]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
@@ -198,8 +221,8 @@ class Field(Format):
 
 
 def against_knockout(
-    wins: Sample, entrants: int, heads_up: Sample, exact: float | None, watched: bool
-) -> dict[str, Any]:
+    field: str, wins: Sample, entrants: int, heads_up: Sample, exact: float | None, watched: bool
+) -> AtSize:
     """A tournament's win rate beside (the heads-up chance)^(log2 entrants), and their ratio.
 
     Where the heads-up chance is measured too, each side's interval takes half of the ratio's 5%.
@@ -217,21 +240,12 @@ def against_knockout(
     level = 0.975 if exact is None else 0.95
     (rate, low, high), (chance, least, most) = tournament(level), knockout(level)
     too_rare = wins.total < FEWEST_WINS
-    ratio = _over(rate, chance), _over(low, most), _over(high, least)
-    return {
-        "trials": wins.count,
-        "wins": round(wins.total, 3),
-        "too_rare": too_rare,
-        "tournament": _estimate(tournament(0.95)),
-        "knockout": _estimate(knockout(0.95)) | {"exact": exact is not None},
-        "ratio": _estimate((None, *ratio[1:]) if too_rare else ratio),
-        "verdict": MORE if low > most else LESS if high < least else UNSETTLED,
-    }
+    ratio = Ratio(None if too_rare else _over(rate, chance), _over(low, most), _over(high, least))
+    measured = Estimate(*tournament(0.95)), Knockout(Estimate(*knockout(0.95)), exact is not None)
+    verdict = MORE if low > most else LESS if high < least else UNSETTLED
+    counts = entrants, wins.count, round(wins.total, 3)
+    return AtSize(field, *counts, too_rare, *measured, ratio, verdict)
 
 
 def _over(top: float, bottom: float) -> float | None:
     return top / bottom if bottom and math.isfinite(top / bottom) else None
-
-
-def _estimate(figures: tuple[float | None, ...]) -> dict[str, Any]:
-    return dict(zip(("value", "low", "high"), figures, strict=True))

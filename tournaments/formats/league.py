@@ -10,16 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.formats._parts.kinds import kinds_of
-from tournaments.formats._parts.league_table import LeagueTable
-from tournaments.games.contests import CashGames, Contest, Matches, plays_cash
-from tournaments.options import Options
-from tournaments.predicting import Attempts
-from tournaments.results import Standing
+from tournaments.formats.games.contests import CashGames, Contest, Matches, plays_cash
+from tournaments.formats.parts.kinds import kinds_of
+from tournaments.formats.parts.league_table import LeagueTable
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.standings import Standing
 from tournaments.stats.moments import samples, summed
 from tournaments.stats.tally import Tally
 
@@ -44,13 +45,13 @@ class League(Format):
         self.need_entries(2, MAX_LEAGUE)
         if len(entrants) < 2:
             raise InputError("bots: a league needs two names. Entries of one name do not meet.")
-        self.gauntlet = options.flag("gauntlet")
-        self.cash = plays_cash(options, False)
+        self.gauntlet = options.flag(declared.GAUNTLET)
+        self.cash = plays_cash(options, declared.LEAGUE_CASH)
         self.contest: Contest
         if self.cash:
-            self.contest = CashGames(options, 2, 100_000, False)
+            self.contest = CashGames(options, 2, declared.LEAGUE_HANDS, False)
         else:
-            self.contest = Matches(options, 1000, False)
+            self.contest = Matches(options, declared.LEAGUE_GAMES, False)
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
         self.length_per_game = self.contest.length_per_game
         self.length_option = self.contest.length_option
@@ -109,8 +110,8 @@ class League(Format):
         table = self._table(totals, predictions, watched)
         return [table.standing(bot) for bot in range(len(self.entrants))]
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
-        return {"gauntlet": self.gauntlet} | self._table(totals, predictions, watched).details()
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        return [self._table(totals, predictions, watched).pairings(self.gauntlet)]
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
         if not self.cash:
@@ -121,7 +122,7 @@ class League(Format):
         return Winnings.of_cash(won)
 
     def may_predict(self) -> bool:
-        able = [self.contest.may_predict(entrant.bot) for entrant in self.entrants]
+        able = [self.contest.game.may_predict(entrant.bot) for entrant in self.entrants]
         return any(able[first] and able[second] for first, second in self.pairings)
 
     def predict(self) -> Predictions:

@@ -7,10 +7,12 @@ import numpy as np
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.games.freezeouts import DRAW, Freezeouts
-from tournaments.options import Options
-from tournaments.predicting import Attempts
-from tournaments.results import WIN_RATE, Standing
+from tournaments.formats.games.freezeouts import DRAW, Freezeouts
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.parts import WinLoss
+from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
@@ -21,7 +23,7 @@ class Match(Format):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, 2)
-        self.games = options.length("games", 10_000)
+        self.games = options.length(declared.GAMES)
         self.freezeouts = Freezeouts(options)
         self.stack, self.stakes = self.freezeouts.stack, self.freezeouts.stakes
 
@@ -55,23 +57,15 @@ class Match(Format):
             else:
                 sample = Sample.of_record(wins, decided + draws - wins)
             chances = predictions.get("wins")
+            exact = float(np.mean(chances, where=own)) if chances else None
+            record = WinLoss(wins, decided * entrant.entries - wins, draws * entrant.entries)
             rows.append(
-                Standing.measured(
-                    entrant,
-                    WIN_RATE,
-                    sample,
-                    (0, 1),
-                    predicted=float(np.mean(chances, where=own)) if chances else None,
-                    watched=watched,
-                    wins=wins,
-                    losses=decided * entrant.entries - wins,
-                    draws=draws * entrant.entries,
-                )
+                Standing.measured(entrant, WIN_RATE, sample, (0, 1), exact, watched, record)
             )
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
-        return {"draws": int(totals.get("draws", 0))}
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        return [{"draws": int(totals.get("draws", 0))}]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         draws, cap = int(totals.get("draws", 0)), self.freezeouts.max_hands

@@ -6,18 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.jit import kernel
+from evaluator.support.jit import kernel
+from harness.engine.table import Table
 from harness.seats.lineup import Lineup
-from harness.table import Table
 from tournaments.entrants.entrant import Entrant
-from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.games.mtt.conditions import Conditions
-from tournaments.games.mtt.rounds import play_round, register, start
-from tournaments.games.mtt.state import MAX_ENTRANTS, Tournament
-from tournaments.options import Options
-from tournaments.payouts import Finishes, read_payouts
-from tournaments.predicting import Attempts
-from tournaments.results import WIN_RATE, Standing
+from tournaments.formats._format import Format, Outcomes, Predictions, Spread, Winnings
+from tournaments.formats.games.mtt.conditions import Conditions
+from tournaments.formats.games.mtt.rounds import play_round, register, start
+from tournaments.formats.games.mtt.state import MAX_ENTRANTS, Tournament
+from tournaments.formats.parts.kinds import kinds_of
+from tournaments.options import declared
+from tournaments.options.payouts import Finishes, read_payouts
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.parts import Estimate
+from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
 
@@ -50,6 +53,24 @@ def _play(
             places[row, entry] = tournament.place[entry]
 
 
+class Finishing(NamedTuple):
+    """A bot's, per entry."""
+
+    wins: float
+    in_the_money: Estimate
+    mean_finish: Estimate
+    roi: Estimate
+    finishes: list[float]  # the share of its entries in each of the `finish_bands`
+
+
+class Places(NamedTuple):
+    entrants: int
+    seats: int
+    payouts: list[float]
+    finish_bands: list[list[int]]  # each a first and a last place
+    capped: int
+
+
 class _Measure(NamedTuple):
     """A score for each place, and the running totals of the scores in rising order."""
 
@@ -65,11 +86,10 @@ class _Measure(NamedTuple):
         least, most = self.running[entries], self.running[-1] - self.running[-1 - entries]
         return float(least / entries), float(max(least, most) / entries)
 
-    def estimate(self, sample: Sample, entries: int, watched: bool) -> dict[str, float]:
+    def estimate(self, sample: Sample, entries: int, watched: bool) -> Estimate:
         low, high = interval(sample, self.limits(1), watched=watched)
         least, most = self.limits(entries)
-        figures = {"value": sample.mean, "low": low, "high": high}
-        return {key: min(max(it, least), most) for key, it in figures.items()}
+        return Estimate(*(min(max(it, least), most) for it in (sample.mean, low, high)))
 
 
 class Mtt(Format):
@@ -77,7 +97,7 @@ class Mtt(Format):
         super().__init__(entrants, options)
         self.need_entries(2, MAX_ENTRANTS)
         self.size = size = len(self.bot_of)
-        self.games = options.length("games", min(1000, 200_000 // size))
+        self.games = options.length(declared.TOURNAMENTS.given(size))
         self.conditions = Conditions.read(options, size)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
         self.payouts = read_payouts(options, size)
@@ -141,31 +161,25 @@ class Mtt(Format):
         for bot, entrant in enumerate(self.entrants):
             wins, entries = totals.get(f"wins {bot}", Sample()), entrant.entries
             predicted = chances[bot] if chances else None
-            row = Standing.measured(
-                entrant, WIN_RATE, wins, (0, 1), predicted=predicted, watched=watched
-            )
+            row = Standing.measured(entrant, WIN_RATE, wins, (0, 1), predicted, watched)
             row.value, row.low, row.high = (it / entries for it in (row.value, row.low, row.high))
             row.predicted = None if predicted is None else predicted / entries
             won = round(wins.total, 6)
-            row.details["wins"] = int(won) if won == int(won) else won
-            for name, measure in self._measures.items():
-                sample = totals.get(f"{name} {bot}", Sample())
-                row.details[name] = measure.estimate(sample, entries, watched)
-            row.details["finishes"] = (finishes[bot] / max(wins.count * entries, 1)).tolist()
+            estimates = {
+                name: measure.estimate(totals.get(f"{name} {bot}", Sample()), entries, watched)
+                for name, measure in self._measures.items()
+            }
+            shares = (finishes[bot] / max(wins.count * entries, 1)).tolist()
+            row.add(Finishing(int(won) if won == int(won) else won, **estimates, finishes=shares))
             rows.append(row)
         return rows
 
     def merit(self, standing: Standing) -> tuple[float, ...]:
-        return standing.value, -standing.details["mean_finish"]["value"]
+        return standing.value, -standing.part(Finishing).mean_finish.value
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
-        return {
-            "entrants": self.size,
-            "seats": self.conditions.seats,
-            "payouts": self.payouts,
-            "finish_bands": [[begin + 1, end] for begin, end in self._bands],
-            "capped": int(totals.get("capped", 0)),
-        }
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        bands, capped = [[begin + 1, end] for begin, end in self._bands], totals.get("capped", 0)
+        return [Places(self.size, self.conditions.seats, self.payouts, bands, int(capped))]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
@@ -173,8 +187,12 @@ class Mtt(Format):
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
         games = totals["wins 0"].count
-        buy_ins = [row.details["roi"]["value"] * row.entries * games for row in standings]
+        buy_ins = [row.part(Finishing).roi.value * row.entries * games for row in standings]
         return Winnings("buy-ins won", buy_ins)
+
+    def spread(self, standings: list[Standing], games: int) -> Spread:
+        shares = {row.bot: row.part(Finishing).finishes for row in standings}
+        return Spread([(begin + 1, end) for begin, end in self._bands], shares)
 
     def may_predict(self) -> bool:
         return self._all_alike() or (self.size == 2 and self.conditions.is_exact(self.entrants))
@@ -188,7 +206,4 @@ class Mtt(Format):
         return attempts.why_not if chance is None else {"wins": [chance, 1 - chance]}
 
     def _all_alike(self) -> bool:
-        first, *others = self.entrants
-        return bool(others) and all(
-            it.bot_name == first.bot_name and type(it.bot) is type(first.bot) for it in others
-        )
+        return len(self.entrants) > 1 and not any(kinds_of(self.entrants))

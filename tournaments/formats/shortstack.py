@@ -1,27 +1,32 @@
 """The shortstack game: a cutoff and a button in fixed seats, and two blinds that always fold."""
 
 import dataclasses
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evaluator.cards import CLASS_NAMES, CLASSES
-from evaluator.errors import InputError
 from evaluator.ranges import Range
+from evaluator.support.errors import InputError
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.naming import BotName
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.games.shortstack import play_games
-from tournaments.options import Options
-from tournaments.predicting import NoPrediction
+from tournaments.formats.games.shortstack import play_games
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
-from tournaments.results import BB_PER_100, Standing
+from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 _SEAT_NAMES = {CUTOFF: "cutoff", BUTTON: "button"}
 _BLINDS = Entrant("(blinds)", BotName("folder"), 2)
+
+
+class Position(NamedTuple):
+    seat: str
 
 
 class Shortstack(Format):
@@ -38,8 +43,8 @@ class Shortstack(Format):
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
-        self.hands = options.length("hands", 1_000_000)
-        self.game_hands = options.count("game_hands", 1000, high=100_000)
+        self.hands = options.length(declared.HANDS)
+        self.game_hands = options.count(declared.GAME_HANDS, high=100_000)
         self.length_per_game = self.game_hands
         self.games = -(-self.hands // self.game_hands)
         self.table = _read_table(options)
@@ -85,9 +90,9 @@ class Shortstack(Format):
                 BB_PER_100,
                 totals.get(name, Sample()),
                 (-chip * self.stack, chip * (self.table.all_in + self.table.dead)),
-                predicted=predictions["payoffs"][seat] if holds else None,
-                watched=watched,
-                seat=name,
+                predictions["payoffs"][seat] if holds else None,
+                watched,
+                Position(name),
             )
             for seat, name in _SEAT_NAMES.items()
         ]
@@ -105,14 +110,14 @@ class Shortstack(Format):
             return {"why_not": str(why)}
         return {"payoffs": self.table.payoffs(chances), "chances": chances.tolist()}
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         ranges = None
         if "chances" in predictions and not self._why_void(totals, predictions):
             raises, shoves, calls = np.array(predictions["chances"])
             plans = {"raise_call": raises * calls, "raise_fold": raises * (1 - calls)}
             plans["shoves"] = shoves
             ranges = {key: str(Range.from_classes(it.round(2))) for key, it in plans.items()}
-        return {"hands_outside_tree": int(np.sum(totals.get("strays", 0))), "ranges": ranges}
+        return [{"hands_outside_tree": int(np.sum(totals.get("strays", 0))), "ranges": ranges}]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         why = self._why_void(totals, predictions)
@@ -136,8 +141,8 @@ class Shortstack(Format):
 
 def _read_table(options: Options) -> ShortstackTable:
     stakes = options.stakes()
-    stack = options.stack(20 * stakes.unit, stakes.unit, SEATS)
-    return ShortstackTable(stack, options.chips("raise_to", 3 * stakes.unit, stakes.unit), stakes)
+    stack = options.stack(stakes.unit, SEATS, declared.STACK.but(default="20bb"))
+    return ShortstackTable(stack, options.chips(declared.RAISE_TO, stakes.unit), stakes)
 
 
 def _told_the_game(entrant: Entrant, table: ShortstackTable) -> Entrant:

@@ -5,16 +5,19 @@ part in the standings, which choose the winner, and measures that winner without
 """
 
 import itertools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
-from tournaments.formats._format import Outcomes, Predictions
-from tournaments.formats._parts.grid import Template, read_values
-from tournaments.formats._parts.trials import Trials, read_field
-from tournaments.options import Options
+from tournaments.formats._format import Outcomes, Predictions, Winnings
+from tournaments.formats.parts.contenders import Contenders, read_field
+from tournaments.formats.parts.grid import SweptBot, read_values
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.results.parts import Raw, WinLoss
+from tournaments.results.standings import Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.moments import mirrored, samples, summed
 from tournaments.stats.tally import Tally
@@ -22,20 +25,49 @@ from tournaments.stats.tally import Tally
 HELD_BACK = 3  # one game in this many
 
 
-class Sweep(Trials):
+class Lead(NamedTuple):
+    over: str
+    value: float
+    low: float
+    high: float
+
+
+class Winner(NamedTuple):
+    """As measured on the games that were held back."""
+
+    bot: str
+    name: str
+    parameters: dict[str, Any]
+    games: int
+    value: float
+    low: float
+    high: float
+    predicted: float | None
+    beside: WinLoss | Raw
+    leads: list[Lead]
+    confirmed: bool
+
+
+class Grid(NamedTuple):
+    values: dict[str, list[Any]]
+    candidates: dict[str, dict[str, Any]]
+    winner: Winner
+
+
+class Sweep(Contenders):
     @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
         """A stored spec lists the candidates and then the field, with `values` by name."""
-        bots = options.read("bots", [], lambda given: given)
+        bots = options.read(declared.BOTS, lambda given: given)
         first = bots[0] if isinstance(bots, list | tuple) and bots else None
-        values = options.read("values", None, lambda given: given)
+        values = options.read(declared.VALUES, lambda given: given)
         field = read_field(options)
-        if template := Template.read(first, options.folder):
+        if swept := SweptBot.read(first, options.folder):
             if len(bots) > 1:
                 raise InputError("bots: sweep takes one bot. Its opponents go under against.")
-            lists = read_values(values, template.parameters)
-            options.resolved["values"] = dict(zip(template.parameters, lists, strict=True))
-            return read_entrants([*template.candidates(lists), *(field or [template.base])])
+            lists = read_values(values, swept.parameters)
+            options.resolved["values"] = dict(zip(swept.parameters, lists, strict=True))
+            return read_entrants([*swept.candidates(lists), *(field or [swept.base])])
         entrants = super().read_bots(options) if isinstance(first, dict | Entrant) else []
         if field or not _lists_its_candidates(entrants, values):
             raise InputError(
@@ -47,7 +79,9 @@ class Sweep(Trials):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         self.values: dict[str, list[Any]] = options.resolved["values"]
         self.settings = _settings(self.values)
-        super().__init__(entrants, options, len(self.settings), hands=300_000, games=6000)
+        super().__init__(
+            entrants, options, len(self.settings), declared.SWEEP_HANDS, declared.SWEEP_GAMES
+        )
         if self.games < 2 * HELD_BACK:
             fix = "more hands, or fewer game_hands" if self.cash else "more"
             raise InputError(
@@ -72,27 +106,26 @@ class Sweep(Trials):
             | summed("lead", len(one), np.arange(len(one)), leads, weights)
         )
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> dict[str, Any]:
+    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         names = [entrant.name for entrant in self.entrants[: self.contenders]]
         means = [totals.get(f"scores {bot}", Sample()).mean for bot in range(len(names))]
         winner, *others = sorted(range(len(names)), key=lambda bot: -means[bot])
         fresh = self.standing(winner, totals, predictions, watched, "fresh ")
-        leads: list[dict[str, Any]] = []
-        for other, lead in zip(others, self._leads(totals, winner, others), strict=True):
-            low, high = interval(lead, self.difference_bounds, watched=watched)
-            leads.append({"over": names[other], "value": lead.mean, "low": low, "high": high})
+        leads = [
+            Lead(names[other], it.mean, *interval(it, self.difference_bounds, watched=watched))
+            for other, it in zip(others, self._leads(totals, winner, others), strict=True)
+        ]
         # To beat them all it must beat each, so this claim errs no more often than one lead does.
-        confirmed = all(lead["low"] > 0 for lead in leads)
-        return {
-            "values": self.values,
-            "candidates": dict(zip(names, self.settings, strict=True)),
-            "winner": {"bot": names[winner], "name": str(self.entrants[winner].bot_name)}
-            | {"parameters": self.settings[winner]}
-            | {"games": totals.get(f"fresh scores {winner}", Sample()).count}
-            | {key: getattr(fresh, key) for key in ("value", "low", "high", "predicted")}
-            | fresh.details
-            | {"leads": leads, "confirmed": confirmed},
-        }
+        confirmed = all(lead.low > 0 for lead in leads)
+        who = names[winner], str(self.entrants[winner].bot_name), self.settings[winner]
+        games = totals.get(f"fresh scores {winner}", Sample()).count
+        figures = fresh.value, fresh.low, fresh.high
+        best = Winner(*who, games, *figures, fresh.predicted, fresh.parts[0], leads, confirmed)
+        return [Grid(self.values, dict(zip(names, self.settings, strict=True)), best)]
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        remark = "The games that the sweep holds back are left out."
+        return super().winnings(totals, standings)._replace(remark=remark)
 
     def _leads(self, totals: Tally, winner: int, others: list[int]) -> list[Sample]:
         place = {pair: at for at, pair in enumerate(zip(*map(list, self._pairs), strict=True))}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from evaluator.intrinsics import count_bits
-from evaluator.jit import inline
-from harness.actions import unpack_turn
-from harness.masks import each, several
+from evaluator.support.intrinsics import count_bits
+from evaluator.support.jit import inline
+from evaluator.support.masks import each, several
+from harness.rules.actions import unpack_turn
+from harness.rules.hand import PREFLOP, RIVER, Hand
 from harness.rules.pots import next_pot
-from harness.table import PREFLOP, RIVER, Table
 from tournaments.luck.exact import find_preflop_shares
 from tournaments.luck.shares import EVERY_BOARD, best_hands, find_shares
 from tournaments.luck.terms import CHIPS, Luck, board_on, start_sampling
@@ -16,30 +16,30 @@ _PURPOSE = 15
 
 
 @inline
-def last_street_played(table: Table) -> int:
+def last_street_played(hand: Hand) -> int:
     """The street of the last decision. Any cards after it were run out."""
-    if not table.action_count:
+    if not hand.action_count:
         return PREFLOP
-    return unpack_turn(table.actions[table.action_count - 1]).street
+    return unpack_turn(hand.actions[hand.action_count - 1]).street
 
 
 @inline
-def pay_by_equity(table: Table, luck: Luck, street: int, known: Any) -> None:
+def pay_by_equity(hand: Hand, luck: Luck, street: int, cache: Any) -> None:
     """Move the chips from what the cards after `street` gave to what they give on average.
 
-    Odd chips stay where they fell. `known` is the cache for exact shares, or None to sample them.
+    Odd chips stay where they fell. With no `cache`, multiway preflop shares are sampled.
     """
-    if street == RIVER or not several(table.live):
+    if street == RIVER or not several(hand.live):
         return
-    start_sampling(table, luck, _PURPOSE)
-    board, final_board = board_on(table, street), board_on(table, RIVER)
-    contenders, paid_out = table.live, 0
+    start_sampling(hand, luck, _PURPOSE)
+    board, final_board = board_on(hand, street), board_on(hand, RIVER)
+    contenders, paid_out = hand.live, 0
     while several(contenders):
-        if known is not None and street == PREFLOP:
-            find_preflop_shares(luck, known, contenders)
+        if cache is not None and street == PREFLOP:
+            find_preflop_shares(luck, cache, contenders)
         else:
-            find_shares(table, luck, contenders, board, EVERY_BOARD if street else luck.runouts)
-        chips_so_far, deeper = next_pot(table, contenders)
+            find_shares(hand, luck, contenders, board, EVERY_BOARD if street else luck.runouts)
+        chips_so_far, deeper = next_pot(hand, contenders)
         winners = best_hands(luck, contenders, final_board)
         for seat in each(contenders):
             won = (winners >> seat & 1) / count_bits(winners)

@@ -9,21 +9,14 @@ import math
 
 import numpy as np
 
-from evaluator.intrinsics import count_bits, highest_bit
-from evaluator.jit import inline, kernel
 from evaluator.ranking import Category, category_of, strength, suited_ranks
-from harness.masks import each
-from harness.table import Table
+from evaluator.support.intrinsics import count_bits, highest_bit
+from evaluator.support.jit import inline, kernel
+from evaluator.support.masks import each
+from harness.rules.hand import Hand
+from tournaments.luck import terms
 from tournaments.luck.shares import find_shares, with_random_cards
-from tournaments.luck.terms import (
-    COOLERS,
-    EQUITY,
-    LEADS,
-    Luck,
-    board_on,
-    open_term,
-    start_sampling,
-)
+from tournaments.luck.terms import Luck, board_on, open_term, start_sampling
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 6, 48
 _TRIPS, _STRAIGHT, _FLUSH = map(int, (Category.TRIPS, Category.STRAIGHT, Category.FLUSH))
@@ -71,8 +64,8 @@ def _add_made_hands(luck: Luck, live: int, board: int, cooler: float, lead: floa
         behind = luck.strength[seat] < best
         good, better = luck.quality[seat], luck.quality[leader]
         for kind, chips in (
-            (COOLERS, cooler * good * good * good * better),
-            (LEADS, lead * (better - good)),
+            (terms.COOLERS, cooler * good * good * good * better),
+            (terms.LEADS, lead * (better - good)),
         ):
             luck.terms[kind, seat] -= chips * behind
             luck.terms[kind, leader] += chips * behind
@@ -80,24 +73,24 @@ def _add_made_hands(luck: Luck, live: int, board: int, cooler: float, lead: floa
 
 @kernel
 def add_board_terms(
-    table: Table, luck: Luck, street: int, live: int, pot: int, big_pot: float, known: bool
+    hand: Hand, luck: Luck, street: int, live: int, pot: int, big_pot: float, known: bool
 ) -> None:
     """`big_pot` is what large pots come to. If `known`, `luck.equity` is the last street's."""
-    samples = min(_FEWEST_SAMPLES + pot // (2 * table.min_bet), _MOST_SAMPLES)
-    before, after = board_on(table, street - 1), board_on(table, street)
-    for kind in range(EQUITY, LEADS + 1):
-        open_term(table, luck, kind)
-    start_sampling(table, luck, street)
+    samples = min(_FEWEST_SAMPLES + pot // (2 * hand.min_bet), _MOST_SAMPLES)
+    before, after = board_on(hand, street - 1), board_on(hand, street)
+    for kind in range(terms.EQUITY, terms.LEADS + 1):
+        open_term(hand, luck, kind)
+    start_sampling(hand, luck, street)
     if not known:
-        find_shares(table, luck, live, before, 2 * samples)
+        find_shares(hand, luck, live, before, 2 * samples)
         for seat in each(live):
             luck.equity[seat] = luck.shares[seat]
-    find_shares(table, luck, live, after, 2 * samples)
+    find_shares(hand, luck, live, after, 2 * samples)
     for seat in each(live):
-        luck.terms[EQUITY, seat] += pot * (luck.shares[seat] - luck.equity[seat])
+        luck.terms[terms.EQUITY, seat] += pot * (luck.shares[seat] - luck.equity[seat])
         luck.equity[seat] = luck.shares[seat]
 
-    to_come = min(big_pot, 2.0 * table.starting_stack[0]) - pot
+    to_come = min(big_pot, 2.0 * hand.starting_stack[0]) - pot
     if to_come > 0:
         cooler = math.sqrt(pot * to_come) * _COOLER_BY_STREET[street] / (count_bits(live) - 1)
         lead = min(pot, to_come) * _LEAD_BY_STREET[street] / (count_bits(live) - 1)

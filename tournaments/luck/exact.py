@@ -5,20 +5,20 @@ from typing import Annotated, Any
 import numpy as np
 from numpy import uint64
 
-from evaluator.intrinsics import scratch
-from evaluator.jit import inline
+from evaluator.equities.runouts import pot_shares
 from evaluator.ranking import NO_CARDS, suited_ranks
-from evaluator.runouts import pot_shares
-from evaluator.streams import scrambled
-from harness.masks import each
-from harness.native.records import Ints
-from harness.table import MAX_SEATS
+from evaluator.support.intrinsics import scratch
+from evaluator.support.jit import inline
+from evaluator.support.masks import each
+from evaluator.support.records import Ints
+from evaluator.support.streams import scrambled
+from harness.rules.hand import MAX_SEATS
 from tournaments.luck.terms import Luck, Shares
 
 CACHE_SLOTS = 1 << 16
 
 
-class Known:
+class CachedShares:
     """A slot of the cache. It holds its whole question, so a clash only costs a fresh count."""
 
     dead: int
@@ -50,7 +50,7 @@ def _renamed(cards: int, marks: Any) -> int:
 
 
 @inline
-def find_preflop_shares(luck: Luck, known: Any, contenders: int) -> None:
+def find_preflop_shares(luck: Luck, cache: Any, contenders: int) -> None:
     """Set `luck.shares`. Suits and hands are put in a standard order, whether cached or not."""
     marks, renamed, hands = scratch(), scratch(), scratch()
     dead = luck.dealt_cards
@@ -71,7 +71,7 @@ def find_preflop_shares(luck: Luck, known: Any, contenders: int) -> None:
     for seat in each(contenders):
         hands[_rank_among(renamed, contenders, seat)] = renamed[seat]
 
-    slot = known[_mixed(digest) % len(known)]
+    slot = cache[_mixed(digest) % len(cache)]
     differences = slot.dead ^ dead
     for place in range(MAX_SEATS):
         differences |= slot.hands[place] ^ hands[place]

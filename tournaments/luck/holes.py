@@ -10,12 +10,12 @@ from typing import Annotated, Any
 import numpy as np
 
 from evaluator.cards import CLASS_COMBINATIONS, hand_class
-from evaluator.intrinsics import count_bits
-from evaluator.jit import inline, kernel
 from evaluator.preflop import BOARDS, MATCHUPS, PREFLOP_EQUITY, WINS
-from harness.masks import each, several
-from harness.native.records import Floats
-from harness.table import MAX_SEATS, PerSeat, Table
+from evaluator.support.intrinsics import count_bits
+from evaluator.support.jit import inline, kernel
+from evaluator.support.masks import each, several
+from evaluator.support.records import Floats
+from harness.rules.hand import MAX_SEATS, Hand, PerSeat
 from tournaments.luck.terms import HOLE_CARDS, Luck, open_term
 
 TIERS = 32
@@ -40,7 +40,7 @@ np.add.at(_TIER_EDGE, (_TIER[:, None], _TIER), MATCHUPS * _EDGE / MATCHUPS.sum()
 ByTier = Annotated[Floats, MAX_SEATS, TIERS]
 
 
-class Habits:
+class PreflopModel:
     seen: ByTier
     stayed: ByTier
     flops: int
@@ -58,69 +58,69 @@ class Habits:
 
 
 @inline
-def forget(habits: Habits, seats: int) -> None:
-    habits.next_fit, habits.flops, habits.staked = _FIRST_FIT, 0, 0.0
-    habits.pot_squares = habits.pot_cubes = 0.0
+def forget(model: PreflopModel, seats: int) -> None:
+    model.next_fit, model.flops, model.staked = _FIRST_FIT, 0, 0.0
+    model.pot_squares = model.pot_cubes = 0.0
     for row in range(max(seats, 4)):
         for tier in range(TIERS):
-            habits.seen[row, tier] = habits.stayed[row, tier] = 0.0
+            model.seen[row, tier] = model.stayed[row, tier] = 0.0
 
 
 @inline
-def big_pot(habits: Habits) -> float:
+def big_pot(model: PreflopModel) -> float:
     """The size of the pots that make most of the variance, so far."""
-    return habits.pot_cubes / habits.pot_squares if habits.pot_squares else 0.0
+    return model.pot_cubes / model.pot_squares if model.pot_squares else 0.0
 
 
 @inline
-def _first_row(table: Table) -> int:
-    return 2 * table.button if table.seats == 2 else 0
+def _first_row(hand: Hand) -> int:
+    return 2 * hand.button if hand.seats == 2 else 0
 
 
 @inline
-def add_hole_term(table: Table, luck: Luck, habits: Habits) -> None:
-    for seat in range(table.seats):
-        habits.hand_class[seat] = hand_class(table.hole[seat, 0], table.hole[seat, 1])
-    if habits.next_fit == _FIRST_FIT or not habits.flops:
+def add_hole_term(hand: Hand, luck: Luck, model: PreflopModel) -> None:
+    for seat in range(hand.seats):
+        model.hand_class[seat] = hand_class(hand.hole[seat, 0], hand.hole[seat, 1])
+    if model.next_fit == _FIRST_FIT or not model.flops:
         return
-    open_term(table, luck, HOLE_CARDS)
-    stake, steal = habits.staked / habits.flops, table.min_bet / (table.seats - 1)
-    for seat in range(table.seats):
-        row, held = _first_row(table) + seat, habits.hand_class[seat]
-        stays = habits.stays[row, _TIER[held]]
-        for other in range(seat + 1, table.seats):
-            other_row, other_held = row + other - seat, habits.hand_class[other]
-            other_stays = habits.stays[other_row, _TIER[other_held]]
-            edge = stays * other_stays * _EDGE[held, other_held] - habits.mean_edge[row, other_row]
-            keener = stays - habits.mean_stays[row] - other_stays + habits.mean_stays[other_row]
+    open_term(hand, luck, HOLE_CARDS)
+    stake, steal = model.staked / model.flops, hand.min_bet / (hand.seats - 1)
+    for seat in range(hand.seats):
+        row, held = _first_row(hand) + seat, model.hand_class[seat]
+        stays = model.stays[row, _TIER[held]]
+        for other in range(seat + 1, hand.seats):
+            other_row, other_held = row + other - seat, model.hand_class[other]
+            other_stays = model.stays[other_row, _TIER[other_held]]
+            edge = stays * other_stays * _EDGE[held, other_held] - model.mean_edge[row, other_row]
+            keener = stays - model.mean_stays[row] - other_stays + model.mean_stays[other_row]
             value = stake * edge + steal * keener
             luck.terms[HOLE_CARDS, seat] += value
             luck.terms[HOLE_CARDS, other] -= value
 
 
 @inline
-def learn(table: Table, habits: Habits, flop_live: int, flop_pot: int) -> None:
+def learn(hand: Hand, model: PreflopModel, flop_live: int, flop_pot: int) -> None:
     """Note the hand just valued, given who was left after the first round, and the pot then."""
-    walked = table.live if table.action_count < table.seats and not table.board_size else 0
-    for seat in each(table.dealt & ~walked):
-        row, tier = _first_row(table) + seat, _TIER[habits.hand_class[seat]]
-        habits.seen[row, tier] += 1
-        habits.stayed[row, tier] += flop_live >> seat & 1
+    walked = hand.live if hand.action_count < hand.seats and not hand.board_size else 0
+    for seat in each(hand.dealt & ~walked):
+        row, tier = _first_row(hand) + seat, _TIER[model.hand_class[seat]]
+        model.seen[row, tier] += 1
+        model.stayed[row, tier] += flop_live >> seat & 1
     if several(flop_live):
-        habits.flops += 1
-        habits.staked += flop_pot / (count_bits(flop_live) * (count_bits(flop_live) - 1))
-    if table.pot > flop_pot:
-        habits.pot_squares += float(table.pot) ** 2
-        habits.pot_cubes += float(table.pot) ** 3
-    if table.hand_number == habits.next_fit:
-        habits.next_fit += habits.next_fit // 2
-        _fit(habits, table.seats)
+        model.flops += 1
+        model.staked += flop_pot / (count_bits(flop_live) * (count_bits(flop_live) - 1))
+    if hand.pot > flop_pot:
+        model.pot_squares += float(hand.pot) ** 2
+        model.pot_cubes += float(hand.pot) ** 3
+    if hand.hand_number == model.next_fit:
+        model.next_fit += model.next_fit // 2
+        _fit(model, hand.seats)
 
 
 @inline
-def _fit_row(habits: Habits, row: int) -> None:
+def _fit_row(model: PreflopModel, row: int) -> None:
     """Unseen tiers follow the next weaker one, and the next stronger, in equal parts."""
-    stays, seen, stayed = habits.stays[row], habits.seen[row], habits.stayed[row]
+    stays, seen, stayed = model.stays[row], model.seen[row], model.stayed[row]
     chance, mean = 0.0, 0.0
     for tier in range(TIERS - 1, -1, -1):
         stays[tier] = chance = (stayed[tier] + _DOUBT * chance) / (seen[tier] + _DOUBT)
@@ -129,22 +129,22 @@ def _fit_row(habits: Habits, row: int) -> None:
         chance = (stayed[tier] + _DOUBT * chance) / (seen[tier] + _DOUBT)
         stays[tier] = (stays[tier] + chance) / 2
         mean += _TIER_CHANCE[tier] * stays[tier]
-    habits.mean_stays[row] = mean
+    model.mean_stays[row] = mean
 
 
 @kernel
-def _fit(habits: Habits, seats: int) -> None:
+def _fit(model: PreflopModel, seats: int) -> None:
     for row in range(4 if seats == 2 else seats):
-        _fit_row(habits, row)
+        _fit_row(model, row)
         earliest = row & ~1 if seats == 2 else 0
         for tier in range(TIERS):
-            habits.edges[tier] = 0.0
+            model.edges[tier] = 0.0
         for own in range(TIERS * (earliest < row)):
-            stays = habits.stays[row, own]
+            stays = model.stays[row, own]
             for tier in range(TIERS):
-                habits.edges[tier] -= stays * _TIER_EDGE[own, tier]
+                model.edges[tier] -= stays * _TIER_EDGE[own, tier]
         for other in range(earliest, row):
             mean = 0.0
             for tier in range(TIERS):
-                mean += habits.stays[other, tier] * habits.edges[tier]
-            habits.mean_edge[other, row] = mean
+                mean += model.stays[other, tier] * model.edges[tier]
+            model.mean_edge[other, row] = mean

@@ -4,29 +4,24 @@ An action is valued as though the hand were then checked down. A raise is valued
 called and once as not, and the weights of those two terms learn how often each happens.
 """
 
-from evaluator.intrinsics import count_bits
-from evaluator.jit import inline
-from harness.actions import FOLD, RAISE, Turn, amount_of, kind_of
-from harness.masks import each, only
-from harness.table import Table
+from evaluator.support.intrinsics import count_bits
+from evaluator.support.jit import inline
+from evaluator.support.masks import each, only
+from harness.engine.table import Table
+from harness.rules.actions import FOLD, RAISE, Turn, amount_of, kind_of
+from harness.rules.hand import Hand
+from tournaments.luck import terms
 from tournaments.luck.shares import find_shares
-from tournaments.luck.terms import (
-    CALLED,
-    STAYING,
-    UNCALLED,
-    Luck,
-    board_on,
-    open_term,
-    start_sampling,
-)
+from tournaments.luck.terms import Luck, board_on, open_term, start_sampling
 
 _PURPOSE = 4
 _SAMPLES = 8
 
 
 @inline
-def add_mix_terms(table: Table, past: Table, luck: Luck, turn: Turn, first: int) -> int:
+def add_mix_terms(table: Table, past: Hand, luck: Luck, turn: Turn, first: int) -> int:
     """`past` is the hand just before `turn`, whose mix starts at `first`. Returns where it ends."""
+    hand = table.hand
     seat, others = turn.seat, past.live & ~only(turn.seat)
     # By how much the action taken outdid the mix: in staying, in raising and in chips raised.
     stays, raises = 1.0 * (turn.kind != FOLD), 1.0 * (turn.kind == RAISE)
@@ -40,17 +35,16 @@ def add_mix_terms(table: Table, past: Table, luck: Luck, turn: Turn, first: int)
             raised -= chance * (amount_of(action) - past.high_bet)
         end += 1
 
-    start_sampling(table, luck, _PURPOSE + turn.street)
-    find_shares(table, luck, past.live, board_on(table, turn.street), _SAMPLES)
+    start_sampling(hand, luck, _PURPOSE + turn.street)
+    find_shares(hand, luck, past.live, board_on(hand, turn.street), _SAMPLES)
     share, opponents = luck.shares[seat], count_bits(others)
-    to_call = min(past.high_bet - past.bet[seat], past.stack[seat])
-    pot = past.pot + to_call
+    pot = past.pot + past.to_call
     for term, gain in (
-        (STAYING, stays * (share * pot - to_call)),
-        (CALLED, raised * (share * (opponents + 1) - 1) / opponents),
-        (UNCALLED, raises * (1 - share) * pot),
+        (terms.STAYING, stays * (share * pot - past.to_call)),
+        (terms.CALLED, raised * (share * (opponents + 1) - 1) / opponents),
+        (terms.UNCALLED, raises * (1 - share) * pot),
     ):
-        open_term(table, luck, term)
+        open_term(hand, luck, term)
         luck.terms[term, seat] += gain
         for other in each(others):
             luck.terms[term, other] -= gain / opponents

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from evaluator.intrinsics import count_bits, highest_bit, lowest_bit
-from evaluator.jit import inline, kernel
 from evaluator.preflop import matchup_equity
 from evaluator.ranking import hand_of, strength
-from harness.chance import below
-from harness.masks import each
-from harness.table import Table
+from evaluator.support.intrinsics import count_bits, highest_bit, lowest_bit
+from evaluator.support.jit import inline, kernel
+from evaluator.support.masks import each
+from harness.rules.chance import below
+from harness.rules.hand import Hand
 from tournaments.luck.terms import Luck
 
 EVERY_BOARD = 1 << 30
@@ -46,12 +46,12 @@ def _award(luck: Luck, contenders: int, board: int) -> None:
 
 
 @kernel
-def find_shares(table: Table, luck: Luck, contenders: int, board: int, most_boards: int) -> None:
+def find_shares(hand: Hand, luck: Luck, contenders: int, board: int, most_boards: int) -> None:
     """Set `luck.shares`, exactly if there are at most `most_boards` or two seats before a flop."""
     missing = 5 - count_bits(board)
     first, last = lowest_bit(contenders), highest_bit(contenders)
-    if missing == 5 and table.seats == 2:
-        hole = table.hole
+    if missing == 5 and hand.seats == 2:
+        hole = hand.hole
         luck.shares[0] = matchup_equity(hole[0, 0], hole[0, 1], hole[1, 0], hole[1, 1])
         luck.shares[1] = 1 - luck.shares[0]
         return

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from numpy import uint64
 
-from evaluator.jit import inline
 from evaluator.ranking import NO_CARDS, with_card
-from evaluator.streams import STEP, scrambled
-from harness.masks import each, only
-from harness.native.records import Bits64, Floats
-from harness.table import MAX_SEATS, PerSeat, Table
+from evaluator.support.jit import inline
+from evaluator.support.masks import each, only
+from evaluator.support.records import Bits64, Floats
+from evaluator.support.streams import STEP, scrambled
+from harness.rules.hand import MAX_SEATS, Hand, PerSeat
 
 TERMS = 7
 HOLE_CARDS, EQUITY, COOLERS, LEADS, STAYING, CALLED, UNCALLED = range(TERMS)
@@ -40,31 +40,31 @@ class Luck:
 
 
 @inline
-def open_term(table: Table, luck: Luck, kind: int) -> None:
+def open_term(hand: Hand, luck: Luck, kind: int) -> None:
     """Call this before adding to a term."""
     if not luck.kinds & only(kind):
         luck.kinds |= only(kind)
-        for seat in each(table.dealt):
+        for seat in each(hand.dealt):
             luck.terms[kind, seat] = 0.0
 
 
 @inline
-def read_hole_cards(table: Table, luck: Luck) -> None:
+def read_hole_cards(hand: Hand, luck: Luck) -> None:
     luck.dealt_cards = NO_CARDS
-    for seat in each(table.dealt):
-        luck.holes[seat] = with_card(with_card(NO_CARDS, table.hole[seat, 0]), table.hole[seat, 1])
+    for seat in each(hand.dealt):
+        luck.holes[seat] = with_card(with_card(NO_CARDS, hand.hole[seat, 0]), hand.hole[seat, 1])
         luck.dealt_cards |= luck.holes[seat]
 
 
 @inline
-def board_on(table: Table, street: int) -> int:
+def board_on(hand: Hand, street: int) -> int:
     board = NO_CARDS
     for place in range(street + 2 if street else 0):
-        board = with_card(board, table.board[place])
+        board = with_card(board, hand.board[place])
     return board
 
 
 @inline
-def start_sampling(table: Table, luck: Luck, purpose: int) -> None:
+def start_sampling(hand: Hand, luck: Luck, purpose: int) -> None:
     """Each rotation and group draws alike for a purpose under 16, so their noise cancels too."""
-    luck.stream = scrambled(luck.key + uint64(16 * table.hand_number + purpose) * STEP)
+    luck.stream = scrambled(luck.key + uint64(16 * hand.hand_number + purpose) * STEP)

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from evaluator.jit import inline, kernel
-from harness.masks import each
-from harness.native.records import Floats
+from evaluator.support.jit import inline, kernel
+from evaluator.support.masks import each
+from evaluator.support.records import Floats
 from tournaments.luck.terms import CHIPS, TERMS
 
 # The weights at the start of a game, and how far from those the best ones are expected to lie.

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evaluator.errors import InputError
-from harness.stakes import Stakes
+from evaluator.support.errors import InputError
+from harness.rules.stakes import Stakes
 from tournaments.entrants.entrant import Entrant, Given, read_entrants
-from tournaments.options import Options
+from tournaments.options import declared
+from tournaments.options.reading import Options
 from tournaments.predicting.exploits import Exploit, exploit_cash, exploit_freezeout
 from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
 
@@ -22,7 +23,7 @@ class HeadsUp:
     @classmethod
     def read(cls, options: Options) -> "HeadsUp":
         stakes = options.stakes()
-        return cls(options.stack(200, stakes.unit, 2), stakes, options.flag("cash"))
+        return cls(options.stack(stakes.unit, 2), stakes, options.flag(declared.PREDICT_CASH))
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ def predict(first: Given, second: Given, **given: Any) -> Prediction:
     """
     options = Options(given)
     game = HeadsUp.read(options)
-    capped = not game.cash and options.has("max_hands")
-    max_hands = options.count("max_hands", 0) if capped else None
+    capped = not game.cash and options.has(declared.PREDICT_MAX_HANDS)
+    max_hands = options.count(declared.PREDICT_MAX_HANDS) if capped else None
     options.refuse_the_rest("predict in cash" if game.cash else "predict")
     one, other = _single_entries(first, second)
     if game.cash:

@@ -10,8 +10,9 @@ import numpy as np
 from evaluator.cards import CLASSES
 from evaluator.solvers.deals import LOST, TIED, WON
 from evaluator.solvers.stakes import Floats, Integers
-from harness.charts import read_chart
-from harness.pushfold import FACTS, PushFoldBot
+from harness.bot.charts import read_chart
+from harness.bot.facts import FACTS
+from harness.bot.pushfold import PushFoldBot
 from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.trees import LINES, NOBODY, Trees
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from evaluator.solvers.chains import Chain
 from evaluator.solvers.stakes import Floats, whole_number
-from harness.bot import Bot
-from harness.pushfold import PushFoldBot, check_purity
-from harness.stakes import Stakes
+from harness.bot.base import Bot
+from harness.bot.pushfold import PushFoldBot, check_purity
+from harness.rules.stakes import Stakes
 from tournaments.predicting.policies import Policy, ending_chances, read_policy
 from tournaments.predicting.refusals import NoPrediction, predictable
 from tournaments.predicting.trees import Trees, cash_trees, freezeout_trees

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from evaluator.errors import InputError
-from harness.bot import Bot
-from harness.pushfold import PushFoldBot, plays_from_table
+from evaluator.support.errors import InputError
+from harness.bot.base import Bot
+from harness.bot.pushfold import PushFoldBot, plays_from_table
 from tournaments.entrants.entrant import Entrant
 
 Answer = TypeVar("Answer")

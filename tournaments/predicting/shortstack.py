@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES, COMBINATIONS
-from evaluator.errors import InputError
 from evaluator.solvers import Raiser, Shortstack
 from evaluator.solvers.deals import TIED
 from evaluator.solvers.stakes import Floats
-from harness.actions import CALL, FOLD, MIX, RAISE, Action, Kind
-from harness.bot import Bot, arguments_of, listens
-from harness.charts import read_chart
-from harness.fields import Extras
-from harness.pushfold import facts_of
-from harness.referee import Referee
-from harness.spot import Spot
-from harness.stakes import Stakes
+from evaluator.support.errors import InputError
+from harness.bot.base import Bot, arguments_of, listens
+from harness.bot.charts import read_chart
+from harness.bot.facts import facts_of
+from harness.bot.fields import Extras
+from harness.bot.referee import Referee
+from harness.bot.spot import Spot
+from harness.rules.actions import CALL, FOLD, MIX, RAISE, Action, Kind
+from harness.rules.stakes import Stakes
 from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
 
 SEATS = 4
@@ -114,11 +114,11 @@ def _ask(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
 
 
 def _ask_each_hand(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
-    name, table = type(bot).__name__, referee.table
+    name, dealt = type(bot).__name__, referee.hand
     answers: dict[int, float] = {}
     for number in np.flatnonzero(arises[COMBINATION_CLASSES]).tolist():
-        table.first_card, table.second_card = COMBINATIONS[number]
-        table.hand_number = number
+        dealt.first_card, dealt.second_card = COMBINATIONS[number]
+        dealt.hand_number = number
         spot = Spot._of(referee.public, Extras(_no_numbers(name)))
         chance = _chance_of(play, bot.act(spot), f"With {CLASS_NAMES[spot.hand_class]}, {name}")
         if answers.setdefault(spot.hand_class, chance) != chance:

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 
 from evaluator.cards import parse_cards
-from evaluator.jit import inline, kernel
 from evaluator.solvers.stakes import Integers
-from harness.actions import CALL, CHECK, FOLD, RAISE
-from harness.native.records import new_record
-from harness.pushfold import FACTS
+from evaluator.support.jit import inline, kernel
+from evaluator.support.records import address_of, new_record
+from harness.bot.facts import FACTS, facts_at, gather_facts
+from harness.compiler.views import as_spot
+from harness.rules.actions import CALL, CHECK, FOLD, RAISE
 from harness.rules.betting import apply_action, give_turn
-from harness.rules.posting import place_button, set_stakes
+from harness.rules.hand import PREFLOP, PUBLIC_AT, Hand
+from harness.rules.posting import place_button, use_stakes
+from harness.rules.stakes import Stakes
 from harness.rules.streets import advance, start_hand
-from harness.seats.pushfold import gather_facts
-from harness.stakes import Stakes
-from harness.table import PREFLOP, Table
 from tournaments.predicting.refusals import NoPrediction
 
 TURNS = 3
@@ -86,52 +86,51 @@ def freezeout_trees(stack: int, stakes: Stakes, most_stacks: int = MOST_STACKS) 
 
 
 def _trees(stacks: Integers, total: int, stakes: Stakes, players_left: int) -> Trees:
-    table = new_record(Table)
-    table.seats = table.entrants = 2
-    table.dealt, table.stacked = 0b11, True
-    table.total_chips, table.players_left = total, players_left
-    table.big_blind_ante = stakes.big_blind_ante
-    set_stakes(table, stakes.small_blind, stakes.big_blind, stakes.ante)
+    hand = new_record(Hand)
+    hand.seats = hand.entrants = 2
+    hand.dealt, hand.stacked = 0b11, True
+    hand.total_chips, hand.players_left = total, players_left
+    use_stakes(hand, stakes)
     states = 2 * len(stacks)
     seats = np.full((states, LINES), NOBODY)
     facts = np.zeros((states, LINES, len(FACTS)), np.int64)
     free = np.zeros((states, LINES), np.int64)
     endings = np.zeros((states, LINES, len(_DECKS)), np.int64)
-    _grow(table, stacks, _DECKS, seats, facts, free, endings)
+    _grow(hand, stacks, _DECKS, seats, facts, free, endings)
     return Trees(stacks, total, stakes, seats, facts, free, endings)
 
 
 @kernel
 def _grow(
-    table: Table, stacks: Any, decks: Any, seats: Any, facts: Any, free: Any, endings: Any
+    hand: Hand, stacks: Any, decks: Any, seats: Any, facts: Any, free: Any, endings: Any
 ) -> None:
     for showdown in range(len(decks)):
         for place in range(decks.shape[1]):
-            table.deck[place] = decks[showdown, place]
+            hand.deck[place] = decks[showdown, place]
         for state in range(len(seats)):
             for line in range(LINES):
-                table.stack[0] = stacks[state // 2]
-                table.stack[1] = table.total_chips - table.stack[0]
-                if table.stack[0] and table.stack[1]:
-                    place_button(table, state % 2)
-                    _play_line(table, line, seats[state], facts[state], free[state])
-                endings[state, line, showdown] = table.stack[0]
+                hand.stack[0] = stacks[state // 2]
+                hand.stack[1] = hand.total_chips - hand.stack[0]
+                if hand.stack[0] and hand.stack[1]:
+                    place_button(hand, state % 2)
+                    _play_line(hand, line, seats[state], facts[state], free[state])
+                endings[state, line, showdown] = hand.stack[0]
 
 
 @inline
-def _play_line(table: Table, line: int, seats: Any, facts: Any, free: Any) -> None:
-    start_hand(table)
+def _play_line(hand: Hand, line: int, seats: Any, facts: Any, free: Any) -> None:
+    start_hand(hand, np.uint64(0))
     node, turns_left = 1, TURNS
-    while advance(table):
-        seat, shoves = give_turn(table), 0
-        if table.street == PREFLOP:
-            seats[node], free[node] = seat, table.to_call == 0
-            gather_facts(table, facts[node])
+    while advance(hand):
+        seat, shoves = give_turn(hand), 0
+        if hand.street == PREFLOP:
+            seats[node], free[node] = seat, hand.to_call == 0
+            gather_facts(as_spot(address_of(hand) + PUBLIC_AT), facts_at(facts[node].ctypes.data))
             turns_left -= 1
             shoves = line >> turns_left & 1
             node = 2 * node + shoves
-        if shoves and table.can_raise:
+        if shoves and hand.can_raise:
             kind = RAISE
         else:
-            kind = CHECK if not table.to_call else CALL if shoves else FOLD
-        apply_action(table, seat, kind, table.max_raise_to)
+            kind = CHECK if not hand.to_call else CALL if shoves else FOLD
+        apply_action(hand, seat, kind, hand.max_raise_to)

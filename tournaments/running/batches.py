@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.faults import Fault
+from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
 from harness.seats.lineup import Lineup, runs_natively
 from tournaments.formats import Outcomes
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 from tournaments.stats.tally import Tally
 
 # A full batch takes some tenths of a second, with compiled seats or with Python ones.
@@ -35,9 +35,6 @@ class Batch:
     strikes: tuple[int, ...]  # each bot's, from earlier batches
     forced: tuple[Fault, ...] = ()  # the calls here that have cost a process
 
-    def game(self, game: int) -> "Batch":
-        return self.part(game, 1)
-
     def part(self, first: int, count: int) -> "Batch":
         """Some of its games, as a batch of their own."""
         earlier = [fault.bot for fault in self.forced if fault.game < first]
@@ -47,7 +44,7 @@ class Batch:
 
     @property
     def strikes_after(self) -> tuple[int, ...]:
-        return self.game(self.first + self.count).strikes
+        return self.part(self.first + self.count, 0).strikes
 
 
 class Page(NamedTuple):

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.errors import InputError
-from evaluator.reading import parse_count
-from harness.chance import seed_words
-from harness.faults import Fault
-from harness.programs.acpc import Game
+from evaluator.support.errors import InputError
+from evaluator.support.reading import parse_count
+from harness.engine.faults import Fault
+from harness.programs.acpc import GameDefinition
 from harness.programs.acpc_player import play_match
-from harness.programs.lone import LoneBot
+from harness.rules.chance import seed_words
+from harness.seats.standalone import StandaloneBot
 from tournaments.entrants.entrant import Entrant, Given
-from tournaments.results import BB_PER_100, Standing
+from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample
 
 _CONNECT_SECONDS = 10.0
@@ -51,18 +51,18 @@ def connect(
 
     The match is one game, so one instance plays all of it.
     """
-    rules, entrant = Game.read(game), Entrant.of(bot)
+    rules, entrant = GameDefinition.read(game), Entrant.of(bot)
     port = parse_count(port, "port", low=1, high=65_535)
     seed = secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", low=0)
     if entrant.entries != 1:
         raise InputError("A dealer's port is one seat, so leave out the bot's @.")
-    lone = LoneBot(entrant.bot)
+    standalone = StandaloneBot(entrant.bot)
     won: list[int] = []
     complete = interrupted = False
     try:
-        lone.begin(int(seed_words(seed)[0]))
+        standalone.begin(int(seed_words(seed)[0]))
         with _dial(host, port) as connection, connection.makefile("rwb") as dealer:
-            for chips in play_match(lone, rules, dealer):
+            for chips in play_match(standalone, rules, dealer):
                 won.append(chips)
         complete = bool(won)
     except ConnectionError:
@@ -70,12 +70,12 @@ def connect(
     except KeyboardInterrupt:
         interrupted = True
     finally:
-        lone.lineup.close()
-    counts, faults = lone.lineup.take_faults()
+        standalone.lineup.close()
+    counts, faults = standalone.lineup.take_faults()
     scale = 100 / rules.big_blind
     sample = Sample.of(np.array(won, float) * scale) if won else Sample()
     bounds = -scale * rules.stack, scale * rules.stack * (rules.seats - 1)
-    standing = Standing.measured(entrant, BB_PER_100, sample, bounds, predicted=None, watched=False)
+    standing = Standing.measured(entrant, BB_PER_100, sample, bounds, None, False)
     standing = dataclasses.replace(standing, faults=sum(counts.values()))
     return DealerMatch(seed, complete, interrupted, len(won), sum(won), standing, faults)
 

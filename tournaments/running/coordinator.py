@@ -9,19 +9,20 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.faults import Fault
-from tournaments.results import Result
+from evaluator.support.errors import printable
+from harness.engine.faults import Fault
+from harness.processes.child import Broken
+from harness.processes.supervisor import Lost
+from tournaments.results.standings import Result
 from tournaments.running.batches import Played
-from tournaments.running.child import Broken
 from tournaments.running.errors import FaultError, Interrupted, RunError
-from tournaments.running.log import RunLog, printable
+from tournaments.running.log import RunLog
 from tournaments.running.pool import LocalPool, Pool
 from tournaments.running.prediction import Predict
 from tournaments.running.progress import result_of
 from tournaments.running.schedule import Schedule
+from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.running.worker import Lost
-from tournaments.spec import Spec
 
 Watcher = Callable[[Result], None]
 

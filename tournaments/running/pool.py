@@ -7,12 +7,13 @@ from collections.abc import Callable
 from multiprocessing.connection import wait
 from typing import Any, Protocol
 
+from harness.processes.child import Broken
+from harness.processes.supervisor import Lost
 from tournaments.running.log import RunLog
-from tournaments.running.worker import Lost, Worker
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
+from tournaments.running.worker import Worker
 
 MAX_WORKERS = 1024
-_WATCH_SECONDS = 0.1
 _PATIENCE = 0.4  # seconds for all the idle workers to leave by themselves
 _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
 
@@ -45,15 +46,11 @@ def all_cores() -> int:
 class LocalPool:
     """Processes on this machine. One that hangs, swells or dies is replaced."""
 
-    def __init__(
-        self, spec: Spec, log: RunLog, size: int, name: str = "worker", method: str | None = None
-    ) -> None:
+    def __init__(self, spec: Spec, log: RunLog, size: int, name: str = "worker") -> None:
         names = (f"{name}-{number}" for number in itertools.count(1))
-        self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, next(names), method)
-        self._log = log
+        self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, next(names))
+        self._log, self._period, self._looked = log, spec.limits.period, 0.0
         self._workers: list[Worker] = []
-        self._period = min(_WATCH_SECONDS, spec.time_limit / 10 or _WATCH_SECONDS)
-        self._watched = 0.0
         try:
             for _ in range(size):
                 self._workers.append(self._new_worker())
@@ -70,35 +67,35 @@ class LocalPool:
         return sum(_IN_FLIGHT - len(worker.tasks) for worker in self._workers)
 
     def submit(self, task: Any) -> None:
-        min(self._workers, key=lambda worker: len(worker.tasks)).send(task)
+        min(self._workers, key=lambda worker: len(worker.tasks)).submit(task)
 
     def poll(self, timeout: float) -> list[tuple[Any, Any]]:
         ends = [end for worker in self._workers for end in worker.ends]
         stirring = wait(ends, min(timeout, self._period))
-        watch = time.monotonic() >= self._watched + self._period
-        self._watched = time.monotonic() if watch else self._watched
+        look_at_all = time.monotonic() >= self._looked + self._period
         answered: list[tuple[Any, Any]] = []
         for place, worker in enumerate(self._workers):
-            news = worker.receive() if watch or any(end in stirring for end in worker.ends) else []
-            if not news and watch:
-                news = worker.overstep() or []
-            answered += self._replace(place, news) if isinstance(news, Lost) else news
+            if look_at_all or any(end in stirring for end in worker.ends):
+                for task, reply in worker.replies():
+                    if isinstance(reply, Lost):
+                        self._replace(place, reply)
+                    if task is not None or isinstance(reply, Broken):
+                        answered.append((task, reply))
+        self._looked = time.monotonic() if look_at_all else self._looked
         return answered
 
     def close(self) -> None:
         workers, self._workers = self._workers, []
         for worker in workers:
-            worker.ask_to_stop()
+            worker.send(None)
         give_up = time.monotonic() + _PATIENCE
         for worker in workers:
-            worker.end(give_up)
+            worker.end(give_up if worker.ready and not worker.tasks else 0)
 
-    def _replace(self, place: int, lost: Lost) -> list[tuple[Any, Any]]:
+    def _replace(self, place: int, lost: Lost) -> None:
         old = self._workers.pop(place)
         old.end()
         self._log.write(f"{old.name} is lost: {lost.cause}.")
-        new = self._new_worker()
-        self._workers.insert(place, new)
-        for task in list(old.tasks)[1:]:
-            new.send(task)
-        return [(old.tasks[0], lost)] if old.tasks else []
+        self._workers.insert(place, self._new_worker())
+        for task in old.tasks:
+            self._workers[place].submit(task)

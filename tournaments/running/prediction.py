@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from harness.pushfold import plays_from_table
-from harness.table import Table
+from harness.bot.pushfold import plays_from_table
+from harness.engine.table import Table
 from tournaments.formats import Predictions
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 
 @dataclass(frozen=True)

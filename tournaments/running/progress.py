@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from harness.faults import MAX_STRIKES, Fault
+from harness.engine.faults import MAX_STRIKES, Fault
 from tournaments.formats import Predictions
-from tournaments.results import Result
+from tournaments.results.parts import Style
+from tournaments.results.standings import Result
 from tournaments.running.batches import Played
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 from tournaments.stats import tally
 
 
@@ -76,7 +77,7 @@ def result_of(
     """The ordinary interval is right only at a length that was fixed before looking."""
     format, totals = spec.format, progress.totals
     complete = progress.is_complete(spec)
-    watched = extended or not complete or spec.precision is not None or format.stops_early
+    watched = extended or not complete or bool(spec.precision) or format.stops_early
     faults = {key[7:]: counts for key, counts in totals.items() if key.startswith("faults ")}
     notes = []
     if faults and predictions:
@@ -92,8 +93,8 @@ def result_of(
         if standing.sat_out:
             notes.append(f"{standing.bot} sat out after it hung or crashed {MAX_STRIKES} times.")
         if "styles" in totals:
-            standing.details |= _style(*map(int, totals["styles"][bot]))
-    return Result(
+            standing.add(_style(*map(int, totals["styles"][bot])))
+    result = Result(
         format.name,
         format.title,
         folder,
@@ -108,17 +109,13 @@ def result_of(
         list(progress.first_faults),
         [entrant.name for entrant in spec.entrants],
         [*format.notes(totals, predictions), *notes],
-        format.details(totals, predictions, watched),
     )
+    result.add(*format.details(totals, predictions, watched))
+    return result
 
 
 def _style(
     hands: int, voluntary: int, raised: int, raises: int, calls: int, flops: int, showdowns: int
-) -> dict[str, float | None]:
-    shares = {
-        "vpip": (voluntary, hands),
-        "pfr": (raised, hands),
-        "aggression": (raises, raises + calls),
-        "showdown_rate": (showdowns, flops),
-    }
-    return {key: part / whole if whole else None for key, (part, whole) in shares.items()}
+) -> Style:
+    shares = (voluntary, hands), (raised, hands), (raises, raises + calls), (showdowns, flops)
+    return Style(*(part / whole if whole else None for part, whole in shares))

@@ -11,13 +11,13 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from evaluator.errors import InputError
-from harness.faults import Fault
+from evaluator.support.errors import InputError
+from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
+from harness.processes.output import captured_output
 from harness.seats.lineup import Lineup
 from tournaments.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
-from tournaments.running.loading import captured_output
 from tournaments.running.store import Store
 
 Stage = TypeVar("Stage")

@@ -8,9 +8,10 @@ from typing import Any
 
 import tomli_w
 
-from evaluator.errors import InputError
-from evaluator.reading import parse_count
-from tournaments.results import Result
+from evaluator.support.errors import InputError
+from evaluator.support.reading import parse_count
+from harness.processes.supervisor import start_method
+from tournaments.results.standings import Result
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Watcher
 from tournaments.running.errors import RunError
@@ -19,15 +20,14 @@ from tournaments.running.loading import load_bots
 from tournaments.running.log import RunLog
 from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
 from tournaments.running.replayer import check_last_game
+from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.running.worker import start_method
-from tournaments.spec import Spec
 
 SPEC_FILE = "spec.toml"
 
 
 @dataclass
-class Venue:
+class Execution:
     """Where a run is played and who watches. None of this changes its results."""
 
     workers: Any = None
@@ -47,7 +47,7 @@ class Venue:
         return LocalPool(spec, log, min(self.workers, spec.format.games))
 
 
-def start(spec: Spec, venue: Venue, out: str | Path | None = None) -> Result:
+def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_unused(out)
     printed = load_bots(spec)
@@ -62,7 +62,7 @@ def start(spec: Spec, venue: Venue, out: str | Path | None = None) -> Result:
             _clear(folder, keep=existed)
             raise RunError(f"Cannot write to {folder}: {error}.") from None
         with store:
-            return _play(spec, store, venue, printed)
+            return _play(spec, store, execution, printed)
 
 
 def _clear(folder: Path, keep: bool) -> None:
@@ -74,7 +74,7 @@ def _clear(folder: Path, keep: bool) -> None:
             folder.rmdir()
 
 
-def go_on(folder: str | Path, venue: Venue, **length: Any) -> Result:
+def go_on(folder: str | Path, execution: Execution, **length: Any) -> Result:
     """Finish a run. `length` may raise its games, or its hands, or tighten its precision."""
     with Store.open(folder) as store, holding(store.folder):
         stored = store.spec()
@@ -90,7 +90,7 @@ def go_on(folder: str | Path, venue: Venue, **length: Any) -> Result:
                 _write_spec(store.folder, spec)
         except (OSError, sqlite3.Error) as error:
             raise RunError(f"Cannot write to {store.folder}: {error}.") from None
-        return _play(spec, store, venue, printed)
+        return _play(spec, store, execution, printed)
 
 
 def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
@@ -119,9 +119,9 @@ def _write_spec(folder: Path, spec: Spec) -> None:
     (folder / UNFINISHED).replace(folder / SPEC_FILE)
 
 
-def _play(spec: Spec, store: Store, venue: Venue, printed: str) -> Result:
+def _play(spec: Spec, store: Store, execution: Execution, printed: str) -> Result:
     with contextlib.closing(RunLog(store.folder)) as log:
         names = ", ".join(entrant.name for entrant in spec.entrants)
         log.write(f"{spec.format.title}. Bots: {names}. Seed {spec.seed}.")
         log.from_worker("loading", printed)
-        return Coordinator(spec, store, log, venue.watch).run(lambda: venue.pool(spec, log))
+        return Coordinator(spec, store, log, execution.watch).run(lambda: execution.pool(spec, log))

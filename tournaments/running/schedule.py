@@ -9,12 +9,12 @@ import collections
 import dataclasses
 from collections.abc import Iterator
 
-from harness.faults import MAX_STRIKES, Fault
+from harness.engine.faults import MAX_STRIKES, Fault
+from harness.processes.supervisor import Lost
 from tournaments.running.batches import Batch, Played, boundaries
 from tournaments.running.errors import RunError
 from tournaments.running.progress import Progress
-from tournaments.running.worker import Lost
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 _MOST_UNEXPLAINED_LOSSES = 8  # of one batch
 

@@ -11,14 +11,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from evaluator.errors import InputError
-from harness.faults import Fault
+from evaluator.support.errors import InputError
+from harness.engine.faults import Fault
 from tournaments.formats import Outcomes
-from tournaments.results import Result
+from tournaments.results.standings import Result
 from tournaments.running.batches import Batch, Played, unpack
 from tournaments.running.folder import UNFINISHED
 from tournaments.running.progress import Progress, result_of
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 FILE = "run.sqlite"
 FORMAT_VERSION = 1
@@ -213,10 +213,8 @@ class Store:
 
     def game(self, game: int) -> tuple[Batch, Outcomes] | None:
         """One game as a batch of its own, with its outcome; None if it has not been played."""
-        for batch, outcomes in self.batches(game):
-            if game < batch.first + batch.count:
-                return batch.game(game), outcomes[game - batch.first :][:1]
-        return None
+        stored = 0 <= game < self.progress().games
+        return next(self.stretch(range(game, game + 1))) if stored else None
 
     def outcomes(self) -> Outcomes:
         """Every game's outcome, in order."""

@@ -1,7 +1,7 @@
 """A league's ratings, the bots that they cannot tell apart, and the cycles that they hide.
 
 Bots are numbered from 0. `pairings[i, j]` is the sample of i's results against j, and each pair
-appears at most once, in either order. Pairings are taken to be independent of each other.
+appears at most once, in either order. Results are taken to be independent of each other.
 """
 
 import math
@@ -17,7 +17,7 @@ from tournaments.stats.intervals import Bounds, interval
 from tournaments.stats.quantiles import normal_radius
 from tournaments.stats.sample import Sample
 
-Pairings = Mapping[tuple[int, int], Sample]
+Results = Mapping[tuple[int, int], Sample]
 Floats = NDArray[np.float64]
 
 ELO_PER_LOGIT = 400 / math.log(10)
@@ -49,7 +49,7 @@ class Ratings:
 
 
 def bradley_terry(
-    bots: int, pairings: Pairings, *, level: float = 0.95, watched: bool = False
+    bots: int, pairings: Results, *, level: float = 0.95, watched: bool = False
 ) -> Ratings:
     """Fits P(i beats j) = 1 / (1 + 10 ^ ((elo[j] - elo[i]) / 400)) to scores from 0 to 1.
 
@@ -98,7 +98,7 @@ def bradley_terry(
 
 
 def cycles(
-    pairings: Pairings,
+    pairings: Results,
     bounds: Bounds = (0.0, 1.0),
     *,
     even: float = 0.5,
@@ -122,7 +122,7 @@ def cycles(
     return sorted(rings, key=lambda ring: (len(ring), ring))
 
 
-def _tables(bots: int, pairings: Pairings) -> tuple[Floats, Floats, Floats]:
+def _tables(bots: int, pairings: Results) -> tuple[Floats, Floats, Floats]:
     """Points won, squared residuals and units, by bot and opponent."""
     points, scatter, units = np.zeros((3, bots, bots))
     for (first, second), sample in pairings.items():

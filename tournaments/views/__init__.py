@@ -1,1 +1,1 @@
-"""What a person sees. Views take results and return rich renderables or text."""
+"""What a person sees: the terminal, plots and the HTML page."""

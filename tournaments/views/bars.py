@@ -1,10 +1,12 @@
-"""Intervals drawn as bars."""
+"""Intervals and amounts, drawn as bars."""
 
 from collections.abc import Sequence
 
 from rich.text import Text
 
-from tournaments.results import WIN_RATE, Standing
+from tournaments.results.standings import WIN_RATE, Standing
+
+_BARS = "▁▂▃▄▅▆▇█"
 
 
 def interval_bars(rows: Sequence[Standing], width: int) -> list[Text]:
@@ -40,3 +42,8 @@ def bar(
         cells[cell(mark)] = ("╋", "yellow") if low <= mark <= high else ("│", "yellow")
     cells[cell(value)] = ("●", "bold cyan")
     return Text.assemble(*cells)
+
+
+def height_bar(amount: float, largest: float) -> str:
+    """The height goes as the square root, so that one tall bar does not flatten the others."""
+    return _BARS[round((len(_BARS) - 1) * (amount / largest) ** 0.5)] if amount else "·"

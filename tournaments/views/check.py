@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.checking.report import Check, Comparison, Finding
-from tournaments.running.log import printable
+from evaluator.support.errors import printable
+from tournaments.checking.findings import Check, Finding, Rerun
 
 _KINDS = {"python": "plain Python", "compiled": "compiled", "push/fold": "push/fold"}
 
@@ -59,7 +59,7 @@ def _answers(check: Check) -> Iterator[Text]:
         yield _line("Compiles", "no")
         yield Text(printable(check.compile_error))
     elif check.compiles:
-        ready = check.kind == "python" and check.compiled_decides == Comparison(True)
+        ready = check.kind == "python" and check.compiled_decides == Rerun(True)
         yield _line("Compiles", "yes, if you add @compiled" if ready else "yes")
     if check.compiled_decides:
         yield from _comparison("Decides the same compiled", check.compiled_decides)
@@ -74,7 +74,7 @@ def _answers(check: Check) -> Iterator[Text]:
         yield _line("Time for a decision", ", ".join(speeds))
 
 
-def _comparison(question: str, comparison: Comparison) -> Iterator[Text]:
+def _comparison(question: str, comparison: Rerun) -> Iterator[Text]:
     yield _line(question, "yes" if comparison.same else "no")
     if not comparison.same:
         yield Text(comparison.detail)

@@ -3,15 +3,14 @@
 import itertools
 import operator
 from collections.abc import Callable
-from typing import Any
 
 from rich.text import Text
 
-from tournaments.results import WIN_RATE, Result
+from tournaments.results.parts import Pairing, Pairings
+from tournaments.results.standings import WIN_RATE, Result
 from tournaments.views.figures import compact
 from tournaments.views.leaderboard import shortened
 
-Pairing = dict[str, Any]  # an element of a league's "pairings"
 Cell = tuple[str, str]  # text and its style
 
 _MOST_NAME, _LEAST_NAME = 20, 8
@@ -24,10 +23,10 @@ def cross_table(result: Result, width: int) -> list[Text]:
     rates = result.standings[0].metric == WIN_RATE
     even, what = (0.5, "win rate (%)") if rates else (0.0, "bb/100")
     cells: dict[tuple[str, str], Pairing] = {}
-    for pairing in result.details["pairings"]:
-        if pairing["games"]:
-            cells[pairing["first"], pairing["second"]] = pairing
-            cells[pairing["second"], pairing["first"]] = _from_the_other_side(pairing, even)
+    for pairing in result.part(Pairings).pairings:
+        if pairing.games:
+            cells[pairing.first, pairing.second] = pairing
+            cells[pairing.second, pairing.first] = _from_the_other_side(pairing, even)
     digits = len(str(len(names)))
     margin = digits + 3  # the place, two spaces before the name and one after it
     longest = min(max(map(len, names)), _MOST_NAME)
@@ -44,13 +43,13 @@ def cross_table(result: Result, width: int) -> list[Text]:
         if not in_figures:
             return sign, _STYLES[sign]
         mark = {"·": "?", "!": "!"}.get(sign, " ")
-        return number(pairing["value"]) + mark, _STYLES[sign]
+        return number(pairing.value) + mark, _STYLES[sign]
 
     def predicted(pairing: Pairing) -> Cell:
-        exact = pairing["predicted"]
+        exact = pairing.predicted
         return "" if exact is None else f"({number(exact)})", "dim"
 
-    widest = max((len(number(it["value"])) for it in cells.values()), default=0)
+    widest = max((len(number(it.value)) for it in cells.values()), default=0)
     in_figures = cell >= widest + 2
     cell = cell if in_figures else min(max(cell, 1), 3)
     columns = names[: room // cell]
@@ -78,7 +77,7 @@ def cross_table(result: Result, width: int) -> list[Text]:
             has_predictions = True
     key = ["? not surely ahead or behind" if in_figures else "+ ahead, - behind, · not yet sure"]
     key += ["(predicted)"] * has_predictions
-    key += ["! disagrees with its prediction"] * any(it["disagrees"] for it in cells.values())
+    key += ["! disagrees with its prediction"] * any(it.disagrees for it in cells.values())
     key += [f"the first {len(columns)} columns; --json has all"] * (len(columns) < len(names))
     return [*lines, Text("; ".join(key), "dim")]
 
@@ -92,15 +91,12 @@ def _headings(columns: int, cell: int, in_figures: bool) -> list[str]:
 
 
 def _sign(pairing: Pairing, even: float) -> str:
-    if pairing["disagrees"]:
+    if pairing.disagrees:
         return "!"
-    return "+" if pairing["low"] > even else "-" if pairing["high"] < even else "·"
+    return "+" if pairing.low > even else "-" if pairing.high < even else "·"
 
 
 def _from_the_other_side(pairing: Pairing, even: float) -> Pairing:
-    swapped = {"value": "value", "low": "high", "high": "low", "predicted": "predicted"}
-    return pairing | {
-        key: 2 * even - pairing[source]
-        for key, source in swapped.items()
-        if pairing[source] is not None
-    }
+    value, low, high = (2 * even - it for it in (pairing.value, pairing.high, pairing.low))
+    exact = None if pairing.predicted is None else 2 * even - pairing.predicted
+    return pairing._replace(value=value, low=low, high=high, predicted=exact)

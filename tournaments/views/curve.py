@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from tournaments.results import Standing
+from tournaments.results.standings import Standing
 from tournaments.views.figures import figure
 from tournaments.views.leaderboard import shortened
 

@@ -1,6 +1,6 @@
 """Numbers as short text."""
 
-from tournaments.results import WIN_RATE, Standing
+from tournaments.results.standings import WIN_RATE, Standing
 
 
 def compact(number: float, *, signed: bool = False) -> str:

@@ -14,7 +14,8 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.results import WIN_RATE, Result, Standing
+from tournaments.results.parts import Style, WinLoss
+from tournaments.results.standings import WIN_RATE, Result, Standing
 from tournaments.views.bars import interval_bars
 from tournaments.views.figures import compact, duration, figure, half_width, share
 
@@ -54,7 +55,7 @@ class Leaderboard:
                 yield Text(f"{standing.bot} disagrees with its prediction.", style="bold red")
 
     def _panels(self, width: int) -> list[RenderableType]:
-        counted = any("vpip" in standing.details for standing in self.result.standings)
+        counted = any(standing.find(Style) for standing in self.result.standings)
         styles = [_styles(self.result)] if counted else []
         return [*_from_board(self.result, "panels", [], width), *styles]
 
@@ -113,10 +114,9 @@ def _from_board(result: Result, name: str, default: Any, *more: Any) -> Any:
 def _columns(result: Result) -> list[Column]:
     rows = result.standings
     heading = "win rate" if rows[0].metric == WIN_RATE else "bb/100"
+    record = [Column("record", _record, True)] if rows[0].find(WinLoss) else []
     columns = [
-        *_from_board(
-            result, "columns", [Column("record", _record, True)] * ("wins" in rows[0].details)
-        ),
+        *_from_board(result, "columns", record),
         Column(heading, lambda row: Text(figure(row.value, row) if result.games else "", "bold")),
         Column("±", lambda row: half_width(row) if result.games else ""),
     ]
@@ -127,10 +127,9 @@ def _columns(result: Result) -> list[Column]:
 
 
 def _record(row: Standing) -> str:
-    counts = [row.details.get(key) for key in ("wins", "losses")] + [
-        row.details.get("draws") or None
-    ]
-    return "-".join(f"{it:,}" if it < 10**6 else compact(it) for it in counts if it is not None)
+    wins, losses, draws = row.part(WinLoss)
+    counts = (wins, losses, draws) if draws else (wins, losses)
+    return "-".join(f"{it:,}" if it < 10**6 else compact(it) for it in counts)
 
 
 def _errors_away(row: Standing) -> Text:
@@ -144,20 +143,12 @@ def _faults(row: Standing) -> Text:
 
 
 def _styles(result: Result) -> Table:
-    headings = {
-        "vpip": "VPIP",
-        "pfr": "PFR",
-        "aggression": "aggression",
-        "showdown_rate": "showdown",
-    }
     table = Table(box=None, pad_edge=False, header_style="dim")
     table.add_column("style")
-    for heading in headings.values():
+    for heading in ("VPIP", "PFR", "aggression", "showdown"):
         table.add_column(heading, justify="right")
     for row in result.standings:
-        table.add_row(
-            Text(shortened(row.bot, _MOST_NAME)), *(share(row.details[it]) for it in headings)
-        )
+        table.add_row(Text(shortened(row.bot, _MOST_NAME)), *map(share, row.part(Style)))
     return table
 
 

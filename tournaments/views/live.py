@@ -9,7 +9,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.results import Result
+from tournaments.results.standings import Result
 from tournaments.views.figures import compact, duration, figure, half_width
 from tournaments.views.leaderboard import Leaderboard, shortened
 

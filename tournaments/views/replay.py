@@ -8,9 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from evaluator import describe, evaluate
-from harness.actions import CALL, CHECK, FOLD
+from evaluator.support.errors import on_one_line
 from harness.histories import STREET_NAMES, HandHistory, Move
-from tournaments.reports.steps import Step, board_on, equities, steps
+from harness.rules.actions import CALL, CHECK, FOLD
+from tournaments.analysis.steps import Step, board_on, equities, steps
 from tournaments.views.cards import cards_view
 from tournaments.views.leaderboard import shortened
 
@@ -22,7 +23,7 @@ class HandView:
         self.hand, self.title, self.steps = hand, title, steps(hand)
         copies = Counter(seat.name for seat in hand.seats.values())
         self._names = {
-            number: printable(seat.name) + (f"[{seat.id}]" if copies[seat.name] > 1 else "")
+            number: on_one_line(seat.name) + (f"[{seat.id}]" if copies[seat.name] > 1 else "")
             for number, seat in hand.seats.items()
         }
 
@@ -49,7 +50,7 @@ class HandView:
             parts.append(f"ante {self._chips(hand.ante)}")
         if hand.players_left > 2:
             parts.append(f"{hand.players_left:,} players left")
-        return Text.assemble((printable(self.title), "bold"), f": {', '.join(parts)}")
+        return Text.assemble((on_one_line(self.title), "bold"), f": {', '.join(parts)}")
 
     def table(self, step: Step) -> Group:
         board = board_on(self.hand, step.street)
@@ -97,9 +98,9 @@ class HandView:
         verb = verbs.get(move.kind, f"bets {amount}" if opens else f"raises to {amount}")
         yield Text(f"  {self._names[move.seat]} {verb}{' and is all in' * move.all_in}")
         if move.note:
-            yield Text(f"    note: {printable(move.note)}", "italic cyan")
+            yield Text(f"    note: {on_one_line(move.note)}", "italic cyan")
         if move.fault:
-            yield Text(f"    fault: {printable(move.fault)}", "red")
+            yield Text(f"    fault: {on_one_line(move.fault)}", "red")
 
     def _ending(self, step: Step) -> Iterator[Text]:
         hand = self.hand
@@ -117,7 +118,7 @@ class HandView:
             yield Text("The history does not say how the hand ended.", "yellow")
         for each in hand.seats.values():
             if each.fault:
-                yield Text(f"  {self._names[each.number]}, fault: {printable(each.fault)}", "red")
+                yield Text(f"  {self._names[each.number]}, fault: {on_one_line(each.fault)}", "red")
 
     def _seats(self, step: Step, *, at_start: bool = False) -> Table:
         """`at_start` shows the stacks before posting, and nothing that only a screen needs."""
@@ -158,8 +159,3 @@ class HandView:
     def _chips(self, chips: int, sign: str = "") -> str:
         places = self.hand.decimals
         return f"{chips / 10**places:{sign},.{places}f}" if places else f"{chips:{sign},}"
-
-
-def printable(text: str) -> str:
-    """A bot's or a file's words, which must not move the cursor."""
-    return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)

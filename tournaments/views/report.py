@@ -9,9 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from evaluator.cards import CLASS_NAMES, RANKS
-from tournaments.reports import wording
-from tournaments.reports.breakdowns import Breakdown, CostlyHand, Row
-from tournaments.reports.report import Report
+from tournaments.analysis.breakdowns import Breakdown, CostlyHand, Rate
+from tournaments.analysis.report import Report
+from tournaments.views import wording
 from tournaments.views.cards import cards_view
 from tournaments.views.leaderboard import shortened
 
@@ -36,7 +36,7 @@ def breakdown_views(report: Report) -> Iterator[RenderableType]:
             yield from _costly(report.result.run, costly)
 
 
-def results_grid(rows: dict[str, Row]) -> Text:
+def results_grid(rows: dict[str, Rate]) -> Text:
     """A dot is a hand that was never dealt."""
     ranks = RANKS[::-1]
     text = Text(no_wrap=True, overflow="crop")
@@ -51,7 +51,7 @@ def results_grid(rows: dict[str, Row]) -> Text:
     return text
 
 
-def _style(row: Row) -> str:
+def _style(row: Rate) -> str:
     return ("green" if row.low > 0 else "red") if row.is_clear else ""
 
 

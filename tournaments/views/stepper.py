@@ -6,7 +6,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderResult
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.views.keys import key_presses
 from tournaments.views.replay import HandView
 

@@ -11,12 +11,12 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.histories.rounds import Finish, Round
+from tournaments.analysis.rounds import Finish, Round
+from tournaments.options import declared
+from tournaments.views.bars import height_bar
 from tournaments.views.figures import compact
-from tournaments.views.heights import height_bar
 from tournaments.views.leaderboard import shortened
 
-PACE = 0.4  # seconds a round
 _LEADERS = 8
 _NAME = 16
 _LINES_AROUND_TABLES = _LEADERS + 8
@@ -33,7 +33,9 @@ def show_tournament(console: Console, rounds: Iterable[Round], pace: float | Non
     with Live(
         console=console, auto_refresh=False, redirect_stdout=False, redirect_stderr=False
     ) as live:
-        for now, news in _with_news(rounds, PACE if pace is None else pace, brief=True):
+        for now, news in _with_news(
+            rounds, declared.PACE.default if pace is None else pace, brief=True
+        ):
             latest.extend(news)
             live.update(screen(now, latest, console.width, console.height), refresh=True)
     console.print()

@@ -3,8 +3,8 @@
 from rich.console import Group
 from rich.text import Text
 
+from evaluator.support.errors import printable
 from harness.histories import Verdict, Verification
-from tournaments.running.log import printable
 
 _STYLES = {"agree": "green", "differ": "red", "illegal": "red", "unchecked": "yellow"}
 

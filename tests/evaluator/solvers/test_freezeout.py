@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from evaluator.cards import parse_class
-from evaluator.errors import InputError
 from evaluator.solvers import Opponent, Strategy, freezeout, solve_freezeout, solve_pushfold
+from evaluator.support.errors import InputError
 from tests.evaluator.solvers import naive
 
 

@@ -9,16 +9,16 @@ import pytest
 
 import tournaments
 from evaluator import parse_cards
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from harness import Bot
-from harness.games import play_cash_hand
-from harness.play import clear_seats, enter
-from harness.programs.acpc import Game
+from harness.engine.games import play_cash_hand
+from harness.engine.play import clear_seats, enter
+from harness.programs.acpc import GameDefinition
 from harness.rules.posting import set_stakes
 from tests.harness.programs.scripts import PYTHON
 from tests.harness.seating import seat
 from tournaments.running.connecting import connect
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 HEADS_UP = "holdem.nolimit.2p.reverse_blinds.game"
 
@@ -49,19 +49,19 @@ def play_deals(bots, decks, stack=20_000, small_blind=50, big_blind=100):
     table, seats, won = lineup.table, len(bots), []
     with contextlib.closing(lineup):
         clear_seats(table, seats)
-        set_stakes(table, small_blind, big_blind, 0)
-        table.stacked = True
+        set_stakes(table.hand, small_blind, big_blind, 0)
+        table.hand.stacked = True
         for place, player in enumerate(lineup.players):
             enter(table, player, place)
             table.player[place] = lineup.players.ctypes.data + place * lineup.players.itemsize
-            table.id[place] = place
-        table.dealt = table.listeners = 2**seats - 1
+            table.hand.id[place] = place
+        table.hand.dealt = table.listeners = 2**seats - 1
         for hand, text in enumerate(decks):
             cards, turned = parse_cards(text), 2 * (-hand % seats)
             deck = [*cards[turned : 2 * seats], *cards[:turned], *cards[2 * seats :]]
-            table.deck[:52] = list(dict.fromkeys([*deck, *range(52)]))
+            table.hand.deck[:52] = list(dict.fromkeys([*deck, *range(52)]))
             play_cash_hand(table, stack, (hand - 1) % seats)
-            won.append(int(table.stack[0]) - stack)
+            won.append(int(table.hand.stack[0]) - stack)
     return won, lineup.take_faults()[0]
 
 
@@ -180,7 +180,7 @@ def test_a_client_plays_a_run_on_a_loopback_port_with_the_game_file_that_we_writ
 @pytest.mark.parametrize("file", [HEADS_UP, "holdem.nolimit.3p.game"])
 def test_the_standard_game_files_read_and_write_back(outside_data, file):
     path = outside_data / "acpc" / file
-    assert Game.read(path).definition.split() == path.read_text().split()
+    assert GameDefinition.read(path).definition.split() == path.read_text().split()
 
 
 @pytest.mark.parametrize(
@@ -195,9 +195,9 @@ def test_the_standard_game_files_read_and_write_back(outside_data, file):
     ],
 )
 def test_a_game_file_that_we_do_not_play_is_refused(old, new, reason):
-    Path("odd.game").write_text(Game(2, 200, 1, 2).definition.replace(old, new))
+    Path("odd.game").write_text(GameDefinition(2, 200, 1, 2).definition.replace(old, new))
     with pytest.raises(InputError, match=reason):
-        Game.read("odd.game")
+        GameDefinition.read("odd.game")
 
 
 @contextlib.contextmanager
@@ -249,7 +249,7 @@ def test_as_client_we_send_the_stored_transcript_line_for_line(transcript, logge
 
 
 def test_the_command_plays_a_push_fold_bot_and_prints_json(railbird):
-    Path("small.game").write_text(Game(2, 200, 1, 2).definition)
+    Path("small.game").write_text(GameDefinition(2, 200, 1, 2).definition)
     script = [("TO", "MATCHSTATE:1:0::|AcAd"), ("FROM", ""), ("TO", "MATCHSTATE:1:0:r200f:|AcAd")]
     with dealer(script) as (port, heard):
         done = railbird("connect", "bob", "127.0.0.1", port, "--game", "small.game", "--json")
@@ -262,20 +262,20 @@ def test_the_command_plays_a_push_fold_bot_and_prints_json(railbird):
     ["hello", "MATCHSTATE:0:0:r900:AcAd|", "MATCHSTATE:0:0::AcAd||", "MATCHSTATE:0:0:cc/:AcAd|"],
 )
 def test_a_dealer_of_another_game_is_named_as_the_cause(line):
-    Path("small.game").write_text(Game(2, 200, 1, 2).definition)
+    Path("small.game").write_text(GameDefinition(2, 200, 1, 2).definition)
     with dealer([("TO", line)]) as (port, _), pytest.raises(InputError, match="Is it dealing"):
         connect("bob", "127.0.0.1", port, game="small.game")
 
 
 def test_a_dealer_that_deals_nothing_leaves_the_match_incomplete():
-    Path("small.game").write_text(Game(2, 200, 1, 2).definition)
+    Path("small.game").write_text(GameDefinition(2, 200, 1, 2).definition)
     with dealer([]) as (port, _):
         match = connect("bob", "127.0.0.1", port, game="small.game")
     assert json.loads(json.dumps(match.to_json(), allow_nan=False))["complete"] is False
 
 
 def test_a_port_with_no_dealer_is_bad_input():
-    Path("small.game").write_text(Game(2, 200, 1, 2).definition)
+    Path("small.game").write_text(GameDefinition(2, 200, 1, 2).definition)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="Cannot reach a dealer"):

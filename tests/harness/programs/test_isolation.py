@@ -8,7 +8,7 @@ import pytest
 
 import tournaments
 from bots import Station
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from harness import Bot
 from tests.harness.seating import seat
 from tournaments.entrants.entrant import Entrant
@@ -98,7 +98,7 @@ class Spy(Bot):
         found = {
             "text": [*sys.orig_argv, *os.environ.values()],
             "bots": [type(bot).__name__ for it in lineups for bot in it.bots],
-            "deck": [int(it.table.deck.sum() + it.table.deal_key) for it in lineups],
+            "deck": [int(it.table.hand.deck.sum() + it.table.deal_key) for it in lineups],
             "modules": [getattr(it, "__file__", "") for it in sys.modules.values()],
             "open": [it.path for it in __import__("psutil").Process().open_files()],
         }

@@ -1,15 +1,12 @@
 """Programs in real runs: strikes, the log, resuming, and what is left afterwards."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import tournaments
-from evaluator.errors import InputError
-from tests.conftest import ROOT
+from evaluator.support.errors import InputError
+from tests.command import started
 from tests.harness.programs.scripts import PYTHON, eventually, is_gone, program, seen
 from tournaments.entrants.entrant import Entrant
 
@@ -74,12 +71,8 @@ def test_not_even_a_grandchild_outlives_a_killed_run(command):
     if command == "debug":
         arguments = ["debug", tournaments.cash(bot, "station", workers=1, **SMALL).run]
     Path("hang").touch()
-    words = [sys.executable, "-P", "-m", "tournaments", *arguments]
-    with subprocess.Popen(words, env=os.environ | {"PYTHONPATH": str(ROOT)}) as run:
-        try:
-            assert eventually(lambda: len(list(Path().glob("hung-*"))) == 2, 300)
-        finally:
-            run.kill()
+    with started(".", *arguments):
+        assert eventually(lambda: len(list(Path().glob("hung-*"))) == 2, 300)
     assert eventually(lambda: all(is_gone(int(it.name[5:])) for it in Path().glob("hung-*")), 10)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from evaluator import InputError
 from harness.testing import make_spot
-from tournaments.checking.watching import check
+from tournaments.checking.api import check
 
 HEADER = "import ctypes, os, sys\nfrom harness import *\n"
 

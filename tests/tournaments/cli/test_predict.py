@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.predicting.api import exploit, predict
 
 CHATTY = """

@@ -2,7 +2,7 @@ import pytest
 
 import tournaments
 from evaluator import InputError
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 SMALL = {"stack": 10, "seed": 1, "workers": 1}
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.cli.commands.solve import solve
 
 MIXED = "--raise-call 22+,A8o+,A2s+,KT+ --raise-fold 45s-QJs,68s-QTs,89o-QJo,T8o-QTo"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tournaments.running.batches import Batch, boundaries, play_batch
 from tournaments.running.progress import Progress, result_of
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 
 def spec_of(format, *bots, **options):

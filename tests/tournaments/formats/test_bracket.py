@@ -4,11 +4,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tests.tournaments.formats.newcomer import Newcomer
 from tests.tournaments.formats.playing import near, outcomes_of, played, spec_of
-from tournaments.formats._parts import draws
-from tournaments.formats._parts.draws import first_round, title_chances
+from tournaments.formats.parts import draws
+from tournaments.formats.parts.draws import first_round, title_chances
 
 
 def naive_title_chances(beats, counts):

@@ -1,17 +1,15 @@
 import json
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
 import tournaments
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from harness import Bot
 from tests.harness.seating import seat
-from tournaments.games.cash import CashGame
-from tournaments.options import Options
+from tournaments.formats.games.cash import CashGame
+from tournaments.options.reading import Options
 
 
 class Diarist(Bot):
@@ -90,12 +88,12 @@ def test_luck_is_not_invented_where_there_is_none(stack):
     assert games["adjusted"][:, 0].tolist() == [1500] * 5
 
 
-def test_a_raw_run_does_not_load_the_adjustment():
-    script = (
-        "import sys; from tests.harness.seating import seat; seat('bob', 'bob', raw=True); "
-        "sys.exit('tournaments.luck.games' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
+def test_a_raw_run_does_not_compile_the_adjustment(railbird, tmp_path):
+    cache = {"RAILBIRD_CACHE": str(tmp_path / "cache")}
+    assert railbird("cash", "bob", "bob", "--raw", "--hands", 2, env=cache).returncode == 0
+    kernels = {file.name.partition("-")[0] for file in (tmp_path / "cache/kernels").iterdir()}
+    assert "play_hand" in kernels
+    assert "find_shares" not in kernels
 
 
 def test_the_command_shows_raw_adjusted_predicted_and_the_saving(railbird):

@@ -4,9 +4,9 @@ import pytest
 
 import tournaments
 from benchmarks.verdicts import CASES, study
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tests.tournaments.formats.playing import outcomes_of, played, spec_of
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 GOOD, BAD = 'shover("45%")', 'shover("8%")'
 SHORT = {"stack": 20, "game_hands": 100}

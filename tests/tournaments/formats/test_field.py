@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.formats.field import against_knockout
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 from tournaments.stats import Sample
 
 
@@ -50,24 +50,26 @@ def test_the_ratios_interval_carries_the_error_of_the_heads_up_chance():
     covered = 0
     for _ in range(300):
         wins = record(generator.binomial(10**6, chance**6), 10**6)
-        row = against_knockout(wins, 64, record(generator.binomial(500, chance), 500), None, False)
-        covered += row["ratio"]["low"] <= 1 <= row["ratio"]["high"]
-        assert (row["verdict"] == "unsettled") == (row["ratio"]["low"] <= 1 <= row["ratio"]["high"])
+        row = against_knockout(
+            "tag", wins, 64, record(generator.binomial(500, chance), 500), None, False
+        )
+        covered += row.ratio.low <= 1 <= row.ratio.high
+        assert (row.verdict == "unsettled") == (row.ratio.low <= 1 <= row.ratio.high)
     assert covered >= 0.95 * 300
 
 
 @pytest.mark.parametrize(("wins", "verdict"), [(90, "less"), (125, "unsettled"), (160, "more")])
 def test_verdicts(wins, verdict):
-    assert against_knockout(record(wins, 1000), 8, Sample(), 0.5, False)["verdict"] == verdict
+    assert against_knockout("tag", record(wins, 1000), 8, Sample(), 0.5, False).verdict == verdict
 
 
 def test_no_wins_give_a_bound():
-    row = against_knockout(record(0, 10_000), 512, Sample(), 0.34, False)
-    assert row["too_rare"]
+    row = against_knockout("tag", record(0, 10_000), 512, Sample(), 0.34, False)
+    assert row.too_rare
     exact = 1 - 0.025 ** (1 / 10_000)  # Clopper-Pearson's
-    assert row["tournament"]["high"] == pytest.approx(exact, rel=0.001)
-    assert row["ratio"]["value"] is None
-    assert row["verdict"] == "unsettled"
+    assert row.tournament.high == pytest.approx(exact, rel=0.001)
+    assert row.ratio.value is None
+    assert row.verdict == "unsettled"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tournaments
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tests.tournaments.formats.newcomer import Newcomer
 from tests.tournaments.formats.playing import near, outcomes_of, played, spec_of
 from tournaments.stats import Sample, interval

@@ -8,9 +8,9 @@ import pytest
 from rich.console import Console
 
 import tournaments
-from evaluator.errors import InputError
-from tournaments.histories.rounds import tournament_rounds
-from tournaments.spec import Spec
+from evaluator.support.errors import InputError
+from tournaments.analysis.rounds import tournament_rounds
+from tournaments.running.spec import Spec
 from tournaments.views.leaderboard import Leaderboard
 from tournaments.views.tournament import show_tournament
 

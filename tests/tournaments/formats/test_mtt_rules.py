@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness import Bot
-from harness.faults import MAX_STRIKES, Fault
-from tournaments.histories.rounds import play_rounds
-from tournaments.spec import Spec
+from harness.engine.faults import MAX_STRIKES, Fault
+from tournaments.analysis.rounds import play_rounds
+from tournaments.running.spec import Spec
 
 FIELD = ("random", "shover(range='12%')", "station", "caller", "bob")
 
@@ -40,7 +40,7 @@ class Observed:
     def __init__(self, bots, game=0, forced=(), strikes=None, **options):
         self.spec = Spec({"format": "mtt", "bots": bots, "seed": 1, **options})
         self.mtt, lineup, played = self.spec.format, self.spec.lineup(), []
-        self.seats, table = self.mtt.conditions.seats, lineup.table
+        self.seats, table = self.mtt.conditions.seats, lineup.table.hand
 
         def record(_):
             seats = {seat: int(entry) for seat, entry in enumerate(table.id) if entry >= 0}
@@ -49,7 +49,7 @@ class Observed:
             played.append(Hand(seats, *blinds, stakes, table.players_left, table.total_chips))
             return 0
 
-        table.recorder = lineup.context.hold(record)
+        lineup.table.recorder = lineup.context.hold(record)
         lineup.force(forced, strikes or [0] * len(bots))
         self.rounds, self.hands = [], []
         for now in play_rounds(self.mtt, lineup, game):

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from evaluator.errors import InputError
 from evaluator.solvers import solve_shortstack
+from evaluator.support.errors import InputError
 from harness import Bot, compiled
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 MIXED = 'raiser(raise_call="22+,A8o+,A2s+,KT+", raise_fold="45s-QJs,68s-QTs,89o-QJo,T8o-QTo")'
 REPLY = 'reshover(against_call="22+,A8o+,A2s+,KT+", against_fold="45s-QJs,68s-QTs,89o-QJo,T8o-QTo")'

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import tournaments
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from harness import PushFoldBot
 from tests.tournaments.formats.playing import outcomes_of, played, spec_of
-from tournaments.formats._parts.grid import read_values
-from tournaments.spec import Spec
+from tournaments.formats.parts.grid import read_values
+from tournaments.running.spec import Spec
 
 SHORT = {"stack": 20, "game_hands": 100, "raw": True}
 CAREFUL = f"{__file__}::Careful"

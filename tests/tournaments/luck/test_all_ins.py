@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from evaluator import equity, parse_cards, strength
-from evaluator.jit import kernel
 from evaluator.ranking import hand_of
+from evaluator.support.jit import kernel
+from evaluator.support.records import new_record, new_records
 from harness import Bot
-from harness.native.records import new_record, new_records
 from tests.harness.seating import seat
-from tournaments.luck.exact import Known, find_preflop_shares
+from tournaments.luck.exact import CachedShares, find_preflop_shares
 from tournaments.luck.terms import Luck
 
 FIELDS = "seats", "live", "hole", "board", "paid", "dead_money"
@@ -35,8 +35,8 @@ def one_hand_games(*bots, games, **options):
     spec, lineup = seat(*bots, hands=games, game_hands=1, adjust="all-ins", **options)
     for game in range(games):
         outcome = spec.format.play(lineup, game, 1)[0]
-        entries = lineup.table.id[: len(bots)]
-        table = SimpleNamespace(**{name: lineup.table[name].tolist() for name in FIELDS})
+        entries = lineup.table.hand.id[: len(bots)]
+        table = SimpleNamespace(**{name: lineup.table.hand[name].tolist() for name in FIELDS})
         yield table, outcome["adjusted"][entries], outcome["won"][entries]
 
 
@@ -100,7 +100,7 @@ def preflop_shares(cards, known):
 
 def test_the_cache_has_one_entry_for_all_suits_and_seats_and_changes_nothing():
     cards, other = parse_cards("AsKs QhQd 7s6h 2s2c"), parse_cards("AsKs QhQd 7s6h 2d2c")
-    known, tiny = new_records(Known, 1024), new_records(Known, 1)
+    known, tiny = new_records(CachedShares, 1024), new_records(CachedShares, 1)
     shares = preflop_shares(cards, known)
     for suits in permutations(range(4)):
         renamed = [card // 4 * 4 + suits[card % 4] for card in cards[2:6] + cards[:2] + cards[6:]]

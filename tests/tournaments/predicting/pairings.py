@@ -4,8 +4,8 @@ import numpy as np
 
 import bots
 from harness import PushFoldBot
-from harness.stakes import Stakes
-from tournaments.spec import Spec
+from harness.rules.stakes import Stakes
+from tournaments.running.spec import Spec
 
 PUSH_FOLD = [name for name in bots.NAMES if issubclass(bots.built_in(name), PushFoldBot)]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evaluator.solvers import solve_shover
-from harness.stakes import Stakes
+from harness.rules.stakes import Stakes
 from tests.tournaments.predicting.pairings import (
     PUSH_FOLD,
     STRUCTURES,
@@ -13,7 +13,8 @@ from tests.tournaments.predicting.pairings import (
     errors_off,
     played,
 )
-from tournaments.predicting import NoPrediction, cash_prediction, freezeout_prediction
+from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
+from tournaments.predicting.refusals import NoPrediction
 
 PAIRINGS = list(itertools.combinations_with_replacement(PUSH_FOLD, 2))
 GAMES = 20_000

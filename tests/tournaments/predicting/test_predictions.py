@@ -4,18 +4,17 @@ import numpy as np
 import pytest
 
 from bots import Alice, Bob, Caller, Folder, Nash, Shover, Station
-from evaluator.errors import InputError
 from evaluator.solvers import Chain, Opponent, Strategy, share, solve_freezeout, solve_pushfold
+from evaluator.support.errors import InputError
 from harness import ChartBot, PushFoldBot
-from harness.stakes import Stakes
+from harness.rules.stakes import Stakes
 from tests.tournaments.predicting.pairings import STRUCTURES, Waverer
-from tournaments.predicting import (
-    NoPrediction,
+from tournaments.predicting.predictions import (
     cash_prediction,
     freezeout_prediction,
     heads_up_chance,
-    is_predictable,
 )
+from tournaments.predicting.refusals import NoPrediction, is_predictable
 
 BLINDS, ANTE = Stakes(1, 2), Stakes(ante=1)
 

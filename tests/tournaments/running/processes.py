@@ -1,20 +1,13 @@
 """Real runs in real processes, for tests that interrupt them."""
 
-import contextlib
 import json
-import os
-import subprocess
-import sys
 import textwrap
 import time
 
 import psutil
 
 from evaluator import InputError
-from tests.conftest import ROOT
 from tournaments.running.store import Store
-
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "80"}
 
 
 def write_bot(folder, body, name="mine.py", *, top="", decorator=""):
@@ -37,19 +30,6 @@ def answer(finished, status=0):
 
 def row(result, bot):
     return next(each for each in result["standings"] if each["bot"] == bot)
-
-
-@contextlib.contextmanager
-def started(folder, *arguments, env=None, **popen):
-    """The command, still running. It is killed at the end if need be."""
-    command = [sys.executable, "-P", "-m", "tournaments", *map(str, arguments)]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    variables = ENVIRONMENT | (env or {})
-    with subprocess.Popen(command, cwd=folder, env=variables, **pipes, **popen) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def wait_until(condition, seconds=240):

@@ -2,7 +2,8 @@ import shlex
 
 import pytest
 
-from tests.tournaments.running.processes import answer, row, started, write_bot
+from tests.command import started
+from tests.tournaments.running.processes import answer, row, write_bot
 
 MATCH = ("match", "mine.py", "random", "--games", 40, "--seed", 3, "--stack", 20, "--json")
 RARELY = "if spot.hand_class % 20 == 0 and spot.street == 0:"

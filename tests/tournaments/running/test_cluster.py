@@ -10,14 +10,12 @@ import sys
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.command import ROOT, environment, started
 from tests.tournaments.running.processes import (
-    ENVIRONMENT,
     all_gone,
     answer,
     descendants,
     row,
-    started,
     stored_games,
     wait_until,
     write_bot,
@@ -41,7 +39,7 @@ def dask(*arguments, cwd, env=None):
     ]
     command += ["--dashboard-address", "127.0.0.1:0"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT | (env or {}), **quiet) as process:
+    with subprocess.Popen(command, cwd=cwd, env=environment(**env or {}), **quiet) as process:
         try:
             yield process
         finally:

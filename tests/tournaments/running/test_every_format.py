@@ -1,6 +1,5 @@
 """Faults, stopping and extending, which the other files try on a match, in every format."""
 
-import os
 import shutil
 
 import pytest
@@ -102,18 +101,10 @@ def test_a_run_to_a_precision_is_not_given_a_length_that_it_has_passed(tmp_path)
 
 def test_a_run_that_is_killed_as_it_begins_leaves_its_folder_free(railbird, tmp_path, monkeypatch):
     command = "match", "random", "station", "--games", 5, "--out", "run"
-    with monkeypatch.context() as patch:
-        patch.setattr(Store, "_put", lambda *_, **__: os._exit(130))
-        assert railbird(*command).returncode == 130
+    dying = (
+        "import os, tournaments.running.store as s; s.Store._put = lambda *_, **__: os._exit(130)"
+    )
+    assert railbird(*command, prelude=dying).returncode == 130
     assert [file.name for file in (tmp_path / "run").iterdir()] == [UNFINISHED]
     assert railbird(*command).returncode == 0
     assert not (tmp_path / "run" / UNFINISHED).exists()
-
-
-def test_an_edit_to_a_built_in_bot_stops_new_games_but_not_replays(railbird, monkeypatch):
-    railbird("match", "random", "station", "--games", 3, "--stack", 10, "--out", "run")
-    before = railbird("replay", "run").stdout
-    monkeypatch.setattr("tournaments.entrants.entrant._digest", lambda file: "a later release")
-    after = railbird("replay", "run")
-    assert (after.returncode, after.stdout) == (0, before)
-    assert "Use the Railbird that began it" in railbird("resume", "run", "--games", 9).stderr

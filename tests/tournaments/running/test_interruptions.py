@@ -8,11 +8,11 @@ import pytest
 
 import tournaments
 from evaluator import InputError
+from tests.command import started
 from tests.tournaments.running.processes import (
     all_gone,
     answer,
     descendants,
-    started,
     stored_games,
     wait_until,
     write_bot,

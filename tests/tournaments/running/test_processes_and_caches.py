@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.conftest import ROOT
-from tests.tournaments.running.processes import ENVIRONMENT, answer, row, started, write_bot
+from tests.command import ROOT, environment, started
+from tests.tournaments.running.processes import answer, row, write_bot
 
 OPTIONS = ("--games", 60, "--seed", 9, "--stack", 20, "--json")
 
@@ -38,15 +38,15 @@ def test_two_cold_starts_at_once_from_a_read_only_install(railbird, tmp_path):
             ROOT / package, install / package, ignore=shutil.ignore_patterns("__pycache__")
         )
     before = sorted(install.rglob("*"))
-    environment = {
+    variables = {
         "PYTHONPATH": str(install),
         "PYTHONDONTWRITEBYTECODE": "1",
         "RAILBIRD_CACHE": str(tmp_path / "cache"),
     }
     command = ("match", "station", "bob", *OPTIONS)
     with (
-        started(tmp_path, *command, env=environment) as one,
-        started(tmp_path, *command, env=environment) as two,
+        started(tmp_path, *command, env=variables) as one,
+        started(tmp_path, *command, env=variables) as two,
     ):
         outputs = [one.communicate(), two.communicate()]
     expected = answer(railbird(*command))["standings"]
@@ -54,11 +54,11 @@ def test_two_cold_starts_at_once_from_a_read_only_install(railbird, tmp_path):
     assert all("Compiling" in said for _, said in outputs)
     assert sorted(install.rglob("*")) == before
 
-    warm = railbird(*command, env=environment)
+    warm = railbird(*command, env=variables)
     assert (answer(warm)["standings"], "Compiling" in warm.stderr) == (expected, False)
     for entry in (tmp_path / "cache/kernels").glob("act-*"):
         entry.write_bytes(entry.read_bytes()[:-9])
-    assert answer(railbird(*command, env=environment))["standings"] == expected
+    assert answer(railbird(*command, env=variables))["standings"] == expected
 
 
 @pytest.mark.parametrize("is_package", [False, True])
@@ -70,9 +70,9 @@ def test_a_users_own_bots_folder_and_the_roster_live_together(railbird, tmp_path
         (tmp_path / "bots/__init__.py").touch()
     expected = row(answer(railbird("match", "folder", "bob", *OPTIONS)), "bob")["wins"]
     for name in ("bots/bob.py", "bots.bob::Mine"):
-        environment = {"PYTHONPATH": f"{tmp_path}:{ROOT}"}  # as under `python -m`
+        variables = {"PYTHONPATH": f"{tmp_path}:{ROOT}"}  # as under `python -m`
         assert (
-            row(answer(railbird("match", name, "bob", *OPTIONS, env=environment)), "bob")["wins"]
+            row(answer(railbird("match", name, "bob", *OPTIONS, env=variables)), "bob")["wins"]
             == expected
         )
 
@@ -92,4 +92,4 @@ assert "Mine" in tournaments.report(result).to_json()["breakdowns"]
 
 
 def test_a_bot_with_no_file_plays_and_the_default_start_method_is_left_unset(tmp_path):
-    subprocess.run([sys.executable, "-c", NOTEBOOK], cwd=tmp_path, env=ENVIRONMENT, check=True)
+    subprocess.run([sys.executable, "-c", NOTEBOOK], cwd=tmp_path, env=environment(), check=True)

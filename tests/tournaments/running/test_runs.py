@@ -11,8 +11,8 @@ from evaluator import InputError
 from harness import Bot
 from tests.tournaments.running.processes import answer, row, write_bot
 from tournaments.entrants.naming import parse_name
+from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.spec import Spec
 
 
 def test_the_demo_settles_on_the_solvers_answer(railbird, tmp_path):

@@ -18,10 +18,10 @@ import pytest
 import bots
 import tournaments.formats
 from evaluator import InputError
-from tests.conftest import ROOT
-from tournaments.games.cash import METHODS
+from tests.command import ROOT
+from tournaments.luck.scoring import METHODS
+from tournaments.running.spec import PLAY_VERSION
 from tournaments.running.store import Store
-from tournaments.spec import PLAY_VERSION
 
 KEPT = Path(__file__).parent / "format_1"
 EXPECTED = json.loads((KEPT / "expected.json").read_text())
@@ -128,7 +128,7 @@ def test_a_new_run_stores_its_version_of_play(tmp_path):
 
 
 def test_a_run_keeps_its_version_of_play_in_a_later_release(kept, monkeypatch):
-    monkeypatch.setattr("tournaments.spec.PLAY_VERSION", PLAY_VERSION + 1)
+    monkeypatch.setattr("tournaments.running.spec.PLAY_VERSION", PLAY_VERSION + 1)
     with Store.open(tournaments.resume(kept("match"), games=20, workers=1)) as store:
         assert store.fact("spec")["play_version"] == 1
 

@@ -33,9 +33,8 @@ def write_push_fold(folder, body):
     ],
 )
 def test_a_push_fold_bot_that_fails_when_probed_is_left_to_the_workers(
-    railbird, tmp_path, monkeypatch, statement, kind
+    railbird, tmp_path, statement, kind
 ):
-    monkeypatch.setattr("tournaments.running.loading._PROBE_SECONDS", 0.3)
     write_push_fold(tmp_path, f"if spot.hand_class % 5 == 0: {statement}")
     limit = 0.3 if kind == "time limit" else 60
     result = answer(railbird("match", "mine.py", "bob", *MATCH[3:], "--time-limit", limit))

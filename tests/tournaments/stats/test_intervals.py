@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from evaluator import InputError
-from tests.conftest import ROOT
+from tests.command import ROOT
 from tournaments.stats import Sample, disagrees, errors_away, interval
 from tournaments.stats.quantiles import MIXTURE_UNITS, normal_radius, student_radius
 

@@ -7,7 +7,8 @@ import pytest
 from rich.console import Console
 
 from tournaments.entrants.entrant import Entrant
-from tournaments.results import WIN_RATE, Result, Standing
+from tournaments.results.parts import WinLoss
+from tournaments.results.standings import WIN_RATE, Result, Standing
 from tournaments.stats import Sample
 from tournaments.views.leaderboard import Leaderboard, summary
 from tournaments.views.live import LiveBoard
@@ -37,11 +38,9 @@ def test_one_is_singular():
 
 
 def measured(name, wins, games, predicted=0.8):
-    entrant, record = Entrant.of("bob").renamed(name), {"wins": wins, "losses": games - wins}
+    entrant, record = Entrant.of("bob").renamed(name), WinLoss(wins, games - wins, 0)
     sample = Sample.of_record(wins, games - wins)
-    row = Standing.measured(
-        entrant, WIN_RATE, sample, (0, 1), predicted=predicted, watched=True, **record
-    )
+    row = Standing.measured(entrant, WIN_RATE, sample, (0, 1), predicted, True, record)
     return dataclasses.replace(
         result_of(games), standings=[row], planned_games=2 * games, play_seconds=2.0
     )

@@ -2,41 +2,38 @@ import dataclasses
 import shlex
 from typing import Annotated
 
-import typer
-
 import tournaments
-from tournaments.cli.app import BOTS, Json, app, console, print_json
+from tournaments.cli.app import BOTS, print_either
+from tournaments.cli.arguments import argument
+from tournaments.cli.flags import JSON, command
+from tournaments.options.declared import Option
 
 
-@app.command(rich_help_panel=BOTS, epilog="Example: railbird bots")
-def bots(as_json: Json = False) -> None:
+@command(BOTS, "bots", JSON)
+def bots(as_json: bool) -> None:
     """List the built-in bots and their parameters."""
     from rich.table import Table
     from rich.text import Text
 
     listings = tournaments.built_in_bots()
-    if as_json:
-        print_json({"bots": [dataclasses.asdict(listing) for listing in listings]})
-        return
     table = Table("bot", "kind", "how it plays", box=None, pad_edge=False, header_style="dim")
     for listing in listings:
         given = ", ".join(f"{key}={value!r}" for key, value in listing.parameters.items())
         about = Text.assemble(listing.summary, (f"\n{given}" if given else "", "cyan"))
         table.add_row(Text(listing.name, "bold"), listing.kind, about)
-    console().print(table)
+    print_either(as_json, {"bots": list(map(dataclasses.asdict, listings))}, table)
 
 
-@app.command(rich_help_panel=BOTS, epilog="Example: railbird new mine.py")
+@command(
+    BOTS,
+    "new mine.py",
+    Option("push_fold", "", "A PushFoldBot, which gets exact predictions.", False),
+    JSON,
+)
 def new(
-    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A new file.")],
-    push_fold: Annotated[
-        bool, typer.Option("--push-fold", help="A PushFoldBot, which gets exact predictions.")
-    ] = False,
-    as_json: Json = False,
+    file: Annotated[str, argument("FILE.py", "A new file.")], push_fold: bool, as_json: bool
 ) -> None:
     """Write a working bot to start from."""
     path = str(tournaments.new_bot(file, push_fold=push_fold))
-    if as_json:
-        print_json({"file": path})
-    else:
-        print(f"Wrote {path}. Play it: railbird match {shlex.quote(path)} bob")
+    said = f"Wrote {path}. Play it: railbird match {shlex.quote(path)} bob"
+    print_either(as_json, {"file": path}, said, soft_wrap=True)

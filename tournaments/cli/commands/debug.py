@@ -4,18 +4,23 @@ from typing import Annotated, Any
 import typer
 
 import tournaments
-from tournaments.cli.app import CHECK_FAILED, STUDY, announce_compiling, app
+from tournaments.cli.app import CHECK_FAILED, STUDY
 from tournaments.cli.arguments import RunFolder
+from tournaments.cli.flags import command
+from tournaments.options.declared import Option
 
 
-@app.command(rich_help_panel=STUDY, epilog="Example: railbird debug runs/mine --game 17 --pdb")
+@command(
+    STUDY,
+    "debug runs/mine --game 17 --pdb",
+    Option("pdb", "", "Open pdb where a bot raises.", False),
+    Option("unforced", "", "Make the calls that hung or crashed, too.", False),
+)
 def debug(
     run: RunFolder,
+    pdb: bool,
+    unforced: bool,
     game: Annotated[int, typer.Option(metavar="N", help="The game's number, from 0.")] = 0,
-    pdb: Annotated[bool, typer.Option("--pdb", help="Open pdb where a bot raises.")] = False,
-    unforced: Annotated[
-        bool, typer.Option("--unforced", help="Make the calls that hung or crashed, too.")
-    ] = False,
 ) -> None:
     """Play one game again in this process, as plain Python, where print and pdb work."""
     faults = []
@@ -30,7 +35,6 @@ def debug(
 
             debugger.post_mortem(error.__traceback__)
 
-    announce_compiling()
     same = tournaments.debug(run, game, on_fault=show, unforced=unforced)
     kinds = f"{len(faults)} kind{'s' * (len(faults) > 1)} of fault" if faults else "no fault"
     print(f"Game {game} was played again, with {kinds}.")

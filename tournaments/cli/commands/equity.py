@@ -1,53 +1,38 @@
 """`railbird equity`: hands and ranges against one another."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
+from tournaments.cli.app import SOLVE, console, print_either
+from tournaments.cli.arguments import argument
+from tournaments.cli.flags import JSON, command
+from tournaments.options.declared import Option
 
-from tournaments.cli.app import SOLVE, Json, announce_compiling, app, console, print_json
+_RANGES = "2 to 10 hands or ranges, such as AhKh, 77+,AJs+,KQo:0.5, 15% or random."
 
 
-@app.command(
-    rich_help_panel=SOLVE, epilog="Example: railbird equity AhKh QQ+,AK random --board 2h7dQh"
+@command(
+    SOLVE,
+    "equity AhKh QQ+,AK random --board 2h7dQh",
+    Option("board", "CARDS", "3, 4 or 5 cards."),
+    Option("dead", "CARDS", "Cards out of the deck."),
+    Option("exact", "", "Count every deal, even if slow."),
+    Option("trials", "N", "Sample this many deals, such as 100m."),
+    Option("seed", "N", "Decides a sample.", in_words="drawn"),
+    JSON,
 )
 def equity(
-    ranges: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="RANGE",
-            help="2 to 10 hands or ranges, such as AhKh, 77+,AJs+,KQo:0.5, 15% or random.",
-            show_default=False,
-        ),
-    ],
-    board: Annotated[str, typer.Option(metavar="CARDS", help="3, 4 or 5 cards.")] = "",
-    dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards out of the deck.")] = "",
-    exact: Annotated[bool, typer.Option("--exact", help="Count every deal, even if slow.")] = False,
-    trials: Annotated[
-        str | None, typer.Option(metavar="N", help="Sample this many deals, such as 100m.")
-    ] = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="N", help="Decides a sample.", show_default="drawn")
-    ] = None,
-    as_json: Json = False,
+    ranges: Annotated[list[str], argument("RANGE", _RANGES)], as_json: bool, **options: Any
 ) -> None:
     """All-in equity of hands and ranges: exact where quick, else sampled."""
     import evaluator
-    from evaluator.reading import parse_count
+    from evaluator.support.reading import parse_count
     from tournaments.views.equity import equity_view
 
-    announce_compiling()
     players = [evaluator.Range(text) for text in ranges]
     for note in dict.fromkeys(note for player in players for note in player.notes):
         console(stderr=True).print(f"Note: {note}")
-    result = evaluator.equity(
-        *players,
-        board=board,
-        dead=dead,
-        exact=exact or None,
-        trials=None if trials is None else parse_count(trials, "--trials"),
-        seed=None if seed is None else parse_count(seed, "--seed"),
-    )
-    if as_json:
-        print_json(result.to_json())
-    else:
-        console().print(equity_view(result))
+    given = {name: it for name, it in options.items() if it is not None}
+    for name in given.keys() & {"trials", "seed"}:
+        given[name] = parse_count(given[name], f"--{name}")
+    result = evaluator.equity(*players, **given)
+    print_either(as_json, result.to_json(), equity_view(result))

@@ -1,46 +1,56 @@
-"""`railbird predict`: the exact result of a pairing."""
+"""`railbird predict` and `exploit`: a pairing's exact result, and the best response to a bot."""
 
 import contextlib
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
-
-from tournaments.cli.app import SOLVE, Json, announce_compiling, app, console, print_json
+import tournaments
+from tournaments.cli.app import SOLVE, print_either
 from tournaments.cli.arguments import bot_argument
+from tournaments.cli.flags import JSON, command
+from tournaments.options import declared
+from tournaments.options.declared import Option
 
-Stack = Annotated[str, typer.Option(metavar="CHIPS", help="Each player's chips, as 1500 or 100bb.")]
-Blinds = Annotated[str, typer.Option(metavar="SB/BB", help="0/0 is allowed with an ante.")]
-Ante = Annotated[str, typer.Option(metavar="CHIPS", help="Paid by each player.")]
-BigBlindAnte = Annotated[bool, typer.Option("--big-blind-ante", help="The big blind alone antes.")]
-Cash = Annotated[bool, typer.Option("--cash", help="Reset the stacks every hand, and give bb/100.")]
+_GAME = *declared.STAKES, declared.PREDICT_CASH
 
 
-@app.command(rich_help_panel=SOLVE, epilog="Example: railbird predict alice nash --stack 15bb")
+@command(SOLVE, "predict alice nash --stack 15bb", *_GAME, declared.PREDICT_MAX_HANDS, JSON)
 def predict(
     first: Annotated[str, bot_argument("FIRST", "A push/fold bot, as alice or mine.py.")],
     second: Annotated[str, bot_argument("SECOND", "Another.")],
-    stack: Stack = "200",
-    blinds: Blinds = "1/2",
-    ante: Ante = "0",
-    big_blind_ante: BigBlindAnte = False,
-    cash: Cash = False,
-    max_hands: Annotated[
-        str | None, typer.Option(metavar="N", help="Refuse if a cap of N hands would matter.")
-    ] = None,
-    as_json: Json = False,
+    as_json: bool,
+    **game: Any,
 ) -> None:
     """The exact win chance and length of a match between two push/fold bots."""
-    from tournaments.predicting import api
     from tournaments.views.predictions import prediction_answer
 
-    announce_compiling()
-    game = {"stack": stack, "blinds": blinds, "ante": ante, "big_blind_ante": big_blind_ante}
     with contextlib.redirect_stdout(sys.stderr):  # what bots print
-        answer = prediction_answer(
-            api.predict(first, second, cash=cash, max_hands=max_hands, **game)
-        )
-    if as_json:
-        print_json(answer.facts)
-    else:
-        console().print(answer)
+        answer = prediction_answer(tournaments.predict(first, second, **game))
+    print_either(as_json, answer.facts, answer)
+
+
+@command(
+    SOLVE,
+    "exploit bob --stack 15bb",
+    *_GAME,
+    Option("at", "CHIPS", "Show the response with this many chips."),
+    Option("mistakes", "N", "How many mistakes to list.", "10"),
+    JSON,
+)
+def exploit(
+    bot: Annotated[str, bot_argument("BOT", "A push/fold bot, as alice or mine.py.")],
+    at: str | None,
+    mistakes: str,
+    as_json: bool,
+    **game: Any,
+) -> None:
+    """The best response to a push/fold bot, what it wins, and the bot's costliest mistakes."""
+    from evaluator.support.reading import parse_chips, parse_count
+    from tournaments.views.predictions import exploit_answer
+
+    count = parse_count(mistakes, "--mistakes", low=0)
+    with contextlib.redirect_stdout(sys.stderr):  # what bots print
+        found = tournaments.exploit(bot, **game)
+    shown = None if at is None else parse_chips(at, "--at", found.game.stakes.unit, low=1)
+    answer = exploit_answer(found, shown, count)
+    print_either(as_json, answer.facts, answer)

@@ -1,49 +1,40 @@
 import contextlib
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from tournaments.cli.app import STUDY, Json, announce_compiling, app, console, print_json
+from tournaments.cli.app import STUDY, console, print_json
 from tournaments.cli.arguments import RunFolder
+from tournaments.cli.flags import JSON, command
 from tournaments.cli.playing import show
+from tournaments.options import declared
+from tournaments.options.declared import Option
 
-Sample = Annotated[
-    str | None,
-    typer.Option(metavar="HANDS", help="About how many hands to look at.", show_default="50,000"),
-]
-AllGames = Annotated[bool, typer.Option("--all", help="Look at every game, not a sample.")]
+SAMPLING = declared.SAMPLE, Option("all_games", "--all", "Look at every game, not a sample.", False)
 
 
-@app.command(rich_help_panel=STUDY, epilog="Example: railbird report runs/mine --html")
-def report(
-    run: RunFolder,
-    bot: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Break down only this bot's results.")
-    ] = None,
-    sample: Sample = None,
-    all_games: AllGames = False,
-    html: Annotated[bool, typer.Option("--html", help="Write one page, with plots.")] = False,
-    to: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The page.", show_default="RUN/report.html")
-    ] = None,
-    as_json: Json = False,
-) -> None:
+@command(
+    STUDY,
+    "report runs/mine --html",
+    Option("bot", "NAME", "Break down only this bot's results."),
+    *SAMPLING,
+    Option("html", "", "Write one page, with plots.", False),
+    Option("to", "FILE", "The page.", in_words="RUN/report.html"),
+    JSON,
+)
+def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options: Any) -> None:
     """The standings of a run, finished or not, and where each bot won and lost.
 
     The standings are the stored ones. The rest comes from playing a sample of the games again;
     --sample 0 leaves it out.
     """
-    from tournaments.reports import page
-    from tournaments.reports.report import report
+    from tournaments.analysis.report import report
+    from tournaments.views import page
     from tournaments.views.report import breakdown_views
 
     if html or to:
         page.check_ready(to)
-    announce_compiling()
     with progress_bar() as watch:
-        made = report(run, bot=bot, sample=sample, all_games=all_games, watch=watch)
+        made = report(run, watch=watch, **options)
     written = page.write_page(made, to) if html or to else None
     screen = console()
     if as_json:

@@ -3,32 +3,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import tournaments
-from tournaments.cli.arguments import RunFolder, complete_bot, complete_spec
-from tournaments.cli.contests import EITHER_GAME, FIELD, TEST, Values
-from tournaments.cli.playing import (
-    GAME,
-    NEW_RUN,
-    PRECISION,
-    VENUE,
-    Flag,
-    Text,
-    option,
-    plays,
-    switch,
-)
+from tournaments.cli.arguments import RunFolder, argument, complete_bot, complete_spec
+from tournaments.cli.playing import plays
+from tournaments.options import declared
 
 if TYPE_CHECKING:
-    from tournaments.results import Result
+    from tournaments.results.standings import Result
 
 
-Source = Annotated[
-    str,
-    typer.Argument(
-        metavar="FILE|PRESET",
-        help="A TOML file, or a preset: alice-vs-bob, shortstack or bob-vs-the-field.",
-        autocompletion=complete_spec,
-    ),
-]
+_SOURCE = "A TOML file, or a preset: alice-vs-bob, shortstack or bob-vs-the-field."
+Source = Annotated[str, argument("FILE|PRESET", _SOURCE, complete_spec)]
 Replacements = Annotated[
     list[str] | None,
     typer.Option(
@@ -36,44 +20,34 @@ Replacements = Annotated[
         metavar="BOT",
         help="Replaces the bots; give it for each.",
         autocompletion=complete_bot,
-        rich_help_panel=GAME,
     ),
 ]
-OF_ONE_FORMAT = {
-    "seats": Annotated[Text, option("N", "At each table of a tournament.")],
-    "payouts": Annotated[Text, option("SHARES", "As 50/30/20, winner-takes-all or a CSV file.")],
-    "gauntlet": Annotated[Flag, switch("--gauntlet", "In a league, the first bot meets the rest.")],
-    "cash": Annotated[Flag, switch("--cash/--match", "Cash, or freezeouts.")],
-    "sizes": Annotated[Text, option("N,...", "The entrants of bob-vs-the-field, as 8,64,512.")],
-    "raise_to": Annotated[Text, option("CHIPS", "The cutoff's raise in shortstack, as 3bb.")],
-}
+_GAMES, _HANDS = declared.GAMES.but(default=None), declared.HANDS.but(default=None)
 
 
-@plays("run alice-vs-bob", EITHER_GAME, FIELD, OF_ONE_FORMAT, TEST, PRECISION, NEW_RUN, VENUE)
-def run(
-    source: Source,
-    games: Annotated[Text, option("N", "How many games.")] = None,
-    hands: Annotated[Text, option("N", "How many hands, in a cash game.")] = None,
-    bot: Replacements = None,
-    values: Values = None,
-    **options: Any,
-) -> "Result":
+@plays(
+    "run alice-vs-bob",
+    *(_GAMES, _HANDS, *declared.EITHER_GAME, *declared.FIELD, declared.VALUES, declared.GAUNTLET),
+    *(declared.CASH.but(help="Cash, or freezeouts."), declared.SEATS, declared.PAYOUTS),
+    *(declared.SIZES, declared.RAISE_TO, *declared.SEQUENTIAL_TEST),
+    *(declared.PRECISION, *declared.NEW_RUN),
+)
+def run(source: Source, bot: Replacements = None, **options: Any) -> "Result":
     """Play a spec file or a preset. Options given here replace its own.
 
     A default holds only where the file is silent and its format has no other.
     """
+    values = options.pop("values")
     lists = values[0] if values and len(values) == 1 else values or None
-    return tournaments.run(
-        source, games=games, hands=hands, bots=bot or None, values=lists, **options
-    )
+    return tournaments.run(source, bots=bot or None, values=lists, **options)
 
 
-@plays("resume runs/mine --games 20k", PRECISION, VENUE)
-def resume(
-    run: RunFolder,
-    games: Annotated[Text, option("N", "Extend the run to this many games in all.")] = None,
-    hands: Annotated[Text, option("N", "Extend a cash game to this many hands in all.")] = None,
-    **options: Any,
-) -> "Result":
+@plays(
+    "resume runs/mine --games 20k",
+    _GAMES.but(help="Extend the run to this many games in all."),
+    _HANDS.but(help="Extend a cash game to this many hands in all."),
+    *(declared.PRECISION, declared.WORKERS, declared.CLUSTER),
+)
+def resume(run: RunFolder, **options: Any) -> "Result":
     """Finish an interrupted run, or extend a finished one."""
-    return tournaments.resume(run, games=games, hands=hands, **options)
+    return tournaments.resume(run, **options)

@@ -6,37 +6,25 @@ from typing import Annotated, Any
 
 import typer
 
-from tournaments.cli.app import (
-    BAD_INPUT,
-    CHECK_FAILED,
-    STUDY,
-    Json,
-    announce_compiling,
-    app,
-    console,
-    print_json,
-)
+from tournaments.cli.app import BAD_INPUT, CHECK_FAILED, STUDY, console, print_either
+from tournaments.cli.arguments import argument
+from tournaments.cli.flags import JSON, command
+from tournaments.options.declared import Option
+
+_ALL = Option("every", "--all", "List every hand that does not agree, as it is found.", False)
 
 
-@app.command(rich_help_panel=STUDY, epilog="Example: railbird verify worst.phhs")
+@command(STUDY, "verify worst.phhs", _ALL, JSON)
 def verify(
-    files: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="FILE", help=".phh or .phhs files, or folders of them.", show_default=False
-        ),
-    ],
-    every: Annotated[
-        bool, typer.Option("--all", help="List every hand that does not agree, as it is found.")
-    ] = False,
-    as_json: Json = False,
+    files: Annotated[list[str], argument("FILE", ".phh or .phhs files, or folders of them.")],
+    every: bool,
+    as_json: bool,
 ) -> None:
     """Replay PHH hand histories through the rules, and check their finishing stacks."""
     from harness import histories
     from tournaments.views.counter import counter
     from tournaments.views.verification import verdict_view, verification_view
 
-    announce_compiling()
     listing, seen = console(stderr=as_json), itertools.count(1)
     with counter(console(stderr=True), "Hands", not every) as show:
 
@@ -46,10 +34,8 @@ def verify(
                 listing.print(verdict_view(verdict))
 
         found = histories.verify(*files, watch=watch)
-    if found.hands and as_json:
-        print_json(found.to_json())
-    elif found.hands:
-        console().print(verification_view(found, not every))
+    if found.hands:
+        print_either(as_json, found.to_json(), verification_view(found, not every))
     for why in found.bad_files:
         print(f"railbird: {why}", file=sys.stderr)
     if not found.passed:

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
-from evaluator.errors import InputError
+from evaluator.support.errors import InputError
 from tournaments.entrants import roster
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 MAX_PARCEL_BYTES = 100_000_000
 

@@ -10,14 +10,14 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from evaluator.errors import InputError
-from tournaments.running.child import Broken
+from evaluator.support.errors import InputError
+from harness.processes.child import Broken
+from harness.processes.supervisor import Lost
 from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
-from tournaments.running.worker import Lost
-from tournaments.spec import Spec
+from tournaments.running.spec import Spec
 
 _CONNECT_SECONDS = 4
 _DESERTED_SECONDS = 60  # how long a run waits for workers once it has lost them all
@@ -141,7 +141,7 @@ class ClusterPool:
         if isinstance(sent, str):
             return Broken(f"It {_mismatch(sent)}")
         if not sent:
-            return Lost("its host process ended")
+            return Lost("its agent's process ended")
         reply, logged = pickle.loads(sent)
         self._log.from_worker("cluster", logged)
         return reply

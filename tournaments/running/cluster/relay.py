@@ -1,72 +1,62 @@
-"""What runs inside a Dask worker. It imports nothing heavy, and passes bytes along unread."""
+"""What runs inside a Dask worker. It passes bytes along unread."""
 
 import contextlib
 import functools
 import hashlib
 import importlib.metadata
-import socket
-import subprocess
-import sys
+import os
+import signal
 import threading
 from multiprocessing.connection import Connection
-from pathlib import Path
 
-_ROOT = Path(__file__).resolve().parents[3]
-_START_HOST = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from tournaments.running.cluster.host import main; main(int(sys.argv[2]))"
-)
+from evaluator.support.cache import OUR_PACKAGES, ROOT
+from harness.engine.faults import Strike
+from harness.processes.launching import launch_module
+from harness.processes.process import Process
 
-# One host for each run and thread of this worker.
-_hosts: dict[tuple[str, int], tuple[subprocess.Popen[bytes], Connection]] = {}
+# One agent for each run and thread of this worker.
+_agents: dict[tuple[str, int], tuple[Process, Connection]] = {}
 
 
 @functools.cache
 def build() -> str:
     """The version, with a hash of the source: results repeat only on the very same code."""
     digest = hashlib.sha256()
-    for package in ("evaluator", "harness", "bots", "tournaments"):
-        for file in sorted((_ROOT / package).rglob("*.py")):
+    for package in OUR_PACKAGES:
+        for file in sorted((ROOT / package).rglob("*.py")):
             digest.update(file.read_text(encoding="utf-8").encode())
     return f"{importlib.metadata.version('railbird')} ({digest.hexdigest()[:8]})"
 
 
 def relay(run: str, parcel: bytes, task: bytes) -> bytes:
-    """The host's reply to a task, or no bytes if the host was lost on the way."""
+    """The agent's reply to a task, or no bytes if the agent was lost on the way."""
     key = run, threading.get_ident()
-    for other, (process, _) in list(_hosts.items()):
-        if process.poll() is not None:
+    for other, (process, _) in list(_agents.items()):
+        if process.status(0) is not None:
             _drop(other)
     try:
-        if key not in _hosts:
-            _hosts[key] = _start_host()
-            _hosts[key][1].send_bytes(parcel)
-        line = _hosts[key][1]
+        if key not in _agents:
+            # It is not tied to this process, since it must live to remove the bots' files.
+            process = launch_module(f"{__package__}.agent", os.environ, tied=False)
+            _agents[key] = process, Connection(os.dup(process.links[0]))
+            _agents[key][1].send_bytes(parcel)
+        line = _agents[key][1]
         line.send_bytes(task)
         return line.recv_bytes()
-    except (EOFError, OSError, KeyError):
+    except (EOFError, OSError, KeyError, Strike):
         _drop(key)
         return b""
 
 
 def stop(run: str) -> None:
-    for key, (process, _) in list(_hosts.items()):
+    for key, (process, _) in list(_agents.items()):
         if key[0] == run:
-            process.terminate()
-            threading.Thread(target=process.wait, daemon=True).start()
-
-
-def _start_host() -> tuple[subprocess.Popen[bytes], Connection]:
-    ours, theirs = socket.socketpair()
-    with theirs:
-        command = [sys.executable, "-P", "-c", _START_HOST, str(_ROOT), str(theirs.fileno())]
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()])
-    return process, Connection(ours.detach())
+            process.signal(signal.SIGTERM)
+            threading.Thread(target=process.status, args=[60], daemon=True).start()
 
 
 def _drop(key: tuple[str, int]) -> None:
     with contextlib.suppress(KeyError):
-        process, line = _hosts.pop(key)
+        process, line = _agents.pop(key)
         line.close()
-        process.kill()
-        process.wait()
+        process.end()

@@ -1,6 +1,7 @@
-from tournaments.results import Result
+from tournaments.formats.shortstack import Position
+from tournaments.results.standings import Result
 from tournaments.views.leaderboard import Column
 
 
 def columns(result: Result) -> list[Column]:
-    return [Column("seat", lambda row: row.details["seat"])]
+    return [Column("seat", lambda row: row.part(Position).seat)]

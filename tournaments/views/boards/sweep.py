@@ -2,7 +2,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from tournaments.results import WIN_RATE, Result
+from tournaments.formats.sweep import Grid
+from tournaments.results.parts import Raw, Role
+from tournaments.results.standings import WIN_RATE, Result
 from tournaments.views.curve import curve
 from tournaments.views.leaderboard import Column
 from tournaments.views.scores import estimate, is_adjusted, savings, unadjusted
@@ -15,46 +17,47 @@ def columns(result: Result) -> list[Column]:
 
 
 def panels(result: Result, width: int) -> Iterator[Text]:
-    field = [row.bot for row in result.standings if row.details["role"] == "field"]
+    field = [row.bot for row in result.standings if row.part(Role).role == "field"]
     yield Text(f"The field: {', '.join(field)}.")
     if result.games:
-        yield from savings(result)
+        yield from savings(row.find(Raw) for row in result.standings)
         yield from _curves(result, width)
         yield from _confirmation(result)
 
 
 def _curves(result: Result, width: int) -> Iterator[Text]:
     """One for each parameter, with the others held at the winner's values."""
-    winner, rows = result.details["winner"], {row.bot: row for row in result.standings}
+    winner, rows = result.part(Grid).winner, {row.bot: row for row in result.standings}
     metric = "Win rate" if result.standings[0].metric == WIN_RATE else "bb/100"
-    for parameter in result.details["values"]:
-        held = {key: it for key, it in winner["parameters"].items() if key != parameter}
+    for parameter in result.part(Grid).values:
+        held = {key: it for key, it in winner.parameters.items() if key != parameter}
         points = [
             (setting[parameter], rows[name])
-            for name, setting in result.details["candidates"].items()
+            for name, setting in result.part(Grid).candidates.items()
             if setting | held == setting
         ]
         if len(points) > 1:
             at = "".join(f", at {key}={value!r}" for key, value in held.items())
             yield Text()
             yield Text(f"{metric} by {parameter}{at}", "bold")
-            yield from curve(points, winner["bot"], width)
+            yield from curve(points, winner.bot, width)
 
 
 def _confirmation(result: Result) -> Iterator[Text]:
-    winner = result.details["winner"]
+    winner = result.part(Grid).winner
     yield Text()
-    setting = ", ".join(f"{key}={value!r}" for key, value in winner["parameters"].items())
+    setting = ", ".join(f"{key}={value!r}" for key, value in winner.parameters.items())
     yield Text(f"◆ {'Winner' if result.complete else 'Leader'}: {setting}", "bold")
-    if not winner["games"]:
+    if not winner.games:
         return
-    in_cash, runner_up = result.standings[0].metric != WIN_RATE, winner["leads"][0]
-    yield Text(f"On fresh deals: {estimate(winner, result, signed=in_cash)}")
+    in_cash, runner_up = result.standings[0].metric != WIN_RATE, winner.leads[0]
+    fresh = winner.value, winner.low, winner.high
+    yield Text(f"On fresh deals: {estimate(fresh, result, signed=in_cash)}")
     if is_adjusted(result):
-        yield Text(f"           raw: {estimate(winner, result, 'raw')}")
-    yield Text(f"Its lead there over {runner_up['over']}: {estimate(runner_up, result)}")
-    rivals = [lead["over"] for lead in winner["leads"] if lead["low"] <= 0]
-    if winner["confirmed"]:
+        yield Text(f"           raw: {estimate(winner.beside[:3], result)}")
+    yield Text(f"Its lead there over {runner_up.over}: {estimate(runner_up[1:], result)}")
+    rivals = [lead.over for lead in winner.leads if lead.low <= 0]
+    if winner.confirmed:
         yield Text("Confirmed: on fresh deals it beats every other setting.", "bold green")
     else:
         more = f" and {len(rivals) - _MOST_NAMED} more" if len(rivals) > _MOST_NAMED else ""

@@ -1,0 +1,1 @@
+"""All-in equity: counted over every runout, or sampled."""

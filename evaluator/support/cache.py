@@ -1,0 +1,116 @@
+"""The cache folder, and the fingerprints that keep its contents from going stale."""
+
+import ast
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import sys
+import sysconfig
+import tempfile
+import uuid
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+
+OUR_PACKAGES = ("evaluator", "harness", "bots", "tournaments")
+ROOT = Path(__file__).resolve().parents[2]  # the folder that holds them
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """RAILBIRD_CACHE, else the user's cache folder, else a temporary one: the first writable."""
+    for choice in (os.environ.get("RAILBIRD_CACHE"), platformdirs.user_cache_dir("railbird")):
+        if choice:
+            with contextlib.suppress(OSError):
+                Path(choice).mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=choice).close()
+                return Path(choice).resolve()
+    return Path(tempfile.mkdtemp(prefix="railbird-"))
+
+
+def save(path: Path, content: bytes) -> None:
+    """Write a cache entry whole or not at all. A full disk only costs the time to rebuild it."""
+    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+@functools.cache
+def fingerprint(module: str) -> str:
+    """A hash of a module, of all that it imports apart from libraries, and of our data."""
+    roots, sources = _roots(module), dict[str, bytes]()
+    waiting = [module]
+    while waiting:
+        if (name := waiting.pop()) not in sources:
+            sources[name], imported = _read(name, roots)
+            waiting += imported
+    digest = hashlib.sha256(_data_digest())
+    for name in sorted(name for name in sources if sources[name]):
+        digest.update(name.encode() + sources[name])  # cached code names its modules
+    return digest.hexdigest()[:20]
+
+
+def imports_in(source: bytes) -> Iterator[tuple[int, str]]:
+    """(how many dots lead it, a dotted name that may be a module's) for all that it imports."""
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+        with warnings.catch_warnings(action="ignore"):
+            nodes: list[ast.AST] = [ast.parse(source)]
+        for node in nodes:
+            if isinstance(node, ast.Import):
+                for parts in (alias.name.split(".") for alias in node.names):
+                    yield from ((0, ".".join(parts[: end + 1])) for end in range(len(parts)))
+            elif isinstance(node, ast.ImportFrom):
+                yield node.level, node.module or ""
+                package = f"{node.module}." if node.module else ""
+                yield from ((node.level, package + alias.name) for alias in node.names)
+            nodes += [it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr)]
+
+
+def _roots(module: str) -> tuple[str, ...]:
+    """Where the imports of someone else's module may lie: beside it, or elsewhere on the path."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    if not file or module.partition(".")[0] in OUR_PACKAGES:
+        return ()
+    own = Path(file).absolute().parents[module.count(".") + (Path(file).stem == "__init__")]
+    libraries = tuple(sysconfig.get_path(it) for it in ("stdlib", "purelib", "platlib"))
+    return str(own), *(it for it in sys.path if not it.startswith(libraries))
+
+
+@functools.cache
+def _read(module: str, roots: tuple[str, ...]) -> tuple[bytes, list[str]]:
+    """(the hash of a module's source, the names that it imports); empty if it is no module."""
+    parts = module.split(".")
+    for root in (ROOT,) if parts[0] in OUR_PACKAGES else roots:
+        for ending, package in (("/__init__.py", parts), (".py", parts[:-1])):
+            if os.path.isfile(file := os.path.join(root, *parts) + ending):  # noqa: PTH113, PTH118
+                digest, imports = _parsed(Path(file).read_bytes())
+                base = {dots: package[: len(package) + 1 - dots] for dots, _ in imports if dots}
+                names = ([*base.get(dots, ()), name] for dots, name in imports)
+                return digest, [".".join(name).strip(".") for name in names]
+    return b"", []
+
+
+def _parsed(source: bytes) -> tuple[bytes, list[tuple[int, str]]]:
+    """Parsing all our modules would add a fifth of a second to every start, so it is cached."""
+    digest = hashlib.sha256(source)
+    entry = cache_folder() / "imports" / digest.hexdigest()[:24]
+    try:
+        imports = json.loads(entry.read_bytes())
+    except (OSError, ValueError):
+        save(entry, json.dumps(imports := list(imports_in(source))).encode())
+    return digest.digest(), imports
+
+
+@functools.cache
+def _data_digest() -> bytes:
+    files = sorted((ROOT / "evaluator" / "data").glob("*.*"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()

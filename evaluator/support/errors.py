@@ -1,0 +1,27 @@
+"""The error for bad input, and help with the wording of messages."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause and stands alone."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """' Did you mean ...?' for the nearest known word, or '' when none is near."""
+    by_folded = {each.lower(): each for each in known}
+    nearest = difflib.get_close_matches(word.lower(), list(by_folded), n=1, cutoff=0.55)
+    return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
+
+
+def printable(text: str) -> str:
+    """No escape sequence of a bot's reaches the terminal of whoever reads this."""
+    if text.isprintable():
+        return text
+    return "".join(it if it.isprintable() or it in "\n\t" else repr(it)[1:-1] for it in text)
+
+
+def on_one_line(text: str) -> str:
+    """A name or a note, which must not move the cursor."""
+    return "".join(it if it.isprintable() else " " if it.isspace() else "?" for it in text)

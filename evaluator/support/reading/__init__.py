@@ -1,0 +1,27 @@
+"""Input as people write it: every reader gives a value, or an InputError that names the cause."""
+
+from evaluator.support.reading.files import MAX_FILE_BYTES, fold_key, read_text, read_toml
+from evaluator.support.reading.numbers import (
+    MAX_CHIPS,
+    MAX_COUNT,
+    parse_blinds,
+    parse_chips,
+    parse_count,
+    parse_number,
+)
+from evaluator.support.reading.tables import Row, read_table
+
+__all__ = [
+    "MAX_CHIPS",
+    "MAX_COUNT",
+    "MAX_FILE_BYTES",
+    "Row",
+    "fold_key",
+    "parse_blinds",
+    "parse_chips",
+    "parse_count",
+    "parse_number",
+    "read_table",
+    "read_text",
+    "read_toml",
+]

@@ -1,0 +1,143 @@
+"""Bots that only shove or fold. One pure method gives both their play and their prediction."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
+from evaluator.support.errors import InputError, suggestion
+from harness.bot.base import Bot
+from harness.bot.facts import Facts, facts_of
+from harness.bot.referee import Referee
+from harness.bot.spot import Spot
+from harness.rules.actions import Action
+from harness.rules.hand import PREFLOP
+from harness.rules.stakes import Stakes
+
+_EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
+_TOP_SHARES: list[float] = TOP_SHARE.tolist()
+
+
+class PushFoldSpot(Facts):
+    """The narrower spot of a `PushFoldBot`: its hand's class, and the `Facts`.
+
+    It notes which facts are read, since the answer then holds wherever only the others differ.
+    """
+
+    __slots__ = ("_facts", "_read", "hand_class")
+
+    def __init__(self, hand_class: int, facts: Sequence[int]) -> None:
+        self.hand_class = hand_class
+        self._facts = facts
+        self._read = 0
+
+    @property
+    def preflop_equity(self) -> float:
+        return _EQUITIES[self.hand_class]
+
+    @property
+    def top_share(self) -> float:
+        return _TOP_SHARES[self.hand_class]
+
+    @property
+    def on_button(self) -> bool:
+        return self.position == 0
+
+    @property
+    def blinds(self) -> tuple[int, int]:
+        """The small and big blind as posted: (0, 0) in a game of antes alone."""
+        return self.small_blind, self.big_blind if self.has_blinds else 0
+
+    def __getattr__(self, name: str) -> NoReturn:
+        known = [each for each in dir(type(self)) if not each.startswith("_")]
+        hint = "" if hasattr(Spot, name) else suggestion(name, known)
+        raise AttributeError(
+            f"a PushFoldBot cannot read spot.{name}.{hint} Its spot has only: "
+            f"{', '.join(known)}. For more, extend Bot instead."
+        )
+
+
+def _noted_when_read(place: int, kind: type) -> property:
+    def read(spot: PushFoldSpot) -> Any:
+        spot._read |= 1 << place
+        return kind(spot._facts[place])
+
+    return property(read)
+
+
+for _place, (_name, _kind) in enumerate(Facts.__annotations__.items()):
+    setattr(PushFoldSpot, _name, _noted_when_read(_place, _kind))
+
+
+class PushFoldBot(Bot):
+    """A bot that moves in or gives up. It plays at compiled speed, and gets exact predictions."""
+
+    @abstractmethod
+    def shove_chance(self, spot: PushFoldSpot) -> float:
+        """The chance of moving in, or of calling a shove. It must depend on `spot` alone."""
+
+    def act(self, spot: Spot) -> Action:
+        """What the engine plays from its table of `shove_chance`, for tests and subclasses."""
+        if spot.street != PREFLOP and not spot.to_call:
+            return spot.fold()
+        chance = ask(self, PushFoldSpot(spot.hand_class, facts_of(spot)))
+        hand, number = vars(self).get("_draw", (-1, 0.0))
+        if hand != spot.hand_number:
+            number = spot.random()
+            self._draw = spot.hand_number, number
+        return spot.all_in() if number < chance else spot.fold()
+
+
+def plays_from_table(bot_class: type[Bot]) -> bool:
+    """A push/fold bot that replaces `act` or listens to results is an ordinary bot."""
+    return bot_class.act is PushFoldBot.act and bot_class.hand_ended is Bot.hand_ended
+
+
+def ask(bot: PushFoldBot, spot: PushFoldSpot) -> float:
+    answer = bot.shove_chance(spot)
+    chance = float(answer) if hasattr(answer, "__float__") else math.nan
+    if not 0 <= chance <= 1:
+        raise ValueError(f"shove_chance must return a number from 0 to 1, not {answer!r}")
+    return chance
+
+
+def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.float64], int]:
+    """(a bot's chance for each of the 169 classes, the mask of the facts that it read)."""
+    spot, chances = PushFoldSpot(0, facts), []
+    for spot.hand_class in range(169):
+        chances.append(ask(bot, spot))
+    return np.array(chances), spot._read
+
+
+def _first_questions(stack: int, stakes: Stakes, players_left: int) -> Iterator[tuple[int, ...]]:
+    """Heads-up with level stacks: being first to act, and facing a shove."""
+    referee = Referee([stack] * 2, stakes, deck=(), jit=False)
+    referee.hand.players_left = players_left
+    while not referee.over:
+        yield facts_of(referee.spot)
+        referee.act(referee.spot.all_in())
+
+
+def check_purity(bot: PushFoldBot, stack: int, stakes: Stakes, players_left: int = 0) -> None:
+    """Refuse a bot that reads what it may not, or that gives two answers to one question."""
+    name, questions = type(bot).__name__, [*_first_questions(stack, stakes, players_left)]
+    try:
+        first = [shove_chances(bot, facts)[0] for facts in questions]
+        second = [shove_chances(bot, facts)[0] for facts in reversed(questions)]
+    except AttributeError as error:
+        if isinstance(cast(Any, error).obj, PushFoldSpot):
+            raise InputError(f"{name}: {error}") from None
+        return
+    except InputError:
+        raise
+    except Exception:
+        return  # counted as a fault when it happens in play
+    if not np.array_equal(first, second[::-1]):
+        raise InputError(
+            f"{name}.shove_chance gave two answers to one spot. It must keep no state and draw no "
+            "random numbers: return the chance itself, and the engine will draw."
+        )

@@ -1,0 +1,115 @@
+"""One hand, stepped from Python through the same rules that games are played by."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from evaluator.support.errors import InputError
+from evaluator.support.jit import inline, kernel
+from evaluator.support.records import new_record
+from harness.bot.fields import Extras
+from harness.bot.spot import Spot
+from harness.rules.actions import MIX, RAISE, Action
+from harness.rules.betting import apply_action, give_turn, is_legal
+from harness.rules.chance import random_stream, seed_words
+from harness.rules.hand import MAX_SEATS, Hand, public_part
+from harness.rules.posting import place_button, use_stakes
+from harness.rules.stakes import Stakes
+from harness.rules.streets import advance, start_hand
+
+
+class IllegalAction(InputError):
+    """An action that the rules do not allow in this spot."""
+
+
+@inline
+def _step(hand: Hand, deal_key: Any, kind: int, amount: int) -> bool:
+    """Start the hand (kind 0) or act in it, and say whether another decision is due."""
+    if kind:
+        apply_action(hand, hand.seat, kind, amount)
+    else:
+        start_hand(hand, deal_key)
+    going_on = advance(hand)
+    if going_on:
+        give_turn(hand)
+    return going_on
+
+
+_jitted_step = kernel(_step)
+
+
+class Referee:
+    """`stacks` are by seat, with 0 for an empty one. The button is the last seat unless given.
+
+    `deck` is dealt from the top: two cards to each seat in turn, then the board; the lowest unused
+    cards follow it. Without one the deal comes from `seed`. `blind_seats` places the blinds by
+    hand, for a dead button or small blind. Without `jit` it is slow, but has nothing to compile.
+    """
+
+    def __init__(
+        self,
+        stacks: Sequence[int],
+        stakes: Stakes | None = None,
+        *,
+        button: int | None = None,
+        blind_seats: tuple[int, int] | None = None,
+        deck: Sequence[int] | None = None,
+        seed: int = 0,
+        jit: bool = True,
+    ) -> None:
+        if not 2 <= sum(chips > 0 for chips in stacks) <= len(stacks) <= MAX_SEATS:
+            raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
+        hand = self.hand = new_record(Hand)
+        hand.seats = hand.entrants = len(stacks)
+        hand.stack[: len(stacks)] = stacks
+        hand.total_chips = sum(stacks)
+        hand.id[: len(stacks)] = [seat if chips else -1 for seat, chips in enumerate(stacks)]
+        hand.dealt = sum(1 << seat for seat, chips in enumerate(stacks) if chips)
+        use_stakes(hand, stakes or Stakes(1, 2))
+        place_button(hand, len(stacks) - 1 if button is None else button)
+        if blind_seats is not None:
+            hand.small_blind_seat, hand.big_blind_seat = blind_seats
+        deal_key, key = seed_words(seed)
+        if deck is not None:
+            hand.stacked = True
+            hand.deck[:52] = list(dict.fromkeys(itertools.chain(deck, range(52))))
+        self._extras = Extras(random_stream(int(key)))
+        self._step = functools.partial(_jitted_step if jit else _step, hand, deal_key)
+        self.over = not self._step(0, 0)
+
+    @property
+    def public(self) -> bytes:
+        return public_part(self.hand)
+
+    @property
+    def spot(self) -> Spot:
+        """The view of the seat whose turn it is."""
+        if self.over:
+            raise IllegalAction("The hand is over.")
+        return Spot._of(self.public, self._extras)
+
+    @property
+    def stacks(self) -> list[int]:
+        return [int(chips) for chips in self.hand.stack[: self.hand.seats]]
+
+    def act(self, action: Action) -> None:
+        """Play exactly this action, or raise IllegalAction and change nothing."""
+        spot = self.spot
+        if (
+            action._short
+            or action.kind == MIX
+            or not is_legal(self.hand, action.kind, action.amount)
+        ):
+            raise IllegalAction(_why_not(spot, action))
+        self.over = not self._step(int(action.kind), action.amount)
+
+
+def _why_not(spot: Spot, action: Action) -> str:
+    if action.kind != RAISE:
+        return f"Seat {spot.seat} cannot {action.kind.name.lower()} with {spot.to_call} to call."
+    if not spot.can_raise:
+        return f"Seat {spot.seat} may only call or fold: raising is closed."
+    return (
+        f"Seat {spot.seat} may raise only to between {spot.min_raise_to} and {spot.max_raise_to}."
+    )

@@ -1,0 +1,153 @@
+"""A decision: what the seat may know, and the actions that it can answer with.
+
+As in `view`, the class is written in the Python that numba compiles.
+"""
+
+import math
+from collections.abc import Sequence
+
+from evaluator.cards import cards_text
+from evaluator.support.intrinsics import count_bits
+from harness.bot import fields
+from harness.bot.odds import count_outs, sampled_equity
+from harness.bot.view import View
+from harness.rules.actions import (
+    CALL,
+    CHECK,
+    FOLD,
+    RAISE,
+    SHORT,
+    Action,
+    Kind,
+    action_of,
+    unpack_turn,
+)
+from harness.rules.hand import MAX_SEATS, PREFLOP, RIVER
+
+MAX_MIX = 32
+
+
+def next_random(spot: "Spot") -> float:
+    return next(spot._extras.numbers)
+
+
+def mixed(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> Action:
+    return Action(Kind.MIX, choices=tuple(zip(actions, map(float, chances), strict=True)))
+
+
+def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
+    if len(actions) != len(chances) or len(actions) > MAX_MIX:
+        raise ValueError("a mix takes up to 32 actions, and one chance for each")
+    total = 0.0
+    for chance in chances:
+        if not chance >= 0:
+            raise ValueError("a chance in a mix is negative or not a number")
+        total += chance
+    if abs(total - 1) > 1e-6:
+        raise ValueError("the chances in a mix must add up to 1")
+
+
+class Spot(View):
+    """One decision. It never changes, holds no hidden card, and cannot alter the game."""
+
+    __slots__ = ()
+
+    to_call = fields.number("to_call", "What a call costs, capped at your stack.")
+    can_raise = fields.flag("can_raise")
+    min_raise_to = fields.number("min_raise_to", "Capped at all in.")
+    max_raise_to = fields.number("max_raise_to", "All in: your bet and your stack.")
+    bet = fields.own("bet", "What you have put in on this street.")
+    bets = fields.numbers("bet", "seats", "What each seat has put in on this street.")
+    high_bet = fields.number("high_bet", "The bet to match on this street.")
+    raises = fields.number("raises", "On this street. A first bet counts; the blinds do not.")
+    _waiting = fields.number("waiting")
+
+    def fold(self) -> Action:
+        """Fold, or check where that is free."""
+        return action_of(FOLD if self.to_call else CHECK)
+
+    def call(self) -> Action:
+        """Check or call, all in if need be."""
+        to_call = self.to_call
+        return action_of(to_call << 4 | CALL if to_call else CHECK)
+
+    def all_in(self) -> Action:
+        """Raise all in, or call where raising is closed."""
+        return action_of(self.max_raise_to << 4 | RAISE) if self.can_raise else self.call()
+
+    def raise_to(self, chips: float) -> Action:
+        """Bet or raise to this total for the street, rounded down.
+
+        Above your stack it is all in, and where raising is closed it calls. Below the minimum it
+        becomes the minimum, and counts as a fault.
+        """
+        if not -math.inf < chips < math.inf:
+            raise ValueError("raise_to needs a finite number of chips")
+        if not self.can_raise:
+            return self.call()
+        if chips < self.min_raise_to:
+            return action_of(self.min_raise_to << 4 | RAISE | SHORT)
+        return action_of(int(min(chips, self.max_raise_to)) << 4 | RAISE)
+
+    def raise_pot(self, fraction: float) -> Action:
+        """Bet or raise this fraction of the pot after calling, and at least the minimum."""
+        chips = self.high_bet + fraction * (self.pot + self.to_call)
+        return self.raise_to(max(chips, self.min_raise_to))
+
+    def mix(self, actions: Sequence[Action], chances: Sequence[float]) -> Action:
+        """Let the engine draw one of `actions`. Declared chances help it take out the luck."""
+        check_mix(actions, chances)
+        return mixed(self, actions, chances)
+
+    def random(self) -> float:
+        """A number in [0, 1) from your own seeded stream, which never touches the deal."""
+        return next_random(self)
+
+    def equity(self, opponents: int = 0, trials: int = 400) -> float:
+        """Your share of a showdown against random hands; by default, one for each opponent.
+
+        Exact before the flop against one. Otherwise it is sampled, with an error of up to
+        0.5 / sqrt(trials), and is the same whenever the cards are.
+        """
+        hands = opponents if opponents else self.opponents
+        if not (0 < hands < MAX_SEATS and trials > 0):
+            raise ValueError("equity needs 1 to 9 opponents and at least one trial")
+        if hands == 1 and self.street == PREFLOP:
+            return self.preflop_equity
+        to_come = 5 - len(self.board)
+        return sampled_equity(self._hole_set, self._board_set, to_come, int(hands), int(trials))
+
+    @property
+    def outs(self) -> int:
+        """On the flop and turn, how many cards would make you a straight or a flush of your own."""
+        return count_outs(self._hole_set, self._board_set) if PREFLOP < self.street < RIVER else 0
+
+    @property
+    def pot_odds(self) -> float:
+        """The equity that a call needs to break even, counting only what you can win."""
+        limit, within_reach = self.paid[self.seat] + self.to_call, self.pot + self.to_call
+        for chips in self.paid:
+            within_reach -= max(chips - limit, 0)
+        return self.to_call / within_reach
+
+    @property
+    def players_behind(self) -> int:
+        """How many others are still owed a turn on this street."""
+        return count_bits(self._waiting) - 1
+
+    @property
+    def limpers(self) -> int:
+        """How many called the big blind before anyone raised."""
+        count = 0
+        for word in self._turns:
+            turn = unpack_turn(word)
+            if turn.street != PREFLOP or turn.kind == RAISE:
+                break
+            count += turn.kind == CALL
+        return count
+
+    def __repr__(self) -> str:
+        return (
+            f"<Spot {cards_text(self.hole)} on [{cards_text(self.board)}], seat {self.seat} of "
+            f"{self.seats}, pot {self.pot}, to call {self.to_call}, stack {self.stack}>"
+        )

@@ -1,0 +1,221 @@
+"""What a seat sees of a hand, whether it is still being played or over.
+
+Every property and method here is written in the Python that numba compiles, and serves plain and
+compiled bots alike. That is why both kinds decide the same.
+"""
+
+from typing import Self
+
+from evaluator.cards import hand_class, rank_of
+from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
+from evaluator.ranking import NO_CARDS, category_of, strength, with_card
+from evaluator.support.intrinsics import count_bits
+from evaluator.support.masks import between, holds
+from harness.bot import fields
+from harness.bot.odds import share_beaten
+from harness.rules.actions import Turn, unpack_turn
+from harness.rules.hand import FLOP, MAX_SEATS, NO_CARD
+
+EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
+
+
+class View:
+    """Seats are numbered clockwise from 0. At a tournament table some may be empty."""
+
+    __slots__ = ("_extras", "_public")
+    _public: bytes
+    _extras: fields.Extras
+
+    seat = fields.number("seat", "Your seat.")
+    seats = fields.number("seats", "How many seats the table has, empty ones too.")
+    button = fields.number("button", "The button's seat, which is empty if the button is dead.")
+    small_blind_seat = fields.number("small_blind_seat", "-1 when the small blind is dead.")
+    big_blind_seat = fields.number("big_blind_seat")
+    small_blind = fields.number("small_blind")
+    big_blind = fields.number("min_bet", "The big blind; without blinds the ante stands for it.")
+    has_blinds = fields.flag("big_blind", "False in a game of antes alone.")
+    ante = fields.number("ante")
+    big_blind_ante = fields.flag("big_blind_ante", "Whether the big blind alone pays the ante.")
+
+    street = fields.number("street", "PREFLOP, FLOP, TURN or RIVER: 0 to 3.")
+    board = fields.numbers("board", "board_size", "The board so far.")
+    pot = fields.number("pot", "With the bets on the table.")
+    aggressor = fields.number("aggressor", "The last seat to bet or raise in this hand, or -1.")
+    stack = fields.own("stack", "Your chips behind.")
+    starting_stack = fields.own("starting_stack", "Your chips at the hand's start, before posting.")
+    id = fields.own("id", "Your id.")
+
+    stacks = fields.numbers("stack", "seats", "Each seat's chips behind.")
+    starting_stacks = fields.numbers("starting_stack", "seats", "Each seat's, before posting.")
+    paid = fields.numbers("paid", "seats", "What each seat has put in, a big-blind ante aside.")
+    ids = fields.numbers("id", "seats", "Who is in each seat, or -1. Ids outlast table moves.")
+
+    hand_number = fields.number("hand_number", "From 0 in each game, over all of its tables.")
+    level = fields.number("level", "The blind level, from 0.")
+    entrants = fields.number("entrants", "How many entries the game began with.")
+    players_left = fields.number("players_left", "At all tables; 0 in a cash game.")
+    total_chips = fields.number("total_chips", "At all tables.")
+    payouts = fields.payouts("Each paid place's share of the prize pool, first place first.")
+
+    _dealt = fields.number("dealt")
+    _live = fields.number("live")
+    _active = fields.number("active")
+    _first_card = fields.number("first_card")
+    _second_card = fields.number("second_card")
+    _turns = fields.numbers("actions", "action_count")
+
+    @classmethod
+    def _of(cls, public: bytes, extras: fields.Extras) -> Self:
+        view = cls()
+        view._public, view._extras = public, extras
+        return view
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    @property
+    def hole(self) -> tuple[int, int]:
+        """Your two cards."""
+        return self._first_card, self._second_card
+
+    @property
+    def hand_class(self) -> int:
+        """Your cards' index among the 169 starting hands: AA is 0, AKs 1, AKo 13, 22 is 168."""
+        return hand_class(self._first_card, self._second_card)
+
+    @property
+    def preflop_equity(self) -> float:
+        """Your cards' equity before the flop against one random hand."""
+        return float(PREFLOP_EQUITY[self.hand_class])
+
+    @property
+    def top_share(self) -> float:
+        """The share of starting hands as good as yours or better: 0.005 for AA, 1 for the worst."""
+        return float(TOP_SHARE[self.hand_class])
+
+    @property
+    def _hole_set(self) -> int:
+        return with_card(with_card(NO_CARDS, self._first_card), self._second_card)
+
+    @property
+    def _board_set(self) -> int:
+        cards = NO_CARDS
+        for card in self.board:
+            cards = with_card(cards, card)
+        return cards
+
+    @property
+    def ahead(self) -> float:
+        """The exact share of other hands that yours beats on the board so far, ties as halves.
+
+        Before the flop it is the share of starting hands that are worse.
+        """
+        if self.street == 0:
+            return 1 - self.top_share
+        return share_beaten(self._hole_set, self._board_set)
+
+    @property
+    def strength(self) -> int:
+        """Your made hand, from 1 to 7,462, higher being better; 0 before the flop."""
+        return strength(self._hole_set | self._board_set) if self.street else 0
+
+    @property
+    def category(self) -> int:
+        """Your made hand's `Category`. Before the flop that is a pair or a high card."""
+        if self.street == 0:
+            return int(rank_of(self._first_card) == rank_of(self._second_card))
+        return category_of(self.strength)
+
+    @property
+    def players(self) -> int:
+        """How many were dealt in."""
+        return count_bits(self._dealt)
+
+    @property
+    def opponents(self) -> int:
+        """How many others have not folded."""
+        return count_bits(self._live & ~(1 << self.seat))
+
+    @property
+    def position(self) -> int:
+        """How many of those dealt in act after you from the flop on: 0 is the button."""
+        return count_bits(self._dealt & between(self.seat, self.button))
+
+    @property
+    def on_button(self) -> bool:
+        return self.seat == self.button
+
+    @property
+    def opponent_starting_stack(self) -> int:
+        """The largest starting stack among the opponents who have not folded."""
+        largest, stacks = 0, self.starting_stacks
+        others = self._live & ~(1 << self.seat)
+        for seat in range(len(stacks)):
+            if holds(others, seat):
+                largest = max(largest, stacks[seat])
+        return largest
+
+    @property
+    def effective_stack(self) -> int:
+        """The most that you can lose to the opponents still in, as at the hand's start."""
+        return min(self.starting_stack, self.opponent_starting_stack)
+
+    def status(self, seat: int) -> int:
+        """EMPTY, FOLDED, ALL_IN or ACTIVE."""
+        if not 0 <= seat < self.seats:
+            raise IndexError("no such seat")
+        return holds(self._dealt, seat) + holds(self._live, seat) + holds(self._active, seat)
+
+    @property
+    def statuses(self) -> list[int]:
+        return [self.status(seat) for seat in range(self.seats)]
+
+    @property
+    def actions(self) -> list[Turn]:
+        """This hand's actions in order, without the blinds and antes."""
+        return [unpack_turn(word) for word in self._turns]
+
+
+class HandResult(View):
+    """How a hand ended. Stacks are as paid out, and every hand at a showdown is shown."""
+
+    __slots__ = ()
+
+    _shown = fields.numbers("shown", 2 * MAX_SEATS)
+
+    @property
+    def won(self) -> int:
+        """Your net gain in chips; negative for a loss."""
+        return self.stack - self.starting_stack
+
+    @property
+    def winnings(self) -> list[int]:
+        """Each seat's net gain."""
+        after, before = self.stacks, self.starting_stacks
+        return [after[seat] - before[seat] for seat in range(self.seats)]
+
+    @property
+    def showdown(self) -> bool:
+        return count_bits(self._live) > 1
+
+    def showed(self, seat: int) -> bool:
+        return self.status(seat) >= ALL_IN and self.showdown
+
+    def shown(self, seat: int) -> tuple[int, int]:
+        """The cards that a seat showed, or (-1, -1)."""
+        if not self.showed(seat):
+            return NO_CARD, NO_CARD
+        return self._shown[2 * seat], self._shown[2 * seat + 1]
+
+    def shown_ahead(self, seat: int, street: int) -> float:
+        """What `ahead` was for a hand that was shown, on the flop, turn or river."""
+        if not (self.showed(seat) and FLOP <= street <= len(self.board) - 2):
+            raise ValueError("shown_ahead needs a seat that showed, and FLOP, TURN or RIVER")
+        first, second = self.shown(seat)
+        board = NO_CARDS
+        for place in range(street + 2):
+            board = with_card(board, self.board[place])
+        return share_beaten(with_card(with_card(NO_CARDS, first), second), board)

@@ -1,0 +1,1 @@
+"""The bot compiler: a `@compiled` class's own methods, as machine code."""

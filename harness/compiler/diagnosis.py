@@ -1,0 +1,105 @@
+"""Turns numba's account of why a bot does not compile into its author's line and one reason."""
+
+import contextlib
+import dis
+import linecache
+import re
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+from numba.core import errors
+from numba.extending import typeof_impl
+
+from evaluator.support.errors import InputError
+from evaluator.support.fragments import FragmentCompiler
+
+_PLAIN_WORDS = (
+    (r"Unknown attribute '(\w+)' of type (Spot|HandResult|Action)", r"a \2 has no '\1'"),
+    (
+        r"(?:Unknown|Cannot resolve setattr: \(\w+\)\.|Unknown attribute ')'?(\w+)'? "
+        r"(?:of type \w+_[0-9a-f]{16}|= .*)",
+        r"self.\1 is not declared: give it a default in the class body or set it in prepare()",
+    ),
+    (r"Untyped global name '(\w+)': .*spot\.random.*", r"'\1' is not seeded: use spot.random()"),
+    (r"Untyped global name '(\w+)'.*", r"compiled code cannot use '\1'"),
+    (r".*opcode \(IMPORT_NAME\).*", "an import must be at the top of the file"),
+    (
+        r"Cannot infer the type.*build_list.*",
+        "an empty list needs its own line, and an append",
+    ),
+    (r"Can't unify return type.*", "every return must give the same type of value"),
+    (r"_[0-9a-f]{16}(_\d+)?", ""),
+)
+
+
+class Unseeded:
+    """Stands in for `random` and `numpy.random`, whose compiled forms no seed of ours reaches."""
+
+
+@typeof_impl.register(Unseeded)  # type: ignore[untyped-decorator]
+def _refuse(value: Unseeded, context: Any) -> None:
+    raise errors.TypingError("random numbers here are not seeded: use spot.random()")
+
+
+class Diagnosis:
+    """numba wraps an error once for each caller, so this catches it at the innermost function."""
+
+    def __init__(self, bot_class: type) -> None:
+        self._name = bot_class.__name__
+        self._failures: list[tuple[Any, Exception]] = []
+
+    def pipeline(self) -> type:
+        failures = self._failures
+
+        class Noting(FragmentCompiler):
+            def compile_extra(self, function: Any) -> Any:
+                try:
+                    return super().compile_extra(function)
+                except Exception as error:
+                    failures.append((function.__code__, error))
+                    raise
+
+        return Noting
+
+    @contextlib.contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise InputError(
+                f"{self._name} cannot be compiled. {self._explain(error)}\n"
+                "Change that, or remove @compiled to run it as plain Python."
+            ) from None
+
+    def _explain(self, error: Exception) -> str:
+        if not self._failures:
+            return _reason(error)
+        code, error = self._failures[0]
+        line = _line(code, error)
+        source = linecache.getline(code.co_filename, line).strip()
+        return f"{code.co_filename}, line {line}:\n    {source}\n{_reason(error)}"
+
+
+def _line(code: CodeType, error: Exception) -> int:
+    """numba places some errors only at the `def`, but then names the global or opcode at fault."""
+    if named := re.search(r"global name '(\w+)'|opcode \((\w+)\)", str(error)):
+        for step in dis.get_instructions(code):
+            if step.positions and (step.opname == named[2] or step.argval == (named[1] or ...)):
+                return step.positions.lineno or code.co_firstlineno
+    place = getattr(error, "loc", None)
+    if place is not None and place.filename == code.co_filename:
+        return int(place.line)
+    quoted = re.findall(r"line (\d+)", str(error))
+    return int(quoted[-1]) if quoted else code.co_firstlineno
+
+
+def _reason(error: Exception) -> str:
+    lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()]
+    lines = [line for line in lines if line and not line.startswith("Failed in nopython")]
+    reason = lines[0] if lines else type(error).__name__
+    if calls := [line for line in lines if line.startswith(">>>")]:
+        reason = f"numba has no {calls[0].removeprefix('>>> ')}"
+    for pattern, words in _PLAIN_WORDS:
+        reason = re.sub(pattern, words, reason)
+    return f"Reason: {reason.rstrip('.')}."

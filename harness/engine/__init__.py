@@ -1,0 +1,1 @@
+"""The jitted loop, which plays hands by the rules and calls each seat's bot."""

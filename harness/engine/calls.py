@@ -1,0 +1,45 @@
+"""Calling a seat function by its address, which numba does not offer."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+# Every seat function takes the addresses of the table and the player, and returns a number.
+SEAT_SIGNATURE = types.int64(types.int64, types.int64)
+
+_INT64 = ir.IntType(64)
+
+
+def seat_address(dispatcher: Any) -> int:
+    """Compile or load a seat function, and give the address that `call_seat` takes."""
+    dispatcher.compile(SEAT_SIGNATURE.args)
+    result = dispatcher.overloads[SEAT_SIGNATURE.args]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _call_seat(context: Any, function: Any, table: Any, player: Any) -> Any:
+    """(reply, error): `error` is 0, or the address of numba's account of what the seat raised.
+
+    An exception from Python is no fault of the bot's, and unwinds to the kernel's caller.
+    """
+    pair = types.UniTuple(types.int64, 2)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention = context.call_conv
+        shape = (types.int64, SEAT_SIGNATURE.args)
+        callee = builder.inttoptr(arguments[0], convention.get_function_type(*shape).as_pointer())
+        status, reply = convention.call_function(builder, callee, *shape, arguments[1:])
+        with cgutils.if_unlikely(builder, status.is_python_exc):
+            convention.return_exc(builder)
+        account = builder.ptrtoint(status.excinfoptr, _INT64)
+        error = builder.select(status.is_user_exc, account, _INT64(0))
+        return context.make_tuple(builder, pair, (reply, error))
+
+    return pair(types.int64, types.int64, types.int64), lower
+
+
+call_seat = cast(Callable[[int, int, int], tuple[int, int]], intrinsic(_call_seat))

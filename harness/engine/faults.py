@@ -1,0 +1,71 @@
+"""Faults: what a bot can do wrong. At a fault it checks or folds, and the game goes on."""
+
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+
+from evaluator.support.jit import inline
+from harness.rules.actions import encode
+
+NO_ACTION, EXCEPTION, SHORT_RAISE, ILLEGAL_CHECK, FORCED = range(5)
+
+# A bot that has cost its process this many times, by hanging or crashing, sits out.
+MAX_STRIKES = 3
+
+_ROOT = Path(__file__).parents[2]
+_OUR_CODE = (f"{_ROOT / 'harness'}/", f"{_ROOT / 'tournaments'}/", "<frozen")
+
+
+@inline
+def failure(fault: int) -> int:
+    """A seat's reply in place of an action. The reply 0 is NO_ACTION."""
+    return encode(0, fault)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One fault, and where to find it again."""
+
+    bot: int  # the index in the lineup
+    kind: str  # an exception's name, "no action", "short raise", "time limit", "crash", ...
+    message: str
+    game: int
+    hand: int
+    call: int  # counts the calls to bots in that game
+    traceback: str = ""
+
+
+class SeatError(Exception):
+    """Raised by a bot that stands for something else, to name the kind of its fault itself."""
+
+    def __init__(self, kind: str, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.traceback = kind, traceback
+
+
+class Strike(SeatError):
+    """A bot has lost a process of its own. A worker then ends, as if it were the one lost."""
+
+    def __init__(self, kind: str, message: str, certain: bool = True) -> None:
+        super().__init__(kind, message)
+        self.certain = certain  # that this call is to blame; if not, it is only once this recurs
+
+    def __reduce__(self) -> tuple[type, tuple[str, str, bool]]:
+        return Strike, (self.kind, str(self), self.certain)
+
+
+class StrictFault(Exception):
+    """Ends a strict run at its first fault."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+def own_traceback(error: BaseException) -> str:
+    """A traceback of the bot's frames, without the harness's around them."""
+    account = traceback.TracebackException.from_exception(error)
+    account.stack[:] = [
+        frame for frame in account.stack if not frame.filename.startswith(_OUR_CODE)
+    ]
+    return "".join(account.format()).rstrip()

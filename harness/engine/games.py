@@ -1,0 +1,57 @@
+"""One game at one table: a heads-up freezeout, or a stretch of cash hands."""
+
+from typing import Any
+
+from evaluator.support.jit import inline
+from evaluator.support.masks import each
+from harness.engine.play import clear_seats, play_hand, sit
+from harness.engine.table import Player, Table
+from harness.rules.hand import Hand
+from harness.rules.posting import place_button, set_stakes
+
+
+@inline
+def set_level(hand: Hand, levels: Any, level: int) -> None:
+    """`levels` has a row (small blind, big blind, ante) for each level; the last one lasts."""
+    hand.level = min(level, len(levels) - 1)
+    set_stakes(hand, levels[hand.level, 0], levels[hand.level, 1], levels[hand.level, 2])
+
+
+@inline
+def play_freezeout(
+    table: Table,
+    first: Player,
+    second: Player,
+    stack: int,
+    button: int,
+    levels: Any,
+    level_hands: int,
+    max_hands: int,
+) -> int:
+    """Play two entered players, in seats 0 and 1, until one is bust or the cap on hands is met.
+
+    Returns the hands played; the outcome is in the stacks.
+    """
+    hand = table.hand
+    clear_seats(table, 2)
+    sit(table, 0, first, stack)
+    sit(table, 1, second, stack)
+    hands = 0
+    level, next_level_at = -1, 0
+    while hands < max_hands and hand.stack[0] and hand.stack[1]:
+        if hands == next_level_at:
+            level, next_level_at = level + 1, hands + level_hands
+            set_level(hand, levels, level)
+        place_button(hand, (button + hands) & 1)
+        play_hand(table)
+        hands += 1
+    return hands
+
+
+@inline
+def play_cash_hand(table: Table, stack: int, button: int) -> None:
+    """Reset every seated player to `stack` and play a hand."""
+    for seat in each(table.hand.dealt):
+        table.hand.stack[seat] = stack
+    place_button(table.hand, button)
+    play_hand(table)

@@ -1,0 +1,125 @@
+"""What a format's kernel is made of: begin a game, enter and seat players, play a hand."""
+
+from typing import Any
+
+from evaluator.support.jit import inline, kernel
+from evaluator.support.masks import each, only, several
+from evaluator.support.records import address_of
+from evaluator.support.streams import STEP, scrambled
+from harness.engine.asking import call_bot, decide, tell_python
+from harness.engine.styles import count_styles
+from harness.engine.table import Player, Table, player_at
+from harness.rules.betting import apply_action, give_turn, show_hole_cards
+from harness.rules.chance import below, derive_key, uniform
+from harness.rules.hand import MAX_ACTIONS, MAX_SEATS
+from harness.rules.streets import advance, start_hand
+
+_DEAL, _DRAWS, _FIRST_BOT_KEY = range(3)
+
+
+@inline
+def begin_game(table: Table, game: int) -> None:
+    """Setting `hand_number` back to 0 later deals the same cards again."""
+    table.game = game
+    table.calls = 0
+    table.hand.hand_number = 0
+    table.deal_key = derive_key(table.seed[0], table.seed[1], game, _DEAL)
+    table.draw_stream = derive_key(table.seed[0], table.seed[1], game, _DRAWS)
+
+
+@inline
+def draw_below(table: Table, limit: int) -> int:
+    """A whole number under `limit` for a draw of seats, a first button or a coin."""
+    table.draw_stream, number = below(table.draw_stream, limit)
+    return number
+
+
+@inline
+def give_key(player: Player, key: Any) -> None:
+    """Start all of a player's random streams from one seed."""
+    player.key = player.stream = key
+    player.next_number = uniform(key + STEP)
+    player.mix_stream = scrambled(key)
+
+
+@kernel
+def enter(table: Table, player: Player, key_number: int) -> None:
+    """Give a player a fresh instance of its bot, with this game's `key_number`th seed.
+
+    A bot that cannot be built sits this game out.
+    """
+    key = derive_key(table.seed[0], table.seed[1], table.game, _FIRST_BOT_KEY + key_number)
+    give_key(player, key)
+    player.sitting_out = player.struck_out
+    if not player.sitting_out:
+        player.sitting_out = call_bot(table, player, player.renew) == 0
+
+
+@inline
+def clear_seats(table: Table, seats: int) -> None:
+    hand = table.hand
+    hand.seats = seats
+    hand.dealt = table.listeners = 0
+    for seat in range(MAX_SEATS):
+        hand.stack[seat] = hand.starting_stack[seat] = hand.bet[seat] = hand.paid[seat] = 0
+        hand.id[seat] = -1
+
+
+@inline
+def sit(table: Table, seat: int, player: Player, chips: int) -> None:
+    """Deal an entered player in at an empty seat. It must have chips."""
+    hand = table.hand
+    table.player[seat] = address_of(player)
+    hand.id[seat] = player.id
+    hand.stack[seat] = chips
+    hand.dealt |= only(seat)
+    table.listeners |= (player.hand_ended != 0) << seat
+
+
+@kernel
+def play_hand(table: Table) -> None:
+    """Play one hand among the seated players, leaving the outcome in their stacks."""
+    hand = table.hand
+    table.declared_count = 0
+    start_hand(hand, table.deal_key)
+    while advance(hand):
+        seat = give_turn(hand)
+        kind, amount = decide(table, player_at(table.player[seat]))
+        if hand.action_count == MAX_ACTIONS:
+            _keep_early_actions(table)
+        apply_action(hand, seat, kind, amount)
+    hand.waiting = 0
+    if table.listeners:
+        _tell_listeners(table)
+    if table.counts_styles:
+        count_styles(table)
+    if table.recorder:
+        tell_python(table.recorder, table)
+    hand.hand_number += 1
+    table.hands_played += 1
+
+
+@inline
+def _keep_early_actions(table: Table) -> None:
+    """The hand is full, and its next action will drop the earlier half."""
+    if not table.hand.actions_dropped:
+        for place in range(MAX_ACTIONS // 2):
+            table.first_actions[place] = table.hand.actions[place]
+    if table.recorder:
+        tell_python(table.recorder, table)
+
+
+@inline
+def _tell_listeners(table: Table) -> None:
+    hand = table.hand
+    if several(hand.live):
+        for seat in each(hand.live):
+            hand.shown[2 * seat] = hand.hole[seat, 0]
+            hand.shown[2 * seat + 1] = hand.hole[seat, 1]
+    for seat in each(table.listeners):
+        show_hole_cards(hand, seat)
+        player = player_at(table.player[seat])
+        if not player.sitting_out:
+            call_bot(table, player, player.hand_ended)
+    for place in range(2 * MAX_SEATS):
+        hand.shown[place] = 0

@@ -1,0 +1,81 @@
+"""The state of play: one table record, and one record for each player."""
+
+from typing import Annotated
+
+from evaluator.support.records import Bits64, Floats, Ints, reader
+from harness.rules.hand import MAX_ACTIONS, Hand, PerSeat
+
+MAX_CHOICES = 128
+
+
+class Table:
+    """A game in progress: its current hand, its seeds and players, and what watches over it."""
+
+    hand: Hand  # first, so that both have one address
+    first_actions: Annotated[Ints, MAX_ACTIONS // 2]  # kept once the hand has dropped them
+
+    seed: Annotated[Bits64, 2]
+    deal_key: Bits64
+    draw_stream: Bits64  # for a format's own draws: seats, buttons, coins
+
+    player: PerSeat  # addresses
+    listeners: int  # the mask of seats that want to hear how a hand ends
+    hands_played: int  # over all games
+
+    # The table lies in shared memory, where a supervisor reads these to blame a hang or a crash.
+    game: int
+    calls: int  # to bots, in this game
+    called: int  # the index of the bot that is running now, or -1
+    loading: int  # 1 while that bot is being loaded, which may take longer than a decision
+    off_the_clock: int
+
+    forced_game: int  # the next call that must count as a fault instead of being made
+    forced_call: int
+    fault: int
+    fault_player: int
+    fault_error: int
+    on_fault: int  # id() of Python callables; `recorder` may be 0
+    recorder: int
+    counts_styles: int
+
+    # The mixes on offer in this decision, and those that were played in this hand.
+    offered_count: int
+    offered_action: Annotated[Ints, MAX_CHOICES]
+    offered_chance: Annotated[Floats, MAX_CHOICES]
+    declared_count: int
+    declared_turn: Annotated[Ints, MAX_CHOICES]  # the place in the hand's actions
+    declared_action: Annotated[Ints, MAX_CHOICES]
+    declared_chance: Annotated[Floats, MAX_CHOICES]
+
+
+class Player:
+    """One entry of a bot. It keeps its record as it moves between seats and tables."""
+
+    id: int
+    bot: int  # the index of its bot in the lineup
+
+    renew: int  # addresses of seat functions; `hand_ended` may be 0
+    act: int
+    hand_ended: int
+    state: int  # what those functions work on: each kind of seat has its own meaning for it
+
+    sitting_out: int  # it is not asked, and checks or folds
+    struck_out: int  # it sits out every game from now on
+
+    key: Bits64  # its seed for this game
+    stream: Bits64  # behind `spot.random()`
+    next_number: float  # worked out ahead, so that a compiled bot's branch on it need not wait
+    mix_stream: Bits64  # for drawing from a declared mix
+
+    # Its style of play, counted on request.
+    hands: int
+    voluntary_hands: int
+    raised_hands: int
+    later_raises: int
+    later_calls: int
+    flops: int
+    showdowns: int
+
+
+table_at = reader(Table)
+player_at = reader(Player)

@@ -1,0 +1,113 @@
+"""Putting a transcript before the judge, and its findings into words."""
+
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evaluator.cards import quoted
+from evaluator.support.errors import InputError
+from evaluator.support.masks import several
+from evaluator.support.records import layout, new_record, offset, record_address
+from harness.histories import script
+from harness.histories.judge import judge
+from harness.histories.notation import Transcript
+from harness.histories.script import Script
+from harness.histories.written import read_action_text, unpack_action
+from harness.rules.hand import MAX_SEATS, Hand
+
+_WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
+_FLAWS = {
+    script.OUT_OF_TURN: "it is {due}'s turn",
+    script.TOO_SOON: "{due} has yet to act",
+    script.BOARD_MISSING: "the {street} has not been dealt",
+    script.NO_PLAYER: "there are only {players} players",
+    script.MISDEAL: "a player gets two cards, before the betting, and the board five",
+    script.DEALT_TWICE: "a card is dealt twice",
+    script.NOT_HELD: "those are not the cards that were dealt",
+}
+
+
+class Illegal(InputError):
+    """An action that the rules, or the deck, do not allow."""
+
+
+@dataclass(slots=True)
+class Ruling:
+    stacks: list[int]  # where the history ends
+    stops_early: bool
+    hides_cards: bool  # that decide the pot, so `stacks` mean nothing
+    turns: Any  # for each action, the word of the turn that it was, or 0
+    _script: bytes
+
+    @property
+    def script(self) -> Script:
+        """With the antes and blinds as they were posted, and the cards as far as they are known."""
+        return new_record(Script, self._script)
+
+
+class Judge:
+    """Holds the records in which one hand after another is played."""
+
+    def __init__(self) -> None:
+        self._hand, self._script = new_record(Hand), bytearray(layout(Script).itemsize)
+        self._addresses = (
+            record_address(self._hand),
+            record_address(new_record(Script, self._script)),
+        )
+        self._stacks = self._hand.stack
+
+    def rule_on(self, hand: Transcript, scale: int = 1) -> Ruling:
+        """Raises Illegal at the first action that is. `scale` cuts each chip into so many."""
+        players, antes = len(hand.stacks), hand.antes
+        rule = script.DEAD if hand.antes_are_dead else script.MATCHED
+        if antes.count(antes[0]) < players:
+            if hand.antes_are_dead:
+                rule = script.DEAD_AFTER_BLINDS
+            else:  # to trim an ante is to give back what nobody matches
+                antes = [min(ante, sorted(antes)[-2]) for ante in antes]
+        empty = [0] * (MAX_SEATS - players)
+        seats = *hand.stacks, *empty, *antes, *empty, *hand.blinds, *empty
+        _WRITTEN.pack_into(
+            self._script, 0, players, hand.min_bet, rule, last_blind(hand), scale, *seats
+        )
+        words = np.array(hand.words, np.int64)
+        finding, place = judge(*self._addresses, words)
+        if finding > script.STOPS_EARLY:
+            action = quoted(hand.fields["actions"][place])
+            raise Illegal(f"action {place + 1}, {action}: {self._why(finding, hand, place)}")
+        ending = finding == script.STOPS_EARLY, finding == script.HIDES_CARDS
+        return Ruling(self._stacks[:players].tolist(), *ending, words, bytes(self._script))
+
+    def _why(self, finding: int, hand: Transcript, place: int) -> str:
+        state = self._hand
+        due, street = f"p{state.seat + 1}", ("", "flop", "turn", "river")[state.street]
+        if finding in _FLAWS:
+            return _FLAWS[finding].format(due=due, street=street, players=len(hand.stacks))
+        if finding == script.NO_ACTION:
+            try:
+                read_action_text(hand.fields["actions"][place])
+            except InputError as error:
+                return str(error).rstrip(".")
+        if finding == script.TOO_LATE:
+            return "the betting is over" if several(int(state.live)) else "the hand is over"
+        if unpack_action(hand.words[place])[2] > state.max_raise_to:
+            return f"{due} has only {hand.text(int(state.max_raise_to))} to bet on this street"
+        if state.can_raise:
+            return f"the minimum is {hand.text(int(state.min_raise_to))}"
+        if state.max_raise_to <= state.high_bet:
+            return f"{due} has too few chips to raise"
+        if several(int(state.active)):
+            return f"{due} may only call or fold: a short all-in does not reopen the betting"
+        return f"{due} may only call or fold: every opponent is all in"
+
+
+def last_blind(hand: Transcript) -> int:
+    """The player after whom the betting opens: the last of those who post the most."""
+    highest, players = max(hand.blinds), len(hand.blinds)
+    if highest <= 0:
+        return players - 1
+    if players == 2:
+        return hand.blinds.index(highest)
+    return players - 1 - hand.blinds[::-1].index(highest)

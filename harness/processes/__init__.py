@@ -1,0 +1,1 @@
+"""Child processes: starting them, holding them to their limits, and ending them."""

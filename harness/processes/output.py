@@ -1,0 +1,69 @@
+"""Keeping what bots print off the terminal, whatever they do to the streams."""
+
+import contextlib
+import io
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+LOG_FORMAT = "%(levelname)s %(name)s: %(message)s"  # of what bots log
+BOT_OUTPUT_CAP = 1_000_000  # characters that bots may print or log in one sitting of a run
+
+
+class _Output(io.TextIOWrapper):
+    """Standard output as bots share it: one that closes it does not make another's print fail."""
+
+    def __init__(self) -> None:
+        super().__init__(_Descriptor(), "utf-8", "replace", line_buffering=True)
+
+    def close(self) -> None:
+        self.flush()
+
+
+class _Descriptor(io.RawIOBase):
+    name = "<stdout>"
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        with contextlib.suppress(OSError):
+            return os.write(1, data)
+        return len(data)
+
+    def close(self) -> None:
+        pass
+
+
+def print_to(descriptor: int, *, errors_too: bool = True, flush: bool = True) -> None:
+    """Flush what was printed, and mend the streams, which a bot may have replaced or closed."""
+    for stream in (sys.stdout, sys.stderr) if flush else ():
+        with contextlib.suppress(Exception):
+            stream.flush()
+    for standard in (1, 2) if errors_too else (1,):
+        os.dup2(descriptor, standard)
+    sys.stdout = sys.stderr = _Output()
+
+
+@contextlib.contextmanager
+def captured_output() -> Iterator[list[str]]:
+    """Keep what bots print, from Python or from C, off standard output. The list gets it after."""
+    printed: list[str] = []
+    streams = sys.stdout, sys.stderr
+    with tempfile.TemporaryFile("w+", 1, "utf-8", errors="replace") as file:
+        terminal = os.dup(1)
+        # By way of the descriptor: a bot may keep the stream, and print to it in a worker.
+        print_to(file.fileno(), errors_too=False)
+        try:
+            yield printed
+        finally:
+            print_to(terminal, errors_too=False)
+            sys.stdout, sys.stderr = streams
+            os.close(terminal)
+            file.seek(0)
+            printed.append(file.read(BOT_OUTPUT_CAP))

@@ -1,0 +1,119 @@
+"""A child process, however it was started: weighing it, saying how it ended, and ending it."""
+
+import contextlib
+import os
+import signal
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+
+from harness.engine.faults import Strike
+
+TRIPWIRE = signal.SIGIO  # ends a child whose bot has closed descriptors that were not its own
+
+_GRACE_SECONDS = 0.25  # to end by itself, once its links are closed
+_LOOKS_PER_CENSUS = 10  # finding a process's descendants costs far more than weighing them
+_SENT_BY_OTHERS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
+
+# Waits for up to so many seconds, and gives the exit status, or None while the process runs.
+Status = Callable[[float], int | None]
+
+
+@dataclass
+class Supervision:
+    """What this process's supervisor, if it has one, asks of it."""
+
+    supervised: bool = False  # then its process group is killed when it ends, children and all
+    memory_limit: float = 0.0  # gigabytes for each child with its descendants; 0 is none
+
+
+supervision = Supervision()
+
+
+class Process:
+    """It ends with all that it has started at `end()`, or else when this object or its owner goes.
+
+    `links` are closed to ask it to end, and `last` once it has. `inherited` is the memory that it
+    began with as a fork, which does not count.
+    """
+
+    def __init__(
+        self, pid: int, status: Status, links: list[int], last: list[int], inherited: int = 0
+    ) -> None:
+        self.pid, self.status, self.links, self._inherited = pid, status, links, inherited
+        self._self: list[Any] = []
+        with contextlib.suppress(psutil.Error):
+            self._self.append(psutil.Process(pid))
+        self._family, self._looks = self._self, 0
+        self.end = weakref.finalize(self, _end, os.getpid(), self._self, status, links, last)
+
+    def weigh(self, limit: float, certain: bool, *, with_descendants: bool = True) -> None:
+        """Raise a strike if it uses more than `limit` gigabytes, unless that is 0."""
+        if not limit:
+            return
+        if with_descendants and self._looks % _LOOKS_PER_CENSUS == 0:
+            self._family = _with_descendants(self._self)
+        self._looks += 1
+        used = -self._inherited
+        for member in self._family:
+            with contextlib.suppress(psutil.Error):
+                used += member.memory_info().rss
+        if used > limit * 1e9:
+            raise Strike("memory", f"used more than the memory_limit of {limit:g} GB", certain)
+
+    def signal(self, number: int) -> None:
+        for process in self._self:
+            with contextlib.suppress(psutil.Error):
+                process.send_signal(number)
+
+    def crash(self) -> Strike:
+        """The strike for a process that has hung up."""
+        status = self.status(1.0)
+        if status is None or status == -TRIPWIRE:
+            how = "closed its connection"
+        elif status < 0:
+            how = f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        else:
+            how = f"exited with status {status}"
+        return Strike("crash", f"its process {how}", status not in _SENT_BY_OTHERS)
+
+
+def end_descendants() -> None:
+    """Of this process. One that has left its process group would otherwise outlive it."""
+    _kill(_with_descendants([psutil.Process()])[1:])
+
+
+def close_all(descriptors: list[int]) -> None:
+    for descriptor in descriptors:
+        os.close(descriptor)
+
+
+def _with_descendants(processes: list[Any]) -> list[Any]:
+    family = list(processes)
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            family += process.children(recursive=True)
+    return family
+
+
+def _kill(processes: list[Any]) -> None:
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def _end(owner: int, own: list[Any], status: Status, links: list[int], last: list[int]) -> None:
+    if os.getpid() != owner:
+        return  # a forked child's copy of its sibling
+    family = _with_descendants(own)
+    close_all(links)
+    status(_GRACE_SECONDS if links else 0)
+    for process in own:
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)  # if it leads a group
+    _kill(family)
+    status(5.0)
+    close_all(last)

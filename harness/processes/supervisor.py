@@ -1,0 +1,193 @@
+"""The supervisor of a child that runs bots: it holds them to the limits, and knows who broke one.
+
+The child writes which bot is running to a table in shared memory, so the parent can blame a hang.
+"""
+
+import contextlib
+import functools
+import multiprocessing
+import os
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from typing import Any, NamedTuple, Self, cast
+
+import psutil
+
+from evaluator.support import jit
+from evaluator.support.errors import InputError
+from evaluator.support.records import layout, new_record
+from harness.engine.faults import Fault, Strike
+from harness.engine.table import Table
+from harness.processes.child import Compiling, Parent
+from harness.processes.process import Process
+
+_LOOK_SECONDS = 0.1
+_LOADING_SECONDS = 10  # at least; otherwise ten times the limit for a decision
+_LONGEST_LINE = 1 << 16
+
+
+class Limits(NamedTuple):
+    """For one call to a bot, and for the child's memory. 0 is no limit."""
+
+    seconds: float
+    gigabytes: float
+
+    @property
+    def period(self) -> float:
+        """How often a child is looked at."""
+        return min(_LOOK_SECONDS, self.seconds / 10 or _LOOK_SECONDS)
+
+
+@dataclass(frozen=True)
+class Lost:
+    """The last message of a child that crashed, or that is past a limit and must be ended."""
+
+    cause: str
+    fault: Fault | None = None  # at the call to a bot that was under way, if one was
+    certain: bool = False  # whether that bot is to blame; if not, it is only once this recurs
+    kind: str = "crash"
+
+
+class _Call(NamedTuple):
+    bot: int  # -1 between calls
+    game: int
+    hand: int
+    number: int
+
+
+def start_method() -> str:
+    """Fork on Linux: it is the quickest, and serves bots that were defined in a notebook."""
+    default = "fork" if sys.platform == "linux" else "spawn"
+    chosen = os.environ.get("RAILBIRD_START_METHOD") or multiprocessing.get_start_method(True)
+    if chosen and chosen not in multiprocessing.get_all_start_methods():
+        raise InputError(f"RAILBIRD_START_METHOD is fork, forkserver or spawn, not '{chosen}'.")
+    return chosen or default
+
+
+class Supervisor:
+    """Runs `job(parent, *arguments)` in a child, where `parent` is a `Parent`.
+
+    `on_output` gets the lines that the child prints or logs.
+    """
+
+    def __init__(
+        self,
+        job: Callable[..., None],
+        *arguments: Any,
+        limits: Limits,
+        name: str,
+        on_output: Callable[[str], object] = lambda text: None,
+    ) -> None:
+        context: Any = multiprocessing.get_context(start_method())
+        self.name, self._limits, self._on_output = name, limits, on_output
+        self._connection, their_connection = context.Pipe()
+        self._output, their_output = context.Pipe(duplex=False)
+        self._memory = context.RawArray("q", layout(Table).itemsize // 8)
+        self.table: Any = new_record(Table, self._memory)
+        self.table.called = -1
+        parent = Parent(their_connection, their_output, self._memory)
+        child = context.Process(None, parent.serve, name, (job, limits.gigabytes, *arguments))
+        forks = context.get_start_method() == "fork"
+        inherited = psutil.Process().memory_info().rss if forks else 0
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
+            child.start()
+        their_connection.close()
+        their_output.close()
+        os.set_blocking(self._output.fileno(), False)
+        self.process = Process(child.pid, functools.partial(_status, child), [], [], inherited)
+        self.ends = [self._connection, self._output, child.sentinel]  # to wait on for news of it
+        self._unfinished_line = b""
+        self._last_seen, self._since, self._looked = self._call(), time.monotonic(), 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+    def send(self, message: object) -> None:
+        with contextlib.suppress(OSError):  # a dead child is found out by `receive`
+            self._connection.send(message)
+
+    def receive(self) -> list[Any]:
+        """The messages that have come, without waiting. Call it every `Limits.period`."""
+        self._pass_on_output()
+        messages, alive = list[Any](), self.process.status(0) is None
+        try:
+            while self._connection.poll():
+                match message := self._connection.recv():
+                    case Compiling():
+                        jit.tell_of_compiling()
+                    case Strike():
+                        messages.append(_lost(message, self._call()))
+                    case _:
+                        messages.append(message)
+        except (EOFError, OSError):
+            alive = False
+        if messages:
+            return messages
+        if not alive:
+            return [_lost(self.process.crash(), self._call())]
+        try:
+            if time.monotonic() >= self._looked + self._limits.period:
+                self._hold_to_the_limits()
+        except Strike as strike:
+            return [_lost(strike, self._last_seen)]
+        return []
+
+    def messages(self) -> Iterator[Any]:
+        """Each message as it comes, without end."""
+        while True:
+            wait(self.ends, self._limits.period)
+            yield from self.receive()
+
+    def end(self, give_up: float = 0.0) -> None:
+        """End the child and all that it started. It has until `give_up` to leave by itself."""
+        while time.monotonic() < give_up and self.process.status(0.002) is None:
+            self._pass_on_output()
+        self.process.end()
+        self._pass_on_output()
+        self._on_output(self._unfinished_line.decode(errors="replace"))
+        self._connection.close()
+        self._output.close()
+
+    def _call(self) -> _Call:
+        table = self.table
+        place = table["called"], table["game"], table["hand"]["hand_number"], table["calls"]
+        return _Call(*map(int, place))
+
+    def _hold_to_the_limits(self) -> None:
+        call, self._looked = self._call(), time.monotonic()
+        same_call = call == self._last_seen and call.bot >= 0
+        if not same_call or self.table["off_the_clock"]:
+            self._last_seen, self._since = call, self._looked
+        limit, task = self._limits.seconds, "over one decision"
+        if limit and self.table["loading"]:
+            limit, task = max(10 * limit, _LOADING_SECONDS), "to load"
+        if 0 < limit < self._looked - self._since:
+            raise Strike("time limit", f"took more than {limit:g} s {task}")
+        # A program that it runs has a limit of its own.
+        self.process.weigh(self._limits.gigabytes, same_call, with_descendants=False)
+
+    def _pass_on_output(self) -> None:
+        with contextlib.suppress(OSError):
+            printed = self._unfinished_line + os.read(self._output.fileno(), 1 << 20)
+            whole, _, self._unfinished_line = printed.rpartition(b"\n")
+            if len(self._unfinished_line) > _LONGEST_LINE:
+                whole, self._unfinished_line = printed, b""
+            self._on_output(whole.decode(errors="replace"))
+
+
+def _lost(strike: Strike, call: _Call) -> Lost:
+    fault = Fault(call.bot, strike.kind, str(strike), *call[1:]) if call.bot >= 0 else None
+    return Lost(str(strike), fault, bool(fault and strike.certain), strike.kind)
+
+
+def _status(child: Any, seconds: float) -> int | None:
+    child.join(seconds)
+    return cast(int | None, child.exitcode)

@@ -1,0 +1,6 @@
+"""A user's Python bot in processes of its own, with a stand-in at the table that asks them.
+
+A new interpreter, the bot's host, imports its file and never sees a card. Each entry plays in a
+fork of the host, or where processes are spawned, in another such interpreter. Nothing that comes
+back is unpickled, or played unchecked.
+"""

@@ -1,0 +1,149 @@
+"""What runs in an isolated bot's own processes."""
+
+import faulthandler
+import json
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+from evaluator.cards import CLASSES
+from evaluator.support.errors import InputError
+from harness.bot import clock
+from harness.bot.base import Bot
+from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask, check_purity, plays_from_table
+from harness.engine.faults import own_traceback
+from harness.processes.forking import Forks, run_and_exit
+from harness.processes.output import LOG_FORMAT
+from harness.rules.stakes import Stakes
+from harness.seats.standalone import StandaloneBot
+
+Message = dict[str, Any]
+Load = Callable[[str], tuple[Bot, list[Path]]]  # from a bot's name to the bot and its files
+
+_MAX_TEXT = 4_000
+
+
+class _Clock:
+    """Stands for the run's table in `off_the_clock`, and passes the news on."""
+
+    def __init__(self, link: socket.socket) -> None:
+        self._link, self._depth = link, 0
+
+    @property
+    def off_the_clock(self) -> int:
+        return self._depth
+
+    @off_the_clock.setter
+    def off_the_clock(self, depth: int) -> None:
+        self._depth = depth
+        self._link.sendall(b"off the clock\n" if depth else b"on the clock\n")
+
+
+def _messages(link: socket.socket, fds: list[int]) -> Iterator[Message]:
+    """Descriptors that come are added to `fds`."""
+    line = b""
+    while True:
+        data, more, _, _ = socket.recv_fds(link, 65_536, 2)
+        if not data:
+            return
+        fds.extend(more)
+        if (line := line + data).endswith(b"\n"):
+            yield json.loads(line.decode())
+            line = b""
+
+
+class _Server:
+    """Answers for a host, and for an entry."""
+
+    _bot: Bot
+    _standalone: StandaloneBot
+
+    def __init__(self, load: Load) -> None:
+        self._load_bot, self._forks = load, Forks()
+        self._fds: list[int] = []
+        self._notes: dict[int, str] = {}
+
+    def serve(self, descriptor: int) -> None:
+        """Until the other side hangs up."""
+        self._link = link = socket.socket(fileno=descriptor)
+        for message in _messages(link, self._fds):
+            clock.tables[:] = [_Clock(link)]
+            try:
+                reply = self._answer(message)
+            except InputError as error:
+                reply = {"refusal": str(error)}
+            link.sendall(json.dumps({"id": message["id"], **reply}).encode() + b"\n")
+
+    def _answer(self, message: Message) -> Message:
+        match message["type"], getattr(self, "_bot", None):
+            case "load", _:
+                return self._load(message["bot"], message["plain"])
+            case "fork", _:
+                (link, news), self._fds[:] = self._fds, []
+                return {"pid": self._forks.fork(link, news, self._serve_in_fork)}
+            case "chart", PushFoldBot() as bot:
+                return _chart(bot, message["facts"])
+            case "check", PushFoldBot() as bot:
+                check_purity(bot, message["stack"], Stakes(**message["stakes"]))
+            case "begin" | "act" | "hand_ended", _:
+                return self._play(message)
+        return {}
+
+    def _load(self, name: str, plain: bool) -> Message:
+        self._bot, files = self._load_bot(name)
+        about = {"files": list(map(str, files))}
+        if plays_from_table(type(self._bot)):
+            return about | {"push_fold": True}
+        self._standalone = StandaloneBot(self._bot, plain=plain)
+        self._standalone.lineup.context.notes = self._notes
+        return about | {"push_fold": False, "listens": self._standalone.listens}
+
+    def _serve_in_fork(self, descriptor: int) -> None:
+        self._link.close()
+        self.serve(descriptor)
+
+    def _play(self, message: Message) -> Message:
+        bot, lineup = self._standalone, self._standalone.lineup
+        reply: Message = {}
+        if message["type"] == "act":
+            reply["code"] = code = bot.reply(bytes.fromhex(message["public"]))
+            if choices := bot.choices(code):
+                reply["mix"] = choices
+            if self._notes:
+                reply["note"] = self._notes.popitem()[1][:_MAX_TEXT]
+        elif message["type"] == "hand_ended":
+            bot.hand_ended(bytes.fromhex(message["public"]))
+        else:
+            lineup.set_payouts(message["payouts"])
+            bot.begin(message["key"])
+        if lineup.first_faults:
+            fault = lineup.take_faults()[1][0]
+            reply["fault"] = fault.kind, fault.message, fault.traceback[-_MAX_TEXT:]
+        return reply
+
+
+def _chart(bot: PushFoldBot, facts: list[int]) -> Message:
+    chances: list[float | None] = []
+    reads, faults = [], {}
+    for hand_class in range(CLASSES):
+        spot = PushFoldSpot(hand_class, facts)
+        try:
+            chances.append(ask(bot, spot))
+        except BaseException as error:
+            chances.append(None)
+            frames = own_traceback(error)[-_MAX_TEXT:]
+            faults[hand_class] = type(error).__name__, str(error)[:1000], frames
+        reads.append(spot._read)
+    return {"chances": chances, "reads": reads, "faults": faults}
+
+
+def main(load: Load) -> NoReturn:
+    """The whole life of an interpreter that a `Host` has started."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    faulthandler.enable(all_threads=False)
+    logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
+    run_and_exit(lambda: _Server(load).serve(int(sys.argv[1])))

@@ -1,0 +1,140 @@
+"""What sits at the table for an isolated bot."""
+
+import contextlib
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.errors import InputError
+from harness.bot.base import Bot
+from harness.bot.pushfold import PushFoldBot, PushFoldSpot
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult
+from harness.engine.faults import SeatError, Strike
+from harness.programs.conversation import Conversation, members
+from harness.programs.isolation.host import Host
+from harness.programs.json_lines import ConversingRemote
+from harness.programs.program import trial
+from harness.programs.remote import RemoteDriver
+from harness.rules.actions import Action, Kind, action_of
+from harness.rules.stakes import Stakes
+from harness.seats.driver import Context, Driver, RemoteBot
+
+_PURITY_SECONDS = 2.0
+_MOST_CHARTS = 4096
+
+
+def _raise_fault(reply: dict[str, Any]) -> None:
+    if fault := reply.get("fault"):
+        kind, message, traceback = map(str, fault)
+        raise SeatError("".join(filter(str.isprintable, kind))[:80], message, traceback)
+
+
+class _HostedEntry(ConversingRemote):
+    def __init__(self, host: Host, context: Context, plain: bool) -> None:
+        self._host, self._context, self._plain = host, context, plain
+
+    def start(self) -> Conversation:
+        return self._host.entry(self._plain)
+
+    def new_game(self, conversation: Conversation) -> None:
+        _raise_fault(conversation.ask(members(type="begin", key=self.key, payouts=self.payouts)))
+
+    def act(self, spot: Spot) -> Action:
+        reply = self.running().ask(f'"type":"act","public":"{spot._public.hex()}"')
+        _raise_fault(reply)
+        if "mix" in reply:
+            choices = tuple((action_of(code), float(chance)) for code, chance in reply["mix"])
+            action = Action(Kind.MIX, choices=choices)
+        else:
+            action = action_of(reply["code"])
+        return action.with_note(reply["note"]) if "note" in reply else action
+
+    def hand_ended(self, result: HandResult) -> None:
+        _raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
+
+
+class Isolated:
+    """What the two kinds of stand-in share."""
+
+    host: Host
+
+
+class IsolatedBot(RemoteBot, Isolated):
+    listens: bool = False
+
+    def driver(self, context: Context, plain: bool) -> Driver:
+        return _HostedDriver(
+            self, context, lambda: _HostedEntry(self.host, context, plain), self.listens
+        )
+
+    def act(self, spot: Spot) -> Action:
+        raise InputError("An isolated bot is asked through its driver, not by calling act.")
+
+    def prepare(self) -> None:
+        """`isolated` sets the host."""
+
+
+class _HostedDriver(RemoteDriver):
+    def __init__(self, bot: IsolatedBot, *arguments: Any) -> None:
+        super().__init__(bot, *arguments)
+        self._host = bot.host
+
+    def close(self) -> None:
+        super().close()
+        self._host.close()
+
+
+class IsolatedPushFold(PushFoldBot, Isolated):
+    """The host is asked about all 169 classes at once, so it never learns which one is held.
+
+    The numbers are drawn here, so it plays at compiled speed and keeps its exact predictions.
+    """
+
+    def prepare(self) -> None:
+        # By the mask of the facts that a chart depends on, and then by those facts.
+        self._charts: dict[int, dict[tuple[int, ...], dict[str, Any]]] = {}
+
+    def shove_chance(self, spot: PushFoldSpot) -> float:
+        chart = self._chart(list(spot._facts))
+        spot._read |= chart["reads"][spot.hand_class]
+        if (chance := chart["chances"][spot.hand_class]) is None:
+            _raise_fault({"fault": chart["faults"][str(spot.hand_class)]})
+        return float(chance)
+
+    def _chart(self, facts: list[int]) -> dict[str, Any]:
+        for mask, charts in self._charts.items():
+            if (key := _among(facts, mask)) in charts:
+                return charts[key]
+        chart, mask = self.host.ask(members(type="chart", facts=facts)), 0
+        for read in chart["reads"]:
+            mask |= read
+        if sum(map(len, self._charts.values())) >= _MOST_CHARTS:
+            self._charts.clear()
+        self._charts.setdefault(mask, {})[_among(facts, mask)] = chart
+        return chart
+
+
+def _among(facts: Sequence[int], mask: int) -> tuple[int, ...]:
+    return tuple(fact for place, fact in enumerate(facts) if mask >> place & 1)
+
+
+def isolated(host: Host, title: str, stack: int, stakes: Stakes) -> tuple[Bot, list[Path]]:
+    """(a stand-in, the bot's files). A bot that would be refused in this process is refused."""
+    with trial(title, "while it was loading") as errors:
+        about = host.start(errors)
+    bot: IsolatedBot | IsolatedPushFold
+    if about["push_fold"]:
+        bot = IsolatedPushFold()
+        question = members(type="check", stack=stack, stakes=dataclasses.asdict(stakes))
+        # One that hangs or crashes here is left to the workers, where that is a fault.
+        with contextlib.suppress(Strike):
+            if refusal := host.ask(question, _PURITY_SECONDS).get("refusal"):
+                host.close()
+                raise InputError(str(refusal))
+    else:
+        bot = IsolatedBot(listens=bool(about["listens"]))
+        host.close()
+    bot.host = host
+    return bot, list(map(Path, about["files"]))

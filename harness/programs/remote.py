@@ -1,0 +1,104 @@
+"""The seat of a bot that plays from other processes, one for each of its entries."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from evaluator.support.records import new_record, record_address
+from harness.bot.base import Bot
+from harness.bot.fields import Extras
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult
+from harness.engine.asking import DONE
+from harness.engine.faults import SeatError, Strike
+from harness.engine.table import Player
+from harness.rules.actions import Action
+from harness.seats.driver import Context
+from harness.seats.python import Callables, PythonDriver
+
+_UNSEEN = (-1, -1)
+
+
+class Remote(ABC):
+    """One entry's process. It is started when it is needed, also after `close`."""
+
+    @abstractmethod
+    def begin(self, key: int, payouts: tuple[float, ...]) -> None:
+        """A new game, with the entry's own seed."""
+
+    @abstractmethod
+    def act(self, spot: Spot) -> Action: ...
+
+    @abstractmethod
+    def hand_ended(self, result: HandResult) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class RemoteDriver(PythonDriver):
+    """A process serves one entry in one lineup, and is never dealt a hand that it has seen."""
+
+    fills_spots = False
+
+    def __init__(
+        self, bot: Bot, context: Context, new_remote: Callable[[], Remote], listens: bool
+    ) -> None:
+        super().__init__(bot, context)
+        self._new_remote, self._listens = new_remote, listens
+        self._remotes: list[Remote] = []
+
+    def equip(self, player: Player) -> None:
+        context, table, remote = self._context, self._context.table, self._new_remote()
+        self._remotes.append(remote)
+        extras = Extras(iter(()))
+        game, hand = _UNSEEN  # the latest that the process has been shown
+
+        def failed(error: BaseException) -> int:
+            # After anything but an ordinary fault there is no telling what state it is in.
+            if isinstance(error, Strike) or not isinstance(error, SeatError):
+                remote.close()
+            return context.caught(error)
+
+        def renew(_: bytes) -> int:
+            nonlocal game, hand
+            if (int(table.game), int(table.hand.hand_number)) <= (game, hand):
+                remote.close()
+            game, hand = int(table.game), int(table.hand.hand_number) - 1
+            try:
+                remote.begin(int(player.key), context.payouts)
+            except BaseException as error:
+                return failed(error)
+            return DONE
+
+        def act(public: bytes) -> int:
+            nonlocal hand
+            spot = Spot._of(public, extras)
+            hand = spot.hand_number
+            try:
+                action = remote.act(spot)
+                return action._code if action._plain else self._unusual(action)
+            except BaseException as error:
+                return failed(error)
+
+        def hand_ended(public: bytes) -> int:
+            nonlocal hand
+            result = HandResult._of(public, extras)
+            hand = result.hand_number
+            try:
+                remote.hand_ended(result)
+            except BaseException as error:
+                return failed(error)
+            return DONE
+
+        callables = new_record(Callables)
+        callables.renew, callables.act, callables.hand_ended = map(
+            context.hold, (renew, act, hand_ended)
+        )
+        context.hold(callables)
+        player.state = record_address(callables)
+        player.renew, player.act, hand_ended_address = self._functions
+        player.hand_ended = hand_ended_address if self._listens else 0
+
+    def close(self) -> None:
+        for remote in self._remotes:
+            remote.close()

@@ -1,0 +1,81 @@
+"""One bot of any kind, asked about hands that are dealt somewhere else."""
+
+import ctypes
+from typing import Any
+
+import numba
+import numpy as np
+
+from evaluator.support.jit import kernel
+from evaluator.support.records import record_address
+from harness.bot.base import Bot
+from harness.engine.asking import call_bot, decide, mix_reply
+from harness.engine.play import give_key
+from harness.engine.table import Player, Table
+from harness.rules.actions import MIX, amount_of, kind_of
+from harness.rules.hand import PUBLIC_AT
+from harness.seats.lineup import Lineup
+
+
+@kernel
+def _begin(table: Table, player: Player, key: Any) -> None:
+    give_key(player, key)
+    player.sitting_out = call_bot(table, player, player.renew) == 0
+
+
+@kernel
+def _call(table: Table, player: Player, acting: bool) -> int:
+    table.offered_count = table.declared_count = 0
+    if player.sitting_out or not (acting or player.hand_ended):
+        return 0
+    return call_bot(table, player, player.act if acting else player.hand_ended)
+
+
+@kernel
+def _decide(table: Table, player: Player) -> tuple[int, int]:
+    table.declared_count = 0
+    return decide(table, player)
+
+
+class StandaloneBot:
+    """It has the seat that it would have in a game. Its faults are its `lineup`'s.
+
+    `public` is always the bytes that a `Spot` or a `HandResult` is a view of.
+    """
+
+    def __init__(self, bot: Bot, *, plain: bool = False) -> None:
+        self.lineup = Lineup([bot], plain=plain)
+        self._table, self._player = self.lineup.table, self.lineup.players[0]
+        self._address = record_address(self._table) + PUBLIC_AT
+        self._table.player[:] = record_address(self._player)  # whichever seat it is given
+        self.listens = bool(self._player.hand_ended)
+        # Compiled now, not within a time limit.
+        self._player.sitting_out = True
+        _call(self._table, self._player, True)
+        _begin.compile((*_call.signatures[0][:2], numba.uint64))  # type: ignore[attr-defined]
+
+    def begin(self, key: int) -> None:
+        """A fresh instance, with this seed."""
+        _begin(self._table, self._player, np.uint64(key))
+
+    def reply(self, public: bytes) -> int:
+        """The code of its action as it gave it, or 0 after a fault."""
+        ctypes.memmove(self._address, public, len(public))
+        return _call(self._table, self._player, True)
+
+    def choices(self, reply: int) -> list[tuple[int, float]]:
+        """The code and the chance of each action in the last reply, if that was a mix."""
+        if kind_of(reply) != MIX:
+            return []
+        count, start = divmod(amount_of(reply), amount_of(mix_reply(0, 1)))
+        codes, chances = self._table.offered_action, self._table.offered_chance
+        return [(int(codes[at]), float(chances[at])) for at in range(start, start + count)]
+
+    def decide(self, public: bytes) -> tuple[int, int]:
+        """The legal (kind, amount) that its turn comes to."""
+        ctypes.memmove(self._address, public, len(public))
+        return _decide(self._table, self._player)
+
+    def hand_ended(self, public: bytes) -> None:
+        ctypes.memmove(self._address, public, len(public))
+        _call(self._table, self._player, False)

@@ -1,0 +1,1 @@
+"""Questions to a stored run: its hands, outcomes and breakdowns. Nothing here draws."""

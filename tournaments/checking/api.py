@@ -1,0 +1,102 @@
+"""`check`: tries the bot in a supervised child, and outlives whatever the bot does there."""
+
+import faulthandler
+import re
+import signal
+import tempfile
+import traceback
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.cache import ROOT
+from evaluator.support.errors import InputError
+from evaluator.support.records import new_record
+from harness.engine.table import Table
+from harness.processes.child import Broken, Parent
+from harness.processes.supervisor import Lost, Supervisor
+from tournaments.checking.checker import COMPILED, PLAIN, Checker, spot_at
+from tournaments.checking.findings import Check, Finding
+from tournaments.checking.scenarios import SCENARIOS
+from tournaments.entrants.entrant import Entrant, Given
+from tournaments.entrants.importing import importing
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.running.errors import RunError
+
+_LOADING = "loading"
+_OUR_FOLDERS = (str(ROOT / "harness"), str(ROOT / "tournaments"))
+
+
+def check(bot: Given, **given: Any) -> Check:
+    """Try a bot on awkward spots: for faults, speed, repeatability, and whether it compiles.
+
+    The options are `hands` (of each scenario), `seed`, `time_limit` and `memory_limit`.
+    """
+    if importing:
+        raise InputError(
+            f"{importing[-1]} starts a check when it is imported as a bot. Put that call under "
+            "`if __name__ == '__main__':`."
+        )
+    options, entrant = Options(given, None), Entrant.of(bot)
+    hands = options.count(declared.CHECK_HANDS, high=100_000)
+    report = Check(entrant.name, options.count(declared.CHECK_SEED, low=0, high=2**63 - 1))
+    limits = options.limits()
+    options.refuse_the_rest("check")
+    with tempfile.TemporaryDirectory() as folder:
+        stack_file, stage = Path(folder, "stack"), _LOADING
+        job = _serve, entrant, report, hands, stack_file
+        with Supervisor(*job, limits=limits, name="check") as child:
+            for news in child.messages():
+                if isinstance(news, Broken):
+                    if news.bad_input:
+                        raise InputError(news.account)
+                    raise RunError(f"The check itself failed:\n{news.account}")
+                if isinstance(news, Lost):
+                    _note_loss(report, stage, news, child.table.copy(), _stack(child, stack_file))
+                    break
+                stage, report = news
+                if report.complete:
+                    break
+    return report
+
+
+def _serve(parent: Parent, entrant: Entrant, report: Check, hands: int, stack_file: Path) -> None:
+    """Each message is (the stage that is starting, the report so far)."""
+    with stack_file.open("w") as stack:
+        faulthandler.enable(stack, all_threads=False)
+        faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
+        table = new_record(Table, parent.memory)
+        table.called, table.loading = 0, True
+        bot = entrant.bot
+        table.called, table.loading = -1, False
+        Checker(bot, report, hands, parent.memory, lambda stage: parent.send((stage, report))).run()
+        parent.send(("done", report))
+
+
+def _note_loss(report: Check, stage: str, lost: Lost, table: Table, stack: str) -> None:
+    if stage == COMPILED and report.kind != "compiled":
+        report.compiles, report.compile_error = False, f"With @compiled, {lost.kind}: {lost.cause}."
+        report.complete = True
+        return
+    playing = table.called == 0 and not table.loading
+    where = SCENARIOS[table.game].name if playing else stage
+    spot = spot_at(table.hand, table.game) if playing else ""
+    report.faults.append(Finding(lost.kind, lost.cause, where, spot, stack, 1))
+    if stage == PLAIN:
+        report.scenarios[-1].hands = int(table.hand.hand_number) + 1
+        report.scenarios[-1].faults += 1
+
+
+def _stack(child: Supervisor, stack_file: Path) -> str:
+    """The bot's own frames at the moment that it crashed, or now."""
+    child.process.signal(signal.SIGUSR1)
+    child.process.status(0.2)
+    dump = stack_file.read_text(errors="replace") if stack_file.exists() else ""
+    frames: list[traceback.FrameSummary] = []
+    for file, line, name in re.findall(r'File "(.*)", line (\d+) in (.*)', dump):
+        if not file.startswith((*_OUR_FOLDERS, "<frozen")):
+            frames.insert(0, traceback.FrameSummary(file, int(line), name))
+        elif frames or name in ("_play_hand", "begin", "_time"):
+            break
+    lines = "".join(traceback.format_list(frames)).rstrip()
+    return f"Traceback (most recent call last):\n{lines}" if frames else ""

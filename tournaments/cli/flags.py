@@ -1,0 +1,58 @@
+"""Making a command of a function, with flags from declared options."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from tournaments.cli.app import announce_compiling, app
+from tournaments.options.declared import Option
+
+JSON = Option("as_json", "--json", "Print one JSON object and nothing else.", False)
+
+
+def command(
+    heading: str | None, example: str, *options: Option, within: typer.Typer = app
+) -> Callable[[Callable[..., None]], None]:
+    """The function's parameters that are named after an option get its text, or its default.
+
+    The other options go to its `**` parameter, as None if they are not given. Of two options with
+    one name, the later counts. `heading` is where `--help` lists the command.
+    """
+
+    def register(function: Callable[..., None]) -> None:
+        @functools.wraps(function)
+        def run(**given: Any) -> None:
+            announce_compiling()
+            function(**given)
+
+        own, by_name = inspect.signature(function).parameters, {it.name: it for it in options}
+        parameters = [it for it in own.values() if it.kind is not it.VAR_KEYWORD]
+        parameters = [it for it in parameters if it.name not in by_name]
+        for name, option in by_name.items():
+            default = option.default if name in own else None
+            keyword = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
+            parameters.append(keyword.replace(annotation=_flag(option)))
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        within.command(epilog=f"Example: railbird {example}", rich_help_panel=heading)(run)
+
+    return register
+
+
+def _flag(option: Option) -> Any:
+    """A value stays text, to be read as a spec file's is: 100k, 1e6, 100bb."""
+    spelling = (
+        option.metavar if option.metavar[:2] == "--" else f"--{option.name}".replace("_", "-")
+    )
+    about: Any = {"help": option.help, "rich_help_panel": option.panel, "show_default": False}
+    if option.metavar in ("", spelling):
+        return Annotated[bool | None, typer.Option(spelling, **about)]
+    about["help"] += " May be repeated." * option.repeats
+    if option.in_words or option.default not in (None, ""):
+        grouping = "," if isinstance(option.default, int) else ""
+        about["help"] += f" Default: {option.in_words or format(option.default, grouping)}."
+    kind = list[str] | None if option.repeats else str | None
+    return Annotated[kind, typer.Option(spelling, metavar=option.metavar, **about)]

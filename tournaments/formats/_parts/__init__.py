@@ -1,1 +1,0 @@
-"""Parts of formats that play no cards. Those that do are in tournaments/games/."""

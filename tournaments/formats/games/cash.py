@@ -1,0 +1,157 @@
+"""A game of cash hands at one table, for every format that plays them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from evaluator.support.jit import kernel
+from evaluator.support.masks import each
+from evaluator.support.reading import parse_count
+from evaluator.support.records import new_record
+from harness import Bot
+from harness.engine.games import play_cash_hand
+from harness.engine.play import begin_game
+from harness.engine.rotations import Rotation, draw_seats, take_seats
+from harness.engine.table import Table
+from harness.rules.posting import use_stakes
+from harness.seats.lineup import Lineup
+from tournaments.luck import scoring
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.predicting.predictions import cash_prediction
+from tournaments.predicting.refusals import is_predictable
+from tournaments.stats import Sample
+
+_GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
+
+
+@kernel
+def _play(
+    table: Table,
+    players: Any,
+    rotation: Rotation,
+    first: int,
+    hands: Any,
+    seatings: Any,
+    scorer: Any,
+    cache: Any,
+    won: Any,
+    scores: Any,
+) -> None:
+    """With None for a `scorer`, numba leaves out all that takes out the luck."""
+    seats, stack = rotation.seats, rotation.stack
+    for game in range(len(hands)):
+        begin_game(table, first + game)
+        draw_seats(table, rotation)
+        for group in range(len(seatings)):
+            if scorer is not None:
+                scoring.start_group(scorer, table)
+            for number in range(rotation.count):
+                take_seats(table, players, rotation, seatings[group], number)
+                if scorer is not None:
+                    scoring.start_rotation(scorer, rotation)
+                button = 0
+                for _ in range(hands[game]):
+                    play_cash_hand(table, stack, button)
+                    button = button + 1 if button + 1 < seats else 0
+                    for seat in each(table.hand.dealt):
+                        rotation.won[seat] += table.hand.stack[seat] - stack
+                    if scorer is not None:
+                        scoring.score_hand(scorer, cache, table, rotation, scores[game, group])
+                for seat in range(seats):
+                    won[game, group, number, rotation.place[seat]] = rotation.won[seat]
+
+
+def _parse_runouts(value: Any) -> int | str:
+    if str(value).strip().lower() == "all":
+        return "all"
+    return parse_count(value, "runouts (a number, or all)", low=1, high=100_000)
+
+
+class CashGame:
+    """Reads `game_hands`, the stakes, `stack`, `duplicate`, `raw`, `adjust` and `runouts`.
+
+    A game has up to `game_hands` deals, and each is played `rotations` times: once, or in
+    duplicate once from every seat. `adjusts` is false under `raw`.
+    """
+
+    def __init__(self, options: Options, seats: int, duplicate: bool = False) -> None:
+        self.seats = seats
+        self.game_hands = options.count(declared.GAME_HANDS, high=100_000)
+        self.stakes = options.stakes()
+        self.stack = options.stack(self.stakes.unit, seats)
+        self.rotations = seats if options.flag(declared.DUPLICATE.but(default=duplicate)) else 1
+        self.adjusts = not options.flag(declared.RAW)
+        method = options.choice(declared.ADJUST, scoring.METHODS)
+        self.method = method if self.adjusts else "raw"
+        runouts = options.read(declared.RUNOUTS, _parse_runouts)
+        self.runouts = None if runouts == "all" else int(runouts)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """What one seat can lose and win in one hand, in bb/100."""
+        one_stack = 100 * self.stack / self.stakes.unit
+        return -one_stack, one_stack * (self.seats - 1)
+
+    def may_predict(self, *bots: Bot) -> bool:
+        return self.seats == 2 and all(map(is_predictable, bots))
+
+    def predict(self, first: Bot, second: Bot) -> float:
+        """The first's bb/100, where `may_predict`. It can still raise NoPrediction."""
+        exact = cash_prediction(first, second, self.stack, self.stakes)
+        return round(exact, 10) + 0.0  # so that level play is not -0.00
+
+    def saving(self, scores: Sequence[Sample], plain: Sequence[Sample]) -> float:
+        """How many hands of plain raw play one hand is worth to these bots together.
+
+        `plain` is the raw result of each game's first rotation. It is NaN while unknown, and
+        infinite where every game scores the same.
+        """
+        if min(each.count for each in scores) < _GAMES_FOR_A_SAVING:
+            return math.nan
+        before = sum(each.variance for each in plain) / self.rotations
+        left = sum(each.variance for each in scores)
+        if not before:
+            return math.nan
+        return before / left if left > 1e-15 * before else math.inf
+
+    def play(
+        self, lineup: Lineup, first: int, hands: ArrayLike, seatings: ArrayLike
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Play the games numbered from `first`, and return (raw, adjusted) chips.
+
+        `hands` has each game's number of deals. `seatings` is [groups, seats], of indices into
+        `lineup.players`, none twice in a group. In a game every group gets fresh instances and,
+        place for place, the same seats, cards and seeds.
+
+        The raw chips are [games, groups, rotations, seats], in the order of `seatings`. The
+        adjusted are [games, groups, seats], summed over the rotations; under `raw`, of the raw.
+        """
+        hands = np.array(hands, np.int64)
+        seatings = np.array(seatings, np.int64, order="C").reshape(-1, self.seats)
+        if seatings.size and not 0 <= seatings.min() <= seatings.max() < len(lineup.players):
+            raise ValueError("seatings must be indices into the lineup's players")
+        table, rotation = lineup.table, new_record(Rotation)
+        table.hand.entrants, table.hand.total_chips = self.seats, self.seats * self.stack
+        use_stakes(table.hand, self.stakes)
+        rotation.seats, rotation.stack, rotation.count = self.seats, self.stack, self.rotations
+        scorer = cache = None
+        if self.adjusts:
+            scorer = scoring.new_scorer(
+                self.method, self.runouts, rotation, int(hands.max(initial=1))
+            )
+            cache = scoring.share_cache() if self.runouts is None and self.seats > 2 else None
+        won = np.zeros((len(hands), len(seatings), self.rotations, self.seats), np.int64)
+        scores = np.zeros((len(hands), *seatings.shape))
+        _play(table, lineup.players, rotation, first, hands, seatings, scorer, cache, won, scores)
+        return won, scoring.rounded(scores, self.stack) if scorer else won.sum(axis=2).astype(
+            np.float64
+        )
+
+
+def if_finite(number: float) -> float | None:
+    """JSON has no NaN or infinity."""
+    return number if math.isfinite(number) else None

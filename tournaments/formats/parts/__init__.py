@@ -1,0 +1,1 @@
+"""Parts of formats that play no cards. Those that do are in games/."""

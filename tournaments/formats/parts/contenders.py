@@ -1,0 +1,170 @@
+"""What `compare` and `sweep` share: contenders that take turns in one seat, on the same cards."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from evaluator.support.errors import InputError
+from harness.rules.hand import MAX_SEATS
+from harness.seats.lineup import Lineup
+from tournaments.entrants.entrant import Entrant, read_entrants
+from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.formats.games.contests import CashGames, Contest, Matches, plays_cash
+from tournaments.formats.parts.grid import split
+from tournaments.options import declared
+from tournaments.options.declared import Option
+from tournaments.options.reading import Options
+from tournaments.predicting.refusals import Attempts
+from tournaments.results.parts import Role
+from tournaments.results.standings import Standing
+from tournaments.stats import Sample
+from tournaments.stats.tally import Tally
+
+MAX_FIELD = 100
+
+
+def read_field(options: Options) -> list[Entrant]:
+    """The option `against`: a bot or a list of them. It is stored at the end of `bots`."""
+    if not options.has(declared.AGAINST):
+        return []
+
+    def parse(given: Any) -> list[Entrant]:
+        listed = given if isinstance(given, list | tuple) and not _has_entries(given) else [given]
+        if not (bots := [bot for each in listed for bot in _named(each)]):
+            raise InputError("against must name at least one bot.")
+        return read_entrants(bots, options.folder)
+
+    field = options.read(declared.AGAINST, parse)
+    del options.resolved["against"]
+    return field
+
+
+def _has_entries(given: Any) -> bool:
+    return isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int)
+
+
+def _named(given: Any) -> list[Any]:
+    return split(given, spaces=False) if isinstance(given, str) and "," in given else [given]
+
+
+class Contenders(Format):
+    """The first `contenders` bots each meet the field, which is the rest, in every game.
+
+    Two contenders with no field meet each other. An outcome has each bot's total, over all of
+    the seats that it had in the game; a seat's is over `weight` hands or freezeouts.
+    """
+
+    def __init__(
+        self,
+        entrants: list[Entrant],
+        options: Options,
+        contenders: int,
+        hands: Option,
+        games: Option,
+    ) -> None:
+        super().__init__(entrants, options)
+        if options.has(declared.PRECISION):
+            raise InputError(f"{self.name} has no option 'precision'.")
+        for entrant in entrants[:contenders]:
+            if entrant.entries != 1:
+                raise InputError(f"bots: {entrant.name} has one entry here, so leave out its @.")
+        self.contenders, self.cash = contenders, plays_cash(options, declared.CASH)
+        field = list(range(contenders, len(self.bot_of)))
+        heads_up = options.flag(declared.HEADS_UP) or not self.cash
+        if len(field) > (most := MAX_FIELD if heads_up else MAX_SEATS - 1):
+            hint = "" if heads_up else " With heads_up, each is met at a table of its own."
+            raise InputError(f"against: at most {most} entries, not {len(field):,}.{hint}")
+        tables = [[entry] for entry in field] if heads_up else [field]
+        self.groups = np.array(
+            [[bot, *table] for bot in range(contenders) for table in tables] if field else [[0, 1]]
+        )
+        self.has_field, seats = bool(field), self.groups.shape[1]
+        self.seats_of = np.bincount(self.bot_of[self.groups].ravel())  # each bot's, in a game
+        self.contest: Contest = (
+            CashGames(options, seats, hands, seats == 2)
+            if self.cash
+            else Matches(options, games, True)
+        )
+        self.stack, self.stakes = self.contest.stack, self.contest.stakes
+        self.length_per_game = self.contest.length_per_game
+        self.length_option, self.games = self.contest.length_option, self.contest.rounds
+
+    @property
+    def hands_per_game(self) -> int:
+        return self.contest.typical_hands * len(self.groups)
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        groups = np.broadcast_to(self.groups, (count, *self.groups.shape))
+        played = self.contest.play(lineup, first, np.arange(first, first + count), groups)
+        by_bot = [(key, np.float64, (len(self.entrants),)) for key in self.contest.measures]
+        whole = [(key, np.int64) for key in ("game", "hands", "weight")]
+        outcomes = np.zeros(count, [*whole, *by_bot])
+        outcomes["game"] = np.arange(first, first + count)
+        outcomes["hands"], outcomes["weight"] = played.hands, played.weights
+        for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
+            for key in self.contest.measures:
+                outcomes[key][:, bot] += getattr(played, key)[:, group, seat]
+        return outcomes
+
+    def tally_bots(self, outcomes: Outcomes, bots: int, prefix: str = "") -> Tally:
+        return {
+            f"{prefix}{key} {bot}": Sample.of(
+                outcomes[key][:, bot], outcomes["weight"] * self.seats_of[bot]
+            )
+            for key in self.contest.measures
+            for bot in range(bots)
+        }
+
+    def standing(
+        self, bot: int, totals: Tally, predictions: Predictions, watched: bool, prefix: str = ""
+    ) -> Standing:
+        contest = self.contest
+        score, raw, plain = (
+            totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw", "plain")
+        )
+        exact = predictions["bots"][bot] if predictions else None
+        measure = contest.metric, score, contest.bounds, exact, watched
+        beside = contest.unadjusted(score, raw, plain, watched)
+        return Standing.measured(self.entrants[bot], *measure, beside)
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        rows = [
+            self.standing(bot, totals, predictions, watched) for bot in range(len(self.entrants))
+        ]
+        for bot, row in enumerate(rows):
+            row.add(Role(self.role(bot) if bot < self.contenders else "field"))
+        return rows
+
+    def role(self, bot: int) -> str:
+        return "candidate"
+
+    @property
+    def difference_bounds(self) -> tuple[float, float]:
+        """Of one contender's score less another's, in one hand or freezeout."""
+        low, high = self.contest.bounds
+        return low - high, high - low
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        if not self.cash:
+            return Winnings.of_records(standings)
+        return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))
+
+    def may_predict(self) -> bool:
+        able = np.array([self.contest.game.may_predict(entrant.bot) for entrant in self.entrants])
+        return bool(able[self.bot_of[self.groups]].all(axis=1).any())
+
+    def predict(self) -> Predictions:
+        attempts = Attempts()
+
+        @functools.cache
+        def exact(first: int, second: int) -> float:
+            score = self.contest.attempt(attempts, self.entrants[first], self.entrants[second])
+            return np.nan if score is None else score
+
+        totals = np.zeros(len(self.entrants))
+        for first, second in self.bot_of[self.groups].tolist():
+            totals[first] += exact(first, second)
+            totals[second] += 2 * self.contest.even - exact(first, second)
+        scores = [None if np.isnan(it) else it for it in (totals / self.seats_of).tolist()]
+        return {"bots": scores} | attempts.why_not

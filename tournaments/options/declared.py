@@ -1,0 +1,128 @@
+"""Every option of a run, with its default and its help. Flags are made from these, and so is
+whatever reads a spec. `railbird --help` imports this, so it must import nothing heavy."""
+
+from typing import Any, NamedTuple
+
+# The headings under which a command's help lists its options.
+GAME, LUCK, TEST, RUNNING = "Options", "Taking out the luck", "The test", "Running"
+
+
+class Option(NamedTuple):
+    name: str  # as a spec file and Python have it
+    metavar: str  # for a switch, "" or its flags
+    help: str
+    default: Any = None
+    panel: str = GAME
+    in_words: str = ""  # a default that is worked out, as the help puts it
+    repeats: bool = False
+
+    def but(self, **changes: Any) -> "Option":
+        return self._replace(**changes)
+
+    def given(self, fact: Any) -> "Option":
+        """For an option whose default is a function of something."""
+        return self.but(default=self.default(fact))
+
+
+FORMAT, BOTS = Option("format", "NAME", "What is played."), Option("bots", "BOT", "Who plays.", ())
+
+# The stakes.
+STACK = Option("stack", "CHIPS", "Each player's chips, as 1500 or 100bb.", 200)
+BLINDS = Option("blinds", "SB/BB", "0/0 is allowed with an ante.", "1/2")
+ANTE = Option("ante", "CHIPS", "Paid by each player.", 0)
+BIG_BLIND_ANTE = Option("big_blind_ante", "", "The big blind alone antes.", False)
+STRUCTURE = Option(
+    "structure", "LEVELS", "Rising blinds: standard, turbo, no-ante, 10/20,15/30/5 or a CSV file."
+)
+LEVEL_HANDS = Option("level_hands", "N", "Hands at each level.", 10)
+MAX_HANDS = Option("max_hands", "N", "A freezeout that lasts this long is a draw.", 100_000)
+
+# Cash.
+GAME_HANDS = Option("game_hands", "N", "Hands in a game; then bots start afresh.", 1000)
+DUPLICATE = Option("duplicate", "", "Play each deal from every seat. Each is a hand.", False, LUCK)
+RAW = Option("raw", "", "Score the chips won, with no adjustment.", False, LUCK)
+ADJUST = Option("adjust", "METHOD", "all-ins, cards (deals too) or full (mixes too).", "full", LUCK)
+RUNOUTS = Option("runouts", "N", "Boards for a multiway preflop all-in, or all.", 32, LUCK)
+
+# A run's length.
+GAMES = Option("games", "N", "How many games, as 1000, 100k or 1e6.", 10_000)
+HANDS = Option("hands", "N", "How many hands, as 5000, 100k or 1e6.", 1_000_000)
+PRECISION = Option(
+    "precision", "X", "Stop once every interval is within ±X, as 0.5% or 2 (bb/100)."
+)
+
+# Running. The first two change no result, and are no part of a spec.
+WORKERS = Option("workers", "N", "Processes that play.", None, RUNNING, "all cores")
+CLUSTER = Option("cluster", "ADDRESS", "A Dask scheduler, as tcp://host:8786.", None, RUNNING)
+OUT = Option("out", "FOLDER", "A new folder for the run.", None, RUNNING, "under runs/")
+SEED = Option("seed", "N", "Decides every deal.", None, RUNNING, "drawn")
+STRICT = Option("strict", "", "Stop at the first fault.", False, RUNNING)
+TIME_LIMIT = Option("time_limit", "SECONDS", "For a decision; 0 is none.", 5, RUNNING)
+MEMORY_LIMIT = Option("memory_limit", "GB", "For a process that plays; 0 is none.", 2, RUNNING)
+ISOLATE = Option("isolate", "", "Run users' Python bots in processes of their own.", False, RUNNING)
+STYLES = Option("styles", "", "Count VPIP, PFR and the like.", False, RUNNING)
+RECORD = Option("record", "", "Keep each hand as it is played.", False, RUNNING)
+
+# Of some formats.
+BRACKETS = GAMES.but(
+    help="How many whole brackets.",
+    default=lambda entries: 10_000 if entries <= 16 else 1000,
+    in_words="10,000; 1,000 past 16 entries",
+)
+BRACKET_MAX_HANDS = MAX_HANDS.but(help="Then the chips decide a match, or a coin.")
+TOURNAMENTS = GAMES.but(
+    help="How many tournaments.",
+    default=lambda entries: min(1000, 200_000 // entries),
+    in_words="1,000; fewer if large",
+)
+SEATS = Option("seats", "N", "At each table of a tournament, 2 to 10.", 9)
+PAYOUTS = Option("payouts", "SHARES", "As 50/30/20, winner-takes-all or a CSV file.", "usual")
+MTT_STACK, MTT_STRUCTURE = STACK.but(default=1500), STRUCTURE.but(default="standard")
+MTT_BLINDS = BLINDS.but(help="Fixed blinds, in place of a structure.", default=None)
+MTT_MAX_HANDS = MAX_HANDS.but(help="At each table; then the chips decide.")
+PACE = Option("pace", "SECONDS", "For each hand of --watch.", 0.4, RUNNING)
+SIZES = Option("sizes", "N,...", "The entrants of bob-vs-the-field.", "8,64,512")
+RAISE_TO = Option("raise_to", "CHIPS", "The cutoff's raise in shortstack.", "3bb")
+
+CASH = Option("cash", "--cash/--match", "Cash (the default), or freezeouts.", True)
+LEAGUE_CASH = CASH.but(help="Cash, or freezeouts (the default).", default=False)
+LEAGUE_GAMES = GAMES.but(help="Games for each pairing.", default=1000)
+LEAGUE_HANDS = HANDS.but(help="Hands for each pairing, in cash.", default=100_000)
+GAUNTLET = Option("gauntlet", "", "In a league, the first bot alone meets the rest.", False)
+AGAINST = Option("against", "BOT,...", "The field, as tag@5 or bob,station.", repeats=True)
+HEADS_UP = Option("heads_up", "", "Meet each of the field at its own table.", False)
+
+COMPARE_HANDS = Option("hands", "N", "Give up after this many a table.", 20_000_000, TEST)
+COMPARE_GAMES = Option("games", "N", "Or after this many freezeouts.", 200_000, TEST)
+MARGIN = Option(
+    "margin",
+    "X",
+    "A smaller difference counts as none.",
+    lambda in_cash: 2.0 if in_cash else 0.01,
+    TEST,
+    "2 bb/100, or 1%",
+)
+ALPHA = Option("alpha", "RATE", "Of a false better or worse.", "5%", TEST)
+BETA = Option("beta", "RATE", "Of missing a difference of the margin.", "5%", TEST)
+REQUIRE = Option("require", "VERDICT", "For exit status 0: no-worse or better.", "no-worse", TEST)
+
+SWEEP_HANDS = HANDS.but(help="Hands for each setting, at each table.", default=300_000)
+SWEEP_GAMES = GAMES.but(help="Or freezeouts.", default=6000)
+VALUES = Option("values", "LIST", "As 0.5,0.6 or first:last:step, for each ?.", repeats=True)
+
+# Of commands that make no run.
+CHECK_HANDS = HANDS.but(help="Of each kind of spot.", default=200)
+CHECK_SEED = SEED.but(help="Decides the cards and stacks.", default=0, in_words="")
+PREDICT_CASH = Option("cash", "", "Reset the stacks every hand, and give bb/100.", False)
+PREDICT_MAX_HANDS = Option("max_hands", "N", "Refuse if a cap of N hands would matter.")
+SAMPLE = Option("sample", "HANDS", "About how many hands to look at.", 50_000)
+
+# Groups that several commands take.
+STAKES = STACK, BLINDS, ANTE, BIG_BLIND_ANTE
+FREEZEOUTS = *STAKES, STRUCTURE, LEVEL_HANDS, MAX_HANDS
+CASH_GAMES = *STAKES, GAME_HANDS, DUPLICATE, RAW, ADJUST, RUNOUTS
+EITHER_GAME = *FREEZEOUTS, *CASH_GAMES, DUPLICATE.but(metavar="--duplicate/--no-duplicate")
+FIELD = AGAINST, HEADS_UP, CASH
+SEQUENTIAL_TEST = MARGIN, ALPHA, BETA, REQUIRE
+LIMITS = TIME_LIMIT, MEMORY_LIMIT
+NEW_RUN = SEED, OUT, STRICT, *LIMITS, ISOLATE, STYLES, RECORD, WORKERS, CLUSTER

@@ -1,0 +1,110 @@
+"""Reads a run's options, whether they came as flags, from a TOML file or from Python."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from evaluator.support.errors import InputError, suggestion
+from evaluator.support.reading import fold_key, parse_blinds, parse_chips, parse_count, parse_number
+from harness.processes.supervisor import Limits
+from harness.rules.stakes import Stakes
+from tournaments.options import declared
+from tournaments.options.declared import Option
+
+MAX_GAMES = 10**12
+MAX_CHIPS_IN_PLAY = 10**15  # an amount must fit the 53 bits that a hand's history has for it
+
+Value = TypeVar("Value")
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def _word(value: Any) -> str:
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
+
+
+class Options:
+    """Each option is read once, and noted in `resolved` in a form that reads back the same.
+
+    None counts as not given. Files are named relative to `folder`.
+    """
+
+    def __init__(self, given: Mapping[str, Any], folder: Path | None = None) -> None:
+        self._given = {fold_key(key): value for key, value in given.items() if value is not None}
+        self._known: set[str] = set()
+        self.folder = folder or Path()
+        self.resolved: dict[str, Any] = {}
+
+    def has(self, option: Option) -> bool:
+        self._known.add(option.name)
+        return option.name in self._given
+
+    def read(self, option: Option, parse: Callable[[Any], Value]) -> Value:
+        """`parse` gives something that TOML and JSON can hold, and accepts what it gave."""
+        value = parse(self._given[option.name] if self.has(option) else option.default)
+        self.resolved[option.name] = value
+        return value
+
+    def count(self, option: Option, *, low: int = 1, high: int = MAX_GAMES) -> int:
+        return self.read(option, lambda it: parse_count(it, option.name, low=low, high=high))
+
+    def length(self, option: Option) -> int:
+        """How many games or hands to play. With a precision to reach, the default has no end."""
+        return self.count(option.but(default=MAX_GAMES) if self.has(declared.PRECISION) else option)
+
+    def chips(self, option: Option, big_blind: int, *, low: int = 1) -> int:
+        return self.read(option, lambda it: parse_chips(it, option.name, big_blind, low=low))
+
+    def positive(self, option: Option, *, or_zero: bool = False) -> float:
+        def parse(value: Any) -> float:
+            number = parse_number(value, option.name)
+            if number < 0 or not (number or or_zero):
+                raise InputError(f"{option.name} must be {'0 or more' if or_zero else 'above 0'}.")
+            return number
+
+        return self.read(option, parse)
+
+    def flag(self, option: Option) -> bool:
+        def parse(value: Any) -> bool:
+            if (word := _word(value)) not in _TRUTHS:
+                raise InputError(f"{option.name} must be true or false, not {value!r}.")
+            return _TRUTHS[word]
+
+        return self.read(option, parse)
+
+    def choice(self, option: Option, choices: Sequence[str]) -> str:
+        def parse(value: Any) -> str:
+            if (word := _word(value)) not in choices:
+                given = ", and is missing" if value is None else f", not {value!r}"
+                hint = suggestion(word, choices)
+                raise InputError(f"{option.name} must be one of {', '.join(choices)}{given}.{hint}")
+            return word
+
+        return self.read(option, parse)
+
+    def stakes(self) -> Stakes:
+        small, big = self.read(declared.BLINDS, lambda it: list(parse_blinds(it)))
+        ante = self.chips(declared.ANTE, big, low=0)
+        return Stakes(small, big, ante, self.flag(declared.BIG_BLIND_ANTE))
+
+    def stack(self, big_blind: int, entries: int, option: Option = declared.STACK) -> int:
+        stack = self.chips(option, big_blind)
+        if stack * entries > MAX_CHIPS_IN_PLAY:
+            raise InputError(f"stack: there may be at most {MAX_CHIPS_IN_PLAY:,} chips in play.")
+        return stack
+
+    def limits(self) -> Limits:
+        return Limits(*(self.positive(option, or_zero=True) for option in declared.LIMITS))
+
+    def refuse_misspelling_of(self, name: str) -> None:
+        for key in self._given:
+            if hint := suggestion(key, [name]):
+                raise InputError(f"There is no option '{key}'.{hint}")
+
+    def refuse_the_rest(self, where: str) -> None:
+        """A misspelt option is an error, never ignored."""
+        for name in sorted(self._given.keys() - self._known):
+            raise InputError(
+                f"{where} has no option '{name}'.{suggestion(name, self._known)} "
+                f"It has: {', '.join(sorted(self._known))}."
+            )

@@ -1,1 +1,0 @@
-"""Studying a stored run: breakdowns, plots, the HTML page and the steps of a replay."""

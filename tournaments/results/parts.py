@@ -1,0 +1,120 @@
+"""What formats add to a standing or a result, as typed objects for the views.
+
+A part's fields are also its keys in `details` and in the JSON. A field with a default is left out
+there while it is None, and the keys of one called `beside` stand beside the others.
+"""
+
+from typing import Any, NamedTuple, TypeVar
+
+Part = TypeVar("Part")
+
+
+class HasParts:
+    details: dict[str, Any]
+    parts: tuple[Any, ...] = ()
+
+    def add(self, *parts: Any) -> None:
+        """A plain dict adds keys that no view reads."""
+        self.parts += parts
+        self.details = self.details | {k: it for part in parts for k, it in _plain(part).items()}
+
+    def find(self, kind: type[Part]) -> Part | None:
+        return next((part for part in self.parts if isinstance(part, kind)), None)
+
+    def part(self, kind: type[Part]) -> Part:
+        return next(part for part in self.parts if isinstance(part, kind))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if not hasattr(value, "_fields"):
+        return value
+    keys, optional = dict[str, Any](), value._field_defaults
+    for key, it in zip(value._fields, value, strict=True):
+        if it is not None or key not in optional:
+            keys.update(_plain(it) if key == "beside" else {key: _plain(it)})
+    return keys
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+# Parts of a standing.
+
+
+class WinLoss(NamedTuple):
+    wins: int
+    losses: int
+    draws: int
+
+
+class Raw(NamedTuple):
+    """The rate with the luck left in, and how many times as many hands taking it out is worth."""
+
+    raw: float
+    raw_low: float
+    raw_high: float
+    saving: float | None
+
+
+class Role(NamedTuple):
+    role: str  # new, old, candidate or field
+
+
+class Style(NamedTuple):
+    vpip: float | None
+    pfr: float | None
+    aggression: float | None
+    showdown_rate: float | None
+
+
+class Elo(NamedTuple):
+    elo: float
+    elo_low: float | None
+    elo_high: float | None
+    elo_ranks: list[int]  # the first and last place, by rating, of the bots that are like it
+
+
+# Parts of a result. One that only a format's own board reads is in that format's module.
+
+
+class Pairing(NamedTuple):
+    first: str
+    second: str
+    games: int
+    value: float
+    low: float
+    high: float
+    predicted: float | None
+    disagrees: bool
+    raw: float | None = None
+
+
+class Pairings(NamedTuple):
+    gauntlet: bool
+    pairings: list[Pairing]
+    groups: list[list[str]]  # of bots that their ratings cannot tell apart
+    cycles: list[list[str]]
+
+
+class Difference(NamedTuple):
+    value: float
+    low: float
+    high: float
+    predicted: float | None
+    beside: Raw | None = None
+
+
+class Comparison(NamedTuple):
+    new: str
+    old: str
+    verdict: str
+    difference: Difference
+    margin: float
+    alpha: float
+    beta: float
+    exit_status: int

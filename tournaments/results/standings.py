@@ -1,0 +1,127 @@
+"""What a run reports: standings, and the object that `--json` prints."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from harness.engine.faults import Fault
+from tournaments.results.parts import HasParts
+from tournaments.stats import Sample, disagrees, errors_away, interval
+
+if TYPE_CHECKING:
+    from tournaments.entrants.entrant import Entrant
+
+WIN_RATE, BB_PER_100 = "win_rate", "bb_per_100"
+
+
+@dataclass
+class Standing(HasParts):
+    """One bot's row. `low` and `high` bound a 95% interval."""
+
+    bot: str
+    entries: int
+    metric: str
+    value: float
+    low: float
+    high: float
+    predicted: float | None = None
+    errors_away: float | None = None  # standard errors from the prediction
+    disagrees: bool = False  # the prediction is outside the 99.9% confidence sequence
+    faults: int = 0
+    sat_out: bool = False
+    details: dict[str, Any] = field(default_factory=dict)  # the format's own JSON keys
+
+    @classmethod
+    def measured(
+        cls,
+        entrant: "Entrant",
+        metric: str,
+        sample: Sample,
+        bounds: tuple[float, float],
+        predicted: float | None,
+        watched: bool,
+        *parts: Any,
+    ) -> Self:
+        low, high = interval(sample, bounds, watched=watched)
+        away, off = errors_away(sample, predicted, bounds), disagrees(sample, predicted, bounds)
+        row = cls(
+            entrant.name, entrant.entries, metric, sample.mean, low, high, predicted, away, off
+        )
+        row.add(*parts)
+        return row
+
+    def __str__(self) -> str:
+        style, unit = (".2%", "won") if self.metric == WIN_RATE else ("+,.2f", "bb/100")
+        text = f"{self.bot}: {self.value:{style}} {unit} "
+        text += f"({self.low:{style}} to {self.high:{style}})"
+        text += "" if self.predicted is None else f", predicted {self.predicted:{style}}"
+        return text + (f", faults: {self.faults:,}" if self.faults else "")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            key: it for key, it in vars(self).items() if key not in ("details", "parts")
+        } | self.details
+
+
+@dataclass
+class Result(HasParts):
+    """A run as it stands. `result["alice"]` is that bot's standing.
+
+    It stands for its folder too, wherever a call takes a run.
+    """
+
+    format: str
+    title: str
+    run: Path
+    seed: int
+    complete: bool
+    games: int
+    planned_games: int
+    hands: int
+    play_seconds: float
+    standings: list[Standing]  # best first
+    watched: bool  # the intervals are confidence sequences, which hold at every moment
+    faults: list[Fault]  # the first of each kind of each bot
+    bots: list[str]  # in the order given, which `Fault.bot` indexes
+    notes: list[str] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)  # the format's own JSON keys
+
+    def __getitem__(self, bot: str) -> Standing:
+        for standing in self.standings:
+            if standing.bot == bot:
+                return standing
+        raise KeyError(f"The run has no {bot!r}. Its bots are: {', '.join(self.bots)}.")
+
+    def __iter__(self) -> Iterator[Standing]:
+        return iter(self.standings)
+
+    def __contains__(self, bot: object) -> bool:
+        return bot in self.bots
+
+    def __fspath__(self) -> str:
+        return str(self.run)
+
+    def __str__(self) -> str:
+        return "\n".join([self.title, *map(str, self.standings), *self.notes])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": self.format,
+            "run": str(self.run),
+            "seed": self.seed,
+            "complete": self.complete,
+            "games": self.games,
+            "planned_games": self.planned_games,
+            "hands": self.hands,
+            "play_seconds": round(self.play_seconds, 6),
+            "intervals": "anytime" if self.watched else "fixed",
+            "standings": [standing.to_json() for standing in self.standings],
+            "first_faults": [
+                {"bot": self.bots[it.bot], "kind": it.kind, "message": it.message}
+                | {"game": it.game, "hand": it.hand}
+                for it in self.faults
+            ],
+            "notes": self.notes,
+            **self.details,
+        }

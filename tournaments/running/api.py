@@ -1,0 +1,100 @@
+"""The Python calls behind the commands that play.
+
+Each takes the options of its format as keywords, as a spec file names them, and these:
+`workers` (all cores), `out` (a new folder under runs/), and `watch`, which is called with the
+`Result` so far a few times a second.
+"""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.errors import InputError
+from tournaments.entrants.entrant import Entrant, Given
+from tournaments.results.standings import Result
+from tournaments.running.runs import Execution, go_on, start
+from tournaments.running.spec import Spec
+
+
+def _execution(options: dict[str, Any]) -> Execution:
+    if not callable(options.get("watch") or print):
+        raise InputError("watch must be a function, which is called with the result so far.")
+    return Execution(
+        **{it.name: options.pop(it.name, None) for it in dataclasses.fields(Execution)}
+    )
+
+
+def play(format: str, *bots: Given, out: str | Path | None = None, **options: Any) -> Result:
+    """Play any format, by its name."""
+    execution = _execution(options)
+    return start(Spec({"format": format, "bots": bots, **options}), execution, out)
+
+
+def match(*bots: Given, **options: Any) -> Result:
+    """Heads-up freezeouts between two bots."""
+    return play("match", *bots, **options)
+
+
+def cash(*bots: Given, **options: Any) -> Result:
+    """Hands at one table, with the stacks reset for each."""
+    return play("cash", *bots, **options)
+
+
+def league(*bots: Given, **options: Any) -> Result:
+    """A round robin or a gauntlet, of freezeouts or cash."""
+    return play("league", *bots, **options)
+
+
+def bracket(*bots: Given, **options: Any) -> Result:
+    """Heads-up knockouts."""
+    return play("bracket", *bots, **options)
+
+
+def mtt(*bots: Given, **options: Any) -> Result:
+    """Multi-table tournaments; one table is a sit-and-go."""
+    return play("mtt", *bots, **options)
+
+
+def compare(new: Given, old: Given, **options: Any) -> Result:
+    """Play two versions on the same cards until it is known which is better."""
+    return play("compare", new, old, **options)
+
+
+def sweep(bot: Given, **options: Any) -> Result:
+    """Play each of a parameter's `values` on the same cards.
+
+    Either the bot's name has `name=?` for each parameter, or `values` is a dict by name.
+    """
+    values = options.get("values")
+    if isinstance(values, dict) and values and not (isinstance(bot, str) and "?" in bot):
+        entrant = Entrant.of(bot)
+        kept = {key: it for key, it in entrant.bot_name.keywords.items() if key not in values}
+        name = str(dataclasses.replace(entrant.bot_name, keywords=kept))
+        opening = f"{name[:-1]}, " if kept or entrant.bot_name.positional else f"{name}("
+        bot = f"{opening}{', '.join(f'{key}=?' for key in values)})"
+    return play("sweep", bot, **options)
+
+
+def run(source: str | Path, *, out: str | Path | None = None, **options: Any) -> Result:
+    """Play a preset or a spec file. Options given here replace its own."""
+    execution = _execution(options)
+    return start(Spec.read(source, **options), execution, out)
+
+
+def resume(
+    run: str | Path | Result,
+    *,
+    games: int | str | None = None,
+    hands: int | str | None = None,
+    precision: float | str | None = None,
+    **options: Any,
+) -> Result:
+    """Finish a run, or extend it to a new total of games or hands, or to a precision."""
+    execution = _execution(options)
+    for name, given in options.items():
+        if given is not None:
+            raise InputError(
+                f"resume has no option '{name}'. "
+                "It has: cluster, games, hands, precision, watch, workers."
+            )
+    return go_on(Path(run), execution, games=games, hands=hands, precision=precision)

@@ -1,0 +1,68 @@
+"""A process beside a Dask worker that runs one local worker for one run."""
+
+import contextlib
+import dataclasses
+import pickle
+import signal
+import sys
+import tempfile
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.errors import InputError
+from harness.engine.faults import Fault
+from harness.processes.child import Broken
+from tournaments.running import log as run_log
+from tournaments.running.batches import Played
+from tournaments.running.loading import load_bots
+from tournaments.running.pool import LocalPool
+
+_IDLE_SECONDS = 60  # so that a coordinator that was killed leaves nothing here for long
+
+
+def main(descriptor: int) -> None:
+    """Take a parcel, then answer each task with (its reply, what was logged meanwhile)."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with (
+        contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt),
+        Connection(descriptor) as line,
+        tempfile.TemporaryDirectory(prefix="railbird-") as scratch,
+    ):
+        root = Path(scratch).resolve()
+        try:
+            _serve(line, root)
+        except InputError as error:
+            line.recv_bytes()
+            line.send((Broken(str(error).replace(str(root), "")), ""))
+
+
+def _serve(line: Connection, root: Path) -> None:
+    spec = line.recv().unpack(root)
+    log = run_log.RunLog(root)
+    log.from_worker("loading", load_bots(spec))
+    with (
+        contextlib.closing(LocalPool(spec, log, 1)) as pool,
+        (root / run_log.FILE).open(encoding="utf-8", errors="replace") as logged,
+    ):
+        while line.poll(_IDLE_SECONDS):
+            pool.submit(line.recv())
+            while not (answered := pool.poll(1.0)):
+                if line.poll():  # nothing is sent during a task, so the Dask worker has gone
+                    return
+            reply = _as_at_home(answered[0][1], str(root))
+            line.send_bytes(pickle.dumps((reply, logged.read().replace(str(root), ""))))
+
+
+def _as_at_home(reply: Any, root: str) -> Any:
+    """Tracebacks name the user's own files, not their copies here."""
+    if isinstance(reply, Fault):
+        return dataclasses.replace(reply, traceback=reply.traceback.replace(root, ""))
+    if isinstance(reply, Played):
+        faults = [_as_at_home(fault, root) for fault in reply.first_faults]
+        return dataclasses.replace(reply, first_faults=faults)
+    return reply
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

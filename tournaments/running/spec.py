@@ -1,0 +1,128 @@
+"""A spec: everything that decides a run's results."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tournaments.formats as formats
+from evaluator.support.errors import InputError, suggestion
+from evaluator.support.reading import read_toml
+from harness.programs.isolation.stand_ins import Isolated
+from harness.seats.lineup import Lineup
+from tournaments.entrants import programs
+from tournaments.entrants.entrant import read_entrants
+from tournaments.formats.parts.contenders import read_field
+from tournaments.formats.parts.grid import SweptBot
+from tournaments.options import declared
+from tournaments.options.declared import Option
+from tournaments.options.reading import Options
+
+PRESETS = Path(__file__).parent.parent / "presets"
+# The version of play: the deal, the rules, a spot's values, the luck adjustments and the built-in
+# bots' decisions. A change to any of them takes the next number, and keeps the old play beside it.
+PLAY_VERSION = 1
+
+
+class Spec:
+    """Built from options, which are the keys of a spec file. `options` reads back the same."""
+
+    def __init__(self, given: Mapping[str, Any], folder: Path | None = None) -> None:
+        options = Options(given, folder)
+        self.play_version = options.count(Option("play_version", "N", "", PLAY_VERSION))
+        if self.play_version > PLAY_VERSION:
+            raise InputError(
+                f"The run is of version {self.play_version} of play, and this Railbird plays up to "
+                f"version {PLAY_VERSION}. Upgrade Railbird to use it."
+            )
+        if not options.has(declared.FORMAT):
+            options.refuse_misspelling_of("format")
+        format_class = formats.format_named(options.choice(declared.FORMAT, formats.NAMES))
+        if not options.has(declared.BOTS):
+            options.refuse_misspelling_of("bots")
+        self.entrants = format_class.read_bots(options)
+        options.resolved["bots"] = [entrant.to_options() for entrant in self.entrants]
+        seed = declared.SEED.but(default=secrets.randbelow(2**53))
+        self.seed = options.count(seed, low=0, high=2**63 - 1)
+        self.precision = options.has(declared.PRECISION) and options.positive(declared.PRECISION)
+        self.format = format_class(self.entrants, options)
+        self.strict = options.flag(declared.STRICT)
+        self.styles = options.flag(declared.STYLES)
+        self.record = options.flag(declared.RECORD)
+        self.isolate = options.flag(declared.ISOLATE)
+        self.limits = options.limits()
+        options.refuse_the_rest(self.format.name)
+        self.options = options.resolved
+        game = self.format.stack, self.format.stakes
+        for entrant in self.entrants:
+            entrant.isolate(game if self.isolate else None)
+            if programs.is_acpc(entrant.bot_name):
+                programs.check_acpc_game(self.format.name, "game_hands" in self.options, *game)
+
+    @classmethod
+    def read(cls, source: str | Path, **changes: Any) -> "Spec":
+        """From a preset's name or a TOML file.
+
+        Files that it names lie relative to it, and those in `changes` to the working folder.
+        """
+        path = Path(source)
+        if not path.is_file() and str(source).lower() in presets():
+            path = PRESETS / f"{str(source).lower()}.toml"
+        elif not path.exists() and not path.suffix:
+            raise InputError(
+                f"There is no preset or file '{source}'.{suggestion(str(source), presets())} "
+                f"The presets are: {', '.join(presets())}."
+            )
+        given = {key: _from_here(key, it) for key, it in changes.items() if it is not None}
+        return cls(read_toml(path) | given, path.parent)
+
+    def changed(self, **changes: Any) -> "Spec":
+        """The same spec with some options changed, and the bots that are already loaded."""
+        return Spec(self.options | {"bots": self.entrants} | changes)
+
+    def lineup(self, *, plain: bool = False, memory: Any = None) -> Lineup:
+        """Load and seat the bots, compiling whatever is not yet in the cache.
+
+        A worker gives the `memory` in which its supervisor sees the table.
+        """
+        bots = [entrant.bot for entrant in self.entrants]
+        entries = [entrant.entries for entrant in self.entrants]
+        lineup = Lineup(bots, entries, seed=self.seed, plain=plain, memory=memory)
+        lineup.table.counts_styles = self.styles
+        self.format.play(lineup, 0, 0)
+        for host in (bot.host for bot in bots if isinstance(bot, Isolated)):
+            if memory is not None:
+                host.warm_up()
+            else:
+                host.close()
+        return lineup
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the bots afresh, by their names."""
+        return Spec, (self.options,)
+
+
+def _from_here(key: str, given: Any) -> Any:
+    """An option's value, with the files that it names fixed to the working folder."""
+    if key == "against":
+        return read_field(Options({key: given}))
+    if key == "bots":
+        first = given[0] if isinstance(given, list | tuple) and given else None
+        if not SweptBot.read(first, Path()):
+            return read_entrants(given)
+        # A name with a ? in it cannot be an entrant yet, so its file is fixed in the text.
+        file = re.compile(r"^(\w+=)?([^(]+?\.py)(?=::|\()", re.IGNORECASE)
+        whole = file.sub(lambda it: f"{it[1] or ''}{_absolute(it[2])}", str(first).strip())
+        return [whole, *given[1:]]
+    if key in ("structure", "payouts") and str(given).lower().endswith(".csv"):
+        return _absolute(given)
+    return given
+
+
+def _absolute(file: str | Path) -> str:
+    return str(Path(file).expanduser().absolute())
+
+
+def presets() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
