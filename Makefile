@@ -2,13 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench wheel-check
+.PHONY: demo test lint bench wheel-check test-oldest
 
 demo: $(VENV)/.core
 	$(BIN)/railbird run alice-vs-bob
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto --dist loadfile
+
+# The compiler's tests, on the lowest numba that pyproject.toml allows.
+test-oldest: $(VENV)/.oldest
+	$(VENV)/oldest/bin/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
+		tests/evaluator/support/test_cache.py tests/tournaments/running/test_stored_runs.py
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -33,3 +38,9 @@ $(VENV)/.core: pyproject.toml | $(BIN)/pip
 $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ $(VENV)/.core
+
+$(VENV)/.oldest: pyproject.toml | $(BIN)/pip
+	$(PYTHON) -m venv $(VENV)/oldest
+	$(VENV)/oldest/bin/pip install --quiet --editable . hypothesis pytest-xdist \
+		"numba==$$(sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)"
+	@touch $@

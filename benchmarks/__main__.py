@@ -4,6 +4,7 @@ import importlib
 
 for name in (
     "engine",
+    "release",
     "ranking",
     "equity",
     "solvers",

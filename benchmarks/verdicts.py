@@ -49,7 +49,7 @@ class Case:
         spec = Spec({"format": "compare", "seed": 0, **self.options})
         if self.margin:
             return spec.changed(margin=self.margin), 0.0
-        truth = spec.format.details({}, spec.format.predict(), True)["difference"]["predicted"]
+        truth = spec.format.parts({}, spec.format.predict(), True)[0].difference.predicted
         return spec.changed(margin=abs(truth)), truth
 
 
@@ -113,7 +113,7 @@ def study(case: Case, runs: int) -> Study:
             totals = added(totals, format.tally(format.play(lineup, first, count)))
             if format.is_settled(totals):
                 break
-        verdicts[Verdict(format.details(totals, {}, True)["verdict"])] += 1
+        verdicts[Verdict(format.parts(totals, {}, True)[0].verdict)] += 1
         games.append(first + count)
     return Study(truth, spec.options["margin"], verdicts, games)
 

@@ -10,7 +10,7 @@ from evaluator.cards import CLASSES, COMBINATION_CLASSES, COMBINATIONS, suit_pat
 from evaluator.equities.runouts import count_winners
 from evaluator.ranking import NO_CARDS, hand_of
 
-DATA_FILE = Path(__file__).parent / "data" / "preflop.npz"
+DATA_FILE = Path(__file__).parents[1] / "data" / "preflop.npz"
 SUIT_PATTERNS = 7
 
 

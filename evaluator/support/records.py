@@ -19,20 +19,16 @@ Bytes = Annotated[Any, np.uint8]
 Bits64 = Annotated[Any, np.uint64]
 
 
-def layout(record: type) -> np.dtype[Any]:
+@functools.cache
+def layout(record: Any) -> np.dtype[Any]:
     """The dtype of a record class: its annotated fields, those of its bases first.
 
     A field is a number, an array or another record.
     """
-    return _layout(record)
-
-
-@functools.cache
-def _layout(record: Any) -> np.dtype[Any]:
     fields = []
     for name, hint in typing.get_type_hints(record, include_extras=True).items():
         plain = {int: np.int64, bool: np.int64, float: np.float64}
-        element, *shape = getattr(hint, "__metadata__", None) or [plain.get(hint) or _layout(hint)]
+        element, *shape = getattr(hint, "__metadata__", None) or [plain.get(hint) or layout(hint)]
         fields.append((name, element, tuple(shape)))
     return np.dtype(fields, align=True)
 
@@ -49,7 +45,7 @@ def new_record(record: type[Record], buffer: Any = None) -> Record:
     """A zeroed record, or the one that lives in `buffer`."""
     if buffer is None:
         return cast(Record, new_records(record, 1)[0])
-    return cast(Record, np.frombuffer(buffer, layout(record), 1).view(np.recarray)[0])
+    return cast(Record, np.frombuffer(buffer, layout(cast(Any, record)), 1).view(np.recarray)[0])
 
 
 def record_address(record: Any) -> int:
@@ -79,7 +75,7 @@ copy_bytes = cast(typing.Callable[[int, int, int], None], intrinsic(_copy_bytes)
 
 def reader(record: type[Record]) -> typing.Callable[[int], Record]:
     """A function for kernels that turns an address into the record that lives there."""
-    record_type = numba.from_dtype(layout(record))
+    record_type = numba.from_dtype(layout(cast(Any, record)))
 
     def record_at(context: Any, address: Any) -> Any:
         def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -44,14 +44,14 @@ facts_at = reader(Facts)
 def gather_facts(spot: Spot, facts: Any) -> None:
     facts.stack, facts.starting_stack = spot.stack, spot.starting_stack
     facts.opponent_starting_stack = spot.opponent_starting_stack
-    facts.effective_stack = depth = spot.effective_stack
+    facts.effective_stack = depth = min(facts.starting_stack, facts.opponent_starting_stack)
     facts.small_blind, facts.big_blind = spot.small_blind, spot.big_blind
     facts.has_blinds = spot.has_blinds
     facts.ante, facts.big_blind_ante = spot.ante, spot.big_blind_ante
     facts.position, facts.players = spot.position, spot.players
     facts.players_behind, facts.opponents = spot.players_behind, spot.opponents
     facts.facing_shove = spot.raises > 0
-    antes = spot.ante if spot.big_blind_ante else spot.ante * spot.players
+    antes = spot.ante if spot.big_blind_ante else spot.ante * facts.players
     forced = spot.small_blind + spot.big_blind * spot.has_blinds + antes
     facts.m_ratio = DEEPEST_M if depth >= DEEPEST_M * forced else depth // forced
     facts.in_cash = spot.players_left == 0

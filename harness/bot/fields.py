@@ -28,7 +28,9 @@ class Place:
 
 
 class ViewField(property):
-    place: Place
+    def __init__(self, read: Callable[[Any], Any], place: Place, doc: str) -> None:
+        super().__init__(read)
+        self.place, self.__doc__ = place, doc
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +41,6 @@ class Extras:
     payouts: tuple[float, ...] = ()
 
 
-def _field(read: Callable[[Any], Any], place: Place, doc: str) -> Any:
-    field = ViewField(read)
-    field.place, field.__doc__ = place, doc
-    return field
-
-
 def _reader(at: int) -> Callable[[bytes], tuple[int]]:
     return cast(Callable[[bytes], tuple[int]], struct.Struct(f"={at}xq").unpack_from)
 
@@ -52,13 +48,13 @@ def _reader(at: int) -> Callable[[bytes], tuple[int]]:
 def number(name: str, doc: str = "") -> int:
     at = offset(Public, name)
     read = _reader(at)
-    return cast(int, _field(lambda view: read(view._public)[0], Place(at), doc))
+    return cast(int, ViewField(lambda view: read(view._public)[0], Place(at), doc))
 
 
 def flag(name: str, doc: str = "") -> bool:
     at = offset(Public, name)
     read = _reader(at)
-    return cast(bool, _field(lambda view: read(view._public)[0] != 0, Place(at, "flag"), doc))
+    return cast(bool, ViewField(lambda view: read(view._public)[0] != 0, Place(at, "flag"), doc))
 
 
 def own(name: str, doc: str = "") -> int:
@@ -69,7 +65,7 @@ def own(name: str, doc: str = "") -> int:
     def read(view: Any) -> int:
         return readers[read_seat(view._public)[0]](view._public)[0]
 
-    return cast(int, _field(read, Place(at, index_at=seat_at), doc))
+    return cast(int, ViewField(read, Place(at, index_at=seat_at), doc))
 
 
 def numbers(name: str, length: str | int, doc: str = "") -> Sequence[int]:
@@ -83,10 +79,10 @@ def numbers(name: str, length: str | int, doc: str = "") -> Sequence[int]:
         return reader_of(fixed or read_length(view._public)[0])(view._public)
 
     place = Place(at, shape=(fixed,), length_at=length_at)
-    return cast(Sequence[int], _field(read, place, doc))
+    return cast(Sequence[int], ViewField(read, place, doc))
 
 
 def payouts(doc: str) -> Sequence[float]:
     length_at = offset(Public, "paid_places")
     place = Place(offset(Hand, "payouts") - PUBLIC_AT, "float64", (0,), length_at, indirect=True)
-    return cast(Sequence[float], _field(lambda view: view._extras.payouts, place, doc))
+    return cast(Sequence[float], ViewField(lambda view: view._extras.payouts, place, doc))

@@ -11,17 +11,7 @@ from evaluator.support.intrinsics import count_bits
 from harness.bot import fields
 from harness.bot.odds import count_outs, sampled_equity
 from harness.bot.view import View
-from harness.rules.actions import (
-    CALL,
-    CHECK,
-    FOLD,
-    RAISE,
-    SHORT,
-    Action,
-    Kind,
-    action_of,
-    unpack_turn,
-)
+from harness.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
 from harness.rules.hand import MAX_SEATS, PREFLOP, RIVER
 
 MAX_MIX = 32
@@ -32,7 +22,7 @@ def next_random(spot: "Spot") -> float:
 
 
 def mixed(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> Action:
-    return Action(Kind.MIX, choices=tuple(zip(actions, map(float, chances), strict=True)))
+    return Action._of_mix(zip(actions, map(float, chances), strict=True))
 
 
 def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:

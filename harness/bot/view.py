@@ -10,7 +10,7 @@ from evaluator.cards import hand_class, rank_of
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.ranking import NO_CARDS, category_of, strength, with_card
 from evaluator.support.intrinsics import count_bits
-from evaluator.support.masks import between, holds
+from evaluator.support.masks import between, each, holds
 from harness.bot import fields
 from harness.bot.odds import share_beaten
 from harness.rules.actions import Turn, unpack_turn
@@ -152,10 +152,8 @@ class View:
     def opponent_starting_stack(self) -> int:
         """The largest starting stack among the opponents who have not folded."""
         largest, stacks = 0, self.starting_stacks
-        others = self._live & ~(1 << self.seat)
-        for seat in range(len(stacks)):
-            if holds(others, seat):
-                largest = max(largest, stacks[seat])
+        for seat in each(self._live & ~(1 << self.seat)):
+            largest = max(largest, stacks[seat])
         return largest
 
     @property

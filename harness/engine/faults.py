@@ -2,8 +2,8 @@
 
 import traceback
 from dataclasses import dataclass
-from pathlib import Path
 
+from evaluator.support.cache import ROOT
 from evaluator.support.jit import inline
 from harness.rules.actions import encode
 
@@ -12,8 +12,7 @@ NO_ACTION, EXCEPTION, SHORT_RAISE, ILLEGAL_CHECK, FORCED = range(5)
 # A bot that has cost its process this many times, by hanging or crashing, sits out.
 MAX_STRIKES = 3
 
-_ROOT = Path(__file__).parents[2]
-_OUR_CODE = (f"{_ROOT / 'harness'}/", f"{_ROOT / 'tournaments'}/", "<frozen")
+_OUR_CODE = (f"{ROOT / 'harness'}/", f"{ROOT / 'tournaments'}/", "<frozen")
 
 
 @inline
@@ -44,7 +43,7 @@ class SeatError(Exception):
 
 
 class Strike(SeatError):
-    """A bot has lost a process of its own. A worker then ends, as if it were the one lost."""
+    """A bot's own process hung or crashed. Its worker then ends too, so both are met alike."""
 
     def __init__(self, kind: str, message: str, certain: bool = True) -> None:
         super().__init__(kind, message)

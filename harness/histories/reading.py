@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, on_one_line
 from harness.histories.files import sections
 from harness.histories.hand import HandHistory, Move, Seat
 from harness.histories.notation import Transcript, transcribe
@@ -51,18 +51,18 @@ def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
     posted = zip(hand.stacks, script.ante.tolist(), script.blind.tolist(), strict=False)
     seats = {}
     for player, (stack, ante, blind) in enumerate(posted):
-        hole, name = tuple(holes[player]), _printable(names[player]) or f"p{player + 1}"
+        hole, name = tuple(holes[player]), on_one_line(names[player]) or f"p{player + 1}"
         seats[numbers[player]] = Seat(
             *(numbers[player], name, ids[player], stack),
             None if ruling.stops_early or ruling.hides_cards else ruling.stacks[player],
             () if NO_CARD in hole else hole,
-            *(ante, blind, _printable(faults[player])),
+            *(ante, blind, on_one_line(faults[player])),
         )
     turns = []
     for action, word in zip(fields["actions"], ruling.turns.tolist(), strict=True):
         if word:
             street, player, kind, amount, all_in = unpack_turn(word)
-            note, _, fault = _printable(action.partition("#")[2]).partition(FAULT_MARK)
+            note, _, fault = on_one_line(action.partition("#")[2]).partition(FAULT_MARK)
             remarks = note.strip(), fault.removesuffix("]")
             turns.append(Move(street, numbers[player], kind, amount, all_in, *remarks))
     small, big = _blind_players(hand)
@@ -117,7 +117,3 @@ def _by_player(hand: Transcript, key: str, kind: type) -> list[Any] | None:
 def _whole(fields: dict[str, Any], key: str, default: int) -> int:
     given = fields.get(key)
     return given if type(given) is int and given >= 0 else default
-
-
-def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text)

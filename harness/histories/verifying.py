@@ -16,7 +16,7 @@ from harness.histories.rulings import Illegal, Judge
 from harness.histories.written import Amount
 from harness.rules.hand import MAX_SEATS
 
-AGREE, DIFFER, ILLEGAL, UNCHECKED = KINDS = ("agree", "differ", "illegal", "unchecked")
+AGREE, DIFFER, ILLEGAL, UNCHECKED = ("agree", "differ", "illegal", "unchecked")
 SUFFIXES = (".phh", ".phhs")
 MAX_KEPT = 100  # verdicts that a verification keeps of each kind, and reasons that it counts
 
@@ -27,7 +27,7 @@ _ROUNDING = Decimal("0.01")  # of a chip: a record may give a third of one as 0.
 class Verdict(NamedTuple):
     file: str
     hand: str  # its label in a file of many, as in [7]
-    kind: str  # one of KINDS
+    kind: str  # agree, differ, illegal or unchecked
     reason: str = ""
     unreadable: bool = False  # it is unchecked through a flaw in the file
 

@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, cast
 
 import psutil
 
@@ -104,12 +104,6 @@ class Supervisor:
         self._unfinished_line = b""
         self._last_seen, self._since, self._looked = self._call(), time.monotonic(), 0.0
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.end()
-
     def send(self, message: object) -> None:
         with contextlib.suppress(OSError):  # a dead child is found out by `receive`
             self._connection.send(message)
@@ -146,7 +140,7 @@ class Supervisor:
             wait(self.ends, self._limits.period)
             yield from self.receive()
 
-    def end(self, give_up: float = 0.0) -> None:
+    def close(self, give_up: float = 0.0) -> None:
         """End the child and all that it started. It has until `give_up` to leave by itself."""
         while time.monotonic() < give_up and self.process.status(0.002) is None:
             self._pass_on_output()

@@ -37,7 +37,7 @@ class ConversingRemote(Remote):
             try:
                 return self.new_game(self._conversation)
             except Strike:
-                # Which game came before depends on the number of workers: it must cost nothing.
+                # It died between games. That is no fault, or results would depend on the workers.
                 self.close()
         self.running()
         return None

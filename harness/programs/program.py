@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, printable
 from harness.bot.spot import Spot
 from harness.engine.faults import SeatError
 from harness.programs.remote import Remote, RemoteDriver
@@ -51,7 +51,7 @@ class Program(RemoteBot):
         return RemoteDriver(self, context, self.remote, self.listens)
 
     def act(self, spot: Spot) -> Action:
-        raise InputError("A program is asked through its seat in a Lineup, not by calling act.")
+        raise InputError("A program is asked through its driver in a Lineup, not by calling act.")
 
     def _split(self) -> list[str]:
         try:
@@ -104,7 +104,6 @@ def trial(what: str, when: str) -> Iterator[int]:
             yield file.fileno()
         except SeatError as error:
             last = "\n".join(printed().splitlines()[-_QUOTED_LINES:])[-_QUOTED_CHARACTERS:]
-            last = "".join(it if it.isprintable() or it in "\n\t" else "?" for it in last)
-            said = f" Its standard error ends:\n{last}" if last.strip() else ""
+            said = f" Its standard error ends:\n{printable(last)}" if last.strip() else ""
             raise InputError(f"{what} failed {when}: {error}.{said}") from None
         print(printed(), end="")

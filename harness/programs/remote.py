@@ -1,4 +1,4 @@
-"""The seat of a bot that plays from other processes, one for each of its entries."""
+"""The driver of a bot that plays from other processes, one for each of its entries."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class Remote(ABC):
 
 
 class RemoteDriver(PythonDriver):
-    """A process serves one entry in one lineup, and is never dealt a hand that it has seen."""
+    """Each entry has a process, which is replaced before it could be dealt one hand twice."""
 
     fills_spots = False
 

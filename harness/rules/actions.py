@@ -3,6 +3,7 @@
 import dataclasses
 import enum
 import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from evaluator.support.jit import inline
@@ -57,6 +58,10 @@ class Action:
         object.__setattr__(self, "kind", Kind(self.kind))
         object.__setattr__(self, "_code", encode(self.kind | SHORT * self._short, amount))
         object.__setattr__(self, "_plain", self.kind != MIX and not self.note)
+
+    @classmethod
+    def _of_mix(cls, choices: Iterable[tuple["Action", float]]) -> "Action":
+        return cls(Kind.MIX, choices=tuple(choices))
 
     def with_note(self, note: str) -> "Action":
         """The same action with a remark, which hand histories and `railbird replay` show."""

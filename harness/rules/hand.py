@@ -75,10 +75,10 @@ class Public:
 class Hidden:
     """What no seat is shown."""
 
+    deck: Annotated[Bytes, 64]  # first, where a shuffle's wide stores are aligned
     hole: Annotated[Ints, MAX_SEATS, 2]
     strength: PerSeat
     dead_money: int
-    deck: Annotated[Bytes, 64]
     first_board_card: int  # its place in the deck
     stacked: int  # 1 to deal the deck as it lies
     deal_stream: Bits64

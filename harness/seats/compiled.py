@@ -1,4 +1,4 @@
-"""The seat of a `@compiled` bot. Its decisions never leave machine code."""
+"""The driver of a `@compiled` bot. Its decisions never leave machine code."""
 
 import contextlib
 import ctypes

@@ -1,4 +1,4 @@
-"""What the lineup needs from each kind of seat."""
+"""What the lineup needs from each kind of bot."""
 
 import signal
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ class Context:
     """What all the seats of a lineup share on the Python side."""
 
     table: Table
-    supervised: bool = False  # by a parent, which counts strikes
+    supervised: bool = False  # by a parent process, which counts strikes
     payouts: tuple[float, ...] = ()
     # What went wrong in a Python seat, kept until the engine reports the fault.
     error: BaseException | None = None
@@ -44,7 +44,6 @@ class Context:
 
     @property
     def interruptible(self) -> bool:
-
         return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
 
 
@@ -64,7 +63,7 @@ class Driver(ABC):
 
 
 class RemoteBot(Bot):
-    """A bot that plays from another process, and so brings its own kind of seat."""
+    """A bot that plays from another process, and so brings its own kind of driver."""
 
     @abstractmethod
     def driver(self, context: Context, plain: bool) -> Driver: ...

@@ -1,4 +1,4 @@
-"""The seat of a `PushFoldBot`: a jitted look-up in a table that its method fills as needed.
+"""The driver of a `PushFoldBot`: a jitted look-up in a table that its method fills as needed.
 
 Rows are keyed on only those facts that the method has been seen to read, so a bot that looks at
 its cards alone has one row. Reading a new fact, or running out of rows, empties the table.
@@ -111,7 +111,9 @@ def _act(table_address: int, player_address: int) -> int:
     draw = draw_at(player.state)
     answers = answers_at(draw.answers)
     answers.hand_class = hand_class(table.hand.first_card, table.hand.second_card)
-    gather_facts(as_spot(table_address + PUBLIC_AT), facts_at(draw.answers + _FACTS_AT))
+    gather_facts(
+        as_spot(table_address + PUBLIC_AT), facts_at(records.address_of(answers) + _FACTS_AT)
+    )
     row = _row(answers)
     chance = answers.chances[row, answers.hand_class]
     if chance == _UNKNOWN:

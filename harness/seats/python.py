@@ -1,4 +1,4 @@
-"""The seat of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
+"""The driver of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
 
 import random
 from typing import Any

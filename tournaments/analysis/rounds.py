@@ -1,5 +1,6 @@
 """One tournament of a stored run, played again a round at a time for an onlooker."""
 
+import contextlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,7 +57,7 @@ def tournament_rounds(run: str | Path, game: int = 0) -> Iterator[Round]:
         raise InputError(f"game: {run} has no game {game:,}.")
 
     def rounds() -> Iterator[Round]:
-        with Store.open(run) as store, Replayer(store) as replayer:
+        with Store.open(run) as store, contextlib.closing(Replayer(store)) as replayer:
             yield from replayer.stages(*stored, lambda lineup: play_rounds(mtt, lineup, game))
 
     return rounds()

@@ -135,7 +135,7 @@ def _every_hand(
             for records in store.recorded(games):
                 yield from read_records(records, names, games)
         return
-    with Replayer(store, plain=notes) as replayer:
+    with contextlib.closing(Replayer(store, plain=notes)) as replayer:
         for games in stretches:
             for record in replayer.records(games):
                 yield from read_records(record, names)

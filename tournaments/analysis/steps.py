@@ -68,7 +68,7 @@ def equities(hand: HandHistory, street: int, live: Iterable[int]) -> dict[int, f
     A hand that is not known counts as random, and the result is then sampled. With none known
     there is no result.
     """
-    holes = {seat: _known(hand.seats[seat].hole) for seat in live}
+    holes = {seat: hand.seats[seat].hole for seat in live}
     if len(holes) == 1:
         return dict.fromkeys(holes, 1.0)
     if not any(holes.values()):
@@ -76,10 +76,6 @@ def equities(hand: HandHistory, street: int, live: Iterable[int]) -> dict[int, f
     dead = tuple(card for it in hand.seats.values() if it.number not in holes for card in it.hole)
     shares = _shares(tuple(holes.values()), board_on(hand, street), dead)
     return dict(zip(holes, shares, strict=True))
-
-
-def _known(hole: tuple[int, ...]) -> tuple[int, ...]:
-    return hole if len(hole) == 2 else ()
 
 
 @functools.lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ import re
 import signal
 import tempfile
 import traceback
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def check(bot: Given, **given: Any) -> Check:
     with tempfile.TemporaryDirectory() as folder:
         stack_file, stage = Path(folder, "stack"), _LOADING
         job = _serve, entrant, report, hands, stack_file
-        with Supervisor(*job, limits=limits, name="check") as child:
+        with closing(Supervisor(*job, limits=limits, name="check")) as child:
             for news in child.messages():
                 if isinstance(news, Broken):
                     if news.bad_input:

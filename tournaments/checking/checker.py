@@ -139,9 +139,7 @@ class Checker:
         except InputError as error:
             check.compiles, check.compile_error = False, str(error)
             if check.kind != "compiled":  # the last line is advice to remove the mark
-                check.compile_error = check.compile_error.rpartition("\nChange that")[0] or str(
-                    error
-                )
+                check.compile_error = str(error).partition("\nChange that")[0]
             return
         check.compiles = True
         self._announce(COMPILED)

@@ -3,13 +3,12 @@
 import functools
 import importlib.util
 import sys
-from pathlib import Path
 from types import ModuleType
 
-import harness
+from evaluator.support.cache import ROOT
 from harness import Bot
 
-FOLDER = Path(harness.__file__).resolve().parent.parent / "bots"
+FOLDER = ROOT / "bots"
 PACKAGE = "_railbird_roster"
 
 

@@ -48,7 +48,7 @@ class Format(ABC):
     """A game is the unit of seeding, storage and statistics, and depends on its number alone.
 
     `__init__` reads the format's options and refuses bad ones. It must not load the bots, nor
-    may `standings` and `details`, so that a stored run opens without them.
+    may `standings` and `parts`, so that a stored run opens without them.
     """
 
     # The option that says how long the run is, which `resume` may raise.
@@ -125,7 +125,7 @@ class Format(ABC):
         """What the standings are ordered by, the highest first."""
         return (standing.value,)
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         """The result's parts, which are more keys for its JSON object."""
         return []
 

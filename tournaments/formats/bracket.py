@@ -147,7 +147,7 @@ class Bracket(Format):
             rows.append(row)
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         return [{"capped": int(totals.get("capped", 0))}]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:

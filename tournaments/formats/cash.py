@@ -110,7 +110,7 @@ class Cash(Format):
             )
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         hands = round(totals.get("raw 0", Sample()).weight / self.entrants[0].entries)
         saving, rotations = self._saving(totals, range(len(self.entrants))), self.game.rotations
         return [Scoring(self.game.method, rotations, hands // rotations, if_finite(saving))]

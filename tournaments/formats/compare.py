@@ -70,7 +70,7 @@ class Compare(Contenders):
     def is_settled(self, totals: Tally) -> bool:
         return self.verdict(totals) != Verdict.UNDECIDED
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         scores, raw = (totals.get(f"{key} difference", Sample()) for key in ("scores", "raw"))
         low, high = self.test.interval(scores, self.bounds)
         new, old = predictions["bots"][:2] if predictions else (None, None)

@@ -74,10 +74,6 @@ def _play(
             outcome.won = 1 / winners
 
 
-def _read_sizes(options: Options) -> list[int]:
-    return options.read(declared.SIZES, _sizes)
-
-
 def _sizes(given: Any) -> list[int]:
     parts = re.findall(r"[^\s,;/]+", given) if isinstance(given, str) else given
     parts = parts if isinstance(parts, list | tuple | range) else [parts]
@@ -117,14 +113,14 @@ class Sizes(NamedTuple):
 
 
 class Field(Format):
-    """The standings are the heads-up games, and `details` has the comparisons."""
+    """The standings are the heads-up games, and the result's `Sizes` has the comparisons."""
 
     bot_fields = ("field",)
 
     @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
         """Each field's bot gets the entries that the largest size needs."""
-        entrants, copies = super().read_bots(options), _read_sizes(options)[-1] - 1
+        entrants, copies = super().read_bots(options), options.read(declared.SIZES, _sizes)[-1] - 1
         if not 2 <= len(entrants) <= MAX_FIELDS + 1:
             raise InputError(f"bots: field takes a bot, then 1 to {MAX_FIELDS} to fill its fields.")
         for entrant, needed in zip(entrants, [1] + [copies] * MAX_FIELDS, strict=False):
@@ -135,7 +131,7 @@ class Field(Format):
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
-        self.sizes, self.copies = _read_sizes(options), entrants[1].entries
+        self.sizes, self.copies = options.read(declared.SIZES, _sizes), entrants[1].entries
         if options.has(declared.PRECISION):
             raise InputError("precision: field has no one measure to hold to it. Give games.")
         self.pairings = [
@@ -185,7 +181,7 @@ class Field(Format):
             rows[-1].entries = 1
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         chances = predictions.get("heads_up", [None] * (len(self.entrants) - 1))
         comparisons = []
         for bot, size in self.pairings:

@@ -110,7 +110,7 @@ class League(Format):
         table = self._table(totals, predictions, watched)
         return [table.standing(bot) for bot in range(len(self.entrants))]
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         return [self._table(totals, predictions, watched).pairings(self.gauntlet)]
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:

@@ -64,7 +64,7 @@ class Match(Format):
             )
         return rows
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         return [{"draws": int(totals.get("draws", 0))}]
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:

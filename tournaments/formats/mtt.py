@@ -177,7 +177,7 @@ class Mtt(Format):
     def merit(self, standing: Standing) -> tuple[float, ...]:
         return standing.value, -standing.part(Finishing).mean_finish.value
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         bands, capped = [[begin + 1, end] for begin, end in self._bands], totals.get("capped", 0)
         return [Places(self.size, self.conditions.seats, self.payouts, bands, int(capped))]
 

@@ -110,7 +110,7 @@ class Shortstack(Format):
             return {"why_not": str(why)}
         return {"payoffs": self.table.payoffs(chances), "chances": chances.tolist()}
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         ranges = None
         if "chances" in predictions and not self._why_void(totals, predictions):
             raises, shoves, calls = np.array(predictions["chances"])

@@ -106,7 +106,7 @@ class Sweep(Contenders):
             | summed("lead", len(one), np.arange(len(one)), leads, weights)
         )
 
-    def details(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         names = [entrant.name for entrant in self.entrants[: self.contenders]]
         means = [totals.get(f"scores {bot}", Sample()).mean for bot in range(len(names))]
         winner, *others = sorted(range(len(names)), key=lambda bot: -means[bot])

@@ -20,7 +20,7 @@ from tournaments.luck.terms import HOLE_CARDS, Luck, open_term
 
 TIERS = 32
 _FIRST_FIT = 16
-_DOUBT = 0.2  # a tier starts as though it had been seen this often, playing like its neighbours
+_PRIOR = 0.2  # the weight of the guess that a tier is played like the next one
 
 
 def _tiers() -> Any:
@@ -123,10 +123,10 @@ def _fit_row(model: PreflopModel, row: int) -> None:
     stays, seen, stayed = model.stays[row], model.seen[row], model.stayed[row]
     chance, mean = 0.0, 0.0
     for tier in range(TIERS - 1, -1, -1):
-        stays[tier] = chance = (stayed[tier] + _DOUBT * chance) / (seen[tier] + _DOUBT)
+        stays[tier] = chance = (stayed[tier] + _PRIOR * chance) / (seen[tier] + _PRIOR)
     chance = 1.0
     for tier in range(TIERS):
-        chance = (stayed[tier] + _DOUBT * chance) / (seen[tier] + _DOUBT)
+        chance = (stayed[tier] + _PRIOR * chance) / (seen[tier] + _PRIOR)
         stays[tier] = (stays[tier] + chance) / 2
         mean += _TIER_CHANCE[tier] * stays[tier]
     model.mean_stays[row] = mean

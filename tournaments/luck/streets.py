@@ -1,4 +1,4 @@
-"""Steps through a finished hand, stopping wherever chance moved."""
+"""Plays a finished hand again by the rules, adding a term for each street and each mix."""
 
 from evaluator.support.jit import kernel
 from harness.engine.table import Table

@@ -47,9 +47,7 @@ RUNOUTS = Option("runouts", "N", "Boards for a multiway preflop all-in, or all."
 # A run's length.
 GAMES = Option("games", "N", "How many games, as 1000, 100k or 1e6.", 10_000)
 HANDS = Option("hands", "N", "How many hands, as 5000, 100k or 1e6.", 1_000_000)
-PRECISION = Option(
-    "precision", "X", "Stop once every interval is within ±X, as 0.5% or 2 (bb/100)."
-)
+PRECISION = Option("precision", "X", "Stop when intervals are within ±X, as 0.5% or 2 (bb/100).")
 
 # Running. The first two change no result, and are no part of a spec.
 WORKERS = Option("workers", "N", "Processes that play.", None, RUNNING, "all cores")

@@ -96,9 +96,9 @@ class Options:
     def limits(self) -> Limits:
         return Limits(*(self.positive(option, or_zero=True) for option in declared.LIMITS))
 
-    def refuse_misspelling_of(self, name: str) -> None:
-        for key in self._given:
-            if hint := suggestion(key, [name]):
+    def refuse_misspelling_of(self, option: Option) -> None:
+        for key in () if self.has(option) else self._given:
+            if hint := suggestion(key, [option.name]):
                 raise InputError(f"There is no option '{key}'.{hint}")
 
     def refuse_the_rest(self, where: str) -> None:

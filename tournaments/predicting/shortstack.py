@@ -21,7 +21,7 @@ from harness.rules.stakes import Stakes
 from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
 
 SEATS = 4
-CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND = range(SEATS)
+CUTOFF, BUTTON = range(2)  # the blinds have the other two seats
 
 # Whose the game's three decisions are: to raise, to shove over it, and to call. Each may be a fold.
 DECISIONS = CUTOFF, BUTTON, CUTOFF

@@ -19,7 +19,7 @@ from tournaments.running.errors import FaultError, Interrupted, RunError
 from tournaments.running.log import RunLog
 from tournaments.running.pool import LocalPool, Pool
 from tournaments.running.prediction import Predict
-from tournaments.running.progress import result_of
+from tournaments.running.progress import Progress, result_of
 from tournaments.running.schedule import Schedule
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
@@ -35,7 +35,8 @@ class Coordinator:
     def __init__(self, spec: Spec, store: Store, log: RunLog, watch: Watcher | None) -> None:
         self._spec, self._store, self._log, self._watch = spec, store, log, watch
         self._progress = self._committed = store.progress()
-        self._checkpoint = store.checkpoint()
+        # The progress before a late batch, up to which a longer run has the same games.
+        self._checkpoint = Progress.from_json(store.fact("checkpoint"))
         self._uncommitted: list[Played] = []
         self._predictions = store.fact("predictions")
         self._seconds, self._extended = store.fact("play_seconds"), store.fact("extended")

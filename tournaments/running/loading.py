@@ -1,5 +1,7 @@
 """Getting a spec's bots ready in the parent, so that bad input is refused before a run exists."""
 
+from contextlib import closing
+
 from evaluator.support.errors import InputError
 from evaluator.support.records import new_record
 from harness import PushFoldBot
@@ -42,7 +44,7 @@ def load_bots(spec: Spec) -> str:
 def _probe(entrant: Entrant, game: tuple[int, Stakes, int], limits: Limits) -> None:
     """A bot that hangs, swells or crashes here is left to the workers, where that is a fault."""
     limits = limits._replace(seconds=min(limits.seconds or _PROBE_SECONDS, _PROBE_SECONDS))
-    with Supervisor(_check_apart, entrant, game, limits=limits, name="probe") as probe:
+    with closing(Supervisor(_check_apart, entrant, game, limits=limits, name="probe")) as probe:
         if isinstance(verdict := next(probe.messages()), Broken) and verdict.bad_input:
             raise InputError(verdict.account)
 

@@ -90,11 +90,11 @@ class LocalPool:
             worker.send(None)
         give_up = time.monotonic() + _PATIENCE
         for worker in workers:
-            worker.end(give_up if worker.ready and not worker.tasks else 0)
+            worker.close(give_up if worker.ready and not worker.tasks else 0)
 
     def _replace(self, place: int, lost: Lost) -> None:
         old = self._workers.pop(place)
-        old.end()
+        old.close()
         self._log.write(f"{old.name} is lost: {lost.cause}.")
         self._workers.insert(place, self._new_worker())
         for task in old.tasks:

@@ -28,10 +28,10 @@ class Predict:
             owner, names = (bot, ("shove_chance", "chart")) if asked else (type(bot), ("act",))
             for name in names:
                 if callable(method := getattr(owner, name, None)):
-                    setattr(owner, name, self._watched(method, place, table))
+                    setattr(owner, name, self._supervised(method, place, table))
         return spec.format.predict()
 
-    def _watched(self, method: Callable[..., Any], bot: int, table: Table) -> Callable[..., Any]:
+    def _supervised(self, method: Callable[..., Any], bot: int, table: Table) -> Callable[..., Any]:
         """The call shows on the table, where the parent times it as it does a decision."""
 
         @functools.wraps(method)

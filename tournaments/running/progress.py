@@ -110,7 +110,7 @@ def result_of(
         [entrant.name for entrant in spec.entrants],
         [*format.notes(totals, predictions), *notes],
     )
-    result.add(*format.details(totals, predictions, watched))
+    result.add(*format.parts(totals, predictions, watched))
     return result
 
 

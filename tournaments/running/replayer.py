@@ -7,7 +7,7 @@ import random
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -46,10 +46,7 @@ class Replayer:
             self.lineup = self.spec.lineup(plain=plain)
         self._stretch = 1
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self.lineup.close()
 
     def check(self, batch: Batch, stored: Outcomes | None) -> None:
@@ -137,7 +134,7 @@ def check_last_game(store: Store) -> None:
     """Before a run of built-in bots is resumed, see that this Railbird plays as that one did."""
     last = store.game(store.progress().games - 1)
     if last and all(entrant.is_built_in for entrant in store.spec().entrants):
-        with Replayer(store) as replayer:
+        with contextlib.closing(Replayer(store)) as replayer:
             replayer.check(*last)
 
 
@@ -160,7 +157,7 @@ def debug(
         batch, stored = store.game(game) or (Batch(0, game, 1, strikes), None)
         if unforced:
             batch = Batch(0, game, 1, (0,) * len(strikes))
-        with Replayer(store, plain=True, debugging=True) as replayer:
+        with contextlib.closing(Replayer(store, plain=True, debugging=True)) as replayer:
             if on_fault:
                 replayer.lineup.on_fault = on_fault
             try:

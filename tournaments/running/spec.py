@@ -36,11 +36,9 @@ class Spec:
                 f"The run is of version {self.play_version} of play, and this Railbird plays up to "
                 f"version {PLAY_VERSION}. Upgrade Railbird to use it."
             )
-        if not options.has(declared.FORMAT):
-            options.refuse_misspelling_of("format")
+        options.refuse_misspelling_of(declared.FORMAT)
         format_class = formats.format_named(options.choice(declared.FORMAT, formats.NAMES))
-        if not options.has(declared.BOTS):
-            options.refuse_misspelling_of("bots")
+        options.refuse_misspelling_of(declared.BOTS)
         self.entrants = format_class.read_bots(options)
         options.resolved["bots"] = [entrant.to_options() for entrant in self.entrants]
         seed = declared.SEED.but(default=secrets.randbelow(2**53))

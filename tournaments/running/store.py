@@ -152,10 +152,6 @@ class Store:
     def progress(self) -> Progress:
         return Progress.from_json(self.fact("progress"))
 
-    def checkpoint(self) -> Progress:
-        """The progress before a late batch, up to which a longer run has the same games."""
-        return Progress.from_json(self.fact("checkpoint"))
-
     def result(self) -> Result:
         predictions = self.fact("predictions") or {}
         seconds, extended = self.fact("play_seconds"), self.fact("extended")

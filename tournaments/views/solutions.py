@@ -10,15 +10,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from evaluator import solvers
 from evaluator.cards import CLASS_NAMES
-from evaluator.solvers import (
-    FreezeoutSolution,
-    IcmSolution,
-    PushFoldSolution,
-    ShoverSolution,
-    holdem_hands,
-    share,
-)
+from evaluator.solvers import FreezeoutSolution, IcmSolution, PushFoldSolution, ShoverSolution
 from evaluator.solvers.stakes import Floats
 from tournaments.views.grid import range_text, strategy_grid
 
@@ -50,7 +44,11 @@ class Answer:
 
 def strategy_facts(chances: Floats) -> dict[str, Any]:
     played = {name: float(c) for name, c in zip(CLASS_NAMES, chances, strict=True) if c}
-    return {"range": range_text(chances), "share": share(chances), "chances": played}
+    return {
+        "range": range_text(chances),
+        "solvers.share": solvers.share(chances),
+        "chances": played,
+    }
 
 
 def small_gap(gap: float) -> str:
@@ -87,7 +85,7 @@ def shover_answer(
         label = f"With {at:,} chips{seat} she calls"
         if min(at, solution.total_chips - at) <= stakes.posted(on_button):
             answer.say("", f"With {at:,} chips{seat} she has no decision: someone is all in.")
-        elif hands is holdem_hands():
+        elif hands is solvers.holdem_hands():
             weights = solution.fixed_calls
             answer.parts.append(strategy_grid(label, calls if weights is None else weights))
         else:
@@ -163,8 +161,8 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
             (
                 f"{stack:,}",
                 f"{solution.value(stack, first):.4%}",
-                f"{share(solution.shoves(stack, first)):.1%}",
-                f"{share(solution.calls(total - stack, not first)):.1%}",
+                f"{solvers.share(solution.shoves(stack, first)):.1%}",
+                f"{solvers.share(solution.calls(total - stack, not first)):.1%}",
             )
             for stack in solution.solved_stacks[picks].tolist()
         ],

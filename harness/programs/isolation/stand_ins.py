@@ -17,7 +17,7 @@ from harness.programs.isolation.host import Host
 from harness.programs.json_lines import ConversingRemote
 from harness.programs.program import trial
 from harness.programs.remote import RemoteDriver
-from harness.rules.actions import Action, Kind, action_of
+from harness.rules.actions import Action, action_of
 from harness.rules.stakes import Stakes
 from harness.seats.driver import Context, Driver, RemoteBot
 
@@ -45,8 +45,7 @@ class _HostedEntry(ConversingRemote):
         reply = self.running().ask(f'"type":"act","public":"{spot._public.hex()}"')
         _raise_fault(reply)
         if "mix" in reply:
-            choices = tuple((action_of(code), float(chance)) for code, chance in reply["mix"])
-            action = Action(Kind.MIX, choices=choices)
+            action = Action._of_mix((action_of(code), float(it)) for code, it in reply["mix"])
         else:
             action = action_of(reply["code"])
         return action.with_note(reply["note"]) if "note" in reply else action

@@ -140,7 +140,7 @@ def test_keys_on_a_real_terminal(file):
                 assert select.select([ours], [], [], 120)[0] or process.kill(), shown
                 shown += os.read(ours, 65536)
         os.write(ours, b"q")
-    assert process.returncode == 0
+        assert process.wait(60) == 0
     assert termios.tcgetattr(theirs) == before
 
 

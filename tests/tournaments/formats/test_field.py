@@ -17,7 +17,7 @@ def compared(bots, games, **options):
     spec = Spec({"format": "field", "bots": bots, "seed": 1, **options})
     field = spec.format
     totals = field.tally(field.play(spec.lineup(), 0, games))
-    return field.details(totals, field.predict(), False)["comparisons"]
+    return field.parts(totals, field.predict(), False)[0].comparisons
 
 
 def test_a_trial_is_the_tournament_that_mtt_plays():
@@ -34,15 +34,15 @@ def test_a_trial_is_the_tournament_that_mtt_plays():
 
 def test_among_his_own_copies_bob_wins_one_in_n_either_way():
     for row in compared(["bob", "bob"], 30_000, sizes=[4, 16]):
-        true = 1 / row["entrants"]
-        assert abs(row["tournament"]["value"] - true) < 4 * np.sqrt(true / row["trials"])
-        assert row["knockout"]["value"] == pytest.approx(true, rel=0.15)
+        true = 1 / row.entrants
+        assert abs(row.tournament.value - true) < 4 * np.sqrt(true / row.trials)
+        assert row.knockout.beside.value == pytest.approx(true, rel=0.15)
 
 
 def test_at_fixed_blinds_the_knockout_is_exact():
     (row,) = compared(["bob", "alice"], 0, sizes=[8], blinds="10/20")
-    assert row["knockout"]["exact"]
-    assert row["knockout"]["low"] == pytest.approx((1 - 0.660172338) ** 3, abs=1e-8)
+    assert row.knockout.exact
+    assert row.knockout.beside.low == pytest.approx((1 - 0.660172338) ** 3, abs=1e-8)
 
 
 def test_the_ratios_interval_carries_the_error_of_the_heads_up_chance():

@@ -74,7 +74,7 @@ def test_the_standings_are_those_of_the_places():
         for name, value in expected.items():
             assert row.details[name]["value"] == pytest.approx(value)
             assert row.details[name]["low"] < value < row.details[name]["high"]
-        bands = mtt.details({}, {}, False)["finish_bands"]
+        bands = mtt.parts({}, {}, False)[0].finish_bands
         assert row.details["finishes"] == pytest.approx([chance[a - 1 : b].sum() for a, b in bands])
 
 

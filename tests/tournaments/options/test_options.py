@@ -34,7 +34,7 @@ def test_each_default_in_the_help_is_the_one_that_is_played(format):
     shown = {
         flag.name: default[1]
         for flag in build().commands[format].params
-        if (default := re.search(r"Default: (\S+)\.$", flag.help or "")) and flag.name != "pace"
+        if (default := re.search(r"Default: (\S+)\.$", flag.help or "")) and flag.name != "seed"
     }
     assert {"stack", "time_limit", "ante"} <= shown.keys()
     for either in [{"cash": True}, {"cash": False}] if format in ("league", "compare") else [{}]:

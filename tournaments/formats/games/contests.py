@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evaluator.solvers.stakes import Floats, Integers
 from evaluator.support.errors import InputError
 from harness.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
@@ -20,9 +20,6 @@ from tournaments.results.parts import Raw, WinLoss
 from tournaments.results.standings import BB_PER_100, WIN_RATE
 from tournaments.stats import Sample, interval
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-
 _CASH_ONLY = declared.HANDS, declared.GAME_HANDS, declared.RAW, declared.ADJUST, declared.RUNOUTS
 _MATCH_ONLY = declared.STRUCTURE, declared.LEVEL_HANDS, declared.MAX_HANDS
 
@@ -30,8 +27,8 @@ _MATCH_ONLY = declared.STRUCTURE, declared.LEVEL_HANDS, declared.MAX_HANDS
 class Scores(NamedTuple):
     """Of some games. Divided by its game's weight, a total is in the contest's metric."""
 
-    hands: Ints  # [game], dealt at all of its tables
-    weights: Ints  # [game]: the hands, or the freezeouts, that each group played
+    hands: Integers  # [game], dealt at all of its tables
+    weights: Integers  # [game]: the hands, or the freezeouts, that each group played
     raw: Floats  # [game, group, seat]: what was won, with nothing for a draw or for bad luck
     scores: Floats  # the same, with half for a draw and the luck taken out of cash
     plain: Floats  # `raw`, had every rotation of a cash game gone as its first did
@@ -53,7 +50,7 @@ class Contest(ABC):
     measures: tuple[str, ...] = ("scores", "raw")  # those of `Scores` that are worth storing
 
     @abstractmethod
-    def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
+    def play(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:
         """The games from `first`, which are in these rounds. `groups` is [game, group, seat].
 
         The groups of one game get the same cards, seats and seeds, and fresh instances.
@@ -85,7 +82,7 @@ class Matches(Contest):
     def __str__(self) -> str:
         return f"{'duplicate ' * (self.rotations > 1)}freezeouts, {self.game}"
 
-    def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
+    def play(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:
         count, size, rotations = len(groups), groups.shape[1], self.rotations
         pairs = np.concatenate([groups, groups[..., ::-1]][:rotations], axis=1)
         outcomes = self.game.play(lineup, first, pairs, rounds & 1)
@@ -129,7 +126,7 @@ class CashGames(Contest):
             f"{'duplicate ' * (self.game.rotations > 1)}cash, {self.stack:,} chips, {self.stakes}"
         )
 
-    def play(self, lineup: Lineup, first: int, rounds: Ints, groups: Ints) -> Scores:
+    def play(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:
         game = self.game
         deals = np.minimum(self.deals - rounds * game.game_hands, game.game_hands)
         raw, adjusted, plain = np.zeros((3, *groups.shape))

@@ -16,15 +16,7 @@ from harness.rules.actions import CALL, FOLD, RAISE, encode, unpack_turn
 from harness.rules.hand import Hand
 from harness.rules.posting import use_stakes
 from harness.seats.lineup import Lineup
-from tournaments.predicting.shortstack import (
-    BIG_BLIND,
-    BUTTON,
-    CUTOFF,
-    DECISIONS,
-    SEATS,
-    SMALL_BLIND,
-    ShortstackTable,
-)
+from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
 
 OUTCOME = np.dtype(
     [
@@ -34,6 +26,7 @@ OUTCOME = np.dtype(
         ("seen", np.uint8, (CLASSES,)),  # bit 2d: the class folded at decision d; 2d + 1: it played
     ]
 )
+SMALL_BLIND, BIG_BLIND = BUTTON + 1, BUTTON + 2
 _DECISION_COUNT = len(DECISIONS)
 
 

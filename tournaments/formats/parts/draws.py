@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from evaluator.solvers.stakes import Floats
 
 MOST_EXACT_TERMS = 1 << 20  # enough for 20 different bots, or for two kinds of 1,000 entries each
 SAMPLED_DRAWS = 20_000

@@ -59,7 +59,8 @@ def _cross_table(report: Report) -> _Drawn:
     """A league stores its own. Any other format's comes from the breakdowns."""
     result, cells = report.result, {}
     if league := result.find(Pairings):
-        names, in_games = [row.bot for row in result.standings], _is_win_rate(result)
+        names = [row.bot for row in result.standings]
+        in_games = result.standings[0].metric == WIN_RATE
         even, text = (0.5, "{:.1%}".format) if in_games else (0.0, wording.signed)
         for it in league.pairings:
             edge, clear = it.value - even, not it.low <= even <= it.high
@@ -97,7 +98,3 @@ def _winnings(result: Result, moments: Sequence[Moment]) -> _Drawn:
     caption = "Running totals over all of a bot's entries, with no adjustment for luck."
     caption = f"{caption} {moments[-1].winnings.remark}".strip()
     yield "Winnings over time", caption, charts.winnings(result, moments)
-
-
-def _is_win_rate(result: Result) -> bool:
-    return result.standings[0].metric == WIN_RATE
