@@ -71,7 +71,7 @@ def test_our_own_failure_is_no_bots_fault():
 
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
 def test_a_run_needs_neither_fork_nor_linux(railbird, tmp_path, like_a_mac, flags):
-    write_bot(tmp_path, "if spot.hand_class == 14: os._exit(1)")
+    write_bot(tmp_path, "if spot.hand_number == 2: os._exit(1)")
     (tmp_path / "pusher.py").write_text(
         "from harness import PushFoldBot\nclass Pusher(PushFoldBot):\n"
         "    def shove_chance(self, spot): return spot.preflop_equity"

@@ -46,7 +46,7 @@ def strategy_facts(chances: Floats) -> dict[str, Any]:
     played = {name: float(c) for name, c in zip(CLASS_NAMES, chances, strict=True) if c}
     return {
         "range": range_text(chances),
-        "solvers.share": solvers.share(chances),
+        "share": solvers.share(chances),
         "chances": played,
     }
 

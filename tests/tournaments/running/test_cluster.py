@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from evaluator.support.cache import OUR_PACKAGES
 from tests.command import ROOT, environment, started
 from tests.tournaments.running.processes import (
     all_gone,
@@ -102,7 +103,9 @@ def test_a_cluster_that_cannot_play_is_refused_before_a_run_exists(
     bare_cluster.keep_workers(0)
     assert "no workers" in refusal(bare_cluster.address)
     other = bare_cluster.folder / "other"
-    shutil.copytree(ROOT / "tournaments", other / "tournaments")
+    for package in OUR_PACKAGES:
+        shutil.copytree(ROOT / package, other / package)
+    (other / "bots/bob.py").write_text("# Edited.\n" + (ROOT / "bots/bob.py").read_text())
     bare_cluster.add_worker({"PYTHONPATH": os.fspath(other)})
     refused = refusal(bare_cluster.address)
     bare_cluster.keep_workers(0)

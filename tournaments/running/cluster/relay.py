@@ -8,9 +8,8 @@ import os
 import signal
 import threading
 from multiprocessing.connection import Connection
-from pathlib import Path
 
-from evaluator.support.cache import ROOT
+from evaluator.support.cache import OUR_PACKAGES, ROOT
 from harness.engine.faults import Strike
 from harness.processes.launching import launch_module
 from harness.processes.process import Process
@@ -23,11 +22,8 @@ _agents: dict[tuple[str, int], tuple[Process, Connection]] = {}
 def build() -> str:
     """The version, with a hash of the source: results repeat only on the very same code."""
     digest = hashlib.sha256()
-    for folder in (
-        *(ROOT / it for it in ("evaluator", "harness", "bots")),
-        Path(__file__).parents[2],
-    ):
-        for file in sorted(folder.rglob("*.py")):
+    for package in OUR_PACKAGES:
+        for file in sorted((ROOT / package).rglob("*.py")):
             digest.update(file.read_text(encoding="utf-8").encode())
     return f"{importlib.metadata.version('railbird')} ({digest.hexdigest()[:8]})"
 
