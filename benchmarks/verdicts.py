@@ -5,6 +5,7 @@ after each. Prints the table of docs/comparing.md, and exits 1 if an error rate 
 """
 
 import argparse
+import itertools
 import statistics
 import sys
 from collections import Counter
@@ -13,7 +14,7 @@ from typing import Any
 
 from harness import Action, Bot, Spot, compiled, suit_of
 from harness.rules.chance import seed_words
-from tournaments.running.batches import boundaries
+from tournaments.running.batches import looks
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, Verdict, interval
 from tournaments.stats.tally import added
@@ -109,12 +110,12 @@ def study(case: Case, runs: int) -> Study:
     for seed in range(runs):
         lineup.table.seed[:] = seed_words(seed)
         totals: dict[str, Any] = {}
-        for first, count in boundaries(spec):
-            totals = added(totals, format.tally(format.play(lineup, first, count)))
+        for first, end in itertools.pairwise(itertools.chain([0], looks(spec))):
+            totals = added(totals, format.tally(format.play(lineup, first, end - first)))
             if format.is_settled(totals):
                 break
         verdicts[Verdict(format.parts(totals, {}, True)[0].verdict)] += 1
-        games.append(first + count)
+        games.append(end)
     return Study(truth, spec.options["margin"], verdicts, games)
 
 

@@ -4,6 +4,7 @@ from evaluator import CLASS_NAMES, Category, card_text, cards_text, parse_cards,
 from harness.bot.base import Bot, compiled
 from harness.bot.charts import Chart, ChartBot
 from harness.bot.clock import off_the_clock
+from harness.bot.data import data_file
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.spot import Spot
 from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult
@@ -39,6 +40,7 @@ __all__ = [
     "card_text",
     "cards_text",
     "compiled",
+    "data_file",
     "off_the_clock",
     "parse_cards",
     "rank_of",

@@ -21,7 +21,8 @@ _PATIENCE = 600
 
 
 def environment(**more):
-    return {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "80", **more}
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    return {**os.environ, "PYTHONPATH": path, "COLUMNS": "80", **more}
 
 
 @contextlib.contextmanager

@@ -28,10 +28,11 @@ from .running.api import run as run
 from .running.api import sweep as sweep
 from .running.connecting import DealerMatch as DealerMatch
 from .running.connecting import connect as connect
+from .running.debugging import debug as debug
 from .running.errors import FaultError as FaultError
+from .running.errors import FaultWarning as FaultWarning
 from .running.errors import Interrupted as Interrupted
 from .running.errors import RunError as RunError
 from .running.replayer import NotRepeatable as NotRepeatable
-from .running.replayer import debug as debug
 from .views.page import write_page as write_page
 from .views.plots.shover import plot_shover as plot_shover

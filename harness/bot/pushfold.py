@@ -107,10 +107,11 @@ def ask(bot: PushFoldBot, spot: PushFoldSpot) -> float:
 
 def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.float64], int]:
     """(a bot's chance for each of the 169 classes, the mask of the facts that it read)."""
-    spot, chances = PushFoldSpot(0, facts), []
-    for spot.hand_class in range(169):
-        chances.append(ask(bot, spot))
-    return np.array(chances), spot._read
+    spots = [PushFoldSpot(held, facts) for held in range(169)]  # a cache may tell them by identity
+    chances, read = np.array([ask(bot, spot) for spot in spots]), 0
+    for spot in spots:
+        read |= spot._read
+    return chances, read
 
 
 def _first_questions(stack: int, stakes: Stakes, players_left: int) -> Iterator[tuple[int, ...]]:

@@ -6,21 +6,37 @@ numba freezes all of these into the machine code, so all of them go into its cac
 import hashlib
 import inspect
 import sys
+import sysconfig
 import types
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+import numba
 import numpy as np
 
-_NUMBA_KNOWS = {"numpy", "numba", "evaluator", "harness", *sys.stdlib_module_names}
+from evaluator.support.cache import ROOT
+
+# The folders of the code that numba has its own forms of, or that we have taught it.
+_NUMBA_KNOWS = (
+    *(f"{Path(it.__file__ or '').parent}/" for it in (np, numba)),
+    *(f"{ROOT / it}/" for it in ("evaluator", "harness")),
+)
+_STANDARD = tuple(f"{sysconfig.get_path(it)}/" for it in ("stdlib", "platstdlib"))
 
 
 def is_authors(thing: object) -> bool:
-    """Whether this is a function or module that is compiled along with the bot."""
+    """Whether this is a function or module that is compiled along with the bot.
+
+    It is told by where it lies, since an author's module may be called `profile` or `evaluator`.
+    """
     if not (inspect.isfunction(thing) or inspect.ismodule(thing)):
         return False
-    module = thing.__name__ if inspect.ismodule(thing) else thing.__module__ or ""
-    return module.partition(".")[0] not in _NUMBA_KNOWS
+    namespace = vars(thing) if inspect.ismodule(thing) else thing.__globals__
+    standard = str(namespace.get("__name__")).partition(".")[0] in sys.stdlib_module_names
+    if not (file := namespace.get("__file__")):
+        return not standard
+    return not (file.startswith(_NUMBA_KNOWS) or (standard and file.startswith(_STANDARD)))
 
 
 def function_in(member: Any) -> Any:

@@ -48,6 +48,14 @@ class State:
                 value = np.ndarray(place.shape, place.dtype, block, place.offset).copy()
                 setattr(bot, name, value if place.shape else value.item())
 
+    def changed_in(self, bot: Bot) -> bytes:
+        """The other way: the changing bytes of a plain instance's state."""
+        block = bytearray(self.changing)
+        for name, place in self.places.items():
+            if place.writable:
+                np.ndarray(place.shape, place.dtype, block, place.offset)[...] = getattr(bot, name)
+        return bytes(block)
+
 
 def _as_array(value: Any, declared: str) -> Any:
     try:

@@ -4,6 +4,7 @@ import traceback
 from dataclasses import dataclass
 
 from evaluator.support.cache import ROOT
+from evaluator.support.errors import printable
 from evaluator.support.jit import inline
 from harness.rules.actions import encode
 
@@ -32,6 +33,10 @@ class Fault:
     hand: int
     call: int  # counts the calls to bots in that game
     traceback: str = ""
+
+    def __post_init__(self) -> None:
+        for name in ("kind", "message", "traceback"):  # they are the bot's own words
+            object.__setattr__(self, name, printable(getattr(self, name)))
 
 
 class SeatError(Exception):

@@ -28,9 +28,9 @@ class Table:
     called: int  # the index of the bot that is running now, or -1
     loading: int  # 1 while that bot is being loaded, which may take longer than a decision
     off_the_clock: int
+    memory_floor: int  # the bytes in use that the memory limit does not count; 0 counts none
+    blame_above: int  # while calls are weighed: memory past this is the running bot's doing
 
-    forced_game: int  # the next call that must count as a fault instead of being made
-    forced_call: int
     fault: int
     fault_player: int
     fault_error: int
@@ -61,6 +61,8 @@ class Player:
 
     sitting_out: int  # it is not asked, and checks or folds
     struck_out: int  # it sits out every game from now on
+    forced_game: int  # from this call on, its bot's next call counts as a fault and is not made
+    forced_call: int
 
     key: Bits64  # its seed for this game
     stream: Bits64  # behind `spot.random()`

@@ -1,24 +1,42 @@
 """The inside of a supervised child: leaving the terminal, and doing its job."""
 
+import atexit
 import contextlib
 import faulthandler
 import fcntl
+import functools
 import logging
 import multiprocessing
 import os
 import signal
+import sys
+import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NoReturn
+
+from numba.core import event
 
 from evaluator.support import jit
+from evaluator.support.cache import OUR_PACKAGES
 from evaluator.support.errors import InputError
+from evaluator.support.records import new_record
+from harness.bot import clock
 from harness.engine.faults import Strike
+from harness.engine.table import Table
 from harness.processes.launching import tie
 from harness.processes.output import LOG_FORMAT, print_to
 from harness.processes.process import TRIPWIRE, end_descendants, supervision
+from harness.processes.weighing import CompilingIsFree, memory_in_use
+
+_THREAD_COUNTS = (
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 
 class Compiling:
@@ -30,41 +48,72 @@ class Broken:
     """The last message of a child whose job was refused, or in which our own code failed."""
 
     account: str
-    bad_input: bool = False
+    refusal: type[InputError] | None = None
 
 
 class Parent:
-    """A job's way to its supervisor. `memory` is for its lineup's table."""
+    """A job's way to its supervisor. `memory` holds the table that they share."""
 
     def __init__(self, connection: Connection, output: Connection, memory: Any) -> None:
         self._connection, self._output, self.memory = connection, output, memory
 
+    @functools.cached_property
+    def table(self) -> Table:
+        return new_record(Table, self.memory)
+
     def send(self, message: object) -> None:
         print_to(self._output.fileno())
-        self._connection.send(message)
+        self.interject(message)
+
+    def interject(self, message: object) -> None:
+        """Send from inside a bot's call, or from its thread."""
+        with self._sending:
+            self._connection.send(message)
 
     def receive(self) -> Any:
         return self._connection.recv()
 
-    def serve(self, job: Callable[..., None], memory_limit: float, *arguments: Any) -> None:
-        """The whole life of the child."""
+    @contextlib.contextmanager
+    def loading(self, bot: int) -> Iterator[None]:
+        """Hold the loading of this bot to the limits."""
+        table = self.table
+        clock.tables[:] = [table]
+        self.count_memory_from_now()
+        table.calls += 1
+        table.loading, table.called = True, bot
+        yield  # after a strike, the table goes on saying whose it was
+        table.called, table.loading, table.memory_floor = -1, False, 0
+
+    def count_memory_from_now(self) -> None:
+        self.table.memory_floor = memory_in_use()
+
+    def serve(self, job: Callable[..., None], memory_limit: float, *arguments: Any) -> NoReturn:
+        """The whole life of the child. It does not wait for threads that a bot has started."""
+        self._sending = threading.Lock()
         try:
             self._leave_the_terminal()
+            _use_one_thread()
+            atexit._clear()  # a fork's are its parent's
             supervision.supervised, supervision.memory_limit = True, memory_limit
             jit.on_compile[:] = [self._announce_compiling]
+            event.register("numba:compiler_lock", CompilingIsFree(self.table))
             job(self, *arguments)
+            atexit._run_exitfuncs()
+            print_to(self._output.fileno())
             end_descendants()
         except Strike as strike:
             self.send(strike)
         except InputError as error:
-            self.send(Broken(str(error), bad_input=True))
-        except Exception:
-            with contextlib.suppress(OSError):
-                self.send(Broken(traceback.format_exc()))
+            ours = type(error).__module__.partition(".")[0] in OUR_PACKAGES
+            self.send(Broken(str(error), type(error) if ours else InputError))
+        except BaseException:
+            self.send(Broken(traceback.format_exc()))
+        finally:
+            os._exit(0)
 
     def _announce_compiling(self) -> None:
         jit.on_compile.clear()
-        self._connection.send(Compiling())
+        self.interject(Compiling())
 
     def _leave_the_terminal(self) -> None:
         """Ctrl-C is for the parent. What bots print or log goes to it as text, as it happens."""
@@ -83,6 +132,18 @@ class Parent:
         if not parent.is_alive():
             os._exit(1)
         _set_tripwire()
+
+
+def _use_one_thread() -> None:
+    """Workers fill the cores already, so a model library's own threads would only fight over them.
+
+    The count is the same at any number of workers, since it can change how a sum is rounded.
+    """
+    chosen = os.environ.get("OMP_NUM_THREADS")
+    for name in _THREAD_COUNTS:
+        os.environ.setdefault(name, chosen or "1")
+    if torch := sys.modules.get("torch"):  # a notebook's, whose threads did not survive the fork
+        torch.set_num_threads(1)
 
 
 def _set_tripwire() -> None:

@@ -36,33 +36,27 @@ supervision = Supervision()
 class Process:
     """It ends with all that it has started at `end()`, or else when this object or its owner goes.
 
-    `links` are closed to ask it to end, and `last` once it has. `inherited` is the memory that it
-    began with as a fork, which does not count.
+    `links` are closed to ask it to end, and `last` once it has.
     """
 
-    def __init__(
-        self, pid: int, status: Status, links: list[int], last: list[int], inherited: int = 0
-    ) -> None:
-        self.pid, self.status, self.links, self._inherited = pid, status, links, inherited
+    def __init__(self, pid: int, status: Status, links: list[int], last: list[int]) -> None:
+        self.pid, self.status, self.links = pid, status, links
         self._self: list[Any] = []
         with contextlib.suppress(psutil.Error):
             self._self.append(psutil.Process(pid))
         self._family, self._looks = self._self, 0
         self.end = weakref.finalize(self, _end, os.getpid(), self._self, status, links, last)
 
-    def weigh(self, limit: float, certain: bool, *, with_descendants: bool = True) -> None:
-        """Raise a strike if it uses more than `limit` gigabytes, unless that is 0."""
-        if not limit:
-            return
+    def memory(self, *, with_descendants: bool) -> int:
+        """The bytes that it holds."""
         if with_descendants and self._looks % _LOOKS_PER_CENSUS == 0:
             self._family = _with_descendants(self._self)
         self._looks += 1
-        used = -self._inherited
+        used = 0
         for member in self._family:
             with contextlib.suppress(psutil.Error):
                 used += member.memory_info().rss
-        if used > limit * 1e9:
-            raise Strike("memory", f"used more than the memory_limit of {limit:g} GB", certain)
+        return used
 
     def signal(self, number: int) -> None:
         for process in self._self:

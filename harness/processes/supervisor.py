@@ -13,9 +13,8 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import wait
+from types import ModuleType
 from typing import Any, NamedTuple, cast
-
-import psutil
 
 from evaluator.support import jit
 from evaluator.support.errors import InputError
@@ -23,23 +22,10 @@ from evaluator.support.records import layout, new_record
 from harness.engine.faults import Fault, Strike
 from harness.engine.table import Table
 from harness.processes.child import Compiling, Parent
+from harness.processes.limits import Limits, Stopwatch, check_memory
 from harness.processes.process import Process
 
-_LOOK_SECONDS = 0.1
-_LOADING_SECONDS = 10  # at least; otherwise ten times the limit for a decision
 _LONGEST_LINE = 1 << 16
-
-
-class Limits(NamedTuple):
-    """For one call to a bot, and for the child's memory. 0 is no limit."""
-
-    seconds: float
-    gigabytes: float
-
-    @property
-    def period(self) -> float:
-        """How often a child is looked at."""
-        return min(_LOOK_SECONDS, self.seconds / 10 or _LOOK_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -50,6 +36,7 @@ class Lost:
     fault: Fault | None = None  # at the call to a bot that was under way, if one was
     certain: bool = False  # whether that bot is to blame; if not, it is only once this recurs
     kind: str = "crash"
+    loading: bool = False  # that bot was being loaded, and so the fault has no place in a game
 
 
 class _Call(NamedTuple):
@@ -57,6 +44,10 @@ class _Call(NamedTuple):
     game: int
     hand: int
     number: int
+    loading: int
+
+
+_NO_CALL = _Call(-1, 0, 0, 0, 0)
 
 
 def start_method() -> str:
@@ -83,7 +74,7 @@ class Supervisor:
         on_output: Callable[[str], object] = lambda text: None,
     ) -> None:
         context: Any = multiprocessing.get_context(start_method())
-        self.name, self._limits, self._on_output = name, limits, on_output
+        self.name, self.limits, self._on_output = name, limits, on_output
         self._connection, their_connection = context.Pipe()
         self._output, their_output = context.Pipe(duplex=False)
         self._memory = context.RawArray("q", layout(Table).itemsize // 8)
@@ -91,18 +82,16 @@ class Supervisor:
         self.table.called = -1
         parent = Parent(their_connection, their_output, self._memory)
         child = context.Process(None, parent.serve, name, (job, limits.gigabytes, *arguments))
-        forks = context.get_start_method() == "fork"
-        inherited = psutil.Process().memory_info().rss if forks else 0
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
+        with _as_a_plain_parent(context.get_start_method()):
             child.start()
         their_connection.close()
         their_output.close()
         os.set_blocking(self._output.fileno(), False)
-        self.process = Process(child.pid, functools.partial(_status, child), [], [], inherited)
+        self.process = Process(child.pid, functools.partial(_status, child), [], [])
         self.ends = [self._connection, self._output, child.sentinel]  # to wait on for news of it
         self._unfinished_line = b""
-        self._last_seen, self._since, self._looked = self._call(), time.monotonic(), 0.0
+        self._last_seen, self._looked = self._call(), 0.0
+        self._stopwatch, self._blame_above = Stopwatch(limits.period), 0.0
 
     def send(self, message: object) -> None:
         with contextlib.suppress(OSError):  # a dead child is found out by `receive`
@@ -128,20 +117,23 @@ class Supervisor:
         if not alive:
             return [_lost(self.process.crash(), self._call())]
         try:
-            if time.monotonic() >= self._looked + self._limits.period:
+            if time.monotonic() >= self._looked + self.limits.period:
                 self._hold_to_the_limits()
         except Strike as strike:
-            return [_lost(strike, self._last_seen)]
+            # Memory that did not grow in this call is not its bot's to answer for.
+            return [_lost(strike, self._last_seen if strike.certain else _NO_CALL)]
         return []
 
     def messages(self) -> Iterator[Any]:
         """Each message as it comes, without end."""
         while True:
-            wait(self.ends, self._limits.period)
+            wait(self.ends, self.limits.period)
             yield from self.receive()
 
     def close(self, give_up: float = 0.0) -> None:
         """End the child and all that it started. It has until `give_up` to leave by itself."""
+        if self._connection.closed:
+            return
         while time.monotonic() < give_up and self.process.status(0.002) is None:
             self._pass_on_output()
         self.process.end()
@@ -153,20 +145,25 @@ class Supervisor:
     def _call(self) -> _Call:
         table = self.table
         place = table["called"], table["game"], table["hand"]["hand_number"], table["calls"]
-        return _Call(*map(int, place))
+        return _Call(*map(int, (*place, table["loading"])))
 
     def _hold_to_the_limits(self) -> None:
-        call, self._looked = self._call(), time.monotonic()
-        same_call = call == self._last_seen and call.bot >= 0
-        if not same_call or self.table["off_the_clock"]:
-            self._last_seen, self._since = call, self._looked
-        limit, task = self._limits.seconds, "over one decision"
-        if limit and self.table["loading"]:
-            limit, task = max(10 * limit, _LOADING_SECONDS), "to load"
-        if 0 < limit < self._looked - self._since:
-            raise Strike("time limit", f"took more than {limit:g} s {task}")
-        # A program that it runs has a limit of its own.
-        self.process.weigh(self._limits.gigabytes, same_call, with_descendants=False)
+        before, self._last_seen, self._looked = self._last_seen, self._call(), time.monotonic()
+        call, limits, table = self._last_seen, self.limits, self.table
+        same_call = call == before and call.bot >= 0
+        if not same_call or table["off_the_clock"]:
+            self._stopwatch.restart()
+        seconds = limits.loading_seconds if call.loading else limits.seconds
+        if 0 < seconds < self._stopwatch.read():
+            task = "to load" if call.loading else "over one decision"
+            raise Strike("time limit", f"took more than {seconds:g} s {task}")
+        floor = int(table["memory_floor"])
+        used = self.process.memory(with_descendants=False)  # a program has a limit of its own
+        if not same_call:
+            self._blame_above = used + limits.gigabytes * 1e9 / 2
+        evident = call.loading or used > (table["blame_above"] or self._blame_above)
+        if floor and floor == table["memory_floor"]:
+            check_memory(used - floor, limits.gigabytes, bool(evident and call == self._call()))
 
     def _pass_on_output(self) -> None:
         with contextlib.suppress(OSError):
@@ -178,8 +175,25 @@ class Supervisor:
 
 
 def _lost(strike: Strike, call: _Call) -> Lost:
-    fault = Fault(call.bot, strike.kind, str(strike), *call[1:]) if call.bot >= 0 else None
-    return Lost(str(strike), fault, bool(fault and strike.certain), strike.kind)
+    if call.bot < 0:
+        return Lost(str(strike), kind=strike.kind)
+    fault = Fault(call.bot, strike.kind, str(strike), call.game, call.hand, call.number)
+    return Lost(str(strike), fault, strike.certain, strike.kind, bool(call.loading))
+
+
+@contextlib.contextmanager
+def _as_a_plain_parent(method: str) -> Iterator[None]:
+    """Start a child from any process. A spawned one does not run the user's script again, and a
+    daemon may have one, since it cannot outlive its parent."""
+    process, main = multiprocessing.current_process(), sys.modules["__main__"]
+    daemon, process._config["daemon"] = process.daemon, False  # type: ignore[attr-defined]
+    sys.modules["__main__"] = main if method == "fork" else ModuleType("__main__")
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
+            yield
+    finally:
+        process._config["daemon"], sys.modules["__main__"] = daemon, main  # type: ignore[attr-defined]
 
 
 def _status(child: Any, seconds: float) -> int | None:

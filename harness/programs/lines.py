@@ -5,11 +5,13 @@ import select
 import time
 
 from harness.engine.faults import SeatError, Strike
+from harness.processes.limits import Stopwatch, check_memory
 from harness.processes.process import Process, supervision
 
 MAX_LINE_BYTES = 65_536
 _SPIN_SECONDS = 200e-6
 _TICK_SECONDS = 0.02
+_LONGEST_TICK_SECONDS = 0.1  # on a busy machine
 _TICK_MILLISECONDS = int(1000 * _TICK_SECONDS)
 
 
@@ -32,8 +34,7 @@ class Lines:
 
     def limit_to(self, seconds: float | None) -> None:
         """Whatever is read from now on must come within this time in all."""
-        self._seconds = seconds
-        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self._seconds, self._stopwatch = seconds, Stopwatch(_LONGEST_TICK_SECONDS)
 
     def send(self, data: bytes) -> None:
         try:
@@ -71,8 +72,9 @@ class Lines:
             if self._waited >= _TICK_SECONDS:
                 self._waited = 0.0
                 # Over quick replies it may be a slow leak, which is no one call's fault.
-                self.process.weigh(supervision.memory_limit, certain=not ready)
-            if self._deadline is not None and now > self._deadline:
+                if limit := supervision.memory_limit:
+                    check_memory(self.process.memory(with_descendants=True), limit, not ready)
+            if self._seconds is not None and self._stopwatch.read() > self._seconds:
                 raise Strike("time limit", f"did not answer within {self._seconds:g} s")
             if ready:
                 return

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evaluator.support.errors import InputError, printable
+from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.engine.faults import SeatError
 from harness.programs.remote import Remote, RemoteDriver
@@ -37,7 +38,7 @@ class Program(RemoteBot):
         if not os.path.isdir(self.directory):  # noqa: PTH112
             raise InputError(f"There is no folder {self.directory} to run {self.command!r} in.")
         self.sources = self._sources(self._executable())
-        with trial(f"The program {self.command!r}", "at the greeting") as errors:
+        with off_the_clock(), _trial(self.command) as errors:
             self.listens = self.try_out(errors)
 
     @abstractmethod
@@ -92,7 +93,7 @@ class Program(RemoteBot):
 
 
 @contextlib.contextmanager
-def trial(what: str, when: str) -> Iterator[int]:
+def _trial(command: str) -> Iterator[int]:
     """Gives a descriptor for a child's standard error. A fault in this block is bad input."""
     with tempfile.TemporaryFile() as file:
 
@@ -105,5 +106,7 @@ def trial(what: str, when: str) -> Iterator[int]:
         except SeatError as error:
             last = "\n".join(printed().splitlines()[-_QUOTED_LINES:])[-_QUOTED_CHARACTERS:]
             said = f" Its standard error ends:\n{printable(last)}" if last.strip() else ""
-            raise InputError(f"{what} failed {when}: {error}.{said}") from None
+            raise InputError(
+                f"The program {command!r} failed at the greeting: {error}.{said}"
+            ) from None
         print(printed(), end="")

@@ -76,7 +76,7 @@ class RemoteDriver(PythonDriver):
             hand = spot.hand_number
             try:
                 action = remote.act(spot)
-                return action._code if action._plain else self._unusual(action)
+                return action._code if action._plain else context.reply_for(action)
             except BaseException as error:
                 return failed(error)
 
@@ -91,10 +91,7 @@ class RemoteDriver(PythonDriver):
             return DONE
 
         callables = new_record(Callables)
-        callables.renew, callables.act, callables.hand_ended = map(
-            context.hold, (renew, act, hand_ended)
-        )
-        context.hold(callables)
+        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended)
         player.state = record_address(callables)
         player.renew, player.act, hand_ended_address = self._functions
         player.hand_ended = hand_ended_address if self._listens else 0

@@ -2,13 +2,17 @@
 
 import contextlib
 import ctypes
+import functools
 import io
 import pickle
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import psutil
 
 from evaluator.support.jit import kernel
-from evaluator.support.records import copy_bytes, layout, reader
+from evaluator.support.records import copy_bytes, layout, new_record, reader
 from evaluator.support.streams import STEP
 from harness.bot.base import Bot, arguments_of
 from harness.bot.fields import Extras
@@ -16,9 +20,10 @@ from harness.bot.spot import Spot
 from harness.bot.view import HandResult
 from harness.compiler.bots import compile_bot
 from harness.compiler.state import State
-from harness.engine.asking import DONE
+from harness.engine.asking import DONE, tell_python
 from harness.engine.calls import seat_address
-from harness.engine.table import Player, player_at
+from harness.engine.table import Player, player_at, table_at
+from harness.rules.actions import Action, Kind
 from harness.rules.chance import random_stream
 from harness.seats.driver import Context, Driver
 
@@ -28,10 +33,12 @@ class FreshState:
 
     address: int
     size: int
+    twin: int  # id() of a Python function that makes this entry's calls, once it is needed
 
 
 fresh_state_at = reader(FreshState)
 _FRESH_STATE_BYTES = layout(FreshState).itemsize
+_MOST_LEAKED_BYTES = 16_000_000  # in one batch
 
 
 class _Account(ctypes.Structure):
@@ -48,7 +55,16 @@ def _renew(table: int, player: int) -> int:
     return DONE
 
 
+@kernel
+def _call_twin(table: int, player: int) -> int:
+    twin = fresh_state_at(player_at(player).state - _FRESH_STATE_BYTES).twin
+    return tell_python(twin, table_at(table))
+
+
 class CompiledDriver(Driver):
+    """numba does not free what a function has allocated when it raises. So a bot whose exceptions
+    leak goes on as plain Python, which decides the same."""
+
     def __init__(self, bot: Bot, context: Context) -> None:
         self._bot, self._context = bot, context
         self._state = State.of(bot)
@@ -56,20 +72,29 @@ class CompiledDriver(Driver):
         self._act, self._hand_ended = compile_bot(type(bot), self._state)
         self._renew = seat_address(_renew)
         self._explained: dict[int, BaseException] = {}
+        self._entries: list[tuple[Player, Any]] = []
+        self._process, self._memory = psutil.Process(), 0
 
     def equip(self, player: Player) -> None:
-        fresh = np.array([self._fresh.ctypes.data, self._state.changing], np.int64)
+        fresh = np.array([self._fresh.ctypes.data, self._state.changing, 0], np.int64)
         block = np.concatenate([fresh, self._fresh.view(np.int64)])
-        self._context.hold(block)
+        self._entries.append((player, block))
         player.state = block.ctypes.data + _FRESH_STATE_BYTES
         player.renew, player.act, player.hand_ended = self._renew, self._act, self._hand_ended
 
+    def start_batch(self) -> None:
+        self._memory = self._process.memory_info().vms
+
     def error_of(self, player: Player, public: bytes) -> BaseException:
+        leaked = self._process.memory_info().vms - self._memory
         account = _Account.from_address(int(self._context.table.fault_error))
         if account.pickle not in self._explained:
             kind, arguments, *_ = pickle.loads(ctypes.string_at(account.pickle, account.size))
             error = (kind or Exception)(*(it for it in arguments or () if isinstance(it, str)))
             self._explained[account.pickle] = self._with_traceback(error, player, public)
+            self._memory = self._process.memory_info().vms - leaked
+        if leaked > _MOST_LEAKED_BYTES:
+            self._go_plain()
         return self._explained[account.pickle]
 
     def _with_traceback(self, error: BaseException, player: Player, public: bytes) -> BaseException:
@@ -77,20 +102,49 @@ class CompiledDriver(Driver):
         table = self._context.table
         # The decision's first number is not known, only its last, so a second try starts there.
         for stream in (int(player.stream) - int(STEP), int(player.stream)):
-            extras = Extras(random_stream(stream % 2**64), self._context.payouts)
             table.called = player.bot
             try:
                 with contextlib.redirect_stdout(io.StringIO()):
                     twin = type(self._bot)(**arguments_of(self._bot))
-                    state = ctypes.string_at(int(player.state), len(self._state.fresh))
-                    self._state.copy_into(twin, state)
-                    if table.hand.waiting:
-                        twin.act(Spot._of(public, extras))
-                    else:
-                        twin.hand_ended(HandResult._of(public, extras))
+                    self._ask(twin, player, public, random_stream(stream % 2**64))
             except Exception as again:
                 if type(again) is type(error):
                     return again
             finally:
                 table.called = -1
         return error
+
+    def _ask(self, twin: Bot, player: Player, public: bytes, numbers: Iterator[float]) -> object:
+        """What a plain instance answers, once it has this entry's state."""
+        self._state.copy_into(twin, ctypes.string_at(int(player.state), self._state.changing))
+        extras = Extras(numbers, self._context.payouts)
+        if self._context.table.hand.waiting:
+            return twin.act(Spot._of(public, extras))
+        twin.hand_ended(HandResult._of(public, extras))
+        return Action(Kind(DONE))
+
+    def _go_plain(self) -> None:
+        context, twin = self._context, type(self._bot)(**arguments_of(self._bot))
+
+        def call(player: Player, public: bytes) -> int:
+            try:
+                return context.reply_for(self._ask(twin, player, public, _numbers_of(player)))
+            except BaseException as error:
+                return context.caught(error)
+            finally:
+                state = self._state.changed_in(twin)
+                ctypes.memmove(int(player.state), state, len(state))
+
+        for player, block in self._entries:
+            new_record(FreshState, block).twin = context.hold(functools.partial(call, player))
+        for name, compiled in (("act", self._act), ("hand_ended", self._hand_ended)):
+            functions = context.players[name]
+            functions[(functions == compiled) & (functions != 0)] = seat_address(_call_twin)
+
+
+def _numbers_of(player: Player) -> Iterator[float]:
+    """An entry's own stream, which moves on as it does in machine code."""
+    while True:
+        number, player.stream = float(player.next_number), (int(player.stream) + int(STEP)) % 2**64
+        player.next_number = next(random_stream(player.stream))
+        yield number

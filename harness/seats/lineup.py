@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, printable
 from evaluator.support.records import new_record, new_records
 from harness.bot import clock
 from harness.bot.base import Bot, is_compiled
@@ -19,9 +19,12 @@ from harness.engine.table import Player, Table
 from harness.rules.chance import seed_words
 from harness.rules.hand import NEVER
 from harness.seats.compiled import CompiledDriver
-from harness.seats.driver import Context, Driver, RemoteBot
+from harness.seats.driver import Callback, Context, Driver, RemoteBot
 from harness.seats.pushfold import PushFoldDriver
 from harness.seats.python import PythonDriver
+
+# From a bot's index and one of its functions, another that stands for it.
+Wrapper = Callable[[int, Callback], Callback]
 
 _RULE_FAULTS = {
     faults.NO_ACTION: SeatError("no action", "act returned something that is not an Action"),
@@ -49,12 +52,13 @@ class Lineup:
     """`table` and `players` go to a kernel. `players` has each bot's entries in turn.
 
     `plain` runs compiled bots as plain Python, for notes and debuggers. `memory` is a buffer for
-    the table, so that another process can watch it.
+    the table, so that another process can watch it. A lineup with None for a bot serves only to
+    compile kernels.
     """
 
     def __init__(
         self,
-        bots: Sequence[Bot],
+        bots: Sequence[Bot | None],
         entries: Sequence[int] | None = None,
         *,
         seed: int = 0,
@@ -65,13 +69,17 @@ class Lineup:
             raise InputError("Games need the jit: unset NUMBA_DISABLE_JIT. See `railbird debug`.")
         self.bots = list(bots)
         self.table = new_record(Table, memory)
-        self.context = Context(self.table, supervised=memory is not None)
         self.bot_of = np.repeat(np.arange(len(bots)), 1 if entries is None else entries)
         self.players = new_records(Player, len(self.bot_of))
         self.players.id, self.players.bot = np.arange(len(self.players)), self.bot_of
-        self._drivers = [_driver_for(bot, self.context, plain) for bot in bots]
-        for player, bot in zip(self.players, self.bot_of, strict=True):
-            self._drivers[bot].equip(player)
+        self.context = Context(self.table, self.players, supervised=memory is not None)
+        self._drivers: dict[int, Driver] = {}
+        for place, bot in enumerate(bots):
+            if bot is not None:
+                self.context.bot = place
+                self._drivers[place] = _driver_for(bot, self.context, plain)
+                for entry in np.flatnonzero(self.bot_of == place):
+                    self._drivers[place].equip(self.players[entry])
         self.table.seed[:] = seed_words(seed)
         self.table.called = -1
         self.table.on_fault = self.context.hold(self._meet_fault)
@@ -85,7 +93,7 @@ class Lineup:
 
     def close(self) -> None:
         """End the processes of bots that are programs now, and not when this is collected."""
-        for driver in self._drivers:
+        for driver in self._drivers.values():
             driver.close()
 
     def set_payouts(self, shares: Sequence[float]) -> None:
@@ -97,13 +105,31 @@ class Lineup:
     def force(self, forced: Iterable[Fault], strikes: Sequence[int]) -> None:
         """Have these calls count as faults without being made, since they killed a process.
 
-        Each is a strike, and `strikes` are those that each bot has from earlier games. Every game
-        of `forced` must be among those played next, and those must be played in rising order.
+        Each is a strike, and `strikes` are those that each bot has from earlier games. Games must
+        then be played in rising order. A bot that does not repeat itself may have another call at
+        that place, or none: its fault then falls on its next call, or on `force_the_rest`.
         """
-        self._forced = sorted(forced, key=lambda fault: (fault.game, fault.call), reverse=True)
+        self._forced = sorted(forced, key=lambda fault: (fault.game, fault.call))
         self._aim_at_next_forced()
         self.strikes = list(strikes)
         self.players.struck_out = (np.array(strikes) >= MAX_STRIKES)[self.bot_of]
+        for driver in self._drivers.values():
+            driver.start_batch()
+
+    def force_the_rest(self) -> None:
+        """Count the forced faults that met no call of their bot's."""
+        while self._forced:
+            fault = self._forced[0]
+            self._count(fault.bot, self._strike(fault.bot), (fault.game, fault.hand, fault.call))
+
+    def wrap_calls(self, *wrappers: Wrapper) -> None:
+        """From now on, make each call into a Python bot through these, and through no others."""
+        self._wrapped = []  # kernels hold only their addresses
+        for bot, record, name, function in self.context.callbacks:
+            for wrapper in wrappers:
+                function = wrapper(bot, function)
+            self._wrapped.append(function)
+            setattr(record, name, id(function))
 
     def take_faults(self) -> tuple[dict[tuple[int, str], int], list[Fault]]:
         """(the count for each bot and kind, the first of each) since this was last called."""
@@ -120,37 +146,41 @@ class Lineup:
         return totals
 
     def _aim_at_next_forced(self) -> None:
-        upcoming = self._forced[-1] if self._forced else None
-        self.table.forced_game = upcoming.game if upcoming else NEVER
-        self.table.forced_call = upcoming.call if upcoming else NEVER
+        self.players.forced_game = NEVER
+        for fault in reversed(self._forced):
+            entries = self.bot_of == fault.bot
+            self.players.forced_game[entries] = fault.game
+            self.players.forced_call[entries] = fault.call
 
     def _meet_fault(self, public: bytes) -> int:
         table: Any = self.table
-        player = table["fault_player"]
-        if table["fault"] == faults.FORCED:
-            bot, error = self._strike()
-        else:
-            bot = int(self.bot_of[player])
-            error = self._error(int(table["fault"]), bot, player, public)
-        kind = error.kind if isinstance(error, SeatError) else type(error).__name__
-        self._counts[bot, kind] += 1
+        player, fault = int(table["fault_player"]), int(table["fault"])
+        bot = int(self.bot_of[player])
+        forced = fault == faults.FORCED
+        error = self._strike(bot) if forced else self._error(fault, bot, player, public)
         if self.on_every_fault:
-            self.on_every_fault(kind, _message(error))
-        if self._counts[bot, kind] == 1:
-            place = int(table.game), int(table.hand.hand_number), int(table.calls)
-            frames = error.traceback if isinstance(error, SeatError) else own_traceback(error)
-            self.first_faults.append(Fault(bot, kind, _message(error), *place, frames))
-            self.on_fault(self.first_faults[-1], error)
+            self.on_every_fault(_kind(error), _message(error))
+        self._count(bot, error)
         return 0
 
-    def _strike(self) -> tuple[int, BaseException]:
-        forced = self._forced.pop()
+    def _count(self, bot: int, error: BaseException, place: tuple[int, ...] = ()) -> None:
+        table, kind = self.table, _kind(error)
+        self._counts[bot, kind] += 1
+        if self._counts[bot, kind] == 1:
+            game, hand, call = map(int, place or (table.game, table.hand.hand_number, table.calls))
+            frames = error.traceback if isinstance(error, SeatError) else own_traceback(error)
+            self.first_faults.append(Fault(bot, kind, _message(error), game, hand, call, frames))
+            self.on_fault(self.first_faults[-1], error)
+
+    def _strike(self, bot: int) -> BaseException:
+        forced = next(fault for fault in self._forced if fault.bot == bot)
+        self._forced.remove(forced)
         self._aim_at_next_forced()
-        self.strikes[forced.bot] += 1
-        if self.strikes[forced.bot] >= MAX_STRIKES:
-            entries = self.bot_of == forced.bot
+        self.strikes[bot] += 1
+        if self.strikes[bot] >= MAX_STRIKES:
+            entries = self.bot_of == bot
             self.players.struck_out[entries] = self.players.sitting_out[entries] = True
-        return forced.bot, SeatError(forced.kind, forced.message)
+        return SeatError(forced.kind, forced.message)
 
     def _error(self, fault: int, bot: int, player: int, public: bytes) -> BaseException:
         error, self.context.error = self.context.error, None
@@ -159,8 +189,12 @@ class Lineup:
         return _RULE_FAULTS[fault] if error is None else error
 
 
+def _kind(error: BaseException) -> str:
+    return printable(error.kind if isinstance(error, SeatError) else type(error).__name__)
+
+
 def _message(error: BaseException) -> str:
     try:
-        return str(error)[:1000]
+        return printable(str(error)[:1000])
     except Exception:
         return "(its message cannot be printed)"

@@ -20,7 +20,7 @@ from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask
 from harness.compiler.views import as_spot
 from harness.engine.asking import DONE, declare, room_to_declare
 from harness.engine.calls import seat_address
-from harness.engine.objects import call_python, python_bytes
+from harness.engine.objects import call_python, python_bytes, python_int
 from harness.engine.table import Player, Table, player_at, table_at
 from harness.rules.actions import FOLD, RAISE, encode
 from harness.rules.chance import uniform
@@ -29,25 +29,33 @@ from harness.seats.driver import Context, Driver
 
 _FACT_COUNT = len(FACTS)
 _IN_FREEZEOUT = FACTS.index("in_freezeout")
-_ROWS = 1 << 14
-_SLOT_BITS = 15
-_SLOTS = 1 << _SLOT_BITS
+_FEWEST_ROWS, _GROWTH, _MOST_ROWS = 1 << 5, 8, 1 << 14
 _UNKNOWN = -1.0
 
 
+class AnswerRow:
+    facts: Annotated[Ints, _FACT_COUNT]
+    chances: Annotated[Floats, 169]
+
+
+class Slot:
+    row: int  # an address; 0 in a free slot
+
+
 class AnswerTable:
-    """One bot's answers so far. Memory is touched only as rows come into use."""
+    """One bot's answers so far. It starts small, since a field may have thousands of bots."""
 
     hand_class: int  # the question, which is what Python is sent
     facts: Annotated[Ints, _FACT_COUNT]
     answer: Annotated[Floats, 1]
     read: Annotated[Ints, 1]  # the mask of the facts that the last answer depended on
-    ask: int  # id() of the Python function
+    ask: int  # id() of Python functions
+    grow: int
     keyed_on: Annotated[Ints, 2]  # out of a freezeout, and in one, where exact stacks often matter
     rows_used: int
-    slots: Annotated[Ints, _SLOTS]  # a hash table of rows; 0 is a free slot
-    keys: Annotated[Ints, _ROWS, _FACT_COUNT]
-    chances: Annotated[Floats, _ROWS, 169]
+    capacity: int  # a power of two
+    rows: int  # the address of that many rows,
+    slots: int  # and of a hash table with twice as many slots
 
 
 class Draw:
@@ -61,40 +69,49 @@ class Draw:
 
 
 answers_at, draw_at = reader(AnswerTable), reader(Draw)
+row_at, slot_at = reader(AnswerRow), reader(Slot)
+_ROW_BYTES = records.layout(AnswerRow).itemsize
 _FACTS_AT, _QUESTION_BYTES = offset(AnswerTable, "facts"), offset(AnswerTable, "answer")
 
 
 @inline
 def _empty(answers: AnswerTable) -> None:
     answers.rows_used = 0
-    for slot in range(_SLOTS):
-        answers.slots[slot] = 0
+    for place in range(2 * answers.capacity):
+        slot_at(answers.slots + 8 * place).row = 0
 
 
 @inline
-def _row(answers: AnswerTable) -> int:
+def _row(answers: AnswerTable) -> AnswerRow:
     """The row for the current question, which is added if it is new."""
-    if answers.rows_used == _ROWS - 1:
+    if answers.rows_used == answers.capacity:
+        call_python(answers.grow, python_int(answers.capacity))
         _empty(answers)
     mixed, keyed_on = uint64(0), answers.keyed_on[answers.facts[_IN_FREEZEOUT]] | 1 << _IN_FREEZEOUT
     for fact in each(keyed_on):
         mixed = (mixed + uint64(answers.facts[fact])) * STEP
-    slot = int(np.int64(mixed >> uint64(64 - _SLOT_BITS)))
-    for _ in range(_SLOTS):
-        row, differences = answers.slots[slot], 0
-        if not row:
-            break
+    place = int(np.int64(mixed >> uint64(48)))
+    while True:
+        slot, differences = slot_at(answers.slots + 8 * (place & 2 * answers.capacity - 1)), 0
+        if not slot.row:
+            return _new_row(answers, slot)
         for fact in each(keyed_on):
-            differences |= answers.keys[row, fact] ^ answers.facts[fact]
+            differences |= row_at(slot.row).facts[fact] ^ answers.facts[fact]
         if not differences:
-            return int(row)
-        slot = (slot + 1) % _SLOTS
-    row = answers.slots[slot] = answers.rows_used = answers.rows_used + 1
+            return row_at(slot.row)
+        place += 1
+
+
+@inline
+def _new_row(answers: AnswerTable, slot: Slot) -> AnswerRow:
+    slot.row = answers.rows + answers.rows_used * _ROW_BYTES
+    answers.rows_used += 1
+    row = row_at(slot.row)
     for fact in range(_FACT_COUNT):
-        answers.keys[row, fact] = answers.facts[fact]
+        row.facts[fact] = answers.facts[fact]
     for cell in range(169):
-        answers.chances[row, cell] = _UNKNOWN
-    return int(row)
+        row.chances[cell] = _UNKNOWN
+    return row
 
 
 @kernel
@@ -115,12 +132,12 @@ def _act(table_address: int, player_address: int) -> int:
         as_spot(table_address + PUBLIC_AT), facts_at(records.address_of(answers) + _FACTS_AT)
     )
     row = _row(answers)
-    chance = answers.chances[row, answers.hand_class]
+    chance = row.chances[answers.hand_class]
     if chance == _UNKNOWN:
         reply = call_python(answers.ask, python_bytes(records.address_of(answers), _QUESTION_BYTES))
         if reply != DONE:
             return reply
-        chance = answers.chances[row, answers.hand_class] = answers.answer[0]
+        chance = row.chances[answers.hand_class] = answers.answer[0]
         kind = answers.facts[_IN_FREEZEOUT]
         if answers.read[0] & ~answers.keyed_on[kind]:
             answers.keyed_on[kind] |= answers.read[0]
@@ -160,7 +177,17 @@ class PushFoldDriver(Driver):
             read[0] = spot._read
             return DONE
 
-        self._answers.ask = context.hold(fill)
+        context.call_back(self._answers, ask=fill)
+        self._answers.grow = context.hold(self._grow)
+        self._grow(_FEWEST_ROWS // _GROWTH)
+
+    def _grow(self, rows: int) -> int:
+        if rows < _MOST_ROWS:
+            answers, rows = self._answers, rows * _GROWTH
+            self._storage = records.new_records(AnswerRow, rows), np.zeros(2 * rows, np.int64)
+            answers.rows, answers.slots = (it.ctypes.data for it in self._storage)
+            answers.capacity = rows
+        return DONE
 
     def equip(self, player: Player) -> None:
         draw = new_record(Draw)

@@ -9,13 +9,13 @@ from evaluator.support.jit import kernel
 from evaluator.support.records import new_record, reader, record_address
 from harness.bot.base import Bot, arguments_of, listens
 from harness.bot.fields import Extras
-from harness.bot.spot import Spot, check_mix
+from harness.bot.spot import Spot
 from harness.bot.view import HandResult
-from harness.engine.asking import DONE, mix_reply, public_bytes, tell_python
+from harness.engine.asking import DONE, public_bytes, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python
 from harness.engine.table import Player, player_at, table_at
-from harness.rules.actions import MIX, Action
+from harness.rules.actions import Action
 from harness.rules.chance import random_stream
 from harness.seats.driver import Context, Driver
 from harness.seats.filled import FilledSpot, new_spot
@@ -64,8 +64,6 @@ class PythonDriver(Driver):
         self._class, self._arguments, self._context = type(bot), arguments_of(bot), context
         act = _act_on_spot if self.fills_spots else _act
         self._functions = [seat_address(function) for function in (_renew, act, _hand_ended)]
-        self._offered_actions = context.table.offered_action
-        self._offered_chances = context.table.offered_chance
         next(random_stream(0))  # compiled now, not within a bot's time limit
 
     def equip(self, player: Player) -> None:
@@ -93,7 +91,7 @@ class PythonDriver(Driver):
                 action = bot.act(spot)
                 if type(action) is Action and action._plain:
                     return action._code
-                return self._unusual(action)
+                return context.reply_for(action)
             except BaseException as error:
                 return context.caught(error)
 
@@ -104,28 +102,8 @@ class PythonDriver(Driver):
                 return context.caught(error)
             return DONE
 
-        callables.renew, callables.act, callables.hand_ended = map(
-            context.hold, (renew, act, hand_ended)
-        )
+        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended)
         callables.spot_class = id(FilledSpot)
-        context.hold(callables)
         player.state = record_address(callables)
         player.renew, player.act, hand_ended_address = self._functions
         player.hand_ended = hand_ended_address if listens(self._class) else 0
-
-    def _unusual(self, action: object) -> int:
-        """The reply for a mix, an action with a note, or something that is no action."""
-        context, table = self._context, self._context.table
-        if not isinstance(action, Action):
-            return context.no_action(action)
-        if context.notes is not None and action.note:
-            context.notes[int(table.hand.actions_dropped + table.hand.action_count)] = action.note
-        if action.kind != MIX:
-            return action._code
-        actions, chances = [it for it, _ in action.choices], [it for _, it in action.choices]
-        check_mix(actions, chances)
-        if any(choice.kind == MIX for choice in actions):
-            raise ValueError("a mix cannot hold another mix")
-        self._offered_actions[: len(actions)] = [choice._code for choice in actions]
-        self._offered_chances[: len(actions)] = chances
-        return mix_reply(0, len(actions))

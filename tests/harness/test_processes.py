@@ -9,7 +9,8 @@ import pytest
 from evaluator.support.records import new_record
 from harness.engine.table import Table
 from harness.processes.child import Broken
-from harness.processes.supervisor import Limits, Lost, Supervisor
+from harness.processes.limits import Limits
+from harness.processes.supervisor import Lost, Supervisor
 from tests.command import ROOT, started
 from tests.tournaments.running.processes import (
     all_gone,

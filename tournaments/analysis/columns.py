@@ -40,11 +40,18 @@ def outcome_batches(run: str | Path, game: Games = None) -> Iterator[Outcomes]:
 
 
 def _entry_names(spec: Spec) -> list[str]:
-    return [
-        entrant.name if entrant.entries == 1 else f"{entrant.name}#{entry + 1}"
-        for entrant in spec.entrants
-        for entry in range(entrant.entries)
-    ]
+    """`bob@2 bob` has a bot called bob#2, so the first one's entries are then bob[1] and bob[2]."""
+    taken, names = {entrant.name for entrant in spec.entrants}, list[str]()
+    for entrant in spec.entrants:
+        own, stem = [entrant.name], entrant.name
+        numbers = range(1, entrant.entries + 1)
+        if entrant.entries > 1:
+            own = [f"{stem}#{number}" for number in numbers]
+            while not taken.isdisjoint(own):
+                own, stem = [f"{stem}[{number}]" for number in numbers], f"{stem}_"
+        taken.update(own)
+        names += own
+    return names
 
 
 def _columns(spec: Spec, stored: Outcomes) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -1,10 +1,11 @@
 """One tournament of a stored run, played again a round at a time for an onlooker."""
 
 import contextlib
+import functools
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tournaments.formats.mtt import Mtt
 from tournaments.options.payouts import Finishes
 from tournaments.running.replayer import Replayer
 from tournaments.running.store import Store
+from tournaments.running.worker import Seated
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,13 @@ def tournament_rounds(run: str | Path, game: int = 0) -> Iterator[Round]:
 
     def rounds() -> Iterator[Round]:
         with Store.open(run) as store, contextlib.closing(Replayer(store)) as replayer:
-            yield from replayer.stages(*stored, lambda lineup: play_rounds(mtt, lineup, game))
+            yield from replayer.stages(*stored, functools.partial(_play_stored, game))
 
     return rounds()
+
+
+def _play_stored(game: int, seated: Seated) -> Iterator[Round]:
+    return play_rounds(cast(Mtt, seated.spec.format), seated.lineup, game)
 
 
 def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:

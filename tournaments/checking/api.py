@@ -1,6 +1,7 @@
 """`check`: tries the bot in a supervised child, and outlives whatever the bot does there."""
 
 import faulthandler
+import functools
 import re
 import signal
 import tempfile
@@ -10,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import ROOT
-from evaluator.support.errors import InputError
-from evaluator.support.records import new_record
+from harness import Bot
 from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
 from harness.processes.supervisor import Lost, Supervisor
+from harness.seats.steadiness import Unsteady
 from tournaments.checking.checker import COMPILED, PLAIN, Checker, spot_at
-from tournaments.checking.findings import Check, Finding
+from tournaments.checking.findings import Check, Finding, Rerun
 from tournaments.checking.scenarios import SCENARIOS
 from tournaments.entrants.entrant import Entrant, Given
-from tournaments.entrants.importing import importing
+from tournaments.entrants.importing import refuse_while_importing
+from tournaments.entrants.scopes import activate
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.running.errors import RunError
@@ -33,11 +35,7 @@ def check(bot: Given, **given: Any) -> Check:
 
     The options are `hands` (of each scenario), `seed`, `time_limit` and `memory_limit`.
     """
-    if importing:
-        raise InputError(
-            f"{importing[-1]} starts a check when it is imported as a bot. Put that call under "
-            "`if __name__ == '__main__':`."
-        )
+    refuse_while_importing("a check")
     options, entrant = Options(given, None), Entrant.of(bot)
     hands = options.count(declared.CHECK_HANDS, high=100_000)
     report = Check(entrant.name, options.count(declared.CHECK_SEED, low=0, high=2**63 - 1))
@@ -49,8 +47,11 @@ def check(bot: Given, **given: Any) -> Check:
         with closing(Supervisor(*job, limits=limits, name="check")) as child:
             for news in child.messages():
                 if isinstance(news, Broken):
-                    if news.bad_input:
-                        raise InputError(news.account)
+                    if news.refusal is Unsteady:
+                        report.repeats, report.complete = Rerun(False, news.account), True
+                        break
+                    if news.refusal:
+                        raise news.refusal(news.account)
                     raise RunError(f"The check itself failed:\n{news.account}")
                 if isinstance(news, Lost):
                     _note_loss(report, stage, news, child.table.copy(), _stack(child, stack_file))
@@ -66,11 +67,20 @@ def _serve(parent: Parent, entrant: Entrant, report: Check, hands: int, stack_fi
     with stack_file.open("w") as stack:
         faulthandler.enable(stack, all_threads=False)
         faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
-        table = new_record(Table, parent.memory)
-        table.called, table.loading = 0, True
-        bot = entrant.bot
-        table.called, table.loading = -1, False
-        Checker(bot, report, hands, parent.memory, lambda stage: parent.send((stage, report))).run()
+
+        def load(each: Entrant) -> Bot:
+            with parent.loading(0):
+                bot = each.bot
+            activate(each.scope)
+            parent.count_memory_from_now()
+            return bot
+
+        def announce(stage: str) -> None:
+            parent.send((stage, report))
+
+        by_name = entrant.is_users_python and not entrant.handed_over
+        again = functools.partial(load, entrant.renamed(entrant.name)) if by_name else None
+        Checker(load(entrant), report, hands, parent.memory, announce, again).run()
         parent.send(("done", report))
 
 

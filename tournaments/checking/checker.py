@@ -37,7 +37,10 @@ def spot_at(hand: Hand, game: int) -> str:
 
 
 class Checker:
-    """Fills in `check`. `announce` hears of each stage before it starts, since it may not end."""
+    """Fills in `check`. `announce` hears of each stage before it starts, since it may not end.
+
+    `load_again` gives the bot as another worker would load it, which must play the same.
+    """
 
     def __init__(
         self,
@@ -46,7 +49,9 @@ class Checker:
         hands: int,
         memory: Any = None,
         announce: Callable[[str], None] = lambda stage: None,
+        load_again: Callable[[], Bot] | None = None,
     ) -> None:
+        self._load_again = load_again
         self._bot, self._check, self._memory, self._announce = bot, check, memory, announce
         self._seatings = [scenarios.draw_seatings(each, hands, check.seed) for each in SCENARIOS]
         self._first: list[Hands] = []
@@ -67,6 +72,10 @@ class Checker:
         else:
             check.python_microseconds = self._time(bot, plain=True)
             self._try_compiled()
+        if check.repeats.same and self._load_again:
+            self._announce(AGAIN)
+            afresh = self._sparring(self._load_again(), plain=True)
+            check.repeats = self._compare(afresh, "the first time", "after it was loaded again")
         check.complete = True
         return check
 

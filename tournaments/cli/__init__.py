@@ -4,6 +4,7 @@ Each module in `commands/` adds its commands to `app`, and imports anything heav
 """
 
 import atexit
+import errno
 import gc
 import importlib
 import os
@@ -14,8 +15,10 @@ from typing import Any
 import typer
 
 from tournaments.cli import commands
-from tournaments.cli.app import BAD_INPUT, INTERRUPTED, app
+from tournaments.cli.app import BAD_INPUT, CHECK_FAILED, INTERRUPTED, app, hosting
 from tournaments.cli.help import tidy
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 
 
 def build() -> Any:
@@ -34,13 +37,44 @@ def main() -> None:
     # Workers fill the cores already, and BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        build()(prog_name="railbird")
+        _run()
+    except SystemExit as end:
+        if hosting.is_set():
+            _leave_with_the_bot(end.code if isinstance(end.code, int) else BAD_INPUT)
+        raise
+
+
+def _run() -> None:
+    try:
+        try:
+            build()(prog_name="railbird")
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries again as it exits
+        said = [f"Cannot write the output: {error.strerror}.", *getattr(error, "__notes__", [])]
+        if error.errno != errno.EPIPE:
+            print("railbird:", *said, file=sys.stderr)
+        sys.exit(CHECK_FAILED)
     except ValueError as error:
-        from evaluator.support.errors import InputError
+        from evaluator.support.errors import InputError, printable
 
         if not isinstance(error, InputError):
             raise
-        print(f"railbird: {error}", file=sys.stderr)
+        print(f"railbird: {printable(str(error))}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+
+
+def _leave_with_the_bot(status: int) -> None:
+    """Its threads and children end with the command, and its exit hooks print to standard error."""
+    from harness.processes.process import end_descendants
+
+    os.dup2(2, 1)
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    end_descendants()
+    os._exit(status)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,6 +16,8 @@ INTERRUPTED = 130
 
 # The headings under which `--help` lists the commands.
 PLAY, STUDY, SOLVE, BOTS = "Play", "Study a run", "Solve", "Bots"
+
+hosting = threading.Event()  # set by a command that loads a user's bot in its own process
 
 app = typer.Typer(
     no_args_is_help=True,

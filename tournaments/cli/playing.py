@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -35,9 +36,10 @@ def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
     # Until there is a run to save, Ctrl-C ends the process, even in the middle of a compile.
     signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     from tournaments.results.parts import Comparison
-    from tournaments.running.errors import FaultError, Interrupted, RunError
+    from tournaments.running.errors import FaultError, FaultWarning, Interrupted, RunError
     from tournaments.views.live import LiveBoard
 
+    warnings.simplefilter("ignore", FaultWarning)  # `show` says it
     try:
         with LiveBoard(console(stderr=True)) as board:
             result = play(watch=board)
@@ -51,7 +53,12 @@ def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
         if stop.result is not None and not isinstance(stop, FaultError):
             print(f"To go on: railbird resume {shlex.quote(str(stop.result.run))}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED if isinstance(stop, Interrupted) else CHECK_FAILED) from None
-    show(result, as_json)
+    try:
+        show(result, as_json)
+        sys.stdout.flush()
+    except OSError as error:
+        error.add_note(f"The run is stored: railbird report {shlex.quote(str(result.run))}")
+        raise
     if test := result.find(Comparison):
         raise typer.Exit(test.exit_status)
 
@@ -70,7 +77,7 @@ def show(result: "Result", as_json: bool) -> None:
         screen.print(f"Seed {result.seed}, stored in {result.run}", style="dim", soft_wrap=True)
     warn = functools.partial(console(stderr=True).print, soft_wrap=True)
     for fault in result.faults[:5]:
-        message = repr(fault.message[:200])[1:-1]
+        message = fault.message[:200].replace("\n", "\\n")
         warn(f"{result.bots[fault.bot]}: {fault.kind}: {message}", style="red")
         warn(f"  {debug_command(result.run, fault.game)}")
     if result.faults:

@@ -1,27 +1,28 @@
 """An entrant: a bot under its name in the standings, with its number of entries."""
 
-import contextlib
 import dataclasses
 import functools
-import hashlib
-import inspect
+import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeAlias
 
 from evaluator.support.errors import InputError, suggestion
-from harness import Bot, PushFoldBot
-from harness.bot.base import arguments_of, parameters
-from harness.engine.faults import own_traceback
+from harness import Bot
+from harness.bot.base import arguments_of
 from harness.programs import Program
 from harness.programs.isolation.host import Host
 from harness.programs.isolation.stand_ins import Isolated, isolated
 from harness.rules.stakes import Stakes
+from harness.seats.lineup import runs_natively
+from harness.seats.steadiness import build_steady
 from tournaments.entrants import programs, roster
-from tournaments.entrants.importing import import_file, import_module
+from tournaments.entrants.building import build, find_class
+from tournaments.entrants.files import BotFiles
+from tournaments.entrants.importing import add_later_imports
 from tournaments.entrants.naming import MAX_ENTRIES, BotName, check_stored, parse_name, storable
+from tournaments.entrants.scopes import Scope, active
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
 Given: TypeAlias = "str | Path | Bot | type[Bot] | Entrant | tuple[Given, int]"
@@ -34,8 +35,10 @@ class Entrant:
         self.name = "".join(each if each.isprintable() else "?" for each in name)
         self.bot_name = bot_name
         self.entries = entries
-        self._files: list[Path] = []
-        self._given_loaded = False
+        self.files = BotFiles()
+        self.scope: Scope | None = None  # of a user's Python bot, once it is loaded
+        self.handed_over = False  # as a class or an instance, and so in this process already
+        self._instance: Bot | None = None
         self._isolated_for: tuple[int, Stakes] | None = None
 
     @classmethod
@@ -50,7 +53,7 @@ class Entrant:
         if isinstance(given, dict):
             return cls._of_table(given, folder)
         if isinstance(given, Bot) or (isinstance(given, type) and issubclass(given, Bot)):
-            return cls._of_instance(given if isinstance(given, Bot) else _build(given, BotName("")))
+            return cls._of_instance(given if isinstance(given, Bot) else build(given, BotName("")))
         if not isinstance(given, str | Path):
             raise InputError(f"bots: {given!r} is not a bot's name, a Bot class or an instance.")
         name, bot_name, entries = parse_name(str(given))
@@ -68,7 +71,11 @@ class Entrant:
         entrant = cls.of(table.get("bot", ""), folder)
         if "entries" in table:
             entrant.entries = parse_name(f"bot@{table['entries']}")[2]
-        return entrant.renamed(str(table.get("name", entrant.name)))
+        if not (name := str(table.get("name", entrant.name))).strip():
+            raise InputError(
+                f"bots: the name of {entrant.name} is blank. Give one, or leave it out."
+            )
+        return entrant.renamed(name)
 
     @classmethod
     def _of_instance(cls, bot: Bot) -> "Entrant":
@@ -85,13 +92,14 @@ class Entrant:
         if programs.is_program(bot_name):
             bot_name = programs.anchored(bot_name, Path())
         entrant = cls(shown.without_addresses(), bot_name)
-        own = [path] if path and path.is_file() else []
-        entrant.bot, entrant._files, entrant._given_loaded = bot, _files_of(bot, own), True
+        entrant._instance, entrant.handed_over = bot, True
         return entrant
 
     def renamed(self, name: str) -> "Entrant":
         other = Entrant(name, self.bot_name, self.entries)
         vars(other).update({**vars(self), "name": other.name})
+        if "bot" not in vars(self):  # it will load a bot of its own
+            other.files = BotFiles(self.files.sources)
         return other
 
     def moved(self, here: Callable[[Path], Path]) -> "Entrant":
@@ -111,9 +119,9 @@ class Entrant:
 
         None loads it in this process. Built-in bots and programs are the same either way.
         """
-        if not (self.bot_name.class_name or self.bot_name.source.lower().endswith(".py")):
+        if not self.is_users_python:
             return
-        if game and self._given_loaded:
+        if game and self.handed_over:
             raise InputError(
                 f"isolate: {self.name} is in this process already. Name it by its file, as in "
                 "'mine.py::Careful', and do not import it."
@@ -129,44 +137,59 @@ class Entrant:
         ours = not name.class_name and name.source.lower() in roster.names()
         return ours and not programs.is_program(name)
 
+    @property
+    def is_users_python(self) -> bool:
+        return bool(self.bot_name.class_name) or self.bot_name.source.lower().endswith(".py")
+
     def to_options(self) -> dict[str, Any]:
         return {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bot afresh, by its name."""
-        return Entrant.of, (self.to_options(),)
+        return _unpickled, (self.to_options(), self.files.sources)
 
     @functools.cached_property
     def bot(self) -> Bot:
-        """An instance, from which each game's own are copied."""
-        check_stored(self.bot_name)
+        """An instance, from which each game's own are copied.
+
+        This runs a user's code, so it is for a supervised child, or for a debugger.
+        """
+        if self._instance is None:
+            check_stored(self.bot_name)
         if self._isolated_for:
-            host = Host(f"{__package__}.hosting", str(self.bot_name))
-            bot, self._files = isolated(host, Path(self.bot_name.source).name, *self._isolated_for)
-            return bot
-        bot_class, files = _find_class(self.bot_name)
-        bot = _build(bot_class, self.bot_name)
-        self._files = _files_of(bot, files)
+            host = Host(f"{__package__}.hosting", str(self.bot_name), self.files.note)
+            return isolated(host, *self._isolated_for)
+        folders = self._folders() if self.is_users_python else []
+        self.files.folders = [it for it in folders if it != it.parent]  # but not the whole disk
+        scope = Scope([] if self._instance else folders, self.files)
+        self.scope = scope if self.is_users_python else None
+        with active(self.scope):
+            bot = self._instance or build(find_class(self.bot_name, scope), self.bot_name)
+            places = [*map(Path, scope.places), *folders]
+        if self._instance and self.is_users_python and runs_natively(bot):
+            build_steady(type(bot), arguments_of(bot))
+        if self._instance and os.path.isfile(own := self._own_file()):  # noqa: PTH113
+            self.files.source(own)
+        add_later_imports(self.files, places)
+        self.files.add(bot.sources if isinstance(bot, Program) else ())
+        self.files.loaded()
         return bot
 
-    @property
-    def files(self) -> list[Path]:
-        """The bot's own file, then the modules of its author's that it imports; or a program's."""
-        self.bot  # noqa: B018
-        return self._files
+    def _own_file(self) -> Path:
+        module = sys.modules.get(type(self._instance).__module__)
+        named = self.is_users_python and getattr(module, "__file__", None)
+        return Path(named or os.devnull).resolve()
 
-    def source_digests(self) -> dict[str, str]:
-        """Of the user's own files."""
-        return {str(file): _digest(file) for file in self.files if file.parent != roster.FOLDER}
-
-
-def _files_of(bot: Bot, files: list[Path]) -> list[Path]:
-    return [*files, *bot.sources] if isinstance(bot, Program) else files
+    def _folders(self) -> list[Path]:
+        """Its own, and the working one."""
+        in_file = self.bot_name.source.lower().endswith(".py")
+        return [Path(self.bot_name.source).resolve().parent] * in_file + [Path.cwd()]
 
 
-def _digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+def _unpickled(options: dict[str, Any], sources: dict[str, bytes]) -> Entrant:
+    entrant = Entrant.of(options)
+    entrant.files.sources = sources
+    return entrant
 
 
 def read_entrants(given: Any, folder: Path | None = None) -> list[Entrant]:
@@ -184,61 +207,3 @@ def read_entrants(given: Any, folder: Path | None = None) -> list[Entrant]:
         if len(entrants) > MAX_ENTRIES:
             raise InputError(f"bots: there may be at most {MAX_ENTRIES:,}.")
     return list(entrants.values())
-
-
-def _find_class(name: BotName) -> tuple[type[Bot], list[Path]]:
-    source = name.source
-    if source.lower().endswith(".py"):
-        module, files = import_file(Path(source))
-    elif name.class_name:
-        module, files = import_module(source)
-    elif source.lower() in roster.names():
-        return roster.built_in(source.lower()), [roster.FOLDER / f"{source.lower()}.py"]
-    else:
-        nearby = [*roster.names(), *(file.name for file in Path.cwd().glob("*.py"))]
-        raise InputError(
-            f"There is no bot '{source}'.{suggestion(source, nearby)} `railbird bots` lists the "
-            "built-in ones; your own is FILE.py, FILE.py::Class or package.module::Class."
-        )
-    return _pick_class(module, name), files
-
-
-def _pick_class(module: ModuleType, name: BotName) -> type[Bot]:
-    where = Path(name.source).name
-    classes = {
-        key: value
-        for key, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, Bot) and value not in (Bot, PushFoldBot)
-    }
-    if name.class_name:
-        if name.class_name not in classes:
-            hint = (
-                suggestion(name.class_name, classes) or f" It has: {', '.join(classes) or 'none'}."
-            )
-            raise InputError(f"{where} has no Bot class '{name.class_name}'.{hint}")
-        return classes[name.class_name]
-    own = list(dict.fromkeys(it for it in classes.values() if it.__module__ == module.__name__))
-    own = [bot_class for bot_class in own if not inspect.isabstract(bot_class)] or own
-    if not own:
-        raise InputError(f"{where} has no class that extends Bot. `railbird new` writes one.")
-    if len(own) > 1:
-        choices = " or ".join(f"{where}::{bot_class.__name__}" for bot_class in own)
-        raise InputError(f"{where} has several bots. Name one: {choices}.")
-    return own[0]
-
-
-def _build(bot_class: type[Bot], name: BotName) -> Bot:
-    title = bot_class.__name__
-    if inspect.isabstract(bot_class):
-        missing = " and ".join(sorted(bot_class.__abstractmethods__))
-        raise InputError(f"{title} needs a method {missing}(self, spot).")
-    unnamed = [key for key in parameters(bot_class) if key not in name.keywords]
-    if len(name.positional) > len(unnamed):
-        raise InputError(f"{title} was given more arguments than it has parameters.")
-    try:
-        with contextlib.chdir(Path.cwd()):
-            return bot_class(**dict(zip(unnamed, name.positional, strict=False)), **name.keywords)
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException as error:
-        raise InputError(f"{title} cannot be set up:\n{own_traceback(error)}") from None

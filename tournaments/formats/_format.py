@@ -107,9 +107,6 @@ class Format(ABC):
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         """A row for each entrant, in the order given. `totals` is empty before the first batch."""
 
-    def check_bots(self) -> None:  # noqa: B027
-        """Refuse bots that cannot play this format. They are loaded by now."""
-
     def may_predict(self) -> bool:
         """Whether `predict` is worth a process. This must be quick."""
         return False
@@ -128,6 +125,10 @@ class Format(ABC):
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         """The result's parts, which are more keys for its JSON object."""
         return []
+
+    def withhold_claims(self, parts: list[Any], standings: list[Standing], hands: int) -> list[Any]:
+        """The parts, less any claim that rests on a bot which faults have kept from playing."""
+        return parts
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         """Sentences to show under the standings. These say why a prediction is missing."""

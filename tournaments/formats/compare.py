@@ -10,6 +10,7 @@ from tournaments.formats.parts.contenders import Contenders, read_field
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.results.parts import Comparison, Difference, Raw
+from tournaments.results.standings import Standing
 from tournaments.stats import Sample, SequentialTest, Verdict
 from tournaments.stats.tally import Tally
 
@@ -84,3 +85,21 @@ class Compare(Contenders):
         decided = PASSED if verdict in _PASSING[self.require] else FAILED
         status = UNDECIDED if verdict == Verdict.UNDECIDED else decided
         return [Comparison(*names, str(verdict), difference, **vars(self.test), exit_status=status)]
+
+    def withhold_claims(self, parts: list[Any], standings: list[Standing], hands: int) -> list[Any]:
+        (test,), unfit = parts, self.unfit(standings, hands)
+        if not unfit or test.verdict == Verdict.WORSE:
+            return parts
+        status, why = FAILED if NEW in unfit else UNDECIDED, " and ".join(unfit.values())
+        return [test._replace(verdict=str(Verdict.UNDECIDED), exit_status=status, withheld=why)]
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        notes = super().notes(totals, predictions)
+        leads = [totals.get(f"{key} difference", Sample()) for key in self.contest.measures]
+        if all(lead.count and not (lead.total or lead.rr) for lead in leads):
+            new, old = self.entrants[NEW].name, self.entrants[OLD].name
+            notes.append(
+                f"Warning: {new} and {old} had the same result in every game. If they should "
+                "differ, see that they do not both load one helper module or data file."
+            )
+        return notes

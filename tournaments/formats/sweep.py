@@ -46,6 +46,7 @@ class Winner(NamedTuple):
     beside: WinLoss | Raw
     leads: list[Lead]
     confirmed: bool
+    withheld: str | None = None  # why it is not confirmed, whatever its leads
 
 
 class Grid(NamedTuple):
@@ -122,6 +123,16 @@ class Sweep(Contenders):
         figures = fresh.value, fresh.low, fresh.high
         best = Winner(*who, games, *figures, fresh.predicted, fresh.parts[0], leads, confirmed)
         return [Grid(self.values, dict(zip(names, self.settings, strict=True)), best)]
+
+    def withhold_claims(self, parts: list[Any], standings: list[Standing], hands: int) -> list[Any]:
+        (grid,), unfit = parts, self.unfit(standings, hands).items()
+        winner = grid.winner
+        why = [
+            it for bot, it in unfit if bot >= self.contenders or standings[bot].bot == winner.bot
+        ]
+        if why:
+            winner = winner._replace(confirmed=False, withheld=" and ".join(why))
+        return [grid._replace(winner=winner)]
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
         remark = "The games that the sweep holds back are left out."

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading import fold_key, parse_blinds, parse_chips, parse_count, parse_number
-from harness.processes.supervisor import Limits
+from harness.processes.limits import Limits
 from harness.rules.stakes import Stakes
 from tournaments.options import declared
 from tournaments.options.declared import Option

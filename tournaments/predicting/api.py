@@ -1,15 +1,21 @@
 """The Python calls behind `predict` and `exploit`. Bots and options are given as for a match."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from evaluator.support.errors import InputError
+from harness.processes.limits import Limits
+from harness.processes.supervisor import Lost
 from harness.rules.stakes import Stakes
 from tournaments.entrants.entrant import Entrant, Given, read_entrants
+from tournaments.entrants.supervising import ask_apart
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.predicting.exploits import Exploit, exploit_cash, exploit_freezeout
 from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
+from tournaments.predicting.refusals import Answer, NoPrediction
 
 
 @dataclass(frozen=True)
@@ -55,23 +61,42 @@ def predict(first: Given, second: Given, **given: Any) -> Prediction:
     game = HeadsUp.read(options)
     capped = not game.cash and options.has(declared.PREDICT_MAX_HANDS)
     max_hands = options.count(declared.PREDICT_MAX_HANDS) if capped else None
+    limits = options.limits()
     options.refuse_the_rest("predict in cash" if game.cash else "predict")
-    one, other = _single_entries(first, second)
+    one, other = entrants = _single_entries(first, second)
     if game.cash:
-        rate = cash_prediction(one.bot, other.bot, game.stack, game.stakes)
+        rate = _ask(cash_prediction, entrants, limits, stack=game.stack, stakes=game.stakes)
         return Prediction(one.name, other.name, game, first_bb_per_100=rate)
-    result = freezeout_prediction(one.bot, other.bot, game.stack, game.stakes, max_hands)
+    result = _ask(
+        freezeout_prediction,
+        entrants,
+        limits,
+        stack=game.stack,
+        stakes=game.stakes,
+        max_hands=max_hands,
+    )
     return Prediction(one.name, other.name, game, **vars(result))
 
 
 def exploit(bot: Given, **given: Any) -> Exploitation:
     """The best push/fold response to a bot in a freezeout, or with `cash` in heads-up cash."""
     options = Options(given)
-    game = HeadsUp.read(options)
+    game, limits = HeadsUp.read(options), options.limits()
     options.refuse_the_rest("exploit")
-    (entrant,) = _single_entries(bot)
+    entrants = _single_entries(bot)
     find = exploit_cash if game.cash else exploit_freezeout
-    return Exploitation(entrant.name, game, find(entrant.bot, game.stack, game.stakes))
+    response = _ask(find, entrants, limits, stack=game.stack, stakes=game.stakes)
+    return Exploitation(entrants[0].name, game, response)
+
+
+def _ask(
+    solve: Callable[..., Answer], entrants: list[Entrant], limits: Limits, **game: Any
+) -> Answer:
+    answer = ask_apart(functools.partial(solve, **game), entrants, limits)
+    if isinstance(answer, Lost):
+        who = entrants[answer.fault.bot].name if answer.fault else "The solver's process"
+        raise NoPrediction(f"{who} failed, so there is no answer: {answer.cause}.")
+    return answer
 
 
 def _single_entries(*bots: Given) -> list[Entrant]:

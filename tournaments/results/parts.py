@@ -118,3 +118,4 @@ class Comparison(NamedTuple):
     alpha: float
     beta: float
     exit_status: int
+    withheld: str | None = None  # why there is no verdict, whatever the figures say

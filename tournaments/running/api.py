@@ -6,12 +6,17 @@ Each takes the options of its format as keywords, as a spec file names them, and
 """
 
 import dataclasses
+import itertools
+import sys
+import traceback
+import warnings
 from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant, Given
 from tournaments.results.standings import Result
+from tournaments.running.errors import FaultWarning
 from tournaments.running.runs import Execution, go_on, start
 from tournaments.running.spec import Spec
 
@@ -24,10 +29,27 @@ def _execution(options: dict[str, Any]) -> Execution:
     )
 
 
+def _warned_of(result: Result) -> Result:
+    """A caller that reads only the number must still hear of what spoils it."""
+    words = [note for note in result.notes if note.startswith("Warning:")]
+    if result.faults:
+        first = result.faults[0]
+        counts = ", ".join(f"{row.bot} had {row.faults:,}" for row in result if row.faults)
+        words += [
+            f"There were faults: {counts}. The first was {result.bots[first.bot]}'s {first.kind}: "
+            f"{first.message}\n{first.traceback}".rstrip()
+        ]
+    if words:
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        ours = list(itertools.takewhile(lambda frame: frame.f_globals is globals(), frames))
+        warnings.warn("\n".join(words), FaultWarning, stacklevel=len(ours) + 1)
+    return result
+
+
 def play(format: str, *bots: Given, out: str | Path | None = None, **options: Any) -> Result:
     """Play any format, by its name."""
     execution = _execution(options)
-    return start(Spec({"format": format, "bots": bots, **options}), execution, out)
+    return _warned_of(start(Spec({"format": format, "bots": bots, **options}), execution, out))
 
 
 def match(*bots: Given, **options: Any) -> Result:
@@ -78,7 +100,7 @@ def sweep(bot: Given, **options: Any) -> Result:
 def run(source: str | Path, *, out: str | Path | None = None, **options: Any) -> Result:
     """Play a preset or a spec file. Options given here replace its own."""
     execution = _execution(options)
-    return start(Spec.read(source, **options), execution, out)
+    return _warned_of(start(Spec.read(source, **options), execution, out))
 
 
 def resume(
@@ -97,4 +119,4 @@ def resume(
                 f"resume has no option '{name}'. "
                 "It has: cluster, games, hands, precision, watch, workers."
             )
-    return go_on(Path(run), execution, games=games, hands=hands, precision=precision)
+    return _warned_of(go_on(Path(run), execution, games=games, hands=hands, precision=precision))

@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
-from harness.seats.lineup import Lineup, runs_natively
+from harness.seats.lineup import Lineup
 from tournaments.formats import Outcomes
 from tournaments.running.spec import Spec
 from tournaments.stats.tally import Tally
@@ -34,6 +34,8 @@ class Batch:
     count: int
     strikes: tuple[int, ...]  # each bot's, from earlier batches
     forced: tuple[Fault, ...] = ()  # the calls here that have cost a process
+    weighed: bool = False  # memory is measured around each call, to find whose it is
+    at_look: bool = True  # the run may stop after it
 
     def part(self, first: int, count: int) -> "Batch":
         """Some of its games, as a batch of their own."""
@@ -90,25 +92,38 @@ class Played:
     pages: tuple[Page, ...] = ()  # of a run that records
 
 
-def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int]]:
-    """(first game, count) of each batch from the one that starts at `first`.
+def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int, bool]]:
+    """(first game, count, whether it ends at a look) of each batch from the game `first`.
 
-    They depend on the spec alone, and but for the last not on the run's length. They start small
-    and grow, so that slow bots too show on the board early and lose little to an interruption.
+    Slower games take several batches from one look to the next.
     """
-    native = not spec.record and all(runs_natively(entrant.bot) for entrant in spec.entrants)
-    full = (_NATIVE_HANDS if native else _PYTHON_HANDS) // spec.format.hands_per_game
-    while first < spec.format.games:
-        longer = min(first // _LATE_GROWTH, _LONGEST * full) if native else 0
-        count = min(first // _GROWTH, max(full, longer), _MOST_GAMES)
-        count = min(max(count, 1), spec.format.games - first)
-        yield first, count
-        first += count
+    native = spec.traits.native and not spec.record
+    most = _MOST_GAMES if native else max(_PYTHON_HANDS // spec.format.hands_per_game, 1)
+    for look in looks(spec):
+        while first < look:
+            count = min(look - first, most)
+            yield first, count, first + count == look
+            first += count
+
+
+def looks(spec: Spec) -> Iterator[int]:
+    """The numbers of games at which a run asks whether it may stop.
+
+    They depend on the game alone: not on the kind of bot, nor, but for the last, on the run's
+    length. They start close, so that slow bots too show on the board early.
+    """
+    games, full = 0, _NATIVE_HANDS // spec.format.hands_per_game
+    while games < spec.format.games:
+        longer = min(games // _LATE_GROWTH, _LONGEST * full)
+        count = min(games // _GROWTH, max(full, longer), _MOST_GAMES)
+        yield (games := min(games + max(count, 1), spec.format.games))
 
 
 def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
     lineup.force(batch.forced, batch.strikes)
-    return spec.format.play(lineup, batch.first, batch.count)
+    outcomes = spec.format.play(lineup, batch.first, batch.count)
+    lineup.force_the_rest()
+    return outcomes
 
 
 def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:

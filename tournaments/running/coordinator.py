@@ -21,6 +21,7 @@ from tournaments.running.pool import LocalPool, Pool
 from tournaments.running.prediction import Predict
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.schedule import Schedule
+from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 
@@ -32,14 +33,18 @@ _LOOK_AHEAD = 32  # batches for each task that the pool takes at once
 
 
 class Coordinator:
-    def __init__(self, spec: Spec, store: Store, log: RunLog, watch: Watcher | None) -> None:
+    def __init__(
+        self, spec: Spec, store: Store, log: RunLog, sources: Sources, watch: Watcher | None
+    ) -> None:
         self._spec, self._store, self._log, self._watch = spec, store, log, watch
+        self._sources = sources
         self._progress = self._committed = store.progress()
         # The progress before a late batch, up to which a longer run has the same games.
         self._checkpoint = Progress.from_json(store.fact("checkpoint"))
         self._uncommitted: list[Played] = []
         self._predictions = store.fact("predictions")
         self._seconds, self._extended = store.fact("play_seconds"), store.fact("extended")
+        self._remarks = store.remarks()
         self._complete = self._progress.is_complete(spec)
         self._predictor: LocalPool | None = None
         self._interrupted = self._retried = False
@@ -49,8 +54,10 @@ class Coordinator:
         """Play until the run is complete. Whatever else ends it, all that was finished is kept."""
         try:
             with self._catching_signals(), contextlib.ExitStack() as pools:
-                if self._predictions is None and self._spec.format.may_predict():
-                    self._predictor = LocalPool(self._spec, self._log, 1, "solver")
+                if self._predictions is None and self._spec.traits.may_predict:
+                    self._predictor = LocalPool(
+                        self._spec, self._log, self._sources, 1, name="solver"
+                    )
                     pools.callback(self._predictor.close)
                     self._predictor.submit(Predict())
                 if not self._complete:
@@ -74,10 +81,12 @@ class Coordinator:
 
     def result(self) -> Result:
         known, folder = self._predictions or {}, self._store.folder
-        return result_of(self._spec, folder, self._progress, known, self._seconds, self._extended)
+        result = result_of(self._spec, folder, self._progress, known, self._seconds, self._extended)
+        result.notes += self._remarks
+        return result
 
     def _play(self, pool: Pool) -> None:
-        schedule = Schedule(self._spec, self._progress, _LOOK_AHEAD * max(pool.room, 1))
+        schedule = Schedule(self._spec, self._progress, _LOOK_AHEAD * max(pool.size, 1))
         try:
             while not (self._complete or self._interrupted):
                 started, timed = time.perf_counter(), pool.ready
@@ -112,6 +121,9 @@ class Coordinator:
             self._complete = self._progress.is_complete(self._spec)
 
     def _commit(self) -> None:
+        if self._sources.has_news:
+            self._store.save(sources=self._sources.to_json(self._spec.entrants))
+            self._sources.has_news = False
         if self._uncommitted:
             self._store.commit(self._uncommitted, self._checkpoint, self._progress, self._seconds)
             self._uncommitted, self._committed = [], self._progress
@@ -152,6 +164,8 @@ class Coordinator:
         name = self._spec.entrants[fault.bot].name
         lines = [f"{name}, game {fault.game}, hand {fault.hand}: {fault.kind}: {fault.message}"]
         lines += [fault.traceback] if "\n" in fault.traceback else []
+        if fault.kind == "time limit" and self._spec.entrants[fault.bot].handed_over:
+            lines += ["If it waits for threads that were started before the run, name it by file."]
         lines += [f"Play it again: {debug_command(self._store.folder, fault.game)}"]
         return printable("\n".join(lines))
 

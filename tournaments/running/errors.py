@@ -21,3 +21,7 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__()
         self.result = result
+
+
+class FaultWarning(UserWarning):
+    """A run has ended in which a bot had faults, or whose notes have a warning."""

@@ -1,56 +1,108 @@
-"""Getting a spec's bots ready in the parent, so that bad input is refused before a run exists."""
+"""Loading a spec's bots in a first worker, so that bad input is refused before a run exists."""
 
-from contextlib import closing
+import contextlib
+import functools
+from typing import Any
 
 from evaluator.support.errors import InputError
-from evaluator.support.records import new_record
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
-from harness.engine.table import Table
-from harness.processes.child import Broken, Parent
+from harness.engine.faults import Strike
+from harness.processes.child import Broken
 from harness.processes.output import captured_output
-from harness.processes.supervisor import Limits, Supervisor
+from harness.processes.supervisor import Lost, start_method
 from harness.programs.isolation.stand_ins import Isolated
-from harness.rules.stakes import Stakes
-from tournaments.entrants.entrant import Entrant
-from tournaments.entrants.importing import importing
+from harness.seats.lineup import Lineup
+from tournaments.entrants.importing import refuse_while_importing
+from tournaments.entrants.scopes import activate
+from tournaments.entrants.supervising import loading_failure
+from tournaments.running.errors import RunError
+from tournaments.running.log import RunLog
+from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
+from tournaments.running.worker import Seated, Worker
 
-_PROBE_SECONDS = 2.0
+_PURITY_SECONDS = 2.0
 
 
-def load_bots(spec: Spec) -> str:
-    """Import, check and compile everything, and return what the bots printed meanwhile."""
-    if importing:
-        raise InputError(
-            f"{importing[-1]} starts a run when it is imported as a bot. Put that call under "
-            "`if __name__ == '__main__':`."
-        )
+def first_worker(spec: Spec, log: RunLog, sources: Sources) -> Worker:
+    """One that is ready for batches. The spec then has its traits, and its bots their texts."""
+    refuse_while_importing("a run")
+    checked = _preload(spec, log) if start_method() == "fork" else set()
+    worker = ready_worker(spec, log, sources, "worker-1")
+    try:
+        for place in sorted(set(range(len(spec.entrants))) - checked):
+            # A bot that hangs, swells or crashes here is left to the games, where that is a fault.
+            seconds = min(spec.limits.seconds or _PURITY_SECONDS, _PURITY_SECONDS)
+            worker.limits = spec.limits._replace(seconds=seconds)
+            if isinstance(answer(worker, functools.partial(_check_purity, place)), Lost):
+                worker.close()
+                worker = ready_worker(spec, log, sources, "worker-1")
+    except BaseException:
+        worker.close()
+        raise
+    worker.limits = spec.limits
+    return worker
+
+
+def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: Any) -> Worker:
+    """A new worker that has loaded the bots. Later ones start from the same texts."""
+    with contextlib.ExitStack() as on_failure:
+        worker = Worker(spec, log, sources, name, **how)
+        on_failure.callback(worker.close)
+        if isinstance(lost := answer(worker, _nothing), Lost):
+            on_failure.close()  # for the last of its output
+            if lost.loading:
+                raise loading_failure(lost, spec.entrants, log.printed)
+            raise RunError(f"A worker was lost as it started: {lost.cause}.")
+        on_failure.pop_all()
+    assert worker.ready
+    spec.traits = worker.ready.traits
+    for entrant, texts in zip(spec.entrants, worker.ready.texts, strict=True):
+        entrant.files.sources = texts
+    return worker
+
+
+def answer(worker: Worker, task: Any) -> Any:
+    """The reply, or `Lost`. What the task raises is raised here."""
+    if not isinstance(reply := worker.ask(task), Broken):
+        return reply
+    if reply.refusal:
+        raise reply.refusal(reply.account)
+    raise RunError(f"A worker failed. {reply.account}")
+
+
+def _preload(spec: Spec, log: RunLog) -> set[int]:
+    """Get all that is our own code ready, for each worker to inherit. Returns those bots."""
+    ours = {place for place, entrant in enumerate(spec.entrants) if entrant.is_built_in}
     with captured_output() as printed:
-        for entrant in spec.entrants:
-            entrant.bot  # noqa: B018
-        spec.format.check_bots()
-        table = spec.lineup().table
-        game = spec.format.stack, spec.format.stakes, int(table.hand.players_left)
-        for entrant in spec.entrants:
-            if isinstance(bot := entrant.bot, PushFoldBot) and plays_from_table(type(bot)):
-                if entrant.is_built_in:  # it may need a solver, which workers then inherit ready
-                    check_purity(bot, *game)
-                elif not isinstance(bot, Isolated):  # whose host has checked it
-                    _probe(entrant, game, spec.limits)
-    return "".join(printed)
+        bots = [it.bot if place in ours else None for place, it in enumerate(spec.entrants)]
+        lineup = Lineup(bots, [entrant.entries for entrant in spec.entrants])
+        spec.format.play(lineup, 0, 0)
+        for place in ours:  # which may take a solver
+            _check_purity(place, Seated(spec, lineup))
+    log.from_worker("loading", "".join(printed))
+    return ours
 
 
-def _probe(entrant: Entrant, game: tuple[int, Stakes, int], limits: Limits) -> None:
-    """A bot that hangs, swells or crashes here is left to the workers, where that is a fault."""
-    limits = limits._replace(seconds=min(limits.seconds or _PROBE_SECONDS, _PROBE_SECONDS))
-    with closing(Supervisor(_check_apart, entrant, game, limits=limits, name="probe")) as probe:
-        if isinstance(verdict := next(probe.messages()), Broken) and verdict.bad_input:
-            raise InputError(verdict.account)
+def _nothing(seated: Seated) -> None:
+    pass
 
 
-def _check_apart(parent: Parent, entrant: Entrant, game: tuple[int, Stakes, int]) -> None:
-    assert isinstance(entrant.bot, PushFoldBot)
-    new_record(Table, parent.memory).called = 0
-    check_purity(entrant.bot, *game)
-    parent.send(None)
+def _check_purity(place: int, seated: Seated) -> None:
+    entrant, format, table = seated.spec.entrants[place], seated.spec.format, seated.lineup.table
+    bot = entrant.bot
+    if not isinstance(bot, PushFoldBot) or not plays_from_table(type(bot)):
+        return
+    game = format.stack, format.stakes, int(table.hand.players_left)
+    if entrant.is_built_in:
+        check_purity(bot, *game)
+    elif not isinstance(bot, Isolated):  # whose host has checked it
+        activate(entrant.scope)
+        table.calls, table.called = table.calls + 1, place
+        try:
+            check_purity(bot, *game)
+        except BaseException as error:  # any other, such as SystemExit, is a fault in play
+            if isinstance(error, InputError | Strike):
+                raise
+        table.called = -1

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import logging.handlers
 from pathlib import Path
 
 from evaluator.support.errors import printable
@@ -18,13 +17,27 @@ class _QuietFile(logging.FileHandler):
 
 
 class RunLog:
-    def __init__(self, folder: Path) -> None:
-        self._file = _QuietFile(folder / FILE, encoding="utf-8", errors="replace")
-        self._file.setFormatter(logging.Formatter("%(asctime)s %(processName)s %(message)s"))
+    """What is written before there is a folder is held until `open`."""
+
+    def __init__(self) -> None:
+        self._held: list[logging.LogRecord] = []
+        self._file: logging.Handler | None = None
         self._room = BOT_OUTPUT_CAP
 
+    def open(self, folder: Path) -> None:
+        self._file = _QuietFile(folder / FILE, encoding="utf-8", errors="replace")
+        self._file.setFormatter(logging.Formatter("%(asctime)s %(processName)s %(message)s"))
+        for record in self._held:
+            self._file.handle(record)
+
+    @property
+    def printed(self) -> str:
+        """By the bots, before there was a folder."""
+        return "\n".join(record.msg for record in self._held if record.processName != "run")
+
     def write(self, text: str, process: str = "run") -> None:
-        self._file.handle(logging.makeLogRecord({"msg": printable(text), "processName": process}))
+        record = logging.makeLogRecord({"msg": printable(text), "processName": process})
+        (self._file.handle if self._file else self._held.append)(record)
 
     def from_worker(self, process: str, text: str) -> None:
         """What a bot printed or logged, for as long as there is room."""
@@ -37,4 +50,5 @@ class RunLog:
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
-            self._file.close()
+            if self._file:
+                self._file.close()

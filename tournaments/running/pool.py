@@ -9,12 +9,13 @@ from typing import Any, Protocol
 
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
+from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
+from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
-from tournaments.running.worker import Worker
+from tournaments.running.worker import Worker, finish
 
 MAX_WORKERS = 1024
-_PATIENCE = 0.4  # seconds for all the idle workers to leave by themselves
 _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
 
 
@@ -24,6 +25,10 @@ class Pool(Protocol):
     @property
     def ready(self) -> bool:
         """Whether start-up is over."""
+
+    @property
+    def size(self) -> int:
+        """How many tasks it takes at once."""
 
     @property
     def room(self) -> int:
@@ -44,15 +49,28 @@ def all_cores() -> int:
 
 
 class LocalPool:
-    """Processes on this machine. One that hangs, swells or dies is replaced."""
+    """Processes on this machine. One that hangs, swells or dies is replaced.
 
-    def __init__(self, spec: Spec, log: RunLog, size: int, name: str = "worker") -> None:
-        names = (f"{name}-{number}" for number in itertools.count(1))
-        self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, next(names))
-        self._log, self._period, self._looked = log, spec.limits.period, 0.0
-        self._workers: list[Worker] = []
+    `first` is a worker that has been started already, and is now the pool's.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        log: RunLog,
+        sources: Sources,
+        workers: int,
+        first: Worker | None = None,
+        name: str = "worker",
+    ) -> None:
+        names = (f"{name}-{number}" for number in itertools.count(2 if first else 1))
+        self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, sources, next(names))
+        self._spec, self._log, self._sources = spec, log, sources
+        self._period, self._looked = spec.limits.period, 0.0
+        self._workers = [first] if first else []
+        self.size = _IN_FLIGHT * workers
         try:
-            for _ in range(size):
+            while len(self._workers) < workers:
                 self._workers.append(self._new_worker())
         except BaseException:
             self.close()
@@ -64,33 +82,43 @@ class LocalPool:
 
     @property
     def room(self) -> int:
-        return sum(_IN_FLIGHT - len(worker.tasks) for worker in self._workers)
+        return sum(_IN_FLIGHT - len(worker.tasks) for worker in self._taking())
 
     def submit(self, task: Any) -> None:
-        min(self._workers, key=lambda worker: len(worker.tasks)).submit(task)
+        min(self._taking(), key=lambda worker: len(worker.tasks)).submit(task)
 
     def poll(self, timeout: float) -> list[tuple[Any, Any]]:
         ends = [end for worker in self._workers for end in worker.ends]
         stirring = wait(ends, min(timeout, self._period))
-        look_at_all = time.monotonic() >= self._looked + self._period
-        answered: list[tuple[Any, Any]] = []
-        for place, worker in enumerate(self._workers):
-            if look_at_all or any(end in stirring for end in worker.ends):
-                for task, reply in worker.replies():
-                    if isinstance(reply, Lost):
-                        self._replace(place, reply)
-                    if task is not None or isinstance(reply, Broken):
-                        answered.append((task, reply))
-        self._looked = time.monotonic() if look_at_all else self._looked
+        if time.monotonic() >= self._looked + self._period:
+            self._looked, stirring = time.monotonic(), ends
+        answered = self._replies(set(stirring))
+        if self._sources.change:  # unless a worker has yet to say that the bot itself wrote it
+            answered += self._replies({end for worker in self._workers for end in worker.ends})
+        if change := self._sources.change:
+            raise RunError(f"{change} during the run. Put it back to go on, or start a new run.")
         return answered
 
     def close(self) -> None:
         workers, self._workers = self._workers, []
-        for worker in workers:
-            worker.send(None)
-        give_up = time.monotonic() + _PATIENCE
-        for worker in workers:
-            worker.close(give_up if worker.ready and not worker.tasks else 0)
+        finish(workers)
+
+    def _taking(self) -> list[Worker]:
+        """One that is still loading a slow bot would hold its tasks up."""
+        return [worker for worker in self._workers if worker.ready] or self._workers
+
+    def _replies(self, stirring: set[Any]) -> list[tuple[Any, Any]]:
+        answered = []
+        for place, worker in enumerate(self._workers):
+            for task, reply in () if stirring.isdisjoint(worker.ends) else worker.replies():
+                if isinstance(reply, Lost):
+                    if reply.loading and reply.fault:  # which has no place in a game
+                        name = self._spec.entrants[reply.fault.bot].name
+                        reply = Lost(f"{name} failed while it was loading: {reply.cause}")
+                    self._replace(place, reply)
+                if task is not None or isinstance(reply, Broken):
+                    answered.append((task, reply))
+        return answered
 
     def _replace(self, place: int, lost: Lost) -> None:
         old = self._workers.pop(place)

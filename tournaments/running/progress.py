@@ -24,6 +24,7 @@ class Progress:
     hands: int = 0
     totals: tally.Tally = field(default_factory=dict)
     first_faults: tuple[Fault, ...] = ()
+    at_look: bool = True
 
     def after(self, played: Played) -> "Progress":
         known = {(fault.bot, fault.kind) for fault in self.first_faults}
@@ -35,6 +36,7 @@ class Progress:
             self.hands + played.hands,
             tally.added(self.totals, played.tally),
             (*self.first_faults, *new),
+            played.batch.at_look,
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -50,6 +52,7 @@ class Progress:
             int(stored["hands"]),
             tally.from_json(stored["totals"]),
             tuple(Fault(**fault) for fault in stored["first_faults"]),
+            bool(stored.get("at_look", True)),
         )
 
     def is_complete(self, spec: Spec) -> bool:
@@ -57,7 +60,7 @@ class Progress:
 
     def is_settled(self, spec: Spec) -> bool:
         """Whether the answer is known, by the format's own test or to the precision asked for."""
-        if not self.games:
+        if not self.games or not self.at_look:
             return False
         if spec.precision:
             rows = spec.format.standings(self.totals, {}, True)
@@ -110,7 +113,8 @@ def result_of(
         [entrant.name for entrant in spec.entrants],
         [*format.notes(totals, predictions), *notes],
     )
-    result.add(*format.parts(totals, predictions, watched))
+    parts = format.parts(totals, predictions, watched)
+    result.add(*format.withhold_claims(parts, standings, progress.hands))
     return result
 
 

@@ -1,76 +1,84 @@
 """Playing stored games again from the seed. Everything that does so goes through `Replayer`."""
 
 import contextlib
+import functools
 import itertools
 import pickle
-import random
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
-
-import numpy as np
+from typing import Any, NamedTuple, TypeVar
 
 from evaluator.support.errors import InputError
-from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
-from harness.processes.output import captured_output
-from harness.seats.lineup import Lineup
+from harness.processes.limits import Limits
+from harness.processes.supervisor import Lost
+from harness.seats.steadiness import seeded
+from tournaments.entrants.files import unnoticed
+from tournaments.entrants.importing import refuse_while_importing
 from tournaments.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
+from tournaments.running.loading import answer, ready_worker
+from tournaments.running.log import RunLog
+from tournaments.running.sources import Sources
 from tournaments.running.store import Store
+from tournaments.running.worker import Seated, Task
 
 Stage = TypeVar("Stage")
 
 _HELD_HANDS = 20_000  # the most that are in memory at once
 _STRETCH_HANDS = 4_000  # short games are played this many hands at a time
+_PATIENCE = 10  # times the run's time limit: this machine may be slower, and notes slow a bot
 
 
 class NotRepeatable(InputError):
     """A game that was played again did not end as it is stored."""
 
 
+class _End(NamedTuple):
+    outcomes: Outcomes
+
+
 class Replayer:
     """Nothing of a game is given out before it has been checked against its stored outcome.
 
-    `plain` runs compiled bots as Python, which keeps their notes. `debugging` lets the bots print,
-    and lets them have been edited since the run.
+    Users' bots play in a worker, as in a run. `plain` runs compiled bots as Python, which keeps
+    their notes.
     """
 
-    def __init__(self, store: Store, *, plain: bool = False, debugging: bool = False) -> None:
+    def __init__(self, store: Store, *, plain: bool = False) -> None:
         self._store, self.spec = store, store.spec()
-        self._quietly = contextlib.nullcontext if debugging else _undisturbed
-        with self._quietly():
-            if not debugging:
-                store.check_sources(self.spec)
-            self.lineup = self.spec.lineup(plain=plain)
-        self._stretch = 1
+        self._sources, self._stretch = Sources(), 1
+        self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
+        if self._built_in:
+            self._seated = Seated(self.spec, self.spec.lineup(plain=plain))
+            return
+        refuse_while_importing("a replay")
+        how = {"limits": Limits(_PATIENCE * self.spec.limits.seconds, 0), "plain": plain}
+        self._worker = ready_worker(self.spec, RunLog(), self._sources, "replayer", **how)
+        try:
+            self._sources.match(store.fact("sources"), self.spec.entrants, store.folder)
+        except InputError:
+            self.close()
+            raise
 
     def close(self) -> None:
-        self.lineup.close()
+        if not self._built_in:
+            self._worker.finish()
 
-    def check(self, batch: Batch, stored: Outcomes | None) -> None:
-        """Play these games, and raise NotRepeatable unless they end as `stored`, if they are."""
-        with self._quietly():
-            outcomes = play_games(self.spec, self.lineup, batch)
-        self.lineup.take_faults()
-        if stored is not None:
-            self._compare(batch, outcomes, stored)
+    def check(self, batch: Batch, stored: Outcomes) -> None:
+        """Play these games, and raise NotRepeatable unless they end as `stored`."""
+        self._compare(batch, self._ask(functools.partial(_play, batch)), stored)
 
     def stages(
-        self, batch: Batch, stored: Outcomes, play: Callable[[Lineup], Iterator[Stage]]
+        self, batch: Batch, stored: Outcomes, play: Callable[[Seated], Iterator[Stage]]
     ) -> Iterator[Stage]:
         """One game, a stage at a time. `play` yields the stages, and returns the outcome."""
         self.check(batch, stored)
-        self.lineup.force(batch.forced, batch.strikes)
-        stages = play(self.lineup)
-        while True:
-            try:
-                with self._quietly():
-                    stage = next(stages)
-            except StopIteration as end:
-                return self._compare(batch, end.value, stored)
+        self._ask(functools.partial(_begin_stages, batch, play))
+        while not isinstance(stage := self._ask(_next_stage), _End):
             yield stage
+        self._compare(batch, stage.outcomes, stored)
 
     def records(self, games: range) -> Iterator[bytes]:
         """The `Recorder`'s record of each hand of these games."""
@@ -84,34 +92,32 @@ class Replayer:
     def _records(self, part: Batch, stored: Outcomes) -> Iterator[bytes]:
         """A kernel cannot yield. So a long game runs on unrecorded once memory is full, and is
         played a second time, to a temporary file, only if its later hands are asked for."""
-        held: list[bytes] = []
-
-        def hold(_: int, record: bytes) -> None:
-            held.append(record)
-            if len(held) == _HELD_HANDS:
-                recorder.stop()
-
-        with Recorder(self.lineup, hold) as recorder:
-            self.check(part, stored)
+        outcomes, held = self._ask(functools.partial(_first_records, part, _HELD_HANDS))
+        self._compare(part, outcomes, stored)
         fitting = _STRETCH_HANDS * part.count // max(len(held), 1)
         self._stretch = max(1, min(2 * self._stretch, fitting))
         yield from held
         if len(held) == _HELD_HANDS:
-            yield from self._later_records(part, stored)
+            with tempfile.NamedTemporaryFile() as file:
+                outcomes, later = self._ask(functools.partial(_spool, part, len(held), file.name))
+                self._compare(part, outcomes, stored)
+                for _ in range(later):
+                    yield pickle.load(file)
 
-    def _later_records(self, part: Batch, stored: Outcomes) -> Iterator[bytes]:
-        with tempfile.TemporaryFile() as file:
-            seen = itertools.count()
-
-            def spool(_: int, record: bytes) -> None:
-                if next(seen) >= _HELD_HANDS:
-                    pickle.dump(record, file)
-
-            with Recorder(self.lineup, spool):
-                self.check(part, stored)
-            file.seek(0)
-            for _ in range(_HELD_HANDS, next(seen)):
-                yield pickle.load(file)
+    def _ask(self, task: Task) -> Any:
+        if self._built_in:
+            with seeded(0):  # a game may seed the global generators, which are the caller's
+                return task(self._seated)
+        reply = answer(self._worker, task)
+        if change := self._sources.change:
+            raise InputError(f"{change} since {self._store.folder} began. Put it back.")
+        if isinstance(reply, Lost):
+            who = self.spec.entrants[reply.fault.bot].name if reply.fault else "a worker"
+            raise NotRepeatable(
+                f"When {self._store.folder} was played again, {who} failed where it had not in the "
+                f"run: {reply.cause}. A run with --record keeps its hands."
+            )
+        return reply
 
     def _compare(self, batch: Batch, outcomes: Outcomes, stored: Outcomes) -> None:
         if outcomes.tobytes() == stored.tobytes():
@@ -120,7 +126,7 @@ class Replayer:
         why = (
             "Its bots are all built in, so this Railbird plays differently from the one that "
             "stored it. That is a fault in Railbird: use the one that began the run."
-            if all(entrant.is_built_in for entrant in self.spec.entrants)
+            if self._built_in
             else "So a bot does not repeat itself. Have it draw its luck from spot.random() and "
             "keep nothing between games, or play the run with --record, which keeps the hands."
         )
@@ -130,50 +136,68 @@ class Replayer:
         )
 
 
-def check_last_game(store: Store) -> None:
-    """Before a run of built-in bots is resumed, see that this Railbird plays as that one did."""
-    last = store.game(store.progress().games - 1)
-    if last and all(entrant.is_built_in for entrant in store.spec().entrants):
-        with contextlib.closing(Replayer(store)) as replayer:
-            replayer.check(*last)
+def _play(batch: Batch, seated: Seated) -> Outcomes:
+    outcomes = play_games(seated.spec, seated.lineup, batch)
+    seated.lineup.take_faults()
+    return outcomes
 
 
-def debug(
-    run: str | Path,
-    game: int,
-    *,
-    on_fault: Callable[[Fault, BaseException], None] | None = None,
-    unforced: bool = False,
-) -> bool:
-    """Play one game again, in this process and as plain Python, and say if it ended as stored.
-
-    The bots may have been edited since. `on_fault` gets the first fault of each kind. A call that
-    hung or crashed in the run counts as a fault again without being made, unless `unforced`.
-    """
-    with Store.open(run) as store:
-        games, strikes = store.spec().format.games, store.progress().strikes
-        if not 0 <= game < games:
-            raise InputError(f"game: the run's games are 0 to {games - 1:,}.")
-        batch, stored = store.game(game) or (Batch(0, game, 1, strikes), None)
-        if unforced:
-            batch = Batch(0, game, 1, (0,) * len(strikes))
-        with contextlib.closing(Replayer(store, plain=True, debugging=True)) as replayer:
-            if on_fault:
-                replayer.lineup.on_fault = on_fault
-            try:
-                replayer.check(batch, stored)
-            except NotRepeatable:
-                return False
-    return True
+def _begin_stages(batch: Batch, play: Callable[[Seated], Iterator[Any]], seated: Seated) -> None:
+    seated.lineup.force(batch.forced, batch.strikes)
+    seated.stages = play(seated)
 
 
-@contextlib.contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Bots print, and each game seeds the global generators; the caller sees neither."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
+def _next_stage(seated: Seated) -> Any:
     try:
-        with captured_output():
-            yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
+        return next(seated.stages)
+    except StopIteration as end:
+        return _End(end.value)
+
+
+def _first_records(batch: Batch, most: int, seated: Seated) -> tuple[Outcomes, list[bytes]]:
+    held: list[bytes] = []
+
+    def hold(_: int, record: bytes) -> None:
+        held.append(record)
+        if len(held) == most:
+            recorder.stop()
+
+    with Recorder(seated.lineup, hold) as recorder:
+        return _play(batch, seated), held
+
+
+def _spool(batch: Batch, skipped: int, path: str, seated: Seated) -> tuple[Outcomes, int]:
+    """Write the records after the first `skipped` to a file, and say how many they are."""
+    seen = itertools.count()
+
+    def write(_: int, record: bytes) -> None:
+        if next(seen) >= skipped:
+            pickle.dump(record, file)
+
+    with unnoticed():
+        file = Path(path).open("wb")  # noqa: SIM115
+    with file, Recorder(seated.lineup, write):
+        outcomes = _play(batch, seated)
+    return outcomes, next(seen) - skipped
+
+
+def check_last_game(store: Store) -> str:
+    """Before a run is resumed, see that its last game is still played as it was.
+
+    With built-in bots alone it must be. With users' bots, the answer is a warning if it is not.
+    """
+    spec, last = store.spec(), store.game(store.progress().games - 1)
+    built_in = all(entrant.is_built_in for entrant in spec.entrants)
+    if last and (built_in or not spec.record):
+        try:
+            with contextlib.closing(Replayer(store)) as replayer:
+                replayer.check(*last)
+        except NotRepeatable:
+            if built_in:
+                raise
+            return (
+                f"Warning: game {last[0].first:,} did not end as stored when it was played again "
+                "to resume the run. The bots' files are the same, so a bot either does not repeat "
+                "itself, or depends on something else that has changed."
+            )
+    return ""

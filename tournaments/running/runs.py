@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,19 @@ from evaluator.support.errors import InputError
 from evaluator.support.reading import parse_count
 from harness.processes.supervisor import start_method
 from tournaments.results.standings import Result
+from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Watcher
 from tournaments.running.errors import RunError
 from tournaments.running.folder import UNFINISHED, check_unused, holding, new_folder
-from tournaments.running.loading import load_bots
+from tournaments.running.loading import first_worker
 from tournaments.running.log import RunLog
 from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
 from tournaments.running.replayer import check_last_game
+from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
+from tournaments.running.worker import Worker
 
 SPEC_FILE = "spec.toml"
 
@@ -41,28 +45,54 @@ class Execution:
         if self.cluster is not None:
             check_cluster(self.cluster)
 
-    def pool(self, spec: Spec, log: RunLog) -> Pool:
+    def pool(self, spec: Spec, log: RunLog, sources: Sources, first: Worker) -> Pool:
         if self.cluster is not None:
-            return ClusterPool(spec, log, self.cluster)
-        return LocalPool(spec, log, min(self.workers, spec.format.games))
+            return ClusterPool(Parcel.of(spec, sources, first), log, self.cluster)
+        return LocalPool(spec, log, sources, min(self.workers, spec.format.games), first)
+
+
+@dataclass(frozen=True)
+class _Sitting:
+    """A spell of play, from a start or a resume, once its bots are loaded."""
+
+    spec: Spec
+    log: RunLog
+    sources: Sources
+    first: Worker
+
+    def play(self, store: Store, execution: Execution) -> Result:
+        self.log.open(store.folder)
+        coordinator = Coordinator(self.spec, store, self.log, self.sources, execution.watch)
+        return coordinator.run(
+            lambda: execution.pool(self.spec, self.log, self.sources, self.first)
+        )
+
+
+@contextlib.contextmanager
+def _sitting(spec: Spec) -> Iterator[_Sitting]:
+    with contextlib.closing(RunLog()) as log:
+        names, sources = ", ".join(entrant.name for entrant in spec.entrants), Sources()
+        log.write(f"{spec.format.title}. Bots: {names}. Seed {spec.seed}.")
+        with contextlib.closing(first_worker(spec, log, sources)) as first:
+            yield _Sitting(spec, log, sources, first)
 
 
 def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_unused(out)
-    printed = load_bots(spec)
-    existed = out is not None and out.is_dir()
-    folder = new_folder(out, spec.format.name)
-    with holding(folder):
-        check_unused(folder)
-        try:
-            store = Store.create(folder, spec)
-            _write_spec(folder, spec)
-        except (OSError, sqlite3.Error) as error:
-            _clear(folder, keep=existed)
-            raise RunError(f"Cannot write to {folder}: {error}.") from None
-        with store:
-            return _play(spec, store, execution, printed)
+    with _sitting(spec) as sitting:
+        existed = out is not None and out.is_dir()
+        folder = new_folder(out, spec.format.name)
+        with holding(folder):
+            check_unused(folder)
+            try:
+                store = Store.create(folder, spec, sitting.sources.to_json(spec.entrants))
+                _write_spec(folder, spec)
+            except (OSError, sqlite3.Error) as error:
+                _clear(folder, keep=existed)
+                raise RunError(f"Cannot write to {folder}: {error}.") from None
+            with store:
+                return sitting.play(store, execution)
 
 
 def _clear(folder: Path, keep: bool) -> None:
@@ -80,17 +110,20 @@ def go_on(folder: str | Path, execution: Execution, **length: Any) -> Result:
         stored = store.spec()
         changes = {key: it for key, it in length.items() if it is not None}
         spec = _extended(stored, store.progress().games, changes)
-        printed = load_bots(spec)
-        store.check_sources(spec)
-        check_last_game(store)
-        try:
-            store.make_writable()
-            if spec.options != stored.options:
-                store.extend(spec)
-                _write_spec(store.folder, spec)
-        except (OSError, sqlite3.Error) as error:
-            raise RunError(f"Cannot write to {store.folder}: {error}.") from None
-        return _play(spec, store, execution, printed)
+        with _sitting(spec) as sitting:
+            sitting.sources.match(store.fact("sources"), spec.entrants, store.folder)
+            remark = check_last_game(store)
+            try:
+                store.make_writable()
+                if remark:
+                    sitting.log.write(remark)
+                    store.save(remarks=[remark])
+                if spec.options != stored.options:
+                    store.extend(spec)
+                    _write_spec(store.folder, spec)
+            except (OSError, sqlite3.Error) as error:
+                raise RunError(f"Cannot write to {store.folder}: {error}.") from None
+            return sitting.play(store, execution)
 
 
 def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
@@ -117,11 +150,3 @@ def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
 def _write_spec(folder: Path, spec: Spec) -> None:
     (folder / UNFINISHED).write_bytes(tomli_w.dumps(spec.options).encode(errors="replace"))
     (folder / UNFINISHED).replace(folder / SPEC_FILE)
-
-
-def _play(spec: Spec, store: Store, execution: Execution, printed: str) -> Result:
-    with contextlib.closing(RunLog(store.folder)) as log:
-        names = ", ".join(entrant.name for entrant in spec.entrants)
-        log.write(f"{spec.format.title}. Bots: {names}. Seed {spec.seed}.")
-        log.from_worker("loading", printed)
-        return Coordinator(spec, store, log, execution.watch).run(lambda: execution.pool(spec, log))

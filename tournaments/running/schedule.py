@@ -34,8 +34,8 @@ class Schedule:
             self._unsent.remove(number := min(self._unsent))
             return self._open[number]
         if len(self._open) < self._look_ahead:
-            for number, (first, count) in self._boundaries:
-                self._open[number] = Batch(number, first, count, self._strikes)
+            for number, (first, count, at_look) in self._boundaries:
+                self._open[number] = Batch(number, first, count, self._strikes, at_look=at_look)
                 return self._open[number]
         return None
 
@@ -58,9 +58,12 @@ class Schedule:
     def _play_again(self, batch: Batch, lost: Lost) -> None:
         earlier = self._losses[batch.number]
         self._unsent.add(batch.number)
-        if lost.fault and (lost.certain or _recurs(lost.fault, earlier)):
+        # A kill from outside must hit the very same call twice.
+        if lost.fault and (lost.certain or any(it.fault == lost.fault for it in earlier)):
             self._start_over(_with_strike(batch, lost.fault, earlier))
             lost = dataclasses.replace(lost, certain=True)
+        elif lost.kind == "memory":
+            self._open[batch.number] = dataclasses.replace(batch, weighed=True)
         earlier.append(lost)
         if sum(not each.certain for each in earlier) >= _MOST_UNEXPLAINED_LOSSES:
             raise RunError(f"Workers keep dying, with no bot to blame. The last: {lost.cause}.")
@@ -75,19 +78,14 @@ class Schedule:
                 self._unsent.add(number)
 
 
-def _recurs(fault: Fault, earlier: list[Lost]) -> bool:
-    """A kill from outside must hit the very same call twice; a slow leak, the same bot."""
-    faults = [lost.fault for lost in earlier if lost.fault]
-    if fault.kind == "memory":
-        return any((each.bot, each.kind) == (fault.bot, fault.kind) for each in faults)
-    return fault in faults
-
-
 def _with_strike(batch: Batch, fault: Fault, earlier: list[Lost]) -> Batch:
-    """A bot that does not repeat itself may never meet its forced faults: it sits the batch out."""
-    kept = [each for each in batch.forced if (each.game, each.call) < (fault.game, fault.call)]
+    """A bot that does not repeat itself may fail earlier each time. In the end it is given all its
+    strikes at the start of the batch."""
     blamed = sum(bool(it.certain and it.fault and it.fault.bot == fault.bot) for it in earlier)
-    if blamed < 2 * MAX_STRIKES:
-        return dataclasses.replace(batch, forced=(*kept, fault))
-    strikes = [MAX_STRIKES if bot == fault.bot else had for bot, had in enumerate(batch.strikes)]
-    return dataclasses.replace(batch, strikes=tuple(strikes), forced=())
+    added = [fault]
+    if blamed >= 2 * MAX_STRIKES:
+        fault = dataclasses.replace(fault, game=batch.first, hand=0, call=0)
+        added = [fault] * (MAX_STRIKES - batch.strikes[fault.bot])
+    before = fault.game, max(fault.call, 1)
+    kept = [each for each in batch.forced if (each.game, each.call) < before]
+    return dataclasses.replace(batch, forced=(*kept, *added))

@@ -1,18 +1,19 @@
 """A spec: everything that decides a run's results."""
 
+import functools
 import re
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tournaments.formats as formats
 from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading import read_toml
-from harness.programs.isolation.stand_ins import Isolated
-from harness.seats.lineup import Lineup
+from harness.seats.lineup import Lineup, runs_natively
 from tournaments.entrants import programs
 from tournaments.entrants.entrant import read_entrants
+from tournaments.entrants.supervising import in_own_scopes
 from tournaments.formats.parts.contenders import read_field
 from tournaments.formats.parts.grid import SweptBot
 from tournaments.options import declared
@@ -23,6 +24,13 @@ PRESETS = Path(__file__).parent.parent / "presets"
 # The version of play: the deal, the rules, a spot's values, the luck adjustments and the built-in
 # bots' decisions. A change to any of them takes the next number, and keeps the old play beside it.
 PLAY_VERSION = 1
+
+
+class Traits(NamedTuple):
+    """What only the loaded bots can tell."""
+
+    native: bool  # every decision stays in machine code
+    may_predict: bool
 
 
 class Spec:
@@ -80,7 +88,7 @@ class Spec:
         return Spec(self.options | {"bots": self.entrants} | changes)
 
     def lineup(self, *, plain: bool = False, memory: Any = None) -> Lineup:
-        """Load and seat the bots, compiling whatever is not yet in the cache.
+        """Load and seat the bots in this process, compiling whatever is not yet in the cache.
 
         A worker gives the `memory` in which its supervisor sees the table.
         """
@@ -88,17 +96,19 @@ class Spec:
         entries = [entrant.entries for entrant in self.entrants]
         lineup = Lineup(bots, entries, seed=self.seed, plain=plain, memory=memory)
         lineup.table.counts_styles = self.styles
+        lineup.wrap_calls(*in_own_scopes(self.entrants))
         self.format.play(lineup, 0, 0)
-        for host in (bot.host for bot in bots if isinstance(bot, Isolated)):
-            if memory is not None:
-                host.warm_up()
-            else:
-                host.close()
         return lineup
+
+    @functools.cached_property
+    def traits(self) -> Traits:
+        """This loads the bots. So a run sets it instead, to what its first worker has found."""
+        native = all(runs_natively(entrant.bot) for entrant in self.entrants)
+        return Traits(native, self.format.may_predict())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bots afresh, by their names."""
-        return Spec, (self.options,)
+        return Spec, (self.options | {"bots": self.entrants},)
 
 
 def _from_here(key: str, given: Any) -> Any:

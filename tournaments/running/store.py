@@ -18,11 +18,13 @@ from tournaments.results.standings import Result
 from tournaments.running.batches import Batch, Played, unpack
 from tournaments.running.folder import UNFINISHED
 from tournaments.running.progress import Progress, result_of
+from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
 
 FILE = "run.sqlite"
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Rail")
+_OBSTACLES = ("CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "FULL", "NOMEM", "IOERR_SHM")
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL);
@@ -53,11 +55,10 @@ class Store:
         self.folder, self._database, self._writable = folder, database, writable
 
     @classmethod
-    def create(cls, folder: Path, spec: Spec) -> Self:
+    def create(cls, folder: Path, spec: Spec, sources: dict[str, Digests]) -> Self:
         """The file appears whole or not at all, however this process ends."""
         (folder / UNFINISHED).unlink(missing_ok=True)
         header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
-        sources = {entrant.name: entrant.source_digests() for entrant in spec.entrants}
         start = Progress((0,) * len(spec.entrants)).to_json()
         with contextlib.closing(sqlite3.connect(folder / UNFINISHED)) as database, database:
             database.executescript(f"PRAGMA journal_mode=MEMORY; BEGIN; {header} {_TABLES}")
@@ -76,8 +77,7 @@ class Store:
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} is not a run's folder: it has no {FILE}.")
         with _reading(folder):
-            address = f"{(folder / FILE).resolve().as_uri()}?mode=ro"
-            store = cls(folder, sqlite3.connect(address, uri=True), False)
+            store = cls(folder, _connect_to_read((folder / FILE).resolve()), False)
         try:
             store._check_version()
         except InputError:
@@ -103,9 +103,11 @@ class Store:
 
     def close(self) -> None:
         if self._writable:
-            # At rest a run is one file, which also opens from a read-only disk.
-            with contextlib.suppress(sqlite3.Error):
-                self._database.executescript("PRAGMA busy_timeout=0; PRAGMA journal_mode=DELETE")
+            # At rest a run is one file. A reader keeps the journal from going, but not from being
+            # emptied into that file.
+            for step in ("wal_checkpoint(TRUNCATE)", "busy_timeout=0", "journal_mode=DELETE"):
+                with contextlib.suppress(sqlite3.Error):
+                    self._database.execute(f"PRAGMA {step}").fetchall()
         self._database.close()
 
     def __enter__(self) -> Self:
@@ -155,27 +157,37 @@ class Store:
     def result(self) -> Result:
         predictions = self.fact("predictions") or {}
         seconds, extended = self.fact("play_seconds"), self.fact("extended")
-        return result_of(self.spec(), self.folder, self.progress(), predictions, seconds, extended)
+        result = result_of(
+            self.spec(), self.folder, self.progress(), predictions, seconds, extended
+        )
+        result.notes += self.remarks()
+        return result
+
+    def remarks(self) -> list[str]:
+        """Warnings from resuming, which stay with the standings."""
+        with _reading(self.folder):
+            has = self._database.execute("SELECT 1 FROM facts WHERE name = 'remarks'").fetchone()
+        return list(self.fact("remarks")) if has else []
 
     def batches(self, from_game: int = 0) -> Iterator[tuple[Batch, Outcomes]]:
-        """Each batch with its outcomes, from the one that holds `from_game`."""
-        query = (
-            "SELECT number, first_game, games, strikes, forced, outcomes FROM batches WHERE "
-            "first_game >= (SELECT max(first_game) FROM batches WHERE first_game <= ?) "
-            "ORDER BY first_game"
-        )
+        """Each batch with its outcomes, from the one that holds `from_game`.
+
+        There is a query for each, so that a slow reader never holds a run's journal back.
+        """
+        columns = "SELECT number, first_game, games, strikes, forced, outcomes FROM batches WHERE"
+        query, key = f"{columns} first_game <= ? ORDER BY first_game DESC LIMIT 1", from_game
         with _reading(self.folder):
-            for row in self._database.execute(query, [from_game]):
-                number, first, count, strikes, forced, packed = row
+            while rows := self._database.execute(query, [key]).fetchall():
+                number, first, count, strikes, forced, packed = rows[0]
                 faults = tuple(Fault(**fault) for fault in json.loads(forced))
                 batch = Batch(number, first, count, tuple(json.loads(strikes)), faults)
                 yield batch, unpack(packed)
+                query, key = f"{columns} first_game > ? ORDER BY first_game LIMIT 1", first
 
     def stretch(self, games: range) -> Iterator[tuple[Batch, Outcomes]]:
         """The parts of batches that make up these games, which must be stored."""
         first = games.start
         while first < games.stop:
-            # A query for each, so that a slow reader does not keep a run's journal growing.
             batch, outcomes = next(self.batches(first), (None, None))
             with _reading(self.folder):
                 if batch is None or outcomes is None or first >= batch.first + batch.count:
@@ -217,20 +229,6 @@ class Store:
         parts = [outcomes for _, outcomes in self.batches()]
         return np.concatenate(parts) if parts else np.zeros(0, [("hands", np.uint32)])
 
-    def check_sources(self, spec: Spec) -> None:
-        """Refuse a changed bot. A built-in one is known by the version of play, not by its file."""
-        sources = self.fact("sources")
-        for entrant in spec.entrants:
-            if entrant.is_built_in:
-                continue
-            now = entrant.source_digests().values()
-            for file, digest in sources[entrant.name].items():
-                if digest not in now and not file.startswith("bots/"):  # as format 1 names ours
-                    raise InputError(
-                        f"The source of {entrant.name} has changed since {self.folder} began: "
-                        f"{file}. Put it back, or start a new run."
-                    )
-
     def _go_live(self) -> None:
         # A kill loses nothing that was committed. A power cut may lose the last commits, whole.
         self._database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
@@ -260,6 +258,27 @@ def _row(played: Played) -> tuple[Any, ...]:
     return *place, played.hands, strikes, forced, has_faults, played.outcomes
 
 
+def _connect_to_read(file: Path) -> sqlite3.Connection:
+    """A file that was left in WAL mode needs a writable folder, unless it has no journal."""
+    database = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
+    try:
+        database.execute("PRAGMA user_version").fetchall()
+    except sqlite3.Error as error:
+        database.close()
+        journal = Path(f"{file}-wal")
+        if not _is_obstacle(error) or (journal.exists() and journal.stat().st_size):
+            raise
+        return sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)
+    return database
+
+
+def _is_obstacle(error: Exception) -> bool:
+    """Whether it is the file's surroundings that are at fault, and not its content."""
+    return any(
+        getattr(error, "sqlite_errorname", "").startswith(f"SQLITE_{it}") for it in _OBSTACLES
+    )
+
+
 @contextlib.contextmanager
 def _reading(folder: Path) -> Iterator[None]:
     try:
@@ -267,6 +286,11 @@ def _reading(folder: Path) -> Iterator[None]:
     except InputError:
         raise
     except (sqlite3.Error, zlib.error, ValueError, TypeError, AttributeError) as error:
+        if _is_obstacle(error):
+            raise InputError(
+                f"{folder / FILE} cannot be opened: {error}. See that you may read it, and if "
+                f"{FILE}-wal lies beside it, that you may write to the folder."
+            ) from None
         raise InputError(
             f"{folder / FILE} is damaged and cannot be read: {error}. It has been left as it is."
         ) from None

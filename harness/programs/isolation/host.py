@@ -2,27 +2,36 @@
 
 import contextlib
 import os
+from collections.abc import Callable
 from typing import Any
 
 from evaluator.support.errors import InputError
 from harness.bot.clock import off_the_clock
-from harness.engine.faults import Strike
 from harness.processes.forking import ask_for_fork
 from harness.processes.launching import launch_module
 from harness.processes.process import Process
 from harness.processes.supervisor import start_method
 from harness.programs.conversation import Conversation, members
 
-_LOAD_SECONDS = 300.0  # to import and compile
+FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
+
+_LOAD_SECONDS = 300.0  # to start, import and compile
 _PASSED_ON = ("HOME", "LANG", "LD_LIBRARY_PATH", "PATH", "RAILBIRD_CACHE", "TMPDIR", "TZ")
-_PREFIXES_PASSED_ON = ("LC_", "NUMBA_", "OMP_", "OPENBLAS_", "PYTHON", "XDG_")
+_PREFIXES_PASSED_ON = ("LC_", "MKL_", "NUMBA_", "OMP_", "OPENBLAS_", "PYTHON", "XDG_")
 
 
 class _Link(Conversation):
     longest = 2**20
 
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: Process, on_files: Callable[[FileNews], None]) -> None:
         super().__init__(process, process.links[0], process.links[0])
+        self._on_files = on_files
+
+    def ask(self, members: str) -> dict[str, Any]:
+        reply = super().ask(members)
+        if "files" in reply:
+            self._on_files({str(file): str(digest) for file, digest in reply["files"].items()})
+        return reply
 
     def receive(self) -> bytes:
         """Its bot may stop the clock, and the reply starts it again at the latest."""
@@ -40,21 +49,18 @@ class Host:
     That runs the module `loader`, which calls `serving.main` with a way to load the bot `name`.
     """
 
-    def __init__(self, loader: str, name: str) -> None:
-        self._loader, self._name = loader, name
+    def __init__(self, loader: str, name: str, on_files: Callable[[FileNews], None]) -> None:
+        self._loader, self._name, self._on_files = loader, name, on_files
+        self._can_fork = False
         self._link: _Link | None = None
         self._owner = 0
 
-    def start(self, errors: int = 2, plain: bool = False) -> dict[str, Any]:
+    def start(self, plain: bool = False) -> dict[str, Any]:
         """Load the bot, and say what it is like."""
         self.close()
-        (self._link, about), self._owner = self._interpreter(errors, plain), os.getpid()
+        (self._link, about), self._owner = self._interpreter(plain), os.getpid()
+        self._can_fork = bool(about.get("can_fork"))
         return about
-
-    def warm_up(self) -> None:
-        """Start now, and not in the time of play. If that fails it is met again there."""
-        with contextlib.suppress(Strike):
-            self._running()
 
     def ask(self, message: str, seconds: float | None = None) -> dict[str, Any]:
         link = self._running()
@@ -67,10 +73,12 @@ class Host:
 
     def entry(self, plain: bool) -> Conversation:
         """A process for one entry. A fork saves the second that an interpreter takes to start."""
-        if start_method() == "spawn":
-            return self._interpreter(2, plain)[0]
+        if start_method() == "spawn" or not self._can_fork:
+            return self._interpreter(plain)[0]
         link, request = self._running(plain).process.links[0], members(type="fork")
-        return _Link(ask_for_fork(link, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"])))
+        return _Link(
+            ask_for_fork(link, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"])), self._on_files
+        )
 
     def close(self) -> None:
         link, self._link = self._link, None
@@ -80,12 +88,12 @@ class Host:
     def _running(self, plain: bool = False) -> _Link:
         if self._link is None or self._owner != os.getpid():
             with off_the_clock():
-                self.start(plain=plain)
+                self.start(plain)
         assert self._link is not None
         return self._link
 
-    def _interpreter(self, errors: int, plain: bool) -> tuple[_Link, dict[str, Any]]:
-        link = _Link(launch_module(self._loader, _environment(), stdout=errors, stderr=errors))
+    def _interpreter(self, plain: bool) -> tuple[_Link, dict[str, Any]]:
+        link = _Link(launch_module(self._loader, _environment(), stdout=2), self._on_files)
         link.limit_to(_LOAD_SECONDS)
         try:
             about = link.ask(members(type="load", bot=self._name, plain=plain))

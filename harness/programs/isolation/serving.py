@@ -7,8 +7,9 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NoReturn
+
+import psutil
 
 from evaluator.cards import CLASSES
 from evaluator.support.errors import InputError
@@ -22,7 +23,9 @@ from harness.rules.stakes import Stakes
 from harness.seats.standalone import StandaloneBot
 
 Message = dict[str, Any]
-Load = Callable[[str], tuple[Bot, list[Path]]]  # from a bot's name to the bot and its files
+# From a bot's name to the bot, and a function that gives the news of its files since it last did.
+# That function looks at the disk only if it is told to.
+Load = Callable[[str], tuple[Bot, Callable[[bool], dict[str, str]]]]
 
 _MAX_TEXT = 4_000
 
@@ -64,6 +67,7 @@ class _Server:
 
     def __init__(self, load: Load) -> None:
         self._load_bot, self._forks = load, Forks()
+        self._file_news: Callable[[bool], dict[str, str]] = lambda look: {}
         self._fds: list[int] = []
         self._notes: dict[int, str] = {}
 
@@ -76,6 +80,8 @@ class _Server:
                 reply = self._answer(message)
             except InputError as error:
                 reply = {"refusal": str(error)}
+            if news := self._file_news(message["type"] in ("begin", "chart")):
+                reply["files"] = news
             link.sendall(json.dumps({"id": message["id"], **reply}).encode() + b"\n")
 
     def _answer(self, message: Message) -> Message:
@@ -94,13 +100,15 @@ class _Server:
         return {}
 
     def _load(self, name: str, plain: bool) -> Message:
-        self._bot, files = self._load_bot(name)
-        about = {"files": list(map(str, files))}
+        before = _holdings()
+        self._bot, self._file_news = self._load_bot(name)
         if plays_from_table(type(self._bot)):
-            return about | {"push_fold": True}
-        self._standalone = StandaloneBot(self._bot, plain=plain)
+            return {"push_fold": True}
+        can_fork = _holdings() == before
+        with clock.off_the_clock():
+            self._standalone = StandaloneBot(self._bot, plain=plain)
         self._standalone.lineup.context.notes = self._notes
-        return about | {"push_fold": False, "listens": self._standalone.listens}
+        return {"push_fold": False, "listens": self._standalone.listens, "can_fork": can_fork}
 
     def _serve_in_fork(self, descriptor: int) -> None:
         self._link.close()
@@ -124,6 +132,12 @@ class _Server:
             fault = lineup.take_faults()[1][0]
             reply["fault"] = fault.kind, fault.message, fault.traceback[-_MAX_TEXT:]
         return reply
+
+
+def _holdings() -> tuple[int, ...]:
+    """What a fork would lose, or share with the others."""
+    process = psutil.Process()
+    return process.num_threads(), process.num_fds(), len(process.children())
 
 
 def _chart(bot: PushFoldBot, facts: list[int]) -> Message:

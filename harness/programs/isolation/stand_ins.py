@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError
@@ -12,10 +11,10 @@ from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult
 from harness.engine.faults import SeatError, Strike
+from harness.processes.process import supervision
 from harness.programs.conversation import Conversation, members
 from harness.programs.isolation.host import Host
 from harness.programs.json_lines import ConversingRemote
-from harness.programs.program import trial
 from harness.programs.remote import RemoteDriver
 from harness.rules.actions import Action, action_of
 from harness.rules.stakes import Stakes
@@ -64,6 +63,8 @@ class IsolatedBot(RemoteBot, Isolated):
     listens: bool = False
 
     def driver(self, context: Context, plain: bool) -> Driver:
+        if plain:
+            self.host.close()  # it has compiled the bot
         return _HostedDriver(
             self, context, lambda: _HostedEntry(self.host, context, plain), self.listens
         )
@@ -119,21 +120,21 @@ def _among(facts: Sequence[int], mask: int) -> tuple[int, ...]:
     return tuple(fact for place, fact in enumerate(facts) if mask >> place & 1)
 
 
-def isolated(host: Host, title: str, stack: int, stakes: Stakes) -> tuple[Bot, list[Path]]:
-    """(a stand-in, the bot's files). A bot that would be refused in this process is refused."""
-    with trial(title, "while it was loading") as errors:
-        about = host.start(errors)
+def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
+    """A stand-in. A bot that would be refused in this process is refused."""
+    about = host.start()
     bot: IsolatedBot | IsolatedPushFold
     if about["push_fold"]:
         bot = IsolatedPushFold()
         question = members(type="check", stack=stack, stakes=dataclasses.asdict(stakes))
-        # One that hangs or crashes here is left to the workers, where that is a fault.
+        # One that hangs or crashes here is left to the games, where that is a fault.
         with contextlib.suppress(Strike):
             if refusal := host.ask(question, _PURITY_SECONDS).get("refusal"):
                 host.close()
                 raise InputError(str(refusal))
     else:
         bot = IsolatedBot(listens=bool(about["listens"]))
+    if not supervision.supervised:  # where nothing else would end it
         host.close()
     bot.host = host
-    return bot, list(map(Path, about["files"]))
+    return bot

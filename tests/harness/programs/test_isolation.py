@@ -176,7 +176,7 @@ def test_nothing_is_imported_here_or_left_running():
         spec.format.play(lineup, 0, 1)
     assert set(psutil.Process().children(recursive=True)) <= before
     file = Path("plain.py").resolve()
-    assert spec.entrants[0].files == [file]
+    assert list(spec.entrants[0].files.digests) == [str(file)]
     assert str(file) not in [vars(it).get("__file__") for it in list(sys.modules.values())]
 
 
@@ -188,6 +188,7 @@ def test_a_bot_s_files_include_the_modules_that_it_imports_only_in_play():
         Path(name).touch()
     source = "class A(Bot):\n    def act(self, spot):\n        import late\n"
     entrant = Entrant.of(write("MINE.PY", source + "        from tools import odds") + " @ 8")
-    names = {file.relative_to(Path.cwd()).as_posix() for file in entrant.files}
+    assert entrant.bot
+    names = {Path(file).relative_to(Path.cwd()).as_posix() for file in entrant.files.digests}
     assert names == {"MINE.PY", "late.py", "tools/__init__.py", "tools/odds.py", "tools/tables.py"}
     assert (entrant.entries, type(Entrant.of("Alice").bot).__name__) == (8, "Alice")

@@ -90,7 +90,7 @@ def test_resume_finds_a_program_from_elsewhere_and_refuses_a_changed_one(tmp_pat
 def test_a_moved_program_runs_from_its_copies(tmp_path):
     program()
     entrant = Entrant.of(f'exec("{PYTHON} {tmp_path}/bot.py")')
-    assert entrant.files[1:] == [tmp_path / "bot.py"]
+    assert entrant.bot.sources == [tmp_path / "bot.py"]
 
     def here(path):
         return tmp_path / "copies" / path.relative_to("/")
@@ -98,5 +98,5 @@ def test_a_moved_program_runs_from_its_copies(tmp_path):
     here(tmp_path).mkdir(parents=True)
     Path("bot.py").rename(here(tmp_path / "bot.py"))
     moved = entrant.moved(here)
-    assert moved.files[1:] == [here(tmp_path / "bot.py")]
+    assert moved.bot.sources == [here(tmp_path / "bot.py")]
     assert list(here(tmp_path).glob("seen-*"))

@@ -145,8 +145,8 @@ def test_a_game_too_long_to_hold_gives_the_same_hands(run, every, monkeypatch):
 
 
 def test_a_few_hands_play_only_a_few_games(run, monkeypatch):
-    played, play_games = [], replayer.play_games
-    monkeypatch.setattr(replayer, "play_games", lambda *it: played.append(it[2]) or play_games(*it))
+    played = []
+    monkeypatch.setattr(replayer.Replayer, "_compare", lambda *it: played.append(it[1]))
     assert len(list(hands(run, limit=25))) == 25
     assert [(batch.first, batch.count) for batch in played] == [(0, 1), (1, 1)]
 

@@ -133,3 +133,16 @@ def test_the_command(railbird, bot):
     assert (done.returncode, report["passed"]) == (1, False)
     assert [fault["kind"] for fault in report["faults"]] == ["SystemExit"]
     assert "sys.exit('bye')" in railbird("check", noisy, "--hands", 5).stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("if math.log(spot.bet) > 99: return spot.fold()", "ValueError"),
+        ("if spot.pot > 3: return spot.raise_to(int(spot.pot * math.nan))", "ValueError"),
+    ],
+)
+def test_an_error_that_machine_code_passes_over_is_found(bot, line, kind):
+    found = check(bot(line, mark="@compiled", more="import math"), hands=10)
+    assert (found.passed, found.faults[0].kind) == (False, kind)
+    assert line in found.faults[0].traceback

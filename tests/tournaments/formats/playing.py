@@ -15,8 +15,8 @@ def spec_of(format, *bots, **options):
 def played(format, *bots, predict=False, **options):
     spec = spec_of(format, *bots, **options)
     lineup, progress = spec.lineup(), Progress((0,) * len(spec.entrants))
-    for number, (first, count) in enumerate(boundaries(spec)):
-        batch = Batch(number, first, count, progress.strikes)
+    for number, (first, count, at_look) in enumerate(boundaries(spec)):
+        batch = Batch(number, first, count, progress.strikes, at_look=at_look)
         progress = progress.after(play_batch(spec, lineup, batch))
         if progress.is_complete(spec):
             break

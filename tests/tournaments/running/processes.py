@@ -59,3 +59,11 @@ def all_gone(processes):
             return True
 
     return all(map(is_gone, processes))
+
+
+def write(folder, **files):
+    """Each keyword is a file's name, with __ for a slash and _ for the last dot."""
+    for name, text in files.items():
+        file = folder / ".".join(name.replace("__", "/").rsplit("_", 1))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(textwrap.dedent(text))

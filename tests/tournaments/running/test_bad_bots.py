@@ -80,10 +80,10 @@ def test_a_bot_that_crashes_without_repeating_itself_still_ends(railbird, tmp_pa
 
 
 def test_a_bot_that_hangs_as_it_is_built_or_told_is_blamed_too(railbird, tmp_path):
-    path = write_bot(tmp_path, "pass", top="import multiprocessing")
+    path = write_bot(tmp_path, "pass", top="BUILT = []")
     path.write_text(
         path.read_text()
-        + "    def prepare(self):\n        if multiprocessing.parent_process(): os._exit(1)\n"
+        + "    def prepare(self):\n        if BUILT: os._exit(1)\n        BUILT.append(1)\n"
     )
     assert row(answer(railbird(*MATCH)), "mine.py")["fault_kinds"] == {"crash": 3}
 

@@ -7,9 +7,12 @@ import shutil
 import socket
 import subprocess
 import sys
+import types
+from pathlib import Path
 
 import pytest
 
+from evaluator import InputError
 from evaluator.support.cache import OUR_PACKAGES
 from tests.command import ROOT, environment, started
 from tests.tournaments.running.processes import (
@@ -19,8 +22,14 @@ from tests.tournaments.running.processes import (
     row,
     stored_games,
     wait_until,
+    write,
     write_bot,
 )
+from tournaments.running.cluster import parcel, pool
+from tournaments.running.loading import first_worker
+from tournaments.running.log import RunLog
+from tournaments.running.sources import Sources
+from tournaments.running.spec import Spec
 
 distributed = pytest.importorskip("distributed")
 OPTIONS = ("--games", 400, "--seed", 6, "--stack", 20, "--json")
@@ -110,6 +119,48 @@ def test_a_cluster_that_cannot_play_is_refused_before_a_run_exists(
     refused = refusal(bare_cluster.address)
     bare_cluster.keep_workers(0)
     assert "has Railbird version" in refused
+
+
+def test_another_python_is_refused_before_anything_is_sent(cluster, monkeypatch):
+    monkeypatch.setattr(pool, "sys", types.SimpleNamespace(version_info=(3, 99)))
+    monkeypatch.setattr(distributed.Client, "run", lambda *_, **__: pytest.fail("it was sent"))
+    with pytest.raises(
+        InputError, match=r"the scheduler .* runs Python 3\.\d+, and this is Python 3\.99"
+    ):
+        pool.check_cluster(cluster.address)
+
+
+def test_data_travel_with_a_bot(cluster, railbird, tmp_path):
+    """The copies lie elsewhere, so a file that was left behind would be a fault."""
+    top = "from harness import data_file; HERE = os.path.dirname(__file__); data_file('../far')"
+    body = """
+        name = "/often" + ".txt" if spot.hand_number < 3 else f"/../far/{spot.hand_class % 2}.txt"
+        limit = float(open(HERE + name).read())
+        if spot.hand_class == 168: limit = float(open("seldom.txt").read())
+        if spot.preflop_equity < limit: return spot.fold()
+        """
+    write_bot(tmp_path, body, "home/mine.py", top=top)
+    write(tmp_path, home__often_txt="0.5", far__0_txt="0.4", far__1_txt="0.6", seldom_txt="1")
+    command = "match", "home/mine.py", "random", *OPTIONS
+    result = answer(railbird(*command, "--cluster", cluster.address, env={}))
+    assert (result["standings"], result["first_faults"]) == (
+        answer(railbird(*command))["standings"],
+        [],
+    )
+
+
+def test_a_file_too_large_to_send_must_be_on_every_machine(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(parcel, "MAX_PARCEL_BYTES", 1000)
+    write_bot(tmp_path, "pass", top="open('model.bin').read()")
+    write(tmp_path, model_bin="x" * 2000)
+    spec, sources = Spec({"format": "match", "bots": ["mine.py", "bob"]}), Sources()
+    packed = parcel.Parcel.of(spec, sources, first_worker(spec, RunLog(), sources))
+    packed.unpack(tmp_path / "there")
+    assert Path("model.bin").read_text() == "x" * 2000
+    write(tmp_path, model_bin="another")
+    with pytest.raises(InputError, match=r"model\.bin is not sent"):
+        packed.unpack(tmp_path / "elsewhere")
 
 
 def test_bad_bots_do_not_take_the_cluster_down(cluster, railbird, tmp_path):

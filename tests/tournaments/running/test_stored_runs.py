@@ -149,3 +149,31 @@ def test_other_deals_are_not_added_to_a_run_nor_blamed_on_a_bot(kept):
         with pytest.raises(tournaments.NotRepeatable, match="this Railbird plays differently"):
             use()
     assert (run / "run.sqlite").read_bytes() == stored
+
+
+def test_a_run_that_ends_while_it_is_read_is_all_in_its_one_file(tmp_path):
+    readers = []
+
+    def read(result):
+        if not readers:
+            readers.append(Store.open(result.run))
+            readers[0].progress()
+
+    run = tournaments.match("bob", "tag", games=9000, out=tmp_path / "run", watch=read)
+    assert (run.run / "run.sqlite-wal").exists()
+    (copy := tmp_path / "copy").mkdir()
+    shutil.copy(run.run / "run.sqlite", copy)
+    readers[0].close()
+    assert len(tournaments.outcomes(copy)) == 9000
+
+
+def test_a_run_in_a_folder_that_cannot_be_written_opens(tmp_path):
+    run = tournaments.match("bob", "station", games=20, out=tmp_path / "run").run
+    with closing(sqlite3.connect(run / "run.sqlite")) as database:
+        database.execute("PRAGMA journal_mode=WAL")  # as a reader at its end leaves it
+    (run / "run.sqlite-shm").symlink_to(tmp_path / "no" / "such")  # which stops even root
+    assert len(tournaments.outcomes(run)) == 20
+    (run / "run.sqlite-wal").write_bytes(b"games")
+    with pytest.raises(InputError, match="cannot be opened") as refusal:
+        tournaments.outcomes(run)
+    assert "damaged" not in str(refusal.value)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 import tournaments
-from tournaments.cli.app import CHECK_FAILED, STUDY
+from tournaments.cli.app import CHECK_FAILED, STUDY, hosting
 from tournaments.cli.arguments import RunFolder
 from tournaments.cli.flags import command
 from tournaments.options.declared import Option
@@ -35,6 +35,7 @@ def debug(
 
             debugger.post_mortem(error.__traceback__)
 
+    hosting.set()
     same = tournaments.debug(run, game, on_fault=show, unforced=unforced)
     kinds = f"{len(faults)} kind{'s' * (len(faults) > 1)} of fault" if faults else "no fault"
     print(f"Game {game} was played again, with {kinds}.")

@@ -11,7 +11,7 @@ from tournaments.cli.flags import JSON, command
 from tournaments.options import declared
 from tournaments.options.declared import Option
 
-_GAME = *declared.STAKES, declared.PREDICT_CASH
+_GAME = *declared.STAKES, declared.PREDICT_CASH, *declared.LIMITS
 
 
 @command(SOLVE, "predict alice nash --stack 15bb", *_GAME, declared.PREDICT_MAX_HANDS, JSON)

@@ -22,6 +22,7 @@ from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 MAX_FIELD = 100
+_UNFIT_SHARE = 0.1  # faults for each hand
 
 
 def read_field(options: Options) -> list[Entrant]:
@@ -138,6 +139,21 @@ class Contenders(Format):
 
     def role(self, bot: int) -> str:
         return "candidate"
+
+    def unfit(self, standings: list[Standing], hands: int) -> dict[int, str]:
+        """The bots that sat out or failed at many turns, each with words for that.
+
+        Such a bot checks or folds, which can beat bad play, so its score proves nothing.
+        """
+        found = {}
+        for bot, row in enumerate(standings):
+            kinds, own_hands = row.details["fault_kinds"], hands * self.seats_of[bot]
+            failures = row.faults - kinds.get("short raise", 0) - kinds.get("illegal check", 0)
+            if row.sat_out:
+                found[bot] = f"{row.bot} sat out"
+            elif failures and failures >= _UNFIT_SHARE * own_hands / len(self.groups):
+                found[bot] = f"{row.bot} had {failures:,} faults"
+        return found
 
     @property
     def difference_bounds(self) -> tuple[float, float]:

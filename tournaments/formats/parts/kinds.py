@@ -4,9 +4,9 @@ from tournaments.entrants.entrant import Entrant
 
 
 def kinds_of(entrants: list[Entrant]) -> list[int]:
-    """For each entrant, the first that has its class and arguments. This loads the bots."""
-    firsts: dict[tuple[type, str], int] = {}
+    """For each entrant, the first that has its class and arguments."""
+    firsts: dict[tuple[object, str], int] = {}
     return [
-        firsts.setdefault((type(entrant.bot), str(entrant.bot_name)), place)
-        for place, entrant in enumerate(entrants)
+        firsts.setdefault((it.handed_over and type(it.bot), str(it.bot_name)), place)
+        for place, it in enumerate(entrants)
     ]

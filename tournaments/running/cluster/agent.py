@@ -15,7 +15,8 @@ from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from tournaments.running import log as run_log
 from tournaments.running.batches import Played
-from tournaments.running.loading import load_bots
+from tournaments.running.errors import RunError
+from tournaments.running.loading import first_worker
 from tournaments.running.pool import LocalPool
 
 _IDLE_SECONDS = 60  # so that a coordinator that was killed leaves nothing here for long
@@ -32,17 +33,19 @@ def main(descriptor: int) -> None:
         root = Path(scratch).resolve()
         try:
             _serve(line, root)
-        except InputError as error:
-            line.recv_bytes()
+        except (InputError, RunError) as error:
+            if line.poll(1.0):  # the task that this answers
+                line.recv_bytes()
             line.send((Broken(str(error).replace(str(root), "")), ""))
 
 
 def _serve(line: Connection, root: Path) -> None:
-    spec = line.recv().unpack(root)
-    log = run_log.RunLog(root)
-    log.from_worker("loading", load_bots(spec))
+    spec, sources = line.recv().unpack(root)
+    log = run_log.RunLog()
+    first = first_worker(spec, log, sources)
+    log.open(root)
     with (
-        contextlib.closing(LocalPool(spec, log, 1)) as pool,
+        contextlib.closing(LocalPool(spec, log, sources, 1, first)) as pool,
         (root / run_log.FILE).open(encoding="utf-8", errors="replace") as logged,
     ):
         while line.poll(_IDLE_SECONDS):

@@ -1,13 +1,19 @@
 """A spec packed with its bots' files, for a machine that does not have them."""
 
+import ast
+import contextlib
 import dataclasses
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
 from evaluator.support.errors import InputError
-from tournaments.entrants import roster
+from tournaments.entrants.files import digest_of_file, is_library
+from tournaments.running.batches import Batch
+from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec
+from tournaments.running.worker import Worker
 
 MAX_PARCEL_BYTES = 100_000_000
 
@@ -16,28 +22,73 @@ MAX_PARCEL_BYTES = 100_000_000
 class Parcel:
     options: dict[str, Any]
     working_folder: Path
+    sources: dict[str, Digests]
     files: dict[Path, tuple[bytes, int]]  # each with its content and its permissions
+    too_large: dict[Path, str]  # each with its hash
 
     @classmethod
-    def of(cls, spec: Spec) -> Self:
-        paths = {file for entrant in spec.entrants for file in entrant.files}
-        paths = {path for path in paths if path.parent != roster.FOLDER}
-        if sum(path.stat().st_size for path in paths) > MAX_PARCEL_BYTES:
-            raise InputError(f"cluster: the bots' files exceed {MAX_PARCEL_BYTES:,} bytes.")
-        files = {path: (path.read_bytes(), path.stat().st_mode & 0o777) for path in paths}
-        return cls(spec.options, Path.cwd(), files)
+    def of(cls, spec: Spec, sources: Sources, worker: Worker) -> Self:
+        """The worker plays one game, to show which files the bots read in play, and is closed."""
+        with contextlib.closing(worker):
+            worker.ask(Batch(0, 0, 1, (0,) * len(spec.entrants)))
+        texts: dict[str, bytes] = {}
+        for entrant in spec.entrants:
+            texts |= entrant.files.sources
+            named = {it for each in entrant.files.sources.items() for it in _named_in(*each)}
+            sources.hear(
+                entrant.name, {file: digest_of_file(file) for file in named - texts.keys()}
+            )
+        known = sources.to_json(spec.entrants)
+        digests = {Path(file): it for each in known.values() for file, it in each.items()}
+        files, too_large, room = {}, {}, MAX_PARCEL_BYTES
+        for path in sorted(filter(Path.is_file, digests), key=lambda it: it.stat().st_size):
+            if (room := room - path.stat().st_size) < 0:
+                too_large[path] = digests[path]
+            else:
+                content = texts.get(str(path)) or path.read_bytes()
+                files[path] = content, path.stat().st_mode & 0o777
+        return cls(spec.options, Path.cwd(), known, files, too_large)
 
-    def unpack(self, root: Path) -> Spec:
+    def unpack(self, root: Path) -> tuple[Spec, Sources]:
         """Lay the files out under `root` as they lay at home, and work from there."""
 
-        def here(path: Path) -> Path:
-            return root / path.relative_to(path.anchor)
+        def here(path: str | Path) -> Path:
+            copy = root / Path(path).relative_to("/")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            return copy
 
         for path, (content, mode) in self.files.items():
-            here(path).parent.mkdir(parents=True, exist_ok=True)
             here(path).write_bytes(content)
             here(path).chmod(mode)
-        here(self.working_folder).mkdir(parents=True, exist_ok=True)
+        for path, digest in self.too_large.items():
+            if digest_of_file(path) != digest:
+                raise InputError(
+                    f"The bots' files exceed {MAX_PARCEL_BYTES:,} bytes, so {path} is not sent. "
+                    "Put a copy of it at that same path on every machine."
+                )
+            here(path).symlink_to(path)
+        here(self.working_folder).mkdir(exist_ok=True)
         os.chdir(here(self.working_folder))
         entrants = [each.moved(here) for each in Spec(self.options).entrants]
-        return Spec(self.options | {"bots": entrants})
+        # A bot that opens a file by its full path gets this machine's own, which must be the same.
+        known = {
+            name: digests | {str(here(file)): it for file, it in digests.items()}
+            for name, digests in self.sources.items()
+        }
+        return Spec(self.options | {"bots": entrants}), Sources(known)
+
+
+def _named_in(file: str, text: bytes) -> Iterator[str]:
+    """The files, beside this module or in the working folder, that a string in it names."""
+    with contextlib.suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(text)):
+            if (
+                isinstance(node, ast.Constant)
+                and isinstance(node.value, str)
+                and node.value[:1] != "/"
+            ):
+                for folder in (Path(file).parent, Path.cwd()):
+                    path = os.path.normpath(folder / node.value)
+                    inside = Path(path).is_relative_to(folder) and not is_library(path)
+                    if inside and os.path.isfile(path):  # noqa: PTH113
+                        yield path

@@ -4,10 +4,10 @@ import contextlib
 import logging
 import pickle
 import queue
+import sys
 import time
 import uuid
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 from evaluator.support.errors import InputError
@@ -17,7 +17,6 @@ from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
-from tournaments.running.spec import Spec
 
 _CONNECT_SECONDS = 4
 _DESERTED_SECONDS = 60  # how long a run waits for workers once it has lost them all
@@ -29,7 +28,12 @@ def check_cluster(address: str) -> None:
     with contextlib.closing(_connect(address)) as client:
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-            builds = client.run(_remote(None))
+            _check_pythons(client, address)
+            builds = client.run(*_call())
+        except InputError:
+            raise
+        except (ImportError, AttributeError):
+            raise InputError(f"cluster: a worker of {address} {_mismatch('none')}") from None
         except TimeoutError:
             raise InputError(
                 f"cluster: {address} has no workers. Start one with: dask worker {address}"
@@ -42,6 +46,19 @@ def check_cluster(address: str) -> None:
     for worker, theirs in builds.items():
         if theirs != relay.build():
             raise InputError(f"cluster: {worker} {_mismatch(theirs)}")
+
+
+def _check_pythons(client: Any, address: str) -> None:
+    """Dask's own messages need not pass between two Pythons, so this comes before any task."""
+    versions = client.get_versions(check=False)
+    places = {"the scheduler": versions["scheduler"], **versions["workers"]}
+    ours = "{}.{}".format(*sys.version_info)
+    for place, found in places.items():
+        if not (theirs := found["host"]["python"]).startswith(f"{ours}."):
+            raise InputError(
+                f"cluster: {place} of {address} runs Python {'.'.join(theirs.split('.')[:2])}, "
+                f"and this is Python {ours}. Use the same on every machine."
+            )
 
 
 def _mismatch(theirs: str) -> str:
@@ -63,33 +80,25 @@ def _connect(address: str) -> Any:
         raise InputError(f"cluster: cannot reach a Dask scheduler at {address}: {error}") from None
 
 
-def _remote(build: str | None) -> Callable[..., Any]:
-    """A function that is sent by value, since the scheduler need not have Railbird.
+def _call(name: str = "", *arguments: Any) -> tuple[Any, ...]:
+    """What Dask needs to run `relay.call` on a worker.
 
-    It calls a function of `relay` by name on a worker with this build, else says which it has.
+    It goes as text. The scheduler need not have Railbird, so a function would go as bytecode, and
+    that would crash a worker that has joined late with another Python.
     """
-
-    def call(name: str = "", *arguments: Any) -> Any:
-        try:
-            from tournaments.running.cluster import relay as theirs
-        except ImportError:
-            return "none"
-        return getattr(theirs, name)(*arguments) if theirs.build() == build else theirs.build()
-
-    return call
+    text = f"__import__({relay.__name__!r}, fromlist=['call']).call(*arguments)"
+    return eval, text, {"arguments": [relay.build(), name, *arguments]}
 
 
 class ClusterPool:
     """Dask itself plays a lost worker's tasks again. Workers may join and leave at any time."""
 
-    def __init__(self, spec: Spec, log: RunLog, address: str) -> None:
+    def __init__(self, parcel: Parcel, log: RunLog, address: str) -> None:
         self._log, self._address, self._run = log, address, uuid.uuid4().hex
-        self._call = _remote(relay.build())
-        parcel = pickle.dumps(Parcel.of(spec))
         self._client = _connect(address)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of a large task
-            self._parcel = self._client.submit(bytes, parcel, pure=False)
+            self._parcel = self._client.submit(bytes, pickle.dumps(parcel), pure=False)
         self._tasks: dict[Any, Any] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._counted, self._last_manned = 0, 0.0, time.monotonic()
@@ -97,14 +106,18 @@ class ClusterPool:
         self._count_threads()
 
     @property
+    def size(self) -> int:
+        return _IN_FLIGHT * self._threads
+
+    @property
     def room(self) -> int:
-        return _IN_FLIGHT * self._threads - len(self._tasks)
+        return self.size - len(self._tasks)
 
     def submit(self, task: Any) -> None:
         arguments = "relay", self._run, self._parcel, pickle.dumps(task)
         key = f"batch{task.number}-{uuid.uuid4().hex}"
         try:
-            future = self._client.submit(self._call, *arguments, key=key)
+            future = self._client.submit(*_call(*arguments), key=key)
         except Exception as error:
             raise self._scheduler_lost() from error
         self._tasks[future] = task
@@ -127,15 +140,15 @@ class ClusterPool:
         with contextlib.suppress(Exception):
             if self._client.status == "running":
                 self._client.cancel(list(self._tasks))
-                self._client.run(
-                    self._call, "stop", self._run, on_error="ignore", callback_timeout=1
-                )
+                self._client.run(*_call("stop", self._run), on_error="ignore", callback_timeout=1)
         with contextlib.suppress(Exception):
             self._client.close(timeout=1)
 
     def _reply(self, future: Any) -> Any:
         try:
             sent = future.result(timeout=_CONNECT_SECONDS)
+        except (ImportError, AttributeError):
+            return Broken(f"It {_mismatch('none')}")
         except Exception as error:
             return Lost(f"Dask gave {type(error).__name__}")
         if isinstance(sent, str):

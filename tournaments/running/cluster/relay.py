@@ -6,8 +6,11 @@ import hashlib
 import importlib.metadata
 import os
 import signal
+import sys
 import threading
+from collections.abc import Callable
 from multiprocessing.connection import Connection
+from typing import Any
 
 from evaluator.support.cache import OUR_PACKAGES, ROOT
 from harness.engine.faults import Strike
@@ -25,7 +28,14 @@ def build() -> str:
     for package in OUR_PACKAGES:
         for file in sorted((ROOT / package).rglob("*.py")):
             digest.update(file.read_text(encoding="utf-8").encode())
-    return f"{importlib.metadata.version('railbird')} ({digest.hexdigest()[:8]})"
+    python = "Python {}.{}".format(*sys.version_info)
+    return f"{importlib.metadata.version('railbird')} ({digest.hexdigest()[:8]}, {python})"
+
+
+def call(wanted: str, name: str, *arguments: Any) -> Any:
+    """The function here of that name, if this is the `wanted` build; else which build it is."""
+    functions: dict[str, Callable[..., Any]] = {"relay": relay, "stop": stop}
+    return functions[name](*arguments) if name and wanted == build() else build()
 
 
 def relay(run: str, parcel: bytes, task: bytes) -> bytes:

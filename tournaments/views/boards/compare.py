@@ -57,6 +57,8 @@ def _against_the_margin(test: Comparison, width: int) -> Text:
 
 def _verdict(result: Result) -> str:
     new, old, verdict, *_ = test = result.part(Comparison)
+    if test.withheld:
+        return f"No verdict, since {test.withheld}."
     if verdict == Verdict.UNDECIDED:
         more = "; resume the run with a greater length" if result.complete else " so far"
         return f"Verdict: undecided{more}."

@@ -59,6 +59,8 @@ def _confirmation(result: Result) -> Iterator[Text]:
     rivals = [lead.over for lead in winner.leads if lead.low <= 0]
     if winner.confirmed:
         yield Text("Confirmed: on fresh deals it beats every other setting.", "bold green")
+    elif winner.withheld:
+        yield Text(f"Not confirmed, since {winner.withheld}.", "bold red")
     else:
         more = f" and {len(rivals) - _MOST_NAMED} more" if len(rivals) > _MOST_NAMED else ""
         named = "; ".join(rivals[:_MOST_NAMED])

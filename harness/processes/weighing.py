@@ -1,0 +1,80 @@
+"""Inside a supervised child: finding out whose memory it is."""
+
+import collections
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+from numba.core import event
+
+from harness.engine.faults import Strike
+from harness.engine.table import Table
+from harness.processes.limits import check_memory
+
+
+def memory_in_use() -> int:
+    return int(psutil.Process().memory_info().rss)
+
+
+class CompilingIsFree(event.Listener):  # type: ignore[misc]
+    """What numba takes on while it compiles does not count against the memory limit."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._depth, self._counted = table, 0, 0
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1 and self._table.memory_floor:
+            self._counted = (memory_in_use() - self._table.memory_floor) or 1
+            self._table.memory_floor = 0
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0 and self._counted:
+            self._table.memory_floor, self._counted = memory_in_use() - self._counted, 0
+
+
+class Scales:
+    """Weighs the process around each call into a Python bot, for one batch.
+
+    When the limit is passed, the bot in whose calls most of it grew gets the strike, at its latest
+    call. If none has grown by much, the memory is from earlier batches, and nobody is blamed.
+    """
+
+    def __init__(self, table: Table, gigabytes: float, bots: int) -> None:
+        self._table, self._gigabytes = table, gigabytes
+        self._least = int(gigabytes * 1e9 / (2 * bots))
+        self._grown: collections.Counter[int] = collections.Counter()
+        self._latest: dict[int, tuple[int, int, int]] = {}
+        self._process = psutil.Process()
+        table.blame_above = self._memory() + self._least
+
+    def wrap(self, bot: int, function: Callable[[Any], int]) -> Callable[[Any], int]:
+        table = self._table
+
+        def weighed(argument: Any) -> int:
+            before = self._memory()
+            rivals = max((it for other, it in self._grown.items() if other != bot), default=0)
+            table.blame_above = before - self._grown[bot] + max(rivals, self._least)
+            self._latest[bot] = table.game, table.hand.hand_number, table.calls
+            floor, reply = table.memory_floor, function(argument)
+            after = self._memory()
+            self._grown[bot] += after - before - (table.memory_floor - floor)
+            table.blame_above = after + self._least  # for a compiled bot, which keeps nothing
+            self._blame(after)
+            return reply
+
+        return weighed
+
+    def _memory(self) -> int:
+        return int(self._process.memory_info().rss)
+
+    def _blame(self, memory: int) -> None:
+        table, [(heaviest, grown)] = self._table, self._grown.most_common(1)
+        if grown >= self._least:
+            try:
+                check_memory(memory - table.memory_floor, self._gigabytes, True)
+            except Strike:
+                table.called = heaviest
+                table.game, table.hand.hand_number, table.calls = self._latest[heaviest]
+                raise

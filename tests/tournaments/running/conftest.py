@@ -1,0 +1,10 @@
+import functools
+
+import pytest
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def either_way(request, railbird):
+    """The command, under each way of starting a worker."""
+    choose = f"import os; os.environ['RAILBIRD_START_METHOD'] = {request.param!r}"
+    return functools.partial(railbird, prelude=choose)

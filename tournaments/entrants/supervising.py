@@ -1,0 +1,153 @@
+"""Loading and asking bots in a supervised child, so that the limits hold and blame has an owner."""
+
+import contextlib
+import functools
+import os
+import sys
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, TypeVar, cast
+
+import psutil
+
+from evaluator.support.errors import InputError, printable
+from evaluator.support.records import new_record
+from harness.bot.pushfold import plays_from_table
+from harness.engine.table import Table
+from harness.processes.child import Broken, Parent
+from harness.processes.limits import Limits
+from harness.processes.supervisor import Lost, Supervisor, start_method
+from harness.seats.driver import Callback
+from harness.seats.lineup import Wrapper
+from tournaments.entrants.entrant import Entrant
+from tournaments.entrants.files import notice_files
+from tournaments.entrants.importing import refuse_while_importing
+from tournaments.entrants.scopes import Scope, activate, active, running_bots_files
+
+Answer = TypeVar("Answer")
+
+_PATIENCE = 0.2  # seconds for exit hooks
+
+
+def load_all(parent: Parent, entrants: Sequence[Entrant]) -> None:
+    if any(entrant.handed_over and entrant.is_users_python for entrant in entrants):
+        _reopen_files()
+    if any(entrant.is_users_python for entrant in entrants):
+        notice_files(running_bots_files)
+    for place, entrant in enumerate(entrants):
+        with contextlib.nullcontext() if entrant.is_built_in else parent.loading(place):
+            entrant.bot  # noqa: B018
+
+
+def _reopen_files() -> None:
+    """A fork shares its place in each open file with its siblings, which would move it."""
+    for file in psutil.Process().open_files():
+        if getattr(file, "mode", "") == "r":
+            with contextlib.suppress(OSError), open(file.path, "rb", 0) as own:  # noqa: PTH123
+                own.seek(file.position)
+                os.dup2(own.fileno(), file.fd, os.get_inheritable(file.fd))
+
+
+def loading_failure(lost: Lost, entrants: Sequence[Entrant], printed: str) -> InputError:
+    """For a child that was lost while it loaded a bot. `printed` is its output."""
+    assert lost.fault
+    hints = {
+        "time limit": " Raise time_limit, or put the slow part under `with off_the_clock():`.",
+        "memory": " Raise memory_limit.",
+    }
+    last = "\n".join(printed.strip().splitlines()[-12:])[-2000:]
+    return InputError(
+        f"{entrants[lost.fault.bot].name} failed while it was loading: {lost.cause}."
+        + hints.get(lost.kind, "")
+        + (f" Its output ends:\n{last}" if last else "")
+    )
+
+
+def in_own_scopes(entrants: Sequence[Entrant]) -> list[Wrapper]:
+    """For `Lineup.wrap_calls`. With one user's bot there is no need: its scope is left active."""
+    scopes = [entrant.scope for entrant in entrants]
+    if sum(scope is not None for scope in scopes) < 2:
+        activate(next(filter(None, scopes), None))
+        return []
+
+    def wrap(bot: int, function: Callback) -> Callback:
+        def call(argument: Any, scope: Scope | None = scopes[bot]) -> int:
+            activate(scope)
+            return function(argument)
+
+        return call if scopes[bot] else function
+
+    return [wrap]
+
+
+@contextlib.contextmanager
+def asked_directly(
+    entrants: Sequence[Entrant], table: Table, barred: Collection[int] = ()
+) -> Iterator[None]:
+    """In this block a solver's calls to the bots show on the table, and are timed as decisions are.
+
+    A `barred` bot has cost a process already, and fails without being asked.
+    """
+
+    def shown(method: Callable[..., Any], place: int) -> Callable[..., Any]:
+        @functools.wraps(method)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            if place in barred:
+                raise RuntimeError("it hung or crashed when it was asked")
+            activate(entrants[place].scope)
+            table.calls += 1
+            outer, table.called = table.called, place
+            try:
+                return method(*arguments, **keywords)
+            finally:
+                table.called = outer
+
+        return call
+
+    with contextlib.ExitStack() as patches:
+        for place, entrant in enumerate(entrants):
+            # A push/fold bot is asked as it is; any other, through new instances.
+            bot = entrant.bot
+            asked = plays_from_table(type(bot))
+            owner, names = (bot, ("shove_chance", "chart")) if asked else (type(bot), ("act",))
+            for name in () if entrant.is_built_in else names:
+                if callable(method := getattr(owner, name, None)):
+                    own = vars(owner).get(name)
+                    undo = (setattr, owner, name, own) if own else (delattr, owner, name)
+                    setattr(owner, name, shown(method, place))
+                    patches.callback(*undo)
+        yield
+
+
+def ask_apart(
+    question: Callable[..., Answer], entrants: Sequence[Entrant], limits: Limits
+) -> Answer | Lost:
+    """`question(*bots)`, put in a supervised child if there is a user's bot that it can load.
+
+    What the bots print there goes to standard error.
+    """
+    refuse_while_importing("a solver")
+    unreachable = start_method() != "fork" and any(it.handed_over for it in entrants)
+    if unreachable or all(entrant.is_built_in for entrant in entrants):
+        with active(None), asked_directly(entrants, new_record(Table)):
+            return question(*(entrant.bot for entrant in entrants))
+    on_output = lambda text: text and print(printable(text), file=sys.stderr)  # noqa: E731
+    child = Supervisor(
+        _answer, question, entrants, limits=limits, name="solver", on_output=on_output
+    )
+    try:
+        reply = next(child.messages())
+    finally:
+        child.close(time.monotonic() + _PATIENCE)
+    if isinstance(reply, Broken):
+        raise (reply.refusal or RuntimeError)(reply.account)
+    if isinstance(reply, Lost) and reply.loading:
+        raise loading_failure(reply, entrants, "")
+    return cast(Answer | Lost, reply)
+
+
+def _answer(parent: Parent, question: Callable[..., Any], entrants: Sequence[Entrant]) -> None:
+    load_all(parent, entrants)
+    parent.count_memory_from_now()
+    with asked_directly(entrants, parent.table):
+        parent.send(question(*(entrant.bot for entrant in entrants)))
