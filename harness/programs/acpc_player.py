@@ -20,8 +20,13 @@ _OUR_SEAT = 0  # so that each opponent keeps a seat and an id while the button g
 def play_match(
     bot: StandaloneBot, game: GameDefinition, dealer: io.BufferedIOBase
 ) -> Iterator[int]:
-    """Play until the dealer hangs up, and give the chips won in each hand."""
+    """Play until the dealer hangs up, and give the chips won in each hand.
+
+    The protocol never says how long a match is. So a dealer that hangs up between hands has
+    finished, and one that does so within a hand raises ConnectionAbortedError.
+    """
     _send(dealer, acpc.VERSION)
+    within_a_hand = False
     while received := dealer.readline(MAX_LINE_BYTES):
         if received.startswith(acpc.COMMENTS) or not received.strip():
             continue
@@ -29,15 +34,20 @@ def play_match(
         try:
             referee = _replayed(MatchState.read(line), game)
         except InputError as error:
+            if not received.endswith(b"\n") and len(received) < MAX_LINE_BYTES:
+                raise ConnectionAbortedError("the dealer hung up within a line") from None
             raise InputError(
                 f"The dealer sent {line[:200]!r}: {str(error).rstrip('.')}. Is it dealing the game "
                 "of this game file?"
             ) from None
+        within_a_hand = not referee.over
         if referee.over:
             bot.hand_ended(referee.public)
             yield HandResult._of(referee.public, Extras(iter(()))).won
         elif referee.spot.seat == _OUR_SEAT:
             _send(dealer, f"{line}:{action_text(*bot.decide(referee.public), referee.spot)}")
+    if within_a_hand:
+        raise ConnectionAbortedError("the dealer hung up within a hand")
 
 
 def _send(dealer: io.BufferedIOBase, line: str) -> None:

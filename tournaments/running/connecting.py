@@ -27,7 +27,7 @@ class DealerMatch:
     """How a match on a dealer went."""
 
     seed: int
-    complete: bool  # the dealer hung up in good order, after at least one hand
+    complete: bool  # the dealer hung up between hands, after at least one
     interrupted: bool  # by Ctrl-C
     hands: int
     chips: int

@@ -212,6 +212,8 @@ def dealer(script):
             for direction, line in script:
                 if direction == "TO":
                     connection.sendall(f"{line}\r\n".encode())
+                elif direction == "PART":
+                    connection.sendall(line.encode())
                 else:
                     heard.append(client.readline().decode())
 
@@ -272,6 +274,25 @@ def test_a_dealer_that_deals_nothing_leaves_the_match_incomplete():
     with dealer([]) as (port, _):
         match = connect("bob", "127.0.0.1", port, game="small.game")
     assert json.loads(json.dumps(match.to_json(), allow_nan=False))["complete"] is False
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        [("TO", "MATCHSTATE:0:1::KcKd|")],
+        [("TO", "MATCHSTATE:0:1::KcKd|"), ("TO", "MATCHSTATE:0:1:c:KcKd|"), ("FROM", "")],
+        [("PART", "MATCHSTATE:0:1::Kc")],
+    ],
+    ids=["at the rival's turn", "after our answer", "within a line"],
+)
+def test_a_dealer_that_aborts_cuts_the_match_short(railbird, last):
+    Path("small.game").write_text(GameDefinition(2, 200, 1, 2).definition)
+    first = [("TO", "MATCHSTATE:1:0::|AcAd"), ("FROM", ""), ("TO", "MATCHSTATE:1:0:r200f:|AcAd")]
+    with dealer([*first, *last]) as (port, _):
+        done = railbird("connect", "bob", "127.0.0.1", port, "--game", "small.game", "--json")
+    match = json.loads(done.stdout)
+    assert (done.returncode, match["complete"], match["hands"], match["chips"]) == (1, False, 1, 2)
+    assert "cut short" in done.stderr
 
 
 def test_a_port_with_no_dealer_is_bad_input():
