@@ -12,6 +12,7 @@ from typing import Self
 from evaluator.cards import cards_text, parse_cards
 from evaluator.support.errors import InputError
 from evaluator.support.reading import read_text
+from evaluator.support.versions import version_in_force
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
 from harness.rules.actions import FOLD, RAISE, Action
@@ -23,6 +24,9 @@ MAX_STACK = 2**31 - 1
 
 _BOARD_BY_STREET = (slice(0, 3), slice(3, 4), slice(4, 5))
 _CARD = "[2-9TJQKA][cdhs]"
+# As the dealer's readAction: the first letter decides, a raise needs a size, and the rest is unread.
+_ACTION = re.compile(r"(?P<fold>f)|(?P<call>[ck])|[rb]\s*(?P<to>[+-]?\d{1,18})", re.I | re.ASCII)
+_ACTION_IN_VERSION_1 = re.compile(r"(?:(?P<fold>f)|(?P<call>c)|r(?P<to>-?\d{1,18}))\Z")
 _STATE = re.compile(
     r"MATCHSTATE:(\d):(\d{1,10}):((?:[fc/]|r\d{1,10})*):"
     rf"((?:{_CARD}|\|)*)((?:{_CARD}|/)*)"
@@ -142,9 +146,12 @@ def action_text(kind: int, amount: int, spot: Spot) -> str:
 
 
 def read_action(text: str, spot: Spot) -> Action | None:
-    if raised := re.fullmatch(r"r(-?\d{1,18})", text):
-        return spot.raise_to(int(raised[1]) - _earlier_streets(spot))
-    return spot.call() if text == "c" else spot.fold() if text == "f" else None
+    action = (_ACTION if version_in_force() > 1 else _ACTION_IN_VERSION_1).match(text)
+    if action is None:
+        return None
+    if action["to"]:
+        return spot.raise_to(int(action["to"]) - _earlier_streets(spot))
+    return spot.call() if action["call"] else spot.fold()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pytest
 import tournaments
 from evaluator import parse_cards
 from evaluator.support.errors import InputError
+from evaluator.support.versions import under_version
 from harness import Bot
 from harness.engine.games import play_cash_hand
 from harness.engine.play import clear_seats, enter
@@ -130,6 +131,40 @@ def test_a_client_s_fault_costs_one_decision(answer, kind):
     won, faults = play_deals([other, button], ["AcAd|KcKd"] * 2)
     assert faults == {(1, kind): 1}
     assert won == [-100 if kind == "short raise" else 50, -100]
+
+
+def first_action(answer):
+    """What the big blind is told that the button did, and the faults."""
+    asked = "MATCHSTATE:1:0::|KcKd"
+    folds = [f"MATCHSTATE:0:0:{betting}:AcAd|" for betting in ("c", "r300")]
+    other = replayer("other", {it: f"{it}:r20000" for it in folds})
+    later = [f"MATCHSTATE:1:0:{betting}r20000:|KcKd" for betting in ("c", "r300")]
+    button = replayer("button", {asked: f"{asked}:{answer}"} | {it: f"{it}:f" for it in later})
+    _, faults = play_deals([other, button], ["AcAd|KcKd"])
+    return Path("other.log").read_text().split()[1].split(":")[3], faults
+
+
+@pytest.mark.parametrize(
+    ("answers", "played"),
+    [
+        (["k", "C", "K", "call", "c100"], "c"),
+        (["b300", "r300.0", "R300", "B 300", "r+300"], "r300"),
+        (["F", "fold"], "f"),
+    ],
+)
+def test_a_client_s_action_is_read_as_the_dealer_reads_it(answers, played):
+    assert [first_action(answer) for answer in answers] == [(played, {})] * len(answers)
+
+
+@pytest.mark.parametrize("answer", ["r", "raise 300", "300"])
+def test_what_the_dealer_cannot_read_is_a_fault(answer):
+    assert first_action(answer) == ("f", {(1, "no action"): 1})
+
+
+def test_version_1_of_play_reads_only_the_protocol_s_own_spelling():
+    with under_version(1):
+        assert first_action("r300") == ("r300", {})
+        assert first_action("k") == first_action("r300.0") == ("f", {(1, "no action"): 1})
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,32 @@
+"""The version of play that is in force, for text whose reading has changed since version 1.
+
+Version 2 takes a share in front of a range as its label, and an ACPC client's actions as the
+dealer does. A run loads and plays its bots under the version that it stores.
+"""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+LATEST_VERSION = 2
+# In the environment, it reaches a bot's threads and the processes that it starts.
+VERSION_VARIABLE = "RAILBIRD_PLAY_VERSION"
+
+
+def version_in_force() -> int:
+    given = os.environ.get(VERSION_VARIABLE, "")
+    return int(given) if given.isdecimal() else LATEST_VERSION
+
+
+@contextlib.contextmanager
+def under_version(version: int) -> Iterator[None]:
+    """For the whole process, so a generator must leave the block before it yields."""
+    before = os.environ.get(VERSION_VARIABLE)
+    os.environ[VERSION_VARIABLE] = str(version)
+    try:
+        yield
+    finally:
+        if before is None:
+            os.environ.pop(VERSION_VARIABLE, None)
+        else:
+            os.environ[VERSION_VARIABLE] = before
