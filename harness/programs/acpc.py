@@ -24,7 +24,7 @@ MAX_STACK = 2**31 - 1
 
 _BOARD_BY_STREET = (slice(0, 3), slice(3, 4), slice(4, 5))
 _CARD = "[2-9TJQKA][cdhs]"
-# As the dealer's readAction: the first letter decides, a raise needs a size, and the rest is unread.
+# As in the dealer's readAction: the first letter decides, a raise has a size, the rest is unread.
 _ACTION = re.compile(r"(?P<fold>f)|(?P<call>[ck])|[rb]\s*(?P<to>[+-]?\d{1,18})", re.I | re.ASCII)
 _ACTION_IN_VERSION_1 = re.compile(r"(?:(?P<fold>f)|(?P<call>c)|r(?P<to>-?\d{1,18}))\Z")
 _STATE = re.compile(

@@ -85,11 +85,32 @@ def opinion(hand):
         return "odd chips"
     if hand.big_blind and hand.seats[hand.big_blind_seat].blind < hand.big_blind:
         return "short big blind"
+    if _same_but_for_equal_blinds(hand):
+        return "equal blinds heads-up"
     return "raise that nobody can cover" if _has_uncovered_raise(hand) else None
 
 
+def _our_stacks(hand, scale=1):
+    return Judge().rule_on(transcribe(Section("", 1, phh_text(hand)).fields()), scale).stacks
+
+
 def _same_but_for_odd_chips(hand):
-    ours = Judge().rule_on(transcribe(Section("", 1, phh_text(hand)).fields()), FINE).stacks
+    return pokerkit_stacks(phh_text(_cut_fine(hand))) == _our_stacks(hand, FINE)
+
+
+def _same_but_for_equal_blinds(hand):
+    """pokerkit opens after the last of the largest blinds, which is then the button's.
+
+    With a sliver off the small blind it must agree.
+    """
+    if len(hand.seats) > 2 or not 0 < hand.small_blind == hand.big_blind:
+        return False
+    fine = _cut_fine(hand)
+    unequal = dataclasses.replace(fine, small_blind=fine.small_blind - 1)
+    return pokerkit_stacks(phh_text(unequal)) == _our_stacks(unequal)
+
+
+def _cut_fine(hand):
     seats = {
         number: dataclasses.replace(
             seat,
@@ -101,10 +122,7 @@ def _same_but_for_odd_chips(hand):
     }
     turns = [turn._replace(amount=turn.amount * FINE) for turn in hand.turns]
     stakes = {name: getattr(hand, name) * FINE for name in ("small_blind", "big_blind", "ante")}
-    return (
-        pokerkit_stacks(phh_text(dataclasses.replace(hand, seats=seats, turns=turns, **stakes)))
-        == ours
-    )
+    return dataclasses.replace(hand, seats=seats, turns=turns, **stakes)
 
 
 def _has_uncovered_raise(hand):

@@ -241,6 +241,17 @@ def test_exported_hands_verify_read_back_and_replay_in_pokerkit(tmp_path):
     assert opinions["same"] > 970
 
 
+def test_heads_up_with_equal_blinds_the_button_acts_first_unlike_in_pokerkit(tmp_path):
+    run = tournaments.cash("random", "tag", blinds="2/2", hands=60, seed=1, out=tmp_path).run
+    found = list(tournaments.hands(run))
+    assert all(hand.turns[0].seat == hand.button for hand in found)
+    export(run, tmp_path / "equal.phhs")
+    assert verify(tmp_path / "equal.phhs").agree == 60
+    opinions = collections.Counter(map(opinion, found))
+    assert opinions.keys() <= {"same", "equal blinds heads-up"}
+    assert opinions["equal blinds heads-up"] > 30
+
+
 def test_notes_and_faults_go_through_phh(run, every, tmp_path):
     export(run, tmp_path / "all.phhs")
     assert list(read_phh(tmp_path / "all.phhs")) == every
