@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evaluator.support.errors import InputError
-from evaluator.support.reading import MAX_FILE_BYTES, fold_key, read_text
+from evaluator.support.reading import MAX_FILE_BYTES, fold_key, load_toml, read_text
 
 MAX_HAND_CHARACTERS = MAX_FILE_BYTES
 
@@ -55,12 +55,12 @@ class Section(NamedTuple):
     def _any_toml(self) -> dict[str, Any]:
         for text in self.text, _FENCE.sub("", self.text).translate(_PASTED):
             try:
-                document = tomllib.loads(text + "\n", parse_float=Decimal)
+                document = load_toml(text + "\n", Decimal)
             except tomllib.TOMLDecodeError as error:
                 cause = re.sub(r"(?<=line )\d+", self._line_in_file, str(error))
                 cause = cause.replace("at end of document", f"in the hand from line {self.line}")
-            except (ValueError, RecursionError, ArithmeticError):
-                cause = "a value is too long or nested too deeply"
+            except InputError as error:
+                raise Unreadable(str(error)) from None
             else:
                 fields = {
                     key if key[:1] == "_" else fold_key(key): document[key] for key in document
@@ -88,7 +88,7 @@ def _field(line: str) -> tuple[str, Any]:
             end = -1
         if end == len(text):
             return key, value
-    return key, tomllib.loads(line, parse_float=Decimal)[key]
+    return key, load_toml(line, Decimal)[key]
 
 
 _known_field = functools.lru_cache(maxsize=512)(_field)

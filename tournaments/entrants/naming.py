@@ -13,17 +13,18 @@ from evaluator.support.reading import parse_count
 
 MAX_ENTRIES = 10_000
 MAX_NAME_LENGTH = 50_000
+MAX_SOURCE_LENGTH = 1_000
 _LONGEST_ARGUMENT = 10_000
+_LONGEST_SHOWN = 200
 _NOT_STORED = re.compile(r"'<(\w+) at 0x\w+, not stored>'")
 
-_PARTS = re.compile(
-    r"""(?:(?P<label>[^=()"'/\\]+?)\s*=\s*)?
-    (?P<named>
-        (?P<source>[^"']+?\.py|/.+?\.py|[^()"']+?)\s*
-        (?:::\s*(?P<class_name>\w+)\s*)?
-        (?P<arguments>\(.*\))?
-    )
-    (?:\s*@\s*(?P<entries>[^()/\\@]*?(?<!\.py)))?""",
+# No part is matched twice, so the time grows with the length of the name.
+_LABEL = re.compile(r"""([^=()"'/\\]++)=""")
+_ENTRIES = re.compile(r"(?:(?!\.py)[^()/\\])*+", re.IGNORECASE)
+_NAMED = re.compile(
+    r"""(?P<source>[^"']+?\.py|/.+?\.py|[^()"']+?)(?<!\s)\s*+
+    (?:::\s*+(?P<class_name>\w++)\s*+)?
+    (?P<arguments>\(.*+(?<=\)))?""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _SHELL_HINT = """Quote the whole name for the shell, as in 'caller(range="77+")'."""
@@ -71,18 +72,39 @@ def parse_name(text: str) -> tuple[str, BotName, int]:
     """(what the standings call it, which bot it is, how many entries it has)."""
     if len(text) > MAX_NAME_LENGTH:
         raise InputError(f"A bot's name may be at most {MAX_NAME_LENGTH:,} characters long.")
-    parts = _PARTS.fullmatch(text.strip())
+    label, parts, count = _split(text.strip())
     if parts is None or "\0" in text:
         raise InputError(
-            f"Cannot read the bot {text!r}. A name looks like alice, mine.py, "
+            f"Cannot read the bot {_shown(text)}. A name looks like alice, mine.py, "
             f"mine.py::Careful(threshold=0.7) or tag@8. {_SHELL_HINT}"
         )
+    if len(parts["source"]) > MAX_SOURCE_LENGTH:
+        raise InputError(
+            f"Cannot read the bot {_shown(text)}. The name of a bot, its file or its module may be "
+            f"at most {MAX_SOURCE_LENGTH:,} characters long."
+        )
     entries = 1
-    if parts["entries"] is not None:
-        entries = parse_count(parts["entries"], f"entries of {text!r}", low=1, high=MAX_ENTRIES)
+    if count is not None:
+        entries = parse_count(count, f"entries of {_shown(text)}", low=1, high=MAX_ENTRIES)
     arguments = _literals(parts["arguments"] or "()", text)
-    name = BotName(parts["source"].strip(), parts["class_name"] or "", *arguments)
-    return parts["label"] or parts["named"].strip(), name, entries
+    name = BotName(parts["source"], parts["class_name"] or "", *arguments)
+    return label or parts[0], name, entries
+
+
+def _split(text: str) -> tuple[str, re.Match[str] | None, str | None]:
+    """The label, the parts of the bot's own name, and what follows its @."""
+    found = _LABEL.match(text)
+    labelled = [(found[1].rstrip(), text[found.end() :].lstrip())] if found else []
+    for label, rest in [*labelled, ("", text)]:
+        named, _, count = rest.rpartition("@")
+        counted = named and _ENTRIES.fullmatch(count)
+        if parts := _NAMED.fullmatch(named.rstrip() if counted else rest):
+            return label, parts, count if counted else None
+    return "", None, None
+
+
+def _shown(text: str) -> str:
+    return repr(text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}...")
 
 
 def _literals(arguments: str, text: str) -> tuple[tuple[Any, ...], dict[str, Any]]:
@@ -93,9 +115,11 @@ def _literals(arguments: str, text: str) -> tuple[tuple[Any, ...], dict[str, Any
         keywords = {given.arg or "": ast.literal_eval(given.value) for given in call.keywords}
         if "" in keywords or len(keywords) < len(call.keywords):
             raise ValueError
-        return tuple(map(ast.literal_eval, call.args)), keywords
+        positional = tuple(map(ast.literal_eval, call.args))
+        repr((positional, keywords))  # a run stores them as text, which a huge number cannot be
+        return positional, keywords
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise InputError(
-            f"Cannot read the arguments of {text!r}. Each is given once, as a literal: a number, "
-            f"True, False, text in quotes, or a list of those. {_SHELL_HINT}"
+            f"Cannot read the arguments of {_shown(text)}. Each is given once, as a literal: "
+            f"a number, True, False, text in quotes, or a list of those. {_SHELL_HINT}"
         ) from None

@@ -1,6 +1,12 @@
 """Input as people write it: every reader gives a value, or an InputError that names the cause."""
 
-from evaluator.support.reading.files import MAX_FILE_BYTES, fold_key, read_text, read_toml
+from evaluator.support.reading.files import (
+    MAX_FILE_BYTES,
+    fold_key,
+    load_toml,
+    read_text,
+    read_toml,
+)
 from evaluator.support.reading.numbers import (
     MAX_CHIPS,
     MAX_COUNT,
@@ -17,6 +23,7 @@ __all__ = [
     "MAX_FILE_BYTES",
     "Row",
     "fold_key",
+    "load_toml",
     "parse_blinds",
     "parse_chips",
     "parse_count",

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading.numbers import decimal_marks
 
 MAX_FILE_BYTES = 16 * 2**20
+MAX_KEY_PARTS = 16
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = (
@@ -21,6 +23,14 @@ _BYTE_ORDER_MARKS = (
 )
 _ASSIGNMENT = re.compile(r"(?P<key>\s*[\w.-]+\s*=\s*)(?P<value>[^#]*)(?:#.*)?")
 _MAX_MENDED_LINES = 200
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|""?(?!"))*+"{0,5}'
+    r"|'''(?:[^']|''?(?!'))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?|#[^\n]*",
+    re.DOTALL,
+)
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
 
 
 def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_FILE_BYTES) -> str:
@@ -63,6 +73,19 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     return folded
 
 
+def load_toml(text: str, parse_float: Callable[[str], Any]) -> dict[str, Any]:
+    """Raises TOMLDecodeError, or an InputError that holds a clause about what is too large."""
+    # tomllib's time and memory grow as the square of a dotted key's parts.
+    if text.count(".") >= MAX_KEY_PARTS and _LONG_KEY.search(_STRING_OR_COMMENT.sub("_", text)):
+        raise InputError(f"a dotted key has more than the limit of {MAX_KEY_PARTS} parts")
+    try:
+        return tomllib.loads(text, parse_float=parse_float)
+    except tomllib.TOMLDecodeError:
+        raise
+    except (RecursionError, ValueError, ArithmeticError):
+        raise InputError("a value is too long or nested too deeply") from None
+
+
 def fold_key(key: str) -> str:
     """A key or column name in lower case, with '_' for its spaces and hyphens."""
     return re.sub(r"[\s_-]+", "_", key.strip().casefold())
@@ -95,7 +118,7 @@ def _parse_toml(lines: list[str], path: str | os.PathLike[str]) -> dict[str, Any
     mended = list(lines)
     for _ in range(_MAX_MENDED_LINES):
         try:
-            return tomllib.loads("\n".join(mended) + "\n", parse_float=_float_or_text)
+            return load_toml("\n".join(mended) + "\n", _float_or_text)
         except tomllib.TOMLDecodeError as error:
             place = re.search(r" \(at line (\d+), column \d+\)", str(error))
             if place is None or int(place[1]) > len(lines):
@@ -109,8 +132,8 @@ def _parse_toml(lines: list[str], path: str | os.PathLike[str]) -> dict[str, Any
             raise InputError(
                 f"{path}, line {index + 1}: cannot read `{line[:60]}` ({cause}).{_advice(line)}"
             ) from None
-        except (RecursionError, ValueError):
-            raise InputError(f"{path} has a value that is too long or nested too deeply.") from None
+        except InputError as error:
+            raise InputError(f"{path}: {error}.") from None
     raise InputError(f'{path} has too many unquoted amounts. Write them in quotes, like "100k".')
 
 

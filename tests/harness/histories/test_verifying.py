@@ -178,6 +178,8 @@ def test_an_illegal_action_is_named_with_its_reason(saved, actions, why):
         (ALL_IN.replace("finishing_stacks", "finishing_stack"), "mean 'finishing_stacks'", True),
         (ALL_IN.replace("min_bet = 10\n", ""), "no min_bet", True),
         (ALL_IN.replace("min_bet = 10", "min_bet = ten"), "line 4", True),
+        pytest.param(ALL_IN + "a." * 10_000 + "a = 1\n", "limit of 16", True, id="dotted key"),
+        pytest.param(ALL_IN + f"_a = {{{'a.' * 10_000}a = 1}}", "limit of 16", True, id="inline"),
         (ALL_IN + "min_bet = 20\n", "overwrite", True),
         (ALL_IN.replace("100, 100]", "200]"), "2 amounts for 3 players", True),
     ],

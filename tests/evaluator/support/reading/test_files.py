@@ -91,3 +91,17 @@ def test_any_file_gives_a_value_or_our_error(saved, content):
         assert "\r" not in read_text(saved(content))
     with suppress(InputError):
         assert isinstance(read_toml(saved(content)), dict)
+
+
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "[[{}]]", "x = {{ {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a.", "'a b'.", '"a\\"#" . ', "a.\xa0"])
+def test_a_key_of_very_many_parts_is_refused_before_it_is_parsed(saved, line, part):
+    with pytest.raises(InputError, match="dotted key has more than the limit of 16 parts"):
+        read_toml(saved(line.format(part * 10_000 + "a")))
+
+
+def test_dots_in_text_and_comments_are_no_key(saved):
+    dots = "a." * 40
+    text = f'a = \'{dots}\' # {dots}\nb = """\n"{dots}""""\nc = [{"0.5, " * 40}]\n{"d." * 15}d = 1'
+    spec = read_toml(saved(text))
+    assert (spec["a"], spec["b"], spec["c"]) == (dots, f'"{dots}"', [0.5] * 40)
