@@ -16,8 +16,10 @@ DECK = 52
 CLASSES = 169
 MAX_CARDS_TEXT = 1_000
 
-# Besides suit symbols: the marks that pasted text carries unseen, and dashes of any length.
-_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤–—−", "cdhscdhs---", "\ufe0e\ufe0f\ufeff\u200b")
+# Suit symbols, typeset and full-width punctuation, and marks that pasted text carries unseen.
+_PLAIN = str.maketrans(
+    "♣♦♥♠♧♢♡♤‐‑–—−‘’“”，；：", "cdhscdhs-----''\"\",;:", "\ufe0e\ufe0f\ufeff\u200b\u2060\xad"
+)
 _BETWEEN_CARDS = re.compile(r"""[\s,;/|\[\](){}'"-]+""")
 
 
@@ -93,14 +95,17 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def parse_cards(text: str) -> tuple[int, ...]:
-    """Read 'AhKd', 'ah kd', '10h, 9h' or 'A♥K♦'. No card may appear twice."""
+def parse_cards(text: str | Iterable[int | str]) -> tuple[int, ...]:
+    """Read 'AhKd', 'ah kd', '10h, 9h', 'A♥K♦' or, suit first, 'HA DK'. No card may appear twice."""
+    if not isinstance(text, str):
+        return as_cards(text)
     if len(text) > MAX_CARDS_TEXT:
         raise InputError(f"A list of cards may be at most {MAX_CARDS_TEXT:,} characters long.")
     cards = []
     for word in _BETWEEN_CARDS.split(plain(text)):
-        for name in re.findall(r"(?:10|.).?", word):
-            card = _CARD_BY_NAME.get(name.replace("10", "t"))
+        order = -1 if re.match("[cdhs][^cdhs]", word) else 1
+        for name in re.findall(r"(?:10|.)(?:10|.)?", word):
+            card = _CARD_BY_NAME.get(name.replace("10", "t")[::order])
             if card is None:
                 where = "" if name == plain(text) else f" in {quoted(text)}"
                 raise InputError(

@@ -1,7 +1,7 @@
 """A range: the hands that a player may hold, each with a weight from 0 to 1."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
@@ -25,10 +25,12 @@ class Range:
     """Read from notation such as `77+,AJs+,KQo:0.5,AhKh` or `15%`. Immutable and hashable.
 
     `weights` follows `evaluator.cards.COMBINATIONS`. `notes` has a sentence for each token that
-    other tools read differently. A range may hold nothing, which is written `none`.
+    could have been read another way. A range may hold nothing, which is written `none`.
     """
 
-    def __init__(self, text: "str | Range") -> None:
+    def __init__(self, text: "str | Range | Sequence[str]") -> None:
+        if isinstance(text, list | tuple) and all(isinstance(it, str) for it in text):
+            text = ", ".join(text)
         if not isinstance(text, str | Range):
             raise InputError(f"A range is text such as '77+,AJs+', not {text!r}.")
         weights, notes = read_range(text) if isinstance(text, str) else (text.weights, text.notes)

@@ -39,6 +39,9 @@ def test_a_card_is_four_times_its_rank_plus_its_suit():
         "\ufeff[Ah Td 2c]",
         "['Ah', 'Td', '2c']",
         "Ah\u00a0Td-2c",
+        "HA DT C2",
+        "♥A♦10♣2",
+        "[‘HA’, ‘D10’, ‘C2’]",
     ],
 )
 def test_cards_as_people_write_them(text):
@@ -50,6 +53,7 @@ def test_cards_as_people_write_them(text):
     [
         ("AhKx", "'Kx' in 'AhKx' is not a card"),
         ("AhK", "'K' in 'AhK' is not a card"),
+        ("AhhK", "'Hk' in 'AhhK' is not a card"),
         ("1h", "'1h' is not a card"),
         ("Ah ah", "Ah is used twice"),
         ("Ah " * 400, "at most 1,000 characters"),

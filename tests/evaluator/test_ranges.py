@@ -70,7 +70,7 @@ def test_ranges_as_people_write_them(text):
     ("text", "cause"),
     [
         (" , ", "empty"),
-        ("AA,AXs", "'Axs'"),
+        ("AA,AZs", "'Azs'"),
         ("AAs", "'AAs'.*neither suited nor offsuit"),
         ("AhAh", "'AhAh'.*Ah is used twice"),
         ("AhKhQh", "two cards, not 3"),

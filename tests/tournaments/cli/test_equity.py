@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -33,3 +34,13 @@ def test_bad_input_exits_2(railbird):
     assert (done.returncode, done.stdout) == (2, "")
     assert "[bold]zz" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("share", "row", "note"),
+    [("13.7%", r"182 +42\.3", "taken as a label"), ("13%", r"226 +39\.3", "list alone has 182")],
+)
+def test_the_output_shows_how_a_share_before_a_list_was_read(railbird, share, row, note):
+    done = railbird("equity", f"{share}, 22+ A9s+ A5s AJo+ K9s+ KQo QTs+ JTs T9s", "AhKh")
+    assert re.search(row, done.stdout)
+    assert note in " ".join(done.stderr.split())
