@@ -2,6 +2,7 @@
 
 import functools
 import os
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,7 +65,7 @@ class Hands:
         if name in self.names:
             return self.names.index(name)
         for index, known in enumerate(self.names):
-            if known.casefold() == name.casefold():
+            if _as_seen(known) == _as_seen(name):
                 return index
         raise InputError(f"No hand in the list is named '{name}'.{suggestion(name, self.names)}")
 
@@ -73,6 +74,12 @@ class Hands:
         chances = np.zeros(len(self.names))
         chances[[self.index(name.strip()) for name in names.split(",")]] = 1
         return chances
+
+
+def _as_seen(name: str) -> str:
+    """Names that differ only in case, spacing, invisible marks or how an accent is encoded."""
+    shown = (it for it in unicodedata.normalize("NFKC", name) if unicodedata.category(it) != "Cf")
+    return " ".join("".join(shown).casefold().split())
 
 
 @functools.cache
