@@ -16,7 +16,7 @@ from tournaments.formats.games.mtt.rounds import play_round, register, start
 from tournaments.formats.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.formats.parts.kinds import kinds_of
 from tournaments.options import declared
-from tournaments.options.payouts import Finishes, read_payouts
+from tournaments.options.payouts import Finishes, payouts_text, read_payouts
 from tournaments.options.reading import Options
 from tournaments.predicting.refusals import Attempts
 from tournaments.results.parts import Estimate
@@ -101,6 +101,7 @@ class Mtt(Format):
         self.conditions = Conditions.read(options, size)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
         self.payouts = read_payouts(options, size)
+        self._has_own_payouts = isinstance(options.resolved[declared.PAYOUTS.name], list)
         self.outcome = [("place", np.uint16, (size,)), ("rounds", np.uint32), ("capped", bool)]
         shares = np.pad(self.payouts, (0, size - len(self.payouts)))
         self._measures = {
@@ -183,7 +184,8 @@ class Mtt(Format):
 
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
-        return capped + super().notes(totals, predictions)
+        payouts = [f"Payouts: {payouts_text(self.payouts)}."] * self._has_own_payouts
+        return payouts + capped + super().notes(totals, predictions)
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
         games = totals["wins 0"].count

@@ -2,20 +2,19 @@
 
 import math
 import os
-import re
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evaluator.support.errors import InputError, suggestion
-from evaluator.support.reading import fold_key, parse_number, read_table
+from evaluator.support.errors import InputError
+from evaluator.support.reading import fold_key
 from tournaments.options import declared
+from tournaments.options.prizes import prizes_in, read_prize_table, read_prizes
 from tournaments.options.reading import Options
-from tournaments.options.structures import is_written_out
+from tournaments.options.structures import is_written_out, table_file
 
 USUAL, WINNER_TAKES_ALL = NAMES = "usual", "winner-takes-all"
 
@@ -29,7 +28,7 @@ _PERCENT_UP_TO = {
     50: (29, 18, 13, 10, 8, 7, 6, 5, 4),
 }
 _PERCENT_PAID = 15
-_ROUNDING = 2e-4  # lets 33.33 three times pass for the whole pool
+_PLACES_SHOWN = 9
 
 
 def usual_payouts(entrants: int) -> list[float]:
@@ -57,6 +56,16 @@ def read_payouts(options: Options, entrants: int) -> list[float]:
     return [amount / total for amount in given]
 
 
+def payouts_text(shares: Sequence[float]) -> str:
+    """The shares of the first places and of the last."""
+    percents = [f"{100 * share:.4g}%" for share in shares]
+    if len(percents) <= _PLACES_SHOWN + 1:
+        return ", ".join(percents)
+    return (
+        f"{', '.join(percents[:_PLACES_SHOWN])}, down to {percents[-1]} for place {len(shares):,}"
+    )
+
+
 class Finishes:
     """Each entry's place in some tournaments, a row for each. Places 1, 2, 2, 4 hold a tie."""
 
@@ -78,45 +87,9 @@ def _name_or_amounts(given: Any, folder: Path) -> str | list[float]:
     if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in NAMES:
         return name
     if isinstance(given, str) and is_written_out(given):
-        # A comma is a decimal mark where something else parts the places.
-        given = re.split(r"[/;]" if re.search("[/;]", given) else r",|\s+(?=[\d.])", given)
-        given = [part for part in given if part.strip()]
+        return prizes_in(given)
     if isinstance(given, str | os.PathLike):
-        amounts = _from_file(given, folder)
-    else:
-        parts = given if isinstance(given, list | tuple | np.ndarray) else [given]
-        amounts = [parse_number(it, f"payouts: place {place}") for place, it in enumerate(parts, 1)]
-    _check(amounts)
-    return [amount for amount in amounts if amount]
-
-
-def _from_file(name: Any, folder: Path) -> list[float]:
-    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user)
-    if not path.suffix and not path.exists():
-        raise InputError(
-            f"payouts must be {', '.join(NAMES)}, percentages such as 50/30/20, or a CSV file, "
-            f"not '{name}'.{suggestion(str(name), NAMES)}"
-        )
-    amounts: list[float] = []
-    for row in read_table(path, ("share",), ("place",)):
-        # A place is written as 3, 3rd or #3, and a run of places that each get the share as 4-6.
-        place = re.sub(r"[.,]0{1,2}\b|,", "", row["place"])  # a spreadsheet may write 3.0
-        ends = [int(it) for it in re.findall(r"\d{1,5}", place)]
-        due = len(amounts) + 1
-        if row["place"] and not (len(ends) in (1, 2) and due == ends[0] <= ends[-1]):
-            raise InputError(f"{row.where('payouts')}: expected place {due}, not '{row['place']}'.")
-        amounts += [row.number("share")] * (ends[-1] - due + 1 if ends else 1)
-    return amounts
-
-
-def _check(amounts: Sequence[float]) -> None:
-    """They are percentages, or fractions of 1."""
-    if any(amount < 0 for amount in amounts):
-        raise InputError("payouts cannot be negative.")
-    total = sum(amounts)
-    if not any(math.isclose(total, whole, rel_tol=_ROUNDING) for whole in (1, 100)):
-        percent = 100 * total if total < 2 else total
-        raise InputError(f"payouts add up to {percent:g}%, and must add up to 100%.")
-    for place, (higher, lower) in enumerate(pairwise(amounts), 2):
-        if lower > higher:
-            raise InputError(f"payouts: place {place} gets more than place {place - 1}.")
+        forms = "percentages such as 50/30/20"
+        return read_prize_table(table_file("payouts", given, folder, NAMES, forms))
+    parts = given.tolist() if isinstance(given, np.ndarray) else given
+    return read_prizes(parts if isinstance(parts, list | tuple) else [parts])

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.support.errors import InputError, suggestion
-from evaluator.support.reading import MAX_CHIPS, fold_key, parse_count, read_table
+from evaluator.support.reading import MAX_CHIPS, fold_key, parse_count, without_currency
 from harness.rules.stakes import Stakes
 from tournaments.options import declared
 from tournaments.options.declared import Option
+from tournaments.options.levels import WrittenLevels, levels_in, read_blind_table, with_slashes
 from tournaments.options.reading import MAX_CHIPS_IN_PLAY, Options
 
 MAX_LEVEL_HANDS = 10**9
 MAX_LEVELS = 1000
+_LEVELS_SHOWN = 3
 
 
 class Level(NamedTuple):
@@ -90,7 +92,14 @@ class Structure:
         if not self.rises:
             return str(self.first)
         pace = "hand" if self.level_hands == 1 else f"{self.level_hands:,} hands"
-        return f"{self.first} rising every {pace}"
+        if any(self.listed == _named(name, self.big_blind_ante) for name in NAMED):
+            return f"{self.first} rising every {pace}"
+        first = ", ".join(map(str, self.listed[:_LEVELS_SHOWN]))
+        more = len(self.listed) - _LEVELS_SHOWN
+        text = f"blinds {first}{f' and {more:,} more,' * (more > 0)} rising every {pace}"
+        if not any(level.ante for level in self.listed):
+            return text
+        return f"{text}, {'the big blind antes' if self.big_blind_ante else 'everyone antes'}"
 
 
 def read_structure(options: Options, option: Option = declared.STRUCTURE) -> Structure:
@@ -108,73 +117,76 @@ def read_structure(options: Options, option: Option = declared.STRUCTURE) -> Str
     elif fixed:
         raise InputError("ante goes with fixed blinds. A structure's level has its own: 50/100/10.")
 
-    big_blind_ante = options.flag(declared.BIG_BLIND_ANTE)
-    rows = options.read(
-        option,
-        lambda given: [list(level) for level in _levels(given, options.folder, big_blind_ante)],
-    )
-    level_hands = options.count(declared.LEVEL_HANDS, high=MAX_LEVEL_HANDS)
-    return Structure(tuple(Level(*row) for row in rows), level_hands, big_blind_ante, rises=True)
-
-
-def _levels(given: Any, folder: Path, big_blind_ante: bool) -> Sequence[Level]:
-    if isinstance(given, str) and (named := NAMED.get(fold_key(given).replace("_", "-"))):
-        if big_blind_ante:  # by custom, it is the size of the big blind
-            named = tuple(it._replace(ante=it.big_blind) if it.ante else it for it in named)
-        levels = list(named)
-    else:
-        levels = []
-        for where, parts in _rows(given, folder):
-            levels.append(_level(parts, where))
-            if len(levels) > 1 and _falls(*levels[-2:]):
-                raise InputError(f"{where} falls, from {levels[-2]} to {levels[-1]}.")
-    if not 0 < len(levels) <= MAX_LEVELS:
-        raise InputError(f"structure needs 1 to {MAX_LEVELS:,} levels, not {len(levels):,}.")
+    given = options.read(option, lambda it: _name_or_levels(it, options.folder))
+    by_heading = isinstance(given, WrittenLevels) and given.big_blind_ante
+    big_blind_ante = options.flag(declared.BIG_BLIND_ANTE.but(default=by_heading))
+    if by_heading and not big_blind_ante:
+        raise InputError("The structure's table has a big-blind ante, but big_blind_ante is false.")
+    levels = _named(given, big_blind_ante) if isinstance(given, str) else _checked(given.levels)
     if big_blind_ante and not (levels[0].big_blind and any(level.ante for level in levels)):
         raise InputError("big_blind_ante needs a structure with big blinds and antes.")
-    return levels
-
-
-def _rows(given: Any, folder: Path) -> Iterator[tuple[str, Any]]:
-    """Each level as it was written, after its name in a message."""
-    if isinstance(given, str) and is_written_out(given):
-        # A comma inside an amount, as in 500/1,000, does not end a level.
-        text = re.sub(r"\s*/\s*", "/", given)
-        ends = r"[;\s]+|,(?!\d{3}(?:[,;\s]|$))(?!0\d\d)"
-        given = [level.strip(",") for level in re.split(ends, text) if level.strip(",")]
-    if isinstance(given, str | os.PathLike):
-        path = folder / os.path.expanduser(given)  # noqa: PTH111 (Path's raises for an unknown user)
-        if not path.suffix and not path.exists():
-            raise InputError(
-                f"structure must be {', '.join(NAMED)}, levels such as 10/20,15/30/5, or a CSV "
-                f"file, not '{given}'.{suggestion(str(given), NAMED)}"
-            )
-        for row in read_table(path, ("small_blind", "big_blind"), ("ante", "level")):
-            if any("break" in cell.lower() for cell in row.values()):
-                continue
-            ante = row.count("ante") if row["ante"].strip("-–") else 0
-            yield (
-                row.where("the structure"),
-                (row.count("small_blind"), row.count("big_blind"), ante),
-            )
-    elif isinstance(given, list | tuple | np.ndarray):
-        for number, level in enumerate(given, 1):
-            yield f"structure: level {number}", level
-    else:
-        raise InputError(f"structure must be a name, a list of levels or a file, not {given!r}.")
+    options.resolved[option.name] = [list(level) for level in levels]
+    level_hands = options.count(declared.LEVEL_HANDS, high=MAX_LEVEL_HANDS)
+    return Structure(levels, level_hands, big_blind_ante, rises=True)
 
 
 def is_written_out(text: str) -> bool:
     """Whether an option's text is the amounts themselves, and not a name or a file's."""
-    return not re.match(r"\s*([^\d\s.+-]|\.\D)|.*\.[a-zA-Z]{2,}\s*$", text)
+    return not re.match(r"\s*+([^\d\s.+$€£-]|\.\D)|.*\.[a-zA-Z]{2,}\s*$", text)
+
+
+def table_file(option: str, given: Any, folder: Path, names: Collection[str], forms: str) -> Path:
+    """The file that an option names, unless it is more likely a misspelling of one of `names`."""
+    path: Path = folder / os.path.expanduser(given)  # noqa: PTH111 (Path's raises for a bad user)
+    if not path.suffix and not os.path.exists(path):  # noqa: PTH110 (likewise, for a long name)
+        name = str(given)[:60]
+        raise InputError(
+            f"{option} must be {', '.join(names)}, {forms}, or a CSV file, "
+            f"not '{name}'.{suggestion(name, names)}"
+        )
+    return path
+
+
+def _name_or_levels(given: Any, folder: Path) -> str | WrittenLevels:
+    if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in NAMED:
+        return name
+    if isinstance(given, str) and is_written_out(given):
+        given = levels_in(given)
+    if isinstance(given, str | os.PathLike):
+        forms = "levels such as 10/20,15/30/5"
+        return read_blind_table(table_file("structure", given, folder, NAMED, forms))
+    given = given.tolist() if isinstance(given, np.ndarray) else given
+    if not isinstance(given, list | tuple):
+        raise InputError(f"structure must be a name, a list of levels or a file, not {given!r}.")
+    return WrittenLevels([(f"structure: level {n}", level) for n, level in enumerate(given, 1)])
+
+
+def _named(name: str, big_blind_ante: bool) -> tuple[Level, ...]:
+    """By custom, a big-blind ante is the size of the big blind."""
+    return tuple(
+        it._replace(ante=it.big_blind) if it.ante and big_blind_ante else it for it in NAMED[name]
+    )
+
+
+def _checked(written: list[tuple[str, Any]]) -> tuple[Level, ...]:
+    if not 0 < len(written) <= MAX_LEVELS:
+        raise InputError(f"structure needs 1 to {MAX_LEVELS:,} levels, not {len(written):,}.")
+    levels: list[Level] = []
+    for where, parts in written:
+        levels.append(_level(parts, where))
+        if len(levels) > 1 and _falls(*levels[-2:]):
+            raise InputError(f"{where} falls, from {levels[-2]} to {levels[-1]}.")
+    return tuple(levels)
 
 
 def _level(given: Any, where: str) -> Level:
-    parts = given.split("/") if isinstance(given, str) else given
+    parts = given
+    if isinstance(given, str):
+        parts = list(map(without_currency, with_slashes(given).split("/")))
     if isinstance(parts, dict) and parts.keys() - {"ante"} == {"small_blind", "big_blind"}:
         parts = Level(**parts)
     if not isinstance(parts, list | tuple | np.ndarray) or len(parts) not in (2, 3):
-        raise InputError(f"{where} must be small/big or small/big/ante, not {given!r}.")
+        raise InputError(f"{where} must be small/big or small/big/ante, not {given!r:.60}.")
     level = Level(*(parse_count(chips, where, high=MAX_CHIPS) for chips in parts))
     try:
         Stakes(*level)

@@ -7,6 +7,7 @@ from evaluator.support.reading.files import (
     read_text,
     read_toml,
 )
+from evaluator.support.reading.headings import Columns
 from evaluator.support.reading.numbers import (
     MAX_CHIPS,
     MAX_COUNT,
@@ -14,6 +15,9 @@ from evaluator.support.reading.numbers import (
     parse_chips,
     parse_count,
     parse_number,
+    settled_mark,
+    thousands_reading,
+    without_currency,
 )
 from evaluator.support.reading.tables import Row, read_table
 
@@ -21,6 +25,7 @@ __all__ = [
     "MAX_CHIPS",
     "MAX_COUNT",
     "MAX_FILE_BYTES",
+    "Columns",
     "Row",
     "fold_key",
     "load_toml",
@@ -31,4 +36,7 @@ __all__ = [
     "read_table",
     "read_text",
     "read_toml",
+    "settled_mark",
+    "thousands_reading",
+    "without_currency",
 ]

@@ -4,6 +4,7 @@ import math
 import numbers
 import re
 import unicodedata
+from collections.abc import Iterable
 from fractions import Fraction
 
 from evaluator.support.errors import InputError
@@ -25,6 +26,8 @@ _NUMBER = re.compile(
 )
 # Digits whose one mark may group thousands or start the decimals.
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_CURRENCY = r"(?:(?:us|[acr])?\$|[€£¥₹]|usd|eur|gbp|cad|aud|chf)"
+_MONEY = re.compile(rf"{_CURRENCY} ?(.*?)(?: ?{_CURRENCY}|[.,]-)?|(.*?)(?:[.,]-)? ?{_CURRENCY}")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
 
 
@@ -96,6 +99,26 @@ def decimal_marks(text: str) -> set[str]:
     """The decimal marks ('.', ',') under which `text` is a number."""
     match = _NUMBER.fullmatch(_tidy(text)) if len(text) <= _MAX_LENGTH else None
     return {mark for mark in ".," if match and _digits(match["digits"], mark) is not None}
+
+
+def settled_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark, if some of these amounts can have only one and none only the other."""
+    clues = [decimal_marks(without_currency(text)) for text in set(texts)]
+    marks = [mark for mark in ".," if {mark} in clues]
+    return marks[0] if len(marks) == 1 else None
+
+
+def thousands_reading(text: str) -> str | None:
+    """For 1.500 or 1,500, the decimal mark under which it is a thousand and more."""
+    if not _EITHER_WAY.fullmatch(text):
+        return None
+    return "," if "." in text else "."
+
+
+def without_currency(text: str) -> str:
+    """The number in '$1,500' or '1.500 €'. Any other text comes back as it is."""
+    money = _MONEY.fullmatch(_tidy(text)) if len(text) <= _MAX_LENGTH else None
+    return (money and (money[1] or money[2])) or text
 
 
 def _exact(value: object, name: str, decimal_mark: str | None) -> Fraction:

@@ -1,4 +1,4 @@
-"""CSV tables as spreadsheets save them."""
+"""Tables as spreadsheets save them, or as they are copied from a page."""
 
 import csv
 import io
@@ -10,14 +10,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from evaluator.support.errors import InputError, suggestion
+from evaluator.support.errors import InputError
 from evaluator.support.reading.files import fold_key, read_text
-from evaluator.support.reading.numbers import MAX_COUNT, decimal_marks, parse_count, parse_number
+from evaluator.support.reading.headings import Columns
+from evaluator.support.reading.numbers import (
+    MAX_COUNT,
+    decimal_marks,
+    parse_count,
+    parse_number,
+    settled_mark,
+    thousands_reading,
+    without_currency,
+)
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
-_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
-_TOTALS = ("total", "totals", "grand_total", "sum")
+_TOTAL = re.compile(r"(?:(?:grand_)?totals?(?:_[a-z]+){0,2}|sum|prize_?pool):*")
+_CUT_NUMBER = re.compile(r"(?:[$€£]?\d+,0\d\d|[$€£]\d{1,3},\d{3})(?:\.\d\d)?")
 # A comment or a pasted code fence. '#1' is a place and '#DIV/0!' a spreadsheet's error.
 _COMMENT = re.compile(r"#[ #](?!\d+$)|#[a-z]|```")
 
@@ -35,6 +44,8 @@ class Row(Mapping[str, str]):
     cells: dict[str, str]
     decimal_mark: str | None = None
     delimiter: str = ","
+    given: frozenset[str] = frozenset()  # the columns that the table has
+    text: str = ""  # all of its cells, skipped ones too
 
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
@@ -44,6 +55,10 @@ class Row(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    @property
+    def is_labelled_total(self) -> bool:
+        return any(_TOTAL.fullmatch(fold_key(cell)) for cell in self.values())
 
     def where(self, column: str) -> str:
         """The cell's name in a message."""
@@ -55,10 +70,9 @@ class Row(Mapping[str, str]):
 
     def count(self, column: str, *, low: int = 0, high: int = MAX_COUNT) -> int:
         """The cell as a whole number from `low` to `high`."""
-        text, mark = self[column], self.decimal_mark
+        text = without_currency(self[column])
         # A count has no decimals, so 1.500 is never one and a half.
-        if mark is None and self.delimiter == ";" and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-            mark = ","
+        mark = self.decimal_mark or (thousands_reading(text) if self.delimiter == ";" else None)
         return parse_count(text, self.where(column), low=low, high=high, decimal_mark=mark)
 
     def _mark(self, column: str) -> str | None:
@@ -74,7 +88,7 @@ class Row(Mapping[str, str]):
 
 
 def read_table(
-    path: str | os.PathLike[str], columns: Sequence[str], optional: Sequence[str] = ()
+    path: str | os.PathLike[str], columns: Sequence[str] | Columns, optional: Sequence[str] = ()
 ) -> list[Row]:
     """The rows under the header that has all of `columns`, and any of `optional`.
 
@@ -83,25 +97,30 @@ def read_table(
     would otherwise be lost.
     """
     text = read_text(path)
-    known = {_fold_heading(column): column for column in (*columns, *optional)}
+    known = columns if isinstance(columns, Columns) else Columns(columns, optional)
     delimiter, header_line, header = _find_header(text, path, known)
-    names = _column_names(header, f"{path}, line {header_line}", known, columns)
+    names = known.names_in(header, f"{path}, line {header_line}")
+    headings = list(map(known.meaning, header))
     found = []
     for line, cells in _records(text, path, delimiter):
-        if line > header_line and cells != header:
+        repeats = cells == header or (len(cells) == len(header) and _means(known, cells, headings))
+        if line > header_line and not repeats:
             _check_cells(cells, header, delimiter, f"{path}, line {line}")
-            row = dict.fromkeys(known.values(), "")
+            row = dict.fromkeys(known.names, "")
             for position, cell in enumerate(cells):
                 if position in names:
-                    row[names[position]] = f"{cell}%" if _is_share(header[position], cell) else cell
-            found.append((line, row))
+                    row[names[position]] = _with_unit(cell, header[position])
+            found.append((line, row, " ".join(filter(None, cells))))
     if not found:
         raise InputError(f"{path} has no rows under its header.")
-    clues = [decimal_marks(cell) for cell in {cell for _, row in found for cell in row.values()}]
-    marks = [mark for mark in ".," if {mark} in clues]
-    mark = marks[0] if len(marks) == 1 else None
-    rows = [Row(str(path), line, row, mark, delimiter) for line, row in found]
-    return rows[:-1] if _ends_in_totals(rows) else rows
+    mark = settled_mark(cell for _, row, _ in found for cell in row.values())
+    given = frozenset(names.values())
+    rows = [Row(str(path), line, row, mark, delimiter, given, whole) for line, row, whole in found]
+    return rows[:-1] if not known.keeps_total and _ends_in_totals(rows) else rows
+
+
+def _means(known: Columns, cells: list[str], headings: list[str | None]) -> bool:
+    return all(known.meaning(it) == meant for it, meant in zip(cells, headings, strict=True))
 
 
 def _check_cells(cells: list[str], header: list[str], delimiter: str, place: str) -> None:
@@ -109,7 +128,7 @@ def _check_cells(cells: list[str], header: list[str], delimiter: str, place: str
     advice = " Put a value that has a comma in quotes." if delimiter == "," else ""
     for position, cell in enumerate(cells):
         before = cells[position - 1] if position and delimiter == "," else ""
-        if before.isdigit() and re.fullmatch(r"0\d\d", cell):
+        if _CUT_NUMBER.fullmatch(f"{before},{cell}"):
             raise InputError(f"{place}: '{before[:40]},{cell}' is read as two cells.{advice}")
         if cell and not any(header[position : position + 1]):
             raise InputError(f"{place}: '{cell[:40]}' is under no column.{advice}")
@@ -118,7 +137,7 @@ def _check_cells(cells: list[str], header: list[str], delimiter: str, place: str
 def _ends_in_totals(rows: list[Row]) -> bool:
     """Whether the last row is labelled as a total, and is one in some column."""
     *body, last = rows
-    if body and any(fold_key(cell).rstrip(":") in _TOTALS for cell in last.values()):
+    if body and last.is_labelled_total:
         for column in last:
             with suppress(InputError):
                 added = sum(row.number(column) for row in body if row[column])
@@ -136,6 +155,8 @@ def _records(
     try:
         for record in reader:
             cells = [cell.strip().strip("\ufeff\u200b") for cell in record]
+            if delimiter == "|":
+                cells = _from_markdown(cells)
             if any(cells) and not _COMMENT.match(cells[0]):
                 yield line, cells
             line = reader.line_num + 1
@@ -143,50 +164,29 @@ def _records(
         raise InputError(f"{path}, line {line}: {error}. Is a quote left open?") from None
 
 
+def _from_markdown(cells: list[str]) -> list[str]:
+    """Without the rule under the header, and without the marks of bold type."""
+    if not "".join(cells).strip("-:"):
+        return []
+    return [cell[2:-2] if cell[:2] == cell[-2:] == "**" else cell for cell in cells]
+
+
 def _find_header(
-    text: str, path: str | os.PathLike[str], known: Mapping[str, str]
+    text: str, path: str | os.PathLike[str], known: Columns
 ) -> tuple[str, int, list[str]]:
-    """The delimiter, line and cells of the early record that names the most known columns."""
+    """The delimiter, line and cells of the early record that is most like a header."""
     best, most = None, (0.0, 0)
     for delimiter in _DELIMITERS:
         for line, cells in islice(_records(text, path, delimiter), _MAX_TITLE_ROWS):
-            headings = {_fold_heading(cell[:100]) for cell in cells[:100]}
-            exact = len(headings & known.keys())
-            near = sum(bool(suggestion(heading, known)) for heading in headings - known.keys())
-            score = (exact + near / 2, len(cells))
+            score = (known.likeness(cells), len(cells))
             if score[0] and score > most:
                 best, most = (delimiter, line, cells), score
     if best is None:
-        raise InputError(f"{path} needs a header row with the columns {', '.join(known.values())}.")
+        raise InputError(f"{path} needs a header row with the columns {', '.join(known.names)}.")
     return best
 
 
-def _column_names(
-    header: list[str], place: str, known: Mapping[str, str], required: Sequence[str]
-) -> dict[int, str]:
-    names: dict[int, str] = {}
-    listing = f" The columns are {', '.join(known.values())}."
-    for position, cell in enumerate(header):
-        name = known.get(_fold_heading(cell))
-        if not cell or (name is None and fold_key(cell) in _NOTES):
-            continue
-        if name is None:
-            advice = suggestion(fold_key(cell[:100]), known.values()) or listing
-            raise InputError(f"{place}: unknown column '{cell[:40]}'.{advice}")
-        if name in names.values():
-            raise InputError(f"{place}: the column '{name}' appears twice.")
-        names[position] = name
-    for name in required:
-        if name not in names.values():
-            raise InputError(f"{place}: the column '{name}' is missing.{listing}")
-    return names
-
-
-def _fold_heading(heading: str) -> str:
-    """'Big Blind', 'BigBlind' and 'big_blind' are one heading, as are 'Share (%)' and 'share'."""
-    return re.sub(r"\(%\)|[%_]", "", fold_key(heading))
-
-
-def _is_share(heading: str, cell: str) -> bool:
-    """Whether the cell is a number whose percent sign stands in the heading."""
-    return "%" in heading and "%" not in cell and bool(decimal_marks(cell))
+def _with_unit(cell: str, heading: str) -> str:
+    """A number takes the percent or currency sign that stands in its heading."""
+    unit = next((sign for sign in "%$€£" if sign in heading), "")
+    return cell + unit if unit and "%" not in cell and decimal_marks(cell) else cell

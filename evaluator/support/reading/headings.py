@@ -1,0 +1,73 @@
+"""The columns of a kind of table, and the headings that people give them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from evaluator.support.errors import InputError, suggestion
+from evaluator.support.reading.files import fold_key
+
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
+_SKIPPED = ""
+_LONGEST = 100
+# What a heading may add about its unit: 'Share (%)', 'Prize ($)' or 'Duration (min)'.
+_UNIT = re.compile(r"\((?:%|[$€£]|usd|eur|gbp|chips|min(?:ute)?s?\.?)\)|[%$€£_.:]")
+
+
+class Columns:
+    """`spellings` has other headings for a column, and `skipped` those that may be passed over.
+
+    With `keeps_total`, a closing row of totals is left for the caller to check.
+    """
+
+    def __init__(
+        self,
+        required: Sequence[str],
+        optional: Sequence[str] = (),
+        *,
+        spellings: Mapping[str, Iterable[str]] | None = None,
+        skipped: Iterable[str] = (),
+        keeps_total: bool = False,
+    ) -> None:
+        self.required, self.names, self.keeps_total = required, (*required, *optional), keeps_total
+        self._own = {_fold(name): name for name in self.names}
+        others = {_SKIPPED: (*_NOTES, *skipped), **(spellings or {})}
+        self._meanings = {_fold(it): name for name in others for it in others[name]} | self._own
+
+    def meaning(self, heading: str) -> str | None:
+        """The column's name, '' for one that is skipped, or None for an unknown heading."""
+        return self._meanings.get(_fold(heading)) if heading else _SKIPPED
+
+    def likeness(self, cells: Sequence[str]) -> float:
+        """How much a record is like a header. Our own names count most, and near misses least."""
+        score = 0.0
+        for heading in {_fold(cell) for cell in cells[:_LONGEST]}:
+            if heading in self._own:
+                score += 1
+            elif self._meanings.get(heading):
+                score += 0.75
+            elif suggestion(heading, self._own):
+                score += 0.5
+        return score
+
+    def names_in(self, header: Sequence[str], place: str) -> dict[int, str]:
+        """The name of each column that is read, by its position."""
+        names: dict[int, str] = {}
+        listing = f" The columns are {', '.join(self.names)}."
+        for position, cell in enumerate(header):
+            name = self.meaning(cell)
+            if name is None:
+                advice = suggestion(fold_key(cell[:_LONGEST]), self.names) or listing
+                raise InputError(f"{place}: unknown column '{cell[:40]}'.{advice}")
+            if name in names.values():
+                raise InputError(f"{place}: the column '{name}' appears twice.")
+            if name:
+                names[position] = name
+        for name in self.required:
+            if name not in names.values():
+                raise InputError(f"{place}: the column '{name}' is missing.{listing}")
+        return names
+
+
+def _fold(heading: str) -> str:
+    """'Big Blind', 'BigBlind' and 'big_blind' are one heading, as are 'Share (%)' and 'share'."""
+    return _UNIT.sub("", fold_key(heading[:_LONGEST])) or heading.strip("() ")

@@ -1,0 +1,194 @@
+"""Prizes as people write them: percentages, fractions, money or a ratio, in a line or a table."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.errors import InputError
+from evaluator.support.reading import (
+    Columns,
+    Row,
+    parse_number,
+    read_table,
+    settled_mark,
+    thousands_reading,
+    without_currency,
+)
+
+_COLUMNS = Columns(
+    (),
+    ("share", "prize", "place"),
+    spellings={
+        "share": (
+            *("%", "percent", "percentage", "pct", "shares", "% of pool", "% of prize pool"),
+            *("share of pool", "share of prize pool", "percent of prize pool", "prize share"),
+            *("payout percent", "payout percentage", "prize percentage"),
+        ),
+        "prize": (
+            *("prizes", "prize money", "prize amount", "payout", "payouts", "amount", "award"),
+            *("winnings", "money", "cash", "$"),
+        ),
+        "place": (
+            *("places", "place finished", "place paid", "finish", "finishing place", "placing"),
+            *("position", "finishing position", "finish position", "pos", "rank", "#"),
+        ),
+    },
+    skipped=("player", "name", "country"),
+    keeps_total=True,
+)
+_FRACTION = re.compile(r"(\d{1,9})/(\d{1,9})")
+_BETWEEN_PLACES = r"[/;]|(?<=[\d%])(?:[-–:]| [-–:] )(?=[$€£]?\d)"
+_BEFORE_AN_AMOUNT = r"(?:(?<![$€£])|(?<=\d.)) (?=[$€£]?[\d.])"
+_ROUNDING = 2e-4  # of the pool; a longer list of rounded shares may be further off,
+_MOST_ROUNDING = 0.5  # up to so many percentage points
+_LARGEST_RATIO = 20  # bare amounts that add up to more may be percentages with a slip in them
+
+
+def prizes_in(text: str) -> list[float]:
+    """From a line such as 50/30/20, 1/3,1/3,1/3 or $500, $300, $200."""
+    text = " ".join(text.split())
+    listed = re.findall(r"[^,; ]+", text)
+    if len(listed) > 1 and _fraction(listed[0]):
+        return read_prizes(listed)
+    # A comma is part of an amount where something else parts the places.
+    if re.search(_BETWEEN_PLACES, text):
+        return read_prizes(_parts(_BETWEEN_PLACES, text))
+    at_every_comma = _parts(f",|{_BEFORE_AN_AMOUNT}", text)
+    at_spaces = _parts(rf",(?!\d)|{_BEFORE_AN_AMOUNT}", text)
+    if len(at_spaces) in (1, len(at_every_comma)):
+        return read_prizes(at_every_comma)
+    readings, refusals = [], []
+    for parts in at_every_comma, at_spaces:
+        try:
+            readings.append(read_prizes(parts))
+        except InputError as refusal:
+            refusals.append(refusal)
+    # Percentages that add up are never doubted: 50,30 20 is not 50.3 and 20.
+    if len(readings) == 2 and not math.isclose(sum(readings[0]), 100, rel_tol=_ROUNDING):
+        raise InputError(
+            f"payouts may be {'/'.join(at_every_comma)[:60]} or {'/'.join(at_spaces)[:60]}. "
+            "Part the places with slashes."
+        )
+    if not readings:
+        raise refusals[-1]
+    return readings[0]
+
+
+def read_prizes(parts: Sequence[Any]) -> list[float]:
+    """Amounts that add up to about 1 or 100, and so read back as they are."""
+    mark = settled_mark(it for it in parts if isinstance(it, str))
+    amounts = [_amount(it, f"payouts: place {place}", mark) for place, it in enumerate(parts, 1)]
+    return _checked(amounts, [it for it in parts if isinstance(it, str)])
+
+
+def read_prize_table(path: Path) -> list[float]:
+    rows = read_table(path, _COLUMNS)
+    column = next((it for it in ("share", "prize") if it in rows[0].given), None)
+    if column is None:
+        raise InputError(f"{path} needs a column share or prize.")
+    total = rows.pop() if len(rows) > 1 and rows[-1].is_labelled_total else None
+    amounts: list[float] = []
+    for row in rows:
+        amounts += [_cell(row, column)] * _places(row, len(amounts) + 1)
+    if (
+        total
+        and total[column]
+        and not math.isclose(_cell(total, column), sum(amounts), rel_tol=0.01)
+    ):
+        raise InputError(
+            f"{total.where('the total')} is {total[column]}, but the places add up to "
+            f"{sum(amounts):,.10g}. A run of places such as 4-6 gives what each of them gets."
+        )
+    return _checked(amounts, [row[column] for row in rows])
+
+
+def _parts(between: str, text: str) -> list[str]:
+    return [part.strip() for part in re.split(between, text) if part.strip()]
+
+
+def _places(row: Row, due: int) -> int:
+    """A place is written as 3, 3rd or #3, and a run of places that each get the prize as 4-6."""
+    place = re.sub(r"[.,]0{1,2}\b|,", "", row["place"])  # a spreadsheet may write 3.0
+    ends = [int(it) for it in re.findall(r"\d{1,5}", place)]
+    if row["place"] and not (len(ends) in (1, 2) and due == ends[0] <= ends[-1]):
+        raise InputError(
+            f"{row.where('payouts')}: expected place {due}, not '{row['place'][:40]}'."
+        )
+    return ends[-1] - due + 1 if ends else 1
+
+
+def _cell(row: Row, column: str) -> float:
+    text = row[column].removesuffix("each").strip()
+    if text == row[column] and not (_is_money(text) or _fraction(text)):
+        return row.number(column)
+    return _amount(text, row.where(column), row.decimal_mark)
+
+
+def _amount(given: Any, name: str, decimal_mark: str | None) -> float:
+    if not isinstance(given, str):
+        return parse_number(given, name)
+    if _is_money(given):  # which has no third decimal
+        given = without_currency(given)
+        decimal_mark = decimal_mark or thousands_reading(given)
+    return _fraction(given) or parse_number(given, name, decimal_mark=decimal_mark)
+
+
+def _is_money(text: str) -> bool:
+    return without_currency(text) != text
+
+
+def _fraction(text: str) -> float:
+    """The value of 1/3, or else 0. As two places it would rise, so it has no other reading."""
+    found = _FRACTION.fullmatch(text)
+    return int(found[1]) / int(found[2]) if found and int(found[1]) < int(found[2]) else 0.0
+
+
+def _checked(amounts: list[float], written: list[str]) -> list[float]:
+    if any(amount < 0 for amount in amounts):
+        raise InputError("payouts cannot be negative.")
+    shares = _of_the_whole_pool([amount for amount in amounts if amount], written)
+    for place, (higher, lower) in enumerate(pairwise(amounts), 2):
+        if lower > higher:
+            raise InputError(f"payouts: place {place} gets more than place {place - 1}.")
+    return shares
+
+
+def _of_the_whole_pool(paid: list[float], written: list[str]) -> list[float]:
+    total = sum(paid)
+    if not math.isfinite(total):
+        raise InputError("payouts are too large to add up.")
+    percents = [100 * amount for amount in paid] if total < 2 else paid
+    are_shares = any("%" in it or _fraction(it) for it in written)
+    is_money = any(map(_is_money, written))
+    if are_shares and is_money:
+        raise InputError("payouts has both money and shares of the pool. Give one kind.")
+    if not is_money and _add_up_to_100(percents) and (total < 2 or not are_shares):
+        return paid
+    if paid and not are_shares and (is_money or _cannot_be_percentages(paid)):
+        return [share for amount in paid if (share := amount / total)]
+    percent = 100 * total if are_shares else sum(percents)
+    advice = "" if are_shares else " If they are prizes, give the currency, as in $50/$30/$10."
+    raise InputError(f"payouts add up to {percent:g}%, and must add up to 100%.{advice}")
+
+
+def _add_up_to_100(percents: list[float]) -> bool:
+    """Give or take the rounding of each, as in 33.3/33.3/33.3 or 33/33/33."""
+    gap = abs(sum(percents) - 100)
+    if gap <= _ROUNDING * max(sum(percents), 100):
+        return True
+    for decimals in range(3):
+        if percents and all(math.isclose(it, round(it, decimals)) for it in percents):
+            step = len(percents) * 10.0**-decimals
+            if percents[0] == percents[-1]:
+                return gap < min(step, percents[0])
+            return decimals > 0 and round(gap, 9) <= min(step / 2, _MOST_ROUNDING)
+    return False
+
+
+def _cannot_be_percentages(paid: list[float]) -> bool:
+    """500/300/200, 5/3/2 or 1/1/1. A lone number might be a count of places."""
+    is_ratio = min(paid) >= 1 and (sum(paid) <= _LARGEST_RATIO or max(paid) == 1)
+    return len(paid) > 1 and (max(paid) >= 100 or is_ratio)
