@@ -76,9 +76,16 @@ def stack_deck(hand: Hand, script: Script) -> None:
 @inline
 def hides_cards(script: Script, seats: int) -> bool:
     """Whether a card of the board, or of one of these seats, is unknown."""
-    hidden = False
+    hidden = unknown_hands(script, seats) != 0
     for place in range(5):
         hidden |= script.board[place] == NO_CARD
-    for seat in each(seats):
-        hidden |= script.hole[seat, 0] == NO_CARD or script.hole[seat, 1] == NO_CARD
     return hidden
+
+
+@inline
+def unknown_hands(script: Script, seats: int) -> int:
+    unknown = 0
+    for seat in each(seats):
+        if script.hole[seat, 0] == NO_CARD or script.hole[seat, 1] == NO_CARD:
+            unknown |= only(seat)
+    return unknown

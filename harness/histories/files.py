@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from evaluator.support.errors import InputError
 from evaluator.support.reading import MAX_FILE_BYTES, fold_key, load_toml, read_text
+from harness.histories.sites import other_format
 
 MAX_HAND_CHARACTERS = MAX_FILE_BYTES
 
@@ -140,8 +141,11 @@ def _opened(path: str | Path) -> Iterator[io.TextIOWrapper]:
         with Path(path).expanduser().open("rb") as stream:
             start = stream.peek(1024)[:1024]
             encoding = json.detect_encoding(start)
-            if "\0" in start.decode(encoding, "ignore"):
+            opening = start.decode(encoding, "ignore")
+            if "\0" in opening:
                 raise InputError(f"{path} is not a text file, or is damaged.")
+            if kind := other_format(opening):
+                raise InputError(f"{path} is {kind}, and only PHH is read. Convert it to PHH.")
             yield io.TextIOWrapper(stream, encoding, "railbird-cp1252")
     except InputError:
         raise

@@ -5,9 +5,9 @@ from typing import Any
 from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import each, holds, only, several
 from harness.histories import script as findings
-from harness.histories.cards import hides_cards, read_cards, stack_deck
+from harness.histories.cards import hides_cards, read_cards, stack_deck, unknown_hands
 from harness.histories.script import IN_ORDER, Script, script_at
-from harness.histories.written import DEAL_BOARD, MUCK, next_card, unpack_action
+from harness.histories.written import DEAL_BOARD, MUCK, SHOW, next_card, unpack_action
 from harness.rules.actions import CALL, CHECK
 from harness.rules.betting import apply_action, give_turn, is_legal, open_round, wager
 from harness.rules.dealing import deal_hole_cards
@@ -33,12 +33,15 @@ def judge(hand_address: int, script_address: int, actions: Any) -> tuple[int, in
             flaw = _see_board(hand, script, load)
         elif verb == MUCK:
             flaw = _muck(hand, script, seat, place)
+        elif verb == SHOW:
+            script.showed |= only(seat)
         elif verb < MUCK:
             flaw = _bet(hand, script, verb, seat, load * script.scale)
         if flaw:
             return flaw, place
         was_a_turn = hand.actions_dropped + hand.action_count > turns
         actions[place] = hand.actions[hand.action_count - 1] if was_a_turn else 0
+    _note_stacks(hand, script)
     if flaw_in_cards or script.betting:
         return flaw_in_cards or findings.STOPS_EARLY, readable
     return _pay(hand, script, readable), readable
@@ -64,7 +67,7 @@ def _start(hand: Hand, script: Script) -> None:
     open_round(hand, high_bet, script.last_blind)
     stack_deck(hand, script)
     deal_hole_cards(hand)
-    script.board_size = script.mucked = 0
+    script.board_size = script.mucked = script.showed = script.unshown = 0
     _move_on(hand, script)
 
 
@@ -114,15 +117,45 @@ def _bet(hand: Hand, script: Script, verb: int, seat: int, amount: int) -> int:
 
 
 @inline
+def _note_stacks(hand: Hand, script: Script) -> None:
+    """What a history that stops before the payout may give as its finishing stacks."""
+    yet_to_show = hand.live & ~script.mucked & ~script.showed
+    contested = several(hand.live & ~script.mucked)
+    showdown_to_come = contested and (yet_to_show != 0 or script.board_size < 5)
+    script.pot_is_open = script.betting != 0 or showdown_to_come
+    for seat in each(hand.dealt):
+        script.behind[seat], script.uncalled[seat] = hand.stack[seat], 0
+    if not script.betting:
+        for seat in each(hand.live):
+            matched = _most_paid(hand, hand.dealt & ~only(seat))
+            script.uncalled[seat] = max(hand.paid[seat] - matched, 0)
+
+
+@inline
+def _most_paid(hand: Hand, seats: int) -> int:
+    most = -1
+    for seat in each(seats):
+        most = max(most, hand.paid[seat])
+    return most
+
+
+@inline
 def _pay(hand: Hand, script: Script, actions: int) -> int:
     shown = hand.live & ~script.mucked
     if several(shown) and script.board_size < 5:
         return findings.STOPS_EARLY
     if several(hand.live):
         rank_hands(hand)
-    # A mucked hand loses to any that is shown, and to any that is mucked after it.
+    script.unshown = unknown_hands(script, shown & script.showed) if several(shown) else 0
+    tabled = shown & ~script.unshown
+    # A tabled hand beats an unshown one, which beats a mucked one. Of those, the last mucked wins.
     for seat in each(hand.live):
-        is_shown = holds(shown, seat)
-        hand.strength[seat] = hand.strength[seat] + actions if is_shown else script.mucked_at[seat]
+        strength = actions + hand.strength[seat] * holds(tabled, seat)
+        hand.strength[seat] = strength if holds(shown, seat) else script.mucked_at[seat]
     pay_pots(hand)
-    return findings.HIDES_CARDS if several(shown) and hides_cards(script, shown) else IN_ORDER
+    # No tabled hand is in the side pot of those who have paid more than all of them.
+    deeper, covered = 0, _most_paid(hand, tabled)
+    for seat in each(script.unshown):
+        deeper |= (hand.paid[seat] > covered) << seat
+    undecided = several(deeper) or (several(shown) and hides_cards(script, tabled))
+    return findings.HIDES_CARDS if undecided else IN_ORDER

@@ -49,11 +49,11 @@ class Transcript:
     decimals: int
     finishing: list[Amount] | None  # as written
 
-    def text(self, chips: int) -> str:
+    def text(self, chips: Amount) -> str:
         return amount_text(chips, self.decimals)
 
 
-def amount_text(chips: int, decimals: int) -> str:
+def amount_text(chips: Amount, decimals: int) -> str:
     return f"{Decimal(chips).scaleb(-decimals):f}" if decimals else str(chips)
 
 
@@ -92,6 +92,16 @@ def transcribe(fields: dict[str, Any]) -> Transcript:
     return hand
 
 
+def read_winnings(hand: Transcript) -> list[Amount]:
+    """As written, or empty if there are none. Raises Unreadable."""
+    if "winnings" not in hand.fields:
+        return []
+    winnings, players = _amounts(hand.fields, "winnings"), len(hand.stacks)
+    if len(winnings) != players:
+        raise Unreadable(f"winnings has {len(winnings)} amounts for {players} players")
+    return winnings
+
+
 def _check_variant(variant: object) -> None:
     code = str(variant).strip().upper()
     if code != "NT":
@@ -101,9 +111,10 @@ def _check_variant(variant: object) -> None:
 
 @functools.lru_cache(maxsize=64)
 def _fault_in_keys(keys: tuple[str, ...]) -> str:
-    absent = [key for key in _USED if key not in keys]
+    used = _USED if "finishing_stacks" in keys else (*_USED, "winnings")
+    absent = [key for key in used if key not in keys]
     for key in keys:
-        if key not in _USED and not key.startswith("_"):
+        if key not in used and not key.startswith("_"):
             for meant in difflib.get_close_matches(key, absent, 1, 0.8):
                 return f"there is no field {quoted(key)}. Did you mean '{meant}'?"
     missing = [key for key in _REQUIRED if key in absent]

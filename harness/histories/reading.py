@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError, on_one_line
+from harness.histories.endings import pays_an_unshown_hand
 from harness.histories.files import sections
 from harness.histories.hand import HandHistory, Move, Seat
 from harness.histories.notation import Transcript, transcribe
@@ -29,6 +30,7 @@ def read_phh(
         try:
             transcript = transcribe(section.fields())
             ruling = judge.rule_on(transcript)
+            ruling.hides_cards |= pays_an_unshown_hand(transcript, ruling)
         except InputError as cause:
             error = InputError(f"{place_in(path, section.label)}: {sentence(str(cause))}")
             if on_error is None:

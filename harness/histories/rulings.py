@@ -8,13 +8,13 @@ import numpy as np
 
 from evaluator.cards import quoted
 from evaluator.support.errors import InputError
-from evaluator.support.masks import several
+from evaluator.support.masks import holds, several
 from evaluator.support.records import layout, new_record, offset, record_address
 from harness.histories import script
 from harness.histories.judge import judge
-from harness.histories.notation import Transcript
+from harness.histories.notation import OutOfScope, Transcript
 from harness.histories.script import Script
-from harness.histories.written import read_action_text, unpack_action
+from harness.histories.written import DEAL_BOARD, next_card, read_action_text, unpack_action
 from harness.rules.hand import MAX_SEATS, Hand
 
 _WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
@@ -46,6 +46,25 @@ class Ruling:
         """With the antes and blinds as they were posted, and the cards as far as they are known."""
         return new_record(Script, self._script)
 
+    def stacks_behind(self) -> list[list[int]]:
+        """The stacks before the payout: with any bet that nobody called given back, and without."""
+        players = len(self.stacks)
+        behind, uncalled = self._field("behind", players), self._field("uncalled", players)
+        return [[chips + back for chips, back in zip(behind, uncalled, strict=True)], behind]
+
+    def stacks_before_payout(self) -> list[list[int]]:
+        """Likewise, if the history may have stopped there."""
+        return self.stacks_behind() if self._field("pot_is_open")[0] else []
+
+    def unshown(self) -> list[int]:
+        """The players who stayed to a showdown and kept their cards hidden."""
+        (seats,) = self._field("unshown")
+        return [player for player in range(len(self.stacks)) if seats >> player & 1]
+
+    def _field(self, name: str, count: int = 1) -> list[int]:
+        """Far quicker than making the record."""
+        return list(struct.unpack_from(f"={count}q", self._script, offset(Script, name)))
+
 
 class Judge:
     """Holds the records in which one hand after another is played."""
@@ -59,7 +78,10 @@ class Judge:
         self._stacks = self._hand.stack
 
     def rule_on(self, hand: Transcript, scale: int = 1) -> Ruling:
-        """Raises Illegal at the first action that is. `scale` cuts each chip into so many."""
+        """Raises Illegal at the first action that is, or OutOfScope for a second board.
+
+        `scale` cuts each chip into so many.
+        """
         players, antes = len(hand.stacks), hand.antes
         rule = script.DEAD if hand.antes_are_dead else script.MATCHED
         if antes.count(antes[0]) < players:
@@ -74,6 +96,8 @@ class Judge:
         )
         words = np.array(hand.words, np.int64)
         finding, place = judge(*self._addresses, words)
+        if finding == script.MISDEAL and _is_run_again(hand.words, words[:place].tolist()):
+            raise OutOfScope("the board is run more than once")
         if finding > script.STOPS_EARLY:
             action = quoted(hand.fields["actions"][place])
             raise Illegal(f"action {place + 1}, {action}: {self._why(finding, hand, place)}")
@@ -83,6 +107,10 @@ class Judge:
     def _why(self, finding: int, hand: Transcript, place: int) -> str:
         state = self._hand
         due, street = f"p{state.seat + 1}", ("", "flop", "turn", "river")[state.street]
+        verb, player, _ = unpack_action(hand.words[place])
+        is_late = verb != DEAL_BOARD and finding in (script.OUT_OF_TURN, script.TOO_LATE)
+        if is_late and (why := self._why_out_of_the_betting(player, len(hand.stacks))):
+            return f"p{player + 1} {why}"
         if finding in _FLAWS:
             return _FLAWS[finding].format(due=due, street=street, players=len(hand.stacks))
         if finding == script.NO_ACTION:
@@ -101,6 +129,31 @@ class Judge:
         if several(int(state.active)):
             return f"{due} may only call or fold: a short all-in does not reopen the betting"
         return f"{due} may only call or fold: every opponent is all in"
+
+    def _why_out_of_the_betting(self, player: int, players: int) -> str:
+        if not holds(int(self._hand.live), player):
+            return "has folded"
+        paid = self._hand.paid[:players].tolist()
+        is_called = paid.pop(player) <= max(paid)
+        return "is all in" if is_called and not self._stacks[player] else ""
+
+
+def _is_run_again(words: list[int], turns: list[int]) -> bool:
+    """Whether the cards that were to come after the last turn are dealt twice or more.
+
+    `turns` has a word for each action before the one that the judge took for a misdeal.
+    """
+    dealt = [_board_cards(word) for word in words]
+    last_turn = max((place for place, turn in enumerate(turns) if turn), default=0)
+    to_come, after = 5 - sum(dealt[:last_turn]), sum(dealt[last_turn:])
+    return dealt[len(turns)] > 0 and 0 < to_come < after and after % to_come == 0
+
+
+def _board_cards(word: int) -> int:
+    (verb, _, cards), count = unpack_action(word), 0
+    while verb == DEAL_BOARD and cards:
+        count, cards = count + 1, next_card(cards)[1]
+    return count
 
 
 def last_blind(hand: Transcript) -> int:

@@ -35,6 +35,11 @@ class Script:
     betting: int  # 1 while a decision is due
     mucked: int  # a mask of seats,
     mucked_at: PerSeat  # each with the place of that action
+    showed: int  # a mask of the seats that showed, if only unknown cards
+    unshown: int  # those of them whose cards stay unknown
+    pot_is_open: int  # 1 if the history may have stopped before the pot was paid
+    behind: PerSeat  # the stacks before the payout
+    uncalled: PerSeat  # what nobody matched, once the betting is over
 
 
 script_at = reader(Script)

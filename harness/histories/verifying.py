@@ -1,27 +1,20 @@
 """Checking PHH files against the engine's rules."""
 
-import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from evaluator.support.errors import InputError
+from harness.histories.endings import AGREE, ILLEGAL, RAKED, UNCHECKED, compare
 from harness.histories.files import Section, Unreadable, sections
-from harness.histories.notation import OutOfScope, Transcript, transcribe
+from harness.histories.notation import OutOfScope, transcribe
 from harness.histories.rulings import Illegal, Judge
-from harness.histories.written import Amount
-from harness.rules.hand import MAX_SEATS
 
-AGREE, DIFFER, ILLEGAL, UNCHECKED = ("agree", "differ", "illegal", "unchecked")
 SUFFIXES = (".phh", ".phhs")
 MAX_KEPT = 100  # verdicts that a verification keeps of each kind, and reasons that it counts
-
-_SHARES = math.lcm(*range(1, MAX_SEATS + 1))  # a chip cut so fine splits evenly among any winners
-_ROUNDING = Decimal("0.01")  # of a chip: a record may give a third of one as 0.33
 
 
 class Verdict(NamedTuple):
@@ -37,7 +30,10 @@ class Verdict(NamedTuple):
 
 @dataclass
 class Verification:
-    """The counts are complete. `problems` has the first hundred hands of each bad kind."""
+    """The counts are complete. `problems` has the first hundred hands of each bad kind.
+
+    Raked hands are a kind of their own there, so that they cannot crowd out other differences.
+    """
 
     agree: int = 0
     differ: int = 0
@@ -47,6 +43,9 @@ class Verification:
     problems: list[Verdict] = field(default_factory=list)
     reasons: Counter[str] = field(default_factory=Counter)  # of the other unchecked hands
     bad_files: list[str] = field(default_factory=list)  # why each could not be read
+
+    def __post_init__(self) -> None:
+        self._seen: Counter[tuple[str, bool]] = Counter()
 
     @property
     def hands(self) -> int:
@@ -64,13 +63,14 @@ class Verification:
             counted = verdict.reason in self.reasons or len(self.reasons) < MAX_KEPT
             self.reasons[verdict.reason if counted else "other reasons"] += 1
         elif verdict.kind != AGREE:
-            so_far = self.unreadable if verdict.unreadable else counts[verdict.kind]
-            if so_far <= MAX_KEPT:
+            self._seen[kind := (verdict.kind, is_raked(verdict))] += 1
+            if self._seen[kind] <= MAX_KEPT:
                 self.problems.append(verdict)
 
     def to_json(self) -> dict[str, Any]:
+        counts = {key: it for key, it in vars(self).items() if not key.startswith("_")}
         problems = [verdict._asdict() for verdict in self.problems]
-        return {"hands": self.hands} | vars(self) | {"problems": problems}
+        return {"hands": self.hands} | counts | {"problems": problems}
 
 
 def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None) -> Verification:
@@ -95,6 +95,11 @@ def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None)
     return verification
 
 
+def is_raked(verdict: Verdict) -> bool:
+    """Whether the hand differs only in that its winners get a little less."""
+    return verdict.reason.endswith(RAKED)
+
+
 def place_in(file: str | Path, label: str) -> str:
     return f"{file} [{label[:40]}]" if label else str(file)
 
@@ -115,47 +120,8 @@ def _files(path: str | Path, bad_files: list[str]) -> Iterator[str]:
 
 def _finding(section: Section, judge: Judge) -> tuple[str, str, bool]:
     try:
-        return *_compare(transcribe(section.fields()), judge), False
+        return *compare(transcribe(section.fields()), judge), False
     except Illegal as error:
         return ILLEGAL, str(error), False
     except (OutOfScope, Unreadable) as error:
         return UNCHECKED, str(error), isinstance(error, Unreadable)
-
-
-def _compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
-    ruling = judge.rule_on(hand)
-    recorded = hand.finishing
-    if recorded and hand.decimals:
-        recorded = [amount * 10**hand.decimals for amount in recorded]
-    if ruling.stops_early:
-        if recorded == ruling.stacks:  # PHH lets them be the stacks where the history stops
-            return AGREE, ""
-        return UNCHECKED, "legal, but the history stops early"
-    if recorded is None:
-        return UNCHECKED, "legal, but there are no finishing stacks"
-    if ruling.hides_cards:
-        return UNCHECKED, "legal, but cards that decide the pot are unknown"
-    if recorded == ruling.stacks or _splits_odd_chips(hand, recorded, judge):
-        return AGREE, ""
-    return DIFFER, _difference(hand, recorded, ruling.stacks)
-
-
-def _splits_odd_chips(hand: Transcript, recorded: list[Amount], judge: Judge) -> bool:
-    exact = judge.rule_on(hand, _SHARES).stacks
-    gaps = (abs(Decimal(ours) / _SHARES - it) for ours, it in zip(exact, recorded, strict=True))
-    return max(gaps) <= _ROUNDING
-
-
-def _difference(hand: Transcript, recorded: list[Amount], stacks: list[int]) -> str:
-    assert hand.finishing
-    account = "; ".join(
-        f"p{player + 1} ends with {hand.text(ours)}, not {hand.finishing[player]}"
-        for player, ours in enumerate(stacks)
-        if ours != recorded[player]
-    )
-    missing = int(sum(stacks) - sum(recorded))
-    return (
-        f"{account} (the record is {hand.text(missing)} short, as after a rake)"
-        if missing > 0
-        else account
-    )

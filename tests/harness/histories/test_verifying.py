@@ -94,6 +94,11 @@ AGREEING = {
     "a last check with nobody to bet against": phh(
         f"{DEAL}, p3 f, p1 cc, p2 cc, {RUN_OUT}", [20, 90, 200], (10, 100, 200)
     ),
+    "an unshown hand loses": phh(f"{TO_SHOWDOWN}, p1 sm 2d3h, p2 sm ????", [60, 90, 200]),
+    "so does one that shows a card": phh(f"{TO_SHOWDOWN}, p1 sm 2d3h, p2 sm As??", [60, 90, 200]),
+    "an unshown hand has the side pot from a mucked one": phh(
+        f"p3 cbr 200, p1 cc, p2 cc, {RUN_OUT}, p1 sm 2d3h, p2 sm, p3 sm ????", [150, 0, 200]
+    ),
     "the stacks where it stops": phh("p3 cbr 30, # a pause, p1 f # tanks", [45, 90, 170]),
 }
 
@@ -123,6 +128,121 @@ def test_an_odd_chip_goes_left_of_the_button_or_in_halves(saved, stacks, kind):
     assert verdicts(saved(phh(actions, stacks)))[0].kind == kind
 
 
+@pytest.mark.parametrize(
+    ("actions", "stacks", "kind"),
+    [
+        (f"{DEAL}, {TO_SHOWDOWN}", [40, 90, 200], "agree"),
+        (f"{TO_SHOWDOWN}, p1 sm AsAd", [40, 90, 200], "agree"),
+        ("p3 cbr 200, p1 cc, p2 f", [0, 90, 0], "agree"),
+        ("p3 cbr 200, p1 cc, p2 f", [0, 90, 150], "agree"),
+        ("p3 cbr 200, p1 cc", [0, 90, 150], "unchecked"),
+        (f"{DEAL}, {TO_SHOWDOWN}, p1 sm -, p2 sm -", [40, 90, 200], "differ"),
+        (f"{DEAL}, {TO_SHOWDOWN}, p2 sm", [40, 90, 200], "differ"),
+        ("p3 f, p1 f", [45, 90, 200], "differ"),
+    ],
+)
+def test_the_stacks_may_be_those_before_a_showdown_that_is_not_over(saved, actions, stacks, kind):
+    assert verdicts(saved(phh(actions, stacks)))[0].kind == kind
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        phh(f"{TO_SHOWDOWN}, p1 sm ????, p2 sm ????", [60, 90, 200]),
+        phh(f"{TO_SHOWDOWN}, p1 sm AsAd, p2 sm ????", [40, 110, 200]),
+        phh(f"{TO_SHOWDOWN}, p1 sm AsAd, p2 sm ????", winnings=[0, 20, 0]),
+        phh(f"{TO_SHOWDOWN}, p1 sm AsAd", [60, 90, 200]),
+        phh(
+            f"p3 cbr 200, p1 cc, p2 cc, {RUN_OUT}, p1 sm AsAd, p2 sm ????, p3 sm ????",
+            [150, 50, 150],
+        ),
+    ],
+)
+def test_unshown_cards_that_may_decide_a_pot_leave_it_unsettled(saved, text):
+    (verdict,), (hand,) = verdicts(saved(text)), read_phh(saved(text))
+    assert (verdict.kind, hand.seats[0].finishing_stack) == ("unchecked", None)
+    assert "unknown" in verdict.reason
+
+
+STEAL = "p3 cbr 35, p1 f, p2 f"
+CHOP = f"d dh p2 AsKd, d dh p3 AhKc, p3 cbr 100, p1 f, p2 cc, {RUN_OUT}"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "reason"),
+    [
+        (phh(STEAL, stacks=(900.5, 1200, 700), antes=[1] * 3, winnings=[0, 0, 28]), "agree", ""),
+        (phh(STEAL, winnings=[0, 0, 25]), "agree", ""),
+        (phh(STEAL, winnings=[0, 0, 50]), "agree", ""),
+        (phh(STEAL, winnings=[-5, -10, 15]), "agree", ""),
+        (phh("p2 f", stacks=(99, 99), winnings=[15, 0]), "agree", ""),
+        (phh(CHOP, winnings=[0, 102.5, 102.5]), "agree", ""),
+        (phh(f"{DEAL}, p3 cbr 200, p1 cc, p2 cc, {RUN_OUT}", winnings=[150, 100, 0]), "agree", ""),
+        (phh(STEAL, [45, 90, 215], winnings=[1, 2]), "agree", ""),
+        (phh(STEAL, winnings=[25, 0, 0]), "differ", "p1 wins 0, not 25; p3 wins 25, not 0"),
+        (phh(STEAL, winnings=[0, 0, 51]), "differ", "p3 wins 50, not 51"),
+        (phh(STEAL, winnings=[0, 0, 5]), "differ", "p3 wins 25, not 5 (the record is 20 short)"),
+        (
+            phh(STEAL, winnings=[0, 0, 24.25]),
+            "differ",
+            "p3 wins 25, not 24.25 (the record is 0.75 short, as after a rake)",
+        ),
+        (
+            phh(STEAL, stacks=(50.5, 100, 200), winnings=[0, 0, 49.25]),
+            "differ",
+            "p3 wins 50.00, not 49.25 (the record is 0.75 short, as after a rake)",
+        ),
+        (
+            phh(STEAL, winnings=[0, 0, 0]),
+            "unchecked",
+            "legal, but there are no finishing stacks or winnings",
+        ),
+        (phh(STEAL, winnings=[0, 25]), "unchecked", "winnings has 2 amounts for 3 players"),
+        (
+            phh(STEAL, winning=[0, 0, 25]),
+            "unchecked",
+            "there is no field 'winning'. Did you mean 'winnings'?",
+        ),
+    ],
+)
+def test_winnings_are_checked_where_there_are_no_finishing_stacks(saved, text, kind, reason):
+    (verdict,) = verdicts(saved(text))
+    assert (verdict.kind, verdict.reason) == (kind, reason)
+
+
+def test_raked_hands_are_counted_apart_and_hide_no_other_difference(saved, railbird):
+    hands = [phh(STEAL, winnings=[0, 0, 24])] * 150 + [phh(STEAL, winnings=[25, 0, 0])]
+    done = railbird("verify", saved("".join(f"[{n}]\n{it}" for n, it in enumerate(hands))))
+    assert done.returncode == 1
+    assert "[150]" in done.stdout
+    assert "151 differ\n    150: only by what may be a rake" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("start", "kind"),
+    [
+        ("PokerStars Hand #1: Tournament #1, $1+$0 USD Hold'em No Limit", "a PokerStars history"),
+        ("\ufeff*** # 1 ***\nPokerStars Zoom Hand #1:  Hold'em No Limit", "a PokerStars history"),
+        ("Poker Hand #RC1: Hold'em No Limit ($0.01/$0.02)", "a GGPoker history"),
+        ("Game #1 starts.\n***** Hand History for Game 1 *****", "a partypoker history"),
+        ("Hand #1 at the club", "a poker site's history"),
+    ],
+)
+def test_a_site_s_own_history_is_refused_by_name(saved, start, kind):
+    path = saved(f"{start}\nSeat 1: Ann (500 in chips)\nAnn: folds\n")
+    found = verify(path)
+    assert found.hands == 0
+    assert f"is {kind}, and only PHH is read" in found.bad_files[0]
+    with pytest.raises(InputError, match=kind):
+        list(read_phh(path))
+    assert verify(saved(f'_source = """\n{start}\n"""\n{ALL_IN}')).agree == 1
+
+
+def test_a_blind_that_is_all_in_cannot_fold(saved):
+    (verdict,) = verdicts(saved(phh("p3 cbr 90, p1 f, p2 f", stacks=(1000, 7, 1000))))
+    assert (verdict.kind, verdict.reason) == ("illegal", "action 3, 'p2 f': p2 is all in")
+
+
 def test_a_difference_names_the_players(saved):
     (verdict,) = verdicts(saved(ALL_IN.replace("[150,", "[147,")))
     assert verdict.reason == "p1 ends with 150, not 147 (the record is 3 short, as after a rake)"
@@ -141,6 +261,10 @@ def test_a_difference_names_the_players(saved):
         ("p3 f, p1 f, p2 cc", "the hand is over"),
         ("p3 f, p1 f, d db 2c3c4c", "the hand is over"),
         ("p3 cbr 200, p1 cc, p2 cc, p3 f", "the betting is over"),
+        ("p3 cbr 90, p1 cc, p2 f, p1 f", "p1 is all in"),
+        ("p3 cbr 90, p1 cc, p1 cc", "p1 is all in"),
+        ("p3 f, p3 cc", "p3 has folded"),
+        (f"p3 cbr 200, p1 cc, p2 cc, {RUN_OUT}, d db 5c", "the board five"),
         ("p3 cc, d db 2c3c4c", "p1 has yet to act"),
         ("p3 cc, p3 sm", "p1 has yet to act"),
         ("p3 f, p1 cc, p2 cc, p1 cc", "the flop has not been dealt"),
@@ -171,6 +295,12 @@ def test_an_illegal_action_is_named_with_its_reason(saved, actions, why):
         (ALL_IN.replace(", 'd db 4d'", ""), "stops early", False),
         (ALL_IN.replace("KsKd", "Ks??"), "unknown", False),
         (ALL_IN.replace("db 4d", "db ??"), "unknown", False),
+        (ALL_IN.replace("4d']", "4d', 'd db Kc7s8d', 'd db 3d', 'd db Jc']"), "run more", False),
+        (
+            phh("p3 f, p1 cc, p2 cc, d db 2c7d9h, p1 cbr 40, p2 cc, d db 3s4s, d db 5s, d db 6s"),
+            "the board is run more than once",
+            False,
+        ),
         (ALL_IN.replace("NT", "PO"), "pot-limit Omaha", False),
         (ALL_IN.replace("[50,", "[inf,"), "stack is unknown", False),
         (ALL_IN.replace("[50,", f"[{10**15},"), "over the limit", False),
@@ -291,6 +421,7 @@ def test_any_damage_gives_a_verdict_or_our_own_error(saved):
     extras = "seats = [1, 2, 3]\nhand = 1\n_button = 4\nplayers = ['a', 'b', 'c']\n"
     for _ in range(1500):
         text = draw.choice(list(AGREEING.values())) + extras
+        text = text.replace("finishing_stacks", draw.choice(["finishing_stacks", "winnings"]))
         for _ in range(draw.randint(1, 2)):
             place = draw.randrange(len(text))
             text = text[:place] + draw.choice(pieces) + text[place + draw.randrange(3) :]
@@ -318,9 +449,10 @@ def test_the_quick_reader_reads_real_files_as_tomllib_does(outside_data):
 
 def test_real_hands_agree_or_are_refused_by_name(outside_data):
     found = verify(outside_data / "phh")
-    assert (found.agree, found.differ, found.illegal, found.passed) == (2099 + 11, 0, 0, True)
+    assert (found.agree, found.differ, found.illegal) == (2099 + 11 + 1, 1, 0)
+    assert found.problems[0].reason.endswith("(the record is 0.75 short, as after a rake)")
     assert found.reasons == {
-        "legal, but there are no finishing stacks": 5,
+        "legal, but there are no finishing stacks or winnings": 3,
         "another variant, pot-limit Omaha (PO)": 1,
         "another variant, no-limit short-deck hold'em (NS)": 1,
     }
