@@ -20,7 +20,7 @@ _SIZE = rf"(?:{_SHARE}|{_COUNT})"
 _IN_BRACKETS = rf"\((?P<inside>{_SIZE}(?:,? {_SIZE})?)\)"
 # Sizes that can only be labels: '13.7%: 22+', '13.7% (182 combos) 22+' and '22+ (5.9%)'.
 _LABELS = (
-    re.compile(rf"^(?P<share>{_SHARE}(?=[:-](?![0-9.]+%|[01]?\.|[01]\b)))."),
+    re.compile(rf"^(?P<share>{_SHARE}(?=[:-](?![0-9.]+%|[0.]|1(?!0))))."),
     re.compile(rf"^(?P<share>{_SHARE})? ?{_IN_BRACKETS}[:-]?"),
     re.compile(rf"(?P<share>(?<=[ ,;]){_SHARE})? ?{_IN_BRACKETS}$"),
 )

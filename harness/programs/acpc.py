@@ -101,6 +101,8 @@ def _read_settings(file: str | Path) -> dict[str, list[int]]:
         if line.startswith("end gamedef"):
             break
         if setting := re.match(r"\s*([a-z]+)([^#]*)", line):
+            if setting[1] in ("stack", "blind") and re.search(r"\d[a-z]|\d\.\d", setting[2]):
+                raise InputError(f"{file}: {setting[1]} must be whole numbers, written in full.")
             settings[setting[1]] = list(map(int, re.findall(r"-?\d{1,18}", setting[2])))
     return settings
 

@@ -29,11 +29,11 @@ _COLUMNS = Columns(
     ),
 )
 _PAUSE = re.compile(
-    r"break|pause|dinner|(?:colou?r|chip|race)[ -]?(?:up|off|out|race)|remove"
+    r"break|pause|dinner|(?:colou?r|chip|race)[\s-]?(?:up|off|out|race)|remove"
     r"|end of|registration|\bday ?\d",
     re.IGNORECASE,
 )
-_LEVEL_NUMBER = re.compile(r"(?:level ?)?\d++(?![ -]?m)", re.IGNORECASE)
+_AMOUNT_FIRST = re.compile(r"(?:level ?)?\d++(?![ -]?m)", re.IGNORECASE)  # and not '15 min break'
 _NO_ANTE = re.compile(r"[-‐–—−]*|none|no ante|n/?a", re.IGNORECASE)
 # Each is rewritten as a slash, in text that has single spaces.
 _AMOUNT = r"([$€£]?\d[\d.,]{0,20}+[km]?)"
@@ -89,7 +89,7 @@ def _is_pause(row: Row) -> bool:
     """A break, a colour-up or the like. A level that only mentions one is still a level."""
     if not _PAUSE.search(row.text):
         return False
-    if _PAUSE.search(row["level"]) and not _LEVEL_NUMBER.match(row["level"]):
+    if any(_PAUSE.search(cell) and not _AMOUNT_FIRST.match(cell) for cell in row.values()):
         return True
     blinds = [row["small_blind"], row["big_blind"]]
     if "blinds" in row.given:

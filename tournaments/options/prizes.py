@@ -25,7 +25,7 @@ _COLUMNS = Columns(
         "share": (
             *("%", "percent", "percentage", "pct", "shares", "% of pool", "% of prize pool"),
             *("share of pool", "share of prize pool", "percent of prize pool", "prize share"),
-            *("payout percent", "payout percentage", "prize percentage"),
+            *("payout percent", "payout percentage", "prize percent", "prize percentage"),
         ),
         "prize": (
             *("prizes", "prize money", "prize amount", "payout", "payouts", "amount", "award"),
@@ -42,8 +42,8 @@ _COLUMNS = Columns(
 _FRACTION = re.compile(r"(\d{1,9})/(\d{1,9})")
 _BETWEEN_PLACES = r"[/;]|(?<=[\d%])(?:[-–:]| [-–:] )(?=[$€£]?\d)"
 _BEFORE_AN_AMOUNT = r"(?:(?<![$€£])|(?<=\d.)) (?=[$€£]?[\d.])"
-_ROUNDING = 2e-4  # of the pool; a longer list of rounded shares may be further off,
-_MOST_ROUNDING = 0.5  # up to so many percentage points
+_ROUNDING = 2e-4  # of the pool, by which any shares may miss it
+_MOST_ROUNDING = 0.5  # percentage points, by which a long list of rounded shares may
 _LARGEST_RATIO = 20  # bare amounts that add up to more may be percentages with a slip in them
 
 
@@ -66,8 +66,7 @@ def prizes_in(text: str) -> list[float]:
             readings.append(read_prizes(parts))
         except InputError as refusal:
             refusals.append(refusal)
-    # Percentages that add up are never doubted: 50,30 20 is not 50.3 and 20.
-    if len(readings) == 2 and not math.isclose(sum(readings[0]), 100, rel_tol=_ROUNDING):
+    if len({tuple(round(it / sum(each), 9) for it in each) for each in readings}) > 1:
         raise InputError(
             f"payouts may be {'/'.join(at_every_comma)[:60]} or {'/'.join(at_spaces)[:60]}. "
             "Part the places with slashes."
@@ -79,9 +78,13 @@ def prizes_in(text: str) -> list[float]:
 
 def read_prizes(parts: Sequence[Any]) -> list[float]:
     """Amounts that add up to about 1 or 100, and so read back as they are."""
-    mark = settled_mark(it for it in parts if isinstance(it, str))
-    amounts = [_amount(it, f"payouts: place {place}", mark) for place, it in enumerate(parts, 1)]
-    return _checked(amounts, [it for it in parts if isinstance(it, str)])
+    written = [it for it in parts if isinstance(it, str)]
+    amounts = _numbers(parts, None)
+    if not _is_whole_pool(amounts):
+        if "".join(written).count("%") == 1 and written[-1].endswith("%"):  # 50/30/20%
+            parts = [f"{part}".removesuffix("%") + "%" for part in parts]
+        amounts = _numbers(parts, settled_mark(written))
+    return _checked(amounts, written)
 
 
 def read_prize_table(path: Path) -> list[float]:
@@ -109,9 +112,17 @@ def _parts(between: str, text: str) -> list[str]:
     return [part.strip() for part in re.split(between, text) if part.strip()]
 
 
+def _numbers(parts: Sequence[Any], decimal_mark: str | None) -> list[float]:
+    return [_amount(it, f"payouts: place {n}", decimal_mark) for n, it in enumerate(parts, 1)]
+
+
+def _is_whole_pool(amounts: list[float]) -> bool:
+    return any(math.isclose(sum(amounts), whole, rel_tol=_ROUNDING) for whole in (1, 100))
+
+
 def _places(row: Row, due: int) -> int:
     """A place is written as 3, 3rd or #3, and a run of places that each get the prize as 4-6."""
-    place = re.sub(r"[.,]0{1,2}\b|,", "", row["place"])  # a spreadsheet may write 3.0
+    place = re.sub(r"[.,]0{1,2}\b|E\+00|,", "", row["place"])  # as a spreadsheet's 3.0
     ends = [int(it) for it in re.findall(r"\d{1,5}", place)]
     if row["place"] and not (len(ends) in (1, 2) and due == ends[0] <= ends[-1]):
         raise InputError(
@@ -165,7 +176,7 @@ def _of_the_whole_pool(paid: list[float], written: list[str]) -> list[float]:
     is_money = any(map(_is_money, written))
     if are_shares and is_money:
         raise InputError("payouts has both money and shares of the pool. Give one kind.")
-    if not is_money and _add_up_to_100(percents) and (total < 2 or not are_shares):
+    if not is_money and (_is_whole_pool(paid) or _are_rounded_from_100(percents)):
         return paid
     if paid and not are_shares and (is_money or _cannot_be_percentages(paid)):
         return [share for amount in paid if (share := amount / total)]
@@ -174,11 +185,9 @@ def _of_the_whole_pool(paid: list[float], written: list[str]) -> list[float]:
     raise InputError(f"payouts add up to {percent:g}%, and must add up to 100%.{advice}")
 
 
-def _add_up_to_100(percents: list[float]) -> bool:
-    """Give or take the rounding of each, as in 33.3/33.3/33.3 or 33/33/33."""
+def _are_rounded_from_100(percents: list[float]) -> bool:
+    """Whether the rounding of each explains their sum, as in 44.4/33.3/22.2 or 33/33/33."""
     gap = abs(sum(percents) - 100)
-    if gap <= _ROUNDING * max(sum(percents), 100):
-        return True
     for decimals in range(3):
         if percents and all(math.isclose(it, round(it, decimals)) for it in percents):
             step = len(percents) * 10.0**-decimals

@@ -35,7 +35,10 @@ class Columns:
 
     def meaning(self, heading: str) -> str | None:
         """The column's name, '' for one that is skipped, or None for an unknown heading."""
-        return self._meanings.get(_fold(heading)) if heading else _SKIPPED
+        folded = _fold(heading)
+        if "%" in heading and f"{folded}percent" in self._meanings:  # 'Prize %' beside 'Prize'
+            folded += "percent"
+        return self._meanings.get(folded) if heading else _SKIPPED
 
     def likeness(self, cells: Sequence[str]) -> float:
         """How much a record is like a header. Our own names count most, and near misses least."""

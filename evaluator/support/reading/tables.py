@@ -110,7 +110,7 @@ def read_table(
             for position, cell in enumerate(cells):
                 if position in names:
                     row[names[position]] = _with_unit(cell, header[position])
-            found.append((line, row, " ".join(filter(None, cells))))
+            found.append((line, row, " ".join(" ".join(cells).split())))
     if not found:
         raise InputError(f"{path} has no rows under its header.")
     mark = settled_mark(cell for _, row, _ in found for cell in row.values())
@@ -155,20 +155,17 @@ def _records(
     try:
         for record in reader:
             cells = [cell.strip().strip("\ufeff\u200b") for cell in record]
-            if delimiter == "|":
-                cells = _from_markdown(cells)
-            if any(cells) and not _COMMENT.match(cells[0]):
-                yield line, cells
+            is_ruled_or_empty = not "".join(cells).strip("-:")
+            if not is_ruled_or_empty and not _COMMENT.match(cells[0]):
+                yield line, list(map(_without_bold, cells)) if delimiter == "|" else cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}. Is a quote left open?") from None
 
 
-def _from_markdown(cells: list[str]) -> list[str]:
-    """Without the rule under the header, and without the marks of bold type."""
-    if not "".join(cells).strip("-:"):
-        return []
-    return [cell[2:-2] if cell[:2] == cell[-2:] == "**" else cell for cell in cells]
+def _without_bold(cell: str) -> str:
+    """Markdown's **Break**."""
+    return cell[2:-2] if cell[:2] == cell[-2:] == "**" else cell
 
 
 def _find_header(
@@ -182,7 +179,7 @@ def _find_header(
             if score[0] and score > most:
                 best, most = (delimiter, line, cells), score
     if best is None:
-        raise InputError(f"{path} needs a header row with the columns {', '.join(known.names)}.")
+        raise InputError(f"{path} needs a header row. The columns are {', '.join(known.names)}.")
     return best
 
 

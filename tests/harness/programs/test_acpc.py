@@ -223,6 +223,7 @@ def test_the_standard_game_files_read_and_write_back(outside_data, file):
     [
         ("nolimit", "limit", "nolimit"),
         ("200 200", "200 100", "equal stacks"),
+        ("200 200", "20k 20k", "stack must be whole numbers"),
         ("blind = 2 1", "blind = 1 2", "blind = 2 1"),
         ("numRanks = 13", "numRanks = 3", "numRanks = 13"),
         ("numRounds", "maxRaises = 3 4 4 4\nnumRounds", "maxRaises"),

@@ -106,7 +106,7 @@ def from_table(folder, table, **more):
             "2 (colour up),50,100,20,\n,Remove 25s,,,\nBreak 2,0,0,,\nEnd of Day 1,,,,\n3,1k,2k,20,\n",
             "25/50, 50/100, 1000/2000",
         ),
-        ("SB,BB,BB Ante\n25,50,0\n", "25/50"),
+        ("SB,BB,BB Ante\n---,---,---\n25,50,0\nColour\xa0up,,\n", "25/50"),
     ],
 )
 def test_blind_tables_as_card_rooms_print_them(tmp_path, table, levels):
