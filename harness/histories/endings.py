@@ -1,6 +1,7 @@
 """Comparing how a hand ends by the rules with its recorded finishing stacks or winnings."""
 
 import math
+import operator
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -34,12 +35,19 @@ def compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
         return UNCHECKED, _UNKNOWN_CARDS
     if ruling.stacks in readings:
         return AGREE, ""
-    exact = [Decimal(chips) / _SHARES for chips in judge.rule_on(hand, _SHARES).stacks]
-    shortfalls = [[ours - it for ours, it in zip(exact, each, strict=True)] for each in readings]
+    collected = list(map(operator.sub, ruling.stacks, ruling.stacks_behind()[0]))
+    exact: Sequence[Amount] = ruling.stacks
+    if sum(map(bool, collected)) > 1:  # a pot may be split
+        exact = [Decimal(chips) / _SHARES for chips in judge.rule_on(hand, _SHARES).stacks]
+    shortfalls = [list(map(operator.sub, exact, each)) for each in readings]
     nearest = min(shortfalls, key=lambda each: (min(each) < -_ROUNDING, sum(map(abs, each))))
     if max(map(abs, nearest)) <= _ROUNDING:
         return AGREE, ""
-    return DIFFER, _difference(hand, ruling, readings[shortfalls.index(nearest)], nearest)
+    is_rake = all(
+        -_ROUNDING <= short <= won * _LARGEST_RAKE + _ROUNDING
+        for short, won in zip(nearest, collected, strict=True)
+    )
+    return DIFFER, _difference(hand, ruling.stacks, readings[shortfalls.index(nearest)], is_rake)
 
 
 def pays_an_unshown_hand(hand: Transcript, ruling: Ruling) -> bool:
@@ -65,31 +73,20 @@ def _recorded_stacks(hand: Transcript, ruling: Ruling) -> list[list[Amount]]:
     if not any(winnings):
         return []
     before = [hand.stacks] if min(winnings) < 0 else ruling.stacks_behind()
-    return [[chips + won for chips, won in zip(each, winnings, strict=True)] for each in before]
+    return [list(map(operator.add, each, winnings)) for each in before]
 
 
-def _difference(
-    hand: Transcript, ruling: Ruling, recorded: list[Amount], shortfalls: Sequence[Decimal]
-) -> str:
-    verb, written = "ends with", hand.finishing
-    if not written:
-        verb, written = "wins", read_winnings(hand)
-    account = "; ".join(
-        f"p{player + 1} {verb} {hand.text(int(ours - theirs + units))}, not {amount}"
-        for player, (ours, theirs, units, amount) in enumerate(
-            zip(ruling.stacks, recorded, _in_units(hand, written), written, strict=True)
-        )
-        if ours != theirs
+def _difference(hand: Transcript, stacks: list[int], recorded: list[Amount], is_rake: bool) -> str:
+    verb, written = (
+        ("ends with", hand.finishing) if hand.finishing else ("wins", read_winnings(hand))
     )
-    missing = sum(ruling.stacks) - sum(recorded)
+    clauses = []
+    for player, amount in enumerate(written):
+        if gap := stacks[player] - recorded[player]:
+            ours = hand.text(int(amount * 10**hand.decimals + gap))
+            clauses.append(f"p{player + 1} {verb} {ours}, not {amount}")
+    account, missing = "; ".join(clauses), sum(stacks) - sum(recorded)
     if missing <= 0:
         return account
-    collected = [
-        ours - it for ours, it in zip(ruling.stacks, ruling.stacks_behind()[0], strict=True)
-    ]
-    is_rake = all(
-        -_ROUNDING <= short <= won * _LARGEST_RAKE + _ROUNDING
-        for short, won in zip(shortfalls, collected, strict=True)
-    )
-    amount = hand.text(int(missing) if missing == int(missing) else missing)
-    return f"{account} (the record is {amount} short{f', {RAKED}' if is_rake else ')'}"
+    short = hand.text(int(missing) if missing == int(missing) else missing)
+    return f"{account} (the record is {short} short{f', {RAKED}' if is_rake else ')'}"

@@ -29,6 +29,7 @@ _OTHER_VARIANTS = {
 _REQUIRED = ("variant", "antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions")
 _USED = (*_REQUIRED, "finishing_stacks", "ante_trimming_status")
 _WHOLE = {int}
+_read_raise = functools.lru_cache(maxsize=4096)(written.read_action_text)
 
 
 class OutOfScope(InputError):
@@ -139,7 +140,7 @@ def _amounts(fields: dict[str, Any], key: str, players: int = 0) -> list[Any]:
 
 def _count_in_cents(hand: Transcript) -> None:
     raises = {
-        place: written.read_action_text(hand.fields["actions"][place])
+        place: _read_raise(hand.fields["actions"][place])
         for place, word in enumerate(hand.words)
         if word == UNUSUAL_RAISE or written.verb_of(word) == RAISE
     }

@@ -1,5 +1,6 @@
 """Putting a transcript before the judge, and its findings into words."""
 
+import operator
 import struct
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,9 @@ from harness.histories.written import DEAL_BOARD, next_card, read_action_text, u
 from harness.rules.hand import MAX_SEATS, Hand
 
 _WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
+_PLACES = {
+    name: offset(Script, name) // 8 for name in ("unshown", "pot_is_open", "behind", "uncalled")
+}
 _FLAWS = {
     script.OUT_OF_TURN: "it is {due}'s turn",
     script.TOO_SOON: "{due} has yet to act",
@@ -50,7 +54,7 @@ class Ruling:
         """The stacks before the payout: with any bet that nobody called given back, and without."""
         players = len(self.stacks)
         behind, uncalled = self._field("behind", players), self._field("uncalled", players)
-        return [[chips + back for chips, back in zip(behind, uncalled, strict=True)], behind]
+        return [list(map(operator.add, behind, uncalled)), behind]
 
     def stacks_before_payout(self) -> list[list[int]]:
         """Likewise, if the history may have stopped there."""
@@ -59,11 +63,11 @@ class Ruling:
     def unshown(self) -> list[int]:
         """The players who stayed to a showdown and kept their cards hidden."""
         (seats,) = self._field("unshown")
-        return [player for player in range(len(self.stacks)) if seats >> player & 1]
+        return [player for player in range(seats.bit_length()) if seats >> player & 1]
 
     def _field(self, name: str, count: int = 1) -> list[int]:
         """Far quicker than making the record."""
-        return list(struct.unpack_from(f"={count}q", self._script, offset(Script, name)))
+        return memoryview(self._script).cast("q")[_PLACES[name] : _PLACES[name] + count].tolist()
 
 
 class Judge:
