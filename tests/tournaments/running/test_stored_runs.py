@@ -31,7 +31,8 @@ EXPECTED = json.loads((KEPT / "expected.json").read_text())
 def kept(tmp_path, monkeypatch):
     """Unpacks a run by its name, in a working folder that has its bots."""
     monkeypatch.chdir(tmp_path)
-    shutil.copy(KEPT / "kept_bots.py", tmp_path)
+    for file in KEPT.glob("kept_*.py"):
+        shutil.copy(file, tmp_path)
 
     def unpack(name):
         (run := tmp_path / name).mkdir()
