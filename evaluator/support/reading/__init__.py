@@ -1,6 +1,13 @@
 """Input as people write it: every reader gives a value, or an InputError that names the cause."""
 
-from evaluator.support.reading.files import MAX_FILE_BYTES, fold_key, read_text, read_toml
+from evaluator.support.reading.files import (
+    MAX_FILE_BYTES,
+    fold_key,
+    load_toml,
+    read_text,
+    read_toml,
+)
+from evaluator.support.reading.headings import Columns
 from evaluator.support.reading.numbers import (
     MAX_CHIPS,
     MAX_COUNT,
@@ -8,6 +15,9 @@ from evaluator.support.reading.numbers import (
     parse_chips,
     parse_count,
     parse_number,
+    settled_mark,
+    thousands_reading,
+    without_currency,
 )
 from evaluator.support.reading.tables import Row, read_table
 
@@ -15,8 +25,10 @@ __all__ = [
     "MAX_CHIPS",
     "MAX_COUNT",
     "MAX_FILE_BYTES",
+    "Columns",
     "Row",
     "fold_key",
+    "load_toml",
     "parse_blinds",
     "parse_chips",
     "parse_count",
@@ -24,4 +36,7 @@ __all__ = [
     "read_table",
     "read_text",
     "read_toml",
+    "settled_mark",
+    "thousands_reading",
+    "without_currency",
 ]

@@ -10,6 +10,7 @@ import pytest
 import tournaments
 from evaluator import parse_cards
 from evaluator.support.errors import InputError
+from evaluator.support.versions import under_version
 from harness import Bot
 from harness.engine.games import play_cash_hand
 from harness.engine.play import clear_seats, enter
@@ -132,6 +133,40 @@ def test_a_client_s_fault_costs_one_decision(answer, kind):
     assert won == [-100 if kind == "short raise" else 50, -100]
 
 
+def first_action(answer):
+    """What the big blind is told that the button did, and the faults."""
+    asked = "MATCHSTATE:1:0::|KcKd"
+    folds = [f"MATCHSTATE:0:0:{betting}:AcAd|" for betting in ("c", "r300")]
+    other = replayer("other", {it: f"{it}:r20000" for it in folds})
+    later = [f"MATCHSTATE:1:0:{betting}r20000:|KcKd" for betting in ("c", "r300")]
+    button = replayer("button", {asked: f"{asked}:{answer}"} | {it: f"{it}:f" for it in later})
+    _, faults = play_deals([other, button], ["AcAd|KcKd"])
+    return Path("other.log").read_text().split()[1].split(":")[3], faults
+
+
+@pytest.mark.parametrize(
+    ("answers", "played"),
+    [
+        (["k", "C", "K", "call", "c100"], "c"),
+        (["b300", "r300.0", "R300", "B 300", "r+300"], "r300"),
+        (["F", "fold"], "f"),
+    ],
+)
+def test_a_client_s_action_is_read_as_the_dealer_reads_it(answers, played):
+    assert [first_action(answer) for answer in answers] == [(played, {})] * len(answers)
+
+
+@pytest.mark.parametrize("answer", ["r", "raise 300", "300"])
+def test_what_the_dealer_cannot_read_is_a_fault(answer):
+    assert first_action(answer) == ("f", {(1, "no action"): 1})
+
+
+def test_version_1_of_play_reads_only_the_protocol_s_own_spelling():
+    with under_version(1):
+        assert first_action("r300") == ("r300", {})
+        assert first_action("k") == first_action("r300.0") == ("f", {(1, "no action"): 1})
+
+
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
@@ -188,6 +223,7 @@ def test_the_standard_game_files_read_and_write_back(outside_data, file):
     [
         ("nolimit", "limit", "nolimit"),
         ("200 200", "200 100", "equal stacks"),
+        ("200 200", "20k 20k", "stack must be whole numbers"),
         ("blind = 2 1", "blind = 1 2", "blind = 2 1"),
         ("numRanks = 13", "numRanks = 3", "numRanks = 13"),
         ("numRounds", "maxRaises = 3 4 4 4\nnumRounds", "maxRaises"),
@@ -212,6 +248,8 @@ def dealer(script):
             for direction, line in script:
                 if direction == "TO":
                     connection.sendall(f"{line}\r\n".encode())
+                elif direction == "PART":
+                    connection.sendall(line.encode())
                 else:
                     heard.append(client.readline().decode())
 
@@ -272,6 +310,25 @@ def test_a_dealer_that_deals_nothing_leaves_the_match_incomplete():
     with dealer([]) as (port, _):
         match = connect("bob", "127.0.0.1", port, game="small.game")
     assert json.loads(json.dumps(match.to_json(), allow_nan=False))["complete"] is False
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        [("TO", "MATCHSTATE:0:1::KcKd|")],
+        [("TO", "MATCHSTATE:0:1::KcKd|"), ("TO", "MATCHSTATE:0:1:c:KcKd|"), ("FROM", "")],
+        [("PART", "MATCHSTATE:0:1::Kc")],
+    ],
+    ids=["at the rival's turn", "after our answer", "within a line"],
+)
+def test_a_dealer_that_aborts_cuts_the_match_short(railbird, last):
+    Path("small.game").write_text(GameDefinition(2, 200, 1, 2).definition)
+    first = [("TO", "MATCHSTATE:1:0::|AcAd"), ("FROM", ""), ("TO", "MATCHSTATE:1:0:r200f:|AcAd")]
+    with dealer([*first, *last]) as (port, _):
+        done = railbird("connect", "bob", "127.0.0.1", port, "--game", "small.game", "--json")
+    match = json.loads(done.stdout)
+    assert (done.returncode, match["complete"], match["hands"], match["chips"]) == (1, False, 1, 2)
+    assert "cut short" in done.stderr
 
 
 def test_a_port_with_no_dealer_is_bad_input():
