@@ -1,7 +1,8 @@
-"""The version of play that is in force, for text whose reading has changed since version 1.
+"""The version of play: all that decides how a stored run's games come out when played again.
 
-Version 2 takes a share in front of a range as its label, and an ACPC client's actions as the
-dealer does. A run loads and plays its bots under the version that it stores.
+A change to any of that takes the next number, and keeps the old play beside it. A run loads and
+plays its bots under the version that it stores. Version 2 takes a share in front of a range as its
+label, and an ACPC client's actions as the dealer does.
 """
 
 import contextlib

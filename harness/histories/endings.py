@@ -11,7 +11,7 @@ from harness.histories.written import Amount
 from harness.rules.hand import MAX_SEATS
 
 AGREE, DIFFER, ILLEGAL, UNCHECKED = ("agree", "differ", "illegal", "unchecked")
-RAKED = "as after a rake)"  # how the reason ends where nothing else differs
+RAKED = "it agrees, but for a rake"
 
 _SHARES = math.lcm(*range(1, MAX_SEATS + 1))  # a chip cut so fine splits evenly among any winners
 _ROUNDING = Decimal("0.01")  # of a chip: a record may give a third of one as 0.33
@@ -47,6 +47,8 @@ def compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
         -_ROUNDING <= short <= won * _LARGEST_RAKE + _ROUNDING
         for short, won in zip(nearest, collected, strict=True)
     )
+    if is_rake and not hand.finishing:  # PHH gives winnings after the rake
+        return AGREE, RAKED
     return DIFFER, _difference(hand, ruling.stacks, readings[shortfalls.index(nearest)], is_rake)
 
 
@@ -89,4 +91,4 @@ def _difference(hand: Transcript, stacks: list[int], recorded: list[Amount], is_
     if missing <= 0:
         return account
     short = hand.text(int(missing) if missing == int(missing) else missing)
-    return f"{account} (the record is {short} short{f', {RAKED}' if is_rake else ')'}"
+    return f"{account} (the record is {short} short{', as after a rake' * is_rake})"

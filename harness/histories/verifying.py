@@ -30,10 +30,7 @@ class Verdict(NamedTuple):
 
 @dataclass
 class Verification:
-    """The counts are complete. `problems` has the first hundred hands of each bad kind.
-
-    Raked hands are a kind of their own there, so that they cannot crowd out other differences.
-    """
+    """The counts are complete. `problems` has the first hundred hands of each bad kind."""
 
     agree: int = 0
     differ: int = 0
@@ -43,9 +40,7 @@ class Verification:
     problems: list[Verdict] = field(default_factory=list)
     reasons: Counter[str] = field(default_factory=Counter)  # of the other unchecked hands
     bad_files: list[str] = field(default_factory=list)  # why each could not be read
-
-    def __post_init__(self) -> None:
-        self._seen: Counter[tuple[str, bool]] = Counter()
+    raked: int = 0  # among those that agree: their winnings are a little short
 
     @property
     def hands(self) -> int:
@@ -59,18 +54,18 @@ class Verification:
         counts = vars(self)
         counts[verdict.kind] += 1
         self.unreadable += verdict.unreadable
+        self.raked += verdict.reason == RAKED
         if verdict.kind == UNCHECKED and not verdict.unreadable:
             counted = verdict.reason in self.reasons or len(self.reasons) < MAX_KEPT
             self.reasons[verdict.reason if counted else "other reasons"] += 1
         elif verdict.kind != AGREE:
-            self._seen[kind := (verdict.kind, is_raked(verdict))] += 1
-            if self._seen[kind] <= MAX_KEPT:
+            so_far = self.unreadable if verdict.unreadable else counts[verdict.kind]
+            if so_far <= MAX_KEPT:
                 self.problems.append(verdict)
 
     def to_json(self) -> dict[str, Any]:
-        counts = {key: it for key, it in vars(self).items() if not key.startswith("_")}
         problems = [verdict._asdict() for verdict in self.problems]
-        return {"hands": self.hands} | counts | {"problems": problems}
+        return {"hands": self.hands} | vars(self) | {"problems": problems}
 
 
 def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None) -> Verification:
@@ -93,11 +88,6 @@ def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None)
             except InputError as error:
                 verification.bad_files.append(str(error))
     return verification
-
-
-def is_raked(verdict: Verdict) -> bool:
-    """Whether the hand differs only in that its winners get a little less."""
-    return verdict.reason.endswith(RAKED)
 
 
 def place_in(file: str | Path, label: str) -> str:

@@ -39,6 +39,7 @@ def like_a_mac(tmp_path):
 
 def job(parent, statement):
     table = new_record(Table, parent.memory)
+    parent.count_memory_from_now()
     table.called, table.game, table.calls = 3, 7, 11
     print("printed")
     exec(statement, {"os": os, "time": time})
@@ -49,7 +50,7 @@ def job(parent, statement):
     [
         ("time.sleep(600)", "time limit"),
         ("os._exit(5)", "crash"),
-        ("hoard = b'x' * 400_000_000; time.sleep(600)", "memory"),
+        ("time.sleep(0.3); hoard = b'x' * 400_000_000; time.sleep(20)", "memory"),
     ],
 )
 def test_a_loss_names_the_call_that_was_under_way(statement, kind):

@@ -7,6 +7,7 @@ import atexit
 import errno
 import gc
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -36,6 +37,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Workers fill the cores already, and BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale lacks
     try:
         _run()
     except SystemExit as end:

@@ -10,6 +10,7 @@ from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost
 from harness.rules.stakes import Stakes
 from tournaments.entrants.entrant import Entrant, Given, read_entrants
+from tournaments.entrants.readings import range_readings
 from tournaments.entrants.supervising import ask_apart
 from tournaments.options import declared
 from tournaments.options.reading import Options
@@ -43,6 +44,7 @@ class Prediction:
     second_wins: float | None = None
     hands: float | None = None
     first_bb_per_100: float | None = None
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Exploitation:
     bot: str
     game: HeadsUp
     response: Exploit
+    notes: tuple[str, ...] = ()
 
 
 def predict(first: Given, second: Given, **given: Any) -> Prediction:
@@ -64,9 +67,10 @@ def predict(first: Given, second: Given, **given: Any) -> Prediction:
     limits = options.limits()
     options.refuse_the_rest("predict in cash" if game.cash else "predict")
     one, other = entrants = _single_entries(first, second)
+    notes = tuple(range_readings(entrants))
     if game.cash:
         rate = _ask(cash_prediction, entrants, limits, stack=game.stack, stakes=game.stakes)
-        return Prediction(one.name, other.name, game, first_bb_per_100=rate)
+        return Prediction(one.name, other.name, game, first_bb_per_100=rate, notes=notes)
     result = _ask(
         freezeout_prediction,
         entrants,
@@ -75,7 +79,7 @@ def predict(first: Given, second: Given, **given: Any) -> Prediction:
         stakes=game.stakes,
         max_hands=max_hands,
     )
-    return Prediction(one.name, other.name, game, **vars(result))
+    return Prediction(one.name, other.name, game, **vars(result), notes=notes)
 
 
 def exploit(bot: Given, **given: Any) -> Exploitation:
@@ -86,7 +90,7 @@ def exploit(bot: Given, **given: Any) -> Exploitation:
     entrants = _single_entries(bot)
     find = exploit_cash if game.cash else exploit_freezeout
     response = _ask(find, entrants, limits, stack=game.stack, stakes=game.stakes)
-    return Exploitation(entrants[0].name, game, response)
+    return Exploitation(entrants[0].name, game, response, tuple(range_readings(entrants)))
 
 
 def _ask(

@@ -16,6 +16,7 @@ from harness.programs.acpc_player import play_match
 from harness.rules.chance import seed_words
 from harness.seats.standalone import StandaloneBot
 from tournaments.entrants.entrant import Entrant, Given
+from tournaments.entrants.scopes import activate
 from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample
 
@@ -57,6 +58,7 @@ def connect(
     if entrant.entries != 1:
         raise InputError("A dealer's port is one seat, so leave out the bot's @.")
     standalone = StandaloneBot(entrant.bot)
+    activate(entrant.scope)
     won: list[int] = []
     complete = interrupted = False
     try:
@@ -71,6 +73,7 @@ def connect(
         interrupted = True
     finally:
         standalone.lineup.close()
+        activate(None)
     counts, faults = standalone.lineup.take_faults()
     scale = 100 / rules.big_blind
     sample = Sample.of(np.array(won, float) * scale) if won else Sample()

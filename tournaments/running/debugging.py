@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from evaluator.support.errors import InputError
+from evaluator.support.versions import under_version
 from harness.engine.faults import Fault
 from tournaments.entrants.importing import refuse_while_importing
 from tournaments.entrants.scopes import active
@@ -32,7 +33,11 @@ def debug(
         batch, stored = store.game(game) or (Batch(0, game, 1, strikes), None)
     if unforced:
         batch = Batch(0, game, 1, (0,) * len(strikes))
-    with active(None), contextlib.closing(spec.lineup(plain=True)) as lineup:
+    with (
+        under_version(spec.play_version),
+        active(None),
+        contextlib.closing(spec.lineup(plain=True)) as lineup,
+    ):
         if on_fault:
             lineup.on_fault = on_fault
         outcomes = play_games(spec, lineup, batch)

@@ -5,6 +5,7 @@ import functools
 from typing import Any
 
 from evaluator.support.errors import InputError
+from evaluator.support.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
 from harness.engine.faults import Strike
@@ -75,7 +76,7 @@ def answer(worker: Worker, task: Any) -> Any:
 def _preload(spec: Spec, log: RunLog) -> set[int]:
     """Get all that is our own code ready, for each worker to inherit. Returns those bots."""
     ours = {place for place, entrant in enumerate(spec.entrants) if entrant.is_built_in}
-    with captured_output() as printed:
+    with captured_output() as printed, under_version(spec.play_version):
         bots = [it.bot if place in ours else None for place, it in enumerate(spec.entrants)]
         lineup = Lineup(bots, [entrant.entries for entrant in spec.entrants])
         spec.format.play(lineup, 0, 0)

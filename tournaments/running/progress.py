@@ -111,7 +111,7 @@ def result_of(
         watched,
         list(progress.first_faults),
         [entrant.name for entrant in spec.entrants],
-        [*format.notes(totals, predictions), *notes],
+        [*spec.readings, *format.notes(totals, predictions), *notes],
     )
     parts = format.parts(totals, predictions, watched)
     result.add(*format.withhold_claims(parts, standings, progress.hands))

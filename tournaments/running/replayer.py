@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from evaluator.support.errors import InputError
+from evaluator.support.versions import under_version
 from harness.histories.recorder import Recorder
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost
@@ -51,7 +52,8 @@ class Replayer:
         self._sources, self._stretch = Sources(), 1
         self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
         if self._built_in:
-            self._seated = Seated(self.spec, self.spec.lineup(plain=plain))
+            with under_version(self.spec.play_version):
+                self._seated = Seated(self.spec, self.spec.lineup(plain=plain))
             return
         refuse_while_importing("a replay")
         how = {"limits": Limits(_PATIENCE * self.spec.limits.seconds, 0), "plain": plain}
@@ -106,7 +108,8 @@ class Replayer:
 
     def _ask(self, task: Task) -> Any:
         if self._built_in:
-            with seeded(0):  # a game may seed the global generators, which are the caller's
+            # A game may seed the global generators, which are the caller's.
+            with seeded(0), under_version(self.spec.play_version):
                 return task(self._seated)
         reply = answer(self._worker, task)
         if change := self._sources.change:

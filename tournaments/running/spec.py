@@ -10,20 +10,21 @@ from typing import Any, NamedTuple
 import tournaments.formats as formats
 from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading import read_toml
+from evaluator.support.versions import LATEST_VERSION, under_version
 from harness.seats.lineup import Lineup, runs_natively
 from tournaments.entrants import programs
 from tournaments.entrants.entrant import read_entrants
+from tournaments.entrants.readings import range_readings
 from tournaments.entrants.supervising import in_own_scopes
 from tournaments.formats.parts.contenders import read_field
 from tournaments.formats.parts.grid import SweptBot
 from tournaments.options import declared
 from tournaments.options.declared import Option
 from tournaments.options.reading import Options
+from tournaments.options.structures import is_written_out
 
 PRESETS = Path(__file__).parent.parent / "presets"
-# The version of play: the deal, the rules, a spot's values, the luck adjustments and the built-in
-# bots' decisions. A change to any of them takes the next number, and keeps the old play beside it.
-PLAY_VERSION = 1
+PLAY_VERSION = LATEST_VERSION
 
 
 class Traits(NamedTuple):
@@ -106,6 +107,11 @@ class Spec:
         native = all(runs_natively(entrant.bot) for entrant in self.entrants)
         return Traits(native, self.format.may_predict())
 
+    @functools.cached_property
+    def readings(self) -> list[str]:
+        with under_version(self.play_version):
+            return range_readings(self.entrants)
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bots afresh, by their names."""
         return Spec, (self.options | {"bots": self.entrants},)
@@ -123,9 +129,17 @@ def _from_here(key: str, given: Any) -> Any:
         file = re.compile(r"^(\w+=)?([^(]+?\.py)(?=::|\()", re.IGNORECASE)
         whole = file.sub(lambda it: f"{it[1] or ''}{_absolute(it[2])}", str(first).strip())
         return [whole, *given[1:]]
-    if key in ("structure", "payouts") and str(given).lower().endswith(".csv"):
+    if key in ("structure", "payouts") and _is_file_name(given):
         return _absolute(given)
     return given
+
+
+def _is_file_name(given: Any) -> bool:
+    return (
+        isinstance(given, str | Path)
+        and bool(Path(given).suffix)
+        and not is_written_out(str(given))
+    )
 
 
 def _absolute(file: str | Path) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
+from evaluator.support.versions import VERSION_VARIABLE
 from harness.engine.faults import Fault, StrictFault
 from harness.processes.child import Parent
 from harness.processes.limits import Limits
@@ -112,6 +113,7 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
         if news:
             parent.interject(_Files(news))
 
+    os.environ[VERSION_VARIABLE] = str(spec.play_version)
     users = [entrant for entrant in spec.entrants if not entrant.is_built_in]
     for entrant in users:  # before the write, so that no other worker sees it as a change
         entrant.files.on_write = functools.partial(tell_of_files, False)

@@ -14,6 +14,7 @@ def prediction_answer(prediction: Prediction) -> Answer:
     facts = {key: value for key, value in vars(prediction).items() if key != "game"}
     answer = Answer(_game_facts(game) | facts)
     answer.say(_title(game), style="bold")
+    answer.say(*prediction.notes)
     if (rate := prediction.first_bb_per_100) is not None:
         rows = [(first, _signed(rate)), (second, _signed(-rate))]
         answer.tabulate(["bot", "bb/100"], rows)
@@ -42,6 +43,7 @@ def exploit_answer(found: Exploitation, at: int | None, count: int) -> Answer:
         "mistakes": [dataclasses.asdict(it) | {"text": _in_words(it, game)} for it in mistakes],
     }
     answer.say(_title(game), style="bold")
+    answer.say(*found.notes)
     won = f"{_signed(response.value)} bb/100" if game.cash else f"{response.value:.4%}"
     answer.say(f"The best push/fold response to {found.bot} wins {won}.", "")
     if mistakes:

@@ -14,7 +14,7 @@ def verdict_view(verdict: Verdict) -> Text:
     return Text.assemble((kind, _STYLES[verdict.kind]), f"  {printable(str(verdict))}")
 
 
-def verification_view(found: Verification, with_problems: bool = True, raked: int = 0) -> Group:
+def verification_view(found: Verification, with_problems: bool = True) -> Group:
     problems = [verdict_view(verdict) for verdict in found.problems if with_problems]
     unlisted = found.differ + found.illegal + found.unreadable - len(problems)
     if with_problems and unlisted:
@@ -24,8 +24,8 @@ def verification_view(found: Verification, with_problems: bool = True, raked: in
     for kind, style in _STYLES.items():
         count = getattr(found, kind)
         lines.append(Text(f"{count:{width},} {kind}", style=style if count else "dim"))
-        if kind == "differ" and raked:
-            lines.append(Text(f"{'':{width}} {raked:,}: only by what may be a rake"))
+        if kind == "agree" and found.raked:
+            lines.append(Text(f"{'':{width}} {found.raked:,}: but for what may be a rake"))
     for reason, count in [*found.reasons.most_common(), ("unreadable", found.unreadable)]:
         if count:
             lines.append(Text(f"{'':{width}} {count:,}: {printable(reason)}"))

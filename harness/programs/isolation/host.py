@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evaluator.support.errors import InputError
+from evaluator.support.versions import VERSION_VARIABLE
 from harness.bot.clock import off_the_clock
 from harness.processes.forking import ask_for_fork
 from harness.processes.launching import launch_module
@@ -16,7 +17,16 @@ from harness.programs.conversation import Conversation, members
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
 _LOAD_SECONDS = 300.0  # to start, import and compile
-_PASSED_ON = ("HOME", "LANG", "LD_LIBRARY_PATH", "PATH", "RAILBIRD_CACHE", "TMPDIR", "TZ")
+_PASSED_ON = (
+    "HOME",
+    "LANG",
+    "LD_LIBRARY_PATH",
+    "PATH",
+    "RAILBIRD_CACHE",
+    "TMPDIR",
+    "TZ",
+    VERSION_VARIABLE,
+)
 _PREFIXES_PASSED_ON = ("LC_", "MKL_", "NUMBA_", "OMP_", "OPENBLAS_", "PYTHON", "XDG_")
 
 

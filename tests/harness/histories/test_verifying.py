@@ -184,13 +184,13 @@ CHOP = f"d dh p2 AsKd, d dh p3 AhKc, p3 cbr 100, p1 f, p2 cc, {RUN_OUT}"
         (phh(STEAL, winnings=[0, 0, 5]), "differ", "p3 wins 25, not 5 (the record is 20 short)"),
         (
             phh(STEAL, winnings=[0, 0, 24.25]),
-            "differ",
-            "p3 wins 25, not 24.25 (the record is 0.75 short, as after a rake)",
+            "agree",
+            "it agrees, but for a rake",
         ),
         (
-            phh(STEAL, stacks=(50.5, 100, 200), winnings=[0, 0, 49.25]),
+            phh(STEAL, stacks=(50.5, 100, 200), winnings=[0, 0, 30.25]),
             "differ",
-            "p3 wins 50.00, not 49.25 (the record is 0.75 short, as after a rake)",
+            "p3 wins 50.00, not 30.25 (the record is 19.75 short)",
         ),
         (
             phh(STEAL, winnings=[0, 0, 0]),
@@ -215,7 +215,7 @@ def test_raked_hands_are_counted_apart_and_hide_no_other_difference(saved, railb
     done = railbird("verify", saved("".join(f"[{n}]\n{it}" for n, it in enumerate(hands))))
     assert done.returncode == 1
     assert "[150]" in done.stdout
-    assert "151 differ\n    150: only by what may be a rake" in done.stdout
+    assert "150 agree\n    150: but for what may be a rake\n  1 differ" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -449,8 +449,8 @@ def test_the_quick_reader_reads_real_files_as_tomllib_does(outside_data):
 
 def test_real_hands_agree_or_are_refused_by_name(outside_data):
     found = verify(outside_data / "phh")
-    assert (found.agree, found.differ, found.illegal) == (2099 + 11 + 1, 1, 0)
-    assert found.problems[0].reason.endswith("(the record is 0.75 short, as after a rake)")
+    assert (found.agree, found.differ, found.illegal) == (2099 + 11 + 2, 0, 0)
+    assert found.raked == 1
     assert found.reasons == {
         "legal, but there are no finishing stacks or winnings": 3,
         "another variant, pot-limit Omaha (PO)": 1,

@@ -224,3 +224,12 @@ def test_any_option_gives_a_spec_or_our_own_error(format, data):
     except InputError:
         return
     assert Spec(spec.options).options == spec.options
+
+
+def test_a_run_says_how_it_read_a_bots_range(tmp_path):
+    pasted = "13.7%, 22+ A9s+ A5s AJo+ K9s+ KQo QTs+ JTs T9s"
+    bots = f"caller({pasted!r})", "shover('10%, 22+')"
+    label, union = tournaments.match(*bots, games=2, out=tmp_path).notes
+    assert "has 182 combinations. 13.7% is the size of the list" in label
+    assert "10% adds the best 10% of hands" in union
+    assert tournaments.predict(*bots, stack=6).notes == (label, union)

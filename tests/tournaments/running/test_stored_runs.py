@@ -138,7 +138,7 @@ def test_a_newer_version_of_play_is_refused_and_left_as_it_is(kept):
     change_the_spec(run := kept("match"), play_version=PLAY_VERSION + 1, novelty=True)
     stored = (run / "run.sqlite").read_bytes()
     for use in (tournaments.resume, tournaments.hands, lambda it: tournaments.debug(it, 0)):
-        with pytest.raises(InputError, match=r"version 2 of play.*Upgrade"):
+        with pytest.raises(InputError, match=rf"version {PLAY_VERSION + 1} of play.*Upgrade"):
             use(run)
     assert (run / "run.sqlite").read_bytes() == stored
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import tournaments
-from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, print_either
+from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, hosting, print_either
 from tournaments.cli.arguments import Bot, argument
 from tournaments.cli.flags import JSON, command
 from tournaments.options.declared import Option
@@ -28,6 +28,7 @@ def connect(
     """Play a bot on an ACPC dealer, until the dealer hangs up."""
     from evaluator.support.errors import printable
 
+    hosting.set()
     with contextlib.redirect_stdout(sys.stderr):
         match = tournaments.connect(bot, host, port, game=game, seed=seed)
     row = match.standing

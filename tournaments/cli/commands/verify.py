@@ -22,24 +22,20 @@ def verify(
 ) -> None:
     """Replay PHH hand histories through the rules, and check how they end."""
     from harness import histories
-    from harness.histories.verifying import is_raked
     from tournaments.views.counter import counter
     from tournaments.views.verification import verdict_view, verification_view
 
     listing, seen = console(stderr=as_json), itertools.count(1)
-    raked = 0
     with counter(console(stderr=True), "Hands", not every) as show:
 
         def watch(verdict: Any) -> None:
-            nonlocal raked
             show(next(seen))
-            raked += is_raked(verdict)
             if every and verdict.kind != "agree":
                 listing.print(verdict_view(verdict))
 
         found = histories.verify(*files, watch=watch)
     if found.hands:
-        print_either(as_json, found.to_json(), verification_view(found, not every, raked))
+        print_either(as_json, found.to_json(), verification_view(found, not every))
     for why in found.bad_files:
         print(f"railbird: {why}", file=sys.stderr)
     if not found.passed:
