@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from evaluator.support.masks import only
+from harness.histories.positions import POSITIONS, position_of
 from harness.rules.actions import FOLD, RAISE
-from harness.rules.hand import NO_SEAT, PREFLOP
+from harness.rules.hand import PREFLOP
 
 STREET_NAMES = ("preflop", "flop", "turn", "river")
 STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go
@@ -110,16 +112,8 @@ class HandHistory:
 
         Heads-up there are BTN and BB, or with antes alone BTN and UTG.
         """
-        if seat == self.button:
-            return "BTN"
-        blinds = {self.small_blind_seat: "SB", self.big_blind_seat: "BB", NO_SEAT: ""}
-        if seat in blinds:
-            return blinds[seat]
-        others = [each for each in self.seats if each not in blinds and each != self.button]
-        place, behind = others.index(seat), len(others) - 1 - others.index(seat)
-        if behind < 3 and (place or len(others) < 3) and len(self.seats) > 2:
-            return ("CO", "HJ", "LJ")[behind]
-        return f"UTG+{place}" if place else "UTG"
+        dealt, blinds = sum(map(only, self.seats)), (self.small_blind_seat, self.big_blind_seat)
+        return POSITIONS[position_of(seat, dealt, self.button, *blinds)]
 
 
 class Chips(NamedTuple):

@@ -1,7 +1,7 @@
 """Keeping hands as they are played, as records that are quick to make and safe to store.
 
-A record is little-endian 64-bit words (its two lengths and its number in the game, the game,
-`_FIELDS`, and the turns) and, if it has notes or faults, JSON. Stored runs hold these, so a change
+A record is little-endian 64-bit words, as `Recorded` lists them, and then, if it has notes or
+faults, JSON. Stored runs hold these, so a change
 here is a new format version.
 """
 
@@ -10,24 +10,53 @@ import json
 import math
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from evaluator.support.masks import only
-from evaluator.support.records import layout, new_record, offset
+from evaluator.support.records import Ints, layout, new_record, offset, reader
 from harness.engine.table import Table
 from harness.histories.hand import HandHistory, Move, Seat
 from harness.rules.actions import unpack_turn
-from harness.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Hand
+from harness.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Hand, PerSeat
 from harness.rules.posting import post_forced_bets
 from harness.seats.lineup import Lineup
 
-_FIELDS = (
-    *("hand_number", "level", "players_left", "seats", "dealt", "button"),
-    *("small_blind_seat", "big_blind_seat", "small_blind", "big_blind", "ante", "big_blind_ante"),
-    *("board_size", "board", "id", "starting_stack", "stack", "hole"),
-)
+
+class Recorded:
+    """The start of a record, for kernels. From `hand_number` on, the fields are the hand's own."""
+
+    turn_count: int
+    remark_bytes: int
+    number: int
+    game: int
+
+    hand_number: int
+    level: int
+    players_left: int
+    seats: int
+    dealt: int
+    button: int
+    small_blind_seat: int
+    big_blind_seat: int
+    small_blind: int
+    big_blind: int
+    ante: int
+    big_blind_ante: int
+    board_size: int
+    board: Annotated[Ints, 5]
+    id: PerSeat
+    starting_stack: PerSeat
+    stack: PerSeat
+    hole: Annotated[Ints, MAX_SEATS, 2]
+
+    turns: Annotated[Ints, 1]  # and as many more as there are
+
+
+recorded_at = reader(Recorded)
+TURNS_AT = offset(Recorded, "turns")
+_FIELDS = tuple(Recorded.__annotations__)[4:-1]
 _GAME, _WAITING = offset(Table, "game") // 8, offset(Hand, "waiting") // 8
 _PLACES = np.array(
     [_GAME]

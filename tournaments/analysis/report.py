@@ -1,17 +1,20 @@
 """A report: the stored standings, and breakdowns from games that are played again."""
 
-from collections.abc import Callable, Iterator
+import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError
 from evaluator.support.reading import parse_count
-from harness.histories import HandHistory
 from tournaments.analysis.breakdowns import Breakdown, break_down
-from tournaments.analysis.selection import bot_named, hands
+from tournaments.analysis.ledger import Ledger, Sums, play_and_sum
+from tournaments.analysis.selection import bot_named
 from tournaments.options import declared
 from tournaments.results.standings import Result
+from tournaments.running.replayer import Replayer
+from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 
 _SAMPLE_SECONDS = 3.0  # of the run's own play, so that slow bots get a smaller sample
@@ -69,20 +72,13 @@ def report(
         games = min(-(-games // in_round) * in_round, result.games)
     if not games:
         return Report(result, remarks=[] if result.games else ["No game has been stored yet."])
-    made = Report(result, games=games)
-
-    def counted() -> Iterator[HandHistory]:
-        for hand in hands(run, range(games)):
-            made.hands += 1
-            if watch and not hand.number:
-                watch(hand.game, games)
-            yield hand
-
     try:
-        made.breakdowns = break_down(counted(), bots)
+        with Store.open(run) as store:
+            sums = _sums(store, spec, games, watch or (lambda done, total: None))
     except InputError as error:
         why = f"There are no breakdowns, as the games cannot be played again. {error}"
         return Report(result, remarks=[why])
+    made = Report(result, dict(break_down(sums, spec.format, bots)), games, sums.hands)
     if games < in_round:
         made.remarks.append(
             f"A round is {in_round:,} games, so some pairings are missing from the breakdowns."
@@ -90,6 +86,22 @@ def report(
     if absent := [name for name in bots if name not in made.breakdowns]:
         made.remarks.append(f"Not dealt into any of these games: {', '.join(absent)}.")
     return made
+
+
+def _sums(store: Store, spec: Spec, games: int, watch: Callable[[int, int], object]) -> Sums:
+    watch(0, games)
+    if spec.record:
+        ledger = Ledger(spec.format, range(games))
+        for records in store.recorded(range(games)):
+            ledger.add(records)
+            watch(min(ledger.game, games), games)
+        return ledger.close()
+    sums = Sums()
+    with contextlib.closing(Replayer(store)) as replayer:
+        for part, more in replayer.answers(play_and_sum, range(games)):
+            sums.add(more)
+            watch(part.first + part.count, games)
+    return sums
 
 
 def _games_to_look_at(result: Result, sample: int | str | None, all_games: bool) -> int:

@@ -64,6 +64,8 @@ class Format(ABC):
     # Whether `is_settled` can end a run, whose intervals must then hold at every moment.
     stops_early: ClassVar[bool] = False
 
+    paid_places = 0  # of a tournament, whose stages a report then tells apart
+
     games: int
     stack: int
     stakes: Stakes  # of the first hand

@@ -101,6 +101,7 @@ class Mtt(Format):
         self.conditions = Conditions.read(options, size)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
         self.payouts = read_payouts(options, size)
+        self.paid_places = len(self.payouts)
         self._has_own_payouts = isinstance(options.resolved[declared.PAYOUTS.name], list)
         self.outcome = [("place", np.uint16, (size,)), ("rounds", np.uint32), ("capped", bool)]
         shares = np.pad(self.payouts, (0, size - len(self.payouts)))

@@ -36,7 +36,7 @@ def first_worker(spec: Spec, log: RunLog, sources: Sources) -> Worker:
             # A bot that hangs, swells or crashes here is left to the games, where that is a fault.
             seconds = min(spec.limits.seconds or _PURITY_SECONDS, _PURITY_SECONDS)
             worker.limits = spec.limits._replace(seconds=seconds)
-            if isinstance(answer(worker, functools.partial(_check_purity, place)), Lost):
+            if isinstance(unless_broken(worker.ask(functools.partial(_check_purity, place))), Lost):
                 worker.close()
                 worker = ready_worker(spec, log, sources, "worker-1")
     except BaseException:
@@ -51,7 +51,7 @@ def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: An
     with contextlib.ExitStack() as on_failure:
         worker = Worker(spec, log, sources, name, **how)
         on_failure.callback(worker.close)
-        if isinstance(lost := answer(worker, _nothing), Lost):
+        if isinstance(lost := unless_broken(worker.ask(_nothing)), Lost):
             on_failure.close()  # for the last of its output
             if lost.loading:
                 raise loading_failure(lost, spec.entrants, log.printed)
@@ -64,9 +64,9 @@ def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: An
     return worker
 
 
-def answer(worker: Worker, task: Any) -> Any:
-    """The reply, or `Lost`. What the task raises is raised here."""
-    if not isinstance(reply := worker.ask(task), Broken):
+def unless_broken(reply: Any) -> Any:
+    """A worker's reply, which may be `Lost`. What its task raised is raised here."""
+    if not isinstance(reply, Broken):
         return reply
     if reply.refusal:
         raise reply.refusal(reply.account)

@@ -51,7 +51,7 @@ def all_cores() -> int:
 class LocalPool:
     """Processes on this machine. One that hangs, swells or dies is replaced.
 
-    `first` is a worker that has been started already, and is now the pool's.
+    `first` is a worker that has been started already, and is now the pool's. `how` is for new ones.
     """
 
     def __init__(
@@ -62,9 +62,12 @@ class LocalPool:
         workers: int,
         first: Worker | None = None,
         name: str = "worker",
+        **how: Any,
     ) -> None:
         names = (f"{name}-{number}" for number in itertools.count(2 if first else 1))
-        self._new_worker: Callable[[], Worker] = lambda: Worker(spec, log, sources, next(names))
+        self._new_worker: Callable[[], Worker] = lambda: Worker(
+            spec, log, sources, next(names), **how
+        )
         self._spec, self._log, self._sources = spec, log, sources
         self._period, self._looked = spec.limits.period, 0.0
         self._workers = [first] if first else []

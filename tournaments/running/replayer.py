@@ -1,5 +1,6 @@
 """Playing stored games again from the seed. Everything that does so goes through `Replayer`."""
 
+import collections
 import contextlib
 import functools
 import itertools
@@ -19,16 +20,20 @@ from tournaments.entrants.files import unnoticed
 from tournaments.entrants.importing import refuse_while_importing
 from tournaments.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
-from tournaments.running.loading import answer, ready_worker
+from tournaments.running.loading import ready_worker, unless_broken
 from tournaments.running.log import RunLog
+from tournaments.running.pool import LocalPool, all_cores
 from tournaments.running.sources import Sources
 from tournaments.running.store import Store
 from tournaments.running.worker import Seated, Task
 
 Stage = TypeVar("Stage")
+Answer = TypeVar("Answer")
 
 _HELD_HANDS = 20_000  # the most that are in memory at once
 _STRETCH_HANDS = 4_000  # short games are played this many hands at a time
+_PART_HANDS = 200_000  # of one task, when all hands are summed up
+_LONG_SECONDS = 2.0  # of the run's own play, past which more workers are worth starting
 _PATIENCE = 10  # times the run's time limit: this machine may be slower, and notes slow a bot
 
 
@@ -51,13 +56,14 @@ class Replayer:
         self._store, self.spec = store, store.spec()
         self._sources, self._stretch = Sources(), 1
         self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
+        limits = Limits(_PATIENCE * self.spec.limits.seconds, 0)
+        self._how: dict[str, Any] = {"limits": limits, "plain": plain}
         if self._built_in:
             with under_version(self.spec.play_version):
                 self._seated = Seated(self.spec, self.spec.lineup(plain=plain))
             return
         refuse_while_importing("a replay")
-        how = {"limits": Limits(_PATIENCE * self.spec.limits.seconds, 0), "plain": plain}
-        self._worker = ready_worker(self.spec, RunLog(), self._sources, "replayer", **how)
+        self._worker = ready_worker(self.spec, RunLog(), self._sources, "replayer", **self._how)
         try:
             self._sources.match(store.fact("sources"), self.spec.entrants, store.folder)
         except InputError:
@@ -70,7 +76,7 @@ class Replayer:
 
     def check(self, batch: Batch, stored: Outcomes) -> None:
         """Play these games, and raise NotRepeatable unless they end as `stored`."""
-        self._compare(batch, self._ask(functools.partial(_play, batch)), stored)
+        self._compare(batch, self._ask(functools.partial(play_again, batch)), stored)
 
     def stages(
         self, batch: Batch, stored: Outcomes, play: Callable[[Seated], Iterator[Stage]]
@@ -90,6 +96,50 @@ class Replayer:
                 part = batch.part(batch.first + done, min(self._stretch, batch.count - done))
                 yield from self._records(part, stored[done : done + part.count])
                 done += part.count
+
+    def answers(
+        self, task: Callable[[Batch, Seated], tuple[Outcomes, Answer]], games: range
+    ) -> Iterator[tuple[Batch, Answer]]:
+        """What `task` makes of each part of these games, in order. A long job takes every core."""
+        progress = self._store.progress()
+        step = max(_PART_HANDS * progress.games // max(progress.hands, 1), 1)
+        parts = (
+            (batch.part(batch.first + done, min(step, batch.count - done)), stored[done:][:step])
+            for batch, stored in self._store.stretch(games)
+            for done in range(0, batch.count, step)
+        )
+        seconds = self._store.fact("play_seconds") * len(games) / progress.games
+        workers = all_cores() if len(games) > 2 * step or seconds > _LONG_SECONDS else 1
+        for (part, stored), (outcomes, found) in self._ask_all(task, parts, workers):
+            self._compare(part, outcomes, stored)
+            yield part, found
+
+    def _ask_all(
+        self, task: Callable[..., Any], parts: Iterator[tuple[Batch, Outcomes]], workers: int
+    ) -> Iterator[tuple[tuple[Batch, Outcomes], Any]]:
+        if workers == 1:
+            yield from ((it, self._ask(functools.partial(task, it[0]))) for it in parts)
+            return
+        first = None if self._built_in else self._worker
+        pool = LocalPool(self.spec, RunLog(), self._sources, workers, first, **self._how)
+        waiting: collections.deque[tuple[Batch, Outcomes]] = collections.deque()
+        replies: dict[int, Any] = {}
+        with contextlib.closing(pool):
+            while True:
+                while pool.room and len(waiting) < 4 * pool.size and (part := next(parts, None)):
+                    waiting.append(part)
+                    pool.submit(functools.partial(task, part[0]))
+                if not waiting:
+                    return
+                try:
+                    answered = pool.poll(1)
+                finally:
+                    self._check_sources()
+                for asked, reply in answered:
+                    found = self._checked(reply)
+                    replies[asked.args[0].first] = found
+                while waiting and waiting[0][0].first in replies:
+                    yield waiting[0], replies.pop(waiting.popleft()[0].first)
 
     def _records(self, part: Batch, stored: Outcomes) -> Iterator[bytes]:
         """A kernel cannot yield. So a long game runs on unrecorded once memory is full, and is
@@ -111,16 +161,22 @@ class Replayer:
             # A game may seed the global generators, which are the caller's.
             with seeded(0), under_version(self.spec.play_version):
                 return task(self._seated)
-        reply = answer(self._worker, task)
+        reply = self._worker.ask(task)
+        self._check_sources()
+        return self._checked(reply)
+
+    def _check_sources(self) -> None:
         if change := self._sources.change:
             raise InputError(f"{change} since {self._store.folder} began. Put it back.")
+
+    def _checked(self, reply: Any) -> Any:
         if isinstance(reply, Lost):
             who = self.spec.entrants[reply.fault.bot].name if reply.fault else "a worker"
             raise NotRepeatable(
                 f"When {self._store.folder} was played again, {who} failed where it had not in the "
                 f"run: {reply.cause}. A run with --record keeps its hands."
             )
-        return reply
+        return unless_broken(reply)
 
     def _compare(self, batch: Batch, outcomes: Outcomes, stored: Outcomes) -> None:
         if outcomes.tobytes() == stored.tobytes():
@@ -139,7 +195,7 @@ class Replayer:
         )
 
 
-def _play(batch: Batch, seated: Seated) -> Outcomes:
+def play_again(batch: Batch, seated: Seated) -> Outcomes:
     outcomes = play_games(seated.spec, seated.lineup, batch)
     seated.lineup.take_faults()
     return outcomes
@@ -166,7 +222,7 @@ def _first_records(batch: Batch, most: int, seated: Seated) -> tuple[Outcomes, l
             recorder.stop()
 
     with Recorder(seated.lineup, hold) as recorder:
-        return _play(batch, seated), held
+        return play_again(batch, seated), held
 
 
 def _spool(batch: Batch, skipped: int, path: str, seated: Seated) -> tuple[Outcomes, int]:
@@ -180,7 +236,7 @@ def _spool(batch: Batch, skipped: int, path: str, seated: Seated) -> tuple[Outco
     with unnoticed():
         file = Path(path).open("wb")  # noqa: SIM115
     with file, Recorder(seated.lineup, write):
-        outcomes = _play(batch, seated)
+        outcomes = play_again(batch, seated)
     return outcomes, next(seen) - skipped
 
 

@@ -22,6 +22,8 @@ def sections(breakdown: Breakdown) -> dict[str, dict[str, Rate]]:
         "overall": {"": breakdown.overall},
         "position": breakdown.position,
         "street": breakdown.street,
+        "depth": breakdown.depth,
+        "stage": breakdown.stage,
         "opponent": breakdown.opponent,
     }
 

@@ -1,25 +1,45 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
 import tournaments
 from evaluator import CLASS_NAMES, hand_class, parse_cards
-from harness.histories import HandHistory, Move, Seat
-from harness.rules.actions import CALL, FOLD, RAISE
-from tournaments.analysis import breakdowns
-from tournaments.analysis.breakdowns import break_down
+from evaluator.support.records import new_record
+from harness.histories.recorder import TURNS_AT, Recorded
+from harness.rules.actions import CALL, FOLD, RAISE, pack_turn
+from tests.tournaments.formats.playing import spec_of
+from tournaments.analysis import breakdowns, ledger
 from tournaments.analysis.report import report
 from tournaments.analysis.selection import hands
+from tournaments.running import replayer
+from tournaments.running.store import Store
+
+BOTS = ["small", "aces", "kings", "absent"]
 
 
 def kings_into_aces(game=0):
     """The small blind folds, and the button loses 100 big blinds, all in before the flop."""
-    seats = {
-        0: Seat(0, "small", 0, 200, 199, parse_cards("3c2d"), blind=1),
-        1: Seat(1, "aces", 1, 200, 401, parse_cards("AhAs"), blind=2),
-        2: Seat(2, "kings", 2, 300, 100, parse_cards("KdKc")),
-    }
-    turns = [Move(0, 2, RAISE, 300, True), Move(0, 0, FOLD, 0, False), Move(0, 1, CALL, 198, True)]
-    return HandHistory(game, 0, seats, 3, 2, 0, 1, 1, 2, 0, False, parse_cards("4h7s9dJcQs"), turns)
+    turns = [(0, 2, RAISE, 300, True), (0, 0, FOLD, 0, False), (0, 1, CALL, 198, True)]
+    hand = new_record(Recorded)
+    hand.turn_count, hand.game, hand.seats, hand.dealt = len(turns), game, 3, 0b111
+    hand.button, hand.big_blind_seat, hand.small_blind, hand.big_blind = 2, 1, 1, 2
+    hand.board_size, hand.board = 5, parse_cards("4h7s9dJcQs")
+    hand.id[:3], hand.starting_stack[:3], hand.stack[:3] = (
+        range(3),
+        (200, 200, 300),
+        (199, 401, 100),
+    )
+    hand.hole[:3] = [parse_cards(it) for it in ("3c2d", "AhAs", "KdKc")]
+    return hand.tobytes()[:TURNS_AT] + np.array([pack_turn(*it) for it in turns]).tobytes()
+
+
+def break_down(records, format=None, games=range(200)):
+    format = format or spec_of("cash", *(f"{name}=bob" for name in BOTS)).format
+    book = ledger.Ledger(format, games)
+    for each in records:
+        book.add(each)
+    return dict(breakdowns.break_down(book.close(), format, [it.name for it in format.entrants]))
 
 
 def won(rows):
@@ -27,7 +47,7 @@ def won(rows):
 
 
 def test_one_hand_worked_out():
-    found = break_down([kings_into_aces()], ["small", "aces", "kings", "absent"])
+    found = break_down([kings_into_aces()])
     assert list(found) == ["small", "aces", "kings"]
     assert won(found["kings"].position) == {"BTN": -100}
     assert won(found["kings"].street) == {"showdown": -100}
@@ -42,8 +62,8 @@ def test_one_hand_worked_out():
 
 
 def test_one_game_proves_nothing_however_many_hands_it_has():
-    assert not break_down([kings_into_aces()] * 200, ["aces"])["aces"].overall.is_clear
-    assert break_down(map(kings_into_aces, range(200)), ["aces"])["aces"].overall.is_clear
+    assert not break_down([kings_into_aces()] * 200)["aces"].overall.is_clear
+    assert break_down(map(kings_into_aces, range(200)))["aces"].overall.is_clear
 
 
 def test_every_breakdown_adds_up_to_the_stored_chips(cash_run):
@@ -67,31 +87,63 @@ def test_the_folder_loses_its_blinds_and_nothing_else(cash_run):
     assert [position[seat].bb_per_100 for seat in ("CO", "BTN", "SB")] == [0, 0, -50]
 
 
-def test_tournament_hands_against_a_plain_count(mtt_run, monkeypatch):
-    monkeypatch.setattr(breakdowns, "_WAITING_GAMES", 4)
-    results = {}
-    for hand in hands(mtt_run.run):
-        for seat in hand.seats.values():
-            if seat.name == "station":
-                name = CLASS_NAMES[hand_class(*seat.hole)]
-                results.setdefault(name, []).append(seat.won / hand.big_blind)
-    found = report(mtt_run.run, all_games=True).breakdowns["station"]
-    assert won(found.starting_hand) == pytest.approx({k: sum(it) for k, it in results.items()})
-    worst = sorted(each for listed in results.values() for each in listed)[:5]
-    assert [-costly.big_blinds for costly in found.costliest] == worst
+def rows_of(hand, seat, paid):
+    """A slow twin of the kernel, from the manual's words."""
+    folds = [turn.street for turn in hand.turns if turn.kind == FOLD and turn.seat == seat.number]
+    ended = folds[0] if folds else 4 if len(hand.live) > 1 else hand.street
+    depth = seat.starting_stack / hand.min_bet
+    bands = {5: "under 5 bb", 10: "5 to 10 bb", 20: "10 to 20 bb", 40: "20 to 40 bb"}
+    return {
+        "position": hand.position(seat.number),
+        "street": ("preflop", "flop", "turn", "river", "showdown")[ended],
+        "starting_hand": CLASS_NAMES[hand_class(*seat.hole)],
+        "depth": next((name for top, name in bands.items() if depth < top), "40 bb and up"),
+        "stage": "paid"
+        if hand.players_left <= paid
+        else "bubble"
+        if hand.players_left == paid + 1
+        else "early",
+    }
+
+
+@pytest.mark.parametrize("record", [False, True])
+def test_tournament_hands_against_a_plain_count(tmp_path, monkeypatch, record):
+    for module, limit in (
+        (ledger, "_HELD_HANDS"),
+        (ledger, "_HELD_POSTINGS"),
+        (replayer, "_PART_HANDS"),
+    ):
+        monkeypatch.setattr(module, limit, 70)
+    options = {"games": 40, "seats": 6, "structure": "turbo", "record": record, "seed": 1}
+    run = tournaments.mtt("lag@5", "tag@5", "station@3", out=tmp_path, **options)
+    totals, counts, losses = Counter(), Counter(), []
+    for hand in hands(run):
+        gains = sum(max(seat.won, 0) for seat in hand.seats.values())
+        for seat in (it for it in hand.seats.values() if it.name == "lag"):
+            losses.append(-seat.won / hand.min_bet)
+            for row in rows_of(hand, seat, paid=4).items():
+                totals[row], counts[row] = totals[row] - losses[-1], counts[row] + 1
+            rivals = [it for it in hand.seats.values() if it.name != "lag"]
+            counts.update({("opponent", it.name) for it in rivals})
+            for rival in (it for it in rivals if it.won * seat.won < 0):
+                totals["opponent", rival.name] -= losses[-1] * abs(rival.won) / gains
+    found = report(run, all_games=True).breakdowns["lag"]
+    kinds = {kind: rows for kind, rows in vars(found).items() if isinstance(rows, dict)}
+    rates = {(kind, label): it for kind, rows in kinds.items() for label, it in rows.items()}
+    assert {row: it.hands for row, it in rates.items()} == counts
+    assert won(rates) == pytest.approx(dict(totals))
+    assert (list(found.stage), len(found.depth)) == (["early", "bubble", "paid"], 5)
+    assert [costly.big_blinds for costly in found.costliest] == sorted(losses)[:-6:-1]
 
 
 def test_luck_is_seldom_marked(tmp_path):
     """Between two stations every hand is checked down, so neither seat has an edge."""
-    options = {"hands": 12_000, "game_hands": 4, "stack": 2, "seed": 1, "workers": 1}
+    options = {"hands": 12_000, "game_hands": 4, "stack": 2, "seed": 1, "record": True}
     run = tournaments.cash("station", "station", raw=True, out=tmp_path / "run", **options).run
-    marks = [
-        row.is_clear
-        for first in range(0, 3000, 30)
-        for row in break_down(hands(run, range(first, first + 30)), ["station"])[
-            "station"
-        ].position.values()
-    ]
+    with Store.open(run) as store:
+        format, stretches = store.spec().format, [range(it, it + 30) for it in range(0, 3000, 30)]
+        found = [break_down(store.recorded(games), format, games)["station"] for games in stretches]
+    marks = [row.is_clear for each in found for row in each.position.values()]
     assert len(marks) == 200
     assert np.mean(marks) <= 0.05 + 3 * np.sqrt(0.05 * 0.95 / 200)
 

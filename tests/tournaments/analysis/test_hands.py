@@ -181,7 +181,7 @@ def test_a_changed_bot_is_refused(tmp_path, railbird):
     (tmp_path / "mine.py").write_text(BOTS.replace("% 7", "% 8"))
     done = railbird("export", run, "--to", "x.phhs")
     assert (done.returncode, done.stdout) == (2, "")
-    assert "source of flawed has changed" in done.stderr
+    assert "A file of flawed has changed" in done.stderr
 
 
 def test_a_crash_is_a_fault_again_and_is_not_met_again(tmp_path):

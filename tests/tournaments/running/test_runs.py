@@ -121,7 +121,7 @@ def test_styles_are_counted(tmp_path):
         ("match mine.py::Mien bob", "Did you mean 'Mine'?"),
         ("match random(fold=0.1) bob", "Did you mean 'folds'?"),
         ("match random(folds=open) bob", "literal"),
-        ("match caller(range='AXs') bob", "Axs"),
+        ("match caller(range='AYs') bob", "ays"),
         ("match alice bob --stack 0", "stack"),
         ("match alice bob --blinds 0/0", "ante"),
         ("match alice bob --games many", "games"),
