@@ -1,7 +1,10 @@
 """`make bench`: the speed benchmarks in turn. `python -m benchmarks.NAME` runs any one alone."""
 
-import importlib
+import subprocess
+import sys
+import time
 
+start = time.monotonic()
 for name in (
     "engine",
     "release",
@@ -15,5 +18,8 @@ for name in (
     "scaling",
     "startup",
 ):
-    print(f"\n== {name}", flush=True)
-    importlib.import_module(f"benchmarks.{name}").main()
+    print(f"\n== {name}, at {time.monotonic() - start:.0f} s", flush=True)
+    # A process each, since some set the cache folder or time what a first call costs.
+    if status := subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        sys.exit(status)
+print(f"\nAll done in {(time.monotonic() - start) / 60:.1f} minutes.")

@@ -32,10 +32,14 @@ class Measured:
         return json.loads(self.printed)
 
 
-def railbird(folder: str | Path, *arguments: object, cache: str | None = None) -> Measured:
+def railbird(
+    folder: str | Path, *arguments: object, cache: str | None = None, source: Path = ROOT
+) -> Measured:
     """Standard error is a terminal, so the live board is drawn."""
     screen, terminal = pty.openpty()
-    variables = ENVIRONMENT | ({"RAILBIRD_CACHE": cache} if cache else {})
+    variables = (
+        ENVIRONMENT | {"PYTHONPATH": str(source)} | ({"RAILBIRD_CACHE": cache} if cache else {})
+    )
     megabytes: list[float] = []
     start = time.perf_counter()
     command = [*COMMAND, *map(str, arguments)]

@@ -1,7 +1,8 @@
-"""The three workloads, for our seats and for OpenSpiel. All are at 200 chips and blinds of 1/2.
+"""The workloads, for our seats and for OpenSpiel. All are at 200 chips and blinds of 1/2.
 
 W1: the first to act shoves, and the other calls half the time. W2: both check or call.
 W3: six players fold 15% of the time, call 70% and make the smallest raise 15%.
+W4 and W5 are tables of built-in bots, which OpenSpiel does not have.
 """
 
 import random
@@ -43,6 +44,19 @@ class CompiledCheckDown(CheckDown):
 @compiled
 class CompiledAtRandom(AtRandom):
     pass
+
+
+@compiled
+class Reader(Bot):
+    """Reads `ahead` and `outs` at every decision, and never folds, so it has many to make."""
+
+    def act(self, spot: Spot) -> Action:
+        strong = spot.ahead + 0.02 * spot.outs > 0.9
+        return spot.raise_pot(0.5) if strong and not spot.raises else spot.call()
+
+
+W4 = ["tag", "lag"]
+W5 = ["shark", "tag", "lag", "rock", "maniac", "chen"]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ Floats: TypeAlias = NDArray[np.float64]
 _BEST_FIRST = np.argsort(TOP_SHARE)
 ANY_HAND = np.diff(TOP_SHARE[_BEST_FIRST], prepend=0)
 _DEPTH = TOP_SHARE[_BEST_FIRST] - ANY_HAND / 2  # the share of hands that are better than each slice
+_OUTDRAWN = 0.03 + 0.09 * np.sqrt(_DEPTH)  # how often one card lets a worse hand pass each slice
 _CLASS_EQUITY = np.ascontiguousarray(CLASS_EQUITY[:, _BEST_FIRST])
 
 # Situations. Before the flop: MANY is with over three in the hand, SHORT under 14 big blinds.
@@ -98,8 +99,9 @@ def moves(hand: Spot | HandResult) -> list[SeenMove]:
         bets[hand.small_blind_seat] = hand.small_blind
         pot += hand.small_blind
     street, raises, players, leader, barrel = PREFLOP, 0, hand.players, -1, False
-    found = []
-    for turn in hand.actions:
+    turns = hand.actions
+    found = [SeenMove(0, 0, 0, 0, 0.0)] * len(turns)  # a list that grows is slow when compiled
+    for place, turn in enumerate(turns):
         first = turn.street != street
         if first:
             barrel |= street != PREFLOP and raises > 0
@@ -113,7 +115,7 @@ def moves(hand: Spot | HandResult) -> list[SeenMove]:
         choice = FOLDS if turn.kind == FOLD else CALLS
         if turn.kind == RAISE:
             choice = SHOVES if turn.amount - high > 2.5 * (pot + owed) else RAISES
-        found.append(SeenMove(turn.seat, street, where, choice, pressure(raises, owed, pot)))
+        found[place] = SeenMove(turn.seat, street, where, choice, pressure(raises, owed, pot))
         put_in = turn.amount
         if turn.kind == RAISE:
             put_in, raises, high = turn.amount - bets[turn.seat], raises + 1, turn.amount
@@ -129,7 +131,9 @@ def count(counts: Floats, move: SeenMove) -> None:
     counts[move.situation, move.choice] += 1
     counts[move.situation, PRESSURE] += move.pressure
     usual = USUAL[move.situation]
-    stays = (1 - usual[FOLDS]) ** (move.pressure / usual[PRESSURE])
+    stays = 1 - usual[FOLDS]
+    if move.pressure != usual[PRESSURE]:  # it often is the same, and a power is slow
+        stays **= move.pressure / usual[PRESSURE]
     counts[OVERALL, move.choice] += 1
     counts[EXPECTED, FOLDS] += 1 - stays
     for choice in range(FOLDS):
@@ -167,14 +171,6 @@ def noise(counts: Floats, street: int, usual: float) -> float:
     return float(share * (0.4 if street == PREFLOP else 1.0))
 
 
-def carried(street: int, later: int) -> float:
-    """How much of a range's shape lasts from one street to a later one."""
-    kept = 1.0
-    for each in range(street, later):
-        kept *= 0.35 if each == PREFLOP else 0.75
-    return kept
-
-
 def narrow(hands: Floats, start: float, end: float, noise: float) -> None:
     """Keep the part of a range between two shares of it, counted from its best hands.
 
@@ -188,8 +184,13 @@ def narrow(hands: Floats, start: float, end: float, noise: float) -> None:
         above += weight
 
 
-def blur(hands: Floats, kept: float) -> None:
+def blur(hands: Floats, street: int, later: int) -> None:
     """New cards on the board reorder the hands, and so undo part of what was known."""
+    if street == later:
+        return
+    kept = 1.0
+    for each in range(street, later):
+        kept *= 0.35 if each == PREFLOP else 0.75
     for place in range(169):
         hands[place] = kept * hands[place] + (1 - kept) * ANY_HAND[place]
 
@@ -198,22 +199,31 @@ def equity_against(hands: Floats, equities: Floats, share: float) -> float:
     """Against the best `share` of a range."""
     left, won = max(share, 1e-9), 0.0
     for place in range(169):
-        won += min(hands[place], left) * equities[place]
-        left -= hands[place]
-        if left <= 0:
+        weight = hands[place]
+        if weight >= left:
+            won += left * equities[place]
             break
+        won += weight * equities[place]
+        left -= weight
     return won / max(share, 1e-9)
+
+
+# Each class's equity against a player who has not acted. In Python, lists are the quicker.
+AGAINST_ANY_HAND = np.array(
+    [equity_against(ANY_HAND.tolist(), row, 1.0) for row in _CLASS_EQUITY.tolist()]
+)
 
 
 def slice_equities(hand_class: int, street: int, beaten: float, outs: int) -> Floats:
     """A hand's equity against each slice: exact before the flop, and a rule of thumb after."""
     equities, to_come = np.empty(169), 3 - street
+    if street == PREFLOP:
+        for place in range(169):
+            equities[place] = _CLASS_EQUITY[hand_class, place]
+        return equities
     in_front = 1 - to_come * (0.05 + 0.16 * beaten)
     for place in range(169):
-        if street == PREFLOP:
-            equities[place] = _CLASS_EQUITY[hand_class, place]
-        else:
-            behind = to_come * (0.03 + 0.09 * _DEPTH[place] ** 0.5 + 0.017 * outs)
-            leading = min(max((_DEPTH[place] - beaten) / ANY_HAND[place] + 0.5, 0.0), 1.0)
-            equities[place] = behind + leading * max(in_front - behind, 0.0)
+        behind = to_come * (_OUTDRAWN[place] + 0.017 * outs)
+        leading = min(max((_DEPTH[place] - beaten) / ANY_HAND[place] + 0.5, 0.0), 1.0)
+        equities[place] = behind + leading * max(in_front - behind, 0.0)
     return equities

@@ -6,7 +6,7 @@ import numpy as np
 from harness import ACTIVE, ALL_IN, EMPTY, PREFLOP, RIVER, Action, Bot, HandResult, Spot, compiled
 
 from . import _opponents as read
-from ._opponents import Floats
+from ._opponents import Floats, SeenMove
 from ._prizes import bubble_factor, utility
 
 REMEMBERED = 16  # rows of counts. Row 0 stays empty, for strangers.
@@ -14,14 +14,24 @@ ALL = 1e9
 SIZES = (0.5, 1.0, 2.0, ALL)  # of the pot
 
 
+class Outlook(NamedTuple):
+    """What the rest of the hand holds, whatever it does now."""
+
+    room: int  # the chips that it can still lose
+    streets: int
+    edge: float  # the equity that it expects to gain on them
+    caution: float
+
+
 class Reading(NamedTuple):
     """What it makes of a spot."""
 
-    ranges: Floats  # by seat
+    ranges: Floats  # by seat, for the opponents still in
     equities: Floats  # its own, against each slice of a range
+    overall: Floats  # and against each seat's whole range
     acted: int  # the seats that have acted on this street, as bits
     barrel: bool  # whether an earlier street after the flop was bet
-    caution: float
+    outlook: Outlook
 
 
 @compiled
@@ -69,32 +79,45 @@ class Shark(Bot):
         return best
 
     def reading(self, spot: Spot) -> Reading:
-        """Go through the hand's actions, and narrow each opponent's range by its own habits."""
-        ranges, streets = np.zeros((spot.seats, 169)), np.zeros(spot.seats, np.int64)
-        acted, barrel = 0, False
-        for seat in range(spot.seats):
-            read.blur(ranges[seat], 0.0)
-        for seat, street, situation, choice, pressure in read.moves(spot):
-            acted |= (street == spot.street) << seat
-            barrel |= PREFLOP < street < spot.street and choice <= read.RAISES
-            if seat != spot.seat and spot.status(seat) >= ALL_IN:
-                counts = self._counts[self.row_of(spot.ids[seat])]
-                read.blur(ranges[seat], read.carried(streets[seat], street))
-                streets[seat] = street
-                chances = read.responses(counts, situation, pressure, self.doubt)
-                start = chances[read.RAISES] if choice == read.CALLS else 0.0
-                noise = read.noise(counts, street, self.noise)
-                read.narrow(ranges[seat], start, chances[choice], noise)
-        for seat in range(spot.seats):
-            read.blur(ranges[seat], read.carried(streets[seat], spot.street))
+        """All that it needs to weigh an action, and that is the same for each."""
         beaten, draws = 0.0, 0
         if spot.street != PREFLOP:
             beaten, draws = 1 - spot.ahead, spot.outs
         equities = read.slice_equities(spot.hand_class, spot.street, beaten, draws)
+        moves, acted, barrel = read.moves(spot), 0, False
+        for move in moves:
+            acted |= (move.street == spot.street) << move.seat
+            barrel |= PREFLOP < move.street < spot.street and move.choice <= read.RAISES
+        ranges, overall = np.empty((spot.seats, 169)), np.empty(spot.seats)
+        for seat in range(spot.seats):
+            if seat != spot.seat and spot.status(seat) >= ALL_IN:
+                self.read_range(spot, moves, seat, ranges[seat])
+                if spot.street == PREFLOP and not acted >> seat & 1:
+                    overall[seat] = read.AGAINST_ANY_HAND[spot.hand_class]
+                else:
+                    overall[seat] = read.equity_against(ranges[seat], equities, 1.0)
         caution = self.caution(spot)
         if spot.players > 2 and 1 < len(spot.payouts) >= spot.players_left / 2:
             caution += math.log(bubble_factor(spot)) / spot.effective_stack
-        return Reading(ranges, equities, acted, barrel, caution)
+        room = spot.effective_stack - spot.starting_stack + spot.stack
+        edge = self.skill + (self.position if 2 * spot.position < spot.players else -self.position)
+        outlook = Outlook(room, RIVER - spot.street, edge, caution)
+        return Reading(ranges, equities, overall, acted, barrel, outlook)
+
+    def read_range(self, spot: Spot, moves: list[SeenMove], seat: int, hands: Floats) -> None:
+        """Set `hands` to what an opponent holds, going by its moves and its own habits."""
+        counts, street = self._counts[self.row_of(spot.ids[seat])], PREFLOP
+        for place in range(169):
+            hands[place] = read.ANY_HAND[place]
+        for move in moves:
+            if move.seat == seat:
+                read.blur(hands, street, move.street)
+                street = move.street
+                chances = read.responses(counts, move.situation, move.pressure, self.doubt)
+                start = chances[read.RAISES] if move.choice == read.CALLS else 0.0
+                noise = read.noise(counts, street, self.noise)
+                read.narrow(hands, start, chances[move.choice], noise)
+        read.blur(hands, street, spot.street)
 
     def caution(self, spot: Spot) -> float:
         """Why gamble, while small pots come in, or while an opponent will shove again?"""
@@ -105,15 +128,15 @@ class Shark(Bot):
 
     def worth(self, spot: Spot, reading: Reading, to: int) -> float:
         """What calling or raising to this total gains over folding, given the likely replies."""
-        ranges, equities, acted, barrel, caution = reading
-        room = spot.effective_stack - spot.starting_stack + spot.stack
-        cost = max(min(to - spot.bet, room), spot.to_call)
+        ranges, equities, overall, acted, barrel, outlook = reading
+        cost, caution = max(min(to - spot.bet, outlook.room), spot.to_call), outlook.caution
         pot = spot.pot
         for paid in spot.paid:
             pot -= max(paid - spot.starting_stack, 0)
         raises = spot.raises + (to > spot.high_bet)
         quiet = all_fold = unbeaten = 1.0  # the chances that nobody raises, calls, or wins
         called = if_raised = raisers = 0.0
+        last_owed, pressure = 0, 1.0
         for seat in range(spot.seats):
             if seat == spot.seat or spot.status(seat) < ALL_IN:
                 continue
@@ -122,18 +145,20 @@ class Shark(Bot):
             shoves, reraises, stays = 0.0, 0.0, 1.0
             if spot.status(seat) == ACTIVE and (owed or not acted >> seat & 1):
                 where = read.facing(spot, seat, raises, owed, barrel)
-                pressure = read.pressure(raises, owed, pot + cost)
+                if owed != last_owed:
+                    last_owed, pressure = owed, read.pressure(raises, owed, pot + cost)
                 shoves, reraises, stays = read.responses(counts, where, pressure, self.doubt)
             noise = read.noise(counts, spot.street, self.noise)
-            at_random = noise * read.equity_against(hands, equities, 1.0)
-            equity = at_random + (1 - noise) * read.equity_against(hands, equities, stays)
+            at_random = noise * overall[seat]
+            against = overall[seat] if stays == 1 else read.equity_against(hands, equities, stays)
+            equity = at_random + (1 - noise) * against
             calls, wins = stays, stays * equity
             behind = min(spot.stack - cost, spot.stacks[seat] - owed)
             for chance, share, size in ((shoves, shoves, ALL), (reraises - shoves, reraises, 0.8)):
                 if chance > 0 and behind > 0:
                     equity = at_random + (1 - noise) * read.equity_against(hands, equities, share)
                     more = min(size * (pot + cost + owed), behind)
-                    on = self.played_out(spot, equity, pot + owed + more, cost + more, caution)
+                    on = self.played_out(outlook, equity, pot + owed + more, cost + more)
                     if_raised += chance * max(on, utility(-float(cost), caution))
                     raisers, calls, wins = raisers + chance, calls - chance, wins - chance * equity
             passive = max(1 - stays + calls, 1e-9)
@@ -143,17 +168,14 @@ class Shark(Bot):
             called += owed * calls / passive
         contested = max(1 - all_fold, 1e-9)
         equity = min(max((unbeaten - all_fold) / contested, 0.0), 1.0)
-        if_called = self.played_out(spot, equity, pot + called / contested, float(cost), caution)
+        if_called = self.played_out(outlook, equity, pot + called / contested, float(cost))
         if_quiet = all_fold * utility(float(pot), caution) + contested * if_called
         return quiet * if_quiet + (1 - quiet) * if_raised / max(raisers, 1e-9)
 
-    def played_out(
-        self, spot: Spot, equity: float, gain: float, loss: float, caution: float
-    ) -> float:
+    def played_out(self, outlook: Outlook, equity: float, gain: float, loss: float) -> float:
         """The worth of going on. Later streets add chips, mostly when the hand is a good one."""
-        behind = max(spot.effective_stack - spot.starting_stack + spot.stack - loss, 0.0)
-        pot, streets = gain + loss, RIVER - spot.street
-        edge = self.skill + (self.position if 2 * spot.position < spot.players else -self.position)
+        room, streets, edge, caution = outlook
+        behind, pot = max(room - loss, 0.0), gain + loss
         equity += edge * min(behind / pot, streets) / RIVER * 4 * equity * (1 - equity)
         later = equity * min(self.growth * streets * pot, behind)
         won, lost = utility(gain + later, caution), utility(-loss - later, caution)

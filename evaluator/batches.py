@@ -2,31 +2,31 @@
 
 import functools
 import itertools
-from typing import Any
 
 import numpy as np
-from numpy import uint8, uint16, uint32, uint64
+from numpy import uint64
 from numpy.typing import NDArray
 
-from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
+from evaluator.cards import COMBINATIONS, DECK
+from evaluator.numbering import LANES, OVERRUN, number_hands
 from evaluator.ranking import (
     BEST_STRENGTH,
     HOLES,
     NO_CARDS,
     flush_strength,
-    strength,
+    key_of,
     suited_ranks,
     unsuited_strength,
     with_card,
 )
-from evaluator.support.intrinsics import count_bits, lowest_bit, scratch
+from evaluator.support.intrinsics import count_bits, lowest_bit, prefetch, scratch
 from evaluator.support.jit import inline, kernel
 from evaluator.tables import RANK_KEYS, STRENGTHS, slots_of
 
 # Four bits count each suit. They start at three, so that a fifth card sets the top bit.
 _NO_SUITS, _TWO_OF_EACH, _FLUSH = 0x3333, 0x2222, 0x8888
-_SET_ASIDE = 0xFFFF
-_BLOCK = 4096
+_BLOCK = 1024  # rows
+_FETCH_AHEAD = 2048  # bytes
 _COUNTERS = 4
 _CARD_OR_NONE = np.array([with_card(NO_CARDS, card) if card < DECK else 0 for card in range(256)])
 _CARD_KEYS = np.array([RANK_KEYS[card // 4] + (1 << 32 + 4 * (card % 4)) for card in range(DECK)])
@@ -44,14 +44,14 @@ def rank_batch(hands: NDArray[np.uint8]) -> tuple[NDArray[np.int16], int]:
 
 @functools.cache
 def _by_sorted_ranks(size: int) -> NDArray[np.int16]:
-    """The strength, flushes aside, of every choice of ranks, in the order of `_number`.
+    """The strength, flushes aside, of every choice of ranks, in the order of `number_hands`.
 
-    The table is padded, so that looking up _SET_ASIDE does no harm.
+    The table is padded, so that the number of a row that is no hand does no harm.
     """
     choices = itertools.combinations_with_replacement(range(12, -1, -1), size)
     ranks = np.fromiter(itertools.chain.from_iterable(choices), np.int64).reshape(-1, size)[::-1]
     possible = (ranks[:, 4:] != ranks[:, :-4]).all(axis=1)
-    return np.resize(STRENGTHS[slots_of(RANK_KEYS[ranks].sum(axis=1) * possible)], _SET_ASIDE + 1)
+    return np.resize(STRENGTHS[slots_of(RANK_KEYS[ranks].sum(axis=1) * possible)], 1 << 16)
 
 
 @kernel
@@ -61,66 +61,54 @@ def _rank_rows(
     by_sorted_ranks: NDArray[np.int16],
     strengths: NDArray[np.uint16],
 ) -> int:
-    """Number the hands (in vector instructions), look them up, then see to those set aside."""
-    size = len(places)
-    for start in range(0, len(strengths), _BLOCK):
-        block, found = cards[start * size :], strengths[start : start + _BLOCK]
-        for row in range(len(found)):
-            found[row] = _number(block, row, places)
-        for first in range(0, len(found), 64):
-            some, set_aside = found[first : first + 64], 0
-            for row in range(len(some)):
-                set_aside |= int(some[row] == _SET_ASIDE) << row
-            for row in range(len(some)):
-                some[row] = by_sorted_ranks[some[row]]
-            while set_aside:
-                row = first + lowest_bit(set_aside)
-                set_aside &= set_aside - 1
-                found[uint64(row)] = _checked_strength(block, row, size)
-                if not found[uint64(row)]:
-                    return start + row
+    """Number a block of hands by their ranks, look those up, then see to the rows set aside."""
+    size, rows = len(places), len(strengths)
+    set_aside = scratch()
+    numbered = max(rows - OVERRUN, 0) // LANES * LANES
+    for start in range(0, rows, _BLOCK):
+        count, end = 0, min(start + _BLOCK, numbered)
+        for first in range(start, end, LANES):
+            for line in range(0, LANES * size, 64):
+                prefetch(int(cards.ctypes.data) + first * size + _FETCH_AHEAD + line)
+            unusual = number_hands(cards[first * size :], places, strengths[first:])
+            count = _list_rows(first, unusual, set_aside, count)
+            for row in range(LANES):
+                strengths[uint64(first + row)] = by_sorted_ranks[strengths[uint64(first + row)]]
+        for row in range(end, min(start + _BLOCK, rows)):
+            set_aside[count] = row
+            count += 1
+        for row in set_aside[:count]:
+            strengths[uint64(row)] = found = _checked_strength(cards, row, size)
+            if not found:
+                return int(row)
     return -1
 
 
 @inline
-def _checked_strength(cards: NDArray[np.uint8], row: int, size: int) -> int:
-    """The strength of any row, or 0 if it is no hand."""
-    hand = NO_CARDS
-    for place in range(size):
-        hand |= _CARD_OR_NONE[cards[uint64(row * size + place)]]
-    return strength(hand) if count_bits(hand) == size else 0
+def _list_rows(first: int, rows: int, listed: NDArray[np.int64], count: int) -> int:
+    """Add a mask of rows to the list, and return its new length.
+
+    There are seldom more than three, so writing three at a time leaves no branch to mispredict.
+    """
+    end = count + count_bits(rows)
+    while True:
+        for _ in range(3):
+            listed[uint64(count)] = first + lowest_bit(rows | 1 << LANES)
+            rows, count = rows & rows - 1, count + 1
+        if not rows:
+            return end
 
 
 @inline
-def _number(cards: NDArray[np.uint8], row: int, places: tuple[int, ...]) -> Any:
-    """The place of a hand's ranks among all choices of ranks, by the combinatorial number system.
-
-    A flush or a wrong card gives _SET_ASIDE. The casts keep the vector lanes narrow.
-    """
-    size, ascending = len(places), scratch()
-    suits = uint16(_NO_SUITS)
+def _checked_strength(cards: NDArray[np.uint8], row: int, size: int) -> int:
+    """The strength of any row, or 0 if it is no hand. Most that come here are flushes."""
+    hand = NO_CARDS
     for place in range(size):
-        card = cards[uint64(row * size + place)]
-        suits = uint16(suits + uint16(1 << uint16(4 * suit_of(card))))
-        for earlier in range(size):
-            if earlier < place:
-                other = uint8(ascending[earlier])
-                ascending[earlier], card = min(card, other), max(card, other)
-        ascending[place] = card
-
-    unusual = (suits & _FLUSH != 0) | (uint8(ascending[size - 1]) >= DECK)
-    number, orders = uint16(0), 1
-    for place in range(size):
-        card = uint8(ascending[place])
-        if place:
-            unusual |= card == uint8(ascending[place - 1])
-        rising = uint32(1)
-        for step in range(size):
-            if step <= place:
-                rising = uint32(rising * uint32(rank_of(int(card)) + step))
-        orders *= place + 1
-        number = uint16(number + uint32(rising // uint32(orders)))
-    return uint16(_SET_ASIDE) if unusual else number
+        hand |= _CARD_OR_NONE[cards[uint64(row * size + place)]]
+    if count_bits(hand) != size:
+        return 0
+    key = key_of(hand)
+    return key >> 32 or unsuited_strength(key)
 
 
 def count_all(size: int) -> NDArray[np.int64]:

@@ -10,14 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import CLASS_COMBINATIONS, hand_class, suit_pattern
+from evaluator.support.intrinsics import prefetch
 from evaluator.support.jit import inline
+from evaluator.support.linking import linked
 
 BOARDS = 1_712_304
 
 with np.load(Path(__file__).parent / "data" / "preflop.npz") as _file:
     MATCHUPS: NDArray[np.int64] = _file["matchups"].astype(np.int64)
     WINS: NDArray[np.int64] = _file["wins"].astype(np.int64)
-    _SUITED_WINS: NDArray[np.int32] = _file["suited_wins"]
+    _SUITED_WINS: NDArray[np.int32] = linked("suited_wins", _file["suited_wins"])
 TIES: NDArray[np.int64] = MATCHUPS * BOARDS - WINS - WINS.T
 
 # Against one random hand.
@@ -60,6 +62,13 @@ def boards_won(first: int, second: int, third: int, fourth: int) -> int:
     """On how many of the BOARDS the first two cards beat the last two. All four must differ."""
     pattern = suit_pattern(first, second, third, fourth)
     return int(_SUITED_WINS[hand_class(first, second), hand_class(third, fourth), pattern])
+
+
+@inline
+def prefetch_matchup(one_class: int, other_class: int) -> None:
+    """For a kernel that will soon ask for `matchup_equity`, whose table outgrows the cache."""
+    prefetch(int(_SUITED_WINS[one_class, other_class].ctypes.data))
+    prefetch(int(_SUITED_WINS[other_class, one_class].ctypes.data))
 
 
 @inline

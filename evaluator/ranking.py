@@ -4,7 +4,7 @@ A hand is one int64, a set of cards. Start from NO_CARDS and add cards with `wit
 two hands, and `&` finds the cards that they share. Nothing here checks its input.
 """
 
-import functools
+import itertools
 from collections.abc import Iterable
 from enum import IntEnum
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
+from evaluator.support.intrinsics import count_bits
 from evaluator.support.jit import inline
 from evaluator.tables import COLUMNS, LOW_BITS, LOW_HALF, RANK_KEYS, ROWS, STRENGTHS, SUIT_KEYS
 
@@ -31,7 +32,10 @@ class Category(IntEnum):
 NO_CARDS = 0
 BEST_STRENGTH = 7462
 _ONE_SUIT = (1 << 13) - 1
+EVERY_SUIT = 0x0001_0001_0001_0001  # times a mask of ranks, it gives all their cards
+WHOLE_DECK = _ONE_SUIT * EVERY_SUIT
 _DISTINCT_HANDS = (1277, 2860, 858, 858, 10, 1277, 156, 156, 10)
+WORST_OF = tuple(itertools.accumulate(_DISTINCT_HANDS[:-1], initial=1))  # by category
 _CATEGORIES = np.repeat([0, *Category], [1, *_DISTINCT_HANDS]).astype(np.int8)
 
 
@@ -51,6 +55,23 @@ def strength(hand: int) -> int:
 def suited_ranks(hand: int, suit: int) -> int:
     """The ranks held in one suit, as 13 bits."""
     return int(hand) >> 16 * suit & _ONE_SUIT
+
+
+@inline
+def ranks_of(hand: int) -> int:
+    """The ranks held in any suit, as 13 bits."""
+    hand |= hand >> 32
+    return (hand | hand >> 16) & _ONE_SUIT
+
+
+@inline
+def long_suit(hand: int, least: int) -> int:
+    """All the cards of any suit of which the hand holds at least so many."""
+    cards = NO_CARDS
+    for suit in range(4):
+        whole_suit = _ONE_SUIT << 16 * suit
+        cards |= whole_suit * (count_bits(hand & whole_suit) >= least)
+    return cards
 
 
 @inline
@@ -82,11 +103,18 @@ def category_of(strength: int) -> int:
     return int(_CATEGORIES[strength])
 
 
+_CARD_SETS = tuple(with_card(NO_CARDS, card) for card in range(DECK))
+
+
 def hand_of(cards: Iterable[int]) -> int:
-    """For Python callers only."""
-    return functools.reduce(with_card, cards, NO_CARDS)
+    """Not for kernels."""
+    hand = NO_CARDS
+    for card in cards:
+        hand |= _CARD_SETS[card]
+    return hand
 
 
+CARDS: NDArray[np.int64] = np.array(_CARD_SETS)  # each card as a hand
 # Each of the 1,326 combinations as a hand, and its key.
-HOLES: NDArray[np.int64] = np.array([hand_of([card]) for card in range(DECK)])[COMBINATIONS].sum(1)
+HOLES: NDArray[np.int64] = CARDS[COMBINATIONS].sum(1)
 HOLE_KEYS: NDArray[np.int64] = RANK_KEYS[COMBINATIONS // 4].sum(1)

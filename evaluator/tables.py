@@ -6,16 +6,15 @@ key of a hand is the sum of the keys of its cards. Each high half owns a row of 
 halves are numbered fewest cards first, so a row is just long enough for those that can join it.
 """
 
-import contextlib
 import functools
-import zlib
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.support.cache import cache_folder, fingerprint, save
+from evaluator.support.stored import stored_tables
 
 LOW_RANKS, HIGH_RANKS = 7, 6
 LOW_BITS = 17
@@ -25,7 +24,7 @@ RANK_KEYS = np.array(
     dtype=np.int64,
 )
 
-_TABLES = np.dtype(
+_LAYOUT = np.dtype(
     [
         # By the 13 bits of one suit: its key, and above bit 32 the strength of its flush, if any.
         ("suit_keys", np.int64, 1 << 13),
@@ -81,14 +80,20 @@ def _slots(
     return np.asarray(rows[keys >> LOW_BITS] + columns[keys & LOW_HALF], np.int64)
 
 
-def build() -> bytes:
-    tables = np.zeros((), _TABLES)
+def row_starts(most_cards: int) -> NDArray[np.int64]:
+    """Where each high half's row starts, in a table for hands of up to so many cards."""
+    fitting = np.bincount(_digits(5, LOW_RANKS).sum(axis=1)).cumsum()
+    room = most_cards - _digits(5, HIGH_RANKS).sum(axis=1)
+    lengths = np.where(room >= 0, fitting[np.maximum(room, 0)], 0)
+    return np.asarray(lengths.cumsum() - lengths, np.int64)
+
+
+def _fill(tables: Any) -> None:
     rows, columns, strengths = tables["rows"], tables["columns"], tables["strengths"]
-    low_cards, high_cards = _digits(5, LOW_RANKS).sum(axis=1), _digits(5, HIGH_RANKS).sum(axis=1)
-    fitting = np.bincount(low_cards).cumsum()
-    columns[np.argsort(low_cards, kind="stable")[: fitting[7]]] = np.arange(fitting[7])
-    lengths = np.where(high_cards <= 7, fitting[np.maximum(7 - high_cards, 0)], 0)
-    rows[:] = lengths.cumsum() - lengths
+    low_cards = _digits(5, LOW_RANKS).sum(axis=1)
+    fitting = np.count_nonzero(low_cards <= 7)
+    columns[np.argsort(low_cards, kind="stable")[:fitting]] = np.arange(fitting)
+    rows[:] = row_starts(7)
 
     slots = functools.partial(_slots, rows, columns)
     ranks, is_flush = map(np.array, zip(*five_card_hands(), strict=True))
@@ -111,27 +116,11 @@ def build() -> bytes:
     for rank in range(13):
         flushes = np.maximum(flushes, flushes[suits & ~(1 << rank)])
     tables["suit_keys"] = _digits(2, 13) @ RANK_KEYS + (flushes << 32)
-    return tables.tobytes()
 
 
-def _load() -> bytes:
-    path = cache_folder() / "tables" / f"ranking-{fingerprint(__name__)}"
-    with contextlib.suppress(OSError):
-        stored = path.read_bytes()
-        if stored[-4:] == _checksum(stored[:-4]) and len(stored) == _TABLES.itemsize + 4:
-            return stored[:-4]
-    content = build()
-    save(path, content + _checksum(content))
-    return content
-
-
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(4)
-
-
-_loaded = np.frombuffer(_load(), _TABLES).reshape(())
-SUIT_KEYS: NDArray[np.int64] = _loaded["suit_keys"]
-ROWS: NDArray[np.uint32] = _loaded["rows"]
-COLUMNS: NDArray[np.uint16] = _loaded["columns"]
-STRENGTHS: NDArray[np.int16] = _loaded["strengths"]
+_tables = stored_tables("ranking", _LAYOUT, _fill)
+SUIT_KEYS: NDArray[np.int64] = _tables["suit_keys"]
+ROWS: NDArray[np.uint32] = _tables["rows"]
+COLUMNS: NDArray[np.uint16] = _tables["columns"]
+STRENGTHS: NDArray[np.int16] = _tables["strengths"]
 slots_of = functools.partial(_slots, ROWS, COLUMNS)

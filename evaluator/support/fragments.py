@@ -1,44 +1,19 @@
-"""Functions that are only ever compiled into others.
-
-numba optimises every function and emits machine code for it, together with all that it calls, so a
-chain of small functions costs the square of its length. A fragment skips both steps: they happen
-once, in the kernel that it ends up in.
-"""
+"""Functions that are only ever compiled into others. They get no machine code of their own."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from numba import types
-from numba.core import codegen, compiler, errors, registry
+from numba.core import errors, registry
+
+from evaluator.support.linking import FragmentLibrary
+from evaluator.support.pipeline import LeanCompiler
 
 _NO_WRAPPERS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-class _NoEngine:
-    """A fragment is never loaded, so it has no global in which to keep its environment."""
-
-    def set_env(self, name: str, environment: Any) -> None:
-        pass
-
-
-class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
-    codegen = _NoEngine()
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
-        return 0
-
-
-class FragmentCompiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Unoptimised(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+class FragmentCompiler(LeanCompiler):
+    library_class = FragmentLibrary
 
 
 class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]

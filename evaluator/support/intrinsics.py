@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
@@ -27,6 +28,11 @@ def lowest_bit(mask: int) -> int:
 def highest_bit(mask: int) -> int:
     """The index of the highest set bit. The mask must not be empty."""
     return (int(mask) & _MASK64).bit_length() - 1
+
+
+def prefetch(address: int) -> int:
+    """Start fetching this line of memory, and return the address. It is a hint, so any is safe."""
+    return address
 
 
 def scratch() -> NDArray[np.int64]:
@@ -63,3 +69,14 @@ _compile_as(lowest_bit, lambda builder, mask: builder.cttz(mask, _NEVER_EMPTY))
 _compile_as(
     highest_bit, lambda builder, mask: builder.sub(_INT64(63), builder.ctlz(mask, _NEVER_EMPTY))
 )
+
+
+def _emit_prefetch(builder: Any, address: Any) -> Any:
+    to_read_and_keep = map(cgutils.int32_t, (0, 3, 1))
+    operands = [builder.inttoptr(address, cgutils.voidptr_t), *to_read_and_keep]
+    shape = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=shape), operands)
+    return address
+
+
+_compile_as(prefetch, _emit_prefetch)

@@ -3,6 +3,8 @@
 from types import SimpleNamespace
 from typing import Any
 
+from numpy import int64, uint64
+
 from evaluator.support.jit import inline
 from evaluator.support.records import reader
 from harness.bot.spot import Spot
@@ -53,7 +55,10 @@ def gather_facts(spot: Spot, facts: Any) -> None:
     facts.facing_shove = spot.raises > 0
     antes = spot.ante if spot.big_blind_ante else spot.ante * facts.players
     forced = spot.small_blind + spot.big_blind * spot.has_blinds + antes
-    facts.m_ratio = DEEPEST_M if depth >= DEEPEST_M * forced else depth // forced
+    # Unsigned division is much the shorter in machine code.
+    facts.m_ratio = (
+        DEEPEST_M if depth >= DEEPEST_M * forced else int64(uint64(depth) // uint64(forced))
+    )
     facts.in_cash = spot.players_left == 0
     facts.in_freezeout = spot.players_left == 2 and spot.entrants == 2
 

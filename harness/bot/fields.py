@@ -5,12 +5,14 @@ the bot compiler turns each `ViewField` into one load.
 """
 
 import functools
+import hashlib
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
 from evaluator.support.records import offset
+from harness.rules.chance import random_stream
 from harness.rules.hand import MAX_SEATS, PUBLIC_AT, Hand, Public
 
 
@@ -39,6 +41,13 @@ class Extras:
 
     numbers: Iterator[float]
     payouts: tuple[float, ...] = ()
+
+    def apart(self, public: bytes) -> "Extras":
+        """For a pickled view. Its numbers follow from the bot's seed and the view, since copies
+        of the bot's own stream would give the same number at one decision after another."""
+        seed = getattr(self.numbers, "key", 0).to_bytes(8)
+        key = int.from_bytes(hashlib.blake2b(public, key=seed, digest_size=8).digest())
+        return Extras(random_stream(key), self.payouts)
 
 
 def _reader(at: int) -> Callable[[bytes], tuple[int]]:

@@ -1,94 +1,124 @@
-"""How a hand stands against random ones, quickly enough to ask at every decision.
+"""A hand's draws, and its equity against random hands, quickly enough to ask at every decision.
 
 `hole` and `board` are sets of cards, as in `evaluator.ranking`.
 """
 
-import numpy as np
-from numpy import uint64
+from typing import Any
 
-from evaluator.ranking import NO_CARDS, Category, category_of, hand_of, strength, with_card
-from evaluator.support.intrinsics import count_bits
+import numpy as np
+from numpy import int64, uint64
+
+from evaluator.ranking import CARDS, EVERY_SUIT, long_suit, ranks_of, strength
+from evaluator.showdowns import LANES, net_wins, orders_of, suits_of
+from evaluator.support.intrinsics import count_bits, scratch
 from evaluator.support.jit import inline, kernel
+from evaluator.support.streams import STEP, scrambled
+from evaluator.support.vectors import vectorised
 from harness.rules.chance import below
 
-_OF_RANK = np.array([hand_of(range(4 * rank, 4 * rank + 4)) for rank in range(13)])
-_OF_SUIT = np.array([hand_of(range(suit, 52, 4)) for suit in range(4)])
-
-
-@inline
-def _unseen_card(stream: uint64, seen: int) -> tuple[uint64, int]:
-    while True:
-        stream, card = below(stream, 52)
-        drawn = with_card(NO_CARDS, card)
-        if not drawn & seen:
-            return stream, drawn
+_STEPS = np.arange(1, LANES + 1, dtype=uint64) * STEP
+_DRAWS_AT_ONCE = 1024
 
 
 @kernel
-def sampled_equity(hole: int, board: int, to_come: int, opponents: int, trials: int) -> float:
+def sampled_equity(hole: int, board: int, opponents: int, trials: int) -> float:
     """The cards seed the sampling, so the answer repeats."""
     stream = uint64(hole) * uint64(0xD1342543DE82EF95) + uint64(board)
+    if opponents == 1:
+        return _won_against_one(int64(stream), hole, board, trials) / trials
+    return _won_against(stream, hole, board, opponents, trials) / trials
+
+
+@inline
+def _won_against(stream: uint64, hole: int, board: int, opponents: int, trials: int) -> float:
     won = 0.0
     for _ in range(trials):
-        full_board = board
-        for _ in range(to_come):
-            stream, card = _unseen_card(stream, hole | full_board)
-            full_board |= card
-        mine, seen, share = strength(hole | full_board), hole | full_board, 1
+        stream, seen = _drawn_up_to(stream, hole | board, 7)
+        mine, full_board, share = strength(seen), seen ^ hole, 1
         for _ in range(opponents):
-            stream, first = _unseen_card(stream, seen)
-            stream, second = _unseen_card(stream, seen | first)
-            seen |= first | second
-            theirs = strength(first | second | full_board)
+            before = seen
+            stream, seen = _drawn_up_to(stream, seen, count_bits(seen) + 2)
+            theirs = strength(seen ^ before | full_board)
             if theirs > mine:
                 break
             share += theirs == mine
         else:
             won += 1 / share
-    return won / trials
-
-
-@kernel
-def share_beaten(hole: int, board: int) -> float:
-    """The exact share of other hands that this one beats on the board, with ties as halves.
-
-    Suits matter only where a flush is possible, so one card stands for all the others of its
-    kind: a rank in the flush's suit, or that rank outside it.
-    """
-    flush_suit = NO_CARDS
-    for suit in range(4):
-        if count_bits(board & _OF_SUIT[suit]) >= 3:
-            flush_suit = _OF_SUIT[suit]
-    mine, step = strength(hole | board), 1 if flush_suit else 2
-    points = hands = 0
-    for kind in range(0, 26, step):
-        card, ways = _stand_in(hole | board, kind, flush_suit)
-        if ways:
-            for other_kind in range(kind, 26, step):
-                other, other_ways = _stand_in(hole | board | card, other_kind, flush_suit)
-                if other_ways:
-                    orders = ways * other_ways * (1 if other_kind == kind else 2)
-                    theirs = strength(board | card | other)
-                    points += orders * (int(mine > theirs) + int(mine >= theirs))
-                    hands += orders
-    return points / (2 * hands)
+    return won
 
 
 @inline
-def _stand_in(seen: int, kind: int, flush_suit: int) -> tuple[int, int]:
-    """One unseen card of a kind, and how many there are."""
-    cards = _OF_RANK[kind >> 1] & ~seen & (flush_suit if kind & 1 else ~flush_suit)
-    return cards & -cards, count_bits(cards)
+def _drawn_up_to(stream: uint64, cards: int, size: int) -> tuple[uint64, int]:
+    while count_bits(cards) < size:
+        stream, card = below(stream, 52)
+        cards |= CARDS[card]
+    return stream, cards
+
+
+@inline
+def _won_against_one(stream: int64, hole: int, board: int, trials: int) -> float:
+    """`_won_against` one, from the same cards, but drawn and ranked in bulk and with no branch."""
+    drawn, boards, theirs = scratch(), scratch(), scratch()
+    cards = full_board = board
+    lead, left = 0, trials
+    while left > 0:
+        rounds = min(left * (7 - count_bits(board)) + LANES, _DRAWS_AT_ONCE) // LANES
+        for number in range(rounds):
+            stream = _draw_cards(stream, ~hole, drawn[number * LANES :])
+        done = 0
+        for place in range(rounds * LANES):
+            cards |= drawn[place]
+            size = count_bits(cards)
+            full_board = cards if size <= 5 else full_board
+            boards[uint64(done)], theirs[uint64(done)] = full_board, cards
+            done += size == 7
+            cards = board if size == 7 else cards
+        done = min(done, left)
+        for start in range(0, done, LANES):
+            lead += _net_wins(hole, boards[start:], theirs[start:], done - start)
+        left -= done
+    return (trials + lead) / 2
+
+
+@vectorised
+def _draw_cards(stream: Any, deck: Any, cards: Any) -> Any:
+    """Set `cards` to the next LANES draws of `below(stream, 52)`, and return the stream moved on.
+
+    Each is a set, which is empty if its card is not in `deck` or `below` would draw again.
+    """
+    product = (scrambled(stream.view(uint64) + _STEPS) >> 32) * 52
+    card, accepted = product >> 32, product & 0xFFFFFFFF >= 2**32 % 52
+    cards[:LANES] = accepted.astype(uint64) << ((card & 3) << 4 | card >> 2) & deck.view(uint64)
+    return stream + _STEPS[-1:].view(int64)
+
+
+@vectorised
+def _net_wins(hole: Any, boards: Any, theirs: Any, count: Any) -> Any:
+    mine = orders_of(suits_of(boards[:LANES] | hole))
+    return net_wins(mine, orders_of(suits_of(theirs[:LANES])), count)
 
 
 @kernel
 def count_outs(hole: int, board: int) -> int:
-    """On the flop or turn, the cards that make a straight or flush which is not the board's own."""
-    if category_of(strength(hole | board)) >= Category.STRAIGHT:
-        return 0
-    count, on_flop = 0, count_bits(board) == 3
-    for card in range(52):
-        made = category_of(strength(with_card(hole | board, card)))
-        if Category.STRAIGHT <= made <= Category.FLUSH or made == Category.STRAIGHT_FLUSH:
-            count += on_flop or made > category_of(strength(with_card(board, card)))
-    return count
+    """On the flop or turn, the cards that make a straight or flush which is not the board's own.
+
+    Six cards with a full house or quads have too few ranks for a draw, so those need no test.
+    """
+    held = hole | board
+    ranks, suit = ranks_of(held), long_suit(held, 4)
+    completing = _completing_ranks(ranks)
+    made = (completing & ranks != 0) | (count_bits(held & suit) > 4)
+    straights = (completing & ~_completing_ranks(ranks_of(board))) * EVERY_SUIT
+    outs = straights | suit if hole & suit else straights & ~suit
+    return 0 if made else count_bits(outs & ~held)
+
+
+@inline
+def _completing_ranks(ranks: int) -> int:
+    """The ranks, held or not, that make a straight with four of these."""
+    line = ranks << 1 | ranks >> 12  # the ace is at both ends
+    below, above = line << 1, line >> 1
+    two_below, two_above = below & below << 1, above & above >> 1
+    found = two_below & (two_below << 2 | below << 2 & above | two_above)
+    found |= two_above & (two_above >> 2 | above >> 2 & below)
+    return (found >> 1 | (found & 1) << 12) & 0x1FFF

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 
 from evaluator.cards import cards_text
+from evaluator.ranking import hand_of
 from evaluator.support.intrinsics import count_bits
 from harness.bot import fields
 from harness.bot.odds import count_outs, sampled_equity
@@ -104,21 +105,26 @@ class Spot(View):
             raise ValueError("equity needs 1 to 9 opponents and at least one trial")
         if hands == 1 and self.street == PREFLOP:
             return self.preflop_equity
-        to_come = 5 - len(self.board)
-        return sampled_equity(self._hole_set, self._board_set, to_come, int(hands), int(trials))
+        return sampled_equity(hand_of(self.hole), hand_of(self.board), int(hands), int(trials))
 
     @property
     def outs(self) -> int:
         """On the flop and turn, how many cards would make you a straight or a flush of your own."""
-        return count_outs(self._hole_set, self._board_set) if PREFLOP < self.street < RIVER else 0
+        return (
+            count_outs(hand_of(self.hole), hand_of(self.board))
+            if PREFLOP < self.street < RIVER
+            else 0
+        )
 
     @property
     def pot_odds(self) -> float:
         """The equity that a call needs to break even, counting only what you can win."""
-        limit, within_reach = self.paid[self.seat] + self.to_call, self.pot + self.to_call
-        for chips in self.paid:
-            within_reach -= max(chips - limit, 0)
-        return self.to_call / within_reach
+        paid, to_call = self.paid, self.to_call
+        limit, within_reach = paid[self.seat] + to_call, self.pot + to_call
+        for chips in paid:
+            if chips > limit:
+                within_reach -= chips - limit
+        return to_call / within_reach
 
     @property
     def players_behind(self) -> int:

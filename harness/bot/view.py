@@ -4,19 +4,30 @@ Every property and method here is written in the Python that numba compiles, and
 compiled bots alike. That is why both kinds decide the same.
 """
 
-from typing import Self
+from typing import Any, Self
 
-from evaluator.cards import hand_class, rank_of
+import numpy as np
+
+from evaluator.ahead import share_beaten
+from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, DECK, rank_of
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
-from evaluator.ranking import NO_CARDS, category_of, strength, with_card
+from evaluator.ranking import category_of, hand_of, strength
 from evaluator.support.intrinsics import count_bits
 from evaluator.support.masks import between, each, holds
 from harness.bot import fields
-from harness.bot.odds import share_beaten
-from harness.rules.actions import Turn, unpack_turn
+from harness.rules.actions import Turn, unpack_turns
 from harness.rules.hand import FLOP, MAX_SEATS, NO_CARD
 
 EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
+
+_grid = np.zeros((DECK, DECK), np.int64)
+_grid[*COMBINATIONS.T] = COMBINATION_CLASSES
+_CLASSES: list[list[int]] = (_grid + _grid.T).tolist()
+
+
+def class_of(first: int, second: int) -> int:
+    """`hand_class` by a look-up, which in Python is twenty times as fast."""
+    return _CLASSES[first][second]
 
 
 class View:
@@ -70,6 +81,9 @@ class View:
         view._public, view._extras = public, extras
         return view
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._public, self._extras.apart(self._public))
+
     def __copy__(self) -> Self:
         return self
 
@@ -84,7 +98,7 @@ class View:
     @property
     def hand_class(self) -> int:
         """Your cards' index among the 169 starting hands: AA is 0, AKs 1, AKo 13, 22 is 168."""
-        return hand_class(self._first_card, self._second_card)
+        return class_of(self._first_card, self._second_card)
 
     @property
     def preflop_equity(self) -> float:
@@ -97,17 +111,6 @@ class View:
         return float(TOP_SHARE[self.hand_class])
 
     @property
-    def _hole_set(self) -> int:
-        return with_card(with_card(NO_CARDS, self._first_card), self._second_card)
-
-    @property
-    def _board_set(self) -> int:
-        cards = NO_CARDS
-        for card in self.board:
-            cards = with_card(cards, card)
-        return cards
-
-    @property
     def ahead(self) -> float:
         """The exact share of other hands that yours beats on the board so far, ties as halves.
 
@@ -115,12 +118,12 @@ class View:
         """
         if self.street == 0:
             return 1 - self.top_share
-        return share_beaten(self._hole_set, self._board_set)
+        return share_beaten(hand_of(self.hole), hand_of(self.board))
 
     @property
     def strength(self) -> int:
         """Your made hand, from 1 to 7,462, higher being better; 0 before the flop."""
-        return strength(self._hole_set | self._board_set) if self.street else 0
+        return strength(hand_of(self.hole) | hand_of(self.board)) if self.street else 0
 
     @property
     def category(self) -> int:
@@ -174,7 +177,7 @@ class View:
     @property
     def actions(self) -> list[Turn]:
         """This hand's actions in order, without the blinds and antes."""
-        return [unpack_turn(word) for word in self._turns]
+        return unpack_turns(self._turns)
 
 
 class HandResult(View):
@@ -212,8 +215,4 @@ class HandResult(View):
         """What `ahead` was for a hand that was shown, on the flop, turn or river."""
         if not (self.showed(seat) and FLOP <= street <= len(self.board) - 2):
             raise ValueError("shown_ahead needs a seat that showed, and FLOP, TURN or RIVER")
-        first, second = self.shown(seat)
-        board = NO_CARDS
-        for place in range(street + 2):
-            board = with_card(board, self.board[place])
-        return share_beaten(with_card(with_card(NO_CARDS, first), second), board)
+        return share_beaten(hand_of(self.shown(seat)), hand_of(self.board[: street + 2]))

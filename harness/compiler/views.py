@@ -7,14 +7,16 @@ from typing import Any
 from numba import types
 from numba.extending import overload, overload_attribute, overload_method, register_model
 
+from evaluator.cards import hand_class
+from evaluator.ranking import NO_CARDS, hand_of, with_card
 from evaluator.support.streams import STEP
 from harness.bot.fields import ViewField
 from harness.bot.spot import Spot, check_mix, mixed, next_random
-from harness.bot.view import HandResult
+from harness.bot.view import HandResult, class_of
 from harness.compiler.structs import Struct, WordModel, compile_as, new_struct, retyper
 from harness.engine.asking import mix_reply
 from harness.engine.table import MAX_CHOICES, player_at, table_at
-from harness.rules.actions import MIX, action_of, amount_of, kind_of
+from harness.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns
 from harness.rules.chance import uniform
 from harness.rules.hand import PUBLIC_AT
 
@@ -72,6 +74,25 @@ def _mixed(spot: Any, actions: Any, chances: Any) -> Any:
     return as_action(mix_reply(start, len(actions)))
 
 
+def _hand_of(cards: Any) -> Any:
+    """A short board repeats its last card, as a loop of fixed length has no end to mispredict."""
+    hand, last = NO_CARDS, len(cards) - 1
+    if last >= 0:
+        for place in range(5):
+            hand = with_card(hand, cards[min(place, last)])
+    if last >= 5:
+        raise ValueError("in a compiled bot, hand_of takes up to five cards")
+    return hand
+
+
+def _unpack_turns(words: Any) -> Any:
+    """The list is allocated once, where a comprehension would grow it."""
+    turns = [unpack_turn(0)] * len(words)
+    for place in range(len(words)):
+        turns[place] = unpack_turn(words[place])
+    return turns
+
+
 def _amount(action: Any) -> Any:
     return 0 if action.kind == MIX else amount_of(as_word(action))
 
@@ -86,6 +107,9 @@ def _compare_with(comparison: Any, function: Any) -> None:
 
 compile_as(lambda code: as_action(code), _INLINED, overload, action_of)
 compile_as(_next_random, _INLINED, overload, next_random)
+compile_as(hand_class, _INLINED, overload, class_of)
+compile_as(_hand_of, _INLINED, overload, hand_of)
+compile_as(_unpack_turns, _INLINED, overload, unpack_turns)
 compile_as(check_mix, _INLINED, overload, check_mix)
 compile_as(_mixed, _INLINED, overload, mixed)
 compile_as(

@@ -99,7 +99,7 @@ def play_hand(table: Table) -> None:
     table.hands_played += 1
 
 
-@inline
+@kernel
 def _keep_early_actions(table: Table) -> None:
     """The hand is full, and its next action will drop the earlier half."""
     if not table.hand.actions_dropped:
@@ -109,7 +109,7 @@ def _keep_early_actions(table: Table) -> None:
         tell_python(table.recorder, table)
 
 
-@inline
+@kernel
 def _tell_listeners(table: Table) -> None:
     hand = table.hand
     if several(hand.live):

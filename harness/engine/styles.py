@@ -1,6 +1,6 @@
 """How each bot plays, counted from the engine's own record of every hand."""
 
-from evaluator.support.jit import inline
+from evaluator.support.jit import kernel
 from evaluator.support.masks import each, holds, only, several
 from harness.engine.table import Table, player_at
 from harness.rules.actions import CALL, FOLD, RAISE, unpack_turn
@@ -17,7 +17,7 @@ STYLE_COUNTS = (
 )
 
 
-@inline
+@kernel
 def count_styles(table: Table) -> None:
     """Add a finished hand to the counts of its players."""
     hand = table.hand

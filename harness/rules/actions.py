@@ -3,7 +3,7 @@
 import dataclasses
 import enum
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from evaluator.support.jit import inline
@@ -91,3 +91,8 @@ def pack_turn(street: int, seat: int, kind: int, amount: int, all_in: bool) -> i
 @inline
 def unpack_turn(word: int) -> Turn:
     return Turn(word >> 3 & 3, word >> 5 & 15, word & 7, word >> 10, word >> 9 & 1 != 0)
+
+
+def unpack_turns(words: Sequence[int]) -> list[Turn]:
+    """Not for kernels."""
+    return [unpack_turn(word) for word in words]

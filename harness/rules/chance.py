@@ -7,7 +7,7 @@ tells nothing of the deal's. Each key starts a SplitMix64 stream (Steele, Lea an
 import hashlib
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy import uint64
@@ -73,6 +73,14 @@ def fill_uniform(key: Any, drawn: int, numbers: Any) -> None:
         numbers[place] = uniform(key + uint64(drawn + place + 1) * STEP)
 
 
+class _Stream(itertools.chain):  # type: ignore[type-arg]
+    key: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It starts again from its first number."""
+        return random_stream, (self.key,)
+
+
 def random_stream(key: int) -> Iterator[float]:
     """From Python: the numbers that a compiled bot with this key gets from `spot.random()`."""
 
@@ -84,4 +92,6 @@ def random_stream(key: int) -> Iterator[float]:
             yield numbers.tolist()
             drawn, size = drawn + size, min(4 * size, 1024)
 
-    return itertools.chain.from_iterable(blocks())
+    stream = cast(_Stream, _Stream.from_iterable(blocks()))
+    stream.key = int(key)
+    return stream

@@ -30,6 +30,9 @@ class FilledSpot(Spot):
     def __setattr__(self, name: str, value: Any) -> NoReturn:
         raise AttributeError(f"a Spot cannot be changed, so '{name}' cannot be set")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Spot._of(self._public, self._extras).__reduce__()
+
 
 FilledSpot.__name__ = FilledSpot.__qualname__ = "Spot"  # as a bot's errors should call it
 

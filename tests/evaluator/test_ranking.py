@@ -12,9 +12,13 @@ from evaluator import (
     describe,
     evaluate,
     strength,
-    tables,
     with_card,
 )
+from evaluator.batches import rank_batch
+from evaluator.ranking import CARDS, hand_of
+from evaluator.showdowns import CATEGORY_SHIFT, LANES, orders_of, suits_of
+from evaluator.support.jit import kernel
+from evaluator.support.vectors import vectorised
 from tests.evaluator import naive
 
 
@@ -150,12 +154,61 @@ def test_bad_input(function, argument, cause):
         function(argument)
 
 
-def test_damaged_cached_tables_are_rebuilt(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "cache_folder", lambda: tmp_path)
-    built = tables._load()
-    (path,) = (tmp_path / "tables").iterdir()
-    stored = path.read_bytes()
-    for damaged in (b"", stored[:1000], stored[:100] + b"?" + stored[101:]):
-        path.write_bytes(damaged)
-        assert tables._load() == built
-        assert path.read_bytes() == stored
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_a_batch_ranks_every_choice_of_ranks_as_single_hands_do(size):
+    choices = [
+        it for it in combinations_with_replacement(range(13), size) if max(map(it.count, it)) < 5
+    ]
+    hands = 4 * np.array(choices) + np.arange(size) % 4
+    hands = np.random.default_rng(1).permuted(hands, axis=1)
+    assert evaluate(hands).tolist() == [strength(hand_of(hand)) for hand in hands.tolist()]
+
+
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_batches_of_every_length_and_of_flushes_alone(size):
+    for deck in (range(52), range(0, 52, 4)):
+        hands = deal(2100, size, deck)
+        expected = [strength(hand_of(hand)) for hand in hands.tolist()]
+        for count in (*range(70), *range(1020, 1060), 2100):
+            assert evaluate(hands[:count]).tolist() == expected[:count]
+
+
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_any_wrong_card_is_noticed_in_any_place(size):
+    hands = deal(100, size).copy()
+    for place in range(size):
+        for card in (*range(52, 256), *np.delete(hands[40], place)):
+            wrong = hands.copy()
+            wrong[40, place] = wrong[99, place] = card
+            assert rank_batch(wrong)[1] == 40
+
+
+@kernel
+def orders_in_lanes(hands, orders):
+    for start in range(0, len(hands), LANES):
+        _set_orders(hands[start:], orders[start:])
+
+
+@vectorised
+def _set_orders(hands, orders):
+    orders[:LANES] = orders_of(suits_of(hands[:LANES]))
+
+
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_orders_compare_as_strengths_do(size):
+    """For every choice of ranks, and for every flush with every choice of ranks beside it."""
+    cards = []
+    for suited in (0, *range(5, size + 1)):
+        for flush in combinations(range(0, 52, 4), suited):
+            for ranks in combinations_with_replacement(range(13), size - suited):
+                others = [4 * rank + (place + 1) % 4 for place, rank in enumerate(ranks)]
+                cards += [[*flush, *others]] if len(set(others)) == len(others) else []
+    cards = np.resize(cards, (len(cards) + -len(cards) % LANES, size))
+    strengths, orders = evaluate(cards), np.zeros(len(cards), np.uint32)
+    for turn in range(4):  # the flush in each suit
+        orders_in_lanes(CARDS[cards // 4 * 4 + (cards + turn) % 4].sum(axis=1), orders)
+        places = [np.unique(it, return_inverse=True)[1] for it in (orders, strengths)]
+        assert np.array_equal(*places)
+    assert len(set(strengths)) == {5: 7462, 6: 6075, 7: 4824}[size]
+    categories = np.array([0, *map(category, range(1, 7463))])[strengths]
+    assert np.array_equal(orders >> CATEGORY_SHIFT, np.minimum(categories, Category.QUADS))

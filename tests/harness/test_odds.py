@@ -4,7 +4,24 @@ import random
 import numpy as np
 import pytest
 
-from evaluator import CLASS_COMBINATIONS, CLASS_NAMES, TOP_SHARE, cards_text, evaluate
+from evaluator import (
+    CLASS_COMBINATIONS,
+    CLASS_NAMES,
+    TOP_SHARE,
+    Category,
+    cards_text,
+    category_of,
+    evaluate,
+    hand_class,
+    strength,
+    with_card,
+)
+from evaluator.ranking import HOLES, hand_of
+from evaluator.support.intrinsics import count_bits
+from evaluator.support.jit import inline, kernel
+from evaluator.support.streams import STEP, scrambled
+from harness.bot import odds
+from harness.rules.chance import below
 from harness.testing import make_spot
 
 
@@ -37,6 +54,94 @@ def test_ahead_is_the_count_over_every_other_hand():
 )
 def test_outs(hole, board, count):
     assert make_spot(hole, board).outs == count
+
+
+@inline
+def outs_one_by_one(hole, board):
+    if category_of(strength(hole | board)) >= Category.STRAIGHT:
+        return 0
+    count = 0
+    for card in range(52):
+        made = category_of(strength(with_card(hole | board, card)))
+        if Category.STRAIGHT <= made <= Category.FLUSH or made == Category.STRAIGHT_FLUSH:
+            count += count_bits(board) == 3 or made > category_of(strength(with_card(board, card)))
+    return count
+
+
+@kernel
+def wrong_outs(boards):
+    wrong = 0
+    for board in boards:
+        for hole in HOLES:
+            if not hole & board:
+                wrong += odds.count_outs(hole, board) != outs_one_by_one(hole, board)
+    return wrong
+
+
+@pytest.mark.parametrize("size", [3, 4])
+def test_outs_of_every_hand_on_every_board_but_for_the_names_of_the_suits(size):
+    boards = {}
+    for cards in itertools.combinations(range(52), size):
+        board = hand_of(cards)
+        boards[tuple(sorted(board >> 16 * suit & 0xFFFF for suit in range(4)))] = board
+    assert len(boards) == {3: 1755, 4: 16432}[size]
+    assert wrong_outs(np.array(list(boards.values()))) == 0
+
+
+def equity_card_by_card(hole, board, opponents, trials):
+    stream = np.uint64((hand_of(hole) * 0xD1342543DE82EF95 + hand_of(board)) % 2**64)
+
+    def draw(seen, count):
+        nonlocal stream
+        before = len(seen)
+        while len(seen) < before + count:
+            stream, card = below(stream, 52)
+            seen += [] if card in seen else [card]
+        return seen[before:]
+
+    won = 0.0
+    for _ in range(trials):
+        seen = [*hole, *board]
+        full_board = [*board, *draw(seen, 5 - len(board))]
+        shown = [evaluate([*hole, *full_board])]
+        while len(shown) <= opponents and max(shown) == shown[0]:
+            shown.append(evaluate([*draw(seen, 2), *full_board]))
+        won += (max(shown) == shown[0]) / shown.count(shown[0])
+    return won / trials
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize("opponents", [1, 2, 9])
+@pytest.mark.parametrize("size", [0, 3, 4, 5])
+def test_sampled_equity_deals_the_cards_of_its_stream_in_order(size, opponents):
+    draw = random.Random(size)
+    for trials in (1, 2, 15, 16, 17, 400, 1500):
+        first, second, *board = draw.sample(range(52), 2 + size)
+        sampled = odds.sampled_equity(hand_of([first, second]), hand_of(board), opponents, trials)
+        assert sampled == equity_card_by_card([first, second], board, opponents, trials)
+
+
+def unscrambled(bits):
+    for shift, factor in ((31, 0x94D049BB133111EB), (27, 0xBF58476D1CE4E5B9), (30, 1)):
+        bits = (bits ^ bits >> shift ^ bits >> 2 * shift) * pow(factor, -1, 2**64) % 2**64
+    return bits
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize(("rest", "drawn"), [(0, False), (44, False), (48, True)])
+def test_bulk_draws_skip_the_rare_number_that_would_bias_them(rest, drawn):
+    high_half = rest // 4 * pow(13, -1, 2**30) % 2**30  # so that 52 times it leaves this rest
+    stream = np.uint64(unscrambled(high_half << 32)) - STEP
+    assert scrambled(stream + STEP) >> 32 == high_half
+    cards = np.zeros(odds.LANES, np.int64)
+    kernel(lambda stream, cards: odds._draw_cards(stream, -1, cards))(stream.view(np.int64), cards)
+    assert bool(cards[0]) == drawn
+    assert cards[cards != 0][0] == hand_of([below(stream, 52)[1]])
+
+
+def test_a_spots_class_is_that_of_its_cards():
+    for cards in itertools.permutations(range(0, 52, 3), 2):
+        assert make_spot(cards).hand_class == hand_class(*cards)
 
 
 def test_top_counts_the_hands_that_are_at_least_as_good():

@@ -5,17 +5,23 @@ the bets to come, from the made hands: a cooler is a good hand behind a better o
 by how much the best hand looks better than the rest.
 """
 
+import functools
 import math
+from typing import Any
 
 import numpy as np
+from numpy import int16, uint16, uint64
 
-from evaluator.ranking import Category, category_of, strength, suited_ranks
-from evaluator.support.intrinsics import count_bits, highest_bit
+from evaluator.ranking import Category, ranks_of
+from evaluator.showdowns import CATEGORY_SHIFT, LANES, orders_of, suits_of
+from evaluator.support.intrinsics import count_bits, highest_bit, lowest_bit, scratch
 from evaluator.support.jit import inline, kernel
+from evaluator.support.linking import linked
 from evaluator.support.masks import each
+from evaluator.support.vectors import vectorised, where
 from harness.rules.hand import Hand
 from tournaments.luck import terms
-from tournaments.luck.shares import find_shares, with_random_cards
+from tournaments.luck.shares import draw_boards, find_shares
 from tournaments.luck.terms import Luck, board_on, open_term, start_sampling
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 6, 48
@@ -28,47 +34,91 @@ _PAIR_BY_OVERCARDS = np.array([0.9, 0.7, 0.5, 0.3, 0.2, 0.15])
 _BY_LONGEST_SUIT = np.array([1.0, 1.0, 1.0, 0.85, 0.55, 0.3])
 
 
-@inline
-def _ranks(cards: int) -> int:
-    return suited_ranks(cards | cards >> 16 | cards >> 32 | cards >> 48, 0)
+def _qualities() -> Any:
+    """From 0 to 1, how good a made hand looks to its holder, by the four parts of its grade.
+
+    `big` is 1 for two pair with both hole cards, and 2 for a better hand of the holder's own.
+    """
+    longest_suit, big, overcards, kicker = np.ogrid[:4, :3, :8, :16]
+    pair = np.pad(_PAIR_BY_OVERCARDS, (0, 2))[overcards] + 0.01 * kicker
+    quality = np.maximum((big > 0) * (0.92 + 0.08 * (big > 1)), pair)
+    return (quality * _BY_LONGEST_SUIT[2 + longest_suit]).ravel()
+
+
+_QUALITY = linked("quality", _qualities())
+_NO_PAIR = uint16(7 << 4)  # more overcards than a pair can have
+
+
+@vectorised
+def _grade(boards: Any, hole: Any, high: Any, low: Any, orders: Any, grades: Any) -> None:
+    """Set the order of a hand with these two ranks on each board, and its place in _QUALITY."""
+    orders[:LANES] = order = orders_of(suits_of(boards[:LANES] | hole))
+    category, suits = (order >> CATEGORY_SHIFT).astype(int16), suits_of(boards[:LANES])
+    on_board = suits[0] | suits[1] | suits[2] | suits[3]
+    high, low = high.astype(uint16), low.astype(uint16)
+    high_hits, low_hits = on_board >> high & 1 != 0, on_board >> low & 1 != 0
+    paired, both = high_hits | low_hits | (high == low), high_hits & low_hits & (high != low)
+
+    overcards = np.bitwise_count(where(high_hits, on_board >> high, on_board >> low))
+    kicker = where(high_hits, low, high) * (high_hits ^ low_hits)
+    pair = where(paired, overcards.astype(uint16) << 4 | kicker, _NO_PAIR)
+    trips_or_better = category >= _TRIPS
+    big = (category >= _STRAIGHT) | both | paired & trips_or_better
+    longest = functools.reduce(np.maximum, (np.bitwise_count(it).astype(uint16) for it in suits), 2)
+    level = 3 * (longest - 2) * (category < _FLUSH) + big + (big & trips_or_better)
+    grades[:LANES] = level << 7 | pair
 
 
 @inline
-def _quality(hole: int, board: int, held: int) -> float:
-    """From 0 to 1, how good a made hand looks to its holder."""
-    ranks, board_ranks, category = _ranks(hole), _ranks(board), category_of(held)
-    paired = ranks & (board_ranks | -(count_bits(ranks) == 1))
-    pair = _PAIR_BY_OVERCARDS[count_bits(board_ranks >> highest_bit(paired | 1))]
-    pair += 0.01 * highest_bit(ranks & ~paired | 1) * (paired & board_ranks != 0)
-    big = (category >= _STRAIGHT) | (count_bits(paired) + (category >= _TRIPS) >= 2)
-    quality = max(big * (0.92 + 0.08 * (category >= _TRIPS)), float(pair) * (paired != 0))
-    return quality * (1.0 if category >= _FLUSH else _BY_LONGEST_SUIT[_longest_suit(board)])
+def _add_made_hands(
+    luck: Luck, live: int, boards: Any, samples: int, cooler: float, lead: float
+) -> None:
+    """Add the values of the first board, less the mean of those of the samples that follow it."""
+    weight, sample_weight = 1.0, -1 / samples
+    for start in range(0, samples + 1, LANES):
+        for seat in each(live):
+            hole = luck.holes[seat]
+            high, low = highest_bit(ranks_of(hole)), lowest_bit(ranks_of(hole))
+            _grade(boards[start:], hole, high, low, luck.orders[seat], luck.grades[seat])
+        for lane in range(min(LANES, samples + 1 - start)):
+            if count_bits(live) == 2:
+                _add_two_hands(luck, live, lane, weight * cooler, weight * lead)
+            else:
+                _add_any_hands(luck, live, lane, weight * cooler, weight * lead)
+            weight = sample_weight
 
 
 @inline
-def _longest_suit(board: int) -> int:
-    longest = 0
-    for suit in range(4):
-        longest = max(longest, count_bits(suited_ranks(board, suit)))
-    return longest
-
-
-@inline
-def _add_made_hands(luck: Luck, live: int, board: int, cooler: float, lead: float) -> None:
+def _add_any_hands(luck: Luck, live: int, lane: int, cooler: float, lead: float) -> None:
     best = leader = 0
     for seat in each(live):
-        luck.strength[seat] = held = strength(luck.holes[seat] | board)
-        luck.quality[seat] = _quality(luck.holes[seat], board, held)
+        held = int(luck.orders[seat, lane])
         leader, best = seat if held > best else leader, max(best, held)
-    for seat in each(live):
-        behind = luck.strength[seat] < best
-        good, better = luck.quality[seat], luck.quality[leader]
+    better = _QUALITY[luck.grades[leader, lane]]
+    for seat in each(live & ~(1 << leader)):
+        behind, good = luck.orders[seat, lane] < best, _QUALITY[luck.grades[seat, lane]]
         for kind, chips in (
             (terms.COOLERS, cooler * good * good * good * better),
             (terms.LEADS, lead * (better - good)),
         ):
             luck.terms[kind, seat] -= chips * behind
             luck.terms[kind, leader] += chips * behind
+
+
+@inline
+def _add_two_hands(luck: Luck, live: int, lane: int, cooler: float, lead: float) -> None:
+    """`_add_any_hands` for the usual case, without a branch."""
+    first, last = lowest_bit(live), highest_bit(live)
+    one, other = luck.orders[first, lane], luck.orders[last, lane]
+    grade, other_grade = luck.grades[first, lane], luck.grades[last, lane]
+    swap = (grade ^ other_grade) * (one < other)
+    better, good = _QUALITY[uint64(grade ^ swap)], _QUALITY[uint64(other_grade ^ swap)]
+    side = float((one > other) - (one < other))
+    coolers, leads = cooler * good * good * good * better * side, lead * (better - good) * side
+    luck.terms[terms.COOLERS, first] += coolers
+    luck.terms[terms.COOLERS, last] -= coolers
+    luck.terms[terms.LEADS, first] += leads
+    luck.terms[terms.LEADS, last] -= leads
 
 
 @kernel
@@ -94,7 +144,7 @@ def add_board_terms(
     if to_come > 0:
         cooler = math.sqrt(pot * to_come) * _COOLER_BY_STREET[street] / (count_bits(live) - 1)
         lead = min(pot, to_come) * _LEAD_BY_STREET[street] / (count_bits(live) - 1)
-        for sample in range(samples + 1):
-            board = with_random_cards(luck, before if sample else after, street + 2)
-            weight = -1 / samples if sample else 1.0
-            _add_made_hands(luck, live, board, weight * cooler, weight * lead)
+        boards = scratch()
+        boards[0] = after
+        draw_boards(luck, before, street + 2, boards[1:], samples)
+        _add_made_hands(luck, live, boards, samples, cooler, lead)

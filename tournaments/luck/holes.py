@@ -10,9 +10,10 @@ from typing import Annotated, Any
 import numpy as np
 
 from evaluator.cards import CLASS_COMBINATIONS, hand_class
-from evaluator.preflop import BOARDS, MATCHUPS, PREFLOP_EQUITY, WINS
+from evaluator.preflop import BOARDS, MATCHUPS, PREFLOP_EQUITY, WINS, prefetch_matchup
 from evaluator.support.intrinsics import count_bits
 from evaluator.support.jit import inline, kernel
+from evaluator.support.linking import linked
 from evaluator.support.masks import each, several
 from evaluator.support.records import Floats
 from harness.rules.hand import MAX_SEATS, Hand, PerSeat
@@ -31,7 +32,7 @@ def _tiers() -> Any:
 
 
 _TIER = _tiers()
-_EDGE = ((WINS - WINS.T) / (MATCHUPS * BOARDS)).astype(np.float32)
+_EDGE = linked("edges", ((WINS - WINS.T) / (MATCHUPS * BOARDS)).astype(np.float32, order="C"))
 _TIER_CHANCE = np.bincount(_TIER, CLASS_COMBINATIONS) / 1326
 _TIER_EDGE = np.zeros((TIERS, TIERS))  # the chance of two tiers, times the first's mean edge
 np.add.at(_TIER_EDGE, (_TIER[:, None], _TIER), MATCHUPS * _EDGE / MATCHUPS.sum())
@@ -78,9 +79,16 @@ def _first_row(hand: Hand) -> int:
 
 
 @inline
-def add_hole_term(hand: Hand, luck: Luck, model: PreflopModel) -> None:
+def read_classes(hand: Hand, model: PreflopModel) -> None:
+    """Call this first in each hand. It also starts fetching what they will look up."""
     for seat in range(hand.seats):
         model.hand_class[seat] = hand_class(hand.hole[seat, 0], hand.hole[seat, 1])
+    if hand.seats == 2 and hand.board_size:
+        prefetch_matchup(model.hand_class[0], model.hand_class[1])
+
+
+@inline
+def add_hole_term(hand: Hand, luck: Luck, model: PreflopModel) -> None:
     if model.next_fit == _FIRST_FIT or not model.flops:
         return
     open_term(hand, luck, HOLE_CARDS)
@@ -110,8 +118,9 @@ def learn(hand: Hand, model: PreflopModel, flop_live: int, flop_pot: int) -> Non
         model.flops += 1
         model.staked += flop_pot / (count_bits(flop_live) * (count_bits(flop_live) - 1))
     if hand.pot > flop_pot:
-        model.pot_squares += float(hand.pot) ** 2
-        model.pot_cubes += float(hand.pot) ** 3
+        pot = float(hand.pot)
+        model.pot_squares += pot * pot
+        model.pot_cubes += pot * pot * pot
     if hand.hand_number == model.next_fit:
         model.next_fit += model.next_fit // 2
         _fit(model, hand.seats)

@@ -21,7 +21,7 @@ from harness.rules.chance import derive_key
 from harness.rules.hand import Hand
 from tournaments.luck.all_ins import last_street_played, pay_by_equity
 from tournaments.luck.exact import CACHE_SLOTS, CachedShares
-from tournaments.luck.holes import PreflopModel, add_hole_term, big_pot, forget, learn
+from tournaments.luck.holes import PreflopModel, add_hole_term, big_pot, forget, learn, read_classes
 from tournaments.luck.streets import add_later_terms
 from tournaments.luck.terms import CHIPS, MIXES, Luck, read_hole_cards
 from tournaments.luck.weights import Weights, learn_from, reset, without
@@ -101,6 +101,7 @@ def score_hand(scorer: Scorer, cache: Any, table: Table, rotation: Rotation, sco
 @inline
 def _find_terms(table: Table, work: Workspace, cache: Any) -> None:
     hand, luck, model = table.hand, work.luck, work.model
+    read_classes(hand, model)
     luck.kinds = 0
     for seat in each(hand.dealt):
         luck.terms[CHIPS, seat] = hand.stack[seat] - hand.starting_stack[seat]

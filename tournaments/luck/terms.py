@@ -1,10 +1,12 @@
 """The working record of the adjustment, and the kinds of term."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from numpy import uint64
 
 from evaluator.ranking import NO_CARDS, with_card
+from evaluator.showdowns import LANES
 from evaluator.support.jit import inline
 from evaluator.support.masks import each, only
 from evaluator.support.records import Bits64, Floats
@@ -17,6 +19,7 @@ CHIPS = TERMS  # one more row: the result, with any all-in paid by equity
 MIXES = only(STAYING) | only(CALLED) | only(UNCALLED)
 
 Shares = Annotated[Floats, MAX_SEATS]
+Lanes = Annotated[Any, np.uint32]
 
 
 class Luck:
@@ -35,8 +38,10 @@ class Luck:
 
     shares: Shares  # scratch
     equity: Shares
-    quality: Shares
-    strength: PerSeat
+    orders: Annotated[Lanes, MAX_SEATS, LANES]  # scratch too, with a lane for each board
+    grades: Annotated[Lanes, MAX_SEATS, LANES]
+    best: Annotated[Lanes, LANES]
+    winners: Annotated[Lanes, LANES]
 
 
 @inline

@@ -60,7 +60,7 @@ def learn_from(weights: Weights, deal: Any, kinds: int, places: int) -> None:
         for kind in each(kinds):
             term = deal[kind, place]
             weights.with_chips[kind] += term * deal[CHIPS, place]
-            weights.noise[kind] += (term * left) ** 2
+            weights.noise[kind] += (term * left) * (term * left)
             for other in each(kinds):
                 weights.products[kind, other] += term * deal[other, place]
     weights.kinds |= kinds
@@ -77,7 +77,7 @@ def _fit(weights: Weights) -> None:
         for kind in each(weights.kinds):
             squares = weights.products[kind, kind]
             if squares > 0:
-                doubt = weights.noise[kind] / squares / _SPREAD[kind] ** 2
+                doubt = weights.noise[kind] / squares / (_SPREAD[kind] * _SPREAD[kind])
                 unexplained = weights.with_chips[kind] + doubt * _GUESS[kind]
                 for other in each(weights.kinds & ~(1 << kind)):
                     unexplained -= weights.products[kind, other] * weights.weight[other]
