@@ -1,12 +1,7 @@
 """The equilibrium of a whole heads-up freezeout in which both players shove or fold."""
 
-import contextlib
 import functools
-import hashlib
-import io
 import math
-import zipfile
-import zlib
 from collections.abc import Callable
 
 import numpy as np
@@ -14,6 +9,7 @@ import numpy as np
 from evaluator.cards import CLASSES
 from evaluator.solvers.ladder import Ladder
 from evaluator.solvers.one_hand import FIRST_CALLS, FIRST_SHOVES, SECOND_CALLS, SECOND_SHOVES
+from evaluator.solvers.remembering import Arrays, remembered
 from evaluator.solvers.responses import Opponent, Strategy
 from evaluator.solvers.stakes import (
     Floats,
@@ -22,7 +18,6 @@ from evaluator.solvers.stakes import (
     live_stack,
     starting_chips,
 )
-from evaluator.support.cache import cache_folder, fingerprint, save
 from evaluator.support.errors import InputError
 
 # How many stacks are solved together by default. A hand with a free check is a far larger game.
@@ -34,9 +29,6 @@ DEEPEST = 20_000_000
 
 # Exploitability is measured where the game has up to this many stacks.
 MOST_MEASURED = 4_000
-
-# A cache entry that is missing or damaged is solved again.
-_UNREADABLE = OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error
 
 
 class FreezeoutSolution:
@@ -157,15 +149,13 @@ def solve_freezeout(
 @functools.lru_cache(maxsize=16)
 def _solution(stack: int, total: int, stakes: Stakes, most_stacks: int) -> FreezeoutSolution:
     stacks = _choose_stacks(total, _unit(stack, total, stakes), stakes, most_stacks)
-    key = repr((fingerprint(__name__), stakes, stacks.tolist())).encode()
-    path = cache_folder() / "freezeouts" / f"{hashlib.sha256(key).hexdigest()[:24]}.npz"
-    with contextlib.suppress(*_UNREADABLE), np.load(io.BytesIO(path.read_bytes())) as saved:
-        return FreezeoutSolution(stack, total, stakes, stacks, saved["values"], saved["plays"])
-    values, plays = Ladder(stacks, stakes).solve()
-    content = io.BytesIO()
-    np.savez_compressed(content, values=values, plays=plays)
-    save(path, content.getvalue())
-    return FreezeoutSolution(stack, total, stakes, stacks, values, plays)
+
+    def solved() -> Arrays:
+        values, plays = Ladder(stacks, stakes).solve()
+        return {"values": values, "plays": plays}
+
+    saved = remembered("freezeouts", __name__, (stakes, stacks.tolist()), solved)
+    return FreezeoutSolution(stack, total, stakes, stacks, saved["values"], saved["plays"])
 
 
 def _unit(stack: int, total: int, stakes: Stakes) -> int:
