@@ -1,4 +1,4 @@
-"""Exact answers to small poker problems. See docs/solvers.md."""
+"""Answers to small poker problems. See docs/solvers.md."""
 
 from evaluator.solvers.chains import Chain
 from evaluator.solvers.deals import class_chances, combinations, share
@@ -23,6 +23,9 @@ from evaluator.solvers.shortstack import (
 )
 from evaluator.solvers.shover import ShoverSolution, solve_shover
 from evaluator.solvers.stakes import Stakes
+from evaluator.solvers.table.ranges import TableRanges
+from evaluator.solvers.table.solution import RangePrice, TableSolution, solve_table
+from evaluator.solvers.three_handed.solution import ThreeHandedSolution, solve_three_handed
 
 __all__ = [
     "ButtonResponse",
@@ -34,11 +37,15 @@ __all__ = [
     "Opponent",
     "PushFoldSolution",
     "Raiser",
+    "RangePrice",
     "Shortstack",
     "ShortstackSolution",
     "ShoverSolution",
     "Stakes",
     "Strategy",
+    "TableRanges",
+    "TableSolution",
+    "ThreeHandedSolution",
     "class_chances",
     "combinations",
     "equities_against",
@@ -53,4 +60,6 @@ __all__ = [
     "solve_pushfold",
     "solve_shortstack",
     "solve_shover",
+    "solve_table",
+    "solve_three_handed",
 ]

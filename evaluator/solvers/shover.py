@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -59,6 +60,15 @@ class ShoverSolution:
             stacks = np.arange(start, min(start + 1024, len(table)))
             table[stacks] = self._calls(stacks, on_button, slice(None))
         return table
+
+    def chart(self, on_button: bool) -> list[tuple[int, int]]:
+        """Every stack, in runs from first to last over which `calls` stays the same."""
+        firsts = [1]
+        for start in range(1, self.total_chips - 1, 1024):
+            stacks = np.arange(start, min(start + 1025, self.total_chips))
+            changes = np.diff(self._calls(stacks, on_button, slice(None)), axis=0).any(axis=1)
+            firsts += stacks[1:][changes].tolist()
+        return [(first, after - 1) for first, after in pairwise([*firsts, self.total_chips])]
 
     def folding_stacks(self, hand: str, on_button: bool = False) -> list[tuple[int, int]]:
         """The stacks at which she folds the hand, as runs from first to last."""

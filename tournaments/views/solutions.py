@@ -22,18 +22,23 @@ _MOST_RUNS = 40
 
 @dataclass
 class Answer:
-    """`facts` is the JSON object, and `parts` are printed in order."""
+    """`facts` is the JSON object, `parts` are printed in order, and `rows` are for `--csv`."""
 
     facts: dict[str, Any] = field(default_factory=dict)
     parts: list[RenderableType] = field(default_factory=list)
+    rows: list[dict[str, Any]] = field(default_factory=list)
 
     def say(self, *lines: str, style: str = "") -> None:
         self.parts += [Text(line, style) for line in lines]
 
-    def tabulate(self, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    def tabulate(
+        self, headings: Sequence[str], rows: Iterable[Sequence[str]], text_last: bool = False
+    ) -> None:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for heading in headings:
-            table.add_column(heading, justify="right", overflow="fold")
+            table.add_column(heading, justify="right", overflow="fold", no_wrap=text_last)
+        if text_last:
+            table.columns[-1].justify, table.columns[-1].no_wrap = "left", False
         for row in rows:
             table.add_row(*row)
         self.parts += [Text(), table]

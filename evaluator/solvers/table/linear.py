@@ -43,7 +43,7 @@ def solve_linear(
     _search(search, tree, slopes, rounds)
     weights = played.sum(axis=0)
     mean = np.divide(played[MOVE_IN], weights, out=search.strategy, where=weights > 0)
-    return np.where(abs(mean - 0.5) < 0.5 - _DUST, mean, mean.round())
+    return np.asarray(np.where(abs(mean - 0.5) < 0.5 - _DUST, mean, mean.round()))
 
 
 @kernel

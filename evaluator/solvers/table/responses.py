@@ -71,7 +71,9 @@ def best_response(tree: HandTree, gains: Floats) -> Floats:
     return (gains > checking).astype(float)
 
 
-def deviation_gains(tree: HandTree, prospects: Prospects, strategy: Floats) -> tuple[Floats, Floats]:
+def deviation_gains(
+    tree: HandTree, prospects: Prospects, strategy: Floats
+) -> tuple[Floats, Floats]:
     """By seat, a high and a low estimate of what its best response gains.
 
     The high one is chosen and scored on the same deals, so it takes their noise for profit. For the

@@ -29,7 +29,10 @@ DEALS_A_BOARD = 4
 
 # Clubs and diamonds lie in the low 32 bits of a hand, so eight of these fit one instruction.
 _HERO_HANDS = np.array(
-    [HOLES[(COMBINATION_CLASSES == cell) & (HOLES < 1 << 32)][-(cell % 2)] for cell in range(CLASSES)],
+    [
+        HOLES[(cell == COMBINATION_CLASSES) & (HOLES < 1 << 32)][-(cell % 2)]
+        for cell in range(CLASSES)
+    ],
     int32,
 )
 

@@ -41,7 +41,7 @@ def train(tree: HandTree, payoffs: Floats, deals: int, seed: int, watch: Watch) 
         _play_rounds(learned, dealer, tree, payoffs, boards, done)
     weights = played.sum(axis=0)
     mean = np.divide(played[MOVE_IN], weights, out=opening, where=weights > 0)
-    strategy = np.where(abs(mean - 0.5) < 0.5 - _NEARLY_PURE, mean.round(2), mean.round())
+    strategy: Floats = np.where(abs(mean - 0.5) < 0.5 - _NEARLY_PURE, mean.round(2), mean.round())
     for node in np.flatnonzero((learned.visits > 0) & (learned.visits < _FEWEST_VISITS)):
         strategy[node] = _best_top_range(regrets[MOVE_IN, node] - regrets[PASS, node])
     return strategy

@@ -4,7 +4,7 @@ Seats are numbered in order of action. To pass is to fold, or to check where tha
 that has checked may be asked once more, and no seat is asked a third time.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -62,16 +62,10 @@ def hand_tree(stacks: Sequence[int], stakes: Stakes, big_blind_ante: bool = Fals
     return _TreeBuilder(stacks, stakes, big_blind_ante).tree()
 
 
-def node_of(tree: HandTree, seat: int, against: Iterable[int]) -> int:
-    """The seat's turn once just these seats have moved in, or NO_NODE if it has none."""
-    found = np.flatnonzero((tree.seat == seat) & (tree.against == sum(map(only, set(against)))))
-    return int(found[0]) if len(found) else NO_NODE
-
-
 def opening_strategy(tree: HandTree) -> Floats:
     """Where solvers start: the best quarter of hands, and fewer against each all-in."""
     all_ins = np.bitwise_count(tree.against)[:, None]
-    return np.less(TOP_SHARE, 0.25 / (1 + all_ins)).astype(float)
+    return np.asarray(np.less(TOP_SHARE, 0.25 / (1 + all_ins)), float)
 
 
 def overall_chances(tree: HandTree, strategy: Floats) -> Floats:

@@ -1,7 +1,8 @@
-"""`railbird solve`: the exact solvers."""
+"""`railbird solve`: the solvers."""
 
+import csv
 import functools
-import re
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,31 +11,50 @@ import typer
 from tournaments.cli.app import SOLVE, app, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
+from tournaments.cli.solver_input import (
+    read_amounts,
+    read_big_blinds,
+    read_classes,
+    read_heads_up,
+    read_own_ranges,
+    read_stacks,
+    read_stakes,
+)
 from tournaments.options import declared
 from tournaments.options.declared import Option
 
 if TYPE_CHECKING:
-    from evaluator.solvers.stakes import Floats
     from tournaments.views.solutions import Answer
 
 solve = typer.Typer(no_args_is_help=True, epilog="Example: railbird solve pushfold --stack 10")
-app.add_typer(solve, name="solve", help="Solve a small game exactly.", rich_help_panel=SOLVE)
+app.add_typer(solve, name="solve", help="Solve a small game.", rich_help_panel=SOLVE)
 
 # The depths of `--growth`, in big blinds or antes.
 _DEPTHS = (10, 100, 1_000, 10_000, 100_000)
-_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 _PLOT = "shover.png"
 _TABLE = declared.STACK, declared.BLINDS, declared.ANTE
 _DEPTH = Option("stack", "BB", "The effective stack, before posting.", "10")
+_PRIZES = Option("prizes", "AMOUNTS", "Play for these, as 50/30/20, and not for chips.")
+_CSV = Option("as_csv", "--csv", "Print the chart as CSV and nothing else.", False)
+_THREE_HANDED_STACK = 15
 
 
 def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]], None]:
     def register(function: Callable[..., "Answer"]) -> None:
         @functools.wraps(function)
         def solved(as_json: bool, **given: Any) -> None:
+            from evaluator.support.errors import InputError
+
+            if as_json and given.get("as_csv"):
+                raise InputError("Give --csv or --json, not both.")
             answer = function(**given)
-            print_either(as_json, answer.facts, answer)
+            if given.get("as_csv"):
+                writer = csv.DictWriter(sys.stdout, list(answer.rows[0]), lineterminator="\n")
+                writer.writeheader()
+                writer.writerows(answer.rows)
+            else:
+                print_either(as_json, answer.facts, answer)
 
         command(None, f"solve {example}", *options, JSON, within=solve)(solved)
 
@@ -51,6 +71,7 @@ def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]
     Option("hands", "FILE.csv", "Any list of hands: columns hand, chance, win, tie."),
     Option("plot", "", "Draw the caller's chance and range at every stack."),
     Option("to", "FILE", "The plot: a .png, .svg or .pdf.", in_words=_PLOT),
+    _CSV,
 )
 def shover(
     folds: Any, growth: bool, calls: Any, hands: Any, plot: bool, to: Any, **table: Any
@@ -59,16 +80,17 @@ def shover(
     from evaluator.solvers import ShoverSolution, holdem_hands, read_hands, solve_shover
     from evaluator.solvers.shover import MOST_CHIPS
     from tournaments.views.plots.shover import checked_file, plot_shover
+    from tournaments.views.shover_chart import add_chart
     from tournaments.views.solutions import shover_answer
 
     picture = checked_file(to or _PLOT) if plot or to else None
-    chips, small, big, paid, shown = _table(table)
+    chips, small, big, paid, shown = read_heads_up(table)
     listed = read_hands(hands) if hands else holdem_hands()
     for hand in folds or []:
         listed.index(hand)
     fixed = None
     if calls is not None:
-        fixed = listed.chances_of(calls) if hands else _range(calls, "--calls")
+        fixed = listed.chances_of(calls) if hands else read_classes(calls, "--calls")
 
     def solved(chips: int) -> ShoverSolution:
         return solve_shover(chips, small, big, paid, hands=listed, fixed_calls=fixed)
@@ -78,6 +100,7 @@ def shover(
     # Stacks of 100,000 large blinds take long to solve, and add nothing that the limit does not.
     deeper = [solved(each) for each in sorted(stacks) if each <= max(chips, MOST_CHIPS // 20)]
     answer = shover_answer(solution, shown, folds or [], deeper)
+    add_chart(answer, solution)
     if picture:
         answer.facts["plot"] = str(plot_shover(solution, picture))
         answer.say("", f"The plot is in {picture}")
@@ -90,26 +113,100 @@ def pushfold(stack: str, ante: str) -> "Answer":
     from evaluator.solvers import solve_pushfold
     from tournaments.views.solutions import pushfold_answer
 
-    solution = solve_pushfold(_big_blinds(stack, "--stack"), _big_blinds(ante, "--ante"))
+    solution = solve_pushfold(read_big_blinds(stack, "--stack"), read_big_blinds(ante, "--ante"))
     return pushfold_answer(solution)
+
+
+@_solver(
+    "table 1000 1500 800 2000 --blinds 50/100 --prizes 50/30/20",
+    *(declared.BLINDS, declared.ANTE, declared.BIG_BLIND_ANTE, _PRIZES),
+    Option("seat", "SEAT", "Show this seat alone, as BTN, or 1 for the first to act."),
+    Option("shove", "RANGE", "Price this range for --seat, when it is first in."),
+    Option("call", "RANGE", "Price this range for --seat, against one shove."),
+    Option("against", "SEAT,...", "Use --call only when just these have moved in."),
+    Option("deals", "N", "Solve on N deals; more are slower and more precise."),
+    Option("seed", "N", "Decides the deals.", "0"),
+)
+def table(
+    stacks: Annotated[list[str], argument("CHIPS", "Stacks in order of action, big blind last.")],
+    seed: str,
+    **given: Any,
+) -> "Answer":
+    """One push/fold hand for 2 to 10 players, played for chips or for prizes."""
+    from evaluator.solvers import Stakes, solve_table
+    from evaluator.support.reading import parse_count
+    from tournaments.views.progress import progress_bar
+    from tournaments.views.table_ranges import positions
+    from tournaments.views.table_solution import table_answer
+
+    small, big, ante = read_stakes(given)
+    chips = read_stacks(" ".join(stacks), "stacks: each one", big)
+    seat, own = read_own_ranges(given, positions(len(chips), Stakes(small, big, ante)))
+    prizes, deals = given["prizes"], given["deals"]
+    with progress_bar(console(stderr=True), "Solving") as watch:
+        solution = solve_table(
+            *(chips, small, big, ante),
+            big_blind_ante=bool(given["big_blind_ante"]),
+            prizes=None if prizes is None else read_amounts(prizes, "--prizes"),
+            deals=None if deals is None else parse_count(deals, "--deals"),
+            seed=parse_count(seed, "--seed"),
+            watch=watch,
+        )
+        price = solution.price(seat, **own, watch=watch) if own and seat is not None else None
+    return table_answer(solution, seat, price)
 
 
 @_solver(
     "freezeout --stack 4000 --blinds 300/600 --at 1800",
     *_TABLE,
-    Option("at", "CHIPS", "Show the hand in which the first to act has this many."),
-    Option("most_stacks", "N", "Solve up to N stacks, and interpolate if there are more."),
+    declared.STACK.but(in_words=f"200, or {_THREE_HANDED_STACK} for three"),
+    Option("players", "N", "2, or 3 with --prizes.", "2"),
+    _PRIZES.but(help="For three players, as 50/30/20."),
+    Option("at", "CHIPS", "The hand to show: the first to act's chips, or all three as 9/16/20."),
+    Option("most_stacks", "N", "Heads-up, solve up to N stacks and interpolate if there are more."),
+    _CSV.but(help="For three players, print every state as CSV."),
 )
-def freezeout(most_stacks: str | None, **table: Any) -> "Answer":
-    """The equilibrium of a whole heads-up freezeout in which both players shove or fold."""
+def freezeout(players: str, most_stacks: str | None, **table: Any) -> "Answer":
+    """The equilibrium of a whole freezeout of two or three players, who shove or fold."""
     from evaluator.solvers import solve_freezeout
+    from evaluator.support.errors import InputError
     from evaluator.support.reading import parse_count
     from tournaments.views.solutions import freezeout_answer
 
-    chips, small, big, paid, shown = _table(table)
+    if parse_count(players, "--players", low=2, high=3) == 3:
+        if most_stacks is not None:
+            raise InputError("--most-stacks is for two players. Three are solved at every state.")
+        return _three_handed(table)
+    if table["prizes"] is not None:
+        raise InputError("--prizes needs --players 3. Heads-up, prizes do not change the play.")
+    if table["as_csv"]:
+        raise InputError("--csv needs --players 3.")
+    chips, small, big, paid, shown = read_heads_up(table)
     most = None if most_stacks is None else parse_count(most_stacks, "--most-stacks")
     with console(stderr=True).status("Solving"):
         return freezeout_answer(solve_freezeout(chips, small, big, paid, most_stacks=most), shown)
+
+
+def _three_handed(given: dict[str, Any]) -> "Answer":
+    from evaluator.solvers import solve_three_handed
+    from evaluator.solvers.three_handed.solution import checked_state, chip_unit
+    from evaluator.support.errors import InputError
+    from evaluator.support.reading import parse_chips
+    from tournaments.views.progress import progress_bar
+    from tournaments.views.three_handed import three_handed_answer
+
+    if given["prizes"] is None:
+        raise InputError("--players 3 needs --prizes, such as 50/30/20, or 100 for the winner.")
+    prizes, stakes = read_amounts(given["prizes"], "--prizes"), read_stakes(given)
+    stack, big_blind = given["stack"], stakes[1]
+    stack = parse_chips(
+        _THREE_HANDED_STACK if stack is None else stack, "--stack", big_blind, low=1
+    )
+    at = [stack] * 3 if given["at"] is None else read_stacks(given["at"], "--at", big_blind)
+    checked_state(at, stack, chip_unit(stack, *stakes), "--at")  # before minutes of solving
+    with progress_bar(console(stderr=True), "Solving") as watch:
+        solution = solve_three_handed(stack, *stakes, prizes=prizes, watch=watch)
+    return three_handed_answer(solution, at)
 
 
 @_solver(
@@ -137,14 +234,16 @@ def shortstack(
     from tournaments.views.shortstack import equilibrium_answer, response_answer
 
     sums = (
-        _big_blinds(stack, "--stack"),
-        _big_blinds(raise_to, "--raise-to"),
-        _big_blinds(dead, "--dead"),
+        read_big_blinds(stack, "--stack"),
+        read_big_blinds(raise_to, "--raise-to"),
+        read_big_blinds(dead, "--dead"),
     )
     raiser = None
     if raise_call is not None or raise_fold is not None:
-        raiser = Raiser.of(_range(raise_fold, "--raise-fold"), _range(raise_call, "--raise-call"))
-    shoves = None if shove is None else _range(shove, "--shove")
+        raiser = Raiser.of(
+            read_classes(raise_fold, "--raise-fold"), read_classes(raise_call, "--raise-call")
+        )
+    shoves = None if shove is None else read_classes(shove, "--shove")
     if raiser is not None or shoves is not None:
         return response_answer(Shortstack(*sums), raiser, shoves, card_removal=not simplified)
     if simplified:
@@ -169,57 +268,9 @@ def icm(
     from tournaments.views.solutions import icm_answer
 
     solution = solve_icm(
-        _amounts(" ".join(stacks), "A stack"),
-        _amounts(prizes, "A prize"),
+        read_amounts(" ".join(stacks), "A stack"),
+        read_amounts(prizes, "A prize"),
         trials=None if trials is None else parse_count(trials, "--trials"),
         seed=parse_count(seed, "--seed"),
     )
     return icm_answer(solution)
-
-
-def _table(given: dict[str, Any]) -> tuple[int, int, int, int, int]:
-    """The stack, the two blinds, the ante, and the stack to show."""
-    from evaluator.support.reading import parse_blinds, parse_chips
-
-    stack, blinds, ante = (
-        it.default if given[it.name] is None else given[it.name] for it in _TABLE
-    )
-    small, big = parse_blinds(blinds)
-    chips = parse_chips(stack, "--stack", big, low=1)
-    at = given["at"]
-    shown = chips if at is None else parse_chips(at, "--at", big, low=1, high=2 * chips - 1)
-    return chips, small, big, parse_chips(ante, "--ante", big), shown
-
-
-def _big_blinds(text: str, name: str) -> float:
-    from evaluator.support.reading import parse_number
-
-    return parse_number(re.sub(r"(?i)(?<=\d) ?bbs?$", "", text), name)
-
-
-def _range(text: str | None, name: str) -> "Floats":
-    from evaluator.ranges import Range
-    from evaluator.solvers import class_chances
-
-    hands = Range("none" if text is None else text)
-    for note in hands.notes:
-        console(stderr=True).print(note)
-    return class_chances(hands, name)
-
-
-def _amounts(text: str, name: str) -> list[float]:
-    """Numbers between slashes, spaces or commas. A comma before three digits may group them."""
-    from evaluator.support.errors import InputError
-    from evaluator.support.reading import parse_number
-
-    words = [word.strip(",") for word in re.split(r"[/;\s]+", re.sub("[%$€£]", "", text))]
-    words = [word for word in words if word]
-    if len(words) == 1 and "," in (word := words[0]):
-        grouped, padded = _GROUPED.fullmatch(word), re.search(r",0\d", word)
-        if bool(grouped) != bool(padded):
-            raise InputError(
-                f"In '{word}' a comma may part the list or group thousands. "
-                "Part the list with slashes, and write a single amount without commas."
-            )
-        words = words if grouped else word.split(",")
-    return [parse_number(word, name) for word in words]

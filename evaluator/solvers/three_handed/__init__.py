@@ -1,0 +1,1 @@
+"""Push/fold for three players, from one hand up to a whole tournament."""
