@@ -56,13 +56,15 @@ RUNS = {
     "solve shover": "solve shover --stack 10 --folds 72o",
     "solve pushfold": "solve pushfold",
     "solve freezeout": "solve freezeout --stack 6",
+    "solve freezeout --players 3": "solve freezeout --players 3 --stack 3 --prizes 5/3/2",
+    "solve table": "solve table 9 7 8 --prizes 7/3 --deals 10k --seat SB --shove AA",
     "solve shortstack": "solve shortstack",
     "solve icm": "solve icm 5 3 2 --prizes 7/3",
 }
 # Objects whose keys are data, such as the names of bots or hands.
 KEYED_BY_DATA = {
     *("breakdowns", "candidates", "chances", "fault_kinds", "folds", "parameters", "values"),
-    *("position", "street", "opponent", "starting_hand", "on_button", "off_button"),
+    *("position", "street", "opponent", "starting_hand"),
 }
 # Members that only Railbird's own code has a use for.
 INTERNAL = {

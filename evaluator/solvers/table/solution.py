@@ -25,7 +25,7 @@ MOST_PLAYERS = 10
 FEWEST_DEALS, MOST_DEALS = 10_000, 100_000_000
 
 # A table of four is the usual bubble, and gets fewer so that it is answered in about a second.
-DEALS, DEALS_FOR_FOUR = 1_440_000, 560_000
+DEALS, DEALS_FOR_FOUR = 960_000, 560_000
 
 
 @dataclass(frozen=True)

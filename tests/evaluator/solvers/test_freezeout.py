@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 from evaluator.cards import parse_class
-from evaluator.solvers import Opponent, Strategy, freezeout, solve_freezeout, solve_pushfold
+from evaluator.solvers import (
+    Opponent,
+    Strategy,
+    freezeout,
+    remembering,
+    solve_freezeout,
+    solve_pushfold,
+)
 from evaluator.support.errors import InputError
 from tests.evaluator.solvers import naive
 
@@ -10,7 +17,7 @@ from tests.evaluator.solvers import naive
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     """Every test solves afresh."""
-    monkeypatch.setattr(freezeout, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(remembering, "cache_folder", lambda: tmp_path)
     freezeout._solution.cache_clear()
     return tmp_path / "freezeouts"
 

@@ -126,3 +126,14 @@ def test_a_bad_file_names_the_cause(tmp_path, rows, cause):
 def test_a_bad_game_names_the_cause(game, cause):
     with pytest.raises(InputError, match=cause):
         solve_shover(*game)
+
+
+@pytest.mark.parametrize("game", [(1, 0, 0, 1), (30, 1, 2), (1100, 0, 0, 1)])
+def test_the_chart_covers_every_stack_and_breaks_just_where_the_range_changes(game):
+    solution = solve_shover(*game)
+    for on_button in (False, True):
+        runs, table = solution.chart(on_button), solution.calling_table(on_button)
+        stacks = [stack for first, last in runs for stack in range(first, last + 1)]
+        assert stacks == list(range(1, solution.total_chips))
+        changes = [it for it in stacks[1:] if (table[it] != table[it - 1]).any()]
+        assert [first for first, _ in runs[1:]] == changes

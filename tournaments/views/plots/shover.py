@@ -94,11 +94,10 @@ def _draw_calls(axes: "Axes", solution: ShoverSolution, stacks: Integers, on_but
     edges = np.concatenate([[0.5], (stacks[1:] + stacks[:-1]) / 2, [stacks[-1] + 0.5]])
     axes.pcolormesh(edges, heights, calls, cmap="Blues", vmin=-0.05, vmax=1.3, rasterized=True)
     # Deep stacks call with a few hands only, which a square-root scale lets one tell apart.
-    scale: Any = lambda share: np.sqrt(np.abs(share)), np.square
-    axes.set_yscale("function", functions=scale)
+    axes.set_yscale("function", functions=(lambda share: np.sqrt(np.abs(share)), np.square))
     axes.set_yticks([0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1])
     marks = np.unique(np.searchsorted(heights, np.linspace(0, 0.999, _LABELS) ** 2, "right") - 1)
-    names = axes.secondary_yaxis("right", functions=scale)
+    names = axes.secondary_yaxis("right")  # it stays linear, whatever the scale on the left
     middles = (heights[marks] + heights[marks + 1]) / 2
     names.set_yticks(np.sqrt(middles), [hands.names[hand] for hand in order[marks]])
     axes.set(ylim=(0, 1), ylabel="share of hands, strongest first")
