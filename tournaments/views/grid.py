@@ -1,5 +1,7 @@
 """Strategies on the 13 x 13 grid of starting hands: pairs on the diagonal, suited above it."""
 
+import functools
+
 import numpy as np
 from numpy.typing import ArrayLike
 from rich.console import Group
@@ -35,7 +37,13 @@ def grid(chances: ArrayLike, lesser: ArrayLike | None = None) -> Text:
 
 def range_text(chances: ArrayLike) -> str:
     """The strategy in range notation, with weights to two places."""
-    return str(Range.from_classes(np.asarray(chances, dtype=float).round(2)))
+    return _written(np.asarray(chances, dtype=float).round(2).tobytes())
+
+
+@functools.lru_cache(maxsize=1024)
+def _written(chances: bytes) -> str:
+    """Writing one takes milliseconds, and a full table repeats many of its hundreds of ranges."""
+    return str(Range.from_classes(np.frombuffer(chances)))
 
 
 def range_line(label: str, chances: ArrayLike) -> Text:

@@ -9,26 +9,19 @@ from numpy.typing import ArrayLike
 
 from evaluator.solvers.remembering import Arrays, Watch, remembered, unwatched
 from evaluator.solvers.stakes import Floats, Integers, Stakes, whole_number
-from evaluator.solvers.table.linear import solve_linear
 from evaluator.solvers.table.outcomes import prize_equities
 from evaluator.solvers.table.prizes import checked_prizes
 from evaluator.solvers.table.ranges import TableRanges
-from evaluator.solvers.table.responses import best_response, earned
-from evaluator.solvers.table.tree import hand_tree, opening_strategy
-from evaluator.solvers.three_handed.hands import node_gains
+from evaluator.solvers.table.tree import hand_tree
 from evaluator.solvers.three_handed.responses import response_values, strategy_values
+from evaluator.solvers.three_handed.rounds import find_equilibrium
 from evaluator.solvers.three_handed.showdowns import three_way_showdowns
-from evaluator.solvers.three_handed.slopes import Slopes
 from evaluator.solvers.three_handed.states import StateGraph, all_states
 from evaluator.support.errors import InputError
 from evaluator.support.reading import MAX_CHIPS
 
 # For each player, in chips or in units of several. That makes 2,701 states.
 LARGEST_STACK = 25
-
-_MOST_ROUNDS = 16
-# Rounds stop once nobody can gain this much in one hand, with first place 1 and third place 0.
-_SETTLED = 6e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,34 +116,11 @@ def chip_unit(stack: int, *forced_bets: int) -> int:
 
 
 def _solve(total: int, stakes: Stakes, second_prize: float, watch: Watch) -> Arrays:
-    """Solve each hand at the present values, value those strategies exactly, and repeat.
-
-    That is Ganzfried and Sandholm's scheme (2009). ICM is only the first guess at the values.
-    """
-    steps = _MOST_ROUNDS + 3  # one to load the showdowns, and two for the best response
-    showdowns = three_way_showdowns(lambda done, blocks: watch(done, blocks * steps))
-    graph, slopes = StateGraph(total, stakes, second_prize), Slopes(showdowns)
-    play = [opening_strategy(hand.tree) for hand in graph.hands]
-    values, best = graph.icm(), (math.inf, play, graph.icm())
-    for number in range(_MOST_ROUNDS + 1):
-        watch(1 + number, steps)
-        payoffs = graph.payoffs(values)
-        gains = node_gains(showdowns, graph.hands, play, payoffs)
-        if number:
-            gap = max(
-                (earned(tree, gain, best_response(tree, gain)) - earned(tree, gain, now)).max()
-                for (tree, _), gain, now in zip(graph.hands, gains, play, strict=True)
-            )
-            best = min(best, (gap, play, values), key=lambda found: found[0])
-            if gap < _SETTLED or number == _MOST_ROUNDS:
-                break
-        play = [
-            solve_linear(hand.tree, now, gain, slopes.near(hand, now, payoff), 50 * (number + 1))
-            for hand, now, gain, payoff in zip(graph.hands, play, gains, payoffs, strict=True)
-        ]
-        values = strategy_values(showdowns, graph, play)
-    _, play, values = best
-    watch(steps - 2, steps)
+    showdowns = three_way_showdowns(lambda done, of: watch(5 * done // of, 100))
+    graph = StateGraph(total, stakes, second_prize)
+    play = find_equilibrium(showdowns, graph, lambda done, of: watch(5 + 85 * done // of, 100))
+    watch(90, 100)
+    values = strategy_values(showdowns, graph, play)
     gain = response_values(showdowns, graph, play, values) - values
     most_nodes = max(map(len, play))
     return {
