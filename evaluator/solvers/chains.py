@@ -54,7 +54,7 @@ class Chain:
         """How often each state comes up on average, given the chance of starting in each."""
         return self._solve(starts, transposed=True)
 
-    def may_outlast(self, moves: int, starts: slice, chance: float) -> bool:
+    def may_outlast(self, moves: int, starts: slice | Integers, chance: float) -> bool:
         """False if, from these states, needing more moves is shown to be less likely than `chance`.
 
         The chain must be sure to end from them. With T the number of moves, k solves give the mean

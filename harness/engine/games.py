@@ -17,27 +17,25 @@ def set_level(hand: Hand, levels: Any, level: int) -> None:
     set_stakes(hand, levels[hand.level, 0], levels[hand.level, 1], levels[hand.level, 2])
 
 
+# Each seat's stack, the levels, the first of them, the hands at each, and the cap on hands.
+FreezeoutTerms = tuple[int, int, Any, int, int, int]
+
+
 @inline
 def play_freezeout(
-    table: Table,
-    first: Player,
-    second: Player,
-    stack: int,
-    button: int,
-    levels: Any,
-    level_hands: int,
-    max_hands: int,
+    table: Table, first: Player, second: Player, button: int, terms: FreezeoutTerms
 ) -> int:
     """Play two entered players, in seats 0 and 1, until one is bust or the cap on hands is met.
 
     Returns the hands played; the outcome is in the stacks.
     """
+    first_stack, second_stack, levels, first_level, level_hands, max_hands = terms
     hand = table.hand
     clear_seats(table, 2)
-    sit(table, 0, first, stack)
-    sit(table, 1, second, stack)
+    sit(table, 0, first, first_stack)
+    sit(table, 1, second, second_stack)
     hands = 0
-    level, next_level_at = -1, 0
+    level, next_level_at = first_level - 1, 0
     while hands < max_hands and hand.stack[0] and hand.stack[1]:
         if hands == next_level_at:
             level, next_level_at = level + 1, hands + level_hands

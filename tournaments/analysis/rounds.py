@@ -76,7 +76,7 @@ def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, O
         it.name + (f"[{entry}]" if it.entries > 1 else "") for entry, it in enumerate(entrants)
     ]
     placed = np.zeros(mtt.size, bool)
-    start(lineup.table, tournament, structure.levels, game)
+    start(lineup.table, tournament, structure.levels, game, False)
     while True:
         places, level = tournament.place[: mtt.size], int(lineup.table.hand.level)
         yield Round(

@@ -6,10 +6,11 @@ import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import psutil
 
+from evaluator.solvers.remembering import Watch
 from evaluator.support.errors import InputError, printable
 from evaluator.support.records import new_record
 from harness.bot.pushfold import plays_from_table
@@ -120,23 +121,29 @@ def asked_directly(
 
 
 def ask_apart(
-    question: Callable[..., Answer], entrants: Sequence[Entrant], limits: Limits
+    question: Callable[..., Answer],
+    entrants: Sequence[Entrant],
+    limits: Limits,
+    watch: Watch | None = None,
 ) -> Answer | Lost:
     """`question(*bots)`, put in a supervised child if there is a user's bot that it can load.
 
-    What the bots print there goes to standard error.
+    What the bots print there goes to standard error. Given a `watch`, the question gets one too.
     """
     refuse_while_importing("a solver")
     unreachable = start_method() != "fork" and any(it.handed_over for it in entrants)
     if unreachable or all(entrant.is_built_in for entrant in entrants):
         with active(None), asked_directly(entrants, new_record(Table)):
-            return question(*(entrant.bot for entrant in entrants))
+            return _put(question, entrants, watch)
     on_output = lambda text: text and print(printable(text), file=sys.stderr)  # noqa: E731
     child = Supervisor(
-        _answer, question, entrants, limits=limits, name="solver", on_output=on_output
+        _answer, question, entrants, bool(watch), limits=limits, name="solver", on_output=on_output
     )
     try:
-        reply = next(child.messages())
+        for reply in child.messages():
+            if not (watch and isinstance(reply, _Advance)):
+                break
+            watch(*reply)
     finally:
         child.close(time.monotonic() + _PATIENCE)
     if isinstance(reply, Broken):
@@ -146,8 +153,25 @@ def ask_apart(
     return cast(Answer | Lost, reply)
 
 
-def _answer(parent: Parent, question: Callable[..., Any], entrants: Sequence[Entrant]) -> None:
+class _Advance(NamedTuple):
+    done: int
+    total: int
+
+
+def _answer(
+    parent: Parent, question: Callable[..., Any], entrants: Sequence[Entrant], watched: bool
+) -> None:
+    def watch(done: int, total: int) -> None:
+        parent.send(_Advance(done, total))
+
     load_all(parent, entrants)
     parent.count_memory_from_now()
     with asked_directly(entrants, parent.table):
-        parent.send(question(*(entrant.bot for entrant in entrants)))
+        parent.send(_put(question, entrants, watch if watched else None))
+
+
+def _put(
+    question: Callable[..., Answer], entrants: Sequence[Entrant], watch: Watch | None
+) -> Answer:
+    bots = [entrant.bot for entrant in entrants]
+    return question(*bots, watch=watch) if watch else question(*bots)

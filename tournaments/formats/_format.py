@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.support.errors import InputError
+from harness.bot.pushfold import PushFoldBot
 from harness.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.options import declared
 from tournaments.options.reading import Options
+from tournaments.predicting.refusals import NoPrediction, predictable
 from tournaments.results.parts import WinLoss
 from tournaments.results.standings import Standing
 from tournaments.stats.tally import Tally
@@ -63,6 +65,9 @@ class Format(ABC):
     bot_fields: ClassVar[tuple[str, ...]] = ()
     # Whether `is_settled` can end a run, whose intervals must then hold at every moment.
     stops_early: ClassVar[bool] = False
+
+    # Why push/fold bots have no prediction, where `may_predict` is false.
+    out_of_reach: ClassVar[str] = "Only heads-up games are predicted in this format."
 
     paid_places = 0  # of a tournament, whose stages a report then tells apart
 
@@ -115,6 +120,18 @@ class Format(ABC):
 
     def predict(self) -> Predictions:
         return {}
+
+    def why_unpredicted(self) -> str:
+        """Where `may_predict` is false. Only push/fold bots are owed a reason."""
+        bots = [entrant.bot for entrant in self.entrants]
+        if not all(isinstance(bot, PushFoldBot) for bot in bots):
+            return ""
+        try:
+            for bot in bots:
+                predictable(bot)
+        except NoPrediction as why:
+            return str(why)
+        return self.out_of_reach
 
     def despite_faults(self, predictions: Predictions, faulty: set[int]) -> Predictions:
         """What is left of the predictions once these entrants have faults."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evaluator.support.jit import inline, kernel
-from harness.engine.games import play_freezeout
+from harness.engine.games import FreezeoutTerms, play_freezeout
 from harness.engine.play import begin_game, draw_below, enter
 from harness.engine.table import Table
 from harness.seats.lineup import Lineup
@@ -36,7 +36,7 @@ def _play(
     players: Any,
     first: int,
     slots: Any,
-    terms: tuple[int, Any, int, int],
+    terms: FreezeoutTerms,
     standing: Any,
     summaries: Any,
     wins: Any,
@@ -68,14 +68,11 @@ def _play(
 
 @inline
 def _second_wins(
-    table: Table, first: Any, second: Any, terms: tuple[int, Any, int, int], summary: Any
+    table: Table, first: Any, second: Any, terms: FreezeoutTerms, summary: Any
 ) -> bool:
     """A match draws its own first button. At the cap the chips decide, then a coin."""
-    stack, levels, level_hands, max_hands = terms
     button = draw_below(table, 2)
-    summary.hands += play_freezeout(
-        table, first, second, stack, button, levels, level_hands, max_hands
-    )
+    summary.hands += play_freezeout(table, first, second, button, terms)
     summary.capped += table.hand.stack[0] > 0 and table.hand.stack[1] > 0
     lead: int = table.hand.stack[1] - table.hand.stack[0]
     return lead > 0 if lead else draw_below(table, 2) == 1

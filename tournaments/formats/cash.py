@@ -1,5 +1,6 @@
 """One table, with the stacks reset every hand. Each game draws its own seats."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,7 +14,8 @@ from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats.games.cash import CashGame, if_finite
 from tournaments.options import declared
 from tournaments.options.reading import Options
-from tournaments.predicting.refusals import Attempts
+from tournaments.predicting.refusals import Attempts, is_predictable
+from tournaments.predicting.tables import MOST_BOTS, predict_rates
 from tournaments.results.parts import Raw
 from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample, interval
@@ -39,6 +41,7 @@ class Cash(Format):
     """
 
     length_option = "hands"
+    out_of_reach = "Cash is predicted at two or three seats."
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
@@ -93,7 +96,7 @@ class Cash(Format):
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         chips = totals.get("chips", np.zeros(len(self.bot_of)))
-        rates, rows = predictions.get("bb_per_100"), []
+        rates, error, rows = predictions.get("bb_per_100"), predictions.get("error", 0.0), []
         for bot, entrant in enumerate(self.entrants):
             own, raw = self.bot_of == bot, totals.get(f"raw {bot}", Sample())
             bounds, saving = self.game.bounds, if_finite(self._saving(totals, [bot]))
@@ -101,13 +104,11 @@ class Cash(Format):
                 ChipsWon(int(chips[own].sum())),
                 Raw(raw.mean, *interval(raw, bounds, watched=watched), saving),
             )
-            scored, exact = (
-                self._scored(totals, bot),
-                float(np.mean(rates, where=own)) if rates else None,
-            )
-            rows.append(
-                Standing.measured(entrant, BB_PER_100, scored, bounds, exact, watched, *parts)
-            )
+            exact = float(np.mean(rates, where=own)) if rates else None
+            measure = BB_PER_100, self._scored(totals, bot), bounds, exact, watched
+            rows.append(Standing.measured(entrant, *measure, *parts, error=error))
+            if error:
+                rows[-1].add({"predicted_error": error})
         return rows
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
@@ -119,6 +120,8 @@ class Cash(Format):
         used = ["duplicate"] * (self.game.rotations > 1) + ["luck taken out"] * self.game.adjusts
         saving = self._saving(totals, range(len(self.entrants)))
         notes = super().notes(totals, predictions)
+        if error := predictions.get("error"):
+            notes.append(f"The predictions are good to ±{error:.2g} bb/100.")
         if not used or math.isnan(saving):
             return notes
         if math.isinf(saving):
@@ -131,12 +134,14 @@ class Cash(Format):
         return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))
 
     def may_predict(self) -> bool:
-        return self.game.may_predict(*(entrant.bot for entrant in self.entrants))
+        able = all(is_predictable(entrant.bot) for entrant in self.entrants)
+        return able and self.game.seats <= MOST_BOTS
 
     def predict(self) -> Predictions:
         attempts = Attempts()
-        rate = attempts.answer(self.game.predict, *(self.entrants[bot] for bot in self.bot_of))
-        return attempts.why_not if rate is None else {"bb_per_100": [rate, -rate + 0.0]}
+        solve = functools.partial(predict_rates, stack=self.stack, stakes=self.stakes)
+        rates = attempts.answer(solve, *(self.entrants[bot] for bot in self.bot_of))
+        return attempts.why_not if rates is None else rates._asdict()
 
     def _scored(self, totals: Tally, bot: int) -> Sample:
         sample: Sample = totals.get(f"{'adjusted' if self.game.adjusts else 'raw'} {bot}", Sample())

@@ -6,7 +6,8 @@ from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.formats._format import Outcomes, Predictions
 from tournaments.formats.games.contests import CashGames
-from tournaments.formats.parts.contenders import Contenders, read_field
+from tournaments.formats.games.mtt.contest import plays_tournaments
+from tournaments.formats.parts.contenders import Contenders, filling_a_table, read_field
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.results.parts import Comparison, Difference, Raw
@@ -29,11 +30,13 @@ class Compare(Contenders):
         bots, field = super().read_bots(options), read_field(options)
         if len(bots) < 2 or (field and len(bots) > 2):
             raise InputError(f"bots: compare takes two, the new and the old, not {len(bots)}.")
+        if len(bots) == 2 and not field and plays_tournaments(options):
+            field = [filling_a_table(bots[OLD].renamed("field"), options)]
         return read_entrants([*bots, *field])
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options, 2, declared.COMPARE_HANDS, declared.COMPARE_GAMES)
-        margin = options.positive(declared.MARGIN.given(self.cash), or_zero=True)
+        margin = options.positive(declared.MARGIN.given(self.contest.metric), or_zero=True)
         if margin >= self.bounds[1]:
             example = "2 (bb/100)" if self.cash else "1% or 0.01"
             raise InputError(f"margin: no difference can be over {margin:g}. Try {example}.")

@@ -13,6 +13,7 @@ import numpy as np
 from evaluator.support.errors import InputError
 from evaluator.support.jit import kernel
 from evaluator.support.reading import parse_count
+from harness import Bot
 from harness.engine.table import Table
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
@@ -22,7 +23,8 @@ from tournaments.formats.games.mtt.rounds import play_round, register, start
 from tournaments.formats.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.options import declared
 from tournaments.options.reading import Options
-from tournaments.predicting.refusals import Attempts
+from tournaments.predicting.predictions import RUN_PATIENCE, freezeout_prediction
+from tournaments.predicting.refusals import Attempts, is_predictable
 from tournaments.results.parts import Estimate
 from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, interval
@@ -62,7 +64,7 @@ def _play(
         register(tournament, 0, players[0])
         for entry in range(1, tournament.entrants):
             register(tournament, entry, players[(outcome.field - 1) * copies + entry])
-        start(table, tournament, levels, first + row)
+        start(table, tournament, levels, first + row, False)
         while not tournament.place[0]:
             play_round(table, tournament, levels)
         outcome.place, outcome.rounds = tournament.place[0], tournament.rounds
@@ -202,15 +204,17 @@ class Field(Format):
 
     def may_predict(self) -> bool:
         first, *fields = self.entrants
-        return any(self.conditions.is_exact((first, field)) for field in fields)
+        return is_predictable(first.bot) and any(is_predictable(field.bot) for field in fields)
 
     def predict(self) -> Predictions:
         first, *fields = self.entrants
-        conditions, attempts = self.conditions, Attempts()
+        setup, attempts = self.conditions.setup(2), Attempts()
+
+        def chance(*pair: Bot) -> float:
+            return freezeout_prediction(pair[0], pair[1], setup, RUN_PATIENCE).first_wins
+
         chances = [
-            attempts.answer(conditions.heads_up_chance, first, field)
-            if conditions.is_exact((first, field))
-            else None
+            attempts.answer(chance, first, field) if is_predictable(field.bot) else None
             for field in fields
         ]
         return {"heads_up": chances} | attempts.why_not

@@ -24,7 +24,7 @@ class Match(Format):
         super().__init__(entrants, options)
         self.need_entries(2, 2)
         self.games = options.length(declared.GAMES)
-        self.freezeouts = Freezeouts(options)
+        self.freezeouts = Freezeouts(options, uneven=True)
         self.stack, self.stakes = self.freezeouts.stack, self.freezeouts.stakes
 
     @property

@@ -1,5 +1,6 @@
 """Multi-table tournaments. One table is a sit-and-go."""
 
+import functools
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,12 +16,15 @@ from tournaments.formats.games.mtt.conditions import Conditions
 from tournaments.formats.games.mtt.rounds import play_round, register, start
 from tournaments.formats.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.formats.parts.kinds import kinds_of
+from tournaments.formats.parts.shares import PoolShares
 from tournaments.options import declared
 from tournaments.options.payouts import Finishes, payouts_text, read_payouts
 from tournaments.options.reading import Options
-from tournaments.predicting.refusals import Attempts
+from tournaments.predicting.predictions import RUN_PATIENCE
+from tournaments.predicting.refusals import Attempts, is_predictable
+from tournaments.predicting.tables import MOST_BOTS, predict_places
 from tournaments.results.parts import Estimate
-from tournaments.results.standings import WIN_RATE, Standing
+from tournaments.results.standings import WIN_RATE, Standing, disagrees_beyond
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
 
@@ -45,7 +49,7 @@ def _play(
     capped: Any,
 ) -> None:
     for row in range(len(places)):
-        start(table, tournament, levels, first + row)
+        start(table, tournament, levels, first + row, False)
         while tournament.left:
             play_round(table, tournament, levels)
         rounds[row], capped[row] = tournament.rounds, tournament.capped
@@ -61,6 +65,14 @@ class Finishing(NamedTuple):
     mean_finish: Estimate
     roi: Estimate
     finishes: list[float]  # the share of its entries in each of the `finish_bands`
+
+
+class PredictedFinish(NamedTuple):
+    """A bot's, per entry."""
+
+    predicted_places: list[float]
+    predicted_roi: float
+    predicted_error: float
 
 
 class Places(NamedTuple):
@@ -93,16 +105,20 @@ class _Measure(NamedTuple):
 
 
 class Mtt(Format):
+    out_of_reach = "A tournament is predicted only with two or three entries at one table."
+
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, MAX_ENTRANTS)
         self.size = size = len(self.bot_of)
         self.games = options.length(declared.TOURNAMENTS.given(size))
-        self.conditions = Conditions.read(options, size)
+        self.conditions = Conditions.read(options, size, uneven=True)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
         self.payouts = read_payouts(options, size)
         self.paid_places = len(self.payouts)
         self._has_own_payouts = isinstance(options.resolved[declared.PAYOUTS.name], list)
+        given = options.has(declared.STACKS)
+        self._shares = PoolShares(self.conditions.stacks, self.payouts) if given else None
         self.outcome = [("place", np.uint16, (size,)), ("rounds", np.uint32), ("capped", bool)]
         shares = np.pad(self.payouts, (0, size - len(self.payouts)))
         self._measures = {
@@ -115,15 +131,11 @@ class Mtt(Format):
 
     @property
     def title(self) -> str:
-        seats = self.conditions.seats
-        if self.size <= seats:
-            return f"Sit-and-gos of {self.size}, {self.conditions}"
-        return f"Tournaments of {self.size:,}, {seats} seats, {self.conditions}"
+        return self.conditions.title(self.size)
 
     @property
     def hands_per_game(self) -> int:
-        # A hand at a full table is several heads-up ones' work.
-        return self.conditions.hands(self.size) * min(self.size, self.conditions.seats) // 2
+        return self.conditions.work(self.size)
 
     def set_up(self, lineup: Lineup) -> Tournament:
         """A tournament that is ready to `start`."""
@@ -154,16 +166,18 @@ class Mtt(Format):
             for bot, totals in enumerate(by_bot(measure.by_place)):
                 tally[f"{name} {bot}"] = Sample.of(totals, self.entrants[bot].entries)
         in_bands = [by_bot(np.arange(end) >= begin).sum(axis=1) for begin, end in self._bands]
-        return tally | {"finishes": np.transpose(in_bands)}
+        tally["finishes"] = np.transpose(in_bands)
+        return tally | (self._shares.tally(finishes) if self._shares else {})
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         finishes = totals.get("finishes", np.zeros((len(self.entrants), len(self._bands))))
-        chances = predictions.get("wins")
+        chances, error = predictions.get("wins"), predictions.get("error", 0.0)
         rows = []
         for bot, entrant in enumerate(self.entrants):
             wins, entries = totals.get(f"wins {bot}", Sample()), entrant.entries
             predicted = chances[bot] if chances else None
-            row = Standing.measured(entrant, WIN_RATE, wins, (0, 1), predicted, watched)
+            measure = WIN_RATE, wins, (0, 1), predicted, watched
+            row = Standing.measured(entrant, *measure, error=error * entries)
             row.value, row.low, row.high = (it / entries for it in (row.value, row.low, row.high))
             row.predicted = None if predicted is None else predicted / entries
             won = round(wins.total, 6)
@@ -173,8 +187,22 @@ class Mtt(Format):
             }
             shares = (finishes[bot] / max(wins.count * entries, 1)).tolist()
             row.add(Finishing(int(won) if won == int(won) else won, **estimates, finishes=shares))
+            if "places" in predictions:
+                self._add_predicted_finish(row, bot, totals, predictions)
+            if self._shares:
+                own = np.flatnonzero(self.bot_of == bot)
+                row.add(self._shares.of(own, estimates["roi"], totals, watched))
             rows.append(row)
         return rows
+
+    def _add_predicted_finish(
+        self, row: Standing, bot: int, totals: Tally, predictions: Predictions
+    ) -> None:
+        own, error = self.bot_of == bot, predictions["error"]
+        places, roi = (np.array(predictions[it])[own].mean(axis=0) for it in ("places", "returns"))
+        row.add(PredictedFinish(places.tolist(), float(roi), error))
+        sample, bounds = totals.get(f"roi {bot}", Sample()), self._measures["roi"].limits(1)
+        row.disagrees |= disagrees_beyond(sample, float(roi), error, bounds)
 
     def merit(self, standing: Standing) -> tuple[float, ...]:
         return standing.value, -standing.part(Finishing).mean_finish.value
@@ -186,7 +214,9 @@ class Mtt(Format):
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
         payouts = [f"Payouts: {payouts_text(self.payouts)}."] * self._has_own_payouts
-        return payouts + capped + super().notes(totals, predictions)
+        error = predictions.get("error")
+        errors = [f"The predictions are good to ±{100 * error:.2g} points."] if error else []
+        return payouts + capped + errors + super().notes(totals, predictions)
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
         games = totals["wins 0"].count
@@ -198,15 +228,24 @@ class Mtt(Format):
         return Spread([(begin + 1, end) for begin, end in self._bands], shares)
 
     def may_predict(self) -> bool:
-        return self._all_alike() or (self.size == 2 and self.conditions.is_exact(self.entrants))
+        return self._all_alike() or self._can_be_solved()
 
     def predict(self) -> Predictions:
-        """Each bot's chance that one of its entries wins."""
+        """`wins` has each bot's chance that one of its entries wins. The rest is by entry."""
+        attempts, setup = Attempts(), self.conditions.setup(self.size, self.payouts)
         if self._all_alike():
             return {"wins": [entrant.entries / self.size for entrant in self.entrants]}
-        attempts = Attempts()
-        chance = attempts.answer(self.conditions.heads_up_chance, *self.entrants)
-        return attempts.why_not if chance is None else {"wins": [chance, 1 - chance]}
+        solve = functools.partial(predict_places, setup=setup, patience=RUN_PATIENCE)
+        found = attempts.answer(solve, *(self.entrants[bot] for bot in self.bot_of))
+        if found is None:
+            return attempts.why_not
+        wins = np.bincount(self.bot_of, [places[0] for places in found.places])
+        return {"wins": wins.tolist()} | found._asdict()
 
     def _all_alike(self) -> bool:
-        return len(self.entrants) > 1 and not any(kinds_of(self.entrants))
+        level = len(set(self.conditions.stacks)) == 1
+        return level and len(self.entrants) > 1 and not any(kinds_of(self.entrants))
+
+    def _can_be_solved(self) -> bool:
+        able = all(is_predictable(entrant.bot) for entrant in self.entrants)
+        return able and self.size <= min(MOST_BOTS, self.conditions.seats)

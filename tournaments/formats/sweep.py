@@ -12,11 +12,11 @@ import numpy as np
 from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.formats._format import Outcomes, Predictions, Winnings
-from tournaments.formats.parts.contenders import Contenders, read_field
+from tournaments.formats.parts.contenders import Contenders, filling_a_table, read_field
 from tournaments.formats.parts.grid import SweptBot, read_values
 from tournaments.options import declared
 from tournaments.options.reading import Options
-from tournaments.results.parts import Raw, WinLoss
+from tournaments.results.parts import Firsts, Raw, WinLoss
 from tournaments.results.standings import Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.moments import mirrored, samples, summed
@@ -43,7 +43,7 @@ class Winner(NamedTuple):
     low: float
     high: float
     predicted: float | None
-    beside: WinLoss | Raw
+    beside: WinLoss | Raw | Firsts
     leads: list[Lead]
     confirmed: bool
     withheld: str | None = None  # why it is not confirmed, whatever its leads
@@ -68,7 +68,8 @@ class Sweep(Contenders):
                 raise InputError("bots: sweep takes one bot. Its opponents go under against.")
             lists = read_values(values, swept.parameters)
             options.resolved["values"] = dict(zip(swept.parameters, lists, strict=True))
-            return read_entrants([*swept.candidates(lists), *(field or [swept.base])])
+            field = field or [filling_a_table(Entrant.of(swept.base), options)]
+            return read_entrants([*swept.candidates(lists), *field])
         entrants = super().read_bots(options) if isinstance(first, dict | Entrant) else []
         if field or not _lists_its_candidates(entrants, values):
             raise InputError(

@@ -32,9 +32,13 @@ BLINDS = Option("blinds", "SB/BB", "0/0 is allowed with an ante.", "1/2")
 ANTE = Option("ante", "CHIPS", "Paid by each player.", 0)
 BIG_BLIND_ANTE = Option("big_blind_ante", "", "The big blind alone antes.", False)
 STRUCTURE = Option(
-    "structure", "LEVELS", "Rising blinds: standard, turbo, no-ante, 10/20,15/30/5 or a CSV file."
+    "structure",
+    "LEVELS",
+    "Rising blinds: standard, turbo, hyper, no-ante, 10/20,15/30/5 or a file.",
 )
 LEVEL_HANDS = Option("level_hands", "N", "Hands at each level.", 10)
+START_LEVEL = Option("start_level", "N", "Begin at this level of the structure.", 1)
+STACKS = Option("stacks", "CHIPS,...", "Each entry's own chips, in the order named.")
 MAX_HANDS = Option("max_hands", "N", "A freezeout that lasts this long is a draw.", 100_000)
 
 # Cash.
@@ -88,24 +92,25 @@ LEAGUE_GAMES = GAMES.but(help="Games for each pairing.", default=1000)
 LEAGUE_HANDS = HANDS.but(help="Hands for each pairing, in cash.", default=100_000)
 GAUNTLET = Option("gauntlet", "", "In a league, the first bot alone meets the rest.", False)
 AGAINST = Option("against", "BOT,...", "The field, as tag@5 or bob,station.", repeats=True)
+MTT = Option("mtt", "", "Play tournaments with the field, scored by return.", False)
 HEADS_UP = Option("heads_up", "", "Meet each of the field at its own table.", False)
 
 COMPARE_HANDS = Option("hands", "N", "Give up after this many a table.", 20_000_000, TEST)
-COMPARE_GAMES = Option("games", "N", "Or after this many freezeouts.", 200_000, TEST)
+COMPARE_GAMES = Option("games", "N", "Or after this many freezeouts or tournaments.", 200_000, TEST)
 MARGIN = Option(
     "margin",
     "X",
     "A smaller difference counts as none.",
-    lambda in_cash: 2.0 if in_cash else 0.01,
+    {"bb_per_100": 2.0, "win_rate": 0.01, "roi": 0.03}.get,
     TEST,
-    "2 bb/100, or 1%",
+    "2 bb/100, 1% won, or 3% of return",
 )
 ALPHA = Option("alpha", "RATE", "Of a false better or worse.", "5%", TEST)
 BETA = Option("beta", "RATE", "Of missing a difference of the margin.", "5%", TEST)
 REQUIRE = Option("require", "VERDICT", "For exit status 0: no-worse or better.", "no-worse", TEST)
 
 SWEEP_HANDS = HANDS.but(help="Hands for each setting, at each table.", default=300_000)
-SWEEP_GAMES = GAMES.but(help="Or freezeouts.", default=6000)
+SWEEP_GAMES = GAMES.but(help="Or freezeouts, or tournaments.", default=6000)
 VALUES = Option("values", "LIST", "As 0.5,0.6 or first:last:step, for each ?.", repeats=True)
 
 # Of commands that make no run.
@@ -117,10 +122,10 @@ SAMPLE = Option("sample", "HANDS", "About how many hands to look at.", 50_000)
 
 # Groups that several commands take.
 STAKES = STACK, BLINDS, ANTE, BIG_BLIND_ANTE
-FREEZEOUTS = *STAKES, STRUCTURE, LEVEL_HANDS, MAX_HANDS
+FREEZEOUTS = *STAKES, STRUCTURE, LEVEL_HANDS, START_LEVEL, MAX_HANDS
 CASH_GAMES = *STAKES, GAME_HANDS, DUPLICATE, RAW, ADJUST, RUNOUTS
 EITHER_GAME = *FREEZEOUTS, *CASH_GAMES, DUPLICATE.but(metavar="--duplicate/--no-duplicate")
-FIELD = AGAINST, HEADS_UP, CASH
+FIELD = AGAINST, HEADS_UP, CASH, MTT, SEATS, PAYOUTS, STACKS
 SEQUENTIAL_TEST = MARGIN, ALPHA, BETA, REQUIRE
 LIMITS = TIME_LIMIT, MEMORY_LIMIT
 NEW_RUN = SEED, OUT, STRICT, *LIMITS, ISOLATE, STYLES, RECORD, WORKERS, CLUSTER

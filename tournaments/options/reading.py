@@ -1,5 +1,6 @@
 """Reads a run's options, whether they came as flags, from a TOML file or from Python."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from tournaments.options.declared import Option
 
 MAX_GAMES = 10**12
 MAX_CHIPS_IN_PLAY = 10**15  # an amount must fit the 53 bits that a hand's history has for it
+_STACKS_SHOWN = 6
 
 Value = TypeVar("Value")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -93,6 +95,16 @@ class Options:
             raise InputError(f"stack: there may be at most {MAX_CHIPS_IN_PLAY:,} chips in play.")
         return stack
 
+    def stacks(
+        self, big_blind: int, entries: int, option: Option = declared.STACK
+    ) -> tuple[int, ...]:
+        """Each entry's chips, from `stacks` or else from `option`."""
+        if not self.has(declared.STACKS):
+            return (self.stack(big_blind, entries, option),) * entries
+        if self.has(option):
+            raise InputError("stacks gives each entry its chips, so leave out stack.")
+        return tuple(self.read(declared.STACKS, lambda it: _stacks(it, big_blind, entries)))
+
     def limits(self) -> Limits:
         return Limits(*(self.positive(option, or_zero=True) for option in declared.LIMITS))
 
@@ -108,3 +120,37 @@ class Options:
                 f"{where} has no option '{name}'.{suggestion(name, self._known)} "
                 f"It has: {', '.join(sorted(self._known))}."
             )
+
+
+def listed_stacks(given: Any) -> list[Any]:
+    """Commas always separate here, so a stack cannot be written as 1,500."""
+    parts = given.tolist() if hasattr(given, "tolist") else given
+    if isinstance(given, str):
+        parts = re.findall(r"[^\s,;/\[\]()]+(?: ?bbs?\b)?", given, re.IGNORECASE)
+    return list(parts) if isinstance(parts, list | tuple) else [parts]
+
+
+def _stacks(given: Any, big_blind: int, entries: int) -> list[int]:
+    parts = listed_stacks(given)
+    cut = any(isinstance(it, str) and re.fullmatch(r"0\d\d", it) for it in parts)
+    if len(parts) != entries or cut:
+        hint = " Commas always separate, so write 1500 and not 1,500."
+        raise InputError(
+            f"stacks has {len(parts):,} amount{'s' * (len(parts) != 1)}, for {entries:,} entries. "
+            "Give one for each entry." + hint * (cut or len(parts) > entries)
+        )
+    stacks = [
+        parse_chips(it, f"stacks: stack {n}", big_blind, low=1) for n, it in enumerate(parts, 1)
+    ]
+    if sum(stacks) > MAX_CHIPS_IN_PLAY:
+        raise InputError(f"stacks: there may be at most {MAX_CHIPS_IN_PLAY:,} chips in play.")
+    return stacks
+
+
+def stacks_text(stacks: Sequence[int], each: str = "") -> str:
+    """For a title. `each` follows the amount if all have the same."""
+    if len(set(stacks)) == 1:
+        return f"{stacks[0]:,} chips{each}"
+    if len(stacks) > _STACKS_SHOWN:
+        return f"stacks of {min(stacks):,} to {max(stacks):,}"
+    return f"stacks {'/'.join(map(str, stacks))}"

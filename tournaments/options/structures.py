@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,18 +59,25 @@ _STANDARD = (
 NAMED = {
     "standard": _STANDARD,
     "turbo": _STANDARD[::2],
+    "hyper": _STANDARD[::3],
     "no-ante": tuple(level._replace(ante=0) for level in _STANDARD),
 }
 
 
 @dataclass(frozen=True)
 class Structure:
-    """The forced bets of every hand of a game. Hand h, from 0, is at level h // `level_hands`."""
+    """The forced bets of a game. Hand h, from 0, is at level `start` + h // `level_hands`."""
 
     listed: tuple[Level, ...]
     level_hands: int = MAX_LEVEL_HANDS
     big_blind_ante: bool = False
     rises: bool = False
+    start: int = 0
+
+    @classmethod
+    def fixed(cls, stakes: Stakes) -> "Structure":
+        level = Level(stakes.small_blind, stakes.big_blind, stakes.ante)
+        return cls((level,), big_blind_ante=stakes.big_blind_ante)
 
     @cached_property
     def levels(self) -> NDArray[np.int64]:
@@ -82,7 +89,7 @@ class Structure:
 
     @property
     def first(self) -> Stakes:
-        return self.stakes_at(0)
+        return self.stakes_at(self.start)
 
     def stakes_at(self, level: int) -> Stakes:
         small_blind, big_blind, ante = self.levels[min(level, len(self.levels) - 1)].tolist()
@@ -92,6 +99,8 @@ class Structure:
         if not self.rises:
             return str(self.first)
         pace = "hand" if self.level_hands == 1 else f"{self.level_hands:,} hands"
+        if self.start:
+            return f"from level {self.start + 1}, {self.first} rising every {pace}"
         if any(self.listed == _named(name, self.big_blind_ante) for name in NAMED):
             return f"{self.first} rising every {pace}"
         first = ", ".join(map(str, self.listed[:_LEVELS_SHOWN]))
@@ -109,11 +118,9 @@ def read_structure(options: Options, option: Option = declared.STRUCTURE) -> Str
         if fixed:
             raise InputError(f"structure sets the blinds and antes, so leave out {fixed[0]}.")
     elif option.default is None or "blinds" in fixed:
-        if options.has(declared.LEVEL_HANDS):
-            raise InputError("level_hands needs a structure: blinds are fixed without one.")
-        stakes = options.stakes()
-        level = Level(stakes.small_blind, stakes.big_blind, stakes.ante)
-        return Structure((level,), big_blind_ante=stakes.big_blind_ante)
+        for needless in filter(options.has, (declared.LEVEL_HANDS, declared.START_LEVEL)):
+            raise InputError(f"{needless.name} needs a structure: blinds are fixed without one.")
+        return Structure.fixed(options.stakes())
     elif fixed:
         raise InputError("ante goes with fixed blinds. A structure's level has its own: 50/100/10.")
 
@@ -127,7 +134,12 @@ def read_structure(options: Options, option: Option = declared.STRUCTURE) -> Str
         raise InputError("big_blind_ante needs a structure with big blinds and antes.")
     options.resolved[option.name] = [list(level) for level in levels]
     level_hands = options.count(declared.LEVEL_HANDS, high=MAX_LEVEL_HANDS)
-    return Structure(levels, level_hands, big_blind_ante, rises=True)
+    structure = Structure(levels, level_hands, big_blind_ante, rises=True)
+    if not options.has(declared.START_LEVEL):
+        return structure
+    return replace(
+        structure, start=options.count(declared.START_LEVEL, high=len(structure.levels)) - 1
+    )
 
 
 def is_written_out(text: str) -> bool:

@@ -2,10 +2,12 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from evaluator.solvers.remembering import Watch, unwatched
 from evaluator.support.errors import InputError
+from harness.bot.base import Bot
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost
 from harness.rules.stakes import Stakes
@@ -13,10 +15,13 @@ from tournaments.entrants.entrant import Entrant, Given, read_entrants
 from tournaments.entrants.readings import range_readings
 from tournaments.entrants.supervising import ask_apart
 from tournaments.options import declared
+from tournaments.options.payouts import read_payouts
 from tournaments.options.reading import Options
+from tournaments.options.structures import read_structure
 from tournaments.predicting.exploits import Exploit, exploit_cash, exploit_freezeout
-from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
 from tournaments.predicting.refusals import Answer, NoPrediction
+from tournaments.predicting.setups import Setup
+from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rates
 
 
 @dataclass(frozen=True)
@@ -34,17 +39,34 @@ class HeadsUp:
 
 
 @dataclass(frozen=True)
+class BotFigures:
+    """One bot's figures: `places` and `roi`, or in cash `bb_per_100`."""
+
+    bot: str
+    stack: int
+    places: tuple[float, ...] = ()  # its chance of each, from first
+    roi: float | None = None
+    bb_per_100: float | None = None
+
+
+@dataclass(frozen=True)
 class Prediction:
-    """A freezeout has the win chances and the mean length; cash has `first_bb_per_100`."""
+    """A freezeout has the win chances and the mean length; cash has `first_bb_per_100`.
+
+    `players` has every bot's figures, each within `error`, which is 0 where they are exact.
+    """
 
     first: str
     second: str
-    game: HeadsUp
+    game: HeadsUp  # with the first's stack, and the first hand's stakes
     first_wins: float | None = None
     second_wins: float | None = None
     hands: float | None = None
     first_bb_per_100: float | None = None
     notes: tuple[str, ...] = ()
+    players: tuple[BotFigures, ...] = ()
+    error: float = 0.0
+    setup: Setup | None = None  # None in cash
 
 
 @dataclass(frozen=True)
@@ -55,31 +77,64 @@ class Exploitation:
     notes: tuple[str, ...] = ()
 
 
-def predict(first: Given, second: Given, **given: Any) -> Prediction:
-    """The exact result of two push/fold bots' freezeout, or with `cash` of their cash game.
+def predict(
+    first: Given,
+    second: "Given | None" = None,
+    *more: Given,
+    watch: Watch = unwatched,
+    **given: Any,
+) -> Prediction:
+    """The result of two or three push/fold bots' game to the last chip, or with `cash` of cash.
 
-    Raises NoPrediction, which says why, where there is none.
+    `watch` is told how much is done, and of how much. Raises NoPrediction, which says why, where
+    there is none.
     """
+    entrants = read_entrants([first, *([] if second is None else [second]), *more])
+    if not 2 <= (size := sum(entrant.entries for entrant in entrants)) <= MOST_BOTS:
+        raise NoPrediction(f"bots: predict takes two or three entries, not {size:,}.")
     options = Options(given)
-    game = HeadsUp.read(options)
-    capped = not game.cash and options.has(declared.PREDICT_MAX_HANDS)
-    max_hands = options.count(declared.PREDICT_MAX_HANDS) if capped else None
+    setup = None if options.flag(declared.PREDICT_CASH) else _read_setup(options, size)
+    stakes = setup.structure.first if setup else options.stakes()
+    stack = setup.stacks[0] if setup else options.stack(stakes.unit, size)
     limits = options.limits()
-    options.refuse_the_rest("predict in cash" if game.cash else "predict")
-    one, other = entrants = _single_entries(first, second)
-    notes = tuple(range_readings(entrants))
-    if game.cash:
-        rate = _ask(cash_prediction, entrants, limits, stack=game.stack, stakes=game.stakes)
-        return Prediction(one.name, other.name, game, first_bb_per_100=rate, notes=notes)
-    result = _ask(
-        freezeout_prediction,
-        entrants,
-        limits,
-        stack=game.stack,
-        stakes=game.stakes,
-        max_hands=max_hands,
+    options.refuse_the_rest("predict" if setup else "predict in cash")
+
+    bot_of = [bot for bot, entrant in enumerate(entrants) for _ in range(entrant.entries)]
+    names, notes = [entrants[bot].name for bot in bot_of], tuple(range_readings(entrants))
+    asked = Prediction(
+        names[0], names[1], HeadsUp(stack, stakes, not setup), notes=notes, setup=setup
     )
-    return Prediction(one.name, other.name, game, **vars(result), notes=notes)
+    if setup is None:
+        solve = functools.partial(_by_entry, predict_rates, bot_of, stack=stack, stakes=stakes)
+        rates, error = _ask(solve, entrants, limits, watch)
+        players = (
+            BotFigures(name, stack, bb_per_100=it) for name, it in zip(names, rates, strict=True)
+        )
+        return replace(asked, first_bb_per_100=rates[0], players=tuple(players), error=error)
+    solve = functools.partial(_by_entry, predict_places, bot_of, setup=setup)
+    places, returns, hands, error = _ask(solve, entrants, limits, watch)
+    finishes = tuple(map(BotFigures, names, setup.stacks, map(tuple, places), returns))
+    first_wins, second_wins = places[0][0], places[1][0]
+    return replace(
+        asked,
+        first_wins=first_wins,
+        second_wins=second_wins,
+        hands=hands,
+        players=finishes,
+        error=error,
+    )
+
+
+def _read_setup(options: Options, size: int) -> Setup:
+    structure = read_structure(options)
+    stacks = options.stacks(structure.first.unit, size)
+    capped = options.has(declared.PREDICT_MAX_HANDS)
+    max_hands = options.count(declared.PREDICT_MAX_HANDS) if capped else None
+    return Setup(stacks, structure, max_hands, tuple(read_payouts(options, size)))
+
+
+def _by_entry(solve: Callable[..., Any], bot_of: list[int], *bots: Bot, **game: Any) -> Any:
+    return solve(*(bots[bot] for bot in bot_of), **game)
 
 
 def exploit(bot: Given, **given: Any) -> Exploitation:
@@ -87,25 +142,21 @@ def exploit(bot: Given, **given: Any) -> Exploitation:
     options = Options(given)
     game, limits = HeadsUp.read(options), options.limits()
     options.refuse_the_rest("exploit")
-    entrants = _single_entries(bot)
+    if (entrants := read_entrants([bot]))[0].entries != 1:
+        raise InputError(f"The game is heads-up, so {entrants[0].name} can have only one entry.")
     find = exploit_cash if game.cash else exploit_freezeout
-    response = _ask(find, entrants, limits, stack=game.stack, stakes=game.stakes)
+    response = _ask(functools.partial(find, stack=game.stack, stakes=game.stakes), entrants, limits)
     return Exploitation(entrants[0].name, game, response, tuple(range_readings(entrants)))
 
 
 def _ask(
-    solve: Callable[..., Answer], entrants: list[Entrant], limits: Limits, **game: Any
+    solve: Callable[..., Answer],
+    entrants: list[Entrant],
+    limits: Limits,
+    watch: Watch | None = None,
 ) -> Answer:
-    answer = ask_apart(functools.partial(solve, **game), entrants, limits)
+    answer = ask_apart(solve, entrants, limits, watch)
     if isinstance(answer, Lost):
         who = entrants[answer.fault.bot].name if answer.fault else "The solver's process"
         raise NoPrediction(f"{who} failed, so there is no answer: {answer.cause}.")
     return answer
-
-
-def _single_entries(*bots: Given) -> list[Entrant]:
-    entrants = read_entrants(bots)
-    for entrant in entrants:
-        if entrant.entries != 1:
-            raise InputError(f"The game is heads-up, so {entrant.name} can have only one entry.")
-    return entrants

@@ -9,12 +9,13 @@ import numpy as np
 
 from evaluator.cards import CLASSES
 from evaluator.solvers.deals import LOST, TIED, WON
-from evaluator.solvers.stakes import Floats, Integers
+from evaluator.solvers.stakes import Flags, Floats, Integers
 from harness.bot.charts import read_chart
 from harness.bot.facts import FACTS
 from harness.bot.pushfold import PushFoldBot
+from tournaments.predicting.lines import NOBODY, LineTrees
 from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.trees import LINES, NOBODY, Trees
+from tournaments.predicting.trees import LINES, Trees
 
 # As [showdown, seat 0's class, seat 1's class], in the order of a tree's endings.
 SHOWDOWNS: Floats = np.array([WON, LOST, TIED])
@@ -47,69 +48,71 @@ class Policy:
         return np.maximum(high - low, 0)
 
 
-def read_policy(bot: PushFoldBot, trees: Trees, seat: int, patience: float = math.inf) -> Policy:
-    """Ask the bot once for each set of spots that agree on all the facts that it reads.
+def read_policy(bot: PushFoldBot, trees: Trees, seat: int) -> Policy:
+    return Asker(bot).policy(trees.facts, trees.seats == seat)
 
-    Raises NoPrediction as soon as that looks like taking over `patience` seconds of computing.
+
+class Asker:
+    """Asks a bot once for each set of spots that agree on all the facts that it reads.
+
+    It raises NoPrediction as soon as that looks like taking over `patience` seconds of computing.
     """
-    own = trees.seats == seat
-    spots, asker = trees.facts[own], _Asker(bot)
-    while True:
-        read = asker.read
-        columns = [place for place in range(len(FACTS)) if read >> place & 1]
-        examples, kind_of = distinct_rows(spots[:, columns])
-        charts = []
-        for example in _within(patience, examples, type(bot).__name__):
-            charts.append(asker.chart_number(tuple(spots[example].tolist())))
-            if asker.read != read:
-                break
-        else:
-            chart_at = np.full(own.shape, -1)
-            chart_at[own] = np.array(charts, dtype=np.int64)[kind_of]
-            return Policy(asker.charts, chart_at)
 
-
-def _within(patience: float, spots: Integers, name: str) -> Iterator[int]:
-    """The slowest answer is not counted, since a bot may solve its game once and keep that."""
-    spent = slowest = 0.0
-    for asked, spot in enumerate(spots.tolist(), 1):
-        started = time.thread_time()
-        yield spot
-        took = time.thread_time() - started
-        spent, slowest = spent + took, max(slowest, took)
-        left = (spent - slowest) / asked * (len(spots) - asked)
-        if asked >= _TIMED and left > patience:
-            raise NoPrediction(
-                f"Asking {name} about all {len(spots):,} spots would keep a run waiting. "
-                "`railbird predict` takes the time that it needs."
-            )
-
-
-class _Asker:
-    """Numbers a bot's distinct answers, and keeps the mask of all the facts that it has read."""
-
-    def __init__(self, bot: PushFoldBot) -> None:
-        self.read = 0
-        self._bot = bot
+    def __init__(self, bot: PushFoldBot, patience: float = math.inf) -> None:
+        self._bot, self._patience = bot, patience
+        self._read = 0  # the mask of all the facts that it has read
+        self._asked: dict[bytes, int] = {}  # from those facts to the number of a chart
         self._numbers: dict[bytes, int] = {}
-        self._asked: dict[tuple[int, ...], int] = {}
+        self._charts = np.zeros((_BLOCK, CLASSES))
 
-    @property
-    def charts(self) -> Floats:
-        return np.frombuffer(b"".join(self._numbers)).reshape(-1, CLASSES)
+    def policy(self, facts: Integers, own: Flags) -> Policy:
+        """At the turns that `own` marks. A chart keeps its number from one policy to the next."""
+        spots = facts[own]
+        while True:
+            read = self._read
+            known = spots[:, [place for place in range(len(FACTS)) if read >> place & 1]]
+            examples, kind_of = distinct_rows(known)
+            keys = {known[example].tobytes(): example for example in examples.tolist()}
+            for key in self._in_time([key for key in keys if key not in self._asked]):
+                self._asked[key] = self._ask(spots[keys[key]].tolist())
+                if self._read != read:
+                    self._asked.clear()
+                    break
+            else:
+                chart_at = np.full(own.shape, -1)
+                chart_at[own] = np.array([self._asked[key] for key in keys], np.int64)[kind_of]
+                return Policy(self._charts[: len(self._numbers)], chart_at)
 
-    def chart_number(self, facts: tuple[int, ...]) -> int:
-        if facts not in self._asked:
-            try:
-                chart, read = read_chart(self._bot, facts)
-            except (Exception, SystemExit) as error:
+    def _in_time(self, spots: list[bytes]) -> Iterator[bytes]:
+        """The slowest answer is not counted, since a bot may solve its game once and keep that."""
+        spent = slowest = 0.0
+        for asked, spot in enumerate(spots, 1):
+            started = time.thread_time()
+            yield spot
+            took = time.thread_time() - started
+            spent, slowest = spent + took, max(slowest, took)
+            left = (spent - slowest) / asked * (len(spots) - asked)
+            if self._patience < 0 or (asked >= _TIMED and left > self._patience):
                 raise NoPrediction(
-                    f"{type(self._bot).__name__}.shove_chance fails with a stack of "
-                    f"{facts[FACTS.index('starting_stack')]:,}: {type(error).__name__}: {error}"
-                ) from error
-            self.read |= read
-            self._asked[facts] = self._numbers.setdefault(chart.tobytes(), len(self._numbers))
-        return self._asked[facts]
+                    f"Asking {type(self._bot).__name__} about every spot would keep a run "
+                    "waiting. `railbird predict` takes the time that it needs."
+                )
+        self._patience -= spent - slowest
+
+    def _ask(self, facts: list[int]) -> int:
+        try:
+            chart, read = read_chart(self._bot, facts)
+        except (Exception, SystemExit) as error:
+            raise NoPrediction(
+                f"{type(self._bot).__name__}.shove_chance fails with a stack of "
+                f"{facts[FACTS.index('starting_stack')]:,}: {type(error).__name__}: {error}"
+            ) from error
+        self._read |= read
+        number = self._numbers.setdefault(chart.tobytes(), len(self._numbers))
+        if number == len(self._charts):
+            self._charts = np.vstack([self._charts, self._charts])
+        self._charts[number] = chart
+        return number
 
 
 def distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
@@ -126,7 +129,7 @@ def blocks(items: Integers) -> list[Integers]:
     return [items[start : start + _BLOCK] for start in range(0, len(items), _BLOCK)]
 
 
-def possible(trees: Trees, states: Integers, node: int) -> Integers:
+def possible(trees: Trees | LineTrees, states: Integers, node: int) -> Integers:
     """The places in `states` of those whose tree has this node."""
     exists = np.ones(len(states), np.bool_)
     while node > 1:
@@ -136,7 +139,7 @@ def possible(trees: Trees, states: Integers, node: int) -> Integers:
     return np.flatnonzero(exists)
 
 
-def ending_chances(trees: Trees, first: Policy, second: Policy) -> Floats:
+def ending_chances(trees: Trees | LineTrees, first: Policy, second: Policy) -> Floats:
     """The chance of each of `trees.endings`, with `first` in seat 0."""
     examples, kind_of = distinct_rows(np.hstack([first.chart_at, second.chart_at]))
     chances = np.zeros((len(examples), LINES, len(SHOWDOWNS)))

@@ -1,24 +1,39 @@
 """The exact result of a pairing, in a freezeout or in heads-up cash."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from evaluator.solvers.chains import Chain
-from evaluator.solvers.stakes import Floats, whole_number
+from evaluator.solvers.remembering import Watch, unwatched
+from evaluator.solvers.stakes import Floats, Integers, whole_number
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot, check_purity
 from harness.rules.stakes import Stakes
-from tournaments.predicting.policies import Policy, ending_chances, read_policy
+from tournaments.predicting.policies import SHOWDOWNS, Asker, Policy, ending_chances
 from tournaments.predicting.refusals import NoPrediction, predictable
-from tournaments.predicting.trees import Trees, cash_trees, freezeout_trees
+from tournaments.predicting.setups import Setup
+from tournaments.predicting.trees import (
+    LINES,
+    MOST_STACKS,
+    Trees,
+    cash_trees,
+    freezeout_trees,
+    refuse_too_many,
+    trees_at,
+)
 
 # A cap on hands matters unless the chance of meeting it is shown to be below this.
 NEGLIGIBLE = 1e-9
 
 # The seconds of computing that a run gives to reading off one bot's play.
 RUN_PATIENCE = 20.0
+
+_FINISHED = 1e-13  # with rising blinds, a smaller chance that the game goes on is rounding
+_MOST_WORK, _WORK_OF_A_HAND = 20_000_000, 200  # in states followed
 
 
 @dataclass(frozen=True)
@@ -31,39 +46,100 @@ class FreezeoutPrediction:
 
 
 def freezeout_prediction(
-    first: Bot,
-    second: Bot,
-    stack: int,
-    stakes: Stakes,
-    max_hands: int | None = None,
-    patience: float = math.inf,
+    first: Bot, second: Bot, setup: Setup, patience: float = math.inf, watch: Watch = unwatched
 ) -> FreezeoutPrediction:
-    """Each starts with `stack`. Raises NoPrediction, with the reason, if nothing is exact."""
-    bots = checked(first, stack, stakes), checked(second, stack, stakes)
-    trees = freezeout_trees(stack, stakes)
-    chain = freezeout_chain(trees, *_policies(bots, trees, patience))
-    hands = float(chain.expected_steps()[trees.starts].mean())
-    if hands == np.inf:
-        raise NoPrediction("A freezeout between these two may never end.")
-    if max_hands is not None and chain.may_outlast(max_hands, trees.starts, NEGLIGIBLE):
-        raise NoPrediction(
-            f"The cap of {max_hands:,} hands matters: without it a game lasts {hands:,.0f} hands "
-            "on average."
-        )
-    wins = float(win_chances(trees, chain)[trees.starts].mean().clip(0, 1))
+    """Raises NoPrediction, with the reason, if nothing is exact."""
+    stakes = setup.structure.first
+    askers = [Asker(checked(bot, max(setup.stacks), stakes), patience) for bot in (first, second)]
+    if setup.structure.rises:
+        wins, hands = _with_rising_blinds(askers, setup, watch)
+    else:
+        wins, hands = _with_fixed_blinds(askers, setup)
+    wins = min(max(wins, 0.0), 1.0)
     return FreezeoutPrediction(wins, 1 - wins, hands)
 
 
-def heads_up_chance(first: Bot, second: Bot, stack: int, stakes: Stakes, max_hands: int) -> float:
-    """The first's chance in a freezeout, as a run predicts it."""
-    return freezeout_prediction(first, second, stack, stakes, max_hands, RUN_PATIENCE).first_wins
+def _with_fixed_blinds(askers: list[Asker], setup: Setup) -> tuple[float, float]:
+    trees = freezeout_trees(setup.stacks, setup.structure.first, setup.payouts)
+    chain, starts = freezeout_chain(trees, *_policies(askers, trees)), trees.starts(setup.stacks[0])
+    return float(win_chances(trees, chain)[starts].mean()), mean_length(chain, starts, setup)
+
+
+def mean_length(chain: Chain, starts: slice | Integers, setup: Setup) -> float:
+    """In hands. Raises NoPrediction if a game may not end, or may meet the cap."""
+    hands = float(chain.expected_steps()[starts].mean())
+    if hands == np.inf:
+        raise NoPrediction("A game between these bots may never end.")
+    if setup.max_hands is not None and chain.may_outlast(setup.max_hands, starts, NEGLIGIBLE):
+        raise NoPrediction(
+            f"The cap of {setup.max_hands:,} hands matters: without it a game lasts {hands:,.0f} "
+            "hands on average."
+        )
+    return hands
+
+
+def _with_rising_blinds(askers: list[Asker], setup: Setup, watch: Watch) -> tuple[float, float]:
+    """Follow the chance of each state, 2 * seat 0's stack + the button, from hand to hand."""
+    structure, total = setup.structure, sum(setup.stacks)
+    states, chances = 2 * setup.stacks[0] + np.arange(2), np.full(2, 0.5)
+    wins = hands = work = 0.0
+    for hand in itertools.count():
+        if (going_on := chances.sum()) < _FINISHED:
+            break
+        if hand == setup.max_hands:
+            if going_on < NEGLIGIBLE:
+                break
+            raise NoPrediction(
+                f"The cap of {hand:,} hands matters: {going_on:.2g} of games meet it."
+            )
+        if (work := work + len(states) + _WORK_OF_A_HAND) > _MOST_WORK:
+            raise NoPrediction("With levels so long, following a game would take too long.")
+        if hand % structure.level_hands == 0:
+            watch(round(100 * math.log(min(going_on, 1), _FINISHED)), 100)
+            stakes = structure.stakes_at(structure.start + hand // structure.level_hands)
+            moves = _Moves(askers, total, stakes, setup.payouts)
+        states, chances = moves.after(states, chances)
+        wins, hands = wins + chances[states // 2 == total].sum(), hands + going_on
+        alive = (states // 2 % total > 0) & (chances > _FINISHED / MOST_STACKS)
+        states, chances = states[alive], chances[alive]
+    return float(wins), float(hands)
+
+
+class _Moves:
+    """Where a hand at one level leads, from the stacks that have come up so far."""
+
+    def __init__(
+        self, askers: list[Asker], total: int, stakes: Stakes, payouts: Sequence[float]
+    ) -> None:
+        self._askers, self._game = askers, (total, stakes, payouts)
+        self._stacks = np.zeros(0, np.int64)
+        self._targets = np.zeros((0, LINES * len(SHOWDOWNS)), np.int64)
+        self._chances = np.zeros(self._targets.shape)
+
+    def after(self, states: Integers, chances: Floats) -> tuple[Integers, Floats]:
+        if len(new := np.setdiff1d(states // 2, self._stacks)):
+            self._learn(new)
+        order = np.argsort(self._stacks)
+        rows = 2 * order[np.searchsorted(self._stacks, states // 2, sorter=order)] + states % 2
+        flows = self._chances[rows] * chances[:, None]
+        targets, place = np.unique(self._targets[rows][flows > 0], return_inverse=True)
+        return targets, np.bincount(place, flows[flows > 0]).astype(float)
+
+    def _learn(self, stacks: Integers) -> None:
+        refuse_too_many(len(self._stacks) + len(stacks))
+        trees, shape = trees_at(stacks, *self._game), (2 * len(stacks), -1)
+        targets = 2 * trees.endings + trees.next_buttons
+        chances = ending_chances(trees, *_policies(self._askers, trees))
+        self._stacks = np.append(self._stacks, stacks)
+        self._targets = np.vstack([self._targets, targets.reshape(shape)])
+        self._chances = np.vstack([self._chances, chances.reshape(shape)])
 
 
 def cash_prediction(first: Bot, second: Bot, stack: int, stakes: Stakes) -> float:
     """What `first` wins heads-up in big blinds per 100 hands, as the mean over the two seats."""
-    bots = checked(first, stack, stakes), checked(second, stack, stakes)
+    askers = [Asker(checked(bot, stack, stakes)) for bot in (first, second)]
     trees = cash_trees(stack, stakes)
-    return win_rate(trees, ending_chances(trees, *_policies(bots, trees)))
+    return win_rate(trees, ending_chances(trees, *_policies(askers, trees)))
 
 
 def checked(bot: Bot, stack: int, stakes: Stakes) -> PushFoldBot:
@@ -91,7 +167,5 @@ def win_rate(trees: Trees, chances: Floats) -> float:
     return float(100 * chips / trees.stakes.unit)
 
 
-def _policies(
-    bots: tuple[PushFoldBot, PushFoldBot], trees: Trees, patience: float = math.inf
-) -> list[Policy]:
-    return [read_policy(bot, trees, seat, patience) for seat, bot in enumerate(bots)]
+def _policies(askers: list[Asker], trees: Trees) -> list[Policy]:
+    return [asker.policy(trees.facts, trees.seats == seat) for seat, asker in enumerate(askers)]

@@ -21,12 +21,13 @@ class Attempts:
     def __init__(self) -> None:
         self.why_not: dict[str, str] = {}  # to join the predictions, for `Format.notes` to show
 
-    def answer(self, predict: Callable[[Bot, Bot], Answer], *pair: Entrant) -> Answer | None:
-        first, second = pair
+    def answer(self, predict: Callable[..., Answer], *entrants: Entrant) -> Answer | None:
+        """`predict` is given their bots."""
         try:
-            return predict(first.bot, second.bot)
+            return predict(*(entrant.bot for entrant in entrants))
         except NoPrediction as why:
-            note = f"There is no prediction for {first.name} against {second.name}. {why}"
+            first, *others = (entrant.name for entrant in entrants)
+            note = f"There is no prediction for {first} against {' and '.join(others)}. {why}"
             self.why_not.setdefault("why_not", note)
             return None
 

@@ -61,6 +61,10 @@ class Raw(NamedTuple):
     saving: float | None
 
 
+class Firsts(NamedTuple):
+    wins: float  # of tournaments. Those who tie for first share one
+
+
 class Role(NamedTuple):
     role: str  # new, old, candidate or field
 

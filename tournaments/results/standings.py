@@ -12,7 +12,15 @@ from tournaments.stats import Sample, disagrees, errors_away, interval
 if TYPE_CHECKING:
     from tournaments.entrants.entrant import Entrant
 
-WIN_RATE, BB_PER_100 = "win_rate", "bb_per_100"
+WIN_RATE, BB_PER_100, ROI = "win_rate", "bb_per_100", "roi"
+METRIC_NAMES = {WIN_RATE: "win rate", BB_PER_100: "bb/100", ROI: "return"}
+
+
+def disagrees_beyond(
+    sample: Sample, predicted: float, error: float, bounds: tuple[float, float]
+) -> bool:
+    """Whether the sample disagrees with every figure within `error` of the prediction."""
+    return disagrees(sample, min(max(sample.mean, predicted - error), predicted + error), bounds)
 
 
 @dataclass
@@ -42,9 +50,12 @@ class Standing(HasParts):
         predicted: float | None,
         watched: bool,
         *parts: Any,
+        error: float = 0.0,
     ) -> Self:
+        """`error` is the most by which the prediction may be off."""
         low, high = interval(sample, bounds, watched=watched)
-        away, off = errors_away(sample, predicted, bounds), disagrees(sample, predicted, bounds)
+        away = errors_away(sample, predicted, bounds)
+        off = predicted is not None and disagrees_beyond(sample, predicted, error, bounds)
         row = cls(
             entrant.name, entrant.entries, metric, sample.mean, low, high, predicted, away, off
         )
@@ -52,7 +63,8 @@ class Standing(HasParts):
         return row
 
     def __str__(self) -> str:
-        style, unit = (".2%", "won") if self.metric == WIN_RATE else ("+,.2f", "bb/100")
+        styles = {WIN_RATE: (".2%", "won"), ROI: ("+.2%", "return")}
+        style, unit = styles.get(self.metric, ("+,.2f", "bb/100"))
         text = f"{self.bot}: {self.value:{style}} {unit} "
         text += f"({self.low:{style}} to {self.high:{style}})"
         text += "" if self.predicted is None else f", predicted {self.predicted:{style}}"

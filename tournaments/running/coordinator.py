@@ -19,7 +19,7 @@ from tournaments.running.errors import FaultError, Interrupted, RunError
 from tournaments.running.log import RunLog
 from tournaments.running.pool import LocalPool, Pool
 from tournaments.running.prediction import Predict
-from tournaments.running.progress import Progress, result_of
+from tournaments.running.progress import UNPREDICTED, Progress, result_of
 from tournaments.running.schedule import Schedule
 from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
@@ -60,6 +60,9 @@ class Coordinator:
                     )
                     pools.callback(self._predictor.close)
                     self._predictor.submit(Predict())
+                elif self._predictions is None and (why := self._spec.traits.why_unpredicted):
+                    self._predictions = {UNPREDICTED: why}
+                    self._store.save(predictions=self._predictions)
                 if not self._complete:
                     with contextlib.closing(new_pool()) as pool:
                         self._play(pool)
@@ -144,6 +147,8 @@ class Coordinator:
         else:
             why = reply.account if isinstance(reply, Broken) else reply.cause
             self._log.write(f"There is no prediction. {why}")
+            # Not stored, so that `resume` tries again.
+            self._predictions = {UNPREDICTED: "The solver failed: see the run's log."}
 
     def _after_loss(self, task: Predict, lost: Lost) -> Predict | None:
         """The solver starts again without the bot to blame, or once more if none is."""

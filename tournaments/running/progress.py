@@ -13,6 +13,8 @@ from tournaments.running.batches import Played
 from tournaments.running.spec import Spec
 from tournaments.stats import tally
 
+UNPREDICTED = "unpredicted"  # the one key of predictions that were never made, with the reason
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -83,6 +85,8 @@ def result_of(
     watched = extended or not complete or bool(spec.precision) or format.stops_early
     faults = {key[7:]: counts for key, counts in totals.items() if key.startswith("faults ")}
     notes = []
+    if UNPREDICTED in predictions:
+        notes, predictions = [f"There is no prediction. {predictions[UNPREDICTED]}"], {}
     if faults and predictions:
         faulty = {bot for counts in faults.values() for bot, count in enumerate(counts) if count}
         predictions = format.despite_faults(predictions, faulty)

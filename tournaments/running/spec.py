@@ -32,6 +32,7 @@ class Traits(NamedTuple):
 
     native: bool  # every decision stays in machine code
     may_predict: bool
+    why_unpredicted: str
 
 
 class Spec:
@@ -105,7 +106,8 @@ class Spec:
     def traits(self) -> Traits:
         """This loads the bots. So a run sets it instead, to what its first worker has found."""
         native = all(runs_natively(entrant.bot) for entrant in self.entrants)
-        return Traits(native, self.format.may_predict())
+        may_predict = self.format.may_predict()
+        return Traits(native, may_predict, "" if may_predict else self.format.why_unpredicted())
 
     @functools.cached_property
     def readings(self) -> list[str]:

@@ -1,6 +1,8 @@
 """Numbers as short text."""
 
-from tournaments.results.standings import WIN_RATE, Standing
+from tournaments.results.standings import ROI, WIN_RATE, Standing
+
+PLACES = "first", "second", "third"
 
 
 def compact(number: float, *, signed: bool = False) -> str:
@@ -34,6 +36,8 @@ def figure(value: float | None, row: Standing, *, digits: int = 2) -> str:
         return ""
     if row.metric == WIN_RATE:
         return f"{value:.{digits + (0 < row.high < 0.01) + (0 < row.high < 0.001)}%}"
+    if row.metric == ROI:
+        return f"{value:+,.2%}"
     return f"{value:+,.{2 if abs(value) < 1000 else 0}f}"
 
 

@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tournaments.results.parts import Style, WinLoss
-from tournaments.results.standings import WIN_RATE, Result, Standing
+from tournaments.results.standings import METRIC_NAMES, Result, Standing
 from tournaments.views.bars import interval_bars
 from tournaments.views.figures import compact, duration, figure, half_width, share
 
@@ -113,7 +113,7 @@ def _from_board(result: Result, name: str, default: Any, *more: Any) -> Any:
 
 def _columns(result: Result) -> list[Column]:
     rows = result.standings
-    heading = "win rate" if rows[0].metric == WIN_RATE else "bb/100"
+    heading = METRIC_NAMES[rows[0].metric]
     record = [Column("record", _record, True)] if rows[0].find(WinLoss) else []
     columns = [
         *_from_board(result, "columns", record),

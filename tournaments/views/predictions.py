@@ -3,28 +3,67 @@
 import dataclasses
 from typing import Any
 
+from tournaments.options.payouts import payouts_text
+from tournaments.options.reading import stacks_text
 from tournaments.predicting.api import Exploitation, HeadsUp, Prediction
 from tournaments.predicting.mistakes import Mistake
+from tournaments.predicting.setups import Setup
+from tournaments.views.figures import PLACES
 from tournaments.views.grid import strategy_grid
 from tournaments.views.solutions import Answer, strategy_facts
 
 
 def prediction_answer(prediction: Prediction) -> Answer:
-    game, first, second = prediction.game, prediction.first, prediction.second
-    facts = {key: value for key, value in vars(prediction).items() if key != "game"}
-    answer = Answer(_game_facts(game) | facts)
-    answer.say(_title(game), style="bold")
-    answer.say(*prediction.notes)
-    if (rate := prediction.first_bb_per_100) is not None:
-        rows = [(first, _signed(rate)), (second, _signed(-rate))]
-        answer.tabulate(["bot", "bb/100"], rows)
-        answer.say("", "Exact, as the mean over the two seats.", style="dim")
-        return answer
-    rows = [(first, f"{prediction.first_wins:.6%}"), (second, f"{prediction.second_wins:.6%}")]
-    answer.tabulate(["bot", "wins"], rows)
-    answer.say("", f"A game lasts {prediction.hands:,.2f} hands on average.")
-    answer.say("Exact, as the mean over who has the first button.", style="dim")
+    facts = {key: it for key, it in vars(prediction).items() if key not in ("game", "setup")}
+    facts["players"] = [vars(player) for player in prediction.players]
+    answer = Answer(_game_facts(prediction.game) | facts)
+    if setup := prediction.setup:
+        _show_places(answer, prediction, setup)
+    else:
+        _show_rates(answer, prediction)
     return answer
+
+
+def _show_rates(answer: Answer, prediction: Prediction) -> None:
+    heads_up = len(prediction.players) == 2
+    title = _title(prediction.game)
+    answer.say(title if heads_up else title.replace("Heads-up", "Three-seat"), style="bold")
+    answer.say(*prediction.notes)
+    rows = [(it.bot, _signed(it.bb_per_100 or 0.0)) for it in prediction.players]
+    answer.tabulate(["bot", "bb/100"], rows)
+    if heads_up:
+        answer.say("", "Exact, as the mean over the two seats.", style="dim")
+    else:
+        within = f"Good to ±{prediction.error:.2g} bb/100"
+        answer.say("", f"{within}, as the mean over all seatings.", style="dim")
+
+
+def _show_places(answer: Answer, prediction: Prediction, setup: Setup) -> None:
+    players, structure = prediction.players, setup.structure
+    heads_up = len(players) == 2
+    answer.facts["payouts"] = list(setup.payouts)
+    if structure.rises:
+        answer.facts["structure"] = [list(level) for level in structure.listed]
+        answer.facts |= {"level_hands": structure.level_hands, "start_level": structure.start + 1}
+    game = "A heads-up freezeout" if heads_up else "A sit-and-go of three"
+    answer.say(f"{game}, {stacks_text(setup.stacks, ' each')}, {structure}", style="bold")
+    answer.say(*prediction.notes)
+    if heads_up and len(setup.payouts) == 1:
+        answer.tabulate(["bot", "wins"], [(it.bot, f"{it.places[0]:.6%}") for it in players])
+    else:
+        digits = 6 if heads_up else 2
+        rows = [
+            (it.bot, *(f"{chance:.{digits}%}" for chance in it.places), f"{it.roi:+.{digits}%}")
+            for it in players
+        ]
+        answer.tabulate(["bot", *PLACES[: len(players)], "return"], rows)
+        answer.say("", f"Payouts: {payouts_text(setup.payouts)}.")
+    answer.say("", f"A game lasts {prediction.hands:,.{2 if heads_up else 1}f} hands on average.")
+    if heads_up:
+        answer.say("Exact, as the mean over who has the first button.", style="dim")
+    else:
+        within = f"Good to ±{100 * prediction.error:.2g} points"
+        answer.say(f"{within}, as the mean over all seatings.", style="dim")
 
 
 def exploit_answer(found: Exploitation, at: int | None, count: int) -> Answer:

@@ -9,8 +9,19 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 
 @contextlib.contextmanager
 def progress_bar(screen: Console, words: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with what is done and the whole. Only a terminal shows the bar."""
+    """Gives a function to call with what is done and the whole. Only a terminal shows the bar.
+
+    It starts at the first call, so that a child process can be forked before its thread exists.
+    """
     columns = words, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
-        task = bar.add_task(words, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    bar = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
+    task = bar.add_task(words, total=None)
+
+    def watch(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total)
+
+    try:
+        yield watch
+    finally:
+        bar.stop()

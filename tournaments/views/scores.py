@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tournaments.results.parts import Raw, WinLoss
-from tournaments.results.standings import WIN_RATE, Result, Standing
+from tournaments.results.parts import Firsts, Raw, WinLoss
+from tournaments.results.standings import BB_PER_100, WIN_RATE, Result, Standing
 from tournaments.views.figures import compact, figure
 from tournaments.views.leaderboard import Column
 
 
 def unadjusted(result: Result) -> list[Column]:
-    """What was really won: the record in freezeouts, and the raw rate in cash."""
+    """What was really won: the record in freezeouts, first places, or the raw rate in cash."""
+    if result.standings[0].find(Firsts):
+        return [Column("wins", lambda row: compact(row.part(Firsts).wins), True)]
     if result.standings[0].metric == WIN_RATE:
         return [Column("record", _record, True)]
     return [Column("raw", lambda row: figure(row.part(Raw).raw, row))] * is_adjusted(result)
@@ -32,7 +34,7 @@ def savings(figures: Iterable[Raw | None]) -> list[Text]:
 
 def amount(value: float, result: Result, *, signed: bool = True) -> str:
     """A figure in the result's metric, with its unit."""
-    if result.standings[0].metric == WIN_RATE:
+    if result.standings[0].metric != BB_PER_100:
         return f"{value:{'+' * signed}.2%}"
     return f"{value:{'+' * signed},.2f} bb/100"
 

@@ -24,11 +24,6 @@ def test_blinds_rise_on_time():
     assert fixed["hands"].min() == 63
 
 
-def test_rising_blinds_have_no_prediction():
-    result = played("match", "bob", 'caller("20%")', structure="turbo", games=10, predict=True)
-    assert [row.predicted for row in result.standings] == [None, None]
-
-
 def test_the_cap_makes_draws():
     result = played("match", "folder", "folder", games=4, max_hands=10)
     assert (result.details["draws"], result.hands) == (4, 40)

@@ -1,10 +1,15 @@
 """The built-in push/fold bots, and games played in this process to set beside their predictions."""
 
+import math
+
 import numpy as np
 
 import bots
 from harness import PushFoldBot
 from harness.rules.stakes import Stakes
+from tournaments.options.structures import Structure
+from tournaments.predicting.predictions import freezeout_prediction
+from tournaments.predicting.setups import Setup
 from tournaments.running.spec import Spec
 
 PUSH_FOLD = [name for name in bots.NAMES if issubclass(bots.built_in(name), PushFoldBot)]
@@ -24,6 +29,11 @@ class Waverer(PushFoldBot):
 
 def bot(name):
     return bots.built_in(name)()
+
+
+def level_freezeout(first, second, stack, stakes, max_hands=None, patience=math.inf):
+    setup = Setup((stack, stack), Structure.fixed(stakes), max_hands)
+    return freezeout_prediction(first, second, setup, patience)
 
 
 def played(format, entrants, stack, stakes, **options):

@@ -11,9 +11,10 @@ from tests.tournaments.predicting.pairings import (
     Waverer,
     bot,
     errors_off,
+    level_freezeout,
     played,
 )
-from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
+from tournaments.predicting.predictions import cash_prediction
 from tournaments.predicting.refusals import NoPrediction
 
 PAIRINGS = list(itertools.combinations_with_replacement(PUSH_FOLD, 2))
@@ -26,7 +27,7 @@ def win_errors(outcomes, chance):
 
 
 def check_freezeout(first, second, stack, stakes):
-    predicted = freezeout_prediction(first, second, stack, stakes)
+    predicted = level_freezeout(first, second, stack, stakes)
     outcomes = played("match", [first, second], stack, stakes, games=GAMES)
     assert win_errors(outcomes, predicted.first_wins) < 4
     assert errors_off(outcomes["hands"], predicted.hands) < 4
@@ -38,7 +39,7 @@ def test_every_pairing_wins_and_lasts_as_predicted(names, stack, stakes):
     first, second = map(bot, names)
     if {*names} <= {"caller", "folder"} and stakes.big_blind:  # they only pass the blinds around
         with pytest.raises(NoPrediction, match="never end"):
-            freezeout_prediction(first, second, stack, stakes)
+            level_freezeout(first, second, stack, stakes)
         assert (played("match", names, stack, stakes, games=2)["hands"] == 100_000).all()
     else:
         check_freezeout(first, second, stack, stakes)
@@ -76,5 +77,5 @@ def test_alice_beats_bob_as_often_as_her_solver_says(stack, stakes):
     solved = solve_shover(stack, stakes.small_blind, stakes.big_blind, stakes.ante).caller_wins
     outcomes = played("match", ["alice", "bob"], stack, stakes, games=50_000)
     assert win_errors(outcomes, solved) < 4
-    chain = freezeout_prediction(bot("alice"), bot("bob"), stack, stakes)
+    chain = level_freezeout(bot("alice"), bot("bob"), stack, stakes)
     assert chain.first_wins == pytest.approx(solved, abs=1e-10)

@@ -8,11 +8,10 @@ from evaluator.solvers import Chain, Opponent, Strategy, share, solve_freezeout,
 from evaluator.support.errors import InputError
 from harness import ChartBot, PushFoldBot
 from harness.rules.stakes import Stakes
-from tests.tournaments.predicting.pairings import STRUCTURES, Waverer
+from tests.tournaments.predicting.pairings import STRUCTURES, Waverer, level_freezeout
 from tournaments.predicting.predictions import (
+    RUN_PATIENCE,
     cash_prediction,
-    freezeout_prediction,
-    heads_up_chance,
 )
 from tournaments.predicting.refusals import NoPrediction, is_predictable
 
@@ -29,13 +28,13 @@ BLINDS, ANTE = Stakes(1, 2), Stakes(ante=1)
     ],
 )
 def test_the_known_answers_against_bob(caller, stack, stakes, wins):
-    predicted = freezeout_prediction(caller, Bob(), stack, stakes, 100_000)
+    predicted = level_freezeout(caller, Bob(), stack, stakes, 100_000)
     assert predicted.first_wins == pytest.approx(wins, abs=1e-9)
 
 
 def test_the_order_of_the_bots_does_not_matter():
-    one = freezeout_prediction(Waverer(), Shover(), *STRUCTURES[2])
-    other = freezeout_prediction(Shover(), Waverer(), *STRUCTURES[2])
+    one = level_freezeout(Waverer(), Shover(), *STRUCTURES[2])
+    other = level_freezeout(Shover(), Waverer(), *STRUCTURES[2])
     assert (one.first_wins, one.hands) == pytest.approx((other.second_wins, other.hands))
 
 
@@ -44,7 +43,7 @@ def test_the_chain_agrees_with_the_solvers_own_statement_of_the_rules(stack, sta
     nash = solve_freezeout(stack, stakes.small_blind, stakes.big_blind, stakes.ante).strategy()
     bob = Strategy(np.ones_like(nash.shoves), np.ones_like(nash.calls))
     expected = Opponent(bob, stakes).win_chances(nash)[stack].mean()
-    assert freezeout_prediction(Nash(), Bob(), stack, stakes).first_wins == pytest.approx(expected)
+    assert level_freezeout(Nash(), Bob(), stack, stakes).first_wins == pytest.approx(expected)
 
 
 def test_in_cash_a_folder_loses_its_blinds_and_nash_makes_the_games_value():
@@ -61,10 +60,10 @@ def test_in_cash_a_folder_loses_its_blinds_and_nash_makes_the_games_value():
 
 
 def test_a_cap_voids_the_prediction_only_where_it_matters():
-    uncapped = freezeout_prediction(Alice(), Bob(), 200, BLINDS)
+    uncapped = level_freezeout(Alice(), Bob(), 200, BLINDS)
     with pytest.raises(NoPrediction, match="cap of 100 hands matters"):
-        freezeout_prediction(Alice(), Bob(), 200, BLINDS, 100)
-    assert freezeout_prediction(Alice(), Bob(), 200, BLINDS, 2000) == uncapped
+        level_freezeout(Alice(), Bob(), 200, BLINDS, 100)
+    assert level_freezeout(Alice(), Bob(), 200, BLINDS, 2000) == uncapped
 
 
 def test_the_bound_on_outlasting_a_cap_is_true_and_close():
@@ -76,9 +75,9 @@ def test_the_bound_on_outlasting_a_cap_is_true_and_close():
 
 def test_a_large_chain_has_the_answers_of_one_that_is_factored_whole(monkeypatch):
     game = Shover(), Caller(), 701, Stakes(13, 27, 27, True)
-    by_jumps = freezeout_prediction(*game)
+    by_jumps = level_freezeout(*game)
     monkeypatch.setattr("evaluator.solvers.chains.MOST_FACTORED", 10**6)
-    assert vars(by_jumps) == pytest.approx(vars(freezeout_prediction(*game)), rel=1e-11)
+    assert vars(by_jumps) == pytest.approx(vars(level_freezeout(*game)), rel=1e-11)
 
 
 class Listener(Bob):
@@ -102,7 +101,7 @@ class FailsWhenShort(PushFoldBot):
 )
 def test_there_is_no_prediction_and_a_reason(bot, stack, why):
     with pytest.raises(NoPrediction, match=why):
-        freezeout_prediction(bot, Bob(), stack, BLINDS)
+        level_freezeout(bot, Bob(), stack, BLINDS)
 
 
 def test_only_bots_that_play_from_their_table_are_predictable():
@@ -117,7 +116,7 @@ def test_a_bot_that_draws_its_own_numbers_is_refused():
             return np.random.default_rng().random()
 
     with pytest.raises(InputError, match="two answers"):
-        freezeout_prediction(Gambler(), Bob(), 20, BLINDS)
+        level_freezeout(Gambler(), Bob(), 20, BLINDS)
 
 
 def test_a_bot_is_asked_once_for_all_the_spots_that_look_alike_to_it():
@@ -128,7 +127,7 @@ def test_a_bot_is_asked_once_for_all_the_spots_that_look_alike_to_it():
             asked.append(spot.hand_class)
             return 0.5 + spot.position / 2
 
-    freezeout_prediction(Positional(), Bob(), 500, BLINDS)
+    level_freezeout(Positional(), Bob(), 500, BLINDS)
     assert len(asked) < 10 * 169
 
 
@@ -146,9 +145,9 @@ def test_a_slow_bot_is_given_up_on_early_but_one_slow_answer_is_not(monkeypatch)
             return np.ones(169)
 
     game = Bob(), 1000, BLINDS, 100_000
-    assert heads_up_chance(Ponderer(), *game) == pytest.approx(0.5)
+    assert level_freezeout(Ponderer(), *game, RUN_PATIENCE).first_wins == pytest.approx(0.5)
     assert clock.now == 100
     with pytest.raises(NoPrediction, match="would keep a run waiting"):
-        heads_up_chance(Ponderer(each=0.1), *game)
+        level_freezeout(Ponderer(each=0.1), *game, RUN_PATIENCE)
     assert clock.now < 100 + 0.1 * 1000
-    assert freezeout_prediction(Ponderer(each=0.1), *game).first_wins == pytest.approx(0.5)
+    assert level_freezeout(Ponderer(each=0.1), *game).first_wins == pytest.approx(0.5)

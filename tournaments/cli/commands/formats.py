@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     "match mine.py bob --games 10k --out runs/mine",
     declared.GAMES,
     *FREEZEOUTS,
+    declared.STACKS,
     PRECISION,
     *NEW_RUN,
 )

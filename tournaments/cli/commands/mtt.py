@@ -19,6 +19,7 @@ _WATCH = declared.Option("watching", "--watch", "Show one tournament at human sp
     "mtt mine.py tag@179 --games 1000",
     *(declared.TOURNAMENTS, declared.SEATS, declared.PAYOUTS, *declared.FREEZEOUTS),
     *(declared.MTT_STACK, declared.MTT_BLINDS, declared.MTT_STRUCTURE, declared.MTT_MAX_HANDS),
+    declared.STACKS,
     *(declared.PRECISION, _WATCH.but(panel=declared.RUNNING), declared.PACE, *declared.NEW_RUN),
 )
 def mtt(context: typer.Context, bots: Bots, **options: Any) -> "Result":

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tournaments.results.standings import Result
 
 
-_SOURCE = "A TOML file, or a preset: alice-vs-bob, shortstack or bob-vs-the-field."
+_SOURCE = "A TOML file, or a preset: alice-vs-bob, shortstack, bob-vs-the-field or icm-test."
 Source = Annotated[str, argument("FILE|PRESET", _SOURCE, complete_spec)]
 Replacements = Annotated[
     list[str] | None,
@@ -28,7 +28,7 @@ _GAMES, _HANDS = declared.GAMES.but(default=None), declared.HANDS.but(default=No
 @plays(
     "run alice-vs-bob",
     *(_GAMES, _HANDS, *declared.EITHER_GAME, *declared.FIELD, declared.VALUES, declared.GAUNTLET),
-    *(declared.CASH.but(help="Cash, or freezeouts."), declared.SEATS, declared.PAYOUTS),
+    declared.CASH.but(help="Cash, or freezeouts."),
     *(declared.SIZES, declared.RAISE_TO, *declared.SEQUENTIAL_TEST),
     *(declared.PRECISION, *declared.NEW_RUN),
 )

@@ -21,8 +21,8 @@ from harness.seats.lineup import Lineup
 from tournaments.luck import scoring
 from tournaments.options import declared
 from tournaments.options.reading import Options
-from tournaments.predicting.predictions import cash_prediction
 from tournaments.predicting.refusals import is_predictable
+from tournaments.predicting.tables import predict_rates
 from tournaments.stats import Sample
 
 _GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
@@ -101,8 +101,7 @@ class CashGame:
 
     def predict(self, first: Bot, second: Bot) -> float:
         """The first's bb/100, where `may_predict`. It can still raise NoPrediction."""
-        exact = cash_prediction(first, second, self.stack, self.stakes)
-        return round(exact, 10) + 0.0  # so that level play is not -0.00
+        return predict_rates(first, second, stack=self.stack, stakes=self.stakes).bb_per_100[0]
 
     def saving(self, scores: Sequence[Sample], plain: Sequence[Sample]) -> float:
         """How many hands of plain raw play one hand is worth to these bots together.

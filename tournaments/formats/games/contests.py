@@ -1,12 +1,16 @@
-"""Freezeouts and cash behind one face, for the formats that can be played as either."""
+"""Freezeouts and cash behind one face, for the formats that can be played as either.
+
+`mtt/contest.py` puts tournaments behind it too.
+"""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from evaluator.solvers.stakes import Floats, Integers
 from evaluator.support.errors import InputError
+from harness import Bot
 from harness.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
@@ -16,12 +20,12 @@ from tournaments.options import declared
 from tournaments.options.declared import Option
 from tournaments.options.reading import MAX_GAMES, Options
 from tournaments.predicting.refusals import Attempts
-from tournaments.results.parts import Raw, WinLoss
+from tournaments.results.parts import Firsts, Raw, WinLoss
 from tournaments.results.standings import BB_PER_100, WIN_RATE
 from tournaments.stats import Sample, interval
 
-_CASH_ONLY = declared.HANDS, declared.GAME_HANDS, declared.RAW, declared.ADJUST, declared.RUNOUTS
-_MATCH_ONLY = declared.STRUCTURE, declared.LEVEL_HANDS, declared.MAX_HANDS
+CASH_ONLY = declared.HANDS, declared.GAME_HANDS, declared.RAW, declared.ADJUST, declared.RUNOUTS
+_MATCH_ONLY = declared.STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL, declared.MAX_HANDS
 
 
 class Scores(NamedTuple):
@@ -34,10 +38,17 @@ class Scores(NamedTuple):
     plain: Floats  # `raw`, had every rotation of a cash game gone as its first did
 
 
+class Predicted(Protocol):
+    def may_predict(self, *bots: Bot) -> bool: ...
+
+    def predict(self, first: Bot, second: Bot) -> float:
+        """The first's score, where `may_predict`. It can still raise NoPrediction."""
+
+
 class Contest(ABC):
     """What a group of entries plays. Its games are numbered from 0, as rounds."""
 
-    game: CashGame | Freezeouts
+    game: Predicted
     metric: str
     even: float  # the score of level play
     bounds: tuple[float, float]  # of one hand or freezeout
@@ -47,6 +58,8 @@ class Contest(ABC):
     typical_hands: int  # of one group in one round
     stack: int
     stakes: Stakes
+    paid_places = 0
+    tables = 1  # that one group is spread over
     measures: tuple[str, ...] = ("scores", "raw")  # those of `Scores` that are worth storing
 
     @abstractmethod
@@ -64,7 +77,7 @@ class Contest(ABC):
     @abstractmethod
     def unadjusted(
         self, scores: Sample, raw: Sample, plain: Sample, watched: bool
-    ) -> WinLoss | Raw:
+    ) -> WinLoss | Raw | Firsts:
         """What stands beside a score to say what was really won."""
 
 
@@ -156,7 +169,7 @@ class CashGames(Contest):
 
 def plays_cash(options: Options, option: Option) -> bool:
     """The option `cash`. Left out, it follows from any option that only one of the games has."""
-    for_cash, for_matches = ([*filter(options.has, names)] for names in (_CASH_ONLY, _MATCH_ONLY))
+    for_cash, for_matches = ([*filter(options.has, names)] for names in (CASH_ONLY, _MATCH_ONLY))
     cash = options.flag(option.but(default=bool(for_cash) or (option.default and not for_matches)))
     if wrong := (for_matches if cash else for_cash):
         games = ("freezeouts", "cash")[:: 1 if cash else -1]

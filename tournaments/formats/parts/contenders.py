@@ -11,6 +11,8 @@ from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant, read_entrants
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats.games.contests import CashGames, Contest, Matches, plays_cash
+from tournaments.formats.games.mtt.contest import Tournaments, plays_tournaments, rivals_at_a_table
+from tournaments.formats.games.mtt.state import MAX_ENTRANTS
 from tournaments.formats.parts.grid import split
 from tournaments.options import declared
 from tournaments.options.declared import Option
@@ -41,6 +43,13 @@ def read_field(options: Options) -> list[Entrant]:
     return field
 
 
+def filling_a_table(entrant: Entrant, options: Options) -> Entrant:
+    """A bot as the field, where none was given."""
+    field = entrant.renamed(entrant.name)
+    field.entries = rivals_at_a_table(options) if plays_tournaments(options) else 1
+    return field
+
+
 def _has_entries(given: Any) -> bool:
     return isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int)
 
@@ -53,7 +62,7 @@ class Contenders(Format):
     """The first `contenders` bots each meet the field, which is the rest, in every game.
 
     Two contenders with no field meet each other. An outcome has each bot's total, over all of
-    the seats that it had in the game; a seat's is over `weight` hands or freezeouts.
+    the seats that it had in the game; a seat's is over `weight` hands or games.
     """
 
     def __init__(
@@ -70,23 +79,28 @@ class Contenders(Format):
         for entrant in entrants[:contenders]:
             if entrant.entries != 1:
                 raise InputError(f"bots: {entrant.name} has one entry here, so leave out its @.")
-        self.contenders, self.cash = contenders, plays_cash(options, declared.CASH)
+        self.contenders, self.mtt = contenders, plays_tournaments(options)
+        self.cash = not self.mtt and plays_cash(options, declared.CASH)
         field = list(range(contenders, len(self.bot_of)))
-        heads_up = options.flag(declared.HEADS_UP) or not self.cash
-        if len(field) > (most := MAX_FIELD if heads_up else MAX_SEATS - 1):
-            hint = "" if heads_up else " With heads_up, each is met at a table of its own."
-            raise InputError(f"against: at most {most} entries, not {len(field):,}.{hint}")
+        heads_up = not self.mtt and (options.flag(declared.HEADS_UP) or not self.cash)
+        most = MAX_ENTRANTS - 1 if self.mtt else MAX_FIELD if heads_up else MAX_SEATS - 1
+        if len(field) > most:
+            hint = " With heads_up, each is met at a table of its own." * (most < MAX_FIELD)
+            raise InputError(f"against: at most {most:,} entries, not {len(field):,}.{hint}")
         tables = [[entry] for entry in field] if heads_up else [field]
         self.groups = np.array(
             [[bot, *table] for bot in range(contenders) for table in tables] if field else [[0, 1]]
         )
         self.has_field, seats = bool(field), self.groups.shape[1]
         self.seats_of = np.bincount(self.bot_of[self.groups].ravel())  # each bot's, in a game
-        self.contest: Contest = (
-            CashGames(options, seats, hands, seats == 2)
-            if self.cash
-            else Matches(options, games, True)
-        )
+        self.contest: Contest
+        if self.mtt:
+            self.contest = Tournaments(options, seats, games)
+        elif self.cash:
+            self.contest = CashGames(options, seats, hands, seats == 2)
+        else:
+            self.contest = Matches(options, games, True)
+        self.paid_places = self.contest.paid_places
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
         self.length_per_game = self.contest.length_per_game
         self.length_option, self.games = self.contest.length_option, self.contest.rounds
@@ -147,7 +161,8 @@ class Contenders(Format):
         """
         found = {}
         for bot, row in enumerate(standings):
-            kinds, own_hands = row.details["fault_kinds"], hands * self.seats_of[bot]
+            kinds = row.details["fault_kinds"]
+            own_hands = hands * self.seats_of[bot] / self.contest.tables
             failures = row.faults - kinds.get("short raise", 0) - kinds.get("illegal check", 0)
             if row.sat_out:
                 found[bot] = f"{row.bot} sat out"
@@ -162,6 +177,9 @@ class Contenders(Format):
         return low - high, high - low
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        if self.mtt:
+            buy_ins = [totals[f"scores {bot}"].total for bot in range(len(standings))]
+            return Winnings("buy-ins won", buy_ins)
         if not self.cash:
             return Winnings.of_records(standings)
         return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))

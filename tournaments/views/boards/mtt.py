@@ -4,14 +4,16 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.formats.mtt import Finishing, Places
+from tournaments.formats.mtt import Finishing, Places, PredictedFinish
+from tournaments.formats.parts.shares import EntryShare, Shares
 from tournaments.results.parts import Estimate
 from tournaments.results.standings import Result, Standing
 from tournaments.views.bars import height_bar
-from tournaments.views.figures import compact
+from tournaments.views.figures import PLACES, compact
 from tournaments.views.leaderboard import Column, shortened
 
 _LEAST_NAME = 8
+_MOST_ENTRIES = 20
 
 
 def columns(result: Result) -> list[Column]:
@@ -50,6 +52,59 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
     yield Text(
         f"Figures are per entry. Finishes run from first to last. Places paid: {paid:,}.", "dim"
     )
+    if rows[0].find(PredictedFinish):
+        yield from _predicted(rows, width)
+    if rows[0].find(Shares):
+        yield from _beside_icm(rows, width)
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column("bot", style="bold", no_wrap=True)
+    for heading in headings:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _predicted(rows: list[Standing], width: int) -> Iterator[RenderableType]:
+    count = len(rows[0].part(PredictedFinish).predicted_places)
+    table = _table("", *PLACES[:count], "return")
+    for row in rows:
+        measured, (places, roi, _) = row.part(Finishing), row.part(PredictedFinish)
+        name = Text(shortened(row.bot, max(width - 48, _LEAST_NAME)))
+        table.add_row(name, "measured", *_chances(measured.finishes, measured.roi.value))
+        table.add_row("", "predicted", *_chances(places, roi), style="dim")
+    yield Text()
+    yield table
+
+
+def _chances(places: list[float], roi: float) -> list[str]:
+    return [*(f"{chance:.2%}" for chance in places), f"{roi:+.2%}"]
+
+
+def _beside_icm(rows: list[Standing], width: int) -> Iterator[RenderableType]:
+    """A line for each entry from the largest stack down, or in a large field for each bot."""
+    lines = [(row.bot, entry) for row in rows for entry in row.part(Shares).by_entry]
+    by_entry = len(lines) <= _MOST_ENTRIES
+    if not by_entry:
+        lines = [(row.bot, _mean_entry(row.part(Shares))) for row in rows]
+    lines.sort(key=lambda line: -line[1].stack)
+    table = _table("stack" if by_entry else "mean stack", "share of pool", "ICM (model)", "gap")
+    shares = _figures([entry.share for _, entry in lines], "{:.2%}")
+    for (bot, (stack, share, icm)), measured in zip(lines, shares, strict=True):
+        gap = Estimate(*(it - icm for it in share))
+        name = Text(shortened(bot, max(width - 50, _LEAST_NAME)))
+        table.add_row(
+            name, f"{stack:,}", measured, f"{icm:.2%}", Text(f"{gap.value:+.2%}", _colour(gap))
+        )
+    yield Text()
+    yield table
+    yield Text("ICM is a model of the stacks alone. It does not predict these bots.", "dim")
+
+
+def _mean_entry(shares: Shares) -> EntryShare:
+    stacks = [entry.stack for entry in shares.by_entry]
+    return EntryShare(round(sum(stacks) / len(stacks)), shares.share, shares.icm)
 
 
 def _figures(estimates: list[Estimate], form: str, coloured: bool = False) -> list[Text]:

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from tournaments.formats.sweep import Grid
 from tournaments.results.parts import Raw, Role
-from tournaments.results.standings import WIN_RATE, Result
+from tournaments.results.standings import ROI, WIN_RATE, Result
 from tournaments.views.curve import curve
 from tournaments.views.leaderboard import Column
 from tournaments.views.scores import estimate, is_adjusted, savings, unadjusted
@@ -28,7 +28,7 @@ def panels(result: Result, width: int) -> Iterator[Text]:
 def _curves(result: Result, width: int) -> Iterator[Text]:
     """One for each parameter, with the others held at the winner's values."""
     winner, rows = result.part(Grid).winner, {row.bot: row for row in result.standings}
-    metric = "Win rate" if result.standings[0].metric == WIN_RATE else "bb/100"
+    metric = {WIN_RATE: "Win rate", ROI: "Return"}.get(result.standings[0].metric, "bb/100")
     for parameter in result.part(Grid).values:
         held = {key: it for key, it in winner.parameters.items() if key != parameter}
         points = [
@@ -50,9 +50,9 @@ def _confirmation(result: Result) -> Iterator[Text]:
     yield Text(f"◆ {'Winner' if result.complete else 'Leader'}: {setting}", "bold")
     if not winner.games:
         return
-    in_cash, runner_up = result.standings[0].metric != WIN_RATE, winner.leads[0]
+    signed, runner_up = result.standings[0].metric != WIN_RATE, winner.leads[0]
     fresh = winner.value, winner.low, winner.high
-    yield Text(f"On fresh deals: {estimate(fresh, result, signed=in_cash)}")
+    yield Text(f"On fresh deals: {estimate(fresh, result, signed=signed)}")
     if is_adjusted(result):
         yield Text(f"           raw: {estimate(winner.beside[:3], result)}")
     yield Text(f"Its lead there over {runner_up.over}: {estimate(runner_up[1:], result)}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tournaments.analysis.course import Moment
-from tournaments.results.standings import WIN_RATE, Result
+from tournaments.results.standings import BB_PER_100, METRIC_NAMES, WIN_RATE, Result
 from tournaments.views.figures import compact, figure
 from tournaments.views.leaderboard import shortened
 from tournaments.views.plots import drawing
@@ -51,9 +51,9 @@ def convergence(result: Result, moments: Sequence[Moment]) -> "Figure":
             axes.set_ylim(bottom - (top - bottom) / 40, top + (top - bottom) / 40)
         axes.set_title(f"{shortened(row.bot, _NAME)}: {figure(row.value, row)}")
         axes.set(xscale="log" if games[-1] >= 100 else "linear", xlabel="games")
-        axes.set_ylabel("win rate" if row.metric == WIN_RATE else "bb/100")
+        axes.set_ylabel(METRIC_NAMES[row.metric])
         _count_along(axes)
-        if row.metric == WIN_RATE:
+        if row.metric != BB_PER_100:
             axes.yaxis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 6):g}%")
     return drawn
 

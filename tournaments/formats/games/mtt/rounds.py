@@ -24,17 +24,23 @@ def register(tournament: Tournament, entry: int, player: Player) -> None:
 
 
 @kernel
-def start(table: Table, tournament: Tournament, levels: Any, game: int) -> None:
-    """The first `entrants` entries must be registered."""
+def start(table: Table, tournament: Tournament, levels: Any, game: int, again: bool) -> None:
+    """The first `entrants` entries must be registered.
+
+    `again` is for another tournament within one game, which has the same draw, cards and seeds.
+    """
+    calls = table.calls if again else 0
     begin_game(table, game)
-    set_level(table.hand, levels, 0)
+    table.calls = calls
+    set_level(table.hand, levels, tournament.first_level)
     tournament.rounds = tournament.capped = 0
     tournament.left = tournament.standing_count = table.hand.entrants = tournament.entrants
-    tournament.total_chips = tournament.entrants * tournament.stack
+    tournament.total_chips = 0
     for entry in range(tournament.entrants):
         enter(table, player_at(tournament.player[entry]), entry)
         tournament.standing[entry] = entry
-        tournament.chips[entry] = tournament.stack
+        tournament.chips[entry] = tournament.first_chips[entry]
+        tournament.total_chips += tournament.chips[entry]
         tournament.place[entry] = tournament.big_blind_round[entry] = 0
     draw_seats(table, tournament)
     _disqualify(tournament)
@@ -44,7 +50,8 @@ def start(table: Table, tournament: Tournament, levels: Any, game: int) -> None:
 @kernel
 def play_round(table: Table, tournament: Tournament, levels: Any) -> None:
     """The tables play at once, as far as bots can tell: nobody is out until all have played."""
-    set_level(table.hand, levels, tournament.rounds // tournament.level_hands)
+    level = tournament.first_level + tournament.rounds // tournament.level_hands
+    set_level(table.hand, levels, level)
     table.hand.players_left, table.hand.total_chips = tournament.left, tournament.total_chips
     tournament.rounds += 1
     table.fault = _NO_FAULT

@@ -17,7 +17,7 @@ class Tournament:
 
     entrants: int
     seats: int
-    stack: int
+    first_level: int
     level_hands: int
     max_rounds: int
 
@@ -27,6 +27,7 @@ class Tournament:
     capped: int  # 1 if the chips decided, at `max_rounds`
 
     player: PerEntry  # addresses
+    first_chips: PerEntry
     chips: PerEntry
     starting_chips: PerEntry  # in the round in which it was placed
     big_blind_round: PerEntry  # the latest round, from 1, in which it had the big blind

@@ -1,0 +1,1 @@
+"""Predictions for three push/fold bots at one table."""
