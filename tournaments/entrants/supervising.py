@@ -1,6 +1,7 @@
 """Loading and asking bots in a supervised child, so that the limits hold and blame has an owner."""
 
 import contextlib
+import ctypes
 import functools
 import os
 import sys
@@ -12,7 +13,7 @@ import psutil
 
 from evaluator.solvers.remembering import Watch
 from evaluator.support.errors import InputError, printable
-from evaluator.support.records import new_record
+from evaluator.support.records import new_record, offset, record_address
 from harness.bot.pushfold import plays_from_table
 from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
@@ -89,6 +90,11 @@ def asked_directly(
 
     A `barred` bot has cost a process already, and fails without being asked.
     """
+    # A solver makes millions of calls, and a record's own fields are slow to reach.
+    calls, called = (
+        ctypes.c_int64.from_address(record_address(table) + offset(Table, field))
+        for field in ("calls", "called")
+    )
 
     def shown(method: Callable[..., Any], place: int) -> Callable[..., Any]:
         @functools.wraps(method)
@@ -96,12 +102,12 @@ def asked_directly(
             if place in barred:
                 raise RuntimeError("it hung or crashed when it was asked")
             activate(entrants[place].scope)
-            table.calls += 1
-            outer, table.called = table.called, place
+            calls.value += 1
+            outer, called.value = called.value, place
             try:
                 return method(*arguments, **keywords)
             finally:
-                table.called = outer
+                called.value = outer
 
         return call
 
