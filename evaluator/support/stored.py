@@ -1,6 +1,7 @@
 """Tables that are built once and kept in the cache folder, where all processes map the same one."""
 
 import contextlib
+import ctypes
 import mmap
 import zlib
 from collections.abc import Callable
@@ -12,6 +13,12 @@ from numpy.typing import NDArray
 
 from evaluator.support.cache import cache_folder, fingerprint, save
 from evaluator.support.linking import linked
+
+# Python's own `mmap` would keep the file open, and a bot's process is to start with none.
+_map = ctypes.CDLL(None).mmap
+_map.restype = ctypes.c_ssize_t
+_map.argtypes = ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_int64
+_MAP_FAILED = -1
 
 
 def stored_tables(
@@ -34,10 +41,12 @@ def stored_tables(
 
 def _mapped(path: Path, size: int) -> memoryview | None:
     """An entry is only ever replaced, never written to, so its pages stay as they were checked."""
-    with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        content = memoryview(file.read())
         if content[size:] == _checksum(content[:size]):
-            return content
+            start = _map(None, size, mmap.PROT_READ, mmap.MAP_SHARED, file.fileno(), 0)
+            if start != _MAP_FAILED:
+                return memoryview((ctypes.c_char * size).from_address(start)).toreadonly()
     return None
 
 
