@@ -124,12 +124,13 @@ class Lineup:
 
     def wrap_calls(self, *wrappers: Wrapper) -> None:
         """From now on, make each call into a Python bot through these, and through no others."""
-        self._wrapped = []  # kernels hold only their addresses
+        wrapped = []
         for bot, record, name, function in self.context.callbacks:
             for wrapper in wrappers:
                 function = wrapper(bot, function)
-            self._wrapped.append(function)
+            wrapped.append(function)
             setattr(record, name, id(function))
+        self._wrapped = wrapped  # kernels hold only their addresses
 
     def take_faults(self) -> tuple[dict[tuple[int, str], int], list[Fault]]:
         """(the count for each bot and kind, the first of each) since this was last called."""

@@ -12,7 +12,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -24,7 +24,7 @@ from tournaments.entrants.files import BotFiles, is_library, unnoticed
 _PRIVATE = "_own"
 _A_BOT = re.compile(rb"^class \w+\((\w+\.)?\w*Bot\)", re.MULTILINE)
 
-_active: "Scope | None" = None
+_active: "Scope | Standby | None" = None
 _switching = threading.RLock()
 
 
@@ -45,6 +45,13 @@ class Scope:
         tops = {it.stem for folder in folders for it in folder.glob("*")}
         tops = {it for it in tops & sys.modules.keys() if not _is_reserved(it) and self._has(it)}
         self._names = {name for name in sys.modules if name.partition(".")[0] in tops}
+        self._run_names: set[str] = set()
+        self._sees_the_switch = False
+
+    @property
+    def can_stand_by(self) -> bool:
+        """Whether it is one file, which does not look at `sys.modules` or `sys.path` itself."""
+        return self._names <= self._run_names and not self._sees_the_switch
 
     def run(self, name: str, file: Path) -> ModuleType:
         """Import a file under this name. The scope must be active."""
@@ -52,6 +59,7 @@ class Scope:
         assert spec and spec.loader  # noqa: PT018
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         self._names.add(name)
+        self._run_names.add(name)
         spec.loader.exec_module(module)
         return module
 
@@ -73,15 +81,14 @@ class Scope:
         return list(dict.fromkeys(own + self._folders))
 
     def _enter(self) -> None:
-        modules = sys.modules
-        self._displaced = {name: modules.pop(name) for name in self._names if name in modules}
-        modules.update(self._own)
+        _move(self._names, sys.modules, self._displaced)
+        _move(self._names, self._own, sys.modules)
         self._path = sys.path.copy()
 
     def _leave(self) -> None:
-        modules = sys.modules
-        self._own = {name: modules.pop(name) for name in self._names if name in modules}
-        modules.update(self._displaced)
+        _move(self._names, sys.modules, self._own)
+        if self._displaced:
+            _move(self._names, self._displaced, sys.modules)
         if sys.path != self._path:
             self._folders = self.places
             sys.path[:] = [
@@ -91,10 +98,11 @@ class Scope:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if self is not _active:  # in a thread of the bot's, during another's call
+        if self is not _needed_scope():  # in a thread of the bot's, during another's call
             with _switching, active(self):
                 return self._import(name, globals, locals, fromlist, level)
         top = name.partition(".")[0]
+        self._sees_the_switch |= top in ("sys", "importlib")
         if level or not self._shadows_a_library(top):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{_PRIVATE}.{name}", fromlist=fromlist)
@@ -141,6 +149,52 @@ class Scope:
         return spec
 
 
+def _move(names: set[str], source: dict[str, ModuleType], target: dict[str, ModuleType]) -> None:
+    for name in names:
+        if name in source:
+            target[name] = source.pop(name)
+
+
+class Standby:
+    """Stands in for all of these scopes, as a switch takes longer than a simple decision.
+
+    Once a bot imports, opens a file or has its module looked up, the scope that is `running`
+    becomes the active one. `on_end` must then see that each later call activates its own.
+    """
+
+    def __init__(
+        self, scopes: list[Scope], running: Callable[[], Scope | None], on_end: Callable[[], None]
+    ) -> None:
+        self._scopes, self.running, self._on_end = scopes, running, on_end
+
+    def _enter(self) -> None:
+        for scope in self._scopes:
+            sys.modules.update({name: _stand_in(name, it) for name, it in scope._own.items()})
+
+    def _leave(self) -> None:
+        for scope in self._scopes:
+            for name in scope._own:
+                sys.modules.pop(name, None)
+        self._on_end()
+
+
+def _stand_in(name: str, module: ModuleType) -> ModuleType:
+    """What `pickle` and the like find under this name, which two bots of one file share."""
+
+    class StandIn(ModuleType):
+        def __getattribute__(self, attribute: str) -> Any:
+            return getattr(sys.modules.get(name, module) if _needed_scope() else module, attribute)
+
+    return StandIn(name)
+
+
+def _needed_scope() -> Scope | None:
+    """The active one. Within a bot's call, asking for it ends a `Standby`."""
+    if isinstance(standby := _active, Standby) and (scope := standby.running()):
+        activate(scope)
+    return current if isinstance(current := _active, Scope) else None
+
+
 def _is_reserved(top: str) -> bool:
     """Whether other code in this process may need the module of this name."""
     if top in sys.stdlib_module_names or top in ("evaluator", "harness", "tournaments", "__main__"):
@@ -151,7 +205,7 @@ def _is_reserved(top: str) -> bool:
 
 class _Finder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return _active._find(name, path) if _active else None
+        return scope._find(name, path) if (scope := _needed_scope()) else None
 
 
 class _Loader(SourceFileLoader):
@@ -172,7 +226,7 @@ class _Loader(SourceFileLoader):
         super().exec_module(module)
 
 
-def activate(scope: Scope | None) -> None:
+def activate(scope: Scope | Standby | None) -> None:
     """None is the process's own modules."""
     global _active
     if scope is not _active:
@@ -195,4 +249,4 @@ def active(scope: Scope | None) -> Iterator[None]:
 
 
 def running_bots_files() -> BotFiles | None:
-    return _active.files if _active else None
+    return scope.files if (scope := _needed_scope()) else None

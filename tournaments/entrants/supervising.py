@@ -18,11 +18,11 @@ from harness.processes.child import Broken, Parent
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost, Supervisor, start_method
 from harness.seats.driver import Callback
-from harness.seats.lineup import Wrapper
+from harness.seats.lineup import Lineup, Wrapper
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.files import notice_files
 from tournaments.entrants.importing import refuse_while_importing
-from tournaments.entrants.scopes import Scope, activate, active, running_bots_files
+from tournaments.entrants.scopes import Scope, Standby, activate, active, running_bots_files
 
 Answer = TypeVar("Answer")
 
@@ -63,21 +63,34 @@ def loading_failure(lost: Lost, entrants: Sequence[Entrant], printed: str) -> In
     )
 
 
-def in_own_scopes(entrants: Sequence[Entrant]) -> list[Wrapper]:
-    """For `Lineup.wrap_calls`. With one user's bot there is no need: its scope is left active."""
+def call_in_own_scopes(lineup: Lineup, entrants: Sequence[Entrant], *wrappers: Wrapper) -> None:
+    """Have the lineup call each Python bot in its own scope, and through these wrappers."""
     scopes = [entrant.scope for entrant in entrants]
-    if sum(scope is not None for scope in scopes) < 2:
-        activate(next(filter(None, scopes), None))
-        return []
+    users = [scope for scope in scopes if scope]
 
-    def wrap(bot: int, function: Callback) -> Callback:
+    def running() -> Scope | None:
+        bot = int(lineup.table.called)
+        return scopes[bot] if bot >= 0 else None
+
+    def switching(bot: int, function: Callback) -> Callback:
         def call(argument: Any, scope: Scope | None = scopes[bot]) -> int:
             activate(scope)
             return function(argument)
 
         return call if scopes[bot] else function
 
-    return [wrap]
+    def switch_at_each_call() -> None:
+        lineup.wrap_calls(switching, *wrappers)
+
+    if len(users) < 2:
+        activate(users[0] if users else None)  # and it stays active
+        lineup.wrap_calls(*wrappers)
+    elif all(scope.can_stand_by for scope in users):
+        activate(Standby(users, running, switch_at_each_call))
+        lineup.wrap_calls(*wrappers)
+    else:
+        activate(None)
+        switch_at_each_call()
 
 
 @contextlib.contextmanager

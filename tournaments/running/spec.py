@@ -15,7 +15,7 @@ from harness.seats.lineup import Lineup, runs_natively
 from tournaments.entrants import programs
 from tournaments.entrants.entrant import read_entrants
 from tournaments.entrants.readings import range_readings
-from tournaments.entrants.supervising import in_own_scopes
+from tournaments.entrants.supervising import call_in_own_scopes
 from tournaments.formats.parts.contenders import read_field
 from tournaments.formats.parts.grid import SweptBot
 from tournaments.options import declared
@@ -97,7 +97,7 @@ class Spec:
         entries = [entrant.entries for entrant in self.entrants]
         lineup = Lineup(bots, entries, seed=self.seed, plain=plain, memory=memory)
         lineup.table.counts_styles = self.styles
-        lineup.wrap_calls(*in_own_scopes(self.entrants))
+        call_in_own_scopes(lineup, self.entrants)
         self.format.play(lineup, 0, 0)
         return lineup
 

@@ -17,7 +17,7 @@ from harness.processes.limits import Limits
 from harness.processes.supervisor import Supervisor
 from harness.processes.weighing import Scales
 from harness.seats.lineup import Lineup
-from tournaments.entrants.supervising import in_own_scopes, load_all
+from tournaments.entrants.supervising import call_in_own_scopes, load_all
 from tournaments.running.batches import Batch, Played, play_batch
 from tournaments.running.log import RunLog
 from tournaments.running.sources import Digests, Sources
@@ -135,14 +135,14 @@ def _play(seated: Seated, batch: Batch) -> Played | Fault:
         lineup.on_fault = _stop_at
     if batch.weighed:
         scales = Scales(lineup.table, spec.limits.gigabytes, len(spec.entrants))
-        lineup.wrap_calls(*in_own_scopes(spec.entrants), scales.wrap)
+        call_in_own_scopes(lineup, spec.entrants, scales.wrap)
     try:
         return play_batch(spec, lineup, batch)
     except StrictFault as stop:
         return stop.fault
     finally:
         if batch.weighed:
-            lineup.wrap_calls(*in_own_scopes(spec.entrants))
+            call_in_own_scopes(lineup, spec.entrants)
             lineup.table.blame_above = 0
 
 

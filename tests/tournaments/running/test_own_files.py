@@ -81,6 +81,56 @@ def test_modules_stay_apart_whatever_they_are_called(railbird, tmp_path, files, 
     assert values(result) == {"a": (75, 0), "b": (-75, 0)}
 
 
+LATE = """
+    import inspect, pathlib, pickle, pkgutil
+    from harness import Bot
+    HERE = pathlib.Path(__file__).parent
+    class Mine(Bot):
+        def act(self, spot):
+            if spot.hand_number < 50:
+                return spot.all_in() if HERE.name == "a" else spot.fold()
+            {body}
+    """
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import utils; return utils.choose(spot)",
+        "return pkgutil.resolve_name('utils:choose')(spot)",
+        "return pkgutil.resolve_name(__name__ + ':pick')(spot)",
+        "return pickle._loads(pickle._dumps(pick))(spot)",
+        "return inspect.getmodule(Mine).pick(spot)",
+    ],
+)
+def test_bots_of_one_file_each_find_their_own_modules_late_in_a_game(railbird, tmp_path, body):
+    pick = "def pick(spot): return spot.all_in() if HERE.name == 'a' else spot.fold()"
+    for team, utils in (("a", SHOVES), ("b", FOLDS)):
+        write(tmp_path / team, player_py=LATE.format(body=body) + pick, utils_py=utils)
+    options = *LENGTHS["cash"], "--workers", 1, "--json"
+    result = answer(railbird("cash", "a=a/player.py", "b=b/player.py", *options))
+    assert values(result) == {"a": (75, 0), "b": (-75, 0)}
+
+
+def test_two_bots_from_the_same_file_each_pickle_their_own_class(railbird, tmp_path):
+    body = "assert type(pickle._loads(pickle._dumps(self))) is Mine; return spot.call()"
+    write(tmp_path / "a", player_py=LATE.format(body=body))
+    options = *LENGTHS["cash"], "--workers", 1, "--json"
+    result = answer(railbird("cash", "one=a/player.py", "two=a/player.py", *options))
+    assert [each["faults"] for each in result["standings"]] == [0, 0]
+
+
+def test_a_file_that_one_of_two_bots_opens_late_in_a_game_is_its_own(railbird, tmp_path):
+    write(tmp_path / "a", player_py=LATE.format(body="return spot.call()"))
+    body = "return spot.raise_to(int((HERE / 'size.txt').read_text()))"
+    write(tmp_path / "b", player_py=LATE.format(body=body), size_txt="200")
+    bots = "a=a/player.py", "b=b/player.py"
+    answer(railbird("cash", *bots, *LENGTHS["cash"], "--out", "run", "--json"))
+    write(tmp_path / "b", size_txt="199")
+    refused = railbird("resume", "run", "--hands", 400)
+    assert (refused.returncode, "size.txt" in refused.stderr) == (2, True), refused.stderr
+
+
 def test_the_compile_cache_knows_a_module_by_where_it_lies(railbird, tmp_path):
     body = "return spot.all_in() if spot.preflop_equity > profile.THRESHOLD else spot.fold()"
     write_bot(tmp_path, body, top="import profile", decorator="@compiled")
