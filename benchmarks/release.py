@@ -1,28 +1,23 @@
-"""This code beside the first release, taking turns on one core: `python -m benchmarks.release`.
+"""Rates of play, of ranking and of `report --all`, beside the first release.
 
-The release comes from git's history. Each side is a process that stays alive between its turns.
+Each side is a process of its own, and they take turns. Both must give the same results.
 """
 
-import contextlib
-import io
 import json
 import os
-import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import llvmlite.binding
 
 from benchmarks.commands import ROOT, railbird
-from benchmarks.rates import one_core, require
+from benchmarks.first_release import first_release, in_turn, print_heading, print_row
+from benchmarks.rates import one_core
 from benchmarks.workloads import W4, W5
 
-RELEASE = "918f762"
 ROUNDS = 7
 _WORKLOADS = ROOT / "benchmarks" / "workloads.py"
 # The bots, up to a second of the release's hands, and whether the luck is left in.
@@ -40,12 +35,7 @@ CASES = {
     "W5, adjusted": (W5, 50_000, False),
     "a new bot against tag": (["mine.py", "tag"], 80_000, False),
 }
-FIRST_COMMANDS = (
-    ("match", "mine.py", "bob"),
-    ("check", "mine.py"),
-    ("cash", "mine.py", "tag", "--hands", "20k"),
-    ("mtt", "mine.py", "tag@179", "--games", 20),
-)
+REPORT_HANDS = 1_000_000  # one round of these takes the release about a minute
 
 # Each answers a line of JSON with (a rate, what it found).
 _CASH = """
@@ -71,43 +61,28 @@ for repeats in map(int, sys.stdin):
 """
 
 
-@contextlib.contextmanager
-def first_release() -> Iterator[Path]:
-    """A folder that holds its source."""
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        tarfile.open(fileobj=io.BytesIO(archive)) as files,
-    ):
-        files.extractall(folder, filter="data")
-        yield Path(folder)
+class Server(subprocess.Popen[str]):
+    """One of those scripts, running on the packages in `source`."""
 
-
-class Side(subprocess.Popen[str]):
     def __init__(self, source: Path, script: str, home: str, **settings: str) -> None:
         pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         variables = os.environ | {"PYTHONPATH": str(source), "OPENBLAS_NUM_THREADS": "1"} | settings
         super().__init__([sys.executable, "-P", "-c", script], cwd=home, env=variables, **pipes)
 
-    def ask(self, question: Any) -> list[Any]:
+    def ask(self, question: Any) -> Any:
         print(json.dumps(question), file=self.stdin, flush=True)
-        return json.loads(self.stdout.readline())
+        if not (answer := self.stdout.readline()):
+            raise SystemExit("One of the two releases stopped without an answer.")
+        return json.loads(answer)
 
 
-def side_by_side(name: str, old: Side, new: Side, question: Any) -> None:
-    """Print the median rates of the two, and the median of their ratio in each round."""
-    rounds = []
-    for number in range(ROUNDS):
-        answers = {side: side.ask(question) for side in (old, new)[:: 1 if number % 2 else -1]}
-        require(answers[old][1] == answers[new][1], f"{name}: both releases give the same result")
-        rounds.append((answers[old][0], answers[new][0], answers[new][0] / answers[old][0]))
-    before, now, ratio = map(statistics.median, zip(*rounds, strict=True))
-    print(f"{name:24}{before:13,.0f}{now:13,.0f}{ratio:7.2f}", flush=True)
+def side_by_side(name: str, old: Server, new: Server, question: Any) -> None:
+    print_row(name, *in_turn(name, lambda side: side.ask(question), old, new, ROUNDS))
 
 
 @one_core()
 def playing(release: Path, home: str) -> None:
-    with Side(release, _CASH, home) as old, Side(ROOT, _CASH, home) as new:
+    with Server(release, _CASH, home) as old, Server(ROOT, _CASH, home) as new:
         for name, (bots, hands, raw) in CASES.items():
             side_by_side(name, old, new, [bots, {"hands": hands, "raw": raw}])
 
@@ -116,39 +91,36 @@ def playing(release: Path, home: str) -> None:
 def ranking(release: Path, home: str) -> None:
     features = llvmlite.binding.get_host_cpu_features()
     features.update({name: False for name in features if name.startswith(("avx512", "avx10"))})
-    name = "a batch, AVX2 alone" if features.get("avx2") else "a batch"
+    name = "ranking a batch, AVX2 alone" if features.get("avx2") else "ranking a batch"
     narrow = {"NUMBA_CPU_FEATURES": features.flatten()}
     with (
-        Side(release, _RANKING, home, **narrow) as old,
-        Side(ROOT, _RANKING, home, **narrow) as new,
+        Server(release, _RANKING, home, **narrow) as old,
+        Server(ROOT, _RANKING, home, **narrow) as new,
     ):
         side_by_side(name, old, new, 30)
 
 
-def first_commands(release: Path, home: str) -> None:
-    """By the clock and on every core, each side from an empty cache of its own."""
-    print("seconds, from cold")
-    totals = [0.0, 0.0]
-    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as new:
-        for command in FIRST_COMMANDS:
-            seconds = [
-                railbird(home, *command, cache=cache, source=source).seconds
-                for cache, source in ((old, release), (new, ROOT))
-            ]
-            totals = [total + more for total, more in zip(totals, seconds, strict=True)]
-            _print_seconds(command[0], *seconds)
-    _print_seconds("all four", *totals)
+def reporting(release: Path, home: str) -> None:
+    """The whole command by the clock, on every core, of a run of W4 that the release stored."""
+    run = Path(home, "reported")
+    railbird(home, "cash", *W4, "--hands", REPORT_HANDS, "--seed", 1, "--out", run, source=release)
 
+    def rate(source: Path) -> tuple[float, Any]:
+        done = railbird(home, "report", run, "--all", "--json", source=source)
+        overall = [each["overall"] for each in done.result["breakdowns"].values()]
+        totals = [(row["hands"], round(row["bb_per_100"], 6)) for row in overall]
+        return REPORT_HANDS / done.seconds, totals
 
-def _print_seconds(name: str, before: float, now: float) -> None:
-    print(f"{name:24}{before:13.1f}{now:13.1f}{before / now:7.2f}", flush=True)
+    for source in (release, ROOT):  # to compile
+        railbird(home, "report", run, "--sample", 1, source=source)
+    print_row("report --all", *in_turn("report --all", rate, release, ROOT, rounds=1))
 
 
 def main() -> None:
-    print(f"{'hands a second':24}{RELEASE:>13}{'now':>13}{'ratio':>7}")
+    print_heading("hands a second")
     with first_release() as release, tempfile.TemporaryDirectory() as home:
         railbird(home, "new", "mine.py")
-        for measure in (playing, ranking, first_commands):
+        for measure in (playing, ranking, reporting):
             measure(release, home)
 
 

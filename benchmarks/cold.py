@@ -1,0 +1,91 @@
+"""What a new user waits for, beside the first release, and what the look-up tables cost.
+
+Whole commands are timed by the clock, on every core.
+"""
+
+import functools
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.commands import ENVIRONMENT, ROOT, railbird
+from benchmarks.first_release import first_release, in_turn, print_heading, print_row
+
+FIRST_COMMANDS = (
+    ("match", "mine.py", "bob"),
+    ("check", "mine.py"),
+    ("cash", "mine.py", "tag", "--hands", "20k"),
+    ("mtt", "mine.py", "tag@179", "--games", 20),
+)
+TINY = ("match", "mine.py", "bob", "--games", 10, "--seed", 1, "--json")
+COLD_ROUNDS, TINY_ROUNDS = 2, 7
+MOST_DELAY, MOST_TABLE_SECONDS, MOST_TABLE_MEGABYTES = 0.3, 2, 50
+
+_LOAD_TABLES = """
+import time, evaluator.support.stored
+start = time.process_time()
+import evaluator.ahead
+print(time.process_time() - start)
+"""
+
+
+def from_cold(source: Path, home: str) -> list[float]:
+    """The seconds of each of the first commands, in order, starting from an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        return [railbird(home, *it, cache=cache, source=source).seconds for it in FIRST_COMMANDS]
+
+
+def first_commands(release: Path, home: str) -> None:
+    rounds: dict[Path, list[list[float]]] = {release: [], ROOT: []}
+    for _ in range(COLD_ROUNDS):
+        for source, found in rounds.items():
+            seconds = from_cold(source, home)
+            found.append([*seconds, sum(seconds)])
+    names = [f"the first {command[0]}" for command in FIRST_COMMANDS]
+    old, new = (map(statistics.median, zip(*found, strict=True)) for found in rounds.values())
+    for name, before, now in zip([*names, "all four"], old, new, strict=True):
+        print_row(name, before, now, before / now, places=1)
+
+
+def tiny_match(release: Path, home: str) -> None:
+    def seconds(source: Path) -> tuple[float, list[float]]:
+        done = railbird(home, *TINY, source=source)
+        return done.seconds, [row["value"] for row in done.result["standings"]]
+
+    for source in (release, ROOT):  # to compile
+        seconds(source)
+    before, now, ratio = in_turn("a tiny match", seconds, release, ROOT, TINY_ROUNDS)
+    print_row("a tiny match, compiled", before, now, 1 / ratio, places=2)
+    print(f"It ends {now - before:+.2f} s later (target: at most {MOST_DELAY} s).")
+
+
+def tables() -> None:
+    """All of them, though the first release had the ranking table too."""
+    with tempfile.TemporaryDirectory() as cache:
+        load = functools.partial(
+            subprocess.check_output,
+            [sys.executable, "-P", "-c", _LOAD_TABLES],
+            env=ENVIRONMENT | {"RAILBIRD_CACHE": cache},
+        )
+        building, loading = float(load()), float(load())
+        megabytes = sum(file.stat().st_size for file in Path(cache, "tables").iterdir()) / 1e6
+    print(
+        f"The tables take {megabytes:.1f} MB for all workers together, and add "
+        f"{building - loading:.2f} s to the first run "
+        f"(target: at most {MOST_TABLE_MEGABYTES} MB and {MOST_TABLE_SECONDS} s)."
+    )
+
+
+def main() -> None:
+    tables()
+    print_heading("seconds")
+    with first_release() as release, tempfile.TemporaryDirectory() as home:
+        railbird(home, "new", "mine.py")
+        first_commands(release, home)
+        tiny_match(release, home)
+
+
+if __name__ == "__main__":
+    main()
