@@ -99,7 +99,7 @@ def moves(hand: Spot | HandResult) -> list[SeenMove]:
         bets[hand.small_blind_seat] = hand.small_blind
         pot += hand.small_blind
     street, raises, players, leader, barrel = PREFLOP, 0, hand.players, -1, False
-    turns = hand.actions
+    turns, price, force = hand.actions, (0, 0, 0), 1.0
     found = [SeenMove(0, 0, 0, 0, 0.0)] * len(turns)  # a list that grows is slow when compiled
     for place, turn in enumerate(turns):
         first = turn.street != street
@@ -115,7 +115,9 @@ def moves(hand: Spot | HandResult) -> list[SeenMove]:
         choice = FOLDS if turn.kind == FOLD else CALLS
         if turn.kind == RAISE:
             choice = SHOVES if turn.amount - high > 2.5 * (pot + owed) else RAISES
-        found[place] = SeenMove(turn.seat, street, where, choice, pressure(raises, owed, pot))
+        if price != (raises, owed, pot):  # a fold leaves the next player the same price
+            price, force = (raises, owed, pot), pressure(raises, owed, pot)
+        found[place] = SeenMove(turn.seat, street, where, choice, force)
         put_in = turn.amount
         if turn.kind == RAISE:
             put_in, raises, high = turn.amount - bets[turn.seat], raises + 1, turn.amount
@@ -176,12 +178,15 @@ def narrow(hands: Floats, start: float, end: float, noise: float) -> None:
 
     With chance `noise` the action had nothing to do with the cards.
     """
-    above, scale = 0.0, (1 - noise) / max(end - start, 1e-9)
-    for place in range(169):
+    above, scale, place = 0.0, (1 - noise) / max(end - start, 1e-9), 0
+    while place < 169 and above < end:
         weight = hands[place]
         inside = max(min(above + weight, end) - max(above, start), 0.0)
         hands[place] = noise * weight + scale * inside
-        above += weight
+        above, place = above + weight, place + 1
+    worse = hands[place:]
+    for place in range(len(worse)):
+        worse[place] *= noise
 
 
 def blur(hands: Floats, street: int, later: int) -> None:

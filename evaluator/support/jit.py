@@ -27,6 +27,8 @@ on_compile: list[Callable[[], None]] = []
 # Reference counts cost more than a poker rule does, and so do checks for division by zero.
 _LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _JITTED_ONLY = "no_cpython_wrapper"
+# numba would take these from whichever caller came first, and the cache would then keep that form.
+_NOT_INHERITED = {"forceinline": False, "fastmath": False}
 
 _loaded: dict[bytes, Any] = {}  # by cache entry, and never freed, as others may call them
 _inlined: list[Any] = []  # numba holds dispatchers only weakly
@@ -59,7 +61,7 @@ def cached(function: Callable[..., Any], version: Callable[[], str], **options: 
     """A numba dispatcher whose machine code is kept for as long as `version()` stays the same."""
     if numba.config.DISABLE_JIT:
         return function
-    options = {"nopython": True, _JITTED_ONLY: False, **options}
+    options = {"nopython": True, _JITTED_ONLY: False, **_NOT_INHERITED, **options}
     dispatcher = _Kernel(function, {}, options, _KernelCompiler)
     dispatcher._cache = _MachineCodeCache(function.__name__, version, options)
     return dispatcher
