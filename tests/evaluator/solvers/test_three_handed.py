@@ -75,6 +75,12 @@ def test_a_small_game_is_solved():
     assert solved.ranges([5, 5, 5]).spots(2) == [(0,), (1,), (0, 1)]
 
 
+def test_a_satellite_in_which_full_steps_would_swing_is_solved_too():
+    solved = solve_three_handed(3, 1, 2, prizes=[50, 50])
+    assert solved.exploitability < 0.0488
+    assert solved.values.sum(axis=1) == pytest.approx(100)
+
+
 def test_the_best_response_finds_what_poor_play_gives_up():
     showdowns, graph = three_way_showdowns(), StateGraph(12, Stakes(1, 2), 1 / 3)
     play = [opening_strategy(hand.tree) for hand in graph.hands]
