@@ -75,7 +75,7 @@ class _RoundByRound:
     def improve(self, values: Floats, gains: Sequence[Floats], gaps: Floats, effort: int) -> None:
         """Step towards each hand's equilibrium. One that swings to and fro halves its step."""
         payoffs = self._graph.payoffs(values)
-        for state in np.flatnonzero(gaps > _NEGLIGIBLE_GAP):
+        for state in np.flatnonzero(gaps > _NEGLIGIBLE_GAP).tolist():
             hand, now = self._graph.hands[state], self.play[state]
             slopes = self._slopes.near(hand, now, payoffs[state])
             move = solve_linear(hand.tree, now, gains[state], slopes, effort) - now
