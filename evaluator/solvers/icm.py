@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evaluator.prizes import share_out
 from evaluator.solvers.stakes import Floats, Integers, whole_number
 from evaluator.support.errors import InputError
-from evaluator.support.intrinsics import count_bits, lowest_bit
-from evaluator.support.jit import inline, kernel
+from evaluator.support.intrinsics import lowest_bit
+from evaluator.support.jit import inline
 
 MOST_EXACT = 20
 TRIALS = 200_000
@@ -51,7 +52,7 @@ def solve_icm(
         )
     if trials is None and len(chips) <= MOST_EXACT:
         equities = np.zeros(len(chips))
-        _share_out(chips, paid, np.zeros(1 << len(chips)), equities)
+        share_out(chips, paid, np.zeros(1 << len(chips)), equities)
         return IcmSolution(chips, paid, equities, equities, equities)
     trials = whole_number(TRIALS if trials is None else trials, "number of trials", low=100)
     equities, margin = _sample(chips, paid, trials, whole_number(seed, "seed", low=0))
@@ -98,25 +99,6 @@ def _outlasts(stacks: Amounts, player: int, size: int) -> float:
         carried = rivals + (rivals & -rivals)
         rivals = carried | ((rivals ^ carried) >> (lowest_bit(rivals) + 2))
     return total
-
-
-@kernel
-def _share_out(stacks: Floats, prizes: Floats, reached: Floats, equities: Floats) -> None:
-    """`reached[placed]` is the chance that just that set of players takes the top places."""
-    reached[0] = 1
-    for placed in range(len(reached)):
-        place = count_bits(placed)
-        if place >= len(prizes):
-            continue
-        chips = 0.0
-        for player in range(len(stacks)):
-            if not placed >> player & 1:
-                chips += stacks[player]
-        for player in range(len(stacks)):
-            if not placed >> player & 1:
-                chance = reached[placed] * (stacks[player] / chips)
-                equities[player] += chance * prizes[place]
-                reached[placed | 1 << player] += chance
 
 
 def _sample(stacks: Floats, prizes: Floats, trials: int, seed: int) -> tuple[Floats, Floats]:
