@@ -1,6 +1,5 @@
 """A `Spot` from a short description, for unit tests. The hand is played by the real rules."""
 
-import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 
@@ -196,5 +195,4 @@ def _enter_tournament(referee: Referee, payouts: Sequence[float], players_left: 
     shares = tuple(prize / sum(prizes) for prize in prizes)
     hand.players_left, hand.entrants = left, max(left, len(shares))
     hand.total_chips = hand.total_chips * left // seated
-    hand.paid_places = len(shares)
-    referee._extras = dataclasses.replace(referee._extras, payouts=shares)
+    referee.set_payouts(shares)

@@ -1,15 +1,20 @@
 """What a push/fold bot may know beside its cards. This is the one list of it."""
 
 from types import SimpleNamespace
-from typing import Any
+from typing import Annotated, Any
 
 from numpy import int64, uint64
 
 from evaluator.support.jit import inline
-from evaluator.support.records import reader
+from evaluator.support.masks import holds, next_seat
+from evaluator.support.records import Ints, reader
+from harness.bot.icm_odds import last_to_act
+from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot
+from harness.rules.hand import MAX_SEATS, NO_SEAT
 
 DEEPEST_M = 100
+ODDS_SCALE = 2.0**62
 
 
 class Facts:
@@ -38,12 +43,44 @@ class Facts:
     in_freezeout: bool  # a game that began with two players
 
 
-FACTS = tuple(Facts.__annotations__)
-facts_at = reader(Facts)
+class TableFacts:
+    """These cost more to gather and to keep, so only a bot that reads one pays for them.
+
+    Places count from 0 in the order of action before the flop.
+    """
+
+    players_left: int
+    payouts: int  # their `payouts_address`
+    icm_odds: int  # times ODDS_SCALE
+    small_blind_dead: bool
+    table_place: int
+    all_in: int  # masks of places
+    folded: int
+    table_stacks: Annotated[Ints, MAX_SEATS]  # by place, before posting; then zeros
+
+
+class AllFacts(TableFacts, Facts):
+    """A row of FACTS."""
+
+
+# A name for each whole number in a row.
+PLAIN_FACTS = tuple(Facts.__annotations__)
+FACTS = (
+    *PLAIN_FACTS,
+    *(name for name in TableFacts.__annotations__ if name != "table_stacks"),
+    *(f"table_stacks[{place}]" for place in range(MAX_SEATS)),
+)
+facts_at = reader(AllFacts)
 
 
 @inline
 def gather_facts(spot: Spot, facts: Any) -> None:
+    gather_plain_facts(spot, facts)
+    gather_table_facts(spot, facts)
+
+
+@inline
+def gather_plain_facts(spot: Spot, facts: Any) -> None:
     facts.stack, facts.starting_stack = spot.stack, spot.starting_stack
     facts.opponent_starting_stack = spot.opponent_starting_stack
     facts.effective_stack = depth = min(facts.starting_stack, facts.opponent_starting_stack)
@@ -63,7 +100,30 @@ def gather_facts(spot: Spot, facts: Any) -> None:
     facts.in_freezeout = spot.players_left == 2 and spot.entrants == 2
 
 
+@inline
+def gather_table_facts(spot: Spot, facts: Any) -> None:
+    facts.players_left, facts.payouts = spot.players_left, payouts_address(spot.payouts)
+    facts.icm_odds = int(spot.icm_odds * ODDS_SCALE)
+    facts.small_blind_dead = spot.small_blind_seat == NO_SEAT
+    facts.all_in = facts.folded = 0
+    seat, stacks = last_to_act(spot), spot.starting_stacks
+    for place in range(spot.players):
+        seat = next_seat(spot._dealt, seat)
+        facts.table_stacks[place] = stacks[seat]
+        facts.all_in |= holds(spot._live & ~spot._active, seat) << place
+        facts.folded |= holds(~spot._live, seat) << place
+        if seat == spot.seat:
+            facts.table_place = place
+    for place in range(spot.players, MAX_SEATS):
+        facts.table_stacks[place] = 0
+
+
 def facts_of(spot: Spot) -> tuple[int, ...]:
     """From Python, in the order of FACTS."""
-    gather_facts(spot, facts := SimpleNamespace())
-    return tuple(int(getattr(facts, name)) for name in FACTS)
+    gather_facts(spot, facts := SimpleNamespace(table_stacks=[0] * MAX_SEATS))
+    return (*(int(getattr(facts, name)) for name in FACTS[:-MAX_SEATS]), *facts.table_stacks)
+
+
+def plain_facts_of(spot: Spot) -> tuple[int, ...]:
+    gather_plain_facts(spot, facts := SimpleNamespace())
+    return tuple(int(getattr(facts, name)) for name in PLAIN_FACTS)

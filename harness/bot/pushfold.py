@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, cast
 
 import numpy as np
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.support.errors import InputError, suggestion
 from harness.bot.base import Bot
-from harness.bot.facts import Facts, facts_of
+from harness.bot.facts import FACTS, ODDS_SCALE, Facts, facts_of, plain_facts_of
+from harness.bot.payouts import payouts_at
 from harness.bot.referee import Referee
 from harness.bot.spot import Spot
 from harness.rules.actions import Action
@@ -20,19 +21,27 @@ from harness.rules.stakes import Stakes
 
 _EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
 _TOP_SHARES: list[float] = TOP_SHARE.tolist()
+_PLACES = {name: place for place, name in enumerate(FACTS)}
 
 
 class PushFoldSpot(Facts):
-    """The narrower spot of a `PushFoldBot`: its hand's class, and the `Facts`.
+    """The narrower spot of a `PushFoldBot`: its hand's class, and a row of FACTS.
 
     It notes which facts are read, since the answer then holds wherever only the others differ.
+    `facts` may be the PLAIN_FACTS alone, with `gather` to give the whole row if that is needed.
     """
 
-    __slots__ = ("_facts", "_read", "hand_class")
+    __slots__ = ("_facts", "_gather", "_read", "hand_class")
 
-    def __init__(self, hand_class: int, facts: Sequence[int]) -> None:
+    def __init__(
+        self,
+        hand_class: int,
+        facts: Sequence[int],
+        gather: Callable[[], Sequence[int]] | None = None,
+    ) -> None:
         self.hand_class = hand_class
         self._facts = facts
+        self._gather = gather
         self._read = 0
 
     @property
@@ -51,6 +60,57 @@ class PushFoldSpot(Facts):
     def blinds(self) -> tuple[int, int]:
         """The small and big blind as posted: (0, 0) in a game of antes alone."""
         return self.small_blind, self.big_blind if self.has_blinds else 0
+
+    @property
+    def players_left(self) -> int:
+        return self._table_fact("players_left")
+
+    @property
+    def payouts(self) -> tuple[float, ...]:
+        shares = payouts_at(self._table_fact("payouts"))
+        if not shares and not self.in_cash:
+            raise LookupError("it reads spot.payouts, and the prizes are not known here")
+        return shares
+
+    @property
+    def icm_odds(self) -> float:
+        return self._table_fact("icm_odds") / ODDS_SCALE
+
+    @property
+    def small_blind_dead(self) -> bool:
+        return bool(self._table_fact("small_blind_dead"))
+
+    @property
+    def table_stacks(self) -> tuple[int, ...]:
+        """Every player's chips before posting, in the order of action before the flop."""
+        return tuple(self._table_fact(f"table_stacks[{place}]") for place in range(self.players))
+
+    @property
+    def table_place(self) -> int:
+        """Your own index in `table_stacks`."""
+        return self._table_fact("table_place")
+
+    @property
+    def table_all_in(self) -> tuple[bool, ...]:
+        """Who is all in, by posting too, in the order of `table_stacks`."""
+        return self._by_place("all_in")
+
+    @property
+    def table_folded(self) -> tuple[bool, ...]:
+        return self._by_place("folded")
+
+    def _by_place(self, name: str) -> tuple[bool, ...]:
+        mask = self._table_fact(name)
+        return tuple(bool(mask >> place & 1) for place in range(self.players))
+
+    def _table_fact(self, name: str) -> int:
+        self._read |= 1 << _PLACES[name]
+        return int(self._all_facts()[_PLACES[name]])
+
+    def _all_facts(self) -> Sequence[int]:
+        if self._gather and len(self._facts) < len(FACTS):
+            self._facts = self._gather()
+        return self._facts
 
     def __getattr__(self, name: str) -> NoReturn:
         known = [each for each in dir(type(self)) if not each.startswith("_")]
@@ -84,7 +144,9 @@ class PushFoldBot(Bot):
         """What the engine plays from its table of `shove_chance`, for tests and subclasses."""
         if spot.street != PREFLOP and not spot.to_call:
             return spot.fold()
-        chance = ask(self, PushFoldSpot(spot.hand_class, facts_of(spot)))
+        chance = ask(
+            self, PushFoldSpot(spot.hand_class, plain_facts_of(spot), lambda: facts_of(spot))
+        )
         hand, number = vars(self).get("_draw", (-1, 0.0))
         if hand != spot.hand_number:
             number = spot.random()
@@ -118,6 +180,7 @@ def _first_questions(stack: int, stakes: Stakes, players_left: int) -> Iterator[
     """Heads-up with level stacks: being first to act, and facing a shove."""
     referee = Referee([stack] * 2, stakes, deck=(), jit=False)
     referee.hand.players_left = players_left
+    referee.set_payouts((1.0,) if players_left else ())
     while not referee.over:
         yield facts_of(referee.spot)
         referee.act(referee.spot.all_in())

@@ -1,5 +1,6 @@
 """One hand, stepped from Python through the same rules that games are played by."""
 
+import dataclasses
 import functools
 import itertools
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from evaluator.support.errors import InputError
 from evaluator.support.jit import inline, kernel
 from evaluator.support.records import new_record
 from harness.bot.fields import Extras
+from harness.bot.payouts import use_payouts
 from harness.bot.spot import Spot
 from harness.rules.actions import MIX, RAISE, Action
 from harness.rules.betting import apply_action, give_turn, is_legal
@@ -92,6 +94,10 @@ class Referee:
     @property
     def stacks(self) -> list[int]:
         return [int(chips) for chips in self.hand.stack[: self.hand.seats]]
+
+    def set_payouts(self, shares: tuple[float, ...]) -> None:
+        use_payouts(self.hand, shares)
+        self._extras = dataclasses.replace(self._extras, payouts=shares)
 
     def act(self, action: Action) -> None:
         """Play exactly this action, or raise IllegalAction and change nothing."""

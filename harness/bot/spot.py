@@ -10,6 +10,7 @@ from evaluator.cards import cards_text
 from evaluator.ranking import hand_of
 from evaluator.support.intrinsics import count_bits
 from harness.bot import fields
+from harness.bot.icm_odds import needed_under_icm
 from harness.bot.odds import count_outs, sampled_equity
 from harness.bot.view import View
 from harness.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
@@ -125,6 +126,18 @@ class Spot(View):
             if chips > limit:
                 within_reach -= chips - limit
         return to_call / within_reach
+
+    @property
+    def icm_odds(self) -> float:
+        """The equity that a call needs to break even in prizes, by ICM, if no more is bet.
+
+        The rivals are those who are all in or have matched the bet, and the rest fold. You win
+        every pot that you are in, or none. Each rival is as likely as another to hold the best of
+        their hands. Where chips are worth their face, as in cash or heads-up, it is `pot_odds`.
+        """
+        if not self.to_call or self.players_left <= 2 or len(self.payouts) < 2:
+            return self.pot_odds
+        return needed_under_icm(self)
 
     @property
     def players_behind(self) -> int:

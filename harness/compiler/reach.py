@@ -15,7 +15,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from evaluator.support.cache import ROOT
+from evaluator.support.cache import ROOT, fingerprint
 
 # The folders of the code that numba has its own forms of, or that we have taught it.
 _NUMBA_KNOWS = (
@@ -94,6 +94,8 @@ def _pieces(thing: Any, names: list[str], seen: set[object]) -> Iterator[object]
         inner = [used_from(vars(thing), names)]
     elif callable(thing) or inspect.ismodule(thing):
         yield getattr(thing, "__module__", ""), getattr(thing, "__name__", "")
+        if inspect.isfunction(thing) and thing.__module__.startswith("evaluator.solvers."):
+            yield fingerprint("evaluator.solvers")  # which `evaluator` itself does not import
     else:
         yield thing
     for each in inner:

@@ -6,11 +6,13 @@ from typing import Any
 
 from numba import types
 from numba.extending import overload, overload_attribute, overload_method, register_model
+from numpy import int64
 
 from evaluator.cards import hand_class
 from evaluator.ranking import NO_CARDS, hand_of, with_card
 from evaluator.support.streams import STEP
 from harness.bot.fields import ViewField
+from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot, check_mix, mixed, next_random
 from harness.bot.view import HandResult, class_of
 from harness.compiler.structs import Struct, WordModel, compile_as, new_struct, retyper
@@ -93,6 +95,10 @@ def _unpack_turns(words: Any) -> Any:
     return turns
 
 
+def _payouts_address(shares: Any) -> Any:
+    return int64(shares.ctypes.data)
+
+
 def _amount(action: Any) -> Any:
     return 0 if action.kind == MIX else amount_of(as_word(action))
 
@@ -110,6 +116,7 @@ compile_as(_next_random, _INLINED, overload, next_random)
 compile_as(hand_class, _INLINED, overload, class_of)
 compile_as(_hand_of, _INLINED, overload, hand_of)
 compile_as(_unpack_turns, _INLINED, overload, unpack_turns)
+compile_as(_payouts_address, _INLINED, overload, payouts_address)
 compile_as(check_mix, _INLINED, overload, check_mix)
 compile_as(_mixed, _INLINED, overload, mixed)
 compile_as(

@@ -11,6 +11,7 @@ from evaluator.support.errors import InputError, printable
 from evaluator.support.records import new_record, new_records
 from harness.bot import clock
 from harness.bot.base import Bot, is_compiled
+from harness.bot.payouts import use_payouts
 from harness.bot.pushfold import PushFoldBot, plays_from_table
 from harness.engine import faults
 from harness.engine.faults import MAX_STRIKES, Fault, SeatError, own_traceback
@@ -98,9 +99,7 @@ class Lineup:
 
     def set_payouts(self, shares: Sequence[float]) -> None:
         self.context.payouts = tuple(map(float, shares))
-        self.table.hand.paid_places = len(shares)
-        self._payouts = np.array(shares, np.float64)
-        self.table.hand.payouts = self._payouts.ctypes.data
+        use_payouts(self.table.hand, self.context.payouts)
 
     def force(self, forced: Iterable[Fault], strikes: Sequence[int]) -> None:
         """Have these calls count as faults without being made, since they killed a process.

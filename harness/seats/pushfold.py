@@ -2,6 +2,7 @@
 
 Rows are keyed on only those facts that the method has been seen to read, so a bot that looks at
 its cards alone has one row. Reading a new fact, or running out of rows, empties the table.
+Rows have room for the `TableFacts` only once the method has read one.
 """
 
 from typing import Annotated
@@ -15,11 +16,11 @@ from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import each
 from evaluator.support.records import Floats, Ints, new_record, offset, reader
 from evaluator.support.streams import STEP
-from harness.bot.facts import FACTS, facts_at, gather_facts
+from harness.bot.facts import FACTS, PLAIN_FACTS, facts_at, gather_plain_facts, gather_table_facts
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask
 from harness.compiler.views import as_spot
 from harness.engine.asking import DONE, declare, room_to_declare
-from harness.engine.calls import seat_address
+from harness.engine.calls import call_seat, seat_address
 from harness.engine.objects import call_python, python_bytes, python_int
 from harness.engine.table import Player, Table, player_at, table_at
 from harness.rules.actions import FOLD, RAISE, encode
@@ -27,15 +28,15 @@ from harness.rules.chance import uniform
 from harness.rules.hand import PREFLOP, PUBLIC_AT
 from harness.seats.driver import Context, Driver
 
-_FACT_COUNT = len(FACTS)
+_FACT_COUNT, _PLAIN_COUNT = len(FACTS), len(PLAIN_FACTS)
 _IN_FREEZEOUT = FACTS.index("in_freezeout")
 _FEWEST_ROWS, _GROWTH, _MOST_ROWS = 1 << 5, 8, 1 << 14
 _UNKNOWN = -1.0
 
 
 class AnswerRow:
-    facts: Annotated[Ints, _FACT_COUNT]
     chances: Annotated[Floats, 169]
+    facts: Annotated[Ints, _FACT_COUNT]  # last, since a row ends after its table's `width`
 
 
 class Slot:
@@ -52,6 +53,8 @@ class AnswerTable:
     ask: int  # id() of Python functions
     grow: int
     keyed_on: Annotated[Ints, 2]  # out of a freezeout, and in one, where exact stacks often matter
+    width: int  # the facts in a row
+    gather: int  # the address of `_gather_the_rest`, once the rows have room for those
     rows_used: int
     capacity: int  # a power of two
     rows: int  # the address of that many rows,
@@ -70,8 +73,7 @@ class Draw:
 
 answers_at, draw_at = reader(AnswerTable), reader(Draw)
 row_at, slot_at = reader(AnswerRow), reader(Slot)
-_ROW_BYTES = records.layout(AnswerRow).itemsize
-_FACTS_AT, _QUESTION_BYTES = offset(AnswerTable, "facts"), offset(AnswerTable, "answer")
+_FACTS_AT = offset(AnswerTable, "facts")
 
 
 @inline
@@ -104,10 +106,10 @@ def _row(answers: AnswerTable) -> AnswerRow:
 
 @inline
 def _new_row(answers: AnswerTable, slot: Slot) -> AnswerRow:
-    slot.row = answers.rows + answers.rows_used * _ROW_BYTES
+    slot.row = answers.rows + answers.rows_used * 8 * (169 + answers.width)
     answers.rows_used += 1
     row = row_at(slot.row)
-    for fact in range(_FACT_COUNT):
+    for fact in range(answers.width):
         row.facts[fact] = answers.facts[fact]
     for cell in range(169):
         row.chances[cell] = _UNKNOWN
@@ -121,6 +123,13 @@ def _renew(table: int, player: int) -> int:
 
 
 @kernel
+def _gather_the_rest(table: int, facts: int) -> int:
+    """It is called by address, so that only a bot that needs it waits for it to compile."""
+    gather_table_facts(as_spot(table + PUBLIC_AT), facts_at(facts))
+    return DONE
+
+
+@kernel
 def _act(table_address: int, player_address: int) -> int:
     table, player = table_at(table_address), player_at(player_address)
     if table.hand.street != PREFLOP and table.hand.to_call == 0:
@@ -128,20 +137,23 @@ def _act(table_address: int, player_address: int) -> int:
     draw = draw_at(player.state)
     answers = answers_at(draw.answers)
     answers.hand_class = hand_class(table.hand.first_card, table.hand.second_card)
-    gather_facts(
-        as_spot(table_address + PUBLIC_AT), facts_at(records.address_of(answers) + _FACTS_AT)
-    )
+    facts = records.address_of(answers) + _FACTS_AT
+    gather_plain_facts(as_spot(table_address + PUBLIC_AT), facts_at(facts))
+    if answers.gather:
+        call_seat(answers.gather, table_address, facts)
     row = _row(answers)
     chance = row.chances[answers.hand_class]
     if chance == _UNKNOWN:
-        reply = call_python(answers.ask, python_bytes(records.address_of(answers), _QUESTION_BYTES))
+        question = python_bytes(records.address_of(answers), _FACTS_AT + 8 * answers.width)
+        reply = call_python(answers.ask, question)
         if reply != DONE:
             return reply
-        chance = row.chances[answers.hand_class] = answers.answer[0]
-        kind = answers.facts[_IN_FREEZEOUT]
+        chance, kind = answers.answer[0], answers.facts[_IN_FREEZEOUT]
         if answers.read[0] & ~answers.keyed_on[kind]:
             answers.keyed_on[kind] |= answers.read[0]
-            _empty(answers)
+            _empty(answers)  # and `row` may be gone, if the rows were widened
+        else:
+            row.chances[answers.hand_class] = chance
     return _shove_or_fold(table, player, draw, chance)
 
 
@@ -166,28 +178,45 @@ class PushFoldDriver(Driver):
         self._context, self._answers = context, new_record(AnswerTable)
         self._functions = seat_address(_renew), seat_address(_act)
         answer, read = memoryview(self._answers.answer), memoryview(self._answers.read)
+        gather = self._all_facts
 
         def fill(question: bytes) -> int:
             words = memoryview(question).cast("q")
-            spot = PushFoldSpot(words[0], words[1:])
+            spot = PushFoldSpot(words[0], words[1:], gather)
             try:
                 answer[0] = ask(bot, spot)  # type: ignore[call-overload]
             except BaseException as error:
                 return context.caught(error)
             read[0] = spot._read
+            if spot._read >> self._width:
+                self._widen()
             return DONE
 
         context.call_back(self._answers, ask=fill)
         self._answers.grow = context.hold(self._grow)
-        self._grow(_FEWEST_ROWS // _GROWTH)
+        self._allocate(_FEWEST_ROWS, _PLAIN_COUNT)
+
+    def _all_facts(self) -> list[int]:
+        """Of the question that is being asked."""
+        answers, table = self._answers, records.record_address(self._context.table)
+        _gather_the_rest(table, records.record_address(answers) + _FACTS_AT)
+        return list(answers.facts.tolist())
+
+    def _widen(self) -> None:
+        self._answers.gather = seat_address(_gather_the_rest)
+        self._allocate(int(self._answers.capacity), _FACT_COUNT)
 
     def _grow(self, rows: int) -> int:
         if rows < _MOST_ROWS:
-            answers, rows = self._answers, rows * _GROWTH
-            self._storage = records.new_records(AnswerRow, rows), np.zeros(2 * rows, np.int64)
-            answers.rows, answers.slots = (it.ctypes.data for it in self._storage)
-            answers.capacity = rows
+            self._allocate(rows * _GROWTH, self._width)
         return DONE
+
+    def _allocate(self, rows: int, width: int) -> None:
+        answers = self._answers
+        self._storage = np.zeros((rows, 169 + width), np.int64), np.zeros(2 * rows, np.int64)
+        answers.rows, answers.slots = (it.ctypes.data for it in self._storage)
+        answers.capacity = rows
+        answers.width = self._width = width
 
     def equip(self, player: Player) -> None:
         draw = new_record(Draw)

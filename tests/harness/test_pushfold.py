@@ -5,9 +5,10 @@ import pytest
 
 from evaluator import InputError
 from harness import RAISE, Bot, PushFoldBot
-from harness.bot.facts import FACTS
-from harness.bot.pushfold import check_purity
+from harness.bot.facts import FACTS, PLAIN_FACTS, facts_of
+from harness.bot.pushfold import PushFoldSpot, check_purity
 from harness.rules.stakes import Stakes
+from harness.testing import make_spot
 from tests.harness.seating import play, seat
 
 
@@ -37,6 +38,93 @@ def test_the_table_stays_right_when_it_fills_up():
         return spec.format.play(lineup, 0, 3000).tolist()
 
     assert outcomes(Curious) == outcomes(Untabled)
+
+
+TABLE_FIELDS = [
+    "players_left",
+    "payouts",
+    "table_all_in",
+    "table_folded",
+    "table_place",
+    "small_blind_dead",
+    "icm_odds",
+    "table_stacks",
+]
+
+
+class Worldly(PushFoldBot):
+    """As `Curious`, for the table's facts."""
+
+    fields: int = len(TABLE_FIELDS)
+
+    def shove_chance(self, spot):
+        names = TABLE_FIELDS[: spot.hand_class % (self.fields + 1)]
+        return hash((spot.hand_class, *(getattr(spot, name) for name in names))) % 5 == 0
+
+
+class WorldlyUntabled(Worldly):
+    def act(self, spot):
+        return super().act(spot)
+
+
+@pytest.mark.parametrize("fields", [2, 6, 8])
+def test_the_table_plays_what_the_method_says_of_the_whole_table(fields):
+    def places(bot):
+        options = {"format": "mtt", "structure": "turbo", "seats": 6, "payouts": [5, 3, 2]}
+        spec, lineup = seat((bot(fields=fields), 7), "random@4", **options)
+        outcomes = spec.format.play(lineup, 0, 30)
+        assert not lineup.first_faults
+        return outcomes["place"].tolist()
+
+    assert places(Worldly) == places(WorldlyUntabled)
+
+
+def test_the_tables_facts_are_in_order_of_action():
+    whole = make_spot(
+        "AhKd",
+        actions="all in, fold",
+        stacks=[900, 0, 700, 60, 500, 800],
+        blinds="50/100",
+        button=0,
+        blind_seats=(-1, 3),
+        payouts=[50, 30, 20],
+        players_left=12,
+    )
+    spot = PushFoldSpot(whole.hand_class, facts_of(whole))
+    assert (spot.table_stacks, spot.table_place) == ((500, 800, 900, 700, 60), 2)
+    assert spot.table_all_in == (True, False, False, False, True)
+    assert spot.table_folded == (False, True, False, False, False)
+    assert (spot.players_left, spot.payouts, spot.small_blind_dead) == (12, (0.5, 0.3, 0.2), True)
+    assert spot.icm_odds == whole.icm_odds > whole.pot_odds
+
+
+def test_one_table_follows_a_change_of_prizes():
+    class Greedy(PushFoldBot):
+        SEEN = set()
+
+        def shove_chance(self, spot):
+            self.SEEN.add(spot.payouts)
+            return 1.0
+
+    spec, lineup = seat((Greedy, 3), format="mtt", payouts=[1])
+    for first in (0.625, 0.75, 0.875):
+        spec.format.payouts = (first, 1 - first)
+        spec.format.play(lineup, 0, 1)
+    assert {(0.625, 0.375), (0.75, 0.25), (0.875, 0.125)} <= Greedy.SEEN
+
+
+def test_prizes_that_were_not_set_are_not_taken_for_none():
+    facts = list(facts_of(make_spot("AhKd", payouts=[1])))
+    facts[FACTS.index("payouts")] = 0
+    with pytest.raises(LookupError, match="not known"):
+        _ = PushFoldSpot(0, facts).payouts
+
+
+def test_only_a_bot_that_reads_the_tables_facts_has_room_for_them():
+    spec, lineup = seat(Curious, Worldly, format="match")
+    spec.format.play(lineup, 0, 20)
+    widths = [driver._answers.width for driver in lineup._drivers.values()]
+    assert widths == [len(PLAIN_FACTS), len(FACTS)]
 
 
 def test_a_bot_that_reads_only_its_cards_is_asked_once_for_each_class():

@@ -15,6 +15,8 @@ from evaluator.cards import CLASSES
 from evaluator.support.errors import InputError
 from harness.bot import clock
 from harness.bot.base import Bot
+from harness.bot.facts import FACTS
+from harness.bot.payouts import payouts_address
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask, check_purity, plays_from_table
 from harness.engine.faults import own_traceback
 from harness.processes.forking import Forks, run_and_exit
@@ -92,7 +94,7 @@ class _Server:
                 (link, news), self._fds[:] = self._fds, []
                 return {"pid": self._forks.fork(link, news, self._serve_in_fork)}
             case "chart", PushFoldBot() as bot:
-                return _chart(bot, message["facts"])
+                return _chart(bot, message["facts"], message["payouts"])
             case "check", PushFoldBot() as bot:
                 check_purity(bot, message["stack"], Stakes(**message["stakes"]))
             case "begin" | "act" | "hand_ended", _:
@@ -140,7 +142,8 @@ def _holdings() -> tuple[int, ...]:
     return process.num_threads(), process.num_fds(), len(process.children())
 
 
-def _chart(bot: PushFoldBot, facts: list[int]) -> Message:
+def _chart(bot: PushFoldBot, facts: list[int], payouts: list[float]) -> Message:
+    facts[FACTS.index("payouts")] = payouts_address(payouts)  # as this process knows them
     chances: list[float | None] = []
     reads, faults = [], {}
     for hand_class in range(CLASSES):

@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from evaluator.support.errors import InputError
+from evaluator.support.masks import each
 from harness.bot.base import Bot
+from harness.bot.facts import FACTS
+from harness.bot.payouts import payouts_at
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult
@@ -97,7 +100,7 @@ class IsolatedPushFold(PushFoldBot, Isolated):
         self._charts: dict[int, dict[tuple[int, ...], dict[str, Any]]] = {}
 
     def shove_chance(self, spot: PushFoldSpot) -> float:
-        chart = self._chart(list(spot._facts))
+        chart = self._chart(list(spot._all_facts()))
         spot._read |= chart["reads"][spot.hand_class]
         if (chance := chart["chances"][spot.hand_class]) is None:
             _raise_fault({"fault": chart["faults"][str(spot.hand_class)]})
@@ -107,7 +110,8 @@ class IsolatedPushFold(PushFoldBot, Isolated):
         for mask, charts in self._charts.items():
             if (key := _among(facts, mask)) in charts:
                 return charts[key]
-        chart, mask = self.host.ask(members(type="chart", facts=facts)), 0
+        payouts = payouts_at(facts[FACTS.index("payouts")])
+        chart, mask = self.host.ask(members(type="chart", facts=facts, payouts=payouts)), 0
         for read in chart["reads"]:
             mask |= read
         if sum(map(len, self._charts.values())) >= _MOST_CHARTS:
@@ -117,7 +121,7 @@ class IsolatedPushFold(PushFoldBot, Isolated):
 
 
 def _among(facts: Sequence[int], mask: int) -> tuple[int, ...]:
-    return tuple(fact for place, fact in enumerate(facts) if mask >> place & 1)
+    return tuple(facts[place] for place in each(mask))
 
 
 def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:

@@ -192,3 +192,15 @@ def test_a_bot_s_files_include_the_modules_that_it_imports_only_in_play():
     names = {Path(file).relative_to(Path.cwd()).as_posix() for file in entrant.files.digests}
     assert names == {"MINE.PY", "late.py", "tools/__init__.py", "tools/odds.py", "tools/tables.py"}
     assert (entrant.entries, type(Entrant.of("Alice").bot).__name__) == (8, "Alice")
+
+
+def test_a_push_fold_bot_is_told_the_table_and_the_prizes():
+    source = """
+class Miser(PushFoldBot):
+    def shove_chance(self, spot):
+        return spot.top_share < spot.payouts[1] * spot.players_left / (1 + any(spot.table_all_in))
+"""
+    bots = write("miser.py", source) + "@2", "nash@2"
+    apart, together = both_ways(*bots, format="mtt", games=20, stack="5bb", payouts=[7, 2, 1])
+    assert not apart.faults
+    assert tournaments.outcomes(apart).tobytes() == tournaments.outcomes(together).tobytes()

@@ -1,0 +1,28 @@
+"""Predictions for a bot that reads the table's facts."""
+
+from harness import PushFoldBot
+from harness.rules.stakes import Stakes
+from tests.tournaments.predicting.pairings import bot, errors_off, played
+from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
+
+
+class Bully(PushFoldBot):
+    def shove_chance(self, spot):
+        leads = spot.table_stacks[spot.table_place] > spot.table_stacks[1 - spot.table_place]
+        if any(spot.table_all_in):
+            return spot.preflop_equity > spot.icm_odds + 0.05 * spot.players_left
+        return spot.top_share < (0.9 if leads else 0.1 + 0.3 * spot.table_place)
+
+
+def test_a_freezeout_goes_as_predicted():
+    bots, stakes = [Bully(), bot("nash")], Stakes(1, 2, 1)
+    predicted = freezeout_prediction(*bots, 15, stakes)
+    outcomes = played("match", bots, 15, stakes, games=20_000)
+    assert errors_off(outcomes["winner"] == 0, predicted.first_wins) < 4
+    assert errors_off(outcomes["hands"], predicted.hands) < 4
+
+
+def test_cash_goes_as_predicted():
+    bots, stakes = [Bully(), bot("nash")], Stakes(1, 2, 1)
+    outcomes = played("cash", bots, 15, stakes, hands=100_000, game_hands=100, raw=True)
+    assert errors_off(outcomes["won"][:, 0] / 2, cash_prediction(*bots, 15, stakes)) < 4
