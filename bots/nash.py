@@ -13,7 +13,7 @@ from ._solved import Blinds, freezeout, heads_up_blinds, like_stack, narrowed
 
 
 class Nash(ChartBot):
-    """The heads-up push/fold equilibrium. At fuller tables it tightens with each opponent."""
+    """The heads-up push/fold equilibrium, tighter at fuller tables. For prizes, see icm."""
 
     def chart(self, spot: PushFoldSpot) -> Chart:
         if spot.in_freezeout:

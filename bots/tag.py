@@ -34,7 +34,7 @@ class Tag(Bot):
         """Plays more hands at a short table and a good price, and fewer against a large raise."""
         blinds = (spot.bet + spot.to_call) / spot.big_blind
         playable = self.defends * (6 / spot.players) ** 0.5 * (3 / blinds) ** 0.4
-        playable *= (0.4 / spot.pot_odds) ** 2 / spot.raises
+        playable *= (0.4 / self.needed(spot)) ** 2 / spot.raises
         top = spot.top_share
         if top > playable:
             return spot.fold()
@@ -56,7 +56,11 @@ class Tag(Bot):
             bluffs = 0.0
         if best >= self.value or spot.random() < bluffs / opponents:
             return self.raise_to(spot, spot.high_bet + self.bet_size * (spot.pot + spot.to_call))
-        return spot.call() if best + (1 - best) * draw >= odds else spot.fold()
+        return spot.call() if best + (1 - best) * draw >= self.needed(spot) else spot.fold()
+
+    def needed(self, spot: Spot) -> float:
+        """The equity that it wants for a call."""
+        return spot.pot_odds
 
     def raise_to(self, spot: Spot, chips: float) -> Action:
         """With half of its stack in it could not fold, so then it puts in the rest."""

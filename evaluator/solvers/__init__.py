@@ -1,5 +1,6 @@
 """Answers to small poker problems. See docs/solvers.md."""
 
+from evaluator.prizes import table_prizes
 from evaluator.solvers.chains import Chain
 from evaluator.solvers.deals import class_chances, combinations, share
 from evaluator.solvers.freezeout import FreezeoutSolution, solve_freezeout
@@ -23,6 +24,7 @@ from evaluator.solvers.shortstack import (
 )
 from evaluator.solvers.shover import ShoverSolution, solve_shover
 from evaluator.solvers.stakes import Stakes
+from evaluator.solvers.table.estimate import move_in_gain
 from evaluator.solvers.table.ranges import TableRanges
 from evaluator.solvers.table.solution import RangePrice, TableSolution, solve_table
 from evaluator.solvers.three_handed.solution import ThreeHandedSolution, solve_three_handed
@@ -52,6 +54,7 @@ __all__ = [
     "hand_equilibrium",
     "holdem_hands",
     "icm_equity",
+    "move_in_gain",
     "pushfold_exploitability",
     "read_hands",
     "share",
@@ -62,4 +65,5 @@ __all__ = [
     "solve_shover",
     "solve_table",
     "solve_three_handed",
+    "table_prizes",
 ]

@@ -1,7 +1,7 @@
 """Runs that a release stored, which every later one must open and play again. Never remake them.
 
-format_1/ has each one's run.sqlite under gzip, as 918f762 wrote it, and in expected.json what it held
-then. They have no version of play, and so are of version 1.
+format_1/ has each one's run.sqlite under gzip, and in expected.json what it held when it was made.
+Those that 918f762 wrote have no version of play, and so are of version 1.
 """
 
 import gzip
