@@ -15,6 +15,7 @@ from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import only, several
 from evaluator.support.records import address_of, new_record
 from harness.bot.facts import FACTS, facts_at, gather_facts
+from harness.bot.payouts import use_payouts
 from harness.compiler.views import as_spot
 from harness.rules.actions import CALL, CHECK, FOLD, RAISE
 from harness.rules.betting import apply_action, give_turn
@@ -48,10 +49,10 @@ def play_lines(
 
     With no payouts the game is cash. No hand may take more than `turns` turns.
     """
-    hand, shares = new_record(Hand), np.array(payouts, float)
+    hand = new_record(Hand)
     (states, hand.seats), lines = stacks.shape, 1 << turns
     hand.entrants, hand.stacked, hand.total_chips = entrants, True, int(stacks[0].sum())
-    hand.paid_places, hand.payouts = len(shares), shares.ctypes.data
+    use_payouts(hand, payouts)
     use_stakes(hand, stakes)
     found = LineTrees(
         np.full((states, lines), NOBODY),
