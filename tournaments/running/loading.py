@@ -10,6 +10,7 @@ from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
 from harness.engine.faults import Strike
 from harness.processes.child import Broken
+from harness.processes.compiling import compiling_meanwhile
 from harness.processes.output import captured_output
 from harness.processes.supervisor import Lost, start_method
 from harness.programs.isolation.stand_ins import Isolated
@@ -19,6 +20,7 @@ from tournaments.entrants.scopes import activate
 from tournaments.entrants.supervising import loading_failure
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
+from tournaments.running.pool import all_cores
 from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.worker import Seated, Worker
@@ -76,9 +78,17 @@ def unless_broken(reply: Any) -> Any:
 def _preload(spec: Spec, log: RunLog) -> set[int]:
     """Get all that is our own code ready, for each worker to inherit. Returns those bots."""
     ours = {place for place, entrant in enumerate(spec.entrants) if entrant.is_built_in}
+    entries = [entrant.entries for entrant in spec.entrants]
+
+    def compile_the_format() -> None:
+        spec.format.play(Lineup([None] * len(entries), entries), 0, 0)
+
     with captured_output() as printed, under_version(spec.play_version):
         bots = [it.bot if place in ours else None for place, it in enumerate(spec.entrants)]
-        lineup = Lineup(bots, [entrant.entries for entrant in spec.entrants])
+        with contextlib.ExitStack() as other_core:
+            if all_cores() > 1:
+                other_core.enter_context(compiling_meanwhile(compile_the_format))
+            lineup = Lineup(bots, entries)
         spec.format.play(lineup, 0, 0)
         for place in ours:  # which may take a solver
             _check_purity(place, Seated(spec, lineup))
