@@ -13,7 +13,7 @@ test: $(VENV)/.test
 # The compiler's tests, on the lowest numba that pyproject.toml allows.
 test-oldest: $(VENV)/.oldest
 	$(VENV)/oldest/bin/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
-		tests/evaluator/support/test_cache.py tests/tournaments/running/test_stored_runs.py
+		tests/evaluator/support tests/tournaments/running/test_stored_runs.py
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -72,9 +72,8 @@ def _net_wins(boards: Any, count: Any, one: Any, other: Any) -> Any:
 def _contest(boards: Any, hole: Any, seat: Any, best: Any, winners: Any) -> None:
     """Let one more seat show its hand on each board."""
     orders, so_far = orders_of(suits_of(boards[:LANES] | hole)), best[:LANES]
-    winners[:LANES] = winners[:LANES] * (orders <= so_far) | (orders >= so_far) * (
-        1 << seat
-    ).astype(np.uint32)
+    unbeaten, own_bit = winners[:LANES] * (orders <= so_far), (1 << seat).astype(np.uint32)
+    winners[:LANES] = unbeaten | own_bit * (orders >= so_far)
     best[:LANES] = np.maximum(orders, so_far)
 
 

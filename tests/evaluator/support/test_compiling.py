@@ -41,8 +41,16 @@ def test_arithmetic_has_numbas_values_and_types():
         (True, False),
         (2, True),
     ]
+
+    def outcome(function, pair):
+        try:
+            return repr(function(*pair))
+        except numba.TypingError:  # numba 0.62 has no `min` of an int and a bool
+            return "refused"
+
     for pair in pairs:
-        assert repr(ours(*pair)) == repr(numbas(*pair))
+        assert outcome(ours, pair) == outcome(numbas, pair)
+    assert "refused" not in [outcome(ours, pair) for pair in pairs[:-1]]
     assert ours.nopython_signatures == numbas.nopython_signatures
 
 
@@ -89,6 +97,14 @@ def test_a_kernel_is_called_by_kernels_by_python_and_by_other_peoples_code():
     assert kernel(lambda number: plus_one(number))(4) == 9
     assert doubled(5) == 10
     assert numba.njit(lambda number: plus_one(number) + strength(0b11111))(6) == 13 + 7454
+
+
+def test_a_kernel_takes_no_options_from_its_first_caller():
+    @kernel
+    def rounded_away(number):
+        return number + 1e16 - 1e16  # which fastmath would cancel
+
+    assert numba.njit(lambda number: rounded_away(number), fastmath=True)(1.0) == 0.0
 
 
 def test_a_function_made_a_kernel_twice_works_both_times():
