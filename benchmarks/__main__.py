@@ -17,6 +17,7 @@ for name in (
     "programs",
     "scaling",
     "startup",
+    "cold",
 ):
     print(f"\n== {name}, at {time.monotonic() - start:.0f} s", flush=True)
     # A process each, since some set the cache folder or time what a first call costs.
