@@ -7,6 +7,7 @@ from evaluator.support.masks import each, only, several
 from evaluator.support.records import address_of
 from evaluator.support.streams import STEP, scrambled
 from harness.engine.asking import call_bot, decide, tell_python
+from harness.engine.calls import call_seat
 from harness.engine.styles import count_styles
 from harness.engine.table import Player, Table, player_at
 from harness.rules.betting import apply_action, give_turn, show_hole_cards
@@ -94,9 +95,15 @@ def play_hand(table: Table) -> None:
     if table.counts_styles:
         count_styles(table)
     if table.recorder:
-        tell_python(table.recorder, table)
+        _record(table)
     hand.hand_number += 1
     table.hands_played += 1
+
+
+@kernel
+def _record(table: Table) -> None:
+    if not (table.scribe and call_seat(table.scribe, address_of(table), table.scribe_state)[0]):
+        tell_python(table.recorder, table)
 
 
 @kernel

@@ -58,7 +58,8 @@ recorded_at = reader(Recorded)
 TURNS_AT = offset(Recorded, "turns")
 _FIELDS = tuple(Recorded.__annotations__)[4:-1]
 _GAME, _WAITING = offset(Table, "game") // 8, offset(Hand, "waiting") // 8
-_PLACES = np.array(
+# The words of a table that a record copies, from `game` on.
+PLACES = np.array(
     [_GAME]
     + [
         offset(Hand, name) // 8 + place
@@ -67,7 +68,7 @@ _PLACES = np.array(
     ]
 )
 _HEAD = struct.Struct("<3q")
-_BODY = struct.Struct(f"<{len(_PLACES)}q")
+_BODY = struct.Struct(f"<{len(PLACES)}q")
 _BOARD = 1 + _FIELDS.index("board")
 _ID, _START, _FINISH, _HOLE = (_BOARD + 5 + MAX_SEATS * place for place in range(4))
 _MAX_REMARK = 1000
@@ -113,7 +114,7 @@ class Recorder:
         remarked = self._notes or self._turn_faults or self._other_faults
         remarks = self._take_remarks() if remarked else b""
         head = _HEAD.pack(len(turns) // 8, len(remarks), self._number)
-        self._keep(game, b"".join((head, self._array[_PLACES].tobytes(), turns, remarks)))
+        self._keep(game, b"".join((head, self._array[PLACES].tobytes(), turns, remarks)))
         return 0
 
     def _take_remarks(self) -> bytes:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluator.support.records import new_record, new_records
-from harness.histories.recorder import TURNS_AT, Recorder
+from harness.histories.recorder import TURNS_AT
+from harness.histories.tape import BulkRecorder
 from harness.rules.hand import MAX_SEATS
 from tournaments.analysis.postings import MOST_POSTINGS, OPPONENT, Book, Loss, Posting, post_hands
 from tournaments.formats import Format, Outcomes
@@ -17,7 +18,6 @@ from tournaments.running.worker import Seated
 from tournaments.stats import Sample
 
 _CANDIDATES = 25  # many hands may cost exactly a stack, and the equity then chooses among them
-_HELD_HANDS = 2_000
 _HELD_POSTINGS = 200_000
 
 
@@ -116,15 +116,6 @@ class Ledger:
 def play_and_sum(batch: Batch, seated: Seated) -> tuple[Outcomes, Sums]:
     """A task for the replayer."""
     ledger = Ledger(seated.spec.format, range(batch.first, batch.first + batch.count))
-    held: list[bytes] = []
-
-    def hold(_: int, record: bytes) -> None:
-        held.append(record)
-        if len(held) == _HELD_HANDS:
-            ledger.add(b"".join(held))
-            held.clear()
-
-    with Recorder(seated.lineup, hold):
+    with BulkRecorder(seated.lineup, ledger.add):
         outcomes = play_again(batch, seated)
-    ledger.add(b"".join(held))
     return outcomes, ledger.close()

@@ -6,6 +6,7 @@ import pytest
 import tournaments
 from evaluator import CLASS_NAMES, hand_class, parse_cards
 from evaluator.support.records import new_record
+from harness.histories import tape
 from harness.histories.recorder import TURNS_AT, Recorded
 from harness.rules.actions import CALL, FOLD, RAISE, pack_turn
 from tests.tournaments.formats.playing import spec_of
@@ -108,12 +109,9 @@ def rows_of(hand, seat, paid):
 
 @pytest.mark.parametrize("record", [False, True])
 def test_tournament_hands_against_a_plain_count(tmp_path, monkeypatch, record):
-    for module, limit in (
-        (ledger, "_HELD_HANDS"),
-        (ledger, "_HELD_POSTINGS"),
-        (replayer, "_PART_HANDS"),
-    ):
+    for module, limit in ((ledger, "_HELD_POSTINGS"), (replayer, "_PART_HANDS")):
         monkeypatch.setattr(module, limit, 70)
+    monkeypatch.setattr(tape, "_TAPE_BYTES", 70 * TURNS_AT)
     options = {"games": 40, "seats": 6, "structure": "turbo", "record": record, "seed": 1}
     run = tournaments.mtt("lag@5", "tag@5", "station@3", out=tmp_path, **options)
     totals, counts, losses = Counter(), Counter(), []
