@@ -4,7 +4,6 @@ Whole commands are timed by the clock, on every core.
 """
 
 import functools
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,7 +19,7 @@ FIRST_COMMANDS = (
     ("mtt", "mine.py", "tag@179", "--games", 20),
 )
 TINY = ("match", "mine.py", "bob", "--games", 10, "--seed", 1, "--json")
-COLD_ROUNDS, TINY_ROUNDS = 2, 7
+TINY_ROUNDS = 7
 MOST_DELAY, MOST_TABLE_SECONDS, MOST_TABLE_MEGABYTES = 0.3, 2, 50
 
 _LOAD_TABLES = """
@@ -38,15 +37,10 @@ def from_cold(source: Path, home: str) -> list[float]:
 
 
 def first_commands(release: Path, home: str) -> None:
-    rounds: dict[Path, list[list[float]]] = {release: [], ROOT: []}
-    for _ in range(COLD_ROUNDS):
-        for source, found in rounds.items():
-            seconds = from_cold(source, home)
-            found.append([*seconds, sum(seconds)])
-    names = [f"the first {command[0]}" for command in FIRST_COMMANDS]
-    old, new = (map(statistics.median, zip(*found, strict=True)) for found in rounds.values())
-    for name, before, now in zip([*names, "all four"], old, new, strict=True):
-        print_row(name, before, now, before / now, places=1)
+    old, new = (from_cold(source, home) for source in (release, ROOT))
+    for command, before, now in zip(FIRST_COMMANDS, old, new, strict=True):
+        print_row(f"the first {command[0]}", before, now, before / now, places=1)
+    print_row("all four", sum(old), sum(new), sum(old) / sum(new), places=1)
 
 
 def tiny_match(release: Path, home: str) -> None:
