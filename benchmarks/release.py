@@ -20,7 +20,7 @@ from benchmarks.workloads import W4, W5
 
 ROUNDS = 7
 _WORKLOADS = ROOT / "benchmarks" / "workloads.py"
-# The bots, up to a second of the release's hands, and whether the luck is left in.
+# The bots, a second or two of the release's hands at most, and whether the luck is left in.
 CASES = {
     "W1, compiled": ([f"{_WORKLOADS}::CompiledShoveOrFold"] * 2, 4_000_000, True),
     "W2, compiled": ([f"{_WORKLOADS}::CompiledCheckDown"] * 2, 2_000_000, True),
@@ -32,7 +32,7 @@ CASES = {
     "W4, raw": (W4, 500_000, True),
     "ahead and outs, raw": ([f"{_WORKLOADS}::Reader"] * 2, 250_000, True),
     "W4, adjusted": (W4, 250_000, False),
-    "W5, adjusted": (W5, 50_000, False),
+    "W5, adjusted": (W5, 100_000, False),
     "a new bot against tag": (["mine.py", "tag"], 80_000, False),
 }
 REPORT_HANDS = 1_000_000  # one round of these takes the release about a minute

@@ -213,6 +213,22 @@ def equity_against(hands: Floats, equities: Floats, share: float) -> float:
     return won / max(share, 1e-9)
 
 
+def equities_against(
+    hands: Floats, equities: Floats, least: float, middle: float, most: float
+) -> tuple[float, float, float]:
+    """`equity_against` each of three rising shares, in one pass."""
+    shares = left = max(least, 1e-9), max(middle, 1e-9), max(most, 1e-9)
+    found, won, place = (0.0, 0.0, 0.0), 0.0, 0
+    for share in shares:
+        while place < 169 and hands[place] < left[0]:
+            weight = hands[place]
+            won += weight * equities[place]
+            left, place = (left[0] - weight, left[1] - weight, left[2] - weight), place + 1
+        part = left[0] * equities[place] if place < 169 else 0.0
+        found, left = (found[1], found[2], (won + part) / share), (left[1], left[2], left[2])
+    return found
+
+
 # Each class's equity against a player who has not acted. In Python, lists are the quicker.
 AGAINST_ANY_HAND = np.array(
     [equity_against(ANY_HAND.tolist(), row, 1.0) for row in _CLASS_EQUITY.tolist()]

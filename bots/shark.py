@@ -150,13 +150,16 @@ class Shark(Bot):
                 shoves, reraises, stays = read.responses(counts, where, pressure, self.doubt)
             noise = read.noise(counts, spot.street, self.noise)
             at_random = noise * overall[seat]
-            against = overall[seat] if stays == 1 else read.equity_against(hands, equities, stays)
-            equity = at_random + (1 - noise) * against
+            if_shoves, if_reraises, if_stays = read.equities_against(
+                hands, equities, shoves, reraises, reraises if stays == 1 else stays
+            )
+            equity = at_random + (1 - noise) * (overall[seat] if stays == 1 else if_stays)
             calls, wins = stays, stays * equity
             behind = min(spot.stack - cost, spot.stacks[seat] - owed)
-            for chance, share, size in ((shoves, shoves, ALL), (reraises - shoves, reraises, 0.8)):
+            replies = (shoves, if_shoves, ALL), (reraises - shoves, if_reraises, 0.8)
+            for chance, against, size in replies:
                 if chance > 0 and behind > 0:
-                    equity = at_random + (1 - noise) * read.equity_against(hands, equities, share)
+                    equity = at_random + (1 - noise) * against
                     more = min(size * (pot + cost + owed), behind)
                     on = self.played_out(outlook, equity, pot + owed + more, cost + more)
                     if_raised += chance * max(on, utility(-float(cost), caution))
