@@ -15,7 +15,7 @@ from tournaments.formats import Format, Outcomes
 from tournaments.running.batches import Batch
 from tournaments.running.replayer import play_again
 from tournaments.running.worker import Seated
-from tournaments.stats import Sample
+from tournaments.stats.sample import Sample, samples_of
 
 _CANDIDATES = 25  # many hands may cost exactly a stack, and the equity then chooses among them
 _HELD_POSTINGS = 200_000
@@ -46,7 +46,7 @@ class Sums:
         self.most_lost = max(self.most_lost, other.most_lost)
         self.most_won = max(self.most_won, other.most_won)
         for key, sample in other.samples.items():
-            self.samples[key] = self.samples.get(key, Sample()) + sample
+            self.samples[key] = self.samples[key] + sample if key in self.samples else sample
         for bot, losses in other.costly.items():
             self.costly[bot] = sorted(self.costly.get(bot, []) + losses)[:_CANDIDATES]
 
@@ -105,11 +105,10 @@ class Ledger:
         done, kept = end - book.first_kept, book.next_posting - book.first_kept
         by_row = postings[np.argsort(postings["row"][:done], kind="stable")]
         rows, starts = np.unique(by_row["row"], return_index=True)
-        samples = {
-            divmod(row, int(book.rows_a_bot)): Sample.of(100 * games["won"], games["hands"])
-            for row, games in zip(rows.tolist(), np.split(by_row, starts[1:]), strict=False)
-        }
-        self._sums.add(Sums(samples=samples))
+        bots, own_rows = (it.tolist() for it in np.divmod(rows, book.rows_a_bot))
+        samples = samples_of(100 * by_row["won"], by_row["hands"], starts)
+        keys = zip(bots, own_rows, strict=True)
+        self._sums.add(Sums(samples=dict(zip(keys, samples, strict=True))))
         postings[: kept - done], book.first_kept = postings[done:kept].copy(), end
 
 

@@ -116,3 +116,19 @@ class Sample:
             self.wrr + shift * (2 * self.wwr + shift * self.www),
             self.rrr + shift * (3 * self.wrr + shift * (3 * self.wwr + shift * self.www)),
         )
+
+
+def samples_of(totals: ArrayLike, weights: ArrayLike, starts: ArrayLike) -> list[Sample]:
+    """`Sample.of` for many short stretches at once, unchecked. Each runs up to the next start."""
+    t, w, at = (
+        np.asarray(totals, np.float64),
+        np.asarray(weights, np.float64),
+        np.asarray(starts),
+    )
+    counts = np.diff(at, append=len(t))
+    total, weight = np.add.reduceat(t, at), np.add.reduceat(w, at)
+    mean = np.divide(total, weight, out=np.zeros(len(at)), where=weight > 0)
+    r = t - mean.repeat(counts) * w
+    products = w * w, w * r, r * r, w * w * w, w * w * r, w * r * r, r * r * r
+    columns = counts, total, weight, *(np.add.reduceat(it, at) for it in products)
+    return [Sample(*row) for row in zip(*(it.tolist() for it in columns), strict=True)]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tournaments.stats import Sample
+from tournaments.stats.sample import samples_of
 
 UNITS = st.lists(st.tuples(st.integers(-1000, 1000), st.integers(0, 50)), min_size=1, max_size=30)
 
@@ -75,3 +76,14 @@ def test_bad_numbers_are_refused():
     for stored in ([1, 2], ["1"] * 10):
         with pytest.raises(ValueError, match="finite numbers"):
             Sample.from_list(stored)
+
+
+def test_many_stretches_at_once_are_each_as_if_alone():
+    draw = np.random.default_rng(1)
+    totals, weights = draw.normal(size=40), draw.integers(1, 9, 40)
+    weights[5:8] = 0
+    starts = [0, 1, 5, 8, 39]
+    parts = zip(np.split(totals, starts[1:]), np.split(weights, starts[1:]), strict=True)
+    for found, part in zip(samples_of(totals, weights, starts), parts, strict=True):
+        assert found.to_list() == pytest.approx(Sample.of(*part).to_list())
+    assert samples_of([], [], np.zeros(0, int)) == []
