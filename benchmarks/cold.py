@@ -30,17 +30,16 @@ print(time.process_time() - start)
 """
 
 
-def from_cold(source: Path, home: str) -> list[float]:
-    """The seconds of each of the first commands, in order, starting from an empty cache."""
-    with tempfile.TemporaryDirectory() as cache:
-        return [railbird(home, *it, cache=cache, source=source).seconds for it in FIRST_COMMANDS]
-
-
 def first_commands(release: Path, home: str) -> None:
-    old, new = (from_cold(source, home) for source in (release, ROOT))
-    for command, before, now in zip(FIRST_COMMANDS, old, new, strict=True):
-        print_row(f"the first {command[0]}", before, now, before / now, places=1)
-    print_row("all four", sum(old), sum(new), sum(old) / sum(new), places=1)
+    """The two sides take turns at each command, each with a cache of its own that starts empty."""
+    total_before = total_now = 0.0
+    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as new:
+        for command in FIRST_COMMANDS:
+            before = railbird(home, *command, cache=old, source=release).seconds
+            now = railbird(home, *command, cache=new).seconds
+            print_row(f"the first {command[0]}", before, now, before / now, places=1)
+            total_before, total_now = total_before + before, total_now + now
+    print_row("all four", total_before, total_now, total_before / total_now, places=1)
 
 
 def tiny_match(release: Path, home: str) -> None:
