@@ -4,7 +4,6 @@ Whole commands are timed by the clock, on every core.
 """
 
 import functools
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,7 +19,7 @@ FIRST_COMMANDS = (
     ("mtt", "mine.py", "tag@179", "--games", 20),
 )
 TINY = ("match", "mine.py", "bob", "--games", 10, "--seed", 1, "--json")
-COLD_ROUNDS, TINY_ROUNDS = 2, 7
+TINY_ROUNDS = 7
 MOST_DELAY, MOST_TABLE_SECONDS, MOST_TABLE_MEGABYTES = 0.3, 2, 50
 
 _LOAD_TABLES = """
@@ -31,22 +30,16 @@ print(time.process_time() - start)
 """
 
 
-def from_cold(source: Path, home: str) -> list[float]:
-    """The seconds of each of the first commands, in order, starting from an empty cache."""
-    with tempfile.TemporaryDirectory() as cache:
-        return [railbird(home, *it, cache=cache, source=source).seconds for it in FIRST_COMMANDS]
-
-
 def first_commands(release: Path, home: str) -> None:
-    rounds: dict[Path, list[list[float]]] = {release: [], ROOT: []}
-    for _ in range(COLD_ROUNDS):
-        for source, found in rounds.items():
-            seconds = from_cold(source, home)
-            found.append([*seconds, sum(seconds)])
-    names = [f"the first {command[0]}" for command in FIRST_COMMANDS]
-    old, new = (map(statistics.median, zip(*found, strict=True)) for found in rounds.values())
-    for name, before, now in zip([*names, "all four"], old, new, strict=True):
-        print_row(name, before, now, before / now, places=1)
+    """The two sides take turns at each command, each with a cache of its own that starts empty."""
+    total_before = total_now = 0.0
+    with tempfile.TemporaryDirectory() as old, tempfile.TemporaryDirectory() as new:
+        for command in FIRST_COMMANDS:
+            before = railbird(home, *command, cache=old, source=release).seconds
+            now = railbird(home, *command, cache=new).seconds
+            print_row(f"the first {command[0]}", before, now, before / now, places=1)
+            total_before, total_now = total_before + before, total_now + now
+    print_row("all four", total_before, total_now, total_before / total_now, places=1)
 
 
 def tiny_match(release: Path, home: str) -> None:

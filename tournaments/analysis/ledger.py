@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluator.support.records import new_record, new_records
-from harness.histories.recorder import TURNS_AT, Recorder
+from harness.histories.recorder import TURNS_AT
+from harness.histories.tape import BulkRecorder
 from harness.rules.hand import MAX_SEATS
 from tournaments.analysis.postings import MOST_POSTINGS, OPPONENT, Book, Loss, Posting, post_hands
 from tournaments.formats import Format, Outcomes
 from tournaments.running.batches import Batch
 from tournaments.running.replayer import play_again
 from tournaments.running.worker import Seated
-from tournaments.stats import Sample
+from tournaments.stats.sample import Sample, samples_of
 
 _CANDIDATES = 25  # many hands may cost exactly a stack, and the equity then chooses among them
-_HELD_HANDS = 2_000
 _HELD_POSTINGS = 200_000
 
 
@@ -46,7 +46,7 @@ class Sums:
         self.most_lost = max(self.most_lost, other.most_lost)
         self.most_won = max(self.most_won, other.most_won)
         for key, sample in other.samples.items():
-            self.samples[key] = self.samples.get(key, Sample()) + sample
+            self.samples[key] = self.samples[key] + sample if key in self.samples else sample
         for bot, losses in other.costly.items():
             self.costly[bot] = sorted(self.costly.get(bot, []) + losses)[:_CANDIDATES]
 
@@ -105,26 +105,16 @@ class Ledger:
         done, kept = end - book.first_kept, book.next_posting - book.first_kept
         by_row = postings[np.argsort(postings["row"][:done], kind="stable")]
         rows, starts = np.unique(by_row["row"], return_index=True)
-        samples = {
-            divmod(row, int(book.rows_a_bot)): Sample.of(100 * games["won"], games["hands"])
-            for row, games in zip(rows.tolist(), np.split(by_row, starts[1:]), strict=False)
-        }
-        self._sums.add(Sums(samples=samples))
+        bots, own_rows = (it.tolist() for it in np.divmod(rows, book.rows_a_bot))
+        samples = samples_of(100 * by_row["won"], by_row["hands"], starts)
+        keys = zip(bots, own_rows, strict=True)
+        self._sums.add(Sums(samples=dict(zip(keys, samples, strict=True))))
         postings[: kept - done], book.first_kept = postings[done:kept].copy(), end
 
 
 def play_and_sum(batch: Batch, seated: Seated) -> tuple[Outcomes, Sums]:
     """A task for the replayer."""
     ledger = Ledger(seated.spec.format, range(batch.first, batch.first + batch.count))
-    held: list[bytes] = []
-
-    def hold(_: int, record: bytes) -> None:
-        held.append(record)
-        if len(held) == _HELD_HANDS:
-            ledger.add(b"".join(held))
-            held.clear()
-
-    with Recorder(seated.lineup, hold):
+    with BulkRecorder(seated.lineup, ledger.add):
         outcomes = play_again(batch, seated)
-    ledger.add(b"".join(held))
     return outcomes, ledger.close()
