@@ -7,6 +7,7 @@ W4 and W5 are tables of built-in bots, which OpenSpiel does not have.
 
 import random
 from dataclasses import dataclass
+from typing import Any
 
 from harness import Action, Bot, Spot, compiled
 
@@ -74,19 +75,14 @@ WORKLOADS = (
 )
 
 
-def play_openspiel(workload: Workload, hands: int) -> float:
-    """OpenSpiel at its best: cards sampled in Python, and `legal_actions` only when needed.
-
-    Returns the chips that changed hands, a hand.
-    """
+def openspiel_game(seats: int, bets: str = "fullgame") -> Any:
     import pyspiel
 
-    seats, name = workload.seats, workload.name
-    game = pyspiel.load_game(
+    return pyspiel.load_game(
         "universal_poker",
         {
             "betting": "nolimit",
-            "bettingAbstraction": "fullgame",
+            "bettingAbstraction": bets,
             "numPlayers": seats,
             "numRounds": 4,
             "blind": "2 1" if seats == 2 else "1 2" + " 0" * (seats - 2),
@@ -98,6 +94,14 @@ def play_openspiel(workload: Workload, hands: int) -> float:
             "stack": " ".join(["200"] * seats),
         },
     )
+
+
+def play_openspiel(workload: Workload, hands: int) -> float:
+    """OpenSpiel at its best: cards sampled in Python, and `legal_actions` only when needed.
+
+    Returns the chips that changed hands, a hand.
+    """
+    seats, name, game = workload.seats, workload.name, openspiel_game(workload.seats)
     fold, call, all_in = 0, 1, 200
     chance, deck, moved = random.Random(1), range(52), 0.0
     for _ in range(hands):

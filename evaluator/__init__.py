@@ -12,6 +12,9 @@ from evaluator.cards import (
     rank_of,
     suit_of,
 )
+from evaluator.cards import COMBINATION_CLASSES as COMBO_CLASSES
+from evaluator.cards import COMBINATIONS as COMBOS
+from evaluator.cards import combination_index as combo_index
 from evaluator.equities.players import Equity, PlayerEquity, equity
 from evaluator.hands import category, count_strengths, describe, evaluate
 from evaluator.preflop import (
@@ -33,6 +36,8 @@ __all__ = [
     "CLASS_COMBINATIONS",
     "CLASS_EQUITY",
     "CLASS_NAMES",
+    "COMBOS",
+    "COMBO_CLASSES",
     "MATCHUPS",
     "NO_CARDS",
     "PREFLOP_EQUITY",
@@ -48,6 +53,7 @@ __all__ = [
     "cards_text",
     "category",
     "category_of",
+    "combo_index",
     "count_strengths",
     "describe",
     "equity",

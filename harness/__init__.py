@@ -5,15 +5,24 @@ from harness.bot.base import Bot, compiled
 from harness.bot.charts import Chart, ChartBot
 from harness.bot.clock import off_the_clock
 from harness.bot.data import data_file
+from harness.bot.observation import (
+    BET_SIZES,
+    OBSERVATION_FIELDS,
+    OBSERVATION_SIZE,
+    OBSERVATION_VERSION,
+)
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
+from harness.bot.referee import IllegalAction
 from harness.bot.spot import Spot
-from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult
+from harness.bot.state import HandState
+from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult, HandView
 from harness.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Kind, Turn
 from harness.rules.hand import FLOP, PREFLOP, RIVER, TURN
 
 __all__ = [
     "ACTIVE",
     "ALL_IN",
+    "BET_SIZES",
     "CALL",
     "CHECK",
     "CLASS_NAMES",
@@ -22,6 +31,9 @@ __all__ = [
     "FOLD",
     "FOLDED",
     "MIX",
+    "OBSERVATION_FIELDS",
+    "OBSERVATION_SIZE",
+    "OBSERVATION_VERSION",
     "PREFLOP",
     "RAISE",
     "RIVER",
@@ -32,6 +44,9 @@ __all__ = [
     "Chart",
     "ChartBot",
     "HandResult",
+    "HandState",
+    "HandView",
+    "IllegalAction",
     "Kind",
     "PushFoldBot",
     "PushFoldSpot",

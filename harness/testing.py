@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from evaluator.cards import DECK, as_cards, card_text, cards_text
 from evaluator.support.errors import InputError, suggestion
-from evaluator.support.reading import parse_blinds, parse_chips, parse_count, parse_number
+from evaluator.support.reading import parse_blinds, parse_chips, parse_count
 from harness.bot.referee import Referee
+from harness.bot.seating import Chips, check_seats, prize_shares, read_stacks
 from harness.bot.spot import Spot
 from harness.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
-from harness.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT
+from harness.rules.hand import NO_SEAT
 from harness.rules.stakes import Stakes
 
 __all__ = ["describe_spot", "make_spot"]
 
 Cards = str | Iterable[int | str]
-Chips = int | str
 
 _STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
 _BOARD_SIZES = (0, 3, 4, 5)
@@ -52,8 +52,8 @@ def make_spot(
     """
     own, shared = _cards(hole, board)
     stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
-    chips = _stacks(players, stack, stacks, stakes.unit)
-    button = _check_seats(chips, button, blind_seats)
+    chips = read_stacks(players, stack, stacks, stakes.unit)
+    button = check_seats(chips, button, blind_seats)
 
     def play(deck: list[int] | None) -> Referee:
         referee = Referee(
@@ -101,40 +101,6 @@ def _cards(hole: Cards, board: Cards) -> tuple[tuple[int, ...], tuple[int, ...]]
     for card in set(own) & set(shared):
         raise InputError(f"The card {card_text(card)} is in both the hole and the board.")
     return own, shared
-
-
-def _stacks(
-    players: int | None, stack: Chips, stacks: Sequence[Chips] | None, big_blind: int
-) -> list[int]:
-    if stacks is None:
-        count = parse_count(2 if players is None else players, "players", low=2, high=MAX_SEATS)
-        return [parse_chips(stack, "stack", big_blind, low=1)] * count
-    if isinstance(stacks, str) or not isinstance(stacks, Iterable):
-        raise InputError("stacks is a list with one for each seat. For equal stacks use stack.")
-    chips = [parse_chips(each, "a stack", big_blind) for each in stacks]
-    if players not in (None, seated := sum(each > 0 for each in chips)):
-        raise InputError(f"players is {players}, but {seated} of the stacks have chips.")
-    return chips
-
-
-def _check_seats(chips: list[int], button: int | None, blind_seats: tuple[int, int] | None) -> int:
-    """The button's seat."""
-    taken = [seat for seat, each in enumerate(chips) if each]
-    if len(taken) < 2:
-        raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
-    if button is None:
-        button = taken[-1]
-    button = parse_count(button, "button", high=len(chips) - 1)
-    if blind_seats is None:
-        if button not in taken:
-            raise InputError(f"Seat {button} is empty. For a dead button, give blind_seats too.")
-    elif not (
-        len(set(blind_seats)) == len(blind_seats) == 2
-        and blind_seats[0] in (NO_SEAT, *taken)
-        and blind_seats[1] in taken
-    ):
-        raise InputError("blind_seats must be two seats with chips; the small blind's may be -1.")
-    return button
 
 
 def _play(referee: Referee, actions: str, board_size: int) -> None:
@@ -188,11 +154,8 @@ def _action(text: str, spot: Spot) -> Action:
 def _enter_tournament(referee: Referee, payouts: Sequence[float], players_left: int | None) -> None:
     """Players at other tables get this table's average stack."""
     hand, seated = referee.hand, referee.spot.players
-    prizes = [parse_number(prize, "A payout") for prize in payouts]
-    if min(prizes) < 0 or not sum(prizes) or len(prizes) > MAX_PAYOUTS:
-        raise InputError(f"payouts must be up to {MAX_PAYOUTS:,} prizes, such as [50, 30, 20].")
+    shares = prize_shares(payouts)
     left = seated if players_left is None else parse_count(players_left, "players_left", low=seated)
-    shares = tuple(prize / sum(prizes) for prize in prizes)
     hand.players_left, hand.entrants = left, max(left, len(shares))
     hand.total_chips = hand.total_chips * left // seated
     referee.set_payouts(shares)

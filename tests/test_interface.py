@@ -28,6 +28,7 @@ PUBLIC = (
     "harness.testing",
     "bots",
     "tournaments",
+    "tournaments.learning",
     "tournaments.stats",
 )
 SMALL = "--stack 10 --seed 1 --workers 1"

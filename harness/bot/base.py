@@ -13,8 +13,11 @@ import numpy as np
 
 from evaluator.support.errors import InputError, suggestion
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult
-from harness.rules.actions import Action
+from harness.bot.view import HandResult, HandView
+from harness.rules.actions import Action, Turn, unpack_turn
+
+HAND_START, ACTION_SEEN, GAME_END = 1, 2, 4
+HOOKS = {HAND_START: "on_hand_start", ACTION_SEEN: "on_action_seen", GAME_END: "on_game_end"}
 
 _MUTABLE = (list, dict, set, bytearray, collections.deque, np.ndarray)
 _REQUIRED = inspect.Parameter.empty
@@ -66,6 +69,15 @@ class Bot(metaclass=_Builder):
     def hand_ended(self, result: HandResult) -> None:
         """Hear how a hand that you were dealt into ended, and what was shown."""
 
+    def on_hand_start(self, view: HandView) -> None:
+        """Hear of a new hand, once the blinds are posted and your cards are dealt."""
+
+    def on_action_seen(self, view: HandView, turn: Turn) -> None:
+        """Hear of each action in your hands, your own too, before any more cards are dealt."""
+
+    def on_game_end(self) -> None:
+        """Hear that this instance's game is over."""
+
     def __repr__(self) -> str:
         given = ", ".join(f"{name}={value!r}" for name, value in arguments_of(self).items())
         return f"{type(self).__name__}({given})"
@@ -75,7 +87,7 @@ BotClass = TypeVar("BotClass", bound=type[Bot])
 
 
 def compiled(bot_class: BotClass) -> BotClass:
-    """Run this class's `act` and `hand_ended` in the jitted loop. It stays a plain class too."""
+    """Run this class's `act` and its hooks in the jitted loop. It stays a plain class too."""
     if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError("@compiled goes on a class that extends Bot")
     setattr(bot_class, "_compiled", True)  # noqa: B010
@@ -94,6 +106,25 @@ def is_compiled(bot_class: type) -> bool:
 
 def listens(bot_class: type[Bot]) -> bool:
     return bot_class.hand_ended is not Bot.hand_ended
+
+
+def hooks_of(bot_class: type[Bot]) -> int:
+    """The mask of the HOOKS that the class has its own form of."""
+    return sum(bit for bit, it in HOOKS.items() if getattr(bot_class, it) is not getattr(Bot, it))
+
+
+def has_memory(bot_class: type[Bot]) -> bool:
+    """Whether it is told of anything beside its own turns."""
+    return listens(bot_class) or bool(hooks_of(bot_class))
+
+
+def call_hook(bot: Bot, hook: int, view: HandView) -> None:
+    if hook == HAND_START:
+        bot.on_hand_start(view)
+    elif hook == ACTION_SEEN:
+        bot.on_action_seen(view, unpack_turn(view._turns[-1]))
+    else:
+        bot.on_game_end()
 
 
 def arguments_of(bot: Bot) -> dict[str, Any]:
@@ -146,7 +177,7 @@ def _own_copies(bot_class: type) -> list[str]:
         if name.startswith("__") or name.isupper() or name in shared or frozen:
             continue
         plain = isinstance(value, numbers.Number | str | None)
-        if isinstance(value, _MUTABLE) or (name in _annotations(bot_class) and not plain):
+        if isinstance(value, (*_MUTABLE, Bot)) or (name in _annotations(bot_class) and not plain):
             names.append(name)
     return names
 

@@ -35,19 +35,20 @@ class ViewField(property):
         self.place, self.__doc__ = place, doc
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Extras:
     """What a Python bot's view has beside its copy of the public bytes."""
 
     numbers: Iterator[float]
     payouts: tuple[float, ...] = ()
+    draws_mixes: bool = False  # as a `HandState` does, which has no engine to draw for it
 
     def apart(self, public: bytes) -> "Extras":
         """For a pickled view. Its numbers follow from the bot's seed and the view, since copies
         of the bot's own stream would give the same number at one decision after another."""
         seed = getattr(self.numbers, "key", 0).to_bytes(8)
         key = int.from_bytes(hashlib.blake2b(public, key=seed, digest_size=8).digest())
-        return Extras(random_stream(key), self.payouts)
+        return Extras(random_stream(key), self.payouts, self.draws_mixes)
 
 
 def _reader(at: int) -> Callable[[bytes], tuple[int]]:

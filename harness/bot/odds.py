@@ -33,11 +33,11 @@ def sampled_equity(hole: int, board: int, opponents: int, trials: int) -> float:
 def _won_against(stream: uint64, hole: int, board: int, opponents: int, trials: int) -> float:
     won = 0.0
     for _ in range(trials):
-        stream, seen = _drawn_up_to(stream, hole | board, 7)
+        stream, seen = drawn_up_to(stream, hole | board, 7)
         mine, full_board, share = strength(seen), seen ^ hole, 1
         for _ in range(opponents):
             before = seen
-            stream, seen = _drawn_up_to(stream, seen, count_bits(seen) + 2)
+            stream, seen = drawn_up_to(stream, seen, count_bits(seen) + 2)
             theirs = strength(seen ^ before | full_board)
             if theirs > mine:
                 break
@@ -48,7 +48,7 @@ def _won_against(stream: uint64, hole: int, board: int, opponents: int, trials: 
 
 
 @inline
-def _drawn_up_to(stream: uint64, cards: int, size: int) -> tuple[uint64, int]:
+def drawn_up_to(stream: uint64, cards: int, size: int) -> tuple[uint64, int]:
     while count_bits(cards) < size:
         stream, card = below(stream, 52)
         cards |= CARDS[card]

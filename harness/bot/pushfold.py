@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.support.errors import InputError, suggestion
-from harness.bot.base import Bot
+from harness.bot.base import Bot, has_memory
 from harness.bot.facts import FACTS, ODDS_SCALE, Facts, facts_of, plain_facts_of
 from harness.bot.payouts import payouts_at
 from harness.bot.referee import Referee
@@ -147,16 +147,19 @@ class PushFoldBot(Bot):
         chance = ask(
             self, PushFoldSpot(spot.hand_class, plain_facts_of(spot), lambda: facts_of(spot))
         )
-        hand, number = vars(self).get("_draw", (-1, 0.0))
-        if hand != spot.hand_number:
+        # One instance may play several seats, of several hands that another bot imagines.
+        draws = vars(self).setdefault("_draws", {})
+        state = getattr(spot._extras.numbers, "block", None)
+        hand, last_state, number = draws.get(spot.seat, (-1, None, 0.0))
+        if hand != spot.hand_number or last_state is not state:
             number = spot.random()
-            self._draw = spot.hand_number, number
+            draws[spot.seat] = spot.hand_number, state, number
         return spot.all_in() if number < chance else spot.fold()
 
 
 def plays_from_table(bot_class: type[Bot]) -> bool:
-    """A push/fold bot that replaces `act` or listens to results is an ordinary bot."""
-    return bot_class.act is PushFoldBot.act and bot_class.hand_ended is Bot.hand_ended
+    """A push/fold bot that replaces `act` or has a hook is an ordinary bot."""
+    return bot_class.act is PushFoldBot.act and not has_memory(bot_class)
 
 
 def ask(bot: PushFoldBot, spot: PushFoldSpot) -> float:

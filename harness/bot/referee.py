@@ -4,19 +4,19 @@ import dataclasses
 import functools
 import itertools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from evaluator.support.errors import InputError
 from evaluator.support.jit import inline, kernel
 from evaluator.support.records import new_record
 from harness.bot.fields import Extras
 from harness.bot.payouts import use_payouts
+from harness.bot.seating import seat_players
 from harness.bot.spot import Spot
 from harness.rules.actions import MIX, RAISE, Action
-from harness.rules.betting import apply_action, give_turn, is_legal
+from harness.rules.betting import apply_action, give_turn, is_legal, show_hole_cards
 from harness.rules.chance import random_stream, seed_words
-from harness.rules.hand import MAX_SEATS, Hand, public_part
-from harness.rules.posting import place_button, use_stakes
+from harness.rules.hand import Hand, public_part
 from harness.rules.stakes import Stakes
 from harness.rules.streets import advance, start_hand
 
@@ -60,18 +60,8 @@ class Referee:
         seed: int = 0,
         jit: bool = True,
     ) -> None:
-        if not 2 <= sum(chips > 0 for chips in stacks) <= len(stacks) <= MAX_SEATS:
-            raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
         hand = self.hand = new_record(Hand)
-        hand.seats = hand.entrants = len(stacks)
-        hand.stack[: len(stacks)] = stacks
-        hand.total_chips = sum(stacks)
-        hand.id[: len(stacks)] = [seat if chips else -1 for seat, chips in enumerate(stacks)]
-        hand.dealt = sum(1 << seat for seat, chips in enumerate(stacks) if chips)
-        use_stakes(hand, stakes or Stakes(1, 2))
-        place_button(hand, len(stacks) - 1 if button is None else button)
-        if blind_seats is not None:
-            hand.small_blind_seat, hand.big_blind_seat = blind_seats
+        seat_players(hand, stacks, stakes or Stakes(1, 2), button, blind_seats)
         deal_key, key = seed_words(seed)
         if deck is not None:
             hand.stacked = True
@@ -95,6 +85,14 @@ class Referee:
     def stacks(self) -> list[int]:
         return [int(chips) for chips in self.hand.stack[: self.hand.seats]]
 
+    def seen_by(self, seat: int, action: Action | None = None) -> bytes:
+        """The public part as this seat would see it, now or just after a legal action."""
+        hand = new_record(Hand, bytearray(cast(Any, self.hand).data))
+        if action:
+            apply_action(hand, hand.seat, int(action.kind), action.amount)
+        show_hole_cards(hand, seat)
+        return public_part(hand)
+
     def set_payouts(self, shares: tuple[float, ...]) -> None:
         use_payouts(self.hand, shares)
         self._extras = dataclasses.replace(self._extras, payouts=shares)
@@ -107,11 +105,11 @@ class Referee:
             or action.kind == MIX
             or not is_legal(self.hand, action.kind, action.amount)
         ):
-            raise IllegalAction(_why_not(spot, action))
+            raise IllegalAction(why_illegal(spot, action))
         self.over = not self._step(int(action.kind), action.amount)
 
 
-def _why_not(spot: Spot, action: Action) -> str:
+def why_illegal(spot: Spot, action: Action) -> str:
     if action.kind != RAISE:
         return f"Seat {spot.seat} cannot {action.kind.name.lower()} with {spot.to_call} to call."
     if not spot.can_raise:

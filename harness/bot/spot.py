@@ -5,16 +5,26 @@ As in `view`, the class is written in the Python that numba compiles.
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from evaluator.cards import cards_text
 from evaluator.ranking import hand_of
 from evaluator.support.intrinsics import count_bits
-from harness.bot import fields
+from harness.bot import fields, stepping
 from harness.bot.icm_odds import needed_under_icm
+from harness.bot.observation import BET_SIZES, OBSERVATION_SIZE, fill_mask, numbered, observe
 from harness.bot.odds import count_outs, sampled_equity
-from harness.bot.view import View
+from harness.bot.payouts import payouts_address
+from harness.bot.ranges import equity_against, rows_of
+from harness.bot.view import HandView, hand_address
 from harness.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
 from harness.rules.hand import MAX_SEATS, PREFLOP, RIVER
+
+if TYPE_CHECKING:
+    from harness.bot.state import HandState
 
 MAX_MIX = 32
 
@@ -24,7 +34,37 @@ def next_random(spot: "Spot") -> float:
 
 
 def mixed(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> Action:
+    if spot._extras.draws_mixes:
+        return drawn(spot, actions, chances)
     return Action._of_mix(zip(actions, map(float, chances), strict=True))
+
+
+def drawn(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> Action:
+    left, choice = next_random(spot), 0
+    for place in range(len(actions)):
+        if chances[place] > 0 and left >= 0:
+            left, choice = left - chances[place], place
+    return actions[choice]
+
+
+def imagined(spot: "Spot", rows: Any) -> "HandState":
+    from harness.bot.state import new_state  # a state has spots in its turn
+
+    state, payouts = new_state(), payouts_address(spot.payouts)
+    stepping.imagine(state._address, hand_address(spot), payouts, spot.random(), rows)
+    return state
+
+
+def rows_or_none(ranges: Any, seats: int) -> Any:
+    return None if ranges is None else rows_of(ranges, seats)
+
+
+def check_bet_sizes(bet_sizes: Sequence[float]) -> None:
+    smaller = 0.0
+    for fraction in bet_sizes:
+        if not smaller < fraction < math.inf:
+            raise ValueError("bet_sizes must be rising shares of the pot, above 0")
+        smaller = fraction
 
 
 def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
@@ -39,7 +79,7 @@ def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
         raise ValueError("the chances in a mix must add up to 1")
 
 
-class Spot(View):
+class Spot(HandView):
     """One decision. It never changes, holds no hidden card, and cannot alter the game."""
 
     __slots__ = ()
@@ -48,10 +88,6 @@ class Spot(View):
     can_raise = fields.flag("can_raise")
     min_raise_to = fields.number("min_raise_to", "Capped at all in.")
     max_raise_to = fields.number("max_raise_to", "All in: your bet and your stack.")
-    bet = fields.own("bet", "What you have put in on this street.")
-    bets = fields.numbers("bet", "seats", "What each seat has put in on this street.")
-    high_bet = fields.number("high_bet", "The bet to match on this street.")
-    raises = fields.number("raises", "On this street. A first bet counts; the blinds do not.")
     _waiting = fields.number("waiting")
 
     def fold(self) -> Action:
@@ -107,6 +143,44 @@ class Spot(View):
         if hands == 1 and self.street == PREFLOP:
             return self.preflop_equity
         return sampled_equity(hand_of(self.hole), hand_of(self.board), int(hands), int(trials))
+
+    def equity_against(self, weights: Any, trials: int = 1000) -> float:
+        """Your share of a showdown against the opponents still in, who hold these ranges.
+
+        A range has a weight for each of `evaluator.COMBOS`. Give one for all, one for each of them
+        or one for each seat. Exact against one on the turn and river; otherwise it is sampled as
+        `equity` is.
+        """
+        if not trials > 0:
+            raise ValueError("equity needs at least one trial")
+        return equity_against(hand_address(self), rows_of(weights, self.seats), int(trials))
+
+    def imagine(self, ranges: Any = None) -> "HandState":
+        """This hand, with every unseen card dealt afresh by one number from `random`.
+
+        The opponents still in get hands from `ranges`, which are as for `equity_against`.
+        """
+        return imagined(self, rows_or_none(ranges, self.seats))
+
+    def observation(self) -> NDArray[np.float32]:
+        """The numbers that a learner sees, laid out as in `OBSERVATION_FIELDS`."""
+        numbers = np.zeros(OBSERVATION_SIZE, np.float32)
+        observe(self, numbers)
+        return numbers
+
+    def action_mask(self, bet_sizes: Sequence[float] = BET_SIZES) -> NDArray[np.bool_]:
+        """Which action numbers are legal: fold, check or call, each share of the pot, all in."""
+        check_bet_sizes(bet_sizes)
+        mask = np.zeros(len(bet_sizes) + 3, np.bool_)
+        fill_mask(self, bet_sizes, mask)
+        return mask
+
+    def numbered_action(self, number: int, bet_sizes: Sequence[float] = BET_SIZES) -> Action:
+        """What the learning environments play for this action number."""
+        check_bet_sizes(bet_sizes)
+        if not 0 <= number < len(bet_sizes) + 3:
+            raise ValueError("there is no action with that number")
+        return action_of(numbered(self, int(number), bet_sizes))
 
     @property
     def outs(self) -> int:

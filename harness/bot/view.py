@@ -7,27 +7,35 @@ compiled bots alike. That is why both kinds decide the same.
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evaluator.ahead import share_beaten
 from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, DECK, rank_of
+from evaluator.holdings import HANDS, fill_strengths
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.ranking import category_of, hand_of, strength
 from evaluator.support.intrinsics import count_bits
 from evaluator.support.masks import between, each, holds
 from harness.bot import fields
 from harness.rules.actions import Turn, unpack_turns
-from harness.rules.hand import FLOP, MAX_SEATS, NO_CARD
+from harness.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT
 
 EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
 
 _grid = np.zeros((DECK, DECK), np.int64)
 _grid[*COMBINATIONS.T] = COMBINATION_CLASSES
 _CLASSES: list[list[int]] = (_grid + _grid.T).tolist()
+_BYTES_START = bytes.__basicsize__ - 1
 
 
 def class_of(first: int, second: int) -> int:
     """`hand_class` by a look-up, which in Python is twenty times as fast."""
     return _CLASSES[first][second]
+
+
+def hand_address(view: "View") -> int:
+    """For a kernel that reads only the public part. It holds for as long as the view is kept."""
+    return id(view._public) + _BYTES_START - PUBLIC_AT
 
 
 class View:
@@ -126,6 +134,14 @@ class View:
         return strength(hand_of(self.hole) | hand_of(self.board)) if self.street else 0
 
     @property
+    def strengths(self) -> NDArray[np.int32]:
+        """What `strength` would be for each of `evaluator.COMBOS`; 0 if it has a board card."""
+        strengths = np.zeros(HANDS, np.int32)
+        if self.street:
+            fill_strengths(hand_of(self.board), strengths)
+        return strengths
+
+    @property
     def category(self) -> int:
         """Your made hand's `Category`. Before the flop that is a pair or a high card."""
         if self.street == 0:
@@ -178,6 +194,17 @@ class View:
     def actions(self) -> list[Turn]:
         """This hand's actions in order, without the blinds and antes."""
         return unpack_turns(self._turns)
+
+
+class HandView(View):
+    """A hand in play, as the hooks are shown it. Only a `Spot` can act."""
+
+    __slots__ = ()
+
+    bet = fields.own("bet", "What you have put in on this street.")
+    bets = fields.numbers("bet", "seats", "What each seat has put in on this street.")
+    high_bet = fields.number("high_bet", "The bet to match on this street.")
+    raises = fields.number("raises", "On this street. A first bet counts; the blinds do not.")
 
 
 class HandResult(View):

@@ -12,25 +12,26 @@ from numba.extending import overload
 from evaluator.support.cache import fingerprint
 from evaluator.support.fragments import fragment_options
 from evaluator.support.jit import cached
-from harness.bot.base import Bot, listens
+from harness.bot.base import HOOKS, Bot, call_hook, hooks_of, listens
+from harness.compiler import states  # noqa: F401 (it teaches numba `HandState`)
 from harness.compiler.diagnosis import Diagnosis
 from harness.compiler.reach import digest_of, function_in, is_authors
 from harness.compiler.state import State
-from harness.compiler.structs import new_struct, retyper
+from harness.compiler.structs import compile_as, new_struct, retyper
 from harness.compiler.translation import Translator
-from harness.compiler.views import ACTION, as_result, as_spot, as_word
+from harness.compiler.views import ACTION, INLINED, as_result, as_spot, as_view, as_word
 from harness.engine.asking import DONE
 from harness.engine.calls import seat_address
-from harness.engine.table import player_at
+from harness.engine.table import player_at, table_at
 from harness.rules.hand import PUBLIC_AT
 
 # numba frees machine code with its dispatcher, so each is kept for the life of the process.
 _compiled: dict[str, list[Any]] = {}
 
 
-def compile_bot(bot_class: type[Bot], state: State) -> tuple[int, int]:
-    """The addresses of `act` and `hand_ended`, the latter 0 if the bot has none."""
-    members = _members(bot_class)
+def compile_bot(bot_class: type[Bot], state: State) -> dict[str, int]:
+    """The address of `act`, and of `hand_ended` and `on_hook` or 0 where the bot has none."""
+    members = {prefix: _members(it) for prefix, it in state.classes.items()}
     version = digest_of(members, state.places, fingerprint(__name__), fingerprint("evaluator"))
     diagnosis = Diagnosis(bot_class)
     with warnings.catch_warnings(), diagnosis.explaining():
@@ -38,9 +39,9 @@ def compile_bot(bot_class: type[Bot], state: State) -> tuple[int, int]:
         functions = _compiled.get(version) or _seat_functions(
             bot_class, members, state, Translator(version, diagnosis)
         )
-        addresses = [seat_address(function) for function in functions]
+        addresses = {function.__name__: seat_address(function) for function in functions}
     _compiled[version] = functions
-    return addresses[0], addresses[1] if listens(bot_class) else 0
+    return {"hand_ended": 0, "on_hook": 0} | addresses
 
 
 def _members(bot_class: type[Bot]) -> dict[str, Any]:
@@ -52,13 +53,32 @@ def _members(bot_class: type[Bot]) -> dict[str, Any]:
     }
 
 
+def _retyper(prefix: str, members: dict[str, Any], state: State, translator: Translator) -> Any:
+    """Gives an address the type of the bot at `prefix`. A held bot lies in its holder's block."""
+
+    def own(named: dict[str, Any]) -> dict[str, Any]:
+        inside = {name[len(prefix) :]: it for name, it in named.items() if name.startswith(prefix)}
+        return {name: it for name, it in inside.items() if name and "." not in name.rstrip(".")}
+
+    methods = {name: getattr(Bot, name) for name in HOOKS.values()}
+    methods |= {name: translator.member(member) for name, member in members[prefix].items()}
+    for held in own(members):
+        methods[held[:-1]] = _held(_retyper(prefix + held, members, state, translator))
+    number = list(members).index(prefix)
+    name = f"{state.classes[prefix].__name__}_{translator.version}{f'_{number}' * (number > 0)}"
+    struct = new_struct(name, own(state.places), methods, translator.options, own(state.refusals))
+    return retyper(struct)
+
+
+def _held(as_held: Any) -> property:
+    return property(lambda holder: as_held(holder))
+
+
 def _seat_functions(
     bot_class: type[Bot], members: dict[str, Any], state: State, translator: Translator
 ) -> list[Any]:
     version = translator.version
-    methods = {name: translator.member(member) for name, member in members.items()}
-    name = f"{bot_class.__name__}_{version}"
-    as_bot = retyper(new_struct(name, state.places, methods, translator.options, state.refusals))
+    name, as_bot = f"{bot_class.__name__}_{version}", _retyper("", members, state, translator)
 
     def act(table: int, player: int) -> int:
         return _reply(as_bot(player_at(player).state).act(as_spot(table + PUBLIC_AT)))
@@ -67,7 +87,12 @@ def _seat_functions(
         as_bot(player_at(player).state).hand_ended(as_result(table + PUBLIC_AT))
         return DONE
 
-    functions: list[Callable[..., int]] = [act, hand_ended] if listens(bot_class) else [act]
+    def on_hook(table: int, player: int) -> int:
+        call_hook(as_bot(player_at(player).state), table_at(table).hook, as_view(table + PUBLIC_AT))
+        return DONE
+
+    functions: list[Callable[..., int]] = [act]
+    functions += [hand_ended] * listens(bot_class) + [on_hook] * bool(hooks_of(bot_class))
     for function in functions:
         # Machine code is linked by name, so two bots must never share one.
         function.__qualname__ = f"{name}.{function.__name__}"
@@ -87,3 +112,6 @@ def _reply_by_type(returned: Any) -> Any:
     if returned == types.Optional(ACTION):
         return lambda returned: 0 if returned is None else as_word(returned.with_note(""))
     return lambda returned: 0
+
+
+compile_as(call_hook, INLINED, overload, call_hook)

@@ -15,10 +15,13 @@ from evaluator.support.errors import InputError
 from evaluator.support.fragments import FragmentCompiler
 
 _PLAIN_WORDS = (
-    (r"Unknown attribute '(\w+)' of type (Spot|HandResult|Action)", r"a \2 has no '\1'"),
+    (
+        r"Unknown attribute '(\w+)' of type (Spot|HandResult|HandView|HandState|Action)",
+        r"a \2 has no '\1'",
+    ),
     (
         r"(?:Unknown|Cannot resolve setattr: \(\w+\)\.|Unknown attribute ')'?(\w+)'? "
-        r"(?:of type \w+_[0-9a-f]{16}|= .*)",
+        r"(?:of type \w+_[0-9a-f]{16}\w*|= .*)",
         r"self.\1 is not declared: give it a default in the class body or set it in prepare()",
     ),
     (r"Untyped global name '(\w+)': .*spot\.random.*", r"'\1' is not seeded: use spot.random()"),

@@ -1,7 +1,9 @@
 """A compiled bot's attributes, laid out as one block of bytes."""
 
+import functools
 import inspect
 import numbers
+import operator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +11,7 @@ import numpy as np
 
 from harness.bot.base import Bot, declared_type
 from harness.bot.fields import Place
+from harness.compiler.reach import is_authors
 
 
 @dataclass(frozen=True)
@@ -17,21 +20,24 @@ class State:
     refusals: dict[str, str]  # attributes that compiled code cannot have, and why
     fresh: bytes  # a new instance
     changing: int  # the bytes that a game can change come first, and only those are renewed
+    # The bot itself at "", and each that it holds, as at "rival." with places like "rival.opens".
+    classes: dict[str, type[Bot]]
 
     @classmethod
     def of(cls, bot: Bot) -> "State":
-        values, refusals = {}, {}
-        for name, value in inspect.getmembers_static(bot):
-            if name.startswith(("__", "_abc_")) or callable(value) or hasattr(value, "__get__"):
-                continue
-            array = _as_array(value, declared_type(type(bot), name))
-            if array is None:
-                refusals[name] = (
-                    f"self.{name} is a {type(value).__name__}, and compiled code can use only "
-                    "numbers, tuples of numbers and numpy arrays (try np.zeros or np.array)"
-                )
-            else:
-                values[name] = array
+        values, refusals, classes = {}, {}, {}
+        holders = list[tuple[str, Bot, tuple[Bot, ...]]]([("", bot, ())])
+        for prefix, holder, outer in holders:
+            classes[prefix] = type(holder)
+            for name, value in inspect.getmembers_static(holder):
+                if name.startswith(("__", "_abc_")) or callable(value) or hasattr(value, "__get__"):
+                    continue
+                if _can_be_asked(value) and all(value is not it for it in (holder, *outer)):
+                    holders.append((f"{prefix}{name}.", value, (holder, *outer)))
+                elif (array := _as_array(value, declared_type(type(holder), name))) is None:
+                    refusals[prefix + name] = _refusal(name, value)
+                else:
+                    values[prefix + name] = array
         places, block, changing = {}, bytearray(), 0
         for name in sorted(values, key=lambda name: not values[name].flags.writeable):
             array = values[name]
@@ -39,22 +45,38 @@ class State:
             places[name] = Place(len(block), array.dtype.name, array.shape, writable=writable)
             block += array.tobytes() + bytes(-array.nbytes % 8)
             changing = len(block) if writable else changing
-        return cls(places, refusals, bytes(block), changing)
+        return cls(places, refusals, bytes(block), changing, classes)
 
     def copy_into(self, bot: Bot, block: bytes) -> None:
         """Give a plain instance the state that a compiled one has reached."""
         for name, place in self.places.items():
             if place.writable:
                 value = np.ndarray(place.shape, place.dtype, block, place.offset).copy()
-                setattr(bot, name, value if place.shape else value.item())
+                *path, last = name.split(".")
+                holder = functools.reduce(getattr, path, bot)
+                setattr(holder, last, value if place.shape else value.item())
 
     def changed_in(self, bot: Bot) -> bytes:
         """The other way: the changing bytes of a plain instance's state."""
         block = bytearray(self.changing)
         for name, place in self.places.items():
             if place.writable:
-                np.ndarray(place.shape, place.dtype, block, place.offset)[...] = getattr(bot, name)
+                value = operator.attrgetter(name)(bot)
+                np.ndarray(place.shape, place.dtype, block, place.offset)[...] = value
         return bytes(block)
+
+
+def _can_be_asked(value: Any) -> bool:
+    return isinstance(value, Bot) and is_authors(type(value).act)
+
+
+def _refusal(name: str, value: Any) -> str:
+    if isinstance(value, Bot):
+        return f"self.{name} is a push/fold bot or a program, which compiled code cannot ask"
+    return (
+        f"self.{name} is a {type(value).__name__}, and compiled code can use only "
+        "numbers, tuples of numbers, numpy arrays (try np.zeros or np.array) and bots"
+    )
 
 
 def _as_array(value: Any, declared: str) -> Any:

@@ -30,6 +30,7 @@ from evaluator.support.fragments import fragment_options
 from harness.bot.fields import Place
 
 _INT64 = ir.IntType(64)
+WORDS = types.int64[::1]
 
 
 class Struct(types.Type):  # type: ignore[misc]
@@ -37,6 +38,26 @@ class Struct(types.Type):  # type: ignore[misc]
 
     places: Mapping[str, Place]
     refusals: Mapping[str, str]  # why an attribute of the Python object is missing here
+
+    def locate(self, context: Any, builder: Any, value: Any) -> tuple[Any, Any]:
+        """(the address of the fields, what keeps their memory alive if that is counted)."""
+        return value, None
+
+
+class OwnedStruct(Struct):
+    """Its value is two arrays, which it keeps alive. The fields are `start` bytes into one."""
+
+    start: int
+
+    def locate(self, context: Any, builder: Any, value: Any) -> tuple[Any, Any]:
+        words = context.make_array(WORDS)(context, builder, builder.extract_value(value, 0))
+        address = builder.add(builder.ptrtoint(words.data, _INT64), _INT64(self.start))
+        return address, words.meminfo if context.enable_nrt else None
+
+
+class OwnedModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, owned: Any) -> None:
+        super().__init__(manager, owned, [("own", WORDS), ("other", WORDS)])
 
 
 class WordModel(models.PrimitiveModel):  # type: ignore[misc]
@@ -61,16 +82,22 @@ def new_struct(
     members: Mapping[str, Any],
     options: Mapping[str, Any],
     refusals: Mapping[str, str] | None = None,
+    owned_at: int | None = None,
 ) -> Struct:
     """`members` are functions and properties; each is compiled, with `options`, once it is used."""
-    struct_class = type(name, (Struct,), {"places": places, "refusals": refusals or {}})
-    register_model(struct_class)(WordModel)
-    for member_name, member in members.items():
-        register = overload_attribute if isinstance(member, property) else overload_method
-        function = member.fget if isinstance(member, property) else member
-        compile_as(function, options, register, struct_class, member_name)
+    fields = {"places": places, "refusals": refusals or {}, "start": owned_at}
+    struct_class = type(name, (Struct if owned_at is None else OwnedStruct,), fields)
+    register_model(struct_class)(WordModel if owned_at is None else OwnedModel)
+    compile_members(struct_class, members, options)
     struct: Struct = struct_class(name)
     return struct
+
+
+def compile_members(owner: type, members: Mapping[str, Any], options: Mapping[str, Any]) -> None:
+    for name, member in members.items():
+        register = overload_attribute if isinstance(member, property) else overload_method
+        function = member.fget if isinstance(member, property) else member
+        compile_as(function, options, register, owner, name)
 
 
 def retyper(target: Any) -> Callable[[Any], Any]:
@@ -107,7 +134,9 @@ def _pointer(builder: Any, address: Any, offset: int, pointee: Any) -> Any:
 
 
 @lower_getattr_generic(Struct)  # type: ignore[untyped-decorator]
-def _load(context: Any, builder: Any, struct: Struct, address: Any, name: str) -> Any:
+def _load(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
+    address, owner = struct.locate(context, builder, value)
+
     def word(offset: int) -> Any:
         return builder.load(_pointer(builder, address, offset, _INT64))
 
@@ -127,7 +156,9 @@ def _load(context: Any, builder: Any, struct: Struct, address: Any, name: str) -
     strides = [_INT64(size * int(np.prod(place.shape[axis + 1 :]))) for axis in range(kind.ndim)]
     shape = list(map(_INT64, place.shape)) if place.length_at is None else [word(place.length_at)]
     array = context.make_array(kind)(context, builder)
-    populate_array(array, start, shape, strides, _INT64(size), meminfo=None)
+    populate_array(array, start, shape, strides, _INT64(size), meminfo=owner)
+    if owner is not None:
+        context.nrt.incref(builder, kind, array._getvalue())
     return array._getvalue()
 
 

@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.extending import overload, overload_attribute, overload_method, register_model
+from numba.extending import intrinsic, overload, overload_attribute, overload_method, register_model
 from numpy import int64
 
 from evaluator.cards import hand_class
@@ -13,8 +13,9 @@ from evaluator.ranking import NO_CARDS, hand_of, with_card
 from evaluator.support.streams import STEP
 from harness.bot.fields import ViewField
 from harness.bot.payouts import payouts_address
-from harness.bot.spot import Spot, check_mix, mixed, next_random
-from harness.bot.view import HandResult, class_of
+from harness.bot.spot import Spot, check_bet_sizes, check_mix, drawn, mixed, next_random
+from harness.bot.stepping import next_of
+from harness.bot.view import HandResult, HandView, class_of, hand_address
 from harness.compiler.structs import Struct, WordModel, compile_as, new_struct, retyper
 from harness.engine.asking import mix_reply
 from harness.engine.table import MAX_CHOICES, player_at, table_at
@@ -22,7 +23,7 @@ from harness.rules.actions import MIX, action_of, amount_of, kind_of, unpack_tur
 from harness.rules.chance import uniform
 from harness.rules.hand import PUBLIC_AT
 
-_INLINED = {"forceinline": True, "boundscheck": False}
+INLINED = {"forceinline": True, "boundscheck": False}
 
 
 class ActionType(types.Type):  # type: ignore[misc]
@@ -35,27 +36,42 @@ as_action = retyper(ACTION)
 as_word = retyper(types.int64)
 
 
-def _view_struct(view: type) -> Struct:
-    members = {
+def members_of(view: type) -> dict[str, Any]:
+    return {
         name: member
         for name, member in inspect.getmembers_static(view)
         if not name.startswith("__")
         and (isinstance(member, property) or inspect.isfunction(member))
     }
+
+
+def view_struct(view: type, name: str = "", owned_at: int | None = None) -> Struct:
+    members = members_of(view)
     places = {
         name: member.place for name, member in members.items() if isinstance(member, ViewField)
     }
     others = {name: member for name, member in members.items() if name not in places}
-    return new_struct(view.__name__, places, others, _INLINED)
+    return new_struct(name or view.__name__, places, others, INLINED, owned_at=owned_at)
 
 
 # Each takes the address of a hand's public part.
-as_spot = retyper(_view_struct(Spot))
-as_result = retyper(_view_struct(HandResult))
+as_spot = retyper(view_struct(Spot))
+as_result = retyper(view_struct(HandResult))
+as_view = retyper(view_struct(HandView))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _public_address(context: Any, view: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return view.locate(context, builder, arguments[0])[0]
+
+    return types.int64(view), lower
 
 
 def _next_random(spot: Any) -> Any:
-    table = table_at(as_word(spot) - PUBLIC_AT)
+    table = table_at(hand_address(spot))
+    if table.hand.dice:
+        return next_of(table.hand.dice)
     player = player_at(table.player[table.hand.seat])
     player.stream += STEP
     number, player.next_number = player.next_number, uniform(player.stream + STEP)
@@ -63,7 +79,9 @@ def _next_random(spot: Any) -> Any:
 
 
 def _mixed(spot: Any, actions: Any, chances: Any) -> Any:
-    table = table_at(as_word(spot) - PUBLIC_AT)
+    table = table_at(hand_address(spot))
+    if table.hand.dice:
+        return drawn(spot, actions, chances)
     start = table.offered_count
     if start + len(actions) > MAX_CHOICES:
         raise ValueError("too many mixes in one decision")
@@ -111,19 +129,20 @@ def _compare_with(comparison: Any, function: Any) -> None:
     overload(comparison, strict=False)(lambda a, b: function if a == b == ACTION else None)
 
 
-compile_as(lambda code: as_action(code), _INLINED, overload, action_of)
-compile_as(_next_random, _INLINED, overload, next_random)
-compile_as(hand_class, _INLINED, overload, class_of)
-compile_as(_hand_of, _INLINED, overload, hand_of)
-compile_as(_unpack_turns, _INLINED, overload, unpack_turns)
-compile_as(_payouts_address, _INLINED, overload, payouts_address)
-compile_as(check_mix, _INLINED, overload, check_mix)
-compile_as(_mixed, _INLINED, overload, mixed)
-compile_as(
-    lambda action: kind_of(as_word(action)), _INLINED, overload_attribute, ActionType, "kind"
-)
-compile_as(_amount, _INLINED, overload_attribute, ActionType, "amount")
+compile_as(lambda code: as_action(code), INLINED, overload, action_of)
+compile_as(lambda view: _public_address(view) - PUBLIC_AT, INLINED, overload, hand_address)
+for _same_in_both in (drawn, check_bet_sizes):
+    compile_as(_same_in_both, INLINED, overload, _same_in_both)
+compile_as(_next_random, INLINED, overload, next_random)
+compile_as(hand_class, INLINED, overload, class_of)
+compile_as(_hand_of, INLINED, overload, hand_of)
+compile_as(_unpack_turns, INLINED, overload, unpack_turns)
+compile_as(check_mix, INLINED, overload, check_mix)
+compile_as(_mixed, INLINED, overload, mixed)
+compile_as(lambda action: kind_of(as_word(action)), INLINED, overload_attribute, ActionType, "kind")
+compile_as(_amount, INLINED, overload_attribute, ActionType, "amount")
+compile_as(_payouts_address, INLINED, overload, payouts_address)
 # Notes are read only when a hand is played again, and then the plain class plays.
-compile_as(lambda action, note: action, _INLINED, overload_method, ActionType, "with_note")
+compile_as(lambda action, note: action, INLINED, overload_method, ActionType, "with_note")
 _compare_with(operator.eq, _same)
 _compare_with(operator.ne, lambda first, second: not first == second)  # noqa: SIM201

@@ -7,7 +7,8 @@ from harness.engine.calls import call_seat
 from harness.engine.faults import EXCEPTION, FORCED, ILLEGAL_CHECK, SHORT_RAISE, failure
 from harness.engine.objects import call_python, python_bytes
 from harness.engine.table import MAX_CHOICES, Player, Table
-from harness.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, SHORT, amount_of, encode, kind_of
+from harness.rules.actions import CHECK, FOLD, MIX, RAISE, SHORT, amount_of, encode, kind_of
+from harness.rules.betting import nearest_legal
 from harness.rules.chance import uniform
 from harness.rules.hand import PUBLIC_AT, Hand, public_size
 
@@ -72,16 +73,6 @@ def decide(table: Table, player: Player) -> tuple[int, int]:
     elif kind == CHECK and hand.to_call:
         report_fault(table, player, ILLEGAL_CHECK)
     return nearest_legal(hand, reply)
-
-
-@inline
-def nearest_legal(hand: Hand, reply: int) -> tuple[int, int]:
-    kind = kind_of(reply)
-    if kind == RAISE and hand.can_raise:
-        return RAISE, min(max(amount_of(reply), hand.min_raise_to), hand.max_raise_to)
-    if hand.to_call == 0:
-        return CHECK, 0
-    return (CALL, hand.to_call) if kind >= CALL else (FOLD, 0)
 
 
 @inline

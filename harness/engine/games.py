@@ -4,7 +4,7 @@ from typing import Any
 
 from evaluator.support.jit import inline
 from evaluator.support.masks import each
-from harness.engine.play import clear_seats, play_hand, sit
+from harness.engine.play import clear_seats, leave, play_hand, sit
 from harness.engine.table import Player, Table
 from harness.rules.hand import Hand
 from harness.rules.posting import place_button, set_stakes
@@ -43,6 +43,8 @@ def play_freezeout(
         place_button(hand, (button + hands) & 1)
         play_hand(table)
         hands += 1
+    leave(table, first)
+    leave(table, second)
     return hands
 
 

@@ -6,6 +6,7 @@ from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import each, only, several
 from evaluator.support.records import address_of
 from evaluator.support.streams import STEP, scrambled
+from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
 from harness.engine.asking import call_bot, decide, tell_python
 from harness.engine.calls import call_seat
 from harness.engine.styles import count_styles
@@ -57,10 +58,17 @@ def enter(table: Table, player: Player, key_number: int) -> None:
 
 
 @inline
+def leave(table: Table, player: Player) -> None:
+    """The game of a player's instance is over."""
+    if player.hooks & GAME_END:
+        tell_of(table, player, GAME_END)
+
+
+@inline
 def clear_seats(table: Table, seats: int) -> None:
     hand = table.hand
     hand.seats = seats
-    hand.dealt = table.listeners = 0
+    hand.dealt = table.listeners = table.followers = 0
     for seat in range(MAX_SEATS):
         hand.stack[seat] = hand.starting_stack[seat] = hand.bet[seat] = hand.paid[seat] = 0
         hand.id[seat] = -1
@@ -75,20 +83,41 @@ def sit(table: Table, seat: int, player: Player, chips: int) -> None:
     hand.stack[seat] = chips
     hand.dealt |= only(seat)
     table.listeners |= (player.hand_ended != 0) << seat
+    table.followers |= (player.hooks & (HAND_START | ACTION_SEEN) != 0) << seat
 
 
 @kernel
 def play_hand(table: Table) -> None:
     """Play one hand among the seated players, leaving the outcome in their stacks."""
     hand = table.hand
-    table.declared_count = 0
-    start_hand(hand, table.deal_key)
+    begin_hand(table)
     while advance(hand):
         seat = give_turn(hand)
         kind, amount = decide(table, player_at(table.player[seat]))
-        if hand.action_count == MAX_ACTIONS:
-            _keep_early_actions(table)
-        apply_action(hand, seat, kind, amount)
+        take_turn(table, seat, kind, amount)
+    end_hand(table)
+
+
+@inline
+def begin_hand(table: Table) -> None:
+    table.declared_count = 0
+    start_hand(table.hand, table.deal_key)
+    if table.followers:
+        _tell_followers(table, HAND_START)
+
+
+@inline
+def take_turn(table: Table, seat: int, kind: int, amount: int) -> None:
+    if table.hand.action_count == MAX_ACTIONS:
+        _keep_early_actions(table)
+    apply_action(table.hand, seat, kind, amount)
+    if table.followers:
+        _tell_followers(table, ACTION_SEEN)
+
+
+@inline
+def end_hand(table: Table) -> None:
+    hand = table.hand
     hand.waiting = 0
     if table.listeners:
         _tell_listeners(table)
@@ -114,6 +143,24 @@ def _keep_early_actions(table: Table) -> None:
             table.first_actions[place] = table.hand.actions[place]
     if table.recorder:
         tell_python(table.recorder, table)
+
+
+@kernel
+def tell_of(table: Table, player: Player, hook: int) -> None:
+    if player.hooks & hook and not player.sitting_out:
+        table.hook = hook
+        call_bot(table, player, player.on_hook)
+        table.hook = 0
+
+
+@kernel
+def _tell_followers(table: Table, hook: int) -> None:
+    hand = table.hand
+    latest, waiting, hand.waiting = hand.seat, hand.waiting, 0  # so a fault here is no turn's
+    for seat in each(table.followers):
+        show_hole_cards(hand, seat)
+        tell_of(table, player_at(table.player[seat]), hook)
+    hand.seat, hand.waiting = latest, waiting
 
 
 @kernel

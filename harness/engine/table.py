@@ -20,6 +20,8 @@ class Table:
 
     player: PerSeat  # addresses
     listeners: int  # the mask of seats that want to hear how a hand ends
+    followers: int  # and of those that want to hear of its start or of each action
+    hook: int  # the one that is being called, or 0
     hands_played: int  # over all games
 
     # The table lies in shared memory, where a supervisor reads these to blame a hang or a crash.
@@ -59,6 +61,8 @@ class Player:
     renew: int  # addresses of seat functions; `hand_ended` may be 0
     act: int
     hand_ended: int
+    on_hook: int
+    hooks: int  # the mask of those for which `on_hook` is called
     state: int  # what those functions work on: each kind of seat has its own meaning for it
 
     sitting_out: int  # it is not asked, and checks or folds

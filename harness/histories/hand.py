@@ -1,10 +1,11 @@
 """A hand as plain data, whether it was played here or read from a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from evaluator.support.masks import only
+from harness.bot.state import HandState
 from harness.histories.positions import POSITIONS, position_of
 from harness.rules.actions import FOLD, RAISE
 from harness.rules.hand import PREFLOP
@@ -106,6 +107,19 @@ class HandHistory:
         """(seat, "kind: message") for each fault in this hand."""
         outside = [(seat.number, seat.fault) for seat in self.seats.values() if seat.fault]
         return [(turn.seat, turn.fault) for turn in self.turns if turn.fault] + outside
+
+    @classmethod
+    def from_state(cls, state: "HandState", names: Sequence[str] | None = None) -> "HandHistory":
+        """The hand so far, with every seat's cards. `names` are by seat."""
+        from harness.histories import states  # it is built on this class
+
+        return states.from_state(state, names)
+
+    def to_state(self, turns: int | None = None, seed: int | None = None) -> "HandState":
+        """The hand after so many of its turns, or all. `seed` deals the cards that are unknown."""
+        from harness.histories import states
+
+        return states.to_state(self, turns, seed)
 
     def position(self, seat: int) -> str:
         """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and so on.

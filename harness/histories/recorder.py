@@ -10,7 +10,7 @@ import json
 import math
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
 import numpy as np
 
@@ -154,6 +154,16 @@ def read_records(
             if remark_bytes:
                 _add_remarks(hand, *json.loads(records[start - remark_bytes : start]))
             yield hand
+
+
+def history_of(hand: Hand, names: Sequence[str], game: int = 0) -> HandHistory:
+    """Of a hand as it stands, with every seat's cards. `names` has one for each id."""
+    if hand.actions_dropped:
+        raise ValueError(f"the hand has over {MAX_ACTIONS:,} actions, and has dropped the first")
+    words = np.frombuffer(cast(Any, hand).data, np.int64)[PLACES[1:]].tolist()
+    history = _hand((game, *words), int(hand.hand_number), names)
+    history.turns += map(_move, hand.actions[: hand.action_count].tolist())
+    return history
 
 
 def _hand(words: tuple[int, ...], number: int, names: Sequence[str]) -> HandHistory:

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from evaluator.support.errors import InputError
+from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
 from harness.bot.fields import Extras
 from harness.bot.referee import Referee
 from harness.bot.view import HandResult
@@ -26,13 +27,13 @@ def play_match(
     finished, and one that does so within a hand raises ConnectionAbortedError.
     """
     _send(dealer, acpc.VERSION)
-    within_a_hand = False
+    within_a_hand, told = False, 0
     while received := dealer.readline(MAX_LINE_BYTES):
         if received.startswith(acpc.COMMENTS) or not received.strip():
             continue
-        line = received.strip().decode(errors="replace")
+        line, views = received.strip().decode(errors="replace"), list[bytes]()
         try:
-            referee = _replayed(MatchState.read(line), game)
+            referee = _replayed(MatchState.read(line), game, views if bot.hooks else None)
         except InputError as error:
             if not received.endswith(b"\n") and len(received) < MAX_LINE_BYTES:
                 raise ConnectionAbortedError("the dealer hung up within a line") from None
@@ -40,7 +41,9 @@ def play_match(
                 f"The dealer sent {line[:200]!r}: {str(error).rstrip('.')}. Is it dealing the game "
                 "of this game file?"
             ) from None
-        within_a_hand = not referee.over
+        for place in range(told, len(views)):
+            bot.tell_of(ACTION_SEEN if place else HAND_START, views[place])
+        within_a_hand, told = not referee.over, 0 if referee.over else len(views)
         if referee.over:
             bot.hand_ended(referee.public)
             yield HandResult._of(referee.public, Extras(iter(()))).won
@@ -48,6 +51,7 @@ def play_match(
             _send(dealer, f"{line}:{action_text(*bot.decide(referee.public), referee.spot)}")
     if within_a_hand:
         raise ConnectionAbortedError("the dealer hung up within a hand")
+    bot.tell_of(GAME_END)
 
 
 def _send(dealer: io.BufferedIOBase, line: str) -> None:
@@ -55,8 +59,11 @@ def _send(dealer: io.BufferedIOBase, line: str) -> None:
     dealer.flush()
 
 
-def _replayed(state: MatchState, game: GameDefinition) -> Referee:
-    """The hand so far. Unseen cards stand in for the unknown ones, and no view shows them."""
+def _replayed(state: MatchState, game: GameDefinition, views: list[bytes] | None) -> Referee:
+    """The hand so far. Unseen cards stand in for the unknown ones, and no view shows them.
+
+    `views` gets what our seat saw at the start, and after each action.
+    """
     if not state.position < len(state.holes) == game.seats:
         raise InputError(f"it is not for {game.seats} players")
     holes = state.holes[state.position :] + state.holes[: state.position]
@@ -69,11 +76,15 @@ def _replayed(state: MatchState, game: GameDefinition) -> Referee:
     referee = Referee([game.stack] * game.seats, stakes, button=button, deck=[*deck, *state.board])
     hand = referee.hand
     hand.hand_number = state.hand_number
+    if views is not None:
+        views.append(referee.seen_by(_OUR_SEAT))
     for text in state.actions:
         spot = referee.spot
         action = read_action(text, spot)
         if not action or action._short or action_text(action.kind, action.amount, spot) != text:
             raise InputError(f"{text} is not legal there")
+        if views is not None:
+            views.append(referee.seen_by(_OUR_SEAT, action))
         referee.act(action)
     if hand.board_size != len(state.board):
         raise InputError("its board does not fit its betting")

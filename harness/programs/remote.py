@@ -4,16 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from evaluator.support.records import new_record, record_address
-from harness.bot.base import Bot
+from harness.bot.base import GAME_END, Bot
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult
+from harness.bot.view import HandResult, HandView
 from harness.engine.asking import DONE
 from harness.engine.faults import SeatError, Strike
 from harness.engine.table import Player
 from harness.rules.actions import Action
 from harness.seats.driver import Context
-from harness.seats.python import Callables, PythonDriver
+from harness.seats.python import Callables, PythonDriver, equip_hooks
 
 _UNSEEN = (-1, -1)
 
@@ -31,6 +31,9 @@ class Remote(ABC):
     @abstractmethod
     def hand_ended(self, result: HandResult) -> None: ...
 
+    def tell_of(self, hook: int, view: HandView) -> None:  # noqa: B027
+        """Called only for the driver's `hooks`."""
+
     @abstractmethod
     def close(self) -> None: ...
 
@@ -39,6 +42,7 @@ class RemoteDriver(PythonDriver):
     """Each entry has a process, which is replaced before it could be dealt one hand twice."""
 
     fills_spots = False
+    hooks = 0
 
     def __init__(
         self, bot: Bot, context: Context, new_remote: Callable[[], Remote], listens: bool
@@ -90,8 +94,22 @@ class RemoteDriver(PythonDriver):
                 return failed(error)
             return DONE
 
+        def on_hook(public: bytes) -> int:
+            nonlocal hand
+            hook, view = context.hook.value, HandView._of(public, extras)
+            if hook == GAME_END:  # the table may be another's by now, so nothing of it is sent
+                view = HandView._of(b"", extras)
+            else:
+                hand = view.hand_number
+            try:
+                remote.tell_of(hook, view)
+            except BaseException as error:
+                return failed(error)
+            return DONE
+
         callables = new_record(Callables)
-        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended)
+        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended, on_hook=on_hook)
+        equip_hooks(player, self.hooks)
         player.state = record_address(callables)
         player.renew, player.act, hand_ended_address = self._functions
         player.hand_ended = hand_ended_address if self._listens else 0

@@ -3,7 +3,7 @@
 from evaluator.support.intrinsics import lowest_bit
 from evaluator.support.jit import inline
 from evaluator.support.masks import each, holds, next_seat, only, several
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE, pack_turn
+from harness.rules.actions import CALL, CHECK, FOLD, RAISE, amount_of, kind_of, pack_turn
 from harness.rules.hand import MAX_ACTIONS, Hand
 
 
@@ -83,6 +83,16 @@ def is_legal(hand: Hand, kind: int, amount: int) -> bool:
     if kind == RAISE:
         return hand.can_raise != 0 and hand.min_raise_to <= amount <= hand.max_raise_to
     return kind == FOLD or kind == (CALL if hand.to_call else CHECK)
+
+
+@inline
+def nearest_legal(hand: Hand, reply: int) -> tuple[int, int]:
+    kind = kind_of(reply)
+    if kind == RAISE and hand.can_raise:
+        return RAISE, min(max(amount_of(reply), hand.min_raise_to), hand.max_raise_to)
+    if hand.to_call == 0:
+        return CHECK, 0
+    return (CALL, hand.to_call) if kind >= CALL else (FOLD, 0)
 
 
 @inline

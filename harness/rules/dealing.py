@@ -15,13 +15,27 @@ from harness.rules.hand import Hand
 @inline
 def shuffle(hand: Hand, deal_key: Any) -> None:
     if not hand.stacked:
-        hand.deal_stream = scrambled(deal_key + uint64(hand.hand_number) * STEP)
-        for card in range(64):
-            hand.deck[card] = card
+        new_deck(hand, scrambled(deal_key + uint64(hand.hand_number) * STEP))
 
 
 @inline
-def _draw(hand: Hand, stream: Any, top: int) -> tuple[Any, int]:
+def new_deck(hand: Hand, stream: Any) -> None:
+    hand.deal_stream = stream
+    for card in range(64):
+        hand.deck[card] = card
+
+
+@inline
+def take_out(hand: Hand, card: int, top: int) -> None:
+    """Move a card to `top`, so that it is not drawn. No card may have been drawn yet."""
+    place = card
+    while hand.deck[place & 63] != card:
+        place = hand.deck[place & 63]
+    hand.deck[place & 63], hand.deck[top & 63] = hand.deck[top & 63], card
+
+
+@inline
+def draw(hand: Hand, stream: Any, top: int) -> tuple[Any, int]:
     """(the stream moved on, the card at `top`), by one step of a Fisher-Yates shuffle."""
     card: int = hand.deck[top & 63]
     if not hand.stacked:
@@ -35,8 +49,8 @@ def _draw(hand: Hand, stream: Any, top: int) -> tuple[Any, int]:
 def deal_hole_cards(hand: Hand) -> None:
     stream, top = hand.deal_stream, 0
     for seat in each(hand.dealt):
-        stream, hand.hole[seat, 0] = _draw(hand, stream, top)
-        stream, hand.hole[seat, 1] = _draw(hand, stream, top + 1)
+        stream, hand.hole[seat, 0] = draw(hand, stream, top)
+        stream, hand.hole[seat, 1] = draw(hand, stream, top + 1)
         top += 2
     hand.deal_stream, hand.first_board_card = stream, top
 
@@ -46,5 +60,5 @@ def deal_board(hand: Hand) -> None:
     """Bring the board up to the size of the current street."""
     stream, first = hand.deal_stream, hand.first_board_card
     for place in range(hand.board_size, hand.street + 2):
-        stream, hand.board[place & 7] = _draw(hand, stream, first + place)
+        stream, hand.board[place & 7] = draw(hand, stream, first + place)
     hand.deal_stream, hand.board_size = stream, hand.street + 2

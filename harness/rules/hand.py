@@ -82,6 +82,9 @@ class Hidden:
     first_board_card: int  # its place in the deck
     stacked: int  # 1 to deal the deck as it lies
     deal_stream: Bits64
+    # A hand that is stepped apart from any game has its own stream behind `spot.random()`.
+    own_stream: Bits64
+    dice: int  # the address of that stream, or 0 at a game's table
     payouts: int  # the address of `paid_places` shares of the prize pool
 
 

@@ -14,10 +14,10 @@ import psutil
 from evaluator.support.jit import kernel
 from evaluator.support.records import copy_bytes, layout, new_record, reader
 from evaluator.support.streams import STEP
-from harness.bot.base import Bot, arguments_of
+from harness.bot.base import Bot, arguments_of, call_hook, hooks_of
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult
+from harness.bot.view import HandResult, HandView
 from harness.compiler.bots import compile_bot
 from harness.compiler.state import State
 from harness.engine.asking import DONE, tell_python
@@ -69,7 +69,7 @@ class CompiledDriver(Driver):
         self._bot, self._context = bot, context
         self._state = State.of(bot)
         self._fresh = np.frombuffer(self._state.fresh, np.uint8)
-        self._act, self._hand_ended = compile_bot(type(bot), self._state)
+        self._functions = compile_bot(type(bot), self._state)
         self._renew = seat_address(_renew)
         self._explained: dict[int, BaseException] = {}
         self._entries: list[tuple[Player, Any]] = []
@@ -80,7 +80,9 @@ class CompiledDriver(Driver):
         block = np.concatenate([fresh, self._fresh.view(np.int64)])
         self._entries.append((player, block))
         player.state = block.ctypes.data + _FRESH_STATE_BYTES
-        player.renew, player.act, player.hand_ended = self._renew, self._act, self._hand_ended
+        player.renew, player.hooks = self._renew, hooks_of(type(self._bot))
+        for name, address in self._functions.items():
+            setattr(player, name, address)
 
     def start_batch(self) -> None:
         self._memory = self._process.memory_info().vms
@@ -118,9 +120,12 @@ class CompiledDriver(Driver):
         """What a plain instance answers, once it has this entry's state."""
         self._state.copy_into(twin, ctypes.string_at(int(player.state), self._state.changing))
         extras = Extras(numbers, self._context.payouts)
-        if self._context.table.hand.waiting:
+        if hook := self._context.hook.value:
+            call_hook(twin, hook, HandView._of(public, extras))
+        elif self._context.table.hand.waiting:
             return twin.act(Spot._of(public, extras))
-        twin.hand_ended(HandResult._of(public, extras))
+        else:
+            twin.hand_ended(HandResult._of(public, extras))
         return Action(Kind(DONE))
 
     def _go_plain(self) -> None:
@@ -137,7 +142,7 @@ class CompiledDriver(Driver):
 
         for player, block in self._entries:
             new_record(FreshState, block).twin = context.hold(functools.partial(call, player))
-        for name, compiled in (("act", self._act), ("hand_ended", self._hand_ended)):
+        for name, compiled in self._functions.items():
             functions = context.players[name]
             functions[(functions == compiled) & (functions != 0)] = seat_address(_call_twin)
 

@@ -1,5 +1,6 @@
 """What the lineup needs from each kind of bot."""
 
+import ctypes
 import functools
 import signal
 from abc import ABC, abstractmethod
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from evaluator.support.records import offset, record_address
 from harness.bot.base import Bot
 from harness.bot.spot import check_mix
 from harness.engine.asking import mix_reply
@@ -64,6 +66,11 @@ class Context:
         return mix_reply(0, len(actions))
 
     @functools.cached_property
+    def hook(self) -> ctypes.c_int64:
+        """The table's field of that name, where it is quick to read."""
+        return ctypes.c_int64.from_address(record_address(self.table) + offset(Table, "hook"))
+
+    @functools.cached_property
     def _offered(self) -> tuple[Any, Any]:
         return self.table.offered_action, self.table.offered_chance
 
@@ -88,7 +95,7 @@ class Driver(ABC):
 
     @abstractmethod
     def equip(self, player: Player) -> None:
-        """Set an entry's `renew`, `act`, `hand_ended` and `state`."""
+        """Set an entry's `renew`, `act`, `hand_ended`, `on_hook`, `hooks` and `state`."""
 
     def error_of(self, player: Player, public: bytes) -> BaseException | None:
         """What compiled code has just raised. Python seats leave theirs in the context."""

@@ -7,10 +7,10 @@ import numpy as np
 
 from evaluator.support.jit import kernel
 from evaluator.support.records import new_record, reader, record_address
-from harness.bot.base import Bot, arguments_of, listens
+from harness.bot.base import Bot, arguments_of, call_hook, hooks_of, listens
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult
+from harness.bot.view import HandResult, HandView
 from harness.engine.asking import DONE, public_bytes, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python
@@ -27,6 +27,7 @@ class Callables:
     renew: int
     act: int
     hand_ended: int
+    on_hook: int
     spot_class: int  # and of the objects that its spots are made from
     extras: int
     random: int
@@ -55,6 +56,15 @@ def _act_on_spot(table_address: int, player: int) -> int:
 @kernel
 def _hand_ended(table: int, player: int) -> int:
     return tell_python(callables_at(player_at(player).state).hand_ended, table_at(table))
+
+
+@kernel
+def _on_hook(table: int, player: int) -> int:
+    return tell_python(callables_at(player_at(player).state).on_hook, table_at(table))
+
+
+def equip_hooks(player: Player, hooks: int) -> None:
+    player.hooks, player.on_hook = hooks, seat_address(_on_hook) if hooks else 0
 
 
 class PythonDriver(Driver):
@@ -102,7 +112,15 @@ class PythonDriver(Driver):
                 return context.caught(error)
             return DONE
 
-        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended)
+        def on_hook(public: bytes) -> int:
+            try:
+                call_hook(bot, context.hook.value, HandView._of(public, extras))
+            except BaseException as error:
+                return context.caught(error)
+            return DONE
+
+        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended, on_hook=on_hook)
+        equip_hooks(player, hooks_of(self._class))
         callables.spot_class = id(FilledSpot)
         player.state = record_address(callables)
         player.renew, player.act, hand_ended_address = self._functions

@@ -10,7 +10,7 @@ from evaluator.support.jit import kernel
 from evaluator.support.records import record_address
 from harness.bot.base import Bot
 from harness.engine.asking import call_bot, decide, mix_reply
-from harness.engine.play import give_key
+from harness.engine.play import give_key, tell_of
 from harness.engine.table import Player, Table
 from harness.rules.actions import MIX, amount_of, kind_of
 from harness.rules.hand import PUBLIC_AT
@@ -49,9 +49,11 @@ class StandaloneBot:
         self._address = record_address(self._table) + PUBLIC_AT
         self._table.player[:] = record_address(self._player)  # whichever seat it is given
         self.listens = bool(self._player.hand_ended)
+        self.hooks = int(self._player.hooks)
         # Compiled now, not within a time limit.
         self._player.sitting_out = True
         _call(self._table, self._player, True)
+        self.tell_of(self.hooks)
         _begin.compile((*_call.signatures[0][:2], numba.uint64))  # type: ignore[attr-defined]
 
     def begin(self, key: int) -> None:
@@ -79,3 +81,8 @@ class StandaloneBot:
     def hand_ended(self, public: bytes) -> None:
         ctypes.memmove(self._address, public, len(public))
         _call(self._table, self._player, False)
+
+    def tell_of(self, hook: int, public: bytes = b"") -> None:
+        if self.hooks & hook:
+            ctypes.memmove(self._address, public, len(public))
+            tell_of(self._table, self._player, hook)

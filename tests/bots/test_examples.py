@@ -1,14 +1,17 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from tests.command import ROOT
+from tests.tournaments.formats.playing import played
 from tournaments.checking.api import check
 
 SCRIPT = ROOT / "examples" / "run_from_python.py"
-BOTS = sorted(set(SCRIPT.parent.glob("*.py")) - {SCRIPT})
+POLICY = SCRIPT.with_name("policy.py")  # it has to be trained first
+BOTS = sorted(set(SCRIPT.parent.glob("*.py")) - {SCRIPT, POLICY})
 
 
 @pytest.mark.parametrize("path", BOTS, ids=lambda path: path.stem)
@@ -26,3 +29,18 @@ def test_the_script_prints_a_line_for_each_run(tmp_path):
 def test_a_copy_of_a_built_in_bot_plays_on_its_own(tmp_path, name):
     (tmp_path / "mine.py").write_text((ROOT / "bots" / f"{name}.py").read_text())
     assert check(tmp_path / "mine.py", hands=5).passed
+
+
+@pytest.mark.parametrize("name", ["range_reader", "rollouts"])
+def test_an_example_that_searches_beats_tag(name):
+    result = played("cash", f"mine={SCRIPT.with_name(name)}.py", "tag", hands=20_000)
+    assert result["mine"].low > 0
+
+
+def test_the_policy_learns_and_then_plays_without_a_fault(tmp_path):
+    shutil.copy(POLICY, tmp_path)
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
+    subprocess.check_output([sys.executable, "policy.py", "300"], cwd=tmp_path, env=environment)
+    trained = played("cash", f"mine={tmp_path}/policy.py", "tag", hands=5000)["mine"]
+    assert trained.faults == 0
+    assert trained.low > played("cash", "random", "tag", hands=5000)["random"].high

@@ -99,6 +99,7 @@ class Checker:
                 tried.decisions += sum(int(ids[unpack_turn(it).seat] == 0) for it in hands[-1])
                 if time.monotonic() > give_up:
                     break
+            scenarios.end(lineup)
             self._first.append(hands)
             counts = {kind: count for (_, kind), count in lineup.take_faults()[0].items()}
             tried.hands, tried.faults = len(hands), sum(counts.values())
@@ -127,6 +128,7 @@ class Checker:
                         f"{_words(first[place])} {before}, and {_words(second[place])} {now}."
                     )
                     return Rerun(False, detail, _spot_before(lineup.table.hand, game, place))
+            scenarios.end(lineup)
         return Rerun(True)
 
     def _check_purity(self) -> None:

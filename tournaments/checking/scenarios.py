@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from evaluator.support.jit import kernel
 from evaluator.support.records import Ints, new_records
 from harness import Action, Bot, Spot
-from harness.engine.play import begin_game, clear_seats, enter, play_hand, sit
+from harness.bot.base import GAME_END
+from harness.engine.play import begin_game, clear_seats, enter, play_hand, sit, tell_of
 from harness.engine.table import Table
 from harness.rules.hand import MAX_SEATS, NO_SEAT
 from harness.rules.posting import place_button, use_stakes
@@ -113,6 +114,12 @@ def begin(lineup: Lineup, scenario: Scenario, game: int) -> None:
     table.hand.entrants = scenario.field or (9 if scenario.empty_seats else scenario.players[1])
     lineup.set_payouts(scenario.payouts)
     _enter_all(table, lineup.players[: table.hand.entrants], game)
+
+
+def end(lineup: Lineup) -> None:
+    """Tell the bot that is being checked that its game is over."""
+    if lineup.players[0].hooks:
+        tell_of(lineup.table, lineup.players[0], GAME_END)
 
 
 @kernel

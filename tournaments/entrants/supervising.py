@@ -65,6 +65,19 @@ def loading_failure(lost: Lost, entrants: Sequence[Entrant], printed: str) -> In
     )
 
 
+def switching_scopes(entrants: Sequence[Entrant]) -> Wrapper:
+    scopes = [entrant.scope for entrant in entrants]
+
+    def switching(bot: int, function: Callback) -> Callback:
+        def call(argument: Any, scope: Scope | None = scopes[bot]) -> int:
+            activate(scope)
+            return function(argument)
+
+        return call if scopes[bot] else function
+
+    return switching
+
+
 def call_in_own_scopes(lineup: Lineup, entrants: Sequence[Entrant], *wrappers: Wrapper) -> None:
     """Have the lineup call each Python bot in its own scope, and through these wrappers."""
     scopes = [entrant.scope for entrant in entrants]
@@ -74,15 +87,8 @@ def call_in_own_scopes(lineup: Lineup, entrants: Sequence[Entrant], *wrappers: W
         bot = int(lineup.table.called)
         return scopes[bot] if bot >= 0 else None
 
-    def switching(bot: int, function: Callback) -> Callback:
-        def call(argument: Any, scope: Scope | None = scopes[bot]) -> int:
-            activate(scope)
-            return function(argument)
-
-        return call if scopes[bot] else function
-
     def switch_at_each_call() -> None:
-        lineup.wrap_calls(switching, *wrappers)
+        lineup.wrap_calls(switching_scopes(entrants), *wrappers)
 
     if len(users) < 2:
         activate(users[0] if users else None)  # and it stays active

@@ -19,7 +19,7 @@ from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats.games.mtt.conditions import Conditions
-from tournaments.formats.games.mtt.rounds import play_round, register, start
+from tournaments.formats.games.mtt.rounds import dismiss, play_round, register, start
 from tournaments.formats.games.mtt.state import MAX_ENTRANTS, Tournament
 from tournaments.options import declared
 from tournaments.options.reading import Options
@@ -67,6 +67,8 @@ def _play(
         start(table, tournament, levels, first + row, False)
         while not tournament.place[0]:
             play_round(table, tournament, levels)
+        if tournament.left:
+            dismiss(table, tournament)
         outcome.place, outcome.rounds = tournament.place[0], tournament.rounds
         outcome.capped = tournament.capped
         if outcome.place == 1:

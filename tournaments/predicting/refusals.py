@@ -43,6 +43,7 @@ def predictable(bot: Bot) -> PushFoldBot:
         raise NoPrediction(f"{name} is not a PushFoldBot, so its play cannot be read off exactly.")
     if not is_predictable(bot):
         raise NoPrediction(
-            f"{name} has its own act or hand_ended, so shove_chance does not tell all of its play."
+            f"{name} has its own act or hand_ended, or a hook, so shove_chance does not tell all "
+            "of its play."
         )
     return bot

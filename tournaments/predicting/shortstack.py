@@ -10,7 +10,7 @@ from evaluator.solvers import Raiser, Shortstack
 from evaluator.solvers.deals import TIED
 from evaluator.solvers.stakes import Floats
 from evaluator.support.errors import InputError
-from harness.bot.base import Bot, arguments_of, listens
+from harness.bot.base import Bot, arguments_of, has_memory
 from harness.bot.charts import read_chart
 from harness.bot.facts import facts_of
 from harness.bot.fields import Extras
@@ -125,7 +125,7 @@ def _ask_each_hand(bot: Bot, referee: Referee, play: Action, arises: Floats) -> 
             raise NoPrediction(
                 f"{name} plays {CLASS_NAMES[spot.hand_class]} in two ways, by suit, memory or luck."
             )
-        if 0 < chance < 1 and listens(type(bot)):
+        if 0 < chance < 1 and has_memory(type(bot)):
             raise NoPrediction(f"{name} mixes and has a memory, so its chances may change in play.")
     return np.array([answers.get(hand, 0.0) for hand in range(CLASSES)])
 

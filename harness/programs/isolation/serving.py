@@ -97,7 +97,7 @@ class _Server:
                 return _chart(bot, message["facts"], message["payouts"])
             case "check", PushFoldBot() as bot:
                 check_purity(bot, message["stack"], Stakes(**message["stakes"]))
-            case "begin" | "act" | "hand_ended", _:
+            case "begin" | "act" | "hand_ended" | "hook", _:
                 return self._play(message)
         return {}
 
@@ -110,7 +110,8 @@ class _Server:
         with clock.off_the_clock():
             self._standalone = StandaloneBot(self._bot, plain=plain)
         self._standalone.lineup.context.notes = self._notes
-        return {"push_fold": False, "listens": self._standalone.listens, "can_fork": can_fork}
+        told = {"listens": self._standalone.listens, "hooks": self._standalone.hooks}
+        return {"push_fold": False, "can_fork": can_fork} | told
 
     def _serve_in_fork(self, descriptor: int) -> None:
         self._link.close()
@@ -127,6 +128,8 @@ class _Server:
                 reply["note"] = self._notes.popitem()[1][:_MAX_TEXT]
         elif message["type"] == "hand_ended":
             bot.hand_ended(bytes.fromhex(message["public"]))
+        elif message["type"] == "hook":
+            bot.tell_of(message["hook"], bytes.fromhex(message["public"]))
         else:
             lineup.set_payouts(message["payouts"])
             bot.begin(message["key"])

@@ -12,7 +12,7 @@ from harness.bot.facts import FACTS
 from harness.bot.payouts import payouts_at
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult
+from harness.bot.view import HandResult, HandView
 from harness.engine.faults import SeatError, Strike
 from harness.processes.process import supervision
 from harness.programs.conversation import Conversation, members
@@ -55,6 +55,9 @@ class _HostedEntry(ConversingRemote):
     def hand_ended(self, result: HandResult) -> None:
         _raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
 
+    def tell_of(self, hook: int, view: HandView) -> None:
+        _raise_fault(self.running().ask(members(type="hook", hook=hook, public=view._public.hex())))
+
 
 class Isolated:
     """What the two kinds of stand-in share."""
@@ -64,6 +67,7 @@ class Isolated:
 
 class IsolatedBot(RemoteBot, Isolated):
     listens: bool = False
+    hooks: int = 0
 
     def driver(self, context: Context, plain: bool) -> Driver:
         if plain:
@@ -82,7 +86,7 @@ class IsolatedBot(RemoteBot, Isolated):
 class _HostedDriver(RemoteDriver):
     def __init__(self, bot: IsolatedBot, *arguments: Any) -> None:
         super().__init__(bot, *arguments)
-        self._host = bot.host
+        self._host, self.hooks = bot.host, bot.hooks
 
     def close(self) -> None:
         super().close()
@@ -137,7 +141,7 @@ def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
                 host.close()
                 raise InputError(str(refusal))
     else:
-        bot = IsolatedBot(listens=bool(about["listens"]))
+        bot = IsolatedBot(listens=bool(about["listens"]), hooks=int(about["hooks"]))
     if not supervision.supervised:  # where nothing else would end it
         host.close()
     bot.host = host

@@ -337,3 +337,30 @@ def test_a_port_with_no_dealer_is_bad_input():
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="Cannot reach a dealer"):
             connect("bob", *ours.getsockname(), game="small.game")
+
+
+def test_as_client_a_bot_s_hooks_hear_of_each_action_once():
+    heard = []
+
+    class Follower(Bot):
+        def act(self, spot):
+            return spot.call()
+
+        def on_hand_start(self, view):
+            heard.append(view.hole)
+
+        def on_action_seen(self, view, turn):
+            heard.append((turn.seat, turn.amount, view.pot, view.hole))
+
+        def on_game_end(self):
+            heard.append("over")
+
+    states = ["0:0::TdAs|", "0:0:r300:TdAs|", None, "0:0:r300c/:TdAs|/2c8c3h", None]
+    states += ["0:0:r300c/r600:TdAs|/2c8c3h", "0:0:r300c/r600f:TdAs|/2c8c3h"]
+    script = [("TO", f"MATCHSTATE:{it}") if it else ("FROM", "") for it in states]
+    Path("small.game").write_text(GameDefinition(2, 20_000, 50, 100).definition)
+    with dealer(script) as (port, _):
+        connect(Follower, "127.0.0.1", port, game="small.game")
+    hole = parse_cards("TdAs")
+    turns = [(1, 300, 400), (0, 200, 600), (0, 300, 900), (1, 0, 900)]
+    assert heard == [hole, *((*turn, hole) for turn in turns), "over"]

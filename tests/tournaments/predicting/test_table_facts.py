@@ -1,9 +1,12 @@
 """Predictions for a bot that reads the table's facts."""
 
+import tournaments
 from harness import PushFoldBot
 from harness.rules.stakes import Stakes
-from tests.tournaments.predicting.pairings import bot, errors_off, played
-from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
+from tests.tournaments.formats.playing import outcomes_of
+from tests.tournaments.predicting.pairings import bot, errors_off, level_freezeout, played
+from tournaments.options.payouts import Finishes
+from tournaments.predicting.predictions import cash_prediction
 
 
 class Bully(PushFoldBot):
@@ -16,7 +19,7 @@ class Bully(PushFoldBot):
 
 def test_a_freezeout_goes_as_predicted():
     bots, stakes = [Bully(), bot("nash")], Stakes(1, 2, 1)
-    predicted = freezeout_prediction(*bots, 15, stakes)
+    predicted = level_freezeout(*bots, 15, stakes)
     outcomes = played("match", bots, 15, stakes, games=20_000)
     assert errors_off(outcomes["winner"] == 0, predicted.first_wins) < 4
     assert errors_off(outcomes["hands"], predicted.hands) < 4
@@ -26,3 +29,18 @@ def test_cash_goes_as_predicted():
     bots, stakes = [Bully(), bot("nash")], Stakes(1, 2, 1)
     outcomes = played("cash", bots, 15, stakes, hands=100_000, game_hands=100, raw=True)
     assert errors_off(outcomes["won"][:, 0] / 2, cash_prediction(*bots, 15, stakes)) < 4
+
+
+class Prudent(PushFoldBot):
+    def shove_chance(self, spot):
+        if spot.facing_shove:
+            return spot.preflop_equity > spot.icm_odds
+        return spot.top_share < spot.payouts[0] + 0.1 * spot.table_place * spot.players_left
+
+
+def test_a_sit_and_go_with_prizes_goes_as_predicted():
+    setup = {"stacks": [12, 7, 5], "blinds": "1/2", "payouts": "60/40"}
+    predicted = tournaments.predict(Prudent, Bully, "bob", **setup)
+    finishes = Finishes(outcomes_of("mtt", Prudent, Bully, "bob", games=60_000, **setup)["place"])
+    for entry, player in enumerate(predicted.players):
+        assert errors_off(3 * finishes.score([0.6, 0.4])[:, entry] - 1, player.roi) < 4

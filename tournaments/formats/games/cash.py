@@ -13,9 +13,9 @@ from evaluator.support.reading import parse_count
 from evaluator.support.records import new_record
 from harness import Bot
 from harness.engine.games import play_cash_hand
-from harness.engine.play import begin_game
+from harness.engine.play import begin_game, leave
 from harness.engine.rotations import Rotation, draw_seats, take_seats
-from harness.engine.table import Table
+from harness.engine.table import Table, player_at
 from harness.rules.posting import use_stakes
 from harness.seats.lineup import Lineup
 from tournaments.luck import scoring
@@ -63,6 +63,7 @@ def _play(
                         scoring.score_hand(scorer, cache, table, rotation, scores[game, group])
                 for seat in range(seats):
                     won[game, group, number, rotation.place[seat]] = rotation.won[seat]
+                    leave(table, player_at(table.player[seat]))
 
 
 def _parse_runouts(value: Any) -> int | str:

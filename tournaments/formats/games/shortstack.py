@@ -10,7 +10,7 @@ from evaluator.support.masks import holds
 from harness.engine.calls import call_seat, seat_address
 from harness.engine.faults import EXCEPTION, failure
 from harness.engine.games import play_cash_hand
-from harness.engine.play import begin_game, clear_seats, enter, sit
+from harness.engine.play import begin_game, clear_seats, enter, leave, sit
 from harness.engine.table import Table, player_at, table_at
 from harness.rules.actions import CALL, FOLD, RAISE, encode, unpack_turn
 from harness.rules.hand import Hand
@@ -78,6 +78,8 @@ def _play(
             _follow(table.hand, raise_to, all_in, outcome)
             for seat in (CUTOFF, BUTTON):
                 outcome.won[seat] += table.hand.stack[seat] - stack
+        for seat in (CUTOFF, BUTTON):
+            leave(table, players[seat])
 
 
 @inline

@@ -6,7 +6,7 @@ from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import each, holds, several
 from evaluator.support.records import address_of
 from harness.engine.games import set_level
-from harness.engine.play import begin_game, clear_seats, enter, play_hand, sit
+from harness.engine.play import begin_game, clear_seats, enter, leave, play_hand, sit
 from harness.engine.table import Player, Table, player_at
 from harness.rules.hand import NO_SEAT
 from tournaments.formats.games.mtt.blinds import move_blinds
@@ -103,8 +103,16 @@ def _end_round(table: Table, tournament: Tournament) -> None:
         _give_places(tournament)
     if tournament.left < 2 or tournament.rounds == tournament.max_rounds:
         _finish(tournament)
+        dismiss(table, tournament)
     elif gone:
         reseat(table, tournament)
+
+
+@kernel
+def dismiss(table: Table, tournament: Tournament) -> None:
+    """Tell every entry that the game is over. A tournament that is played out does this itself."""
+    for entry in range(tournament.entrants):
+        leave(table, player_at(tournament.player[entry]))
 
 
 @inline

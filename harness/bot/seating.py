@@ -1,0 +1,73 @@
+"""Setting up one hand from what a user gives: the stacks, the button and the blinds."""
+
+from collections.abc import Iterable, Sequence
+
+from evaluator.support.errors import InputError
+from evaluator.support.reading import parse_chips, parse_count, parse_number
+from harness.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT, Hand
+from harness.rules.posting import place_button, use_stakes
+from harness.rules.stakes import Stakes
+
+Chips = int | str
+
+
+def read_stacks(
+    players: int | None, stack: Chips, stacks: Sequence[Chips] | None, big_blind: int
+) -> list[int]:
+    if stacks is None:
+        count = parse_count(2 if players is None else players, "players", low=2, high=MAX_SEATS)
+        return [parse_chips(stack, "stack", big_blind, low=1)] * count
+    if isinstance(stacks, str) or not isinstance(stacks, Iterable):
+        raise InputError("stacks is a list with one for each seat. For equal stacks use stack.")
+    chips = [parse_chips(each, "a stack", big_blind) for each in stacks]
+    if players not in (None, seated := sum(each > 0 for each in chips)):
+        raise InputError(f"players is {players}, but {seated} of the stacks have chips.")
+    return chips
+
+
+def check_seats(chips: list[int], button: int | None, blind_seats: tuple[int, int] | None) -> int:
+    """The button's seat."""
+    taken = [seat for seat, each in enumerate(chips) if each]
+    if len(taken) < 2:
+        raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
+    if button is None:
+        button = taken[-1]
+    button = parse_count(button, "button", high=len(chips) - 1)
+    if blind_seats is None:
+        if button not in taken:
+            raise InputError(f"Seat {button} is empty. For a dead button, give blind_seats too.")
+    elif not (
+        len(set(blind_seats)) == len(blind_seats) == 2
+        and blind_seats[0] in (NO_SEAT, *taken)
+        and blind_seats[1] in taken
+    ):
+        raise InputError("blind_seats must be two seats with chips; the small blind's may be -1.")
+    return button
+
+
+def prize_shares(payouts: Sequence[float]) -> tuple[float, ...]:
+    prizes = [parse_number(prize, "A payout") for prize in payouts]
+    if min(prizes) < 0 or not sum(prizes) or len(prizes) > MAX_PAYOUTS:
+        raise InputError(f"payouts must be up to {MAX_PAYOUTS:,} prizes, such as [50, 30, 20].")
+    return tuple(prize / sum(prizes) for prize in prizes)
+
+
+def seat_players(
+    hand: Hand,
+    stacks: Sequence[int],
+    stakes: Stakes,
+    button: int | None,
+    blind_seats: tuple[int, int] | None,
+) -> None:
+    """From Python, on a zeroed hand. The button is the last seat unless given."""
+    if not 2 <= sum(chips > 0 for chips in stacks) <= len(stacks) <= MAX_SEATS:
+        raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
+    hand.seats = hand.entrants = len(stacks)
+    hand.stack[: len(stacks)] = stacks
+    hand.total_chips = sum(stacks)
+    hand.id[: len(stacks)] = [seat if chips else -1 for seat, chips in enumerate(stacks)]
+    hand.dealt = sum(1 << seat for seat, chips in enumerate(stacks) if chips)
+    use_stakes(hand, stakes)
+    place_button(hand, len(stacks) - 1 if button is None else button)
+    if blind_seats is not None:
+        hand.small_blind_seat, hand.big_blind_seat = blind_seats

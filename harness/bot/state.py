@@ -1,0 +1,270 @@
+"""`HandState`: one hand on the rules that games use, to step, copy and play out.
+
+As in `view`, its public members are written in the Python that numba compiles. The functions above
+the class are what differs in a compiled bot, and `compiler/states.py` has their other form.
+"""
+
+import ctypes
+import random
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from evaluator.cards import DECK, as_cards, card_text, cards_text
+from evaluator.support.errors import InputError
+from evaluator.support.reading import parse_blinds, parse_count
+from evaluator.support.records import layout, new_record, offset
+from harness.bot import stepping
+from harness.bot.fields import Extras
+from harness.bot.payouts import payouts_at, use_payouts
+from harness.bot.referee import IllegalAction, why_illegal
+from harness.bot.seating import Chips, check_seats, prize_shares, read_stacks, seat_players
+from harness.bot.spot import Spot
+from harness.rules.actions import CALL, MIX, Action, Kind, Turn
+from harness.rules.chance import seed_words
+from harness.rules.hand import HEADER_BYTES, NO_SEAT, PUBLIC_AT, Hand
+from harness.rules.stakes import Stakes
+
+Cards = str | Iterable[int | str]
+
+WORDS = layout(Hand).itemsize // 8
+_Block = ctypes.c_int64 * WORDS
+_WAITING, _SEAT, _SEATS, _DEALT, _STREET, _POT, _STACK, _STARTING_STACK, _HOLE = (
+    offset(Hand, name) // 8
+    for name in "waiting seat seats dealt street pot stack starting_stack hole".split()  # noqa: SIM905
+)
+ACTION_COUNT, PAYOUTS, DICE = (offset(Hand, it) // 8 for it in ("action_count", "payouts", "dice"))
+
+
+def new_state() -> "HandState":
+    """One that is still to be filled."""
+    state = HandState.__new__(HandState)
+    state._block = block = _Block()
+    state._address = ctypes.addressof(block)
+    return state
+
+
+def view_of(state: "HandState") -> Spot:
+    """The public part as it is now, whether or not the hand is over."""
+    block = state._block
+    size = HEADER_BYTES + 8 * block[ACTION_COUNT]
+    spot = Spot()
+    spot._public = memoryview(block).cast("B")[PUBLIC_AT : PUBLIC_AT + size].tobytes()
+    spot._extras = Extras(_Dice(block), payouts_at(block[PAYOUTS]), True)
+    return spot
+
+
+def code_of(action: Action) -> int:
+    if not isinstance(action, Action):
+        raise TypeError(f"Expected an Action, such as state.spot.call(), not {action!r}.")
+    return action._code
+
+
+def reply_of(bots: Any, state: "HandState") -> int:
+    if bots is None:
+        return CALL
+    spot = view_of(state)
+    if isinstance(bots, Sequence):
+        if len(bots) != spot.seats:
+            raise ValueError("play_out takes one bot, or one for each seat")
+        bots = bots[spot.seat]
+    return code_of(bots.act(spot))
+
+
+def refuse(state: "HandState", action: Action) -> None:
+    if action.kind == MIX:
+        raise IllegalAction("That is a mix from another hand. Call mix on state.spot.")
+    raise IllegalAction(why_illegal(state.spot, action))
+
+
+class _Dice:
+    """A state's own stream, which it keeps alive."""
+
+    __slots__ = ("block",)
+
+    def __init__(self, block: Any) -> None:
+        self.block = block
+
+    def __iter__(self) -> "_Dice":
+        return self
+
+    def __next__(self) -> float:
+        return stepping.roll(self.block[DICE])
+
+
+class HandState:
+    """`stacks` are by seat, before posting, with 0 for an empty seat. The button is the last seat
+    unless given, and `blind_seats` places the blinds, with -1 for a dead small blind.
+
+    `holes` gives some seats' cards, as a dict by seat or a list with None for the others, and
+    `board` the first of the board's. `seed` decides all other cards and `spot.random()`; without
+    one they differ each time. `payouts` makes it a tournament's last table.
+    """
+
+    __slots__ = ("_address", "_block")
+    _address: int
+    _block: Any  # the hand's words
+
+    def __init__(
+        self,
+        stacks: Sequence[Chips],
+        blinds: str | tuple[int, int] = "1/2",
+        *,
+        ante: int = 0,
+        big_blind_ante: bool = False,
+        button: int | None = None,
+        blind_seats: tuple[int, int] | None = None,
+        holes: Mapping[int, Cards] | Sequence[Cards | None] = (),
+        board: Cards = (),
+        payouts: Sequence[float] = (),
+        seed: int | None = None,
+    ) -> None:
+        stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
+        chips = read_stacks(None, 0, stacks, stakes.unit)
+        self._block = _Block()
+        self._address = ctypes.addressof(self._block)
+        hand = new_record(Hand, self._block)
+        seat_players(hand, chips, stakes, check_seats(chips, button, blind_seats), blind_seats)
+        seed = secrets.randbits(63) if seed is None else parse_count(seed, "seed", high=2**64)
+        deal_key, hand.own_stream = seed_words(seed)
+        if any(len(it) for it in (holes, as_cards(board))):
+            hand.stacked, hand.deck[:DECK] = True, _deck(chips, holes, as_cards(board), seed)
+        if len(payouts):
+            use_payouts(hand, prize_shares(payouts))
+            hand.players_left = sum(each > 0 for each in chips)
+            hand.entrants = max(hand.players_left, len(payouts))
+        hand.dice = self._address + offset(Hand, "own_stream")
+        stepping.start(self._address, int(deal_key >> 1))
+
+    @property
+    def over(self) -> bool:
+        return bool(self._block[_WAITING] == 0)
+
+    @property
+    def seat(self) -> int:
+        """The seat to act, or -1 once the hand is over."""
+        return NO_SEAT if self.over else int(self._block[_SEAT])
+
+    @property
+    def spot(self) -> Spot:
+        """The view of the seat to act. Its `mix` draws at once, and gives the action drawn."""
+        if self.over:
+            raise IllegalAction("The hand is over.")
+        return view_of(self)
+
+    def apply(self, action: Action) -> None:
+        """Play exactly this action, or raise IllegalAction and change nothing."""
+        if not stepping.step(self._address, code_of(action)):
+            refuse(self, action)
+
+    def copy(self) -> "HandState":
+        """Another hand, with the same cards to come and the same random numbers."""
+        other = new_state()
+        stepping.copy(other._address, self._address)
+        return other
+
+    def play_out(self, bots: Any = None) -> None:
+        """Finish the hand with one bot in every seat, or a tuple with one for each seat.
+
+        With none, all check and call. Only `act` is called, and a reply that is not legal
+        becomes what it would in a game.
+        """
+        while not self.over:
+            stepping.step_nearest(self._address, reply_of(bots, self))
+
+    def won(self, seat: int) -> int:
+        """One seat's net gain over the whole hand, once that is over."""
+        if not self.over:
+            raise ValueError("the hand is not over, so it has no winnings yet")
+        if not 0 <= seat < self._block[_SEATS]:
+            raise IndexError("no such seat")
+        return int(self._block[_STACK + seat] - self._block[_STARTING_STACK + seat])
+
+    @property
+    def winnings(self) -> list[int]:
+        """Each seat's net gain over the whole hand, once that is over."""
+        gains = [0] * int(self._block[_SEATS])
+        for seat in range(len(gains)):
+            gains[seat] = self.won(seat)
+        return gains
+
+    def hole(self, seat: int) -> tuple[int, int]:
+        """Any seat's cards."""
+        if not (0 <= seat < self._block[_SEATS] and self._block[_DEALT] >> seat & 1):
+            raise IndexError("nobody is dealt in at that seat")
+        return self._block[_HOLE + 2 * seat], self._block[_HOLE + 2 * seat + 1]
+
+    @property
+    def street(self) -> int:
+        return int(self._block[_STREET])
+
+    @property
+    def pot(self) -> int:
+        return int(self._block[_POT])
+
+    @property
+    def board(self) -> Sequence[int]:
+        return view_of(self).board
+
+    @property
+    def stacks(self) -> Sequence[int]:
+        """Each seat's chips behind, and at the end as paid out."""
+        return view_of(self).stacks
+
+    @property
+    def actions(self) -> list[Turn]:
+        return view_of(self).actions
+
+    def __copy__(self) -> "HandState":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "HandState":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        view = view_of(self)
+        return _restored, (bytes(self._block)[:PUBLIC_AT] + view._public, view.payouts)
+
+    def __repr__(self) -> str:
+        view = view_of(self)
+        turn = "over" if self.over else f"seat {self.seat} to act"
+        lines = [f"HandState: {turn}, pot {self.pot:,}, board [{cards_text(self.board)}]"]
+        for seat, before in enumerate(view.starting_stacks):
+            streets: dict[int, list[str]] = {}
+            for street, _, kind, amount, _ in (it for it in self.actions if it.seat == seat):
+                words = f"{Kind(kind).name.lower()} {amount:,}".removesuffix(" 0")
+                streets.setdefault(street, []).append(words)
+            if before:
+                won = f" ({self.won(seat):+,})" if self.over else ""
+                line = f"  seat {seat}{'*' if seat == view.button else ' '} "
+                line += f"{cards_text(self.hole(seat))}  stack {view.stacks[seat]:,}{won}  "
+                lines.append((line + " / ".join(map(", ".join, streets.values()))).rstrip())
+        return "\n".join(lines)
+
+
+def _restored(used: bytes, payouts: tuple[float, ...]) -> HandState:
+    state = new_state()
+    memoryview(state._block).cast("B")[: len(used)] = used
+    use_payouts(new_record(Hand, state._block), payouts)
+    return state.copy()
+
+
+def _deck(chips: list[int], holes: Any, board: tuple[int, ...], seed: int) -> list[int]:
+    """In the order of dealing, with the given cards in their places."""
+    if isinstance(holes, str):
+        raise InputError("holes is a list or a dict by seat, as in ['AhKd', None].")
+    by_seat = holes.items() if isinstance(holes, Mapping) else enumerate(holes)
+    given = {seat: as_cards(cards) for seat, cards in by_seat if cards is not None}
+    seats = [seat for seat, each in enumerate(chips) if each]
+    for seat, cards in given.items():
+        if seat not in seats or len(cards) != 2:
+            raise InputError(f"holes: seat {seat!r} must have chips, and be given two cards.")
+    if len(board) > 5:
+        raise InputError(f"board has {len(board)} cards, and the most is 5.")
+    used = [*(card for cards in given.values() for card in cards), *board]
+    for card in {card for card in used if used.count(card) > 1}:
+        raise InputError(f"The card {card_text(card)} is given twice.")
+    draws = random.Random(seed)  # only `random` is promised to repeat in every Python
+    rest = sorted(sorted({*range(DECK)} - {*used}), key=lambda _: draws.random())
+    dealt = [card for seat in seats for card in given.get(seat) or (rest.pop(), rest.pop())]
+    return [*dealt, *board, *rest]

@@ -1,0 +1,147 @@
+"""`HandState` as a compiled bot has it: an array of the hand's words, freed like any other."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils, errors
+from numba.extending import intrinsic, make_attribute_wrapper, models, overload, register_model
+
+from evaluator.holdings import HANDS
+from evaluator.support.fragments import fragment_options
+from evaluator.support.records import copy_bytes
+from harness.bot import state, stepping
+from harness.bot.ranges import rows_of
+from harness.bot.referee import IllegalAction
+from harness.bot.spot import Spot, imagined, rows_or_none
+from harness.bot.state import HandState, code_of, new_state, refuse, reply_of, view_of
+from harness.bot.view import hand_address
+from harness.compiler.structs import WORDS, compile_as, compile_members
+from harness.compiler.views import ACTION, INLINED, as_spot, as_word, members_of, view_struct
+from harness.rules.actions import CALL
+from harness.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
+
+_WORDS, _ACTION_COUNT = state.WORDS, state.ACTION_COUNT
+_FIXED_WORDS = (PUBLIC_AT + HEADER_BYTES) // 8
+
+
+class StateType(types.Type):  # type: ignore[misc]
+    pass
+
+
+@register_model(StateType)
+class StateModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("block", WORDS)])
+
+
+def _maker(kind: Any) -> Any:
+    """A function for jitted code that makes a value of this type from a tuple of its arrays."""
+
+    def make(context: Any, arrays: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            context.nrt.incref(builder, arrays, arguments[0])
+            return cgutils.make_anonymous_struct(
+                builder, cgutils.unpack_tuple(builder, arguments[0])
+            )
+
+        return kind(arrays), lower
+
+    return intrinsic(make)
+
+
+_as_state = _maker(StateType("HandState"))
+# As in Python, a state's spot is a copy that outlasts it, and shares its stream.
+_as_kept_spot = _maker(view_struct(Spot, "Spot of a HandState", owned_at=PUBLIC_AT))
+
+
+def _view_of(state: Any) -> Any:
+    words = np.empty(_FIXED_WORDS + state._block[_ACTION_COUNT], np.int64)
+    copy_bytes(int(np.int64(words.ctypes.data)), state._address, words.nbytes)
+    return _as_kept_spot((words, state._block))
+
+
+def _imagined(spot: Any, rows: Any) -> Any:
+    state, seen = new_state(), hand_address(spot)
+    stepping.imagine(state._address, seen, hand_at(seen).payouts, spot.random(), rows)
+    return state
+
+
+def _refuse(state: Any, action: Any) -> None:
+    raise IllegalAction("That action is not legal in this state.")
+
+
+def _by_type(function: Any) -> Any:
+    return overload(function, jit_options=fragment_options(INLINED), strict=False)
+
+
+@_by_type(code_of)  # type: ignore[untyped-decorator]
+def _code_of(action: Any) -> Any:
+    if action != ACTION:
+        raise errors.TypingError("an Action is needed here, from every path that returns one")
+    return lambda action: as_word(action)
+
+
+@_by_type(reply_of)  # type: ignore[untyped-decorator]
+def _reply_of(bots: Any, state: Any) -> Any:
+    """A bot cannot keep its spot, so this one needs no copy."""
+    if bots is None or isinstance(bots, types.NoneType | types.Omitted):
+        return lambda bots, state: CALL
+    if not isinstance(bots, types.BaseTuple):
+        return lambda bots, state: code_of(bots.act(as_spot(state._address + PUBLIC_AT)))
+
+    def by_seat(bots: Any, state: Any) -> Any:
+        if len(bots) != hand_at(state._address).seats:
+            raise ValueError("play_out takes one bot, or one for each seat")
+        return _reply_at(bots, state.seat, state)
+
+    return by_seat
+
+
+def _reply_at(bots: Any, place: int, state: Any) -> int:
+    """numba cannot index a tuple of different bots, so this peels them off."""
+    raise NotImplementedError
+
+
+@_by_type(_reply_at)  # type: ignore[untyped-decorator]
+def _reply_by_length(bots: Any, place: Any, state: Any) -> Any:
+    if len(bots) == 1:
+        return lambda bots, place, state: reply_of(bots[0], state)
+    return lambda bots, place, state: (
+        _reply_at(bots[1:], place - 1, state) if place else reply_of(bots[0], state)
+    )
+
+
+@_by_type(rows_of)  # type: ignore[untyped-decorator]
+def _rows_of(ranges: Any, seats: Any) -> Any:
+    if isinstance(ranges, types.BaseTuple):
+        return lambda ranges, seats: rows_of(np.stack(ranges), seats)
+    if not isinstance(ranges, types.Array) or ranges.ndim > 2:
+        raise errors.TypingError(
+            "in compiled code a range is an array, such as Range(text).weights"
+        )
+    if ranges.dtype != types.float64 or ranges.layout != "C":
+        return lambda ranges, seats: rows_of(np.ascontiguousarray(ranges.astype(np.float64)), seats)
+
+    def as_rows(ranges: Any, seats: Any) -> Any:
+        if ranges.shape[-1] != HANDS:
+            raise ValueError("a range has 1,326 weights, in the order of evaluator.COMBOS")
+        return ranges.reshape(ranges.size // HANDS, HANDS)
+
+    return as_rows
+
+
+@_by_type(rows_or_none)  # type: ignore[untyped-decorator]
+def _rows_or_none(ranges: Any, seats: Any) -> Any:
+    if ranges is None or isinstance(ranges, types.NoneType | types.Omitted):
+        return lambda ranges, seats: None
+    return lambda ranges, seats: rows_of(ranges, seats)
+
+
+make_attribute_wrapper(StateType, "block", "_block")
+_address = property(lambda state: np.int64(state._block.ctypes.data))
+compile_members(StateType, members_of(HandState) | {"_address": _address}, INLINED)
+compile_as(lambda: _as_state((np.empty(_WORDS, np.int64),)), INLINED, overload, new_state)
+compile_as(_view_of, INLINED, overload, view_of)
+compile_as(_imagined, INLINED, overload, imagined)
+compile_as(_refuse, INLINED, overload, refuse)
