@@ -120,11 +120,8 @@ class Sample:
 
 def samples_of(totals: ArrayLike, weights: ArrayLike, starts: ArrayLike) -> list[Sample]:
     """`Sample.of` for many short stretches at once, unchecked. Each runs up to the next start."""
-    t, w, at = (
-        np.asarray(totals, np.float64),
-        np.asarray(weights, np.float64),
-        np.asarray(starts),
-    )
+    t, w = np.asarray(totals, np.float64), np.asarray(weights, np.float64)
+    at = np.asarray(starts)
     counts = np.diff(at, append=len(t))
     total, weight = np.add.reduceat(t, at), np.add.reduceat(w, at)
     mean = np.divide(total, weight, out=np.zeros(len(at)), where=weight > 0)
