@@ -100,7 +100,6 @@ class Parent:
             job(self, *arguments)
             atexit._run_exitfuncs()
             print_to(self._output.fileno())
-            end_descendants()
         except Strike as strike:
             self.send(strike)
         except InputError as error:
@@ -109,6 +108,8 @@ class Parent:
         except BaseException:
             self.send(Broken(traceback.format_exc()))
         finally:
+            with contextlib.suppress(BaseException):
+                end_descendants()
             os._exit(0)
 
     def _announce_compiling(self) -> None:

@@ -93,6 +93,17 @@ def _with_descendants(processes: list[Any]) -> list[Any]:
     return family
 
 
+def _stopped_with_descendants(processes: list[Any]) -> list[Any]:
+    """Stopped, so that none can start another between this census and its end."""
+    stopped, found = list[Any](), processes
+    while new := [process for process in found if process not in stopped]:
+        for process in new:
+            with contextlib.suppress(psutil.Error):
+                process.suspend()
+        stopped, found = stopped + new, _with_descendants(processes)
+    return stopped
+
+
 def _kill(processes: list[Any]) -> None:
     for process in processes:
         with contextlib.suppress(psutil.Error):
@@ -102,9 +113,10 @@ def _kill(processes: list[Any]) -> None:
 def _end(owner: int, own: list[Any], status: Status, links: list[int], last: list[int]) -> None:
     if os.getpid() != owner:
         return  # a forked child's copy of its sibling
-    family = _with_descendants(own)
+    family = _with_descendants(own)  # now, since orphans cannot be found
     close_all(links)
-    status(_GRACE_SECONDS if links else 0)
+    if status(_GRACE_SECONDS if links else 0) is None:
+        family += _stopped_with_descendants(own)
     for process in own:
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)  # if it leads a group

@@ -1,9 +1,11 @@
 """The supervisor, and what stands in for Linux's own calls on a Mac."""
 
 import os
+import subprocess
 import time
 from contextlib import closing
 
+import psutil
 import pytest
 
 from evaluator.support.records import new_record
@@ -98,3 +100,22 @@ def test_a_worker_in_machine_code_dies_with_its_parent_without_linux(tmp_path, l
         workers = descendants(run)
     assert workers
     wait_until(lambda: all_gone(workers), 20)
+
+
+def start_others_without_end(parent, mark):
+    while True:
+        subprocess.Popen(["sleep", mark], start_new_session=True)
+        parent.send(None)
+
+
+def test_a_child_that_is_busy_starting_others_leaves_none_behind():
+    mark = f"20.{os.getpid()}"
+    for _ in range(5):
+        with closing(
+            Supervisor(start_others_without_end, mark, limits=Limits(0, 0), name="busy")
+        ) as child:
+            next(child.messages())
+    sleepers = [
+        it for it in psutil.process_iter(["cmdline"]) if it.info["cmdline"] == ["sleep", mark]
+    ]
+    wait_until(lambda: all_gone(sleepers), 5)
