@@ -177,7 +177,8 @@ def _own_copies(bot_class: type) -> list[str]:
         if name.startswith("__") or name.isupper() or name in shared or frozen:
             continue
         plain = isinstance(value, numbers.Number | str | None)
-        if isinstance(value, (*_MUTABLE, Bot)) or (name in _annotations(bot_class) and not plain):
+        held = isinstance(value, Bot) and is_compiled(bot_class)  # as machine code renews it
+        if held or isinstance(value, _MUTABLE) or (name in _annotations(bot_class) and not plain):
             names.append(name)
     return names
 

@@ -1,12 +1,10 @@
 """One Gymnasium environment, for libraries that make their own vectors."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 
 from evaluator.support.errors import InputError
-from tournaments.entrants.entrant import Given
 from tournaments.learning.vector import VectorEnv
 
 
@@ -45,7 +43,7 @@ class HandEnv(gymnasium.Env[Any, Any]):
         self.vector.close()
 
 
-def gym_env(opponents: "Sequence[Given] | str" = ("tag",), **options: Any) -> HandEnv:
+def gym_env(opponents: Any = ("tag",), **options: Any) -> HandEnv:
     """The learner against bots, with the options of `VectorEnv`."""
     if not opponents:
         raise InputError("gym_env needs opponents. For self-play, use VectorEnv or aec_env.")

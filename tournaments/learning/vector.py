@@ -3,7 +3,7 @@
 import contextlib
 import random
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium
@@ -22,7 +22,7 @@ from harness.rules.chance import seed_words
 from harness.rules.posting import use_stakes
 from harness.seats.driver import RemoteBot
 from harness.seats.lineup import Lineup, runs_natively
-from tournaments.entrants.entrant import Given, read_entrants
+from tournaments.entrants.entrant import read_entrants
 from tournaments.entrants.scopes import active
 from tournaments.entrants.supervising import switching_scopes
 from tournaments.learning.game import PLAYERS, LearningGame
@@ -44,11 +44,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     options are `stack`, `blinds`, `ante`, `big_blind_ante`, `bet_sizes`, `game_hands` and `record`.
     """
 
-    def __init__(
-        self, num_envs: int, opponents: "Sequence[Given] | str | None" = ("tag",), **given: Any
-    ) -> None:
+    def __init__(self, num_envs: int, opponents: Any = ("tag",), **given: Any) -> None:
         self.num_envs = parse_count(num_envs, "num_envs", low=1, high=MOST_ENVS)
-        named = [opponents] if isinstance(opponents, str) else list(opponents or ())
+        named = opponents or ()
+        named = list(named) if isinstance(named, list | tuple) else [named]
         options, self._entrants = Options(given), read_entrants(named) if named else []
         self._names = ["learner", *(it.name for it in self._entrants for _ in range(it.entries))]
         self.game = game = _read_game(options, len(self._names) - 1)
@@ -69,6 +68,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self._seat_the_bots()
         records = record_address(self._lineup.table), record_address(terms)
         self._addresses = *records, int(self._parked.ctypes.data)
+        self._everywhere = np.broadcast_to(True, self.num_envs)
         self._zeros = np.broadcast_to(np.float32(0), (self.num_envs, OBSERVATION_SIZE))
 
     def reset(
@@ -84,7 +84,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         table.hand.total_chips = self.game.players * self.game.stack
         use_stakes(table.hand, self.game.stakes)
         steps = self._play_on(_NO_ACTIONS)
-        return steps.observations, {"action_mask": steps.masks, "seat": steps.seats}
+        return steps.observations, self._for_all(action_mask=steps.masks, seat=steps.seats)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         """A masked action plays the nearest legal one."""
@@ -99,8 +99,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             raise InputError(f"An action is a number from 0 to {self.game.actions - 1}.")
         steps = self._play_on(np.array(numbers, np.int64))
         over = steps.terminated
-        infos = {"action_mask": steps.masks, "seat": steps.seats, "winnings": steps.winnings}
-        infos |= {"unplayed": steps.unplayed, "hands": steps.hands}
+        infos = self._for_all(
+            action_mask=steps.masks,
+            seat=steps.seats,
+            winnings=steps.winnings,
+            unplayed=steps.unplayed,
+            hands=steps.hands,
+        )
         infos |= {
             "final_obs": self._zeros,
             "_final_obs": over,
@@ -124,6 +129,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def close_extras(self, **_: Any) -> None:
         self._lineup.close()
+
+    def _for_all(self, **infos: Any) -> dict[str, Any]:
+        """Gymnasium has a mask beside each key, of the environments that it is for."""
+        return infos | dict.fromkeys([f"_{key}" for key in infos], self._everywhere)
 
     def _play_on(self, actions: Any) -> Steps:
         envs, game = self.num_envs, self.game

@@ -56,6 +56,14 @@ def test_gymnasiums_checks_pass(opponents):
         check_env(gym_env(opponents), skip_render_check=True)
 
 
+def test_gymnasium_can_split_the_infos_by_environment():
+    env = gymnasium.wrappers.vector.DictInfoToList(VectorEnv(3, Dicer))
+    env.reset(seed=1)
+    *_, over, _, infos = env.step(np.array([5, 0, 1]))
+    assert ["final_obs" in info for info in infos] == over.tolist()
+    assert [info["action_mask"].tolist() for info in infos] == env.env.action_masks().tolist()
+
+
 def test_gymnasiums_own_wrapper_counts_the_same_episodes():
     env = gymnasium.wrappers.vector.RecordEpisodeStatistics(VectorEnv(8), buffer_length=10_000)
     steps = list(run(env, 100))
