@@ -35,7 +35,7 @@ class ViewField(property):
         self.place, self.__doc__ = place, doc
 
 
-@dataclass(slots=True)
+@dataclass
 class Extras:
     """What a Python bot's view has beside its copy of the public bytes."""
 

@@ -10,7 +10,8 @@ from tests.harness import seating
 def values(view):
     kind = Spot if isinstance(view, Spot) else HandResult
     names = [name for name in dir(kind) if isinstance(getattr(kind, name), property)]
-    return {name: getattr(view, name) for name in names}
+    found = {name: getattr(view, name) for name in names}
+    return found | {"strengths": view.strengths.tolist()}
 
 
 def copied(view):

@@ -32,7 +32,7 @@ from harness.rules.streets import advance
 LEARNER = 0
 
 
-class Terms:
+class EnvTerms:
     players: int
     stack: int
     game_hands: int
@@ -66,7 +66,7 @@ class Steps(NamedTuple):
     winnings: Any
 
 
-_terms_at, _parked_at = reader(Terms), reader(Parked)
+_terms_at, _parked_at = reader(EnvTerms), reader(Parked)
 _PARKED_BYTES = layout(Parked).itemsize
 
 
@@ -106,7 +106,7 @@ def play_on(addresses: tuple[int, int, int], bet_sizes: Any, actions: Any, *arra
 
 
 @inline
-def _take_up(table: Table, env: Parked, terms: Terms) -> None:
+def _take_up(table: Table, env: Parked, terms: EnvTerms) -> None:
     copy_hand(table.hand, env.hand)
     table.game, table.deal_key = env.game, env.deal_key
     table.listeners, table.followers = env.listeners, env.followers
@@ -115,7 +115,7 @@ def _take_up(table: Table, env: Parked, terms: Terms) -> None:
 
 
 @inline
-def _act(table: Table, terms: Terms, code: int, steps: Steps, index: int) -> None:
+def _act(table: Table, terms: EnvTerms, code: int, steps: Steps, index: int) -> None:
     hand, actor = table.hand, table.hand.seat
     take_turn(table, actor, kind_of(code), amount_of(code))
     if not _reach_learner(table, terms):
@@ -126,7 +126,7 @@ def _act(table: Table, terms: Terms, code: int, steps: Steps, index: int) -> Non
 
 
 @kernel
-def _reach_learner(table: Table, terms: Terms) -> bool:
+def _reach_learner(table: Table, terms: EnvTerms) -> bool:
     """Let the bots play. False if the hand ends first."""
     while advance(table.hand):
         seat = give_turn(table.hand)
@@ -139,7 +139,7 @@ def _reach_learner(table: Table, terms: Terms) -> bool:
 
 
 @kernel
-def _deal(table: Table, terms: Terms, env: Parked, envs: int) -> None:
+def _deal(table: Table, terms: EnvTerms, env: Parked, envs: int) -> None:
     hand = table.hand
     if env.game < 0 or hand.hand_number == terms.game_hands:
         _next_game(table, terms, env, envs)
@@ -150,7 +150,7 @@ def _deal(table: Table, terms: Terms, env: Parked, envs: int) -> None:
 
 
 @inline
-def _next_game(table: Table, terms: Terms, env: Parked, envs: int) -> None:
+def _next_game(table: Table, terms: EnvTerms, env: Parked, envs: int) -> None:
     """As in cash: fresh instances of the bots, with their seats and the first button drawn."""
     hand, bots = table.hand, range(1, 1 if terms.self_play else terms.players)
     if env.game >= 0:

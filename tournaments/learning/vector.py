@@ -26,7 +26,7 @@ from tournaments.entrants.entrant import read_entrants
 from tournaments.entrants.scopes import active
 from tournaments.entrants.supervising import switching_scopes
 from tournaments.learning.game import PLAYERS, LearningGame
-from tournaments.learning.tables import Parked, Steps, Terms, play_on
+from tournaments.learning.tables import EnvTerms, Parked, Steps, play_on
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.running.errors import FaultWarning
@@ -51,7 +51,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         options, self._entrants = Options(given), read_entrants(named) if named else []
         self._names = ["learner", *(it.name for it in self._entrants for _ in range(it.entries))]
         self.game = game = _read_game(options, len(self._names) - 1)
-        self._terms = terms = new_record(Terms)
+        self._terms = terms = new_record(EnvTerms)
         terms.players, terms.stack, terms.self_play = game.players, game.stack, not named
         terms.game_hands = options.count(declared.GAME_HANDS)
         self._recorded: list[HandHistory] | None = [] if options.flag(declared.RECORD) else None

@@ -18,7 +18,7 @@ from tournaments.views.leaderboard import shortened
 _NAME, _BAR = 18, 10
 
 
-class HandView:
+class HandPanel:
     def __init__(self, hand: HandHistory, title: str) -> None:
         self.hand, self.title, self.steps = hand, title, steps(hand)
         copies = Counter(seat.name for seat in hand.seats.values())

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from evaluator.support.errors import InputError
 from tournaments.views.keys import key_presses
-from tournaments.views.replay import HandView
+from tournaments.views.replay import HandPanel
 
 _KEYS = "←/→ step   ↑/↓ hand   Home/End first/last step   q quit"
 _ALIASES = {
@@ -25,9 +25,9 @@ _QUIT = ("q", "Q", "\x04", "\x1b")
 class Stepper:
     """A place among some hands, which are read only as they are reached. There must be one."""
 
-    def __init__(self, views: Iterable[HandView], start: int = 0) -> None:
-        self._coming: Iterator[HandView] = iter(views)
-        self._seen: list[HandView] = []
+    def __init__(self, views: Iterable[HandPanel], start: int = 0) -> None:
+        self._coming: Iterator[HandPanel] = iter(views)
+        self._seen: list[HandPanel] = []
         self._remark = ""
         self.hand = self.step = 0
         self._go_to_hand(start)
@@ -77,7 +77,7 @@ class Stepper:
         yield foot
 
 
-def step_through(console: Console, views: Iterable[HandView], start: int = 0) -> None:
+def step_through(console: Console, views: Iterable[HandPanel], start: int = 0) -> None:
     stepper = Stepper(views, start)
     console.render_lines(stepper)  # any compiling is done, and announced, on the ordinary screen
     with key_presses() as keys, console.screen() as screen:

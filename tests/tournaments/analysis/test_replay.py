@@ -16,7 +16,7 @@ from tests.command import started
 from tournaments.analysis.replays import replay
 from tournaments.analysis.selection import hands
 from tournaments.analysis.steps import equities, steps
-from tournaments.views.replay import HandView
+from tournaments.views.replay import HandPanel
 from tournaments.views.stepper import Stepper
 
 HAND = """
@@ -114,7 +114,7 @@ def test_a_compiled_bots_note_is_shown_as_text(railbird, tmp_path):
 
 
 def test_stepping_forwards_and_back_through_a_game(mtt_run):
-    views = [HandView(hand, title) for title, hand in replay(mtt_run.run, game=1).hands][:3]
+    views = [HandPanel(hand, title) for title, hand in replay(mtt_run.run, game=1).hands][:3]
     stepper, screens = Stepper(views), []
     for _ in range(sum(len(view.steps) for view in views)):
         screens.append(screen_of(stepper))
@@ -152,7 +152,7 @@ def test_a_bad_hand_in_a_file_is_passed_over(tmp_path):
     assert [title for title, _ in chosen.asked_for()] == ["some.phhs, hand 1", "some.phhs, hand 3"]
     assert len(chosen.passed_over) == 1
     ((title, hand),) = replay(file, hand=3).asked_for()
-    assert "does not say how the hand ended" in list(HandView(hand, title).story())[-1].plain
+    assert "does not say how the hand ended" in list(HandPanel(hand, title).story())[-1].plain
     with pytest.raises(InputError, match="cbr 3"):
         replay(file, hand=2)
 

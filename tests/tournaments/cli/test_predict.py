@@ -50,7 +50,7 @@ def test_exploit_in_cash_as_json(railbird):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: predict("alice@2", "bob"), "only one entry"),
+        (lambda: exploit("alice@2"), "only one entry"),
         (lambda: predict("alice", "bob", stak=5), "no option 'stak'"),
         (lambda: predict("alice", "bob", max_hands=10), "cap of 10 hands matters"),
         (lambda: predict("alice", "bob", cash=True, max_hands=10), "no option 'max_hands'"),

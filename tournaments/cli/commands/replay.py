@@ -28,17 +28,17 @@ def replay(
     from rich.text import Text
 
     from evaluator.support.errors import on_one_line
-    from tournaments.views.replay import HandView
+    from tournaments.views.replay import HandPanel
     from tournaments.views.stepper import step_through
 
     chosen = tournaments.replay(source, **options)
     screen = console()
     if not plain and sys.stdin.isatty() and sys.stdout.isatty() and not screen.is_dumb_terminal:
-        step_through(screen, (HandView(it, title) for title, it in chosen.hands), chosen.start)
+        step_through(screen, (HandPanel(it, title) for title, it in chosen.hands), chosen.start)
     else:
         for place, (title, each) in enumerate(chosen.asked_for()):
             screen.line(bool(place))
-            for part in HandView(each, title).story():
+            for part in HandPanel(each, title).story():
                 screen.print(part, soft_wrap=isinstance(part, Text))
     for reason in chosen.passed_over:
         console(stderr=True).print(f"Passed over: {on_one_line(reason)}", soft_wrap=True)
