@@ -17,7 +17,7 @@ from harness.bot.spot import Spot, imagined, rows_or_none
 from harness.bot.state import HandState, code_of, new_state, refuse, reply_of, view_of
 from harness.bot.view import hand_address
 from harness.compiler.structs import WORDS, compile_as, compile_members
-from harness.compiler.views import ACTION, INLINED, as_spot, as_word, members_of, view_struct
+from harness.compiler.views import ACTION, INLINED, as_word, members_of, view_struct
 from harness.rules.actions import CALL
 from harness.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
 
@@ -88,7 +88,7 @@ def _reply_of(bots: Any, state: Any) -> Any:
     if bots is None or isinstance(bots, types.NoneType | types.Omitted):
         return lambda bots, state: CALL
     if not isinstance(bots, types.BaseTuple):
-        return lambda bots, state: code_of(bots.act(as_spot(state._address + PUBLIC_AT)))
+        return lambda bots, state: code_of(bots.act(_as_kept_spot((state._block, state._block))))
 
     def by_seat(bots: Any, state: Any) -> Any:
         if len(bots) != hand_at(state._address).seats:

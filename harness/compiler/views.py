@@ -10,18 +10,19 @@ from numpy import int64
 
 from evaluator.cards import hand_class
 from evaluator.ranking import NO_CARDS, hand_of, with_card
+from evaluator.support.fragments import fragment_options
 from evaluator.support.streams import STEP
 from harness.bot.fields import ViewField
 from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot, check_bet_sizes, check_mix, drawn, mixed, next_random
 from harness.bot.stepping import next_of
 from harness.bot.view import HandResult, HandView, class_of, hand_address
-from harness.compiler.structs import Struct, WordModel, compile_as, new_struct, retyper
+from harness.compiler.structs import OwnedStruct, Struct, WordModel, compile_as, new_struct, retyper
 from harness.engine.asking import mix_reply
 from harness.engine.table import MAX_CHOICES, player_at, table_at
 from harness.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns
 from harness.rules.chance import uniform
-from harness.rules.hand import PUBLIC_AT
+from harness.rules.hand import PUBLIC_AT, hand_at
 
 INLINED = {"forceinline": True, "boundscheck": False}
 
@@ -70,8 +71,6 @@ def _public_address(context: Any, view: Any) -> Any:
 
 def _next_random(spot: Any) -> Any:
     table = table_at(hand_address(spot))
-    if table.hand.dice:
-        return next_of(table.hand.dice)
     player = player_at(table.player[table.hand.seat])
     player.stream += STEP
     number, player.next_number = player.next_number, uniform(player.stream + STEP)
@@ -80,8 +79,6 @@ def _next_random(spot: Any) -> Any:
 
 def _mixed(spot: Any, actions: Any, chances: Any) -> Any:
     table = table_at(hand_address(spot))
-    if table.hand.dice:
-        return drawn(spot, actions, chances)
     start = table.offered_count
     if start + len(actions) > MAX_CHOICES:
         raise ValueError("too many mixes in one decision")
@@ -125,20 +122,29 @@ def _same(first: Any, second: Any) -> Any:
     return first.kind == second.kind and first.amount == second.amount
 
 
+def _by_spot(function: Any, in_a_game: Any, in_a_state: Any) -> None:
+    """A `HandState`'s spot has a type of its own, so a game's pays nothing for the difference."""
+
+    def choose(spot: Any, *others: Any) -> Any:
+        return in_a_state if isinstance(spot, OwnedStruct) else in_a_game
+
+    choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    overload(function, jit_options=fragment_options(INLINED), strict=False)(choose)
+
+
 def _compare_with(comparison: Any, function: Any) -> None:
     overload(comparison, strict=False)(lambda a, b: function if a == b == ACTION else None)
 
 
 compile_as(lambda code: as_action(code), INLINED, overload, action_of)
 compile_as(lambda view: _public_address(view) - PUBLIC_AT, INLINED, overload, hand_address)
-for _same_in_both in (drawn, check_bet_sizes):
-    compile_as(_same_in_both, INLINED, overload, _same_in_both)
-compile_as(_next_random, INLINED, overload, next_random)
+compile_as(check_bet_sizes, INLINED, overload, check_bet_sizes)
+_by_spot(next_random, _next_random, lambda spot: next_of(hand_at(hand_address(spot)).dice))
 compile_as(hand_class, INLINED, overload, class_of)
 compile_as(_hand_of, INLINED, overload, hand_of)
 compile_as(_unpack_turns, INLINED, overload, unpack_turns)
 compile_as(check_mix, INLINED, overload, check_mix)
-compile_as(_mixed, INLINED, overload, mixed)
+_by_spot(mixed, _mixed, drawn)
 compile_as(lambda action: kind_of(as_word(action)), INLINED, overload_attribute, ActionType, "kind")
 compile_as(_amount, INLINED, overload_attribute, ActionType, "amount")
 compile_as(_payouts_address, INLINED, overload, payouts_address)

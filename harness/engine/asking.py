@@ -64,6 +64,8 @@ def decide(table: Table, player: Player) -> tuple[int, int]:
     hand = table.hand
     table.offered_count = 0
     reply = 0 if player.sitting_out else call_bot(table, player, player.act)
+    if reply == CHECK and not hand.to_call:  # the commonest reply needs no looking at
+        return CHECK, 0
     if kind_of(reply) == MIX:
         reply = _draw_from_mix(table, player, amount_of(reply))
     kind = kind_of(reply)

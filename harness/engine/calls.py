@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import callconv, cgutils
 from numba.extending import intrinsic
 
 # Every seat function takes the addresses of the table and the player, and returns a number.
@@ -32,12 +32,20 @@ def _call_seat(context: Any, function: Any, table: Any, player: Any) -> Any:
         convention = context.call_conv
         shape = (types.int64, SEAT_SIGNATURE.args)
         callee = builder.inttoptr(arguments[0], convention.get_function_type(*shape).as_pointer())
-        status, reply = convention.call_function(builder, callee, *shape, arguments[1:])
-        with cgutils.if_unlikely(builder, status.is_python_exc):
-            convention.return_exc(builder)
-        account = builder.ptrtoint(status.excinfoptr, _INT64)
-        error = builder.select(status.is_user_exc, account, _INT64(0))
-        return context.make_tuple(builder, pair, (reply, error))
+        # numba's own call would clear both slots first, which costs as much as a simple decision.
+        reply, account = (
+            cgutils.alloca_once(builder, it.pointee) for it in callee.type.pointee.args[:2]
+        )
+        code = builder.call(callee, [reply, account, *arguments[1:]])
+        before = builder.block
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, code.type(0))):
+            with builder.if_then(builder.icmp_signed("==", code, callconv.RETCODE_EXC)):
+                convention.return_exc(builder)
+            raised, failing = builder.ptrtoint(builder.load(account), _INT64), builder.block
+        error = builder.phi(_INT64)
+        error.add_incoming(_INT64(0), before)
+        error.add_incoming(raised, failing)
+        return context.make_tuple(builder, pair, (builder.load(reply), error))
 
     return pair(types.int64, types.int64, types.int64), lower
 

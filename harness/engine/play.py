@@ -135,7 +135,7 @@ def _record(table: Table) -> None:
         tell_python(table.recorder, table)
 
 
-@kernel
+@inline
 def _keep_early_actions(table: Table) -> None:
     """The hand is full, and its next action will drop the earlier half."""
     if not table.hand.actions_dropped:

@@ -58,7 +58,9 @@ def deal_hole_cards(hand: Hand) -> None:
 @inline
 def deal_board(hand: Hand) -> None:
     """Bring the board up to the size of the current street."""
-    stream, first = hand.deal_stream, hand.first_board_card
-    for place in range(hand.board_size, hand.street + 2):
-        stream, hand.board[place & 7] = draw(hand, stream, first + place)
-    hand.deal_stream, hand.board_size = stream, hand.street + 2
+    stream = hand.deal_stream
+    while hand.board_size < hand.street + 2:
+        place = hand.board_size
+        stream, hand.board[place & 7] = draw(hand, stream, hand.first_board_card + place)
+        hand.board_size = place + 1
+    hand.deal_stream = stream

@@ -84,7 +84,7 @@ class Hidden:
     deal_stream: Bits64
     # A hand that is stepped apart from any game has its own stream behind `spot.random()`.
     own_stream: Bits64
-    dice: int  # the address of that stream, or 0 at a game's table
+    dice: int  # the address of that stream, which the copies behind its spots share
     payouts: int  # the address of `paid_places` shares of the prize pool
 
 
