@@ -197,5 +197,6 @@ def _as_a_plain_parent(method: str) -> Iterator[None]:
 
 
 def _status(child: Any, seconds: float) -> int | None:
-    child.join(seconds)
+    if seconds:
+        child.join(seconds)
     return cast(int | None, child.exitcode)

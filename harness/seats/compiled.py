@@ -85,10 +85,11 @@ class CompiledDriver(Driver):
             setattr(player, name, address)
 
     def start_batch(self) -> None:
-        self._memory = self._process.memory_info().vms
+        if self._explained:  # a bot that has never raised has leaked nothing
+            self._memory = self._process.memory_info().vms
 
     def error_of(self, player: Player, public: bytes) -> BaseException:
-        leaked = self._process.memory_info().vms - self._memory
+        leaked = self._process.memory_info().vms - self._memory if self._explained else 0
         account = _Account.from_address(int(self._context.table.fault_error))
         if account.pickle not in self._explained:
             kind, arguments, *_ = pickle.loads(ctypes.string_at(account.pickle, account.size))

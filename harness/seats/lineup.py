@@ -111,7 +111,7 @@ class Lineup:
         self._forced = sorted(forced, key=lambda fault: (fault.game, fault.call))
         self._aim_at_next_forced()
         self.strikes = list(strikes)
-        self.players.struck_out = (np.array(strikes) >= MAX_STRIKES)[self.bot_of]
+        self.players["struck_out"] = (np.array(strikes) >= MAX_STRIKES)[self.bot_of]
         for driver in self._drivers.values():
             driver.start_batch()
 
@@ -146,7 +146,7 @@ class Lineup:
         return totals
 
     def _aim_at_next_forced(self) -> None:
-        self.players.forced_game = NEVER
+        self.players["forced_game"] = NEVER
         for fault in reversed(self._forced):
             entries = self.bot_of == fault.bot
             self.players.forced_game[entries] = fault.game
