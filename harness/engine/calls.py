@@ -37,15 +37,23 @@ def _call_seat(context: Any, function: Any, table: Any, player: Any) -> Any:
             cgutils.alloca_once(builder, it.pointee) for it in callee.type.pointee.args[:2]
         )
         code = builder.call(callee, [reply, account, *arguments[1:]])
-        before = builder.block
-        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, code.type(0))):
+        answer, usual = (
+            context.make_tuple(builder, pair, (builder.load(reply), _INT64(0))),
+            builder.block,
+        )
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, callconv.RETCODE_OK)):
             with builder.if_then(builder.icmp_signed("==", code, callconv.RETCODE_EXC)):
                 convention.return_exc(builder)
-            raised, failing = builder.ptrtoint(builder.load(account), _INT64), builder.block
-        error = builder.phi(_INT64)
-        error.add_incoming(_INT64(0), before)
-        error.add_incoming(raised, failing)
-        return context.make_tuple(builder, pair, (builder.load(reply), error))
+            # A generator's StopIteration has no account, and so counts as no action.
+            accounted = builder.icmp_signed(">=", code, callconv.RETCODE_USEREXC)
+            error = builder.select(
+                accounted, builder.ptrtoint(builder.load(account), _INT64), _INT64(0)
+            )
+            failure, failing = context.make_tuple(builder, pair, (_INT64(0), error)), builder.block
+        either = builder.phi(answer.type)
+        either.add_incoming(answer, usual)
+        either.add_incoming(failure, failing)
+        return either
 
     return pair(types.int64, types.int64, types.int64), lower
 

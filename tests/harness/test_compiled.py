@@ -207,3 +207,13 @@ def test_files_of_one_name_and_edited_helpers_each_run_their_own_code(tmp_path):
     assert play(*bots, "random")[0] == play("folder", "station", "random")[0]
     (tmp_path / "a" / "helper.py").write_text("LIMIT = 0\ndef cheap(x): return x >= LIMIT")
     assert play(*bots, "random")[0] == play("station", "station", "random")[0]
+
+
+def test_running_off_the_end_of_an_iterator_is_a_fault():
+    @compiled
+    class Exhausted(Bot):
+        def act(self, spot):
+            return spot.raise_to(next(iter(spot.board)))
+
+    records, counts, _ = play(Exhausted, "bob", hands=10)
+    assert (len(records), sum(counts.values())) == (10, 10)

@@ -162,24 +162,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
                 f"num_envs: each entry of a program is a process, and this would start "
                 f"{remote * self.num_envs:,}. The most is {MOST_PROCESSES}."
             )
-        own = self.game.players - sum(counts)
         self._lineup = lineup = Lineup([*bots, None], [*(n * self.num_envs for n in counts), 1])
         lineup.on_fault = self._warn
         lineup.wrap_calls(switching_scopes(self._entrants))
-        addresses = lineup.players.ctypes.data + lineup.players.itemsize * np.arange(
-            len(lineup.players)
-        )
-        self._parked.entries[:, :own] = addresses[-1]
-        self._parked.entries[:, own : self.game.players] = (
-            addresses[:-1].reshape(-1, self.num_envs).T
-        )
-        self._calls_python = not all(map(runs_natively, bots)) or any(
-            it.scope for it in self._entrants
-        )
-        self._dice: tuple[Any, Any] = (
-            random.Random(0).getstate(),
-            np.random.RandomState(0).get_state(),
-        )
+        players, own = lineup.players, self.game.players - sum(counts)
+        addresses = players.ctypes.data + players.itemsize * np.arange(len(players))
+        entries = self._parked.entries[:, : self.game.players]
+        entries[:, :own] = addresses[-1]
+        entries[:, own:] = addresses[:-1].reshape(-1, self.num_envs).T
+        users = any(entrant.scope for entrant in self._entrants)
+        self._calls_python = users or not all(map(runs_natively, bots))
+        self._dice: Any = random.Random(0).getstate(), np.random.RandomState(0).get_state()
         if self._recorded is not None:
             lineup.table.recorder = lineup.context.hold(self._record)
 

@@ -43,7 +43,7 @@ def need(what: str, *libraries: str) -> None:
         except ImportError:
             raise InputError(
                 f"{what} needs {library}, which is not installed. It comes with the extra "
-                "`report`: pip install 'railbird[report]'"
+                "`report`. In a clone: pip install '.[report]'"
             ) from None
 
 
