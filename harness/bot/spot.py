@@ -59,12 +59,13 @@ def rows_or_none(ranges: Any, seats: int) -> Any:
     return None if ranges is None else rows_of(ranges, seats)
 
 
-def check_bet_sizes(bet_sizes: Sequence[float]) -> None:
+def checked_sizes(bet_sizes: Any) -> Any:
     smaller = 0.0
     for fraction in bet_sizes:
         if not smaller < fraction < math.inf:
             raise ValueError("bet_sizes must be rising shares of the pot, above 0")
         smaller = fraction
+    return bet_sizes
 
 
 def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
@@ -170,17 +171,15 @@ class Spot(HandView):
 
     def action_mask(self, bet_sizes: Sequence[float] = BET_SIZES) -> NDArray[np.bool_]:
         """Which action numbers are legal: fold, check or call, each share of the pot, all in."""
-        check_bet_sizes(bet_sizes)
         mask = np.zeros(len(bet_sizes) + 3, np.bool_)
-        fill_mask(self, bet_sizes, mask)
+        fill_mask(self, checked_sizes(bet_sizes), mask)
         return mask
 
     def numbered_action(self, number: int, bet_sizes: Sequence[float] = BET_SIZES) -> Action:
         """What the learning environments play for this action number."""
-        check_bet_sizes(bet_sizes)
         if not 0 <= number < len(bet_sizes) + 3:
             raise ValueError("there is no action with that number")
-        return action_of(numbered(self, int(number), bet_sizes))
+        return action_of(numbered(self, int(number), checked_sizes(bet_sizes)))
 
     @property
     def outs(self) -> int:

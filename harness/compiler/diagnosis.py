@@ -26,6 +26,10 @@ _PLAIN_WORDS = (
     ),
     (r"Untyped global name '(\w+)': .*spot\.random.*", r"'\1' is not seeded: use spot.random()"),
     (r"Untyped global name '(\w+)'.*", r"compiled code cannot use '\1'"),
+    (
+        r"numba has no (imagine|equity_against)\(.*",
+        r"in compiled code \1 takes arrays of weights, such as Range(text).weights",
+    ),
     (r".*opcode \(IMPORT_NAME\).*", "an import must be at the top of the file"),
     (
         r"Cannot infer the type.*build_list.*",

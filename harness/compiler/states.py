@@ -117,9 +117,7 @@ def _rows_of(ranges: Any, seats: Any) -> Any:
     if isinstance(ranges, types.BaseTuple):
         return lambda ranges, seats: rows_of(np.stack(ranges), seats)
     if not isinstance(ranges, types.Array) or ranges.ndim > 2:
-        raise errors.TypingError(
-            "in compiled code a range is an array, such as Range(text).weights"
-        )
+        return None
     if ranges.dtype != types.float64 or ranges.layout != "C":
         return lambda ranges, seats: rows_of(np.ascontiguousarray(ranges.astype(np.float64)), seats)
 

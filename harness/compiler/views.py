@@ -4,6 +4,7 @@ import inspect
 import operator
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.extending import intrinsic, overload, overload_attribute, overload_method, register_model
 from numpy import int64
@@ -14,7 +15,7 @@ from evaluator.support.fragments import fragment_options
 from evaluator.support.streams import STEP
 from harness.bot.fields import ViewField
 from harness.bot.payouts import payouts_address
-from harness.bot.spot import Spot, check_bet_sizes, check_mix, drawn, mixed, next_random
+from harness.bot.spot import Spot, check_mix, checked_sizes, drawn, mixed, next_random
 from harness.bot.stepping import next_of
 from harness.bot.view import HandResult, HandView, class_of, hand_address
 from harness.compiler.structs import OwnedStruct, Struct, WordModel, compile_as, new_struct, retyper
@@ -132,13 +133,19 @@ def _by_spot(function: Any, in_a_game: Any, in_a_state: Any) -> None:
     overload(function, jit_options=fragment_options(INLINED), strict=False)(choose)
 
 
+@overload(checked_sizes, jit_options=fragment_options(INLINED), strict=False)  # type: ignore[untyped-decorator]
+def _checked_sizes(bet_sizes: Any) -> Any:
+    if isinstance(bet_sizes, types.Tuple):  # as (0.5, 1), which numba cannot loop over
+        return lambda bet_sizes: checked_sizes(np.array(bet_sizes, np.float64))
+    return checked_sizes
+
+
 def _compare_with(comparison: Any, function: Any) -> None:
     overload(comparison, strict=False)(lambda a, b: function if a == b == ACTION else None)
 
 
 compile_as(lambda code: as_action(code), INLINED, overload, action_of)
 compile_as(lambda view: _public_address(view) - PUBLIC_AT, INLINED, overload, hand_address)
-compile_as(check_bet_sizes, INLINED, overload, check_bet_sizes)
 _by_spot(next_random, _next_random, lambda spot: next_of(hand_at(hand_address(spot)).dice))
 compile_as(hand_class, INLINED, overload, class_of)
 compile_as(_hand_of, INLINED, overload, hand_of)

@@ -228,7 +228,7 @@ class Searcher(Bot):
         self.digest += spot.equity_against(self.weights, 20) + spot.equity_against(self.coarse, 9)
         for number in spot.observation():
             self.digest += float(number)
-        self.digest += int(spot.strengths[spot.hand_number]) + int(spot.action_mask((0.3, 4.0))[3])
+        self.digest += int(spot.strengths[spot.hand_number]) + int(spot.action_mask((0.3, 4))[3])
         return spot.numbered_action(int(1000 * abs(self.digest)) % 5)
 
 
@@ -250,6 +250,16 @@ def test_a_compiled_bot_that_applies_an_illegal_action_has_that_fault():
 
     *_, (fault,) = play(Twice, "station", hands=4)
     assert fault.kind == "IllegalAction"
+
+
+def test_a_compiled_bot_is_told_that_ranges_are_arrays():
+    @compiled
+    class Writes(Bot):
+        def act(self, spot):
+            return spot.call() if spot.equity_against("QQ+") > 0.5 else spot.fold()
+
+    with pytest.raises(InputError, match="equity_against takes arrays of weights"):
+        seat(Writes, "tag")
 
 
 def test_a_compiled_bot_cannot_ask_a_push_fold_bot():

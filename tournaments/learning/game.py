@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 from evaluator.support.errors import InputError
 from harness.bot.observation import BET_SIZES, CHIP_UNIT, OBSERVATION_FIELDS, OBSERVATION_SIZE
-from harness.bot.spot import check_bet_sizes
+from harness.bot.spot import checked_sizes
 from harness.rules.hand import MAX_ACTIONS, MAX_SEATS
 from harness.rules.stakes import Stakes
 from tournaments.options.declared import Option
@@ -53,7 +53,7 @@ class LearningGame:
 def _read_sizes(given: Any) -> Any:
     try:
         sizes = np.array(given, np.float64, ndmin=1)
-        check_bet_sizes(sizes.tolist())
+        checked_sizes(sizes.tolist())
     except (TypeError, ValueError):
         raise InputError(
             f"bet_sizes must be rising shares of the pot, as (0.5, 1, 2), not {given!r}."
