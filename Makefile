@@ -13,6 +13,7 @@ test: $(VENV)/.test
 # The compiler's tests, on the lowest numba that pyproject.toml allows.
 test-oldest: $(VENV)/.oldest
 	$(VENV)/oldest/bin/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
+		tests/harness/test_hooks.py tests/harness/test_search.py \
 		tests/evaluator/support tests/tournaments/running/test_stored_runs.py
 
 lint: $(VENV)/.test $(VENV)/.lint

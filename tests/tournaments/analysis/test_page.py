@@ -121,9 +121,9 @@ def test_the_page_never_replaces_another_kind_of_file(cash_run):
 def test_the_missing_extra_is_named(cash_run, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     made = report(cash_run.run, sample=0)
-    with pytest.raises(InputError, match=r"matplotlib.*railbird\[report\]"):
+    with pytest.raises(InputError, match=r"matplotlib.*pip install ..\[report\]"):
         write_page(made)
-    with pytest.raises(InputError, match=r"matplotlib.*railbird\[report\]"):
+    with pytest.raises(InputError, match=r"matplotlib.*pip install ..\[report\]"):
         plot_shover(solve_shover(20, 1, 2), tmp_path / "a.png")
 
 
