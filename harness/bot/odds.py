@@ -20,10 +20,15 @@ _STEPS = np.arange(1, LANES + 1, dtype=uint64) * STEP
 _DRAWS_AT_ONCE = 1024
 
 
+@inline
+def stream_of(hole: int, board: int) -> uint64:
+    """The cards seed the sampling, so an answer repeats."""
+    return uint64(hole) * uint64(0xD1342543DE82EF95) + uint64(board)
+
+
 @kernel
 def sampled_equity(hole: int, board: int, opponents: int, trials: int) -> float:
-    """The cards seed the sampling, so the answer repeats."""
-    stream = uint64(hole) * uint64(0xD1342543DE82EF95) + uint64(board)
+    stream = stream_of(hole, board)
     if opponents == 1:
         return _won_against_one(int64(stream), hole, board, trials) / trials
     return _won_against(stream, hole, board, opponents, trials) / trials

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy import float64, uint64
+from numpy import float64
 
 from evaluator.cards import combination_index
 from evaluator.holdings import HANDS, LANES, pick, showdown_weights, weigh
@@ -19,7 +19,7 @@ from evaluator.support.intrinsics import count_bits, scratch
 from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import each, only
 from evaluator.support.streams import STEP
-from harness.bot.odds import drawn_up_to
+from harness.bot.odds import drawn_up_to, stream_of
 from harness.rules.chance import below, uniform
 from harness.rules.hand import MAX_SEATS, TURN, Hand, hand_at
 
@@ -154,9 +154,8 @@ def equity_against(address: int, rows: Any, trials: int) -> float:
 
 @inline
 def _sampled(hand: Hand, rows: Any, room: Any, trials: int) -> float:
-    """The cards seed the sampling, so the answer repeats."""
     (hole, board), held, won = seen_cards(hand), scratch(), 0.0
-    stream = uint64(hole) * uint64(0xD1342543DE82EF95) + uint64(board)
+    stream = stream_of(hole, board)
     for _ in range(trials):
         stream, out = deal_from_ranges(hand, rows, hole | board, room, stream, held), hole
         for seat in each(rivals_of(hand)):
