@@ -210,7 +210,7 @@ class Field(Format):
 
     def predict(self) -> Predictions:
         first, *fields = self.entrants
-        setup, attempts = self.conditions.setup(2), Attempts()
+        setup, attempts = self.conditions.to_predict(2), Attempts()
 
         def chance(*pair: Bot) -> float:
             return freezeout_prediction(pair[0], pair[1], setup, RUN_PATIENCE).first_wins

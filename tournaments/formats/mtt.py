@@ -232,7 +232,7 @@ class Mtt(Format):
 
     def predict(self) -> Predictions:
         """`wins` has each bot's chance that one of its entries wins. The rest is by entry."""
-        attempts, setup = Attempts(), self.conditions.setup(self.size, self.payouts)
+        attempts, setup = Attempts(), self.conditions.to_predict(self.size, self.payouts)
         if self._all_alike():
             return {"wins": [entrant.entries / self.size for entrant in self.entrants]}
         solve = functools.partial(predict_places, setup=setup, patience=RUN_PATIENCE)

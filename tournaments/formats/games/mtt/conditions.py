@@ -63,7 +63,7 @@ class Conditions:
         tournament.level_hands, tournament.max_rounds = self.structure.level_hands, self.max_rounds
         return tournament
 
-    def setup(self, entrants: int, payouts: Sequence[float] = (1.0,)) -> Setup:
+    def to_predict(self, entrants: int, payouts: Sequence[float] = (1.0,)) -> Setup:
         return Setup(self.stacks[:entrants], self.structure, self.max_rounds, tuple(payouts))
 
     def cap_notes(self, capped: int) -> list[str]:

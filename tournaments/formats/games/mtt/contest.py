@@ -94,7 +94,7 @@ class Tournaments(Contest):
         return self._size == 2 and all(map(is_predictable, bots))
 
     def predict(self, first: Bot, second: Bot) -> float:
-        setup = self._conditions.setup(2, self._payouts)
+        setup = self._conditions.to_predict(2, self._payouts)
         return predict_places(first, second, setup=setup, patience=RUN_PATIENCE).returns[0]
 
 
