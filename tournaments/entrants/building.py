@@ -1,9 +1,11 @@
 """From a bot's name to its class, and to a first instance."""
 
 import contextlib
+import dataclasses
 import inspect
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from evaluator.support.errors import InputError, suggestion
 from harness import Bot, PushFoldBot
@@ -11,9 +13,18 @@ from harness.bot.base import parameters
 from harness.engine.faults import own_traceback
 from harness.seats.steadiness import build_steady
 from tournaments.entrants import roster
+from tournaments.entrants.guests import find_guest, players_in
 from tournaments.entrants.importing import import_file, import_module
+from tournaments.entrants.kinds import LOOKED_FOR
 from tournaments.entrants.naming import BotName
 from tournaments.entrants.scopes import Scope
+
+_TERMS = "_terms"
+
+
+def with_terms(name: BotName, terms: dict[str, Any]) -> BotName:
+    """A name to load by, in any process. Only a guest is given the terms."""
+    return dataclasses.replace(name, keywords=name.keywords | {_TERMS: terms}) if terms else name
 
 
 def find_class(name: BotName, scope: Scope) -> type[Bot]:
@@ -34,27 +45,30 @@ def find_class(name: BotName, scope: Scope) -> type[Bot]:
             f"There is no bot '{source}'.{suggestion(source, nearby)} `railbird bots` lists the "
             "built-in ones; your own is FILE.py, FILE.py::Class or package.module::Class."
         )
-    return _pick_class(module, name)
+    return _pick_class(module, name, scope)
 
 
-def _pick_class(module: ModuleType, name: BotName) -> type[Bot]:
+def _pick_class(module: ModuleType, name: BotName, scope: Scope) -> type[Bot]:
     where = Path(name.source).name
     classes = {
         key: value
         for key, value in vars(module).items()
         if isinstance(value, type) and issubclass(value, Bot) and value not in (Bot, PushFoldBot)
     }
-    if name.class_name:
-        if name.class_name not in classes:
-            hint = (
-                suggestion(name.class_name, classes) or f" It has: {', '.join(classes) or 'none'}."
-            )
-            raise InputError(f"{where} has no Bot class '{name.class_name}'.{hint}")
+    if name.class_name in classes:
         return classes[name.class_name]
     own = list(dict.fromkeys(it for it in classes.values() if it.__module__ == module.__name__))
     own = [bot_class for bot_class in own if not inspect.isabstract(bot_class)] or own
-    if not own:
-        raise InputError(f"{where} has no class that extends Bot. `railbird new` writes one.")
+    if name.class_name or not own:
+        if guest := find_guest(module, name.class_name, scope, name.keywords.get(_TERMS, {})):
+            return guest
+        if name.class_name:
+            known = [*classes, *players_in(module)]
+            hint = suggestion(name.class_name, known) or f" It has: {', '.join(known) or 'none'}."
+            raise InputError(f"{where} has no Bot class '{name.class_name}'.{hint}")
+        raise InputError(
+            f"{where} has no bot. We looked for {LOOKED_FOR}. `railbird new` writes one."
+        )
     if len(own) > 1:
         choices = " or ".join(f"{where}::{bot_class.__name__}" for bot_class in own)
         raise InputError(f"{where} has several bots. Name one: {choices}.")
@@ -72,6 +86,7 @@ def build(bot_class: type[Bot], name: BotName) -> Bot:
     try:
         with contextlib.chdir(Path.cwd()):
             arguments = dict(zip(unnamed, name.positional, strict=False)) | name.keywords
+            arguments.pop(_TERMS, None)
             return build_steady(bot_class, arguments)
     except (InputError, KeyboardInterrupt):
         raise

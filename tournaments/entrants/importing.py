@@ -16,6 +16,7 @@ from harness.engine.faults import own_traceback
 from harness.processes.process import supervision
 from harness.seats.steadiness import seeded
 from tournaments.entrants.files import BotFiles, is_library
+from tournaments.entrants.guests import ENGINE, welcoming
 from tournaments.entrants.scopes import Scope
 
 _importing: list[str] = []
@@ -30,13 +31,13 @@ def refuse_while_importing(what: str) -> None:
 
 
 def import_file(path: Path, scope: Scope) -> ModuleType:
-    with _guarded(path.name, scope):
+    with _guarded(path.name, scope), welcoming(path, scope):
         digest = hashlib.sha256(bytes(path) + scope.files.source(path)).hexdigest()
         return scope.run(f"_bot_{digest[:16]}", path)
 
 
 def import_module(name: str, scope: Scope) -> ModuleType:
-    with _guarded(name, scope):
+    with _guarded(name, scope), welcoming(None, scope):
         module = scope.module(name)
         if file := getattr(module, "__file__", None):
             scope.files.source(Path(file).resolve())
@@ -71,7 +72,9 @@ def _guarded(what: str, scope: Scope) -> Iterator[None]:
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt) and not supervision.supervised:
             raise
-        raise InputError(f"{what} does not import:\n{own_traceback(error)}") from None
+        missing = isinstance(error, ModuleNotFoundError) and str(error.name).startswith(ENGINE)
+        hint = "\nIt needs the real engine: pip install PyPokerEngine" * missing
+        raise InputError(f"{what} does not import:\n{own_traceback(error)}{hint}") from None
     finally:
         _importing.pop()
         scope.claim(sys.modules.keys() - before)

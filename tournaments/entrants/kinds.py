@@ -22,11 +22,15 @@ def bot_kind(file: str | Path) -> str | None:
     Raises SyntaxError if the file is not Python. Only loading it can tell of a class that has all
     its methods from a base in another of the user's files.
     """
+    return kind_of_source(Path(file).read_bytes(), Path(file).name)
+
+
+def kind_of_source(source: bytes, file_name: str) -> str | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(Path(file).read_bytes(), Path(file).name)
+            tree = ast.parse(source, file_name)
     except (ValueError, RecursionError, MemoryError) as error:
-        raise SyntaxError(f"{Path(file).name} cannot be read as Python: {error}") from None
+        raise SyntaxError(f"{file_name} cannot be read as Python: {error}") from None
     statements = list(_at_top_level(tree))
     imported = {
         alias.asname or alias.name: f"{it.module}.{alias.name}"

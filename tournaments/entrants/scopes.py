@@ -7,6 +7,7 @@ under a private name, and only the bot's own import statements lead there.
 
 import builtins
 import contextlib
+import copy
 import importlib.util
 import os
 import re
@@ -47,6 +48,26 @@ class Scope:
         self._names = {name for name in sys.modules if name.partition(".")[0] in tops}
         self._run_names: set[str] = set()
         self._sees_the_switch = False
+        self._code: dict[str, CodeType] = {}  # by file
+
+    def twin(self) -> "Scope":
+        """Another on the same files, in which nothing has been imported yet."""
+        twin = copy.copy(self)
+        twin._builtins = vars(builtins) | {"__import__": twin._import}
+        twin._own, twin._displaced, twin._names = {}, {}, set(self._names)
+        return twin
+
+    def discard(self) -> None:
+        """Free what its modules hold now. Their functions would keep it until a full collection."""
+        for module in self._own.values():
+            if vars(module).get("__builtins__") is self._builtins:
+                vars(module).clear()
+
+    def forgo_standby(self) -> None:
+        self._sees_the_switch = True
+
+    def has_run(self, name: str) -> bool:
+        return name in self._run_names
 
     @property
     def can_stand_by(self) -> bool:
@@ -216,8 +237,11 @@ class _Loader(SourceFileLoader):
         self._scope = scope
 
     def get_code(self, fullname: str) -> CodeType:
-        source = self._scope.files.source(self.path) if self.path else b""
-        return self.source_to_code(source, self.path)
+        known = self._scope._code
+        if self.path not in known:
+            source = self._scope.files.source(self.path) if self.path else b""
+            known[self.path] = self.source_to_code(source, self.path)
+        return known[self.path]
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self._scope._builtins

@@ -1,0 +1,1 @@
+"""What `import pypokerengine` finds where it is not installed: the players' base class alone."""

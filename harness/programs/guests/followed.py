@@ -1,0 +1,87 @@
+"""A hand as a guest has been told of it so far, which may lag behind the table."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from harness.bot import fields
+from harness.bot.view import View
+from harness.rules.actions import FOLD, RAISE, Turn, unpack_turns
+from harness.rules.hand import NO_SEAT, PREFLOP
+
+_dropped: Callable[[View], int] = cast(Any, fields.number("actions_dropped")).fget
+
+
+class FollowedHand:
+    """It starts with the forced bets posted. The dicts are by seat, clockwise from seat 0."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view  # the first that was seen, for what lasts the whole hand
+        self.ids = {seat: id for seat, id in enumerate(view.ids) if view._dealt >> seat & 1}
+        starting = view.starting_stacks
+        self.stacks = {seat: starting[seat] for seat in self.ids}
+        self.folded: set[int] = set()
+        self.street, self.turns = PREFLOP, 0
+        self.high_bet = view.big_blind if view.has_blinds else 0
+        self.full_raise = view.big_blind
+        self.bets = dict.fromkeys(self.ids, 0)
+        own_ante = 0 if view.big_blind_ante else view.ante
+        self.antes = {seat: self._take(seat, own_ante) for seat in self.ids}
+        if view.small_blind_seat != NO_SEAT:
+            self.bets[view.small_blind_seat] = self._take(view.small_blind_seat, view.small_blind)
+        self.bets[view.big_blind_seat] = self._take(view.big_blind_seat, self.high_bet)
+        self.paid = {seat: self.antes[seat] + self.bets[seat] for seat in self.ids}
+        self.dead_money = self._take(view.big_blind_seat, view.ante - own_ante)
+        self.antes[view.big_blind_seat] += self.dead_money
+        self._seen: tuple[int, ...] = ()
+
+    def is_continued_by(self, view: View) -> bool:
+        """It is not, where a bot is asked about spots without being told of their hands."""
+        first, seen = self.view, self._seen
+        if (view.hand_number, view.seat, view.hole) != (first.hand_number, first.seat, first.hole):
+            return False
+        alike = bool(_dropped(view)) or view._turns[: len(seen)] == seen
+        return alike and view.starting_stacks == first.starting_stacks
+
+    def unseen(self, view: View) -> list[Turn]:
+        self._seen = tuple(view._turns)
+        return unpack_turns(self._seen[max(self.turns - _dropped(view), 0) :])
+
+    def next_street(self) -> None:
+        self.street, self.high_bet, self.full_raise = self.street + 1, 0, self.view.big_blind
+        self.bets = dict.fromkeys(self.ids, 0)
+
+    def added_by(self, turn: Turn) -> int:
+        """The chips that the next turn puts in."""
+        return turn.amount - self.bets[turn.seat] if turn.kind == RAISE else turn.amount
+
+    def apply(self, turn: Turn) -> None:
+        chips = self._take(turn.seat, self.added_by(turn))
+        self.bets[turn.seat] += chips
+        self.paid[turn.seat] += chips
+        self.turns += 1
+        if turn.kind == FOLD:
+            self.folded.add(turn.seat)
+        elif turn.kind == RAISE:
+            self.full_raise = max(self.full_raise, turn.amount - self.high_bet)
+            self.high_bet = turn.amount
+
+    def is_all_in(self, seat: int) -> bool:
+        return not self.stacks[seat] and seat not in self.folded
+
+    def can_act(self, seat: int) -> bool:
+        return bool(self.stacks[seat]) and seat not in self.folded
+
+    def left_of(self, seat: int) -> list[int]:
+        """Those dealt in, clockwise from the one after this seat, which may be empty."""
+        return sorted(self.ids, key=lambda it: it <= seat)
+
+    @property
+    def small_blind_seat(self) -> int:
+        """The seat before the big blind's stands for a dead small blind."""
+        seat = self.view.small_blind_seat
+        return self.left_of(self.view.big_blind_seat)[-2] if seat == NO_SEAT else seat
+
+    def _take(self, seat: int, chips: int) -> int:
+        taken = min(chips, self.stacks[seat])
+        self.stacks[seat] -= taken
+        return taken

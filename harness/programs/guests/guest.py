@@ -1,0 +1,106 @@
+"""What the guests of every framework share: arriving afresh for each game, and following a hand."""
+
+import contextlib
+import threading
+import time
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar, Protocol
+
+from harness.bot.base import Bot
+from harness.bot.clock import off_the_clock
+from harness.bot.spot import Spot
+from harness.bot.view import HandResult, HandView, View
+from harness.programs.guests.followed import FollowedHand
+from harness.rules.actions import Action, Turn
+
+_QUICK_SECONDS = 0.02
+_PATIENCE = 5  # times as long as its first arrival took
+
+
+class Visit(Protocol):
+    """A new import of the guest's file, with globals of its own."""
+
+    @property
+    def module(self) -> Any: ...
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """Run some of its code."""
+
+
+class Guest(Bot):
+    """Whoever loads the file makes a subclass that has `new_visit`."""
+
+    framework: ClassVar[str]
+    _arrival_seconds: ClassVar[float | None] = None
+
+    @staticmethod
+    @abstractmethod
+    def new_visit() -> Visit: ...
+
+    @abstractmethod
+    def arrive(self) -> None:
+        """Do what its engine does before a game."""
+
+    @abstractmethod
+    def hear_of_deal(self, hand: FollowedHand) -> None: ...
+
+    @abstractmethod
+    def hear_of_turn(self, hand: FollowedHand, turn: Turn, view: View) -> None:
+        """Apply the turn to the hand, and take note of it."""
+
+    def hear_of_street(self, hand: FollowedHand, view: View) -> None:
+        """The hand has just gone on to it."""
+
+    @abstractmethod
+    def answer(self, hand: FollowedHand, spot: Spot) -> Action: ...
+
+    def prepare(self) -> None:
+        """The first is held to the limit for loading, and later ones may take about as long."""
+        first, started = self._arrival_seconds, time.monotonic()
+        with _excused(_PATIENCE * first if first and first > _QUICK_SECONDS else 0):
+            self.visit = self.new_visit()
+            self.arrive()
+        if first is None:
+            type(self)._arrival_seconds = time.monotonic() - started
+        self._hand: FollowedHand | None = None
+
+    def on_hand_start(self, view: HandView) -> None:
+        self._hand = None
+        self.catch_up(view)
+
+    def on_action_seen(self, view: HandView, turn: Turn) -> None:
+        self.catch_up(view)
+
+    def act(self, spot: Spot) -> Action:
+        return self.answer(self.catch_up(spot), spot)
+
+    def catch_up(self, view: HandView | HandResult) -> FollowedHand:
+        if self._hand is None or not self._hand.is_continued_by(view):
+            self._hand = FollowedHand(view)
+            self.hear_of_deal(self._hand)
+        hand = self._hand
+        for turn in (*hand.unseen(view), None):
+            while hand.street < (turn or view).street:
+                hand.next_street()
+                self.hear_of_street(hand, view)
+            if turn:
+                self.hear_of_turn(hand, turn, view)
+        return hand
+
+
+@contextlib.contextmanager
+def _excused(seconds: float) -> Iterator[None]:
+    """Off the clock, but only for so long."""
+    with contextlib.ExitStack() as pause, contextlib.ExitStack() as ending:
+        if seconds:
+            pause.enter_context(off_the_clock())
+            (timer := threading.Timer(seconds, pause.close)).start()
+            ending.callback(timer.join)
+            ending.callback(timer.cancel)
+        yield
+
+
+def shown(reply: object) -> str:
+    """For a fault's message."""
+    return repr(reply)[:80]
