@@ -61,7 +61,16 @@ SEED = Option("seed", "N", "Decides every deal.", None, RUNNING, "drawn")
 STRICT = Option("strict", "", "Stop at the first fault.", False, RUNNING)
 TIME_LIMIT = Option("time_limit", "SECONDS", "For a decision; 0 is none.", 5, RUNNING)
 MEMORY_LIMIT = Option("memory_limit", "GB", "For a process that plays; 0 is none.", 2, RUNNING)
+TIME_BANK = Option("time_bank", "SECONDS", "Extra time for each bot in each game.", 0, RUNNING)
+STRIKES = Option("strikes", "N", "Hangs or crashes before a bot sits out.", 3, RUNNING)
+CONCURRENCY = Option(
+    "concurrency", "N", "Games in flight in each worker.", 1, RUNNING, "1; 256 for a BatchBot"
+)
 ISOLATE = Option("isolate", "", "Run users' Python bots in processes of their own.", False, RUNNING)
+SANDBOX = Option("sandbox", "", "Show each user's bot only its own files.", False, RUNNING)
+PASS_ENV = Option(
+    "pass_env", "NAME", "A variable for isolated bots to have.", None, RUNNING, repeats=True
+)
 STYLES = Option("styles", "", "Count VPIP, PFR and the like.", False, RUNNING)
 RECORD = Option("record", "", "Keep each hand as it is played.", False, RUNNING)
 
@@ -91,6 +100,9 @@ LEAGUE_CASH = CASH.but(help="Cash, or freezeouts (the default).", default=False)
 LEAGUE_GAMES = GAMES.but(help="Games for each pairing.", default=1000)
 LEAGUE_HANDS = HANDS.but(help="Hands for each pairing, in cash.", default=100_000)
 GAUNTLET = Option("gauntlet", "", "In a league, the first bot alone meets the rest.", False)
+PAIRINGS = Option("pairings", "PAIRS", "In a league, only these meet, as [[0, 1], [0, 2]].")
+MARK = Option("mark", "BOT", "A built-in bot that ratings are measured from.", repeats=True)
+RETRY = Option("retry", "", "Try the entries that were set aside again.", False)
 AGAINST = Option("against", "BOT,...", "The field, as tag@5 or bob,station.", repeats=True)
 MTT = Option("mtt", "", "Play tournaments with the field, scored by return.", False)
 HEADS_UP = Option("heads_up", "", "Meet each of the field at its own table.", False)
@@ -128,4 +140,6 @@ EITHER_GAME = *FREEZEOUTS, *CASH_GAMES, DUPLICATE.but(metavar="--duplicate/--no-
 FIELD = AGAINST, HEADS_UP, CASH, MTT, SEATS, PAYOUTS, STACKS
 SEQUENTIAL_TEST = MARGIN, ALPHA, BETA, REQUIRE
 LIMITS = TIME_LIMIT, MEMORY_LIMIT
-NEW_RUN = SEED, OUT, STRICT, *LIMITS, ISOLATE, STYLES, RECORD, WORKERS, CLUSTER
+PATIENCE = TIME_BANK, STRIKES, CONCURRENCY
+ISOLATION = ISOLATE, SANDBOX, PASS_ENV
+NEW_RUN = SEED, OUT, STRICT, *LIMITS, *PATIENCE, *ISOLATION, STYLES, RECORD, WORKERS, CLUSTER
