@@ -11,18 +11,24 @@ import sysconfig
 import tempfile
 import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import platformdirs
 
 OUR_PACKAGES = ("evaluator", "harness", "bots", "tournaments")
 ROOT = Path(__file__).resolve().parents[2]  # the folder that holds them
+SEALED_CACHE = "RAILBIRD_SEALED_CACHE"  # the variable that names a sandbox's read-only cache
+
+# Called with each entry that could not be written.
+on_unsaved: list[Callable[[Path, bytes], None]] = []
 
 
 @functools.cache
 def cache_folder() -> Path:
     """RAILBIRD_CACHE, else the user's cache folder, else a temporary one: the first writable."""
+    if sealed := os.environ.get(SEALED_CACHE):
+        return Path(sealed)
     for choice in (os.environ.get("RAILBIRD_CACHE"), platformdirs.user_cache_dir("railbird")):
         if choice:
             with contextlib.suppress(OSError):
@@ -42,6 +48,8 @@ def save(path: Path, content: bytes) -> None:
     except OSError:
         with contextlib.suppress(OSError):
             partial.unlink()
+        for listener in on_unsaved:
+            listener(path, content)
 
 
 @functools.cache

@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+_SHORTEST_SECRET = 6  # a value such as "1" is no key, and masking it would garble every message
+_secrets: dict[str, str] = {}
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and stands alone."""
@@ -15,9 +18,22 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
 
 
+def keep_secret(name: str, value: str) -> None:
+    """From now on, `masked` and `printable` put this variable's name in place of its value."""
+    for part in (value, repr(value)[1:-1], *value.splitlines()):
+        if len(part) >= _SHORTEST_SECRET:
+            _secrets[part] = f"${name}"
+
+
+def masked(text: str) -> str:
+    for secret, name in _secrets.items():
+        text = text.replace(secret, name)
+    return text
+
+
 def printable(text: str) -> str:
     """No escape sequence of a bot's reaches the terminal of whoever reads this."""
-    if text.isprintable():
+    if (text := masked(text)).isprintable():
         return text
     return "".join(it if it.isprintable() or it in "\n\t" else repr(it)[1:-1] for it in text)
 

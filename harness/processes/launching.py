@@ -8,7 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,19 @@ _GUARD = "exec 3<&0; (read _ <&3; kill -9 0) >/dev/null 2>&1 &"
 
 
 def launch(
-    words: Sequence[str], *, links: list[int], given: list[int], tied: bool = True, **how: Any
+    words: Sequence[str],
+    *,
+    links: list[int],
+    given: list[int],
+    tied: bool = True,
+    on_exit: Callable[[int], int] = int,
+    **how: Any,
 ) -> Process:
     """Start a command. `links` are our ends of its connections, and `given` its own, closed here.
 
     `how` is for `subprocess.Popen`. It inherits no descriptor that is not named there. One that is
-    not `tied` to this process must end by itself when its links close.
+    not `tied` to this process must end by itself when its links close. `on_exit` makes the status
+    that is reported from the command's own.
     """
     lifeline: list[int] = []
     if tied and not supervision.supervised:
@@ -46,21 +53,31 @@ def launch(
 
     def status(seconds: float) -> int | None:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            return child.wait(seconds)
+            return on_exit(child.wait(seconds))
         return None
 
     return Process(child.pid, status, links, lifeline)
 
 
-def launch_module(module: str, environment: Mapping[str, str], **how: Any) -> Process:
-    """A new interpreter that runs one of our modules. Its one link, a socket, is its argument."""
+def launch_module(
+    module: str,
+    environment: Mapping[str, str],
+    *descriptors: int,
+    start: Callable[..., Process] = launch,
+    **how: Any,
+) -> Process:
+    """A new interpreter that runs one of our modules. Its one link, a socket, is its first
+    argument, and `descriptors` are the rest."""
     ours, theirs = (end.detach() for end in socket.socketpair())
-    path = [*(str(Path(it).absolute()) for it in sys.path), str(ROOT)]
-    how["env"] = {**environment, "PYTHONPATH": os.pathsep.join(path)}
-    words = [sys.executable, "-P", "-u", "-m", module, str(theirs)]
-    return launch(
-        words, links=[ours], given=[theirs], pass_fds=[theirs], stdin=subprocess.DEVNULL, **how
-    )
+    how |= {"env": {**environment, "PYTHONPATH": python_path()}, "stdin": subprocess.DEVNULL}
+    passed = theirs, *descriptors
+    words = [sys.executable, "-P", "-u", "-m", module, *map(str, passed)]
+    return start(words, links=[ours], given=[theirs], pass_fds=passed, **how)
+
+
+def python_path() -> str:
+    """With which a new interpreter finds what this one does."""
+    return os.pathsep.join([*(str(Path(it).absolute()) for it in sys.path), str(ROOT)])
 
 
 def tie(group: int, lifeline: int) -> None:

@@ -16,7 +16,7 @@ TRIPWIRE = signal.SIGIO  # ends a child whose bot has closed descriptors that we
 
 _GRACE_SECONDS = 0.25  # to end by itself, once its links are closed
 _LOOKS_PER_CENSUS = 10  # finding a process's descendants costs far more than weighing them
-_SENT_BY_OTHERS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
+SENT_BY_OTHERS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
 
 # Waits for up to so many seconds, and gives the exit status, or None while the process runs.
 Status = Callable[[float], int | None]
@@ -72,7 +72,7 @@ class Process:
             how = f"was ended by signal {-status} ({signal.strsignal(-status)})"
         else:
             how = f"exited with status {status}"
-        return Strike("crash", f"its process {how}", status not in _SENT_BY_OTHERS)
+        return Strike("crash", f"its process {how}", status not in SENT_BY_OTHERS)
 
 
 def end_descendants() -> None:

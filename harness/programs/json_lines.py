@@ -8,7 +8,6 @@ from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult
 from harness.engine.faults import SeatError, Strike
-from harness.processes.launching import launch
 from harness.programs.conversation import Conversation, members
 from harness.programs.lines import rubbish
 from harness.programs.messages import act_message, action_in, hand_ended_message
@@ -59,14 +58,12 @@ class JsonProgram(Program):
     def greeted(self, errors: int | None = None) -> tuple[Conversation, dict[str, Any]]:
         """A new process, still on the `startup` clock, and its answer to the greeting."""
         (their_input, writing), (reading, their_output) = os.pipe(), os.pipe()
-        process = launch(
-            self.words,
+        process = self.launch(
             links=[writing, reading],
             given=[their_input, their_output],
             stdin=their_input,
             stdout=their_output,
             stderr=errors,
-            cwd=self.directory,
         )
         conversation = Conversation(process, reading, writing)
         conversation.limit_to(self.startup)

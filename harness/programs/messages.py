@@ -12,6 +12,7 @@ from typing import Any
 from evaluator.cards import card_text, hand_class, rank_of
 from evaluator.preflop import PREFLOP_EQUITY
 from evaluator.ranking import category_of, hand_of, strength
+from evaluator.support.errors import masked
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
 from harness.engine.faults import SeatError
@@ -120,7 +121,7 @@ def _turn(word: int) -> str:
 def action_in(reply: dict[str, Any], spot: Spot) -> Action:
     action = _mix(reply["mix"], spot) if "mix" in reply else _single(reply, spot)
     note = reply.get("note")
-    return action.with_note(note[:_MAX_NOTE]) if note and isinstance(note, str) else action
+    return action.with_note(masked(note)[:_MAX_NOTE]) if note and isinstance(note, str) else action
 
 
 def _single(reply: dict[str, Any], spot: Spot) -> Action:

@@ -8,11 +8,17 @@ import tempfile
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, ClassVar
 
 from evaluator.support.errors import InputError, printable
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.engine.faults import SeatError
+from harness.processes.confinement import Confinement
+from harness.processes.launching import launch
+from harness.processes.mounts import installed, interpreter_at, lies_in
+from harness.processes.process import Process
+from harness.processes.sandbox import PATH, Sandbox
 from harness.programs.remote import Remote, RemoteDriver
 from harness.rules.actions import Action
 from harness.seats.driver import Context, Driver, RemoteBot
@@ -30,6 +36,13 @@ class Program(RemoteBot):
     startup: float = 10.0  # seconds to answer the greeting
     files: Sequence[str] | None = None  # what it is made of; by default, those in the command
 
+    # Set on a subclass, to run it in a sandbox: with what it owns, beside the files that it names.
+    _confined: ClassVar[tuple[Confinement, Sequence[Path]] | None] = None
+
+    @classmethod
+    def in_sandbox(cls, confinement: Confinement, own: Sequence[Path]) -> type["Program"]:
+        return type(cls.__name__, (cls,), {"_confined": (confinement, own)})
+
     def prepare(self) -> None:
         self.directory = Path(self.folder).expanduser().absolute()
         self.words = self._split()
@@ -40,6 +53,22 @@ class Program(RemoteBot):
         self.sources = self._sources(self._executable())
         with off_the_clock(), _trial(self.command) as errors:
             self.listens = self.try_out(errors)
+
+    def launch(self, **how: Any) -> Process:
+        if self._confined is None:
+            return launch(self.words, cwd=self.directory, **how)
+        confinement, own = self._confined
+        first, shown = self.words[0], [*own, *map(Path.resolve, self.sources)]
+        executable = self._executable()
+        if "/" not in first and _is_script(executable):  # such as a version manager's shim
+            executable = Path(shutil.which(first, path=PATH) or executable)
+        beside = "/" in first and not Path(first).is_absolute()
+        shown += [executable.resolve()] if beside else interpreter_at(executable)
+        # A link's name may tell its program what to be, and the link must be there to be followed.
+        there = lies_in(executable, installed())
+        words = [str(executable if there else executable.resolve()), *self.words[1:]]
+        sandbox = Sandbox(tuple(shown), self.directory)
+        return sandbox.launch(words, env=confinement.environment(), **how)
 
     @abstractmethod
     def try_out(self, errors: int) -> bool:
@@ -90,6 +119,12 @@ class Program(RemoteBot):
                 raise InputError(f"files: there is no file {missing}.")
         found = [Path(os.path.normpath(file)) for file in found]
         return [file for file in dict.fromkeys(found) if os.access(file, os.R_OK)]
+
+
+def _is_script(file: Path) -> bool:
+    with contextlib.suppress(OSError), file.open("rb") as stream:
+        return stream.read(2) == b"#!"
+    return False
 
 
 @contextlib.contextmanager

@@ -11,15 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import ROOT
+from evaluator.support.errors import InputError
 from harness import Bot
+from harness.engine.faults import SeatError
 from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
 from harness.processes.supervisor import Lost, Supervisor
+from harness.programs.conversation import members
 from harness.seats.steadiness import Unsteady
 from tournaments.checking.checker import COMPILED, PLAIN, Checker, spot_at
 from tournaments.checking.findings import Check, Finding, Rerun
 from tournaments.checking.scenarios import SCENARIOS
-from tournaments.entrants.entrant import Entrant, Given
+from tournaments.entrants.entrant import Entrant, Given, confine
 from tournaments.entrants.importing import refuse_while_importing
 from tournaments.entrants.scopes import activate
 from tournaments.options import declared
@@ -27,20 +30,28 @@ from tournaments.options.reading import Options
 from tournaments.running.errors import RunError
 
 _LOADING = "loading"
+_OPTIONS_INSIDE = "hands", "seed", "time_limit", "memory_limit"
+_SANDBOX_SECONDS = 1800.0
 _OUR_FOLDERS = (str(ROOT / "harness"), str(ROOT / "tournaments"))
 
 
 def check(bot: Given, **given: Any) -> Check:
     """Try a bot on awkward spots: for faults, speed, repeatability, and whether it compiles.
 
-    The options are `hands` (of each scenario), `seed`, `time_limit` and `memory_limit`.
+    The options are `hands` (of each scenario), `seed`, `time_limit`, `memory_limit`, `sandbox`
+    and `pass_env`.
     """
     refuse_while_importing("a check")
     options, entrant = Options(given, None), Entrant.of(bot)
     hands = options.count(declared.CHECK_HANDS, high=100_000)
     report = Check(entrant.name, options.count(declared.CHECK_SEED, low=0, high=2**63 - 1))
-    limits = options.limits()
+    limits, confinement = options.limits(), options.confinement(may_isolate=False)
     options.refuse_the_rest("check")
+    confine([entrant], confinement, None)
+    confinement.check()
+    if confinement.sandbox and entrant.is_users_python:
+        inside = {key: options.resolved[key] for key in _OPTIONS_INSIDE}
+        return _in_the_sandbox(entrant, inside | {"pass_env": confinement.pass_env})
     with tempfile.TemporaryDirectory() as folder:
         stack_file, stage = Path(folder, "stack"), _LOADING
         job = _serve, entrant, report, hands, stack_file
@@ -60,6 +71,19 @@ def check(bot: Given, **given: Any) -> Check:
                 if report.complete:
                     break
     return report
+
+
+def _in_the_sandbox(entrant: Entrant, options: dict[str, Any]) -> Check:
+    """The bot could write its own report there, so this is for its author, and is no proof."""
+    with closing(entrant.host(f"{__package__}.enclosed")) as host:
+        try:
+            host.start()
+            reply = host.ask(members(type="check", options=options), _SANDBOX_SECONDS)
+            if "refusal" in reply:
+                raise InputError(host.explained(str(reply["refusal"])))
+            return Check.from_json(reply["report"] | {"bot": entrant.name})
+        except (SeatError, KeyError, TypeError) as error:
+            raise InputError(f"{entrant.name} cannot be checked in the sandbox: {error}.") from None
 
 
 def _serve(parent: Parent, entrant: Entrant, report: Check, hands: int, stack_file: Path) -> None:

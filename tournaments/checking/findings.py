@@ -4,6 +4,8 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from evaluator.support.errors import printable
+
 
 @dataclass
 class Finding:
@@ -63,3 +65,21 @@ class Check:
 
     def to_json(self) -> dict[str, Any]:
         return {"passed": self.passed, **dataclasses.asdict(self)}
+
+    @classmethod
+    def from_json(cls, sent: dict[str, Any]) -> "Check":
+        """No escape sequence is left in its text, whoever wrote it."""
+        known = {it.name: _printable(sent[it.name]) for it in dataclasses.fields(cls)}
+        known["scenarios"] = [Tried(**it) for it in known["scenarios"]]
+        known["faults"] = [Finding(**it) for it in known["faults"]]
+        for key in ("repeats", "compiled_decides"):
+            known[key] = known[key] and Rerun(**known[key])
+        return cls(**known)
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _printable(it) for key, it in value.items()}
+    if isinstance(value, list):
+        return list(map(_printable, value))
+    return printable(value) if isinstance(value, str) else value

@@ -4,23 +4,28 @@ import dataclasses
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from evaluator.support.errors import InputError, suggestion
 from harness import Bot
 from harness.bot.base import arguments_of
+from harness.processes.confinement import Confinement
+from harness.processes.mounts import lies_in
+from harness.processes.sandbox import Sandbox
 from harness.programs import Program
 from harness.programs.isolation.host import Host
-from harness.programs.isolation.stand_ins import Isolated, isolated
+from harness.programs.isolation.stand_ins import isolated
 from harness.rules.stakes import Stakes
 from harness.seats.lineup import runs_natively
 from harness.seats.steadiness import build_steady
 from tournaments.entrants import programs, roster
-from tournaments.entrants.building import build, find_class
+from tournaments.entrants.building import build, find_class, with_terms
 from tournaments.entrants.files import BotFiles
+from tournaments.entrants.folders import bot_file_in
 from tournaments.entrants.importing import add_later_imports
+from tournaments.entrants.keeping import Keeping, named_files, sandbox_for
 from tournaments.entrants.naming import MAX_ENTRIES, BotName, check_stored, parse_name, storable
 from tournaments.entrants.scopes import Scope, active
 
@@ -39,7 +44,9 @@ class Entrant:
         self.scope: Scope | None = None  # of a user's Python bot, once it is loaded
         self.handed_over = False  # as a class or an instance, and so in this process already
         self._instance: Bot | None = None
-        self._isolated_for: tuple[int, Stakes] | None = None
+        self.folder: Path | None = None  # where it was named as a folder, all of which is its own
+        self.terms: dict[str, Any] = {}  # of the game, which a guest is told
+        self._keeping = Keeping()
 
     @classmethod
     def of(cls, given: Any, folder: Path | None = None) -> "Entrant":
@@ -57,18 +64,25 @@ class Entrant:
         if not isinstance(given, str | Path):
             raise InputError(f"bots: {given!r} is not a bot's name, a Bot class or an instance.")
         name, bot_name, entries = parse_name(str(given))
-        if bot_name.source.lower().endswith(".py"):
-            path = (folder or Path()) / Path(bot_name.source).expanduser()
+        path, own = (folder or Path()) / os.path.expanduser(bot_name.source), None  # noqa: PTH111
+        if "/" in bot_name.source and os.path.isdir(path):  # noqa: PTH112
+            own, name = path.resolve(), name.removesuffix("/") or name
+            bot_name = dataclasses.replace(bot_name, source=str(bot_file_in(own)))
+        elif bot_name.source.lower().endswith(".py"):
             bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
         elif programs.is_program(bot_name):
             bot_name = programs.anchored(bot_name, folder or Path())
-        return cls(name, bot_name, entries)
+        entrant = cls(name, bot_name, entries)
+        entrant.folder = own
+        return entrant
 
     @classmethod
     def _of_table(cls, table: dict[str, Any], folder: Path | None) -> "Entrant":
-        for key in table.keys() - (known := ("bot", "name", "entries")):
+        for key in table.keys() - (known := ("bot", "name", "entries", "folder")):
             raise InputError(f"bots: a bot has no key '{key}'.{suggestion(key, known)}")
         entrant = cls.of(table.get("bot", ""), folder)
+        if "folder" in table:
+            entrant.folder = ((folder or Path()) / str(table["folder"])).resolve()
         if "entries" in table:
             entrant.entries = parse_name(f"bot@{table['entries']}")[2]
         if not (name := str(table.get("name", entrant.name))).strip():
@@ -112,23 +126,32 @@ class Entrant:
             bot_name = dataclasses.replace(bot_name, source=str(copy))
         elif programs.is_program(bot_name):
             bot_name = programs.moved(bot_name, here)
-        return Entrant(self.name, bot_name, self.entries)
+        other = Entrant(self.name, bot_name, self.entries)
+        other.folder = self.folder and here(self.folder)
+        return other
 
     def isolate(self, game: tuple[int, Stakes] | None) -> None:
-        """Load a user's Python bot only in processes of its own, for this stack and these stakes.
+        self.keep(Keeping(Confinement(bool(game)), game))
 
-        None loads it in this process. Built-in bots and programs are the same either way.
-        """
-        if not self.is_users_python:
-            return
-        if game and self.handed_over:
+    def keep(self, keeping: Keeping) -> None:
+        """Say where a user's bot is to be loaded. A built-in one is the same either way."""
+        confinement = keeping.confinement
+        isolated_here = confinement.isolate and self.is_users_python
+        if isolated_here and self.handed_over:
             raise InputError(
-                f"isolate: {self.name} is in this process already. Name it by its file, as in "
-                "'mine.py::Careful', and do not import it."
+                f"{'sandbox' if confinement.sandbox else 'isolate'}: {self.name} is in this "
+                "process already. Name it by its file, as in 'mine.py::Careful', and do not "
+                "import it."
             )
-        if "bot" in vars(self) and isinstance(self.bot, Isolated) != bool(game):
-            del self.bot
-        self._isolated_for = game
+        if confinement.sandbox and programs.is_acpc(self.bot_name):
+            raise InputError(
+                f"sandbox: {self.name} is an ACPC client, and the sandbox has no network for it."
+            )
+        if confinement != self._keeping.confinement and not self.is_built_in:
+            vars(self).pop("bot", None)
+            if confinement.sandbox:
+                self._instance = None  # a program, which is started afresh by its name
+        self._keeping = keeping
 
     @property
     def is_built_in(self) -> bool:
@@ -142,11 +165,12 @@ class Entrant:
         return bool(self.bot_name.class_name) or self.bot_name.source.lower().endswith(".py")
 
     def to_options(self) -> dict[str, Any]:
-        return {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
+        options = {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
+        return options | ({"folder": str(self.folder)} if self.folder else {})
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bot afresh, by its name."""
-        return _unpickled, (self.to_options(), self.files.sources)
+        return _unpickled, (self.to_options(), self.files.sources, self._keeping)
 
     @functools.cached_property
     def bot(self) -> Bot:
@@ -156,15 +180,16 @@ class Entrant:
         """
         if self._instance is None:
             check_stored(self.bot_name)
-        if self._isolated_for:
-            host = Host(f"{__package__}.hosting", str(self.bot_name), self.files.note)
-            return isolated(host, *self._isolated_for)
+        (confinement, game, _), name = self._keeping, with_terms(self.bot_name, self.terms)
+        confinement.check()
+        if game and confinement.isolate and self.is_users_python:
+            return isolated(self.host(f"{__package__}.hosting"), *game)
         folders = self._folders() if self.is_users_python else []
         self.files.folders = [it for it in folders if it != it.parent]  # but not the whole disk
         scope = Scope([] if self._instance else folders, self.files)
         self.scope = scope if self.is_users_python else None
         with active(self.scope):
-            bot = self._instance or build(find_class(self.bot_name, scope), self.bot_name)
+            bot = self._instance or build(self._class(name, scope), name)
             places = [*map(Path, scope.places), *folders]
         if self._instance and self.is_users_python and runs_natively(bot):
             build_steady(type(bot), arguments_of(bot))
@@ -174,6 +199,34 @@ class Entrant:
         self.files.add(bot.sources if isinstance(bot, Program) else ())
         self.files.loaded()
         return bot
+
+    def sandbox(self) -> Sandbox | None:
+        """As things lie now. A program also sees the files that its command names."""
+        users = self.is_users_python or programs.is_program(self.bot_name)
+        if not (users and self._keeping.confinement.sandbox):
+            return None
+        return sandbox_for(self.bot_name, self.folder, self._keeping.everyones_files)
+
+    def host(self, loader: str) -> Host:
+        """For a user's Python bot, in processes that run the module `loader`."""
+
+        def note_its_own(news: dict[str, str]) -> None:
+            """Its word is taken for nothing: a cluster would be sent any file that it named."""
+            files = [path.resolve() for path in map(Path, news)]
+            self.files.add(it for it in files if lies_in(it, own) and it.is_file())
+
+        name, sandbox = with_terms(self.bot_name, self.terms), self.sandbox()
+        own, on_files = (sandbox.own, note_its_own) if sandbox else ((), self.files.note)
+        if sandbox and name.source.lower().endswith(".py"):  # a link to it is not shown
+            name = dataclasses.replace(name, source=str(Path(name.source).resolve()))
+        return Host(loader, str(name), on_files, self._keeping.confinement, sandbox, self.folder)
+
+    def _class(self, name: BotName, scope: Scope) -> type[Bot]:
+        found = find_class(name, scope)
+        if (sandbox := self.sandbox()) is None:
+            return found
+        assert issubclass(found, Program)
+        return found.in_sandbox(self._keeping.confinement, sandbox.own)
 
     def _own_file(self) -> Path:
         module = sys.modules.get(type(self._instance).__module__)
@@ -186,10 +239,27 @@ class Entrant:
         return [Path(self.bot_name.source).resolve().parent] * in_file + [Path.cwd()]
 
 
-def _unpickled(options: dict[str, Any], sources: dict[str, bytes]) -> Entrant:
+def _unpickled(options: dict[str, Any], sources: dict[str, bytes], keeping: Keeping) -> Entrant:
     entrant = Entrant.of(options)
-    entrant.files.sources = sources
+    entrant.files.sources, entrant._keeping = sources, keeping
     return entrant
+
+
+def confine(
+    entrants: Sequence[Entrant], confinement: Confinement, game: tuple[int, Stakes] | None
+) -> None:
+    """Keep these rivals apart. `game` is the stack and the stakes that they will play at."""
+    named = [it.bot_name for it in entrants if confinement.sandbox]
+    files = frozenset(file for name in named for file in named_files(name))
+    for entrant in entrants:
+        entrant.keep(Keeping(confinement, game, files))
+
+
+def check_out_of_sight(folder: Path, entrants: Sequence[Entrant]) -> None:
+    """Refuse a place for a run, and so for its seed, that a sandbox would show."""
+    for entrant in entrants:
+        if (sandbox := entrant.sandbox()) and sandbox.shows(folder):
+            raise InputError(f"out: {entrant.name} could read {folder}. Name a folder elsewhere.")
 
 
 def read_entrants(given: Any, folder: Path | None = None) -> list[Entrant]:

@@ -1,13 +1,15 @@
 """Reads a run's options, whether they came as flags, from a TOML file or from Python."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from evaluator.support.errors import InputError, suggestion
+from evaluator.support.errors import InputError, keep_secret, suggestion
 from evaluator.support.reading import fold_key, parse_blinds, parse_chips, parse_count, parse_number
+from harness.processes.confinement import Confinement
 from harness.processes.limits import Limits
 from harness.rules.stakes import Stakes
 from tournaments.options import declared
@@ -108,6 +110,20 @@ class Options:
     def limits(self) -> Limits:
         return Limits(*(self.positive(option, or_zero=True) for option in declared.LIMITS))
 
+    def confinement(self, *, may_isolate: bool = True) -> Confinement:
+        """The newer options are noted only where they are set, as older releases lack them."""
+        sandbox = self.flag(declared.SANDBOX)
+        isolate = self.resolved["isolate"] = (
+            may_isolate and self.flag(declared.ISOLATE)
+        ) or sandbox
+        names = self.read(declared.PASS_ENV, _variable_names)
+        for key in ("sandbox", "pass_env"):
+            if not self.resolved[key]:
+                del self.resolved[key]
+        for name in names:
+            keep_secret(name, os.environ.get(name, ""))
+        return Confinement(isolate, sandbox, tuple(names))
+
     def refuse_misspelling_of(self, option: Option) -> None:
         for key in () if self.has(option) else self._given:
             if hint := suggestion(key, [option.name]):
@@ -120,6 +136,15 @@ class Options:
                 f"{where} has no option '{name}'.{suggestion(name, self._known)} "
                 f"It has: {', '.join(sorted(self._known))}."
             )
+
+
+def _variable_names(given: Any) -> list[str]:
+    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    names = [name.strip() for each in listed for name in str(each).split(",")]
+    if not all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) for name in names):
+        # What was given is not repeated, since it may well be the key itself.
+        raise InputError("pass_env takes a variable's name alone, as API_KEY, and not its value.")
+    return list(dict.fromkeys(names))
 
 
 def listed_stacks(given: Any) -> list[Any]:

@@ -3,6 +3,7 @@
 import dataclasses
 import secrets
 import socket
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,11 @@ from harness.engine.faults import Fault
 from harness.programs.acpc import GameDefinition
 from harness.programs.acpc_player import play_match
 from harness.rules.chance import seed_words
+from harness.rules.stakes import Stakes
 from harness.seats.standalone import StandaloneBot
-from tournaments.entrants.entrant import Entrant, Given
+from tournaments.entrants.entrant import Entrant, Given, confine
 from tournaments.entrants.scopes import activate
+from tournaments.options.reading import Options
 from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample
 
@@ -47,6 +50,8 @@ def connect(
     *,
     game: str | Path,
     seed: int | str | None = None,
+    sandbox: bool | None = None,
+    pass_env: str | Sequence[str] | None = None,
 ) -> DealerMatch:
     """Play until the dealer hangs up. `game` is the dealer's own .game file.
 
@@ -57,6 +62,8 @@ def connect(
     seed = secrets.randbelow(2**53) if seed is None else parse_count(seed, "seed", low=0)
     if entrant.entries != 1:
         raise InputError("A dealer's port is one seat, so leave out the bot's @.")
+    confinement = Options({"sandbox": sandbox, "pass_env": pass_env}).confinement()
+    confine([entrant], confinement, (rules.stack, Stakes(rules.small_blind, rules.big_blind)))
     standalone = StandaloneBot(entrant.bot)
     activate(entrant.scope)
     won: list[int] = []

@@ -12,6 +12,7 @@ import tomli_w
 from evaluator.support.errors import InputError
 from evaluator.support.reading import parse_count
 from harness.processes.supervisor import start_method
+from tournaments.entrants.entrant import check_out_of_sight
 from tournaments.results.standings import Result
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
@@ -80,6 +81,7 @@ def _sitting(spec: Spec) -> Iterator[_Sitting]:
 def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_unused(out)
+    check_out_of_sight(out or Path("runs"), spec.entrants)
     with _sitting(spec) as sitting:
         existed = out is not None and out.is_dir()
         folder = new_folder(out, spec.format.name)

@@ -13,7 +13,7 @@ from evaluator.support.reading import read_toml
 from evaluator.support.versions import LATEST_VERSION, under_version
 from harness.seats.lineup import Lineup, runs_natively
 from tournaments.entrants import programs
-from tournaments.entrants.entrant import read_entrants
+from tournaments.entrants.entrant import confine, read_entrants
 from tournaments.entrants.readings import range_readings
 from tournaments.entrants.supervising import call_in_own_scopes
 from tournaments.formats.parts.contenders import read_field
@@ -22,6 +22,7 @@ from tournaments.options import declared
 from tournaments.options.declared import Option
 from tournaments.options.reading import Options
 from tournaments.options.structures import is_written_out
+from tournaments.running.terms import terms_of
 
 PRESETS = Path(__file__).parent.parent / "presets"
 PLAY_VERSION = LATEST_VERSION
@@ -58,13 +59,15 @@ class Spec:
         self.strict = options.flag(declared.STRICT)
         self.styles = options.flag(declared.STYLES)
         self.record = options.flag(declared.RECORD)
-        self.isolate = options.flag(declared.ISOLATE)
+        self.confinement = options.confinement()
         self.limits = options.limits()
         options.refuse_the_rest(self.format.name)
         self.options = options.resolved
         game = self.format.stack, self.format.stakes
+        confine(self.entrants, self.confinement, game)
+        terms = terms_of(self.options)
         for entrant in self.entrants:
-            entrant.isolate(game if self.isolate else None)
+            entrant.terms = terms
             if programs.is_acpc(entrant.bot_name):
                 programs.check_acpc_game(self.format.name, "game_hands" in self.options, *game)
 

@@ -2,36 +2,36 @@
 
 import contextlib
 import os
-from collections.abc import Callable
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError
-from evaluator.support.versions import VERSION_VARIABLE
+from evaluator.support.cache import SEALED_CACHE
+from evaluator.support.errors import InputError, masked
 from harness.bot.clock import off_the_clock
+from harness.engine.faults import Strike
+from harness.processes.confinement import Confinement
 from harness.processes.forking import ask_for_fork
 from harness.processes.launching import launch_module
 from harness.processes.process import Process
+from harness.processes.sandbox import Sandbox
 from harness.processes.supervisor import start_method
 from harness.programs.conversation import Conversation, members
+from harness.programs.isolation.caches import PrivateCache
 
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
 _LOAD_SECONDS = 300.0  # to start, import and compile
-_PASSED_ON = (
-    "HOME",
-    "LANG",
-    "LD_LIBRARY_PATH",
-    "PATH",
-    "RAILBIRD_CACHE",
-    "TMPDIR",
-    "TZ",
-    VERSION_VARIABLE,
+_ALONE = (
+    "\nIn the sandbox a bot that is one file sees only that file. If it has more, name its folder."
 )
-_PREFIXES_PASSED_ON = ("LC_", "MKL_", "NUMBA_", "OMP_", "OPENBLAS_", "PYTHON", "XDG_")
 
 
 class _Link(Conversation):
     longest = 2**20
+    pause_left: float | None = None  # the seconds for which its bot may still stop the clock
 
     def __init__(self, process: Process, on_files: Callable[[FileNews], None]) -> None:
         super().__init__(process, process.links[0], process.links[0])
@@ -39,6 +39,8 @@ class _Link(Conversation):
 
     def ask(self, members: str) -> dict[str, Any]:
         reply = super().ask(members)
+        if "note" in reply:
+            reply["note"] = masked(str(reply["note"]))
         if "files" in reply:
             self._on_files({str(file): str(digest) for file, digest in reply["files"].items()})
         return reply
@@ -50,17 +52,44 @@ class _Link(Conversation):
                 paused.close()
                 if line == b"off the clock":
                     paused.enter_context(off_the_clock())
+                    paused.enter_context(self._within_the_pause())
         return line
+
+    @contextlib.contextmanager
+    def _within_the_pause(self) -> Iterator[None]:
+        if (left := self.pause_left) is None:
+            yield
+            return
+        if left <= 0:
+            raise Strike("time limit", f"stopped its clock for over {_LOAD_SECONDS:g} s in all")
+        before, started = self._seconds, time.monotonic()
+        self.limit_to(left)
+        try:
+            yield
+        finally:
+            self.pause_left = left - (time.monotonic() - started)
+            self.limit_to(before)
 
 
 class Host:
     """Each process that uses it starts an interpreter of its own, when it first needs to.
 
     That runs the module `loader`, which calls `serving.main` with a way to load the bot `name`.
+    It works in `folder`, or in the sandbox's.
     """
 
-    def __init__(self, loader: str, name: str, on_files: Callable[[FileNews], None]) -> None:
+    def __init__(
+        self,
+        loader: str,
+        name: str,
+        on_files: Callable[[FileNews], None],
+        confinement: Confinement,
+        sandbox: Sandbox | None = None,
+        folder: Path | None = None,
+    ) -> None:
         self._loader, self._name, self._on_files = loader, name, on_files
+        self._confinement, self._sandbox, self._folder = confinement, sandbox, folder
+        self._plain = False
         self._can_fork = False
         self._link: _Link | None = None
         self._owner = 0
@@ -69,7 +98,7 @@ class Host:
         """Load the bot, and say what it is like."""
         self.close()
         (self._link, about), self._owner = self._interpreter(plain), os.getpid()
-        self._can_fork = bool(about.get("can_fork"))
+        self._can_fork, self._plain = bool(about.get("can_fork")), plain
         return about
 
     def ask(self, message: str, seconds: float | None = None) -> dict[str, Any]:
@@ -82,18 +111,32 @@ class Host:
             raise
 
     def entry(self, plain: bool) -> Conversation:
-        """A process for one entry. A fork saves the second that an interpreter takes to start."""
+        """A process for one entry. A fork saves the second that an interpreter takes to start.
+
+        Forks would share one sandbox, so there the host itself becomes the first entry.
+        """
+        if self._sandbox:
+            if self._link and self._owner == os.getpid() and self._plain == plain:
+                link, self._link = self._link, None
+                return link
+            return self._interpreter(plain)[0]
         if start_method() == "spawn" or not self._can_fork:
             return self._interpreter(plain)[0]
-        link, request = self._running(plain).process.links[0], members(type="fork")
+        door, request = self._running(plain).process.links[0], members(type="fork")
         return _Link(
-            ask_for_fork(link, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"])), self._on_files
+            ask_for_fork(door, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"])), self._on_files
         )
 
     def close(self) -> None:
         link, self._link = self._link, None
         if link:
             link.process.end()
+
+    def explained(self, refusal: str) -> str:
+        """With a hint, where it may have failed to load for want of its other files."""
+        missing = "No module named" in refusal or "FileNotFoundError" in refusal
+        alone = self._sandbox is not None and len(self._sandbox.own) == 1 and not self._folder
+        return refusal + _ALONE * (missing and alone)
 
     def _running(self, plain: bool = False) -> _Link:
         if self._link is None or self._owner != os.getpid():
@@ -103,23 +146,30 @@ class Host:
         return self._link
 
     def _interpreter(self, plain: bool) -> tuple[_Link, dict[str, Any]]:
-        link = _Link(launch_module(self._loader, _environment(), stdout=2), self._on_files)
+        environment = self._confinement.environment()
+        if not (sandbox := self._sandbox):
+            process = launch_module(self._loader, environment, stdout=2, cwd=self._folder)
+            return self._loaded(process, plain)
+        with off_the_clock():
+            cache = PrivateCache(self._loader, self._name, sandbox.own)
+        environment[SEALED_CACHE] = str(folder := cache.folder)
+        start = Sandbox((*sandbox.own, folder), sandbox.folder).launch
+        with tempfile.TemporaryFile() as compiled:
+            process = launch_module(self._loader, environment, compiled.fileno(), start=start)
+            loaded = self._loaded(process, plain)
+            cache.keep(compiled)
+        return loaded
+
+    def _loaded(self, process: Process, plain: bool) -> tuple[_Link, dict[str, Any]]:
+        link = _Link(process, self._on_files)
         link.limit_to(_LOAD_SECONDS)
+        link.pause_left = _LOAD_SECONDS if self._sandbox else None
         try:
             about = link.ask(members(type="load", bot=self._name, plain=plain))
             if "refusal" in about:
-                raise InputError(str(about["refusal"]))
+                raise InputError(self.explained(str(about["refusal"])))
         except BaseException:
             link.process.end()
             raise
         link.limit_to(None)
         return link, about
-
-
-def _environment() -> dict[str, str]:
-    """Only what Python and its libraries need: the rest may hold the seed."""
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if name in _PASSED_ON or name.startswith(_PREFIXES_PASSED_ON)
-    }

@@ -9,7 +9,12 @@ from tournaments.cli.flags import JSON, command
 from tournaments.options import declared
 
 
-@command(BOTS, "check mine.py", declared.CHECK_HANDS, declared.CHECK_SEED, *declared.LIMITS, JSON)
+@command(
+    BOTS,
+    "check mine.py",
+    *(declared.CHECK_HANDS, declared.CHECK_SEED, *declared.LIMITS),
+    *(declared.SANDBOX, declared.PASS_ENV, JSON),
+)
 def check(bot: Bot, as_json: bool, **options: Any) -> None:
     """Try a bot on awkward spots: faults, speed, repeatability, @compiled."""
     from tournaments.views.check import check_view

@@ -1,6 +1,6 @@
 import contextlib
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -8,6 +8,7 @@ import tournaments
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, hosting, print_either
 from tournaments.cli.arguments import Bot, argument
 from tournaments.cli.flags import JSON, command
+from tournaments.options import declared
 from tournaments.options.declared import Option
 
 
@@ -15,7 +16,7 @@ from tournaments.options.declared import Option
     PLAY,
     "connect mine.py localhost 18791 --game holdem.nolimit.2p.game",
     Option("seed", "N", "The bot's own.", in_words="drawn"),
-    JSON,
+    *(declared.SANDBOX, declared.PASS_ENV, JSON),
 )
 def connect(
     bot: Bot,
@@ -24,13 +25,14 @@ def connect(
     game: Annotated[str, typer.Option(metavar="FILE", help="The dealer's .game file.")],
     seed: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Play a bot on an ACPC dealer, until the dealer hangs up."""
     from evaluator.support.errors import printable
 
     hosting.set()
     with contextlib.redirect_stdout(sys.stderr):
-        match = tournaments.connect(bot, host, port, game=game, seed=seed)
+        match = tournaments.connect(bot, host, port, game=game, seed=seed, **options)
     row = match.standing
     said = f"{row.bot} played {match.hands:,} hands for {match.chips:+,} chips"
     if match.hands:

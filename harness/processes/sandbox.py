@@ -1,0 +1,128 @@
+"""Starting a process under bubblewrap, where it sees its own files and nothing else."""
+
+import contextlib
+import functools
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.cache import ROOT
+from evaluator.support.errors import InputError
+from harness.processes.launching import launch
+from harness.processes.mounts import SCRATCH, installed, interpreter_at, lies_in, mount_words
+from harness.processes.process import SENT_BY_OTHERS, Process, close_all, supervision
+
+MOST_TASKS = 256  # processes and threads together
+PATH = os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", "/usr/bin", "/bin"])
+
+_HOW_TO_GET_IT = (
+    "It needs Linux with user namespaces, and bubblewrap 0.8 or later: `apt install bubblewrap`, "
+    "`dnf install bubblewrap` or `conda install -c conda-forge bubblewrap`."
+)
+_APART = (
+    *("--die-with-parent", "--new-session", "--unshare-pid", "--unshare-net", "--unshare-ipc"),
+    *("--unshare-uts", "--unshare-cgroup-try", "--hostname", "sandbox", "--cap-drop", "ALL"),
+)
+_OWN_USER = "--unshare-user", "--disable-userns"
+_NOBODY = "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"
+_OUTSIDE = "XDG_", "RAILBIRD_CACHE", "NUMBA_CACHE_DIR"  # variables that name folders out there
+_SLACK_GIGABYTES = 1.0  # for memory that is reserved and never used, such as threads' stacks
+_SIGNALLED = 128  # bubblewrap exits with this plus the signal that ended its command
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """It shows `own` beside what is installed, and its processes work in `folder`."""
+
+    own: tuple[Path, ...]
+    folder: Path
+
+    def shows(self, path: Path) -> bool:
+        return lies_in(path.resolve(), (*self.own, *installed()))
+
+    def launch(
+        self, words: Sequence[str], *, env: Mapping[str, str], given: list[int], **how: Any
+    ) -> Process:
+        """As `launch`. What it prints reaches the descriptor `stderr` through a pipe of its own,
+        since whoever holds one end of a shared pipe can open the other."""
+        wrapped = self._words(words, _as_nobody(), MOST_TASKS)
+        reading, writing = os.pipe()
+        errors = how.pop("stderr", None) or 2
+        relay = subprocess.Popen(["cat"], stdin=reading, stdout=errors, stderr=subprocess.DEVNULL)
+        close_all([reading])
+        how |= {"stderr": writing, "stdout": how.get("stdout") or writing, "env": _inside(env)}
+
+        def status(exit_status: int) -> int:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                relay.wait(1.0)
+            # It could fake a kill from outside, for which nobody is blamed.
+            ending = _SIGNALLED - exit_status
+            real = -ending in signal.valid_signals() and ending not in SENT_BY_OTHERS
+            return ending if real else exit_status
+
+        return launch(wrapped, given=[*given, writing], tied=False, on_exit=status, **how)
+
+    def _words(self, command: Sequence[str], as_nobody: bool, tasks: int) -> list[str]:
+        bwrap = os.path.realpath(shutil.which("bwrap") or "bwrap")
+        limits = ["prlimit", f"--nproc={tasks}", "--core=0", f"--fsize={2**28}"]
+        if gigabytes := supervision.memory_limit:  # a backstop for the weighing
+            limits.append(f"--data={int(1e9 * (2 * gigabytes + _SLACK_GIGABYTES))}")
+        if not as_nobody:
+            mounts = mount_words(self.own, self.folder)
+            return [bwrap, *_OWN_USER, *_APART, *mounts, *limits, "--", *command]
+        mounts = mount_words((*self.own, *interpreter_at(Path(bwrap))), self.folder)
+        outer = bwrap, *_APART, "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", *mounts
+        inner = bwrap, *_OWN_USER, "--dev-bind", "/", "/"
+        return [*outer, *_NOBODY, *inner, *limits, "--", *command]
+
+
+def why_no_sandbox() -> str:
+    """Empty where there is one."""
+    return _tried(shutil.which("bwrap"))[1]
+
+
+def require_sandbox() -> None:
+    if why := why_no_sandbox():
+        raise InputError(f"sandbox: {why}. {_HOW_TO_GET_IT}")
+
+
+def _as_nobody() -> bool:
+    require_sandbox()
+    return _tried(shutil.which("bwrap"))[0]
+
+
+@functools.cache
+def _tried(bwrap: str | None) -> tuple[bool, str]:
+    """(whether to run as nobody, why it fails). Linux holds root to no limit on processes."""
+    if bwrap is None:
+        return False, "bubblewrap (bwrap) is not installed"
+    # Under a limit of one task, a child must be refused.
+    script = "echo started; prlimit --nproc=1 sh -c 'true & wait' 2>/dev/null || echo capped"
+    for as_nobody in (True, False) if os.geteuid() == 0 else (False,):
+        words = Sandbox((), SCRATCH)._words(["sh", "-c", script], as_nobody, MOST_TASKS)
+        try:
+            trial = subprocess.run(
+                words, env=_inside({}), input="", capture_output=True, text=True, timeout=60
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            return False, f"bubblewrap does not run here ({error})"
+        if trial.stdout.split() == ["started", "capped"]:
+            return as_nobody, ""
+    if trial.stdout:
+        return False, "root's processes cannot be capped here, so run as another user"
+    return False, f"bubblewrap does not run here ({trial.stderr.strip()[-200:]})"
+
+
+def _inside(environment: Mapping[str, str]) -> dict[str, str]:
+    """Bubblewrap gets these as its own: on its command line, anybody could read them."""
+    kept = {name: it for name, it in environment.items() if not name.startswith(_OUTSIDE)}
+    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    places = [it for it in sys.path if lies_in(Path(it), installed())]
+    own = {"HOME": str(SCRATCH), "TMPDIR": str(SCRATCH), "PATH": PATH}
+    return threads | kept | own | {"PYTHONPATH": os.pathsep.join([str(ROOT), *places])}

@@ -1,0 +1,140 @@
+"""A sandboxed bot's compile cache, which is private, and which it can never write to.
+
+It starts as a copy of the *seed*: those entries of our cache that a trusted warm-up uses. What the
+bot compiles as it is first loaded, before it has seen a card, comes back as bytes and joins that
+copy. Nothing outside its sandbox ever loads those bytes.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import importlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+import numba
+
+from evaluator.support import cache
+from evaluator.support.cache import cache_folder, fingerprint
+from evaluator.support.errors import InputError
+from evaluator.support.versions import version_in_force
+from harness.processes.launching import python_path
+
+# Some entries are read as our modules are imported, so it listens before it imports any.
+_WARM_UP = f"""
+import sys
+used = set()
+sys.addaudithook(lambda e, it: e in ("open", "os.rename") and used.add(str(it[e != "open"])))
+from {__name__} import sow
+sow(*sys.argv[1:], used)
+"""
+_MOST_BYTES = 100_000_000
+_ENTRY = re.compile(rb"(\w{1,40}/\w[\w.-]{0,150}) (\d{1,9})\n")
+
+
+class PrivateCache:
+    """For the module `loader` to load the bot `name`, which is made of `files`.
+
+    That module has a function `warm_up`, which runs the code that the seed is to have.
+    """
+
+    def __init__(self, loader: str, name: str, files: Iterable[Path]) -> None:
+        self._seed = _seed(loader)
+        known_by = self._seed.name, version_in_force(), name, [*map(_stamps, files)]
+        self._own = self._seed.with_name(f"bot-{_digest(known_by)}")
+
+    @property
+    def folder(self) -> Path:
+        return self._own if self._own.is_dir() else self._seed
+
+    def keep(self, compiled: IO[bytes]) -> None:
+        """Take in what the bot wrote there as it loaded, unless an earlier load has done so."""
+        entries = {} if self._own.is_dir() else dict(_entries(compiled))
+        if all(name.startswith("imports/") for name in entries):  # which are quick to make
+            return
+        with contextlib.suppress(OSError), _appearing_whole(self._own) as folder:
+            shutil.copytree(self._seed, folder, copy_function=os.link, dirs_exist_ok=True)
+            for name, content in entries.items():
+                cache.save(folder / name, content)
+
+
+def hand_back(descriptor: int) -> Callable[[], None]:
+    """In the sandbox: write each new cache entry to this file, until the result is called."""
+    file = os.fdopen(descriptor, "wb", 0)
+
+    def write(path: Path, content: bytes) -> None:
+        name = bytes(path.relative_to(cache_folder()))
+        file.write(b"%s %d\n%s" % (name, len(content), content))
+
+    def stop() -> None:
+        cache.on_unsaved.clear()
+        file.close()
+
+    cache.on_unsaved.append(write)
+    return stop
+
+
+def sow(loader: str, seed: str, used: set[str]) -> None:
+    """In a new interpreter: run the warm-up, and copy the cache entries among the files `used`."""
+    importlib.import_module(loader).warm_up()
+    for path in map(Path, list(used)):
+        if path.is_relative_to(cache_folder()) and path.is_file():
+            cache.save(Path(seed) / path.relative_to(cache_folder()), path.read_bytes())
+
+
+def _seed(loader: str) -> Path:
+    known_by = fingerprint(loader), numba.__version__, sys.version, os.uname().nodename
+    seed = cache_folder() / "sandbox" / f"seed-{_digest(known_by)}"
+    if seed.is_dir():
+        return seed
+    seed.parent.mkdir(exist_ok=True)
+    with (seed.parent / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not seed.is_dir():
+            with _appearing_whole(seed) as folder:
+                words = [sys.executable, "-P", "-c", _WARM_UP, loader, str(folder)]
+                ours = {"PYTHONPATH": python_path(), "RAILBIRD_CACHE": str(cache_folder())}
+                done = subprocess.run(words, env=os.environ | ours, input=b"", capture_output=True)
+                if done.returncode:
+                    said = done.stderr.decode(errors="replace")[-2000:]
+                    raise InputError(f"sandbox: its compile cache cannot be made.\n{said}")
+    return seed
+
+
+@contextlib.contextmanager
+def _appearing_whole(folder: Path) -> Iterator[Path]:
+    """Readable by all, since root's sandbox runs as nobody."""
+    partial = Path(tempfile.mkdtemp(".partial", dir=folder.parent))
+    try:
+        yield partial
+        for path in (partial, *partial.rglob("*")):
+            path.chmod(0o755 if path.is_dir() else 0o644)
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _entries(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
+    """Read without moving the file's place, which the bot shares."""
+    written, at = os.pread(file.fileno(), min(os.fstat(file.fileno()).st_size, _MOST_BYTES), 0), 0
+    for _ in range(2_000):
+        found = _ENTRY.match(written, at)
+        if not found or (at := found.end() + int(found[2])) > len(written):
+            return
+        yield found[1].decode(), written[found.end() : at]
+
+
+def _stamps(path: Path) -> list[tuple[str, int, int]]:
+    inside = sorted(path.rglob("*.py")) if path.is_dir() and not path.is_symlink() else []
+    return [(str(it), it.lstat().st_size, it.lstat().st_mtime_ns) for it in (path, *inside)]
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]

@@ -1,0 +1,42 @@
+"""The program that makes a whole check inside the bot's sandbox, and sends back the report."""
+
+import json
+import socket
+import sys
+from typing import Any
+
+from evaluator.support.errors import InputError
+from harness import Action, Bot, Spot
+from harness.processes.forking import run_and_exit
+from tournaments.checking.api import check
+from tournaments.checking.checker import Checker
+from tournaments.checking.findings import Check
+from tournaments.entrants import hosting
+
+
+class _Calling(Bot):
+    def act(self, spot: Spot) -> Action:
+        return spot.call()
+
+
+def warm_up() -> None:
+    hosting.warm_up()
+    Checker(_Calling(), Check("", 0), 1).run()
+
+
+def _serve() -> None:
+    with socket.socket(fileno=int(sys.argv[1])) as link, link.makefile("rw") as lines:
+        for message in map(json.loads, lines):
+            reply: dict[str, Any] = {"id": message["id"]}
+            if message["type"] == "load":
+                name = message["bot"]
+            else:
+                try:
+                    reply["report"] = check(name, **message["options"]).to_json()
+                except InputError as error:
+                    reply["refusal"] = str(error)
+            print(json.dumps(reply), file=lines, flush=True)
+
+
+if __name__ == "__main__":
+    run_and_exit(_serve)
