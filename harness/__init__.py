@@ -2,6 +2,7 @@
 
 from evaluator import CLASS_NAMES, Category, card_text, cards_text, parse_cards, rank_of, suit_of
 from harness.bot.base import Bot, compiled
+from harness.bot.batch import BatchBot
 from harness.bot.charts import Chart, ChartBot
 from harness.bot.clock import off_the_clock
 from harness.bot.data import data_file
@@ -39,6 +40,7 @@ __all__ = [
     "RIVER",
     "TURN",
     "Action",
+    "BatchBot",
     "Bot",
     "Category",
     "Chart",

@@ -1,18 +1,41 @@
 """What does not count against the time limit: a bot's one-time work, and compiling."""
 
 import contextlib
+import time
 from collections.abc import Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 from numba.core import event
 
 tables: list[Any] = []  # the engine's table of this process's latest lineup
+waiting_call: ContextVar[Any] = ContextVar("waiting_call", default=None)  # it has its own clock
+
+
+@dataclass
+class TimeLimit:
+    """This process's, for the calls that keep their own time. A supervisor times all others."""
+
+    seconds: float = 0.0  # 0 is none
+    bank: float = 0.0
+    excused: float = 0.0  # all the seconds so far that were off the clock
+
+
+limit = TimeLimit()
+
+
+def take_a_step() -> None:
+    """Start the supervisor's stopwatch afresh."""
+    for table in tables:
+        table.steps += 1
 
 
 @contextlib.contextmanager
 def off_the_clock() -> Iterator[None]:
     """The time limit does not apply in this block: load a model or run a solver here."""
-    paused = list(tables)
+    paused = [*tables, call] if (call := waiting_call.get()) else list(tables)
+    started, excused = time.monotonic(), limit.excused
     for table in paused:
         table.off_the_clock += 1
     try:
@@ -20,6 +43,7 @@ def off_the_clock() -> Iterator[None]:
     finally:
         for table in paused:
             table.off_the_clock -= 1
+        limit.excused = max(limit.excused, excused + time.monotonic() - started)
 
 
 class _WhileCompiling(event.Listener):  # type: ignore[misc]

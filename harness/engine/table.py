@@ -30,6 +30,8 @@ class Table:
     called: int  # the index of the bot that is running now, or -1
     loading: int  # 1 while that bot is being loaded, which may take longer than a decision
     off_the_clock: int
+    steps: int  # a call that waits keeps its own time, and counts this up to show that it is alive
+    lanes: int  # how many more tables there are, for other games in flight
     memory_floor: int  # the bytes in use that the memory limit does not count; 0 counts none
     blame_above: int  # while calls are weighed: memory past this is the running bot's doing
 

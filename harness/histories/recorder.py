@@ -75,11 +75,20 @@ _MAX_REMARK = 1000
 
 
 class Recorder:
-    """While entered, calls `keep(game, record)` at the end of each hand that the lineup plays."""
+    """While entered, calls `keep(game, record)` at the end of each hand that the lineup plays.
 
-    def __init__(self, lineup: Lineup, keep: Callable[[int, bytes], object]) -> None:
+    The hands of lanes are kept late, in the order of their games. `watch` sees each record at once,
+    and stops the recording by returning False.
+    """
+
+    def __init__(
+        self,
+        lineup: Lineup,
+        keep: Callable[[int, bytes], object],
+        watch: Callable[[bytes], bool] | None = None,
+    ) -> None:
         table: Any = lineup.table
-        self._lineup, self._table, self._keep = lineup, table, keep
+        self._lineup, self._table, self.keep, self.watch = lineup, table, keep, watch
         self._array = np.frombuffer(table.data, np.int64)
         self._words = self._array.data
         self._game, self._number = -1, 0
@@ -92,7 +101,7 @@ class Recorder:
     def __enter__(self) -> Self:
         self._table.recorder, self._lineup.on_every_fault = id(self._callback), self._meet_fault
         self._table.hand.waiting = 0
-        self._lineup.context.notes = self._notes
+        self._lineup.context.notes, self._lineup.recorder = self._notes, self
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -101,7 +110,7 @@ class Recorder:
     def stop(self) -> None:
         """Let play go on at full speed, unrecorded."""
         self._table.recorder, self._lineup.on_every_fault = 0, None
-        self._lineup.context.notes = None
+        self._lineup.context.notes = self._lineup.recorder = None
 
     def _hand_ended(self, public: bytes) -> int:
         if self._words[_WAITING]:  # not ended after all: the hand is about to drop these turns
@@ -114,7 +123,9 @@ class Recorder:
         remarked = self._notes or self._turn_faults or self._other_faults
         remarks = self._take_remarks() if remarked else b""
         head = _HEAD.pack(len(turns) // 8, len(remarks), self._number)
-        self._keep(game, b"".join((head, self._array[PLACES].tobytes(), turns, remarks)))
+        self.keep(game, record := b"".join((head, self._array[PLACES].tobytes(), turns, remarks)))
+        if self.watch and not self.watch(record):
+            self.stop()
         return 0
 
     def _take_remarks(self) -> bytes:
@@ -154,6 +165,13 @@ def read_records(
             if remark_bytes:
                 _add_remarks(hand, *json.loads(records[start - remark_bytes : start]))
             yield hand
+
+
+def entries_in(record: bytes) -> tuple[list[int], list[int]]:
+    """Those that were dealt in, and the one behind each action."""
+    words = memoryview(record)[: TURNS_AT + 8 * _HEAD.unpack_from(record)[0]].cast("q")
+    ids = words[offset(Recorded, "id") // 8 :][:MAX_SEATS].tolist()
+    return [it for it in ids if it >= 0], [ids[_move(it).seat] for it in words[TURNS_AT // 8 :]]
 
 
 def history_of(hand: Hand, names: Sequence[str], game: int = 0) -> HandHistory:

@@ -27,6 +27,7 @@ from harness.bot import clock
 from harness.engine.faults import Strike
 from harness.engine.table import Table
 from harness.processes.launching import tie
+from harness.processes.limits import Limits
 from harness.processes.output import LOG_FORMAT, print_to
 from harness.processes.process import TRIPWIRE, end_descendants, supervision
 from harness.processes.weighing import CompilingIsFree, memory_in_use
@@ -54,8 +55,19 @@ class Broken:
 class Parent:
     """A job's way to its supervisor. `memory` holds the table that they share."""
 
-    def __init__(self, connection: Connection, output: Connection, memory: Any) -> None:
-        self._connection, self._output, self.memory = connection, output, memory
+    def __init__(self, connection: Connection, output: Connection, memory: Any, lanes: Any) -> None:
+        self._connection, self._output, self.memory, self._lanes = connection, output, memory, lanes
+
+    @property
+    def lane_memory(self) -> Any:
+        """For the tables of more games in flight, if the supervisor has made room for any."""
+        return self._lanes and self._lanes.create_memoryview()
+
+    def fileno(self) -> int:
+        return self._connection.fileno()
+
+    def has_sent(self) -> bool:
+        return self._connection.poll()
 
     @functools.cached_property
     def table(self) -> Table:
@@ -87,14 +99,15 @@ class Parent:
     def count_memory_from_now(self) -> None:
         self.table.memory_floor = memory_in_use()
 
-    def serve(self, job: Callable[..., None], memory_limit: float, *arguments: Any) -> NoReturn:
+    def serve(self, job: Callable[..., None], limits: Limits, *arguments: Any) -> NoReturn:
         """The whole life of the child. It does not wait for threads that a bot has started."""
         self._sending = threading.Lock()
         try:
             self._leave_the_terminal()
             _use_one_thread()
             atexit._clear()  # a fork's are its parent's
-            supervision.supervised, supervision.memory_limit = True, memory_limit
+            supervision.supervised, supervision.memory_limit = True, limits.gigabytes
+            clock.limit.seconds, clock.limit.bank = limits.seconds, limits.bank
             jit.on_compile[:] = [self._announce_compiling]
             event.register("numba:compiler_lock", CompilingIsFree(self.table))
             job(self, *arguments)

@@ -10,10 +10,14 @@ _LOADING_SECONDS = 10  # at least; otherwise ten times the limit for a decision
 
 
 class Limits(NamedTuple):
-    """For one call to a bot, and for the memory that a process takes on. 0 is no limit."""
+    """For one call to a bot, and for the memory that a process takes on. 0 is no limit.
+
+    `bank` is the seconds past the limit that each bot may take in all in one game.
+    """
 
     seconds: float
     gigabytes: float
+    bank: float = 0.0
 
     @property
     def loading_seconds(self) -> float:

@@ -12,9 +12,12 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from multiprocessing import heap
 from multiprocessing.connection import wait
 from types import ModuleType
 from typing import Any, NamedTuple, cast
+
+import numpy as np
 
 from evaluator.support import jit
 from evaluator.support.errors import InputError
@@ -26,6 +29,7 @@ from harness.processes.limits import Limits, Stopwatch, check_memory
 from harness.processes.process import Process
 
 _LONGEST_LINE = 1 << 16
+_MOST_BANKS = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,9 +49,10 @@ class _Call(NamedTuple):
     hand: int
     number: int
     loading: int
+    step: int
 
 
-_NO_CALL = _Call(-1, 0, 0, 0, 0)
+_NO_CALL = _Call(-1, 0, 0, 0, 0, 0)
 
 
 def start_method() -> str:
@@ -62,7 +67,7 @@ def start_method() -> str:
 class Supervisor:
     """Runs `job(parent, *arguments)` in a child, where `parent` is a `Parent`.
 
-    `on_output` gets the lines that the child prints or logs.
+    `on_output` gets the lines that the child prints or logs. It may have up to `lanes` more tables.
     """
 
     def __init__(
@@ -71,6 +76,7 @@ class Supervisor:
         *arguments: Any,
         limits: Limits,
         name: str,
+        lanes: int = 0,
         on_output: Callable[[str], object] = lambda text: None,
     ) -> None:
         context: Any = multiprocessing.get_context(start_method())
@@ -80,8 +86,10 @@ class Supervisor:
         self._memory = context.RawArray("q", layout(Table).itemsize // 8)
         self.table: Any = new_record(Table, self._memory)
         self.table.called = -1
-        parent = Parent(their_connection, their_output, self._memory)
-        child = context.Process(None, parent.serve, name, (job, limits.gigabytes, *arguments))
+        # Unlike an array this is not cleared, so the tables that go unused cost nothing.
+        self._lanes = heap.BufferWrapper(lanes * layout(Table).itemsize) if lanes else None
+        parent = Parent(their_connection, their_output, self._memory, self._lanes)
+        child = context.Process(None, parent.serve, name, (job, limits, *arguments))
         with _as_a_plain_parent(context.get_start_method()):
             child.start()
         their_connection.close()
@@ -92,6 +100,8 @@ class Supervisor:
         self._unfinished_line = b""
         self._last_seen, self._looked = self._call(), 0.0
         self._stopwatch, self._blame_above = Stopwatch(limits.period), 0.0
+        # By (game, bot): the latest call that went over the limit, and the time bank spent before.
+        self._overtime: dict[tuple[int, int], tuple[_Call, float, float]] = {}
 
     def send(self, message: object) -> None:
         with contextlib.suppress(OSError):  # a dead child is found out by `receive`
@@ -142,10 +152,31 @@ class Supervisor:
         self._connection.close()
         self._output.close()
 
+    @property
+    def hands_played(self) -> int:
+        """On all its tables, since the child last cleared their counts."""
+        return int(self.table["hands_played"] + self._lane_tables()["hands_played"].sum())
+
+    def _lane_tables(self) -> Any:
+        memory = self._lanes.create_memoryview() if self._lanes else b""
+        return np.frombuffer(memory, layout(Table), self.table["lanes"])
+
     def _call(self) -> _Call:
         table = self.table
+        if table["lanes"]:
+            lanes = self._lane_tables()
+            table = next(iter(lanes[np.flatnonzero(lanes["called"] >= 0)[:1]]), table)
         place = table["called"], table["game"], table["hand"]["hand_number"], table["calls"]
-        return _Call(*map(int, (*place, table["loading"])))
+        return _Call(*map(int, (*place, table["loading"], self.table["steps"])))
+
+    def _is_past_the_bank(self, call: _Call, over: float) -> bool:
+        last, spent, then = self._overtime.pop(key := (call.game, call.bot), (call, 0.0, 0.0))
+        if last != call:  # an earlier number means that the game is being played again
+            spent = spent + then if last.number <= call.number else 0.0
+        self._overtime[key] = call, spent, over
+        if len(self._overtime) > _MOST_BANKS:
+            del self._overtime[next(iter(self._overtime))]
+        return spent + over > self.limits.bank
 
     def _hold_to_the_limits(self) -> None:
         before, self._last_seen, self._looked = self._last_seen, self._call(), time.monotonic()
@@ -154,8 +185,10 @@ class Supervisor:
         if not same_call or table["off_the_clock"]:
             self._stopwatch.restart()
         seconds = limits.loading_seconds if call.loading else limits.seconds
-        if 0 < seconds < self._stopwatch.read():
-            task = "to load" if call.loading else "over one decision"
+        over = self._stopwatch.read() - seconds
+        if seconds and over > 0 and (call.loading or self._is_past_the_bank(call, over)):
+            bank = ", with its time bank spent" if limits.bank else ""
+            task = "to load" if call.loading else f"over one decision{bank}"
             raise Strike("time limit", f"took more than {seconds:g} s {task}")
         floor = int(table["memory_floor"])
         used = self.process.memory(with_descendants=False)  # a program has a limit of its own

@@ -39,10 +39,11 @@ class Scales:
 
     When the limit is passed, the bot in whose calls most of it grew gets the strike, at its latest
     call. If none has grown by much, the memory is from earlier batches, and nobody is blamed.
+    `running` gives the table of the game that is being played, where several are in flight.
     """
 
-    def __init__(self, table: Table, gigabytes: float, bots: int) -> None:
-        self._table, self._gigabytes = table, gigabytes
+    def __init__(self, table: Table, gigabytes: float, bots: int, running: Callable[[], Table]) -> None:
+        self._table, self._gigabytes, self._running = table, gigabytes, running
         self._least = int(gigabytes * 1e9 / (2 * bots))
         self._grown: collections.Counter[int] = collections.Counter()
         self._latest: dict[int, tuple[int, int, int]] = {}
@@ -56,10 +57,11 @@ class Scales:
             before = self._memory()
             rivals = max((it for other, it in self._grown.items() if other != bot), default=0)
             table.blame_above = before - self._grown[bot] + max(rivals, self._least)
-            self._latest[bot] = table.game, table.hand.hand_number, table.calls
+            own, counted = self._running(), self._grown.total()
+            self._latest[bot] = own.game, own.hand.hand_number, own.calls
             floor, reply = table.memory_floor, function(argument)
-            after = self._memory()
-            self._grown[bot] += after - before - (table.memory_floor - floor)
+            after, meanwhile = self._memory(), self._grown.total() - counted  # in other games
+            self._grown[bot] += after - before - meanwhile - (table.memory_floor - floor)
             table.blame_above = after + self._least  # for a compiled bot, which keeps nothing
             self._blame(after)
             return reply
@@ -75,6 +77,7 @@ class Scales:
             try:
                 check_memory(memory - table.memory_floor, self._gigabytes, True)
             except Strike:
-                table.called = heaviest
-                table.game, table.hand.hand_number, table.calls = self._latest[heaviest]
+                own = self._running()
+                own.called = heaviest
+                own.game, own.hand.hand_number, own.calls = self._latest[heaviest]
                 raise

@@ -1,6 +1,7 @@
 """The driver of a `@compiled` bot. Its decisions never leave machine code."""
 
 import contextlib
+import copy
 import ctypes
 import functools
 import io
@@ -74,6 +75,11 @@ class CompiledDriver(Driver):
         self._explained: dict[int, BaseException] = {}
         self._entries: list[tuple[Player, Any]] = []
         self._process, self._memory = psutil.Process(), 0
+
+    def beside(self, context: Context) -> Driver:
+        other = copy.copy(self)
+        other._context, other._explained, other._entries = context, {}, []
+        return other
 
     def equip(self, player: Player) -> None:
         fresh = np.array([self._fresh.ctypes.data, self._state.changing, 0], np.int64)

@@ -1,22 +1,55 @@
 """What the lineup needs from each kind of bot."""
 
+import contextlib
 import ctypes
 import functools
 import signal
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evaluator.support.records import offset, record_address
+from evaluator.support.records import layout, offset, record_address
 from harness.bot.base import Bot
+from harness.bot.batch import BadAnswer
 from harness.bot.spot import check_mix
 from harness.engine.asking import mix_reply
 from harness.engine.faults import EXCEPTION, NO_ACTION, SeatError, Strike, failure
 from harness.engine.table import Player, Table
 from harness.rules.actions import MIX, Action
+from harness.rules.hand import Hand
+from harness.seats.generators import Generators
 
 Callback = Callable[[Any], int]  # what a kernel calls, for a seat's reply
+# From a bot's index and one of its functions, another that stands for it.
+Wrapper = Callable[[int, Callback], Callback]
+
+MAX_LANES = 4096
+_CALLED, _GAME, _CALLS = (offset(Table, name) // 8 for name in ("called", "game", "calls"))
+_PLACE = _GAME, _CALLS, offset(Hand, "hand_number") // 8
+
+
+class Abandoned(BaseException):
+    """Unwinds a game that was in flight when another stopped the batch."""
+
+
+class House:
+    """What a lineup shares with its lanes."""
+
+    def __init__(self, main: "Context") -> None:
+        self.main = self.running = main
+        self.wrappers: tuple[Wrapper, ...] = ()
+        self.queues: list[Any] = []  # of the games that wait for each BatchBot
+        # While there are lanes, one of these is the greenlet to which they switch to wait.
+        self.in_step: Any = None
+        self.overlapping: Any = None
+
+    def call(self, bot: int, job: Callable[[], Any]) -> Any:
+        """Run some of a bot's code through the wrappers, as its seat functions are."""
+        function: Callback = lambda _: job()  # noqa: E731
+        for wrapper in self.wrappers:
+            function = wrapper(bot, function)
+        return function(None)
 
 
 @dataclass
@@ -34,6 +67,14 @@ class Context:
     bot: int = 0  # the index of the one that is being seated
     callbacks: list[tuple[int, object, str, Callback]] = field(default_factory=list)
     keep_alive: list[object] = field(default_factory=list)
+    # For each bot that keeps its own time: a game, and how much of the time bank it took there.
+    overtime: dict[int, tuple[int, float]] = field(default_factory=dict)
+    # Of a lane: its own state of the global generators, and the way back into its game.
+    generators: Generators | None = None
+    resume: Any = None
+
+    def __post_init__(self) -> None:
+        self.house = House(self)
 
     def caught(self, error: BaseException) -> int:
         """The reply for a bot that raised. Only the user's own Ctrl-C is not the bot's fault."""
@@ -41,7 +82,9 @@ class Context:
             raise error
         if isinstance(error, Strike) and self.supervised:
             raise error
-        self.error = error
+        if isinstance(error, Abandoned):
+            raise error
+        self.error = SeatError(error.kind, str(error)) if isinstance(error, BadAnswer) else error
         return failure(EXCEPTION)
 
     def reply_for(self, action: object) -> int:
@@ -64,6 +107,48 @@ class Context:
         offered_actions[: len(actions)] = [choice._code for choice in actions]
         offered_chances[: len(actions)] = chances
         return mix_reply(0, len(actions))
+
+    def checked_reply(self, action: object) -> int:
+        try:
+            return self.reply_for(action)
+        except Exception as error:
+            return self.caught(error)
+
+    @contextlib.contextmanager
+    def blamed(self, bot: int, *, outside: bool = False) -> Iterator[None]:
+        """A hang or a crash in this block is the bot's, at the call that this game is waiting in.
+
+        `outside` puts that on the main table, which counts only while no lane is in a call.
+        """
+        house = self.house
+        shown = house.main if outside else self
+        words = shown.words
+        for place in _PLACE if shown is not self else ():
+            words[place] = self.words[place]
+        before = words[_CALLED], house.running
+        words[_CALLED], house.running = bot, shown
+        try:
+            yield
+        except Strike:
+            if self.supervised:  # the table goes on saying whose it was
+                before = bot, shown
+            raise
+        finally:
+            words[_CALLED], house.running = before
+
+    @contextlib.contextmanager
+    def not_calling(self) -> Iterator[None]:
+        bot, self.words[_CALLED] = self.words[_CALLED], -1
+        try:
+            yield
+        finally:
+            self.words[_CALLED] = bot
+
+    @functools.cached_property
+    def words(self) -> Any:
+        """The table, where it is quick to reach."""
+        size = layout(Table).itemsize // 8
+        return (ctypes.c_int64 * size).from_address(record_address(self.table))
 
     @functools.cached_property
     def hook(self) -> ctypes.c_int64:
@@ -97,6 +182,10 @@ class Driver(ABC):
     def equip(self, player: Player) -> None:
         """Set an entry's `renew`, `act`, `hand_ended`, `on_hook`, `hooks` and `state`."""
 
+    def beside(self, context: Context) -> "Driver | None":
+        """One for a lane, which shares what is costly. With None, the lane makes its own."""
+        return None
+
     def error_of(self, player: Player, public: bytes) -> BaseException | None:
         """What compiled code has just raised. Python seats leave theirs in the context."""
         return None
@@ -109,7 +198,13 @@ class Driver(ABC):
 
 
 class RemoteBot(Bot):
-    """A bot that plays from another process, and so brings its own kind of driver."""
+    """A bot that plays from another process, and so brings its own kind of driver.
+
+    If it has `concurrent` set, the games in flight wait for its processes side by side.
+    """
+
+    in_batches = False  # it stands for a BatchBot
+    awaits = False  # or for one that keeps its own time
 
     @abstractmethod
     def driver(self, context: Context, plain: bool) -> Driver: ...

@@ -1,6 +1,8 @@
 """A lineup: the bots of a run, seated in this process and ready for a format's kernel."""
 
 import collections
+import functools
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -8,9 +10,10 @@ import numba
 import numpy as np
 
 from evaluator.support.errors import InputError, printable
-from evaluator.support.records import new_record, new_records
+from evaluator.support.records import layout, new_record, new_records
 from harness.bot import clock
-from harness.bot.base import Bot, is_compiled
+from harness.bot.base import HOOKS, Bot, is_compiled
+from harness.bot.batch import BatchBot, check_batch_bot
 from harness.bot.payouts import use_payouts
 from harness.bot.pushfold import PushFoldBot, plays_from_table
 from harness.engine import faults
@@ -19,13 +22,14 @@ from harness.engine.styles import STYLE_COUNTS
 from harness.engine.table import Player, Table
 from harness.rules.chance import seed_words
 from harness.rules.hand import NEVER
+from harness.seats.batched import BatchDriver
 from harness.seats.compiled import CompiledDriver
-from harness.seats.driver import Callback, Context, Driver, RemoteBot
+from harness.seats.driver import Callback, Context, Driver, RemoteBot, Wrapper
+from harness.seats.generators import Generators
 from harness.seats.pushfold import PushFoldDriver
 from harness.seats.python import PythonDriver
 
-# From a bot's index and one of its functions, another that stands for it.
-Wrapper = Callable[[int, Callback], Callback]
+_METHODS = "prepare", "act", "hand_ended", *HOOKS.values()
 
 _RULE_FAULTS = {
     faults.NO_ACTION: SeatError("no action", "act returned something that is not an Action"),
@@ -39,11 +43,33 @@ def runs_natively(bot: Bot) -> bool:
     return plays_from_table(type(bot)) or is_compiled(type(bot))
 
 
+def decides_in_batches(bot: Bot) -> bool:
+    return isinstance(bot, BatchBot) or (isinstance(bot, RemoteBot) and bot.in_batches)
+
+
+def waits(bot: Bot) -> bool:
+    """Whether other games may play while it decides."""
+    if decides_in_batches(bot) or plays_from_table(type(bot)):
+        return False
+    return is_async(bot) or getattr(bot, "concurrent", False) is True
+
+
+def is_async(bot: Bot) -> bool:
+    return any(inspect.iscoroutinefunction(getattr(type(bot), name)) for name in _METHODS)
+
+
 def _driver_for(bot: Bot, context: Context, plain: bool) -> Driver:
     if isinstance(bot, RemoteBot):
         return bot.driver(context, plain)
     if isinstance(bot, PushFoldBot) and plays_from_table(type(bot)):
         return PushFoldDriver(bot, context)
+    if isinstance(bot, BatchBot):
+        check_batch_bot(bot)
+        return BatchDriver(bot, context)
+    if waits(bot):
+        from harness.seats.awaited import WaitingDriver  # asyncio is slow to import
+
+        return WaitingDriver(bot, context)
     if is_compiled(type(bot)) and not plain:
         return CompiledDriver(bot, context)
     return PythonDriver(bot, context)
@@ -54,7 +80,7 @@ class Lineup:
 
     `plain` runs compiled bots as plain Python, for notes and debuggers. `memory` is a buffer for
     the table, so that another process can watch it. A lineup with None for a bot serves only to
-    compile kernels.
+    compile kernels. `lane_memory` is a buffer for the tables of its `lanes`.
     """
 
     def __init__(
@@ -65,6 +91,9 @@ class Lineup:
         seed: int = 0,
         plain: bool = False,
         memory: Any = None,
+        lane_memory: Any = None,
+        most_strikes: int = MAX_STRIKES,
+        main: "Lineup | None" = None,
     ) -> None:
         if numba.config.DISABLE_JIT:
             raise InputError("Games need the jit: unset NUMBA_DISABLE_JIT. See `railbird debug`.")
@@ -74,11 +103,21 @@ class Lineup:
         self.players = new_records(Player, len(self.bot_of))
         self.players.id, self.players.bot = np.arange(len(self.players)), self.bot_of
         self.context = Context(self.table, self.players, supervised=memory is not None)
+        self.most_strikes, self._lane_memory = most_strikes, lane_memory
+        self._alike = functools.partial(
+            Lineup, self.bots, entries, seed=seed, plain=plain, most_strikes=most_strikes
+        )
+        self.lanes: list[Lineup] = []
+        self.recorder: Any = None  # while its hands are recorded
+        self.findings: list[Any] = []  # a format's tallies of what its outcomes do not hold
+        if main:
+            self.context.house, self.context.generators = main.context.house, Generators()
         self._drivers: dict[int, Driver] = {}
         for place, bot in enumerate(bots):
             if bot is not None:
                 self.context.bot = place
-                self._drivers[place] = _driver_for(bot, self.context, plain)
+                shared = main._drivers[place].beside(self.context) if main else None
+                self._drivers[place] = shared or _driver_for(bot, self.context, plain)
                 for entry in np.flatnonzero(self.bot_of == place):
                     self._drivers[place].equip(self.players[entry])
         self.table.seed[:] = seed_words(seed)
@@ -90,10 +129,26 @@ class Lineup:
         self._counts: collections.Counter[tuple[int, str]] = collections.Counter()
         self.first_faults: list[Fault] = []
         self.force([], [0] * len(bots))
-        clock.tables[:] = [self.table]
+        if main:
+            self._wrap(self._in_own_generators, *self.context.house.wrappers)
+        else:
+            clock.tables[:] = [self.table]
+
+    def add_lane(self) -> "Lineup":
+        """Another lineup of these bots, for another game in flight."""
+        memory, size = self._lane_memory, layout(Table).itemsize
+        if memory is not None:
+            memory = memory[size * len(self.lanes) :][:size]
+            memory[:] = bytes(size)
+        self.lanes.append(lane := self._alike(memory=memory, main=self))
+        lane.table.counts_styles = self.table.counts_styles
+        self.table.lanes = 0 if memory is None else len(self.lanes)
+        return lane
 
     def close(self) -> None:
         """End the processes of bots that are programs now, and not when this is collected."""
+        for lane in self.lanes:
+            lane.close()
         for driver in self._drivers.values():
             driver.close()
 
@@ -111,7 +166,9 @@ class Lineup:
         self._forced = sorted(forced, key=lambda fault: (fault.game, fault.call))
         self._aim_at_next_forced()
         self.strikes = list(strikes)
-        self.players["struck_out"] = (np.array(strikes) >= MAX_STRIKES)[self.bot_of]
+        self.context.overtime.clear()
+        self.findings = []
+        self.players["struck_out"] = (np.array(strikes) >= self.most_strikes)[self.bot_of]
         for driver in self._drivers.values():
             driver.start_batch()
 
@@ -123,13 +180,30 @@ class Lineup:
 
     def wrap_calls(self, *wrappers: Wrapper) -> None:
         """From now on, make each call into a Python bot through these, and through no others."""
+        self.context.house.wrappers = wrappers
+        self._wrap(*wrappers)
+        for lane in self.lanes:
+            lane._wrap(lane._in_own_generators, *wrappers)
+
+    def _in_own_generators(self, bot: int, function: Callback) -> Callback:
+        assert self.context.generators
+        use = self.context.generators.use
+
+        def call(argument: Any) -> int:
+            use()
+            return function(argument)
+
+        return call
+
+    def _wrap(self, *wrappers: Wrapper) -> None:
         wrapped = []
         for bot, record, name, function in self.context.callbacks:
             for wrapper in wrappers:
                 function = wrapper(bot, function)
             wrapped.append(function)
             setattr(record, name, id(function))
-        self._wrapped = wrapped  # kernels hold only their addresses
+        # Kernels hold only their addresses, and may be inside the last ones still.
+        self._wrapped = wrapped, getattr(self, "_wrapped", [None])[0]
 
     def take_faults(self) -> tuple[dict[tuple[int, str], int], list[Fault]]:
         """(the count for each bot and kind, the first of each) since this was last called."""
@@ -177,7 +251,7 @@ class Lineup:
         self._forced.remove(forced)
         self._aim_at_next_forced()
         self.strikes[bot] += 1
-        if self.strikes[bot] >= MAX_STRIKES:
+        if self.strikes[bot] >= self.most_strikes:
             entries = self.bot_of == bot
             self.players.struck_out[entries] = self.players.sitting_out[entries] = True
         return SeatError(forced.kind, forced.message)

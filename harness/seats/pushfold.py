@@ -5,6 +5,7 @@ its cards alone has one row. Reading a new fact, or running out of rows, empties
 Rows have room for the `TableFacts` only once the method has read one.
 """
 
+import copy
 from typing import Annotated
 
 import numpy as np
@@ -186,7 +187,7 @@ class PushFoldDriver(Driver):
             try:
                 answer[0] = ask(bot, spot)  # type: ignore[call-overload]
             except BaseException as error:
-                return context.caught(error)
+                return context.house.running.caught(error)
             read[0] = spot._read
             if spot._read >> self._width:
                 self._widen()
@@ -196,9 +197,15 @@ class PushFoldDriver(Driver):
         self._answers.grow = context.hold(self._grow)
         self._allocate(_FEWEST_ROWS, _PLAIN_COUNT)
 
+    def beside(self, context: Context) -> Driver:
+        """Lanes share the answers, as no game is parked while they are looked up."""
+        other = copy.copy(self)
+        other._context = context
+        return other
+
     def _all_facts(self) -> list[int]:
         """Of the question that is being asked."""
-        answers, table = self._answers, records.record_address(self._context.table)
+        answers, table = self._answers, records.record_address(self._context.house.running.table)
         _gather_the_rest(table, records.record_address(answers) + _FACTS_AT)
         return list(answers.facts.tolist())
 

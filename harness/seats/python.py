@@ -1,9 +1,7 @@
 """The driver of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
 
-import random
+import copy
 from typing import Any
-
-import numpy as np
 
 from evaluator.support.jit import kernel
 from evaluator.support.records import new_record, reader, record_address
@@ -19,6 +17,7 @@ from harness.rules.actions import Action
 from harness.rules.chance import random_stream
 from harness.seats.driver import Context, Driver
 from harness.seats.filled import FilledSpot, new_spot
+from harness.seats.generators import seed_generators
 
 
 class Callables:
@@ -76,6 +75,14 @@ class PythonDriver(Driver):
         self._functions = [seat_address(function) for function in (_renew, act, _hand_ended)]
         next(random_stream(0))  # compiled now, not within a bot's time limit
 
+    def beside(self, context: Context) -> Driver | None:
+        other = copy.copy(self)
+        other._context = context
+        return other
+
+    def new_instance(self) -> Any:
+        return self._class(**self._arguments)
+
     def equip(self, player: Player) -> None:
         context, callables = self._context, new_record(Callables)
         bot: Any = None
@@ -88,10 +95,9 @@ class PythonDriver(Driver):
             extras = Extras(random_stream(key), context.payouts)
             draw = extras.numbers.__next__
             callables.extras, callables.random = id(extras), id(draw)
-            random.seed(key)
-            np.random.seed(key >> 32)
+            seed_generators(key)
             try:
-                bot = self._class(**self._arguments)
+                bot = self.new_instance()
             except BaseException as error:
                 return context.caught(error)
             return DONE

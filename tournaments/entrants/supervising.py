@@ -19,8 +19,8 @@ from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost, Supervisor, start_method
-from harness.seats.driver import Callback
-from harness.seats.lineup import Lineup, Wrapper
+from harness.seats.driver import Callback, Wrapper
+from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.entrants.files import notice_files
 from tournaments.entrants.importing import refuse_while_importing
@@ -84,7 +84,7 @@ def call_in_own_scopes(lineup: Lineup, entrants: Sequence[Entrant], *wrappers: W
     users = [scope for scope in scopes if scope]
 
     def running() -> Scope | None:
-        bot = int(lineup.table.called)
+        bot = int(lineup.context.house.running.table.called)
         return scopes[bot] if bot >= 0 else None
 
     def switch_at_each_call() -> None:

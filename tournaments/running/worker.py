@@ -134,7 +134,8 @@ def _play(seated: Seated, batch: Batch) -> Played | Fault:
     if spec.strict:
         lineup.on_fault = _stop_at
     if batch.weighed:
-        scales = Scales(lineup.table, spec.limits.gigabytes, len(spec.entrants))
+        house, gigabytes = lineup.context.house, spec.limits.gigabytes
+        scales = Scales(lineup.table, gigabytes, len(spec.entrants), lambda: house.running.table)
         call_in_own_scopes(lineup, spec.entrants, scales.wrap)
     try:
         return play_batch(spec, lineup, batch)

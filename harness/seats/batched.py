@@ -1,0 +1,235 @@
+"""The driver of a `BatchBot`. Its seat writes a row, and its game waits until all have one."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from evaluator.support.jit import inline, kernel
+from evaluator.support.records import Bytes, Floats, layout, new_record, reader, record_address
+from harness.bot.batch import MAX_BET_SIZES, Answers, BatchBot, ask_batch, wants_spots
+from harness.bot.fields import Extras
+from harness.bot.observation import OBSERVATION_SIZE, fill_mask, numbered, observe
+from harness.bot.spot import MAX_MIX, Spot
+from harness.bot.view import hand_address
+from harness.compiler.views import as_spot
+from harness.engine.asking import DONE, mix_reply, public_bytes
+from harness.engine.calls import seat_address
+from harness.engine.objects import call_python, python_int, shared
+from harness.engine.table import Player, player_at, table_at
+from harness.rules.actions import Action
+from harness.rules.chance import random_stream
+from harness.rules.hand import PUBLIC_AT
+from harness.seats.driver import MAX_LANES, Context, Driver
+from harness.seats.generators import Generators, seed_generators
+
+# A parked seat is resumed with an action number, with this, or with a reply's complement.
+_CHANCES = MAX_MIX
+
+
+class ObservedRow:
+    observation: Annotated[Any, np.float32, OBSERVATION_SIZE]
+    mask: Annotated[Bytes, MAX_MIX]
+
+
+class ChanceRow:
+    chance: Annotated[Floats, MAX_MIX]  # of which only a bot's own actions are there
+
+
+class Sheet:
+    """One bot's rows so far."""
+
+    count: int
+    rows: int  # addresses
+    chances: int
+    size_count: int
+    bet_sizes: Annotated[Floats, MAX_BET_SIZES]
+
+
+class BatchSeat:
+    sheet: int
+    park: int  # id() of a Python function, and of its argument; with 0 it gets the public bytes
+    queue: int
+    renew: int
+
+
+observed_at, chances_at = reader(ObservedRow), reader(ChanceRow)
+sheet_at, batch_seat_at = reader(Sheet), reader(BatchSeat)
+_ROW_BYTES = layout(ObservedRow).itemsize
+
+
+@inline
+def _add_row(sheet: Sheet, hand: int) -> None:
+    row, spot = observed_at(sheet.rows + sheet.count * _ROW_BYTES), as_spot(hand + PUBLIC_AT)
+    sheet.count += 1
+    for cell in range(OBSERVATION_SIZE):
+        row.observation[cell] = 0
+    observe(spot, row.observation)
+    fill_mask(spot, sheet.bet_sizes[: sheet.size_count], row.mask)
+
+
+@kernel
+def _add_rows(sheet: Sheet, hands: Any) -> None:
+    for hand in hands:
+        _add_row(sheet, hand)
+
+
+@kernel
+def _renew(table: int, player: int) -> int:
+    return call_python(batch_seat_at(player_at(player).state).renew, python_int(0))
+
+
+@kernel
+def _act(table_address: int, player_address: int) -> int:
+    table, player = table_at(table_address), player_at(player_address)
+    seat = batch_seat_at(player.state)
+    sheet, spot = sheet_at(seat.sheet), as_spot(table_address + PUBLIC_AT)
+    row, bet_sizes = sheet.count, sheet.bet_sizes[: sheet.size_count]
+    _add_row(sheet, table_address)
+    table.called = -1
+    answer = call_python(seat.park, shared(seat.queue) if seat.queue else public_bytes(table.hand))
+    if answer < 0:
+        return ~answer
+    if answer != _CHANCES:
+        return numbered(spot, answer, bet_sizes)
+    width, offered = len(bet_sizes) + 3, 0
+    chances = chances_at(sheet.chances + 8 * width * row).chance
+    for number in range(width):
+        if chances[number] > 0:
+            table.offered_action[offered] = numbered(spot, number, bet_sizes)
+            table.offered_chance[offered] = chances[number]
+            offered += 1
+    return mix_reply(0, offered)
+
+
+class Rows:
+    """Observations and masks, as kernels write them."""
+
+    def __init__(self, bet_sizes: Sequence[float], room: int) -> None:
+        self._width, self._rows = len(bet_sizes) + 3, np.empty(room, layout(ObservedRow))
+        self.sheet = sheet = new_record(Sheet)
+        sheet.rows, sheet.size_count = self._rows.ctypes.data, len(bet_sizes)
+        sheet.bet_sizes[: len(bet_sizes)] = bet_sizes
+
+    def add(self, spots: Sequence[Spot]) -> None:
+        _add_rows(self.sheet, np.array([hand_address(spot) for spot in spots], np.int64))
+
+    def take(self) -> tuple[Any, Any]:
+        sheet: Any = self.sheet
+        rows, sheet["count"] = self._rows[: sheet["count"]], 0
+        return rows["observation"].copy(), rows["mask"][:, : self._width] != 0
+
+
+def in_one_batch(bot: BatchBot, spots: Sequence[Spot]) -> list[Action | BaseException]:
+    """Each spot's action, which may be a mix, or else its fault."""
+    rows = Rows(bot.bet_sizes, len(spots))
+    rows.add(spots)
+    answers = ask_batch(bot, *rows.take(), spots)
+    return [answers.action(row, spot, bot.bet_sizes) for row, spot in enumerate(spots)]
+
+
+class Queue(ABC):
+    """The games that wait for one call to a bot, in the order in which they came."""
+
+    def __init__(self, bot: int) -> None:
+        self.bot = bot
+        self.waiting: list[Context] = []
+
+    @abstractmethod
+    def replies(self, waiting: list[Context]) -> list[int]:
+        """Make the call, and give what each game is to be resumed with."""
+
+    def clear(self) -> None:
+        self.waiting = []
+
+    def answer(self) -> tuple[list[Context], list[int]]:
+        waiting, self.waiting = self.waiting, []
+        with waiting[0].blamed(self.bot):
+            return waiting, self.replies(waiting)
+
+    def join(self, context: Context) -> int:
+        """A game that is not in step with others is a batch of its own."""
+        if hub := context.house.in_step:
+            return int(hub.switch(self))
+        self.waiting.append(context)
+        return self.answer()[1][0]
+
+
+class _OwnQueue(Queue):
+    def __init__(self, bot: BatchBot, context: Context) -> None:
+        super().__init__(context.bot)
+        self._bot, self._house, self._generators = bot, context.house, Generators()
+        self.rows, self.spots = Rows(bot.bet_sizes, MAX_LANES), list[Spot]()
+        self.key: int | None = None  # of the first entry since games were begun
+        self.seeded = False
+
+    def clear(self) -> None:
+        super().clear()
+        self.rows.take()
+        self.spots = []
+
+    def replies(self, waiting: list[Context]) -> list[int]:
+        others = self._generators.use()
+        try:
+            answers: Answers = self._house.call(self.bot, self._ask)
+        finally:
+            others.use()
+        replies = [_CHANCES] * len(waiting) if answers.numbers is None else answers.numbers.tolist()
+        if answers.chances is not None:
+            self._chances = answers.chances  # the seats hold only its address
+            self.rows.sheet.chances = answers.chances.ctypes.data
+        for row, action in enumerate(answers.actions or ()):
+            replies[row] = ~waiting[row].checked_reply(action)
+        for row, error in answers.faults.items():
+            replies[row] = ~waiting[row].caught(error)
+        return list(replies)
+
+    def _ask(self) -> Answers:
+        if not self.seeded:
+            seed_generators(self.key or 0)
+        spots, self.spots, self.seeded = self.spots, [], True
+        return ask_batch(self._bot, *self.rows.take(), spots)
+
+
+class BatchDriver(Driver):
+    def __init__(self, bot: BatchBot, context: Context) -> None:
+        self._context, self._wants_spots = context, wants_spots(type(bot))
+        self._queue = _OwnQueue(bot, context)
+        self._functions = seat_address(_renew), seat_address(_act)
+        context.house.queues.append(self._queue)
+        next(random_stream(0))  # compiled now, not within a bot's time limit
+
+    def beside(self, context: Context) -> Self:
+        other = copy.copy(self)
+        other._context = context
+        return other
+
+    def start_batch(self) -> None:
+        self._queue.key, self._queue.seeded = None, False
+
+    def equip(self, player: Player) -> None:
+        context, queue, seat = self._context, self._queue, new_record(BatchSeat)
+        extras: Any = None
+
+        def renew(_: int) -> int:
+            nonlocal extras
+            key = int(player.key)
+            queue.key = queue.key or key
+            if self._wants_spots:
+                extras = Extras(random_stream(key), context.payouts)
+            return DONE
+
+        def park(public: Any) -> int:
+            if self._wants_spots:
+                queue.spots.append(Spot._of(public, extras))
+            return queue.join(context)
+
+        seat.sheet, seat.renew = record_address(queue.rows.sheet), context.hold(renew)
+        seat.queue = 0 if self._wants_spots else id(queue)
+        direct = context.house.in_step and not self._wants_spots  # no Python frame in between
+        seat.park = context.hold(context.house.in_step.switch if direct else park)
+        player.state = record_address(seat)
+        context.hold(seat)
+        player.renew, player.act = self._functions

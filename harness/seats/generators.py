@@ -1,0 +1,61 @@
+"""`random` and `numpy.random` for games that take turns in one process.
+
+Each game must draw what it would draw alone. The public `getstate` and `setstate` take ten times
+as long as a decision, so the generators' bytes are copied where they lie.
+"""
+
+import ctypes
+import functools
+import random
+import struct
+from typing import Any, cast
+
+import numpy as np
+
+_python: Any = cast(Any, random)._inst
+
+
+def _bytes_at(address: int, size: int) -> memoryview:
+    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
+
+
+@functools.cache
+def _places(twister: Any) -> list[memoryview]:
+    """Python's twister, NumPy's, and NumPy's spare normal, which is found by putting one there."""
+    header, marker = object.__basicsize__, 0.123456789
+    places = [_bytes_at(id(_python) + header, random.Random.__mro__[1].__basicsize__ - header)]
+    if isinstance(twister, np.random.MT19937):
+        probe, size = np.random.RandomState(0), np.random.RandomState.__basicsize__
+        probe.set_state(cast(Any, ("MT19937", np.ones(624, np.uint32), 0, 1, marker)))
+        spare = bytes(_bytes_at(id(probe), size)).index(struct.pack("d", marker))
+        places.append(_bytes_at(twister.ctypes.state_address, 625 * 4))
+        places.append(_bytes_at(id(np.random.mtrand._rand) + spare - 8, 16))  # after its flag
+    return places
+
+
+class Generators:
+    """A state of the global generators. It begins as whatever they hold when it is first used."""
+
+    def __init__(self) -> None:
+        self._saved: list[bytes] = []
+        self._spare: float | None = None
+
+    def use(self) -> "Generators":
+        """Put this state in the generators, and return the one that was there."""
+        global _in_use
+        before, _in_use = _in_use, self
+        if before is not self:
+            places = _places(cast(Any, np.random).get_bit_generator())
+            before._saved, before._spare = list(map(bytes, places)), _python.gauss_next
+            for place, saved in zip(places, self._saved, strict=False):
+                place[:] = saved
+            _python.gauss_next = self._spare
+        return before
+
+
+_in_use = Generators()
+
+
+def seed_generators(key: int) -> None:
+    random.seed(key)
+    np.random.seed(key >> 32)

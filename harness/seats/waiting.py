@@ -1,0 +1,200 @@
+"""Waiting for a bot: the process's event loop, and the clock of each call that waits on it.
+
+A call is charged only for time in which the loop was free to serve it. So a rival that keeps the
+process busy costs it nothing.
+"""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import functools
+import math
+import os
+import time
+from collections.abc import Awaitable, Callable, Generator, Iterator
+from typing import Any
+
+from harness.bot import clock
+from harness.engine.faults import SeatError
+from harness.seats.driver import MAX_LANES, Context
+
+_LONGEST_TURN = 0.05  # seconds
+
+
+class Late(Exception):
+    """A call has used up its time."""
+
+    def as_fault(self) -> SeatError:
+        return SeatError("time limit", str(self))
+
+
+class Wait:
+    """One call to a bot, which may wait several times."""
+
+    def __init__(self, context: Context, bot: int, allowed: float) -> None:
+        self.context, self.bot, self.allowed, self.used = context, bot, allowed, 0.0
+        self.future: asyncio.Future[Any] | None = None
+        self._paused, self.excused = 0, False
+
+    @property
+    def off_the_clock(self) -> int:
+        return self._paused
+
+    @off_the_clock.setter
+    def off_the_clock(self, depth: int) -> None:
+        self._paused, self.excused = depth, True
+
+    @property
+    def is_over(self) -> bool:
+        assert self.future is not None
+        return self.future.done() or self.used >= self.allowed
+
+    def until(self, future: "asyncio.Future[Any]") -> Any:
+        """Its result, or Late. Other games play meanwhile, if there are any."""
+        context, loop, self.future = self.context, event_loop(), future
+        future.add_done_callback(lambda _: loop.stop())
+        loop.waits.append(self)
+        try:
+            if hub := context.house.overlapping:
+                with context.not_calling():
+                    hub.switch(None)
+            while not self.is_over:
+                loop.turn()
+        finally:
+            loop.waits.remove(self)
+            late = future.cancel()
+        if late:
+            raise Late(f"took more than {clock.limit.seconds:g} s over one decision{_bank()}")
+        return future.result()
+
+    def readable(self, descriptor: int, seconds: float) -> bool:
+        loop = event_loop()
+        future = loop.create_future()
+        timer = loop.call_later(seconds, settle, future, False)
+        loop.add_reader(descriptor, settle, future, True)
+        try:
+            return bool(self.until(future))
+        finally:
+            timer.cancel()
+            loop.remove_reader(descriptor)
+
+    def step(self, job: Callable[[], Any]) -> Any:
+        """Run a stretch of the bot's own code, as a call that a supervisor can time and blame."""
+        context, started = self.context, time.monotonic()
+        others = context.generators.use() if context.generators else None
+        try:
+            with context.blamed(self.bot):
+                clock.take_a_step()
+                return context.house.call(self.bot, job)
+        finally:
+            if others:
+                others.use()
+            seconds = time.monotonic() - started
+            event_loop().stepping += seconds
+            self.used += 0 if self.excused or self._paused else seconds
+
+
+def _bank() -> str:
+    return ", with its time bank spent" if clock.limit.bank else ""
+
+
+@contextlib.contextmanager
+def timed(context: Context, bot: int, grace: float = 0.0) -> Iterator[Wait]:
+    """A call under the time limit, which draws on the bot's bank for this game when it is over."""
+    seconds, game = clock.limit.seconds, int(context.table.game)
+    spent_in, spent = context.overtime.get(bot, (game, 0.0))
+    spent = spent if spent_in == game else 0.0
+    allowed = seconds + max(clock.limit.bank - spent, 0) + grace if seconds else math.inf
+    wait = Wait(context, bot, allowed)
+    before = clock.waiting_call.set(wait)
+    try:
+        yield wait
+    finally:
+        clock.waiting_call.reset(before)
+        context.overtime[bot] = game, spent + max(wait.used - seconds, 0)
+
+
+def settle(future: "asyncio.Future[Any]", result: Any) -> None:
+    if not future.done():
+        future.set_result(result)
+
+
+class _Stepped:
+    """An awaitable, of which each stretch between two waits is a `Wait.step`."""
+
+    def __init__(self, awaitable: Awaitable[Any], wait: Wait) -> None:
+        self._awaitable, self._wait = awaitable, wait
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        steps = self._awaitable.__await__()
+        job: Callable[[], Any] = steps.__next__
+        while True:
+            try:
+                awaited = self._wait.step(job)
+            except StopIteration as end:
+                return end.value
+            try:
+                job = functools.partial(steps.send, (yield awaited))
+            except GeneratorExit:
+                steps.close()
+                raise
+            except BaseException as error:
+                job = functools.partial(steps.throw, error)
+
+
+def _new_task(loop: Any, coroutine: Any, **options: Any) -> "asyncio.Task[Any]":
+    """A task that a bot starts is that bot's too."""
+
+    async def stepped(wait: Wait) -> Any:
+        return await _Stepped(coroutine, wait)
+
+    wait = clock.waiting_call.get()
+    own = wait and hasattr(coroutine, "__await__")
+    return asyncio.Task(stepped(wait) if own else coroutine, loop=loop, **options)
+
+
+class _Loop(asyncio.SelectorEventLoop):
+    """It runs only for a `turn` at a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.waits: list[Wait] = []
+        self.stepping = 0.0  # the seconds of this turn that bots' own code has taken
+        self.set_task_factory(_new_task)
+        # The usual few threads would put calls to `asyncio.to_thread` in a queue.
+        self.set_default_executor(concurrent.futures.ThreadPoolExecutor(4 * MAX_LANES))
+
+    def turn(self) -> None:
+        """Until some wait is over, or for a moment."""
+        left = min(wait.allowed - wait.used for wait in self.waits) if self.waits else math.inf
+        seconds = min(_LONGEST_TURN, clock.limit.seconds / 4 or _LONGEST_TURN)
+        alarm = self.call_later(max(min(seconds, left), 0.001), self.stop)
+        self.stepping, started = 0.0, time.monotonic()
+        outer = asyncio._get_running_loop()  # a notebook's
+        asyncio._set_running_loop(None)
+        try:
+            with contextlib.ExitStack() as block:
+                block.enter_context(contextlib.suppress(SystemExit))  # its task has it too
+                # What happens outside any task, as in a thread, is laid to the oldest call.
+                for wait in self.waits[:1]:
+                    block.enter_context(wait.context.blamed(wait.bot, outside=True))
+                clock.take_a_step()
+                self.run_forever()
+        finally:
+            asyncio._set_running_loop(outer)
+            alarm.cancel()
+        # A much longer turn means that the machine stood still.
+        waited = min(time.monotonic() - started - self.stepping, 3 * _LONGEST_TURN)
+        for wait in self.waits:
+            wait.used += 0 if wait.excused else waited
+            wait.excused = wait.off_the_clock > 0
+
+
+@functools.cache
+def _loop_of(process: int) -> _Loop:
+    return _Loop()
+
+
+def event_loop() -> _Loop:
+    """One for the life of the process, so that a bot may keep a client that is bound to it."""
+    return _loop_of(os.getpid())
