@@ -81,6 +81,7 @@ class JsonProgram(Program):
             raise SeatError(strike.kind, f"after hello it was sent a ping, and {strike}") from None
         finally:
             conversation.process.end()
+        self.concurrent = self.concurrent or answer.get("concurrent") is True
         return bool(answer.get("hand_ended"))
 
     def remote(self) -> Remote:

@@ -35,6 +35,7 @@ class Program(RemoteBot):
     folder: str = "."  # where it runs
     startup: float = 10.0  # seconds to answer the greeting
     files: Sequence[str] | None = None  # what it is made of; by default, those in the command
+    concurrent: bool = False  # a process for each game in flight, all waited for side by side
 
     # Set on a subclass, to run it in a sandbox: with what it owns, beside the files that it names.
     _confined: ClassVar[tuple[Confinement, Sequence[Path]] | None] = None

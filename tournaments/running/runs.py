@@ -89,7 +89,7 @@ def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Re
             check_unused(folder)
             try:
                 store = Store.create(folder, spec, sitting.sources.to_json(spec.entrants))
-                _write_spec(folder, spec)
+                write_spec(folder, spec)
             except (OSError, sqlite3.Error) as error:
                 _clear(folder, keep=existed)
                 raise RunError(f"Cannot write to {folder}: {error}.") from None
@@ -122,13 +122,15 @@ def go_on(folder: str | Path, execution: Execution, **length: Any) -> Result:
                     store.save(remarks=[remark])
                 if spec.options != stored.options:
                     store.extend(spec)
-                    _write_spec(store.folder, spec)
+                    write_spec(store.folder, spec)
             except (OSError, sqlite3.Error) as error:
                 raise RunError(f"Cannot write to {store.folder}: {error}.") from None
             return sitting.play(store, execution)
 
 
 def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
+    if changes and any(it.bot_name.source == "person" for it in stored.entrants):
+        raise InputError("A person played this run, so it cannot be made longer. Use `play` again.")
     option = stored.format.length_option
     if option == "hands" and "games" in changes:
         if "hands" in changes:
@@ -149,6 +151,6 @@ def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
     return spec
 
 
-def _write_spec(folder: Path, spec: Spec) -> None:
+def write_spec(folder: Path, spec: Spec) -> None:
     (folder / UNFINISHED).write_bytes(tomli_w.dumps(spec.options).encode(errors="replace"))
     (folder / UNFINISHED).replace(folder / SPEC_FILE)

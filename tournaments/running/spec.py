@@ -22,6 +22,7 @@ from tournaments.options import declared
 from tournaments.options.declared import Option
 from tournaments.options.reading import Options
 from tournaments.options.structures import is_written_out
+from tournaments.running.concurrency import Flight, read_patience, shorter_game_hands
 from tournaments.running.terms import terms_of
 
 PRESETS = Path(__file__).parent.parent / "presets"
@@ -34,6 +35,7 @@ class Traits(NamedTuple):
     native: bool  # every decision stays in machine code
     may_predict: bool
     why_unpredicted: str
+    flight: Flight
 
 
 class Spec:
@@ -60,7 +62,8 @@ class Spec:
         self.styles = options.flag(declared.STYLES)
         self.record = options.flag(declared.RECORD)
         self.confinement = options.confinement()
-        self.limits = options.limits()
+        bank, self.strikes, self.concurrency = read_patience(options)
+        self.limits = options.limits()._replace(bank=bank)
         options.refuse_the_rest(self.format.name)
         self.options = options.resolved
         game = self.format.stack, self.format.stakes
@@ -70,6 +73,9 @@ class Spec:
             entrant.terms = terms
             if programs.is_acpc(entrant.bot_name):
                 programs.check_acpc_game(self.format.name, "game_hands" in self.options, *game)
+        named = [key for key, value in given.items() if value is not None]
+        if game_hands := shorter_game_hands(self.format, self.options, named):
+            vars(self).update(vars(self.changed(game_hands=game_hands)))
 
     @classmethod
     def read(cls, source: str | Path, **changes: Any) -> "Spec":
@@ -92,14 +98,15 @@ class Spec:
         """The same spec with some options changed, and the bots that are already loaded."""
         return Spec(self.options | {"bots": self.entrants} | changes)
 
-    def lineup(self, *, plain: bool = False, memory: Any = None) -> Lineup:
+    def lineup(self, *, plain: bool = False, memory: Any = None, lane_memory: Any = None) -> Lineup:
         """Load and seat the bots in this process, compiling whatever is not yet in the cache.
 
         A worker gives the `memory` in which its supervisor sees the table.
         """
         bots = [entrant.bot for entrant in self.entrants]
         entries = [entrant.entries for entrant in self.entrants]
-        lineup = Lineup(bots, entries, seed=self.seed, plain=plain, memory=memory)
+        how = {"memory": memory, "lane_memory": lane_memory, "most_strikes": self.strikes}
+        lineup = Lineup(bots, entries, seed=self.seed, plain=plain, **how)
         lineup.table.counts_styles = self.styles
         call_in_own_scopes(lineup, self.entrants)
         self.format.play(lineup, 0, 0)
@@ -110,7 +117,8 @@ class Spec:
         """This loads the bots. So a run sets it instead, to what its first worker has found."""
         native = all(runs_natively(entrant.bot) for entrant in self.entrants)
         may_predict = self.format.may_predict()
-        return Traits(native, may_predict, "" if may_predict else self.format.why_unpredicted())
+        why_not = "" if may_predict else self.format.why_unpredicted()
+        return Traits(native, may_predict, why_not, Flight.of(self.entrants, self.concurrency))
 
     @functools.cached_property
     def readings(self) -> list[str]:
