@@ -13,6 +13,7 @@ from harness.bot.base import arguments_of, is_compiled
 from harness.bot.fields import Extras
 from harness.bot.pushfold import check_purity, plays_from_table
 from harness.engine.faults import Fault
+from harness.programs.guests.guest import Guest
 from harness.rules.actions import RAISE, Kind, unpack_turn
 from harness.rules.hand import Hand, public_part
 from harness.seats.lineup import Lineup
@@ -71,7 +72,8 @@ class Checker:
             check.compiled_microseconds = self._time(bot, plain=False)
         else:
             check.python_microseconds = self._time(bot, plain=True)
-            self._try_compiled()
+            if not isinstance(bot, Guest):
+                self._try_compiled()
         if check.repeats.same and self._load_again:
             self._announce(AGAIN)
             afresh = self._sparring(self._load_again(), plain=True)

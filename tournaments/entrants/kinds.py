@@ -40,7 +40,8 @@ def kind_of_source(source: bytes, file_name: str) -> str | None:
     }
     classes = [it for it in statements if isinstance(it, ast.ClassDef) and it.bases]
     bases = [imported.get(name, name) for it in classes for name in map(ast.unparse, it.bases)]
-    parents = {base.rpartition(".")[2] for base in bases}
+    local = {it.name for it in statements if isinstance(it, ast.ClassDef)}
+    parents = {base.rpartition(".")[2] for base in bases if base not in local}
     methods = {name for it in classes for each in it.body for name in _defined(each)}
     names = {name for it in statements for name in _defined(it)}
     if parents & _OUR_BASES or any(base.startswith("bots.") for base in bases):

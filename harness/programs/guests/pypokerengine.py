@@ -87,6 +87,7 @@ class PyPokerEngineGuest(Guest):
             self._note(turn.seat, "RAISE", amount=total, paid=added, add_amount=rise)
         else:
             self._note(turn.seat, "CALL", amount=total, paid=added)
+            total = hand.high_bet if turn.all_in else total  # as offered, though less was paid
         action = {"player_uuid": uuid_of(hand.ids[turn.seat]), "action": word, "amount": total}
         board = view.board[: hand.street and hand.street + 2]
         state = self._state(hand, board, self._place(turn.seat))

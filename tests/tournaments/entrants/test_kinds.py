@@ -20,6 +20,7 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
         ("class A(BasePokerPlayer): ...", PYPOKERENGINE),
         ("from mine import Player\ndef setup_ai(): return Player()", PYPOKERENGINE),
         ("def decide(state): ...", FULLHOUSE),
+        ("class Bot: ...\nclass A(Bot): ...\ndef decide(state): ...", FULLHOUSE),
         ("try:\n  from fast import decide\nexcept ImportError:\n  pass", FULLHOUSE),
         ("class Brain:\n  def decide(self, state): ...", None),
         ("class Brain:\n  def decide(self, state): ...\ndecide = Brain().decide", FULLHOUSE),
