@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tournaments.stats.intervals import Bounds, interval
 from tournaments.stats.sample import Sample
 from tournaments.stats.tally import Tally
 
@@ -47,14 +48,14 @@ def mirrored(sample: Sample, even: float) -> Sample:
     return Sample(count, 2 * even * weight - total, weight, ww, -wr, rr, www, -wwr, wrr, -rrr)
 
 
-def averaged(parts: Sequence[Sample], shares: Sequence[float]) -> Sample:
+def averaged(parts: Sequence[Sample], shares: Sequence[float], pooled: bool = False) -> Sample:
     """A bot's mean over its independent pairings, as a sample whose unit is a round of them all.
 
     Who the opponents are is not luck, so only the spread within each pairing counts. Until that
-    can be estimated the games are pooled, which errs on the wide side.
+    can be estimated, or if `pooled`, the unit is a game, which errs on the wide side.
     """
     rounds = min(part.count for part in parts)
-    if len(parts) == 1 or rounds < _LEAST_UNITS:
+    if pooled or len(parts) == 1 or rounds < _LEAST_UNITS:
         return sum(parts, Sample())
     portions = np.array(shares) / sum(shares)
     mean = float((portions * [part.mean for part in parts]).sum())
@@ -62,6 +63,23 @@ def averaged(parts: Sequence[Sample], shares: Sequence[float]) -> Sample:
     each = sum(part.weight for part in parts) / rounds
     squares = variance * rounds * (rounds - 1) * each**2
     return _alike(rounds, each, mean * each * rounds, squares, sum(part.rrr for part in parts))
+
+
+def pooling_is_narrower(
+    parts: Sequence[Sample], shares: Sequence[float], bounds: Bounds, watched: bool
+) -> bool:
+    """Rounds are far fewer than games, so at first an interval from rounds is the wider one.
+
+    Pooled games have the right mean only while the pairings keep in step.
+    """
+    rounds = [part.count / share for part, share in zip(parts, shares, strict=True)]
+    if not (max(rounds) <= min(rounds) * (1 + 1 / _LEAST_UNITS) and min(rounds)):
+        return False
+    by_game, by_round = (
+        interval(averaged(parts, shares, pooled), bounds, watched=watched)
+        for pooled in (True, False)
+    )
+    return by_game[1] - by_game[0] < by_round[1] - by_round[0]
 
 
 def _of_sums(each: float, count: float, total: float, squares: float, cubes: float) -> Sample:
