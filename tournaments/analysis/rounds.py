@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,8 +11,11 @@ import numpy as np
 
 from evaluator.support.errors import InputError
 from evaluator.support.masks import holds
+from harness.histories.hand import HandHistory
+from harness.histories.recorder import Recorder, read_records
 from harness.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
+from tournaments.analysis.selection import bot_named
 from tournaments.formats import Outcomes
 from tournaments.formats.games.mtt.rounds import DISQUALIFIED, play_round, start
 from tournaments.formats.mtt import Mtt
@@ -47,12 +50,18 @@ class Round:
     finishes: list[Finish]  # those placed in this round, last place first
     left: int  # 0 once all are placed
     paid_places: int
+    followed: int | None = None  # the entry that is followed, if it was dealt into this round,
+    hand: HandHistory | None = None  # and the hand at its table
 
 
-def tournament_rounds(run: str | Path, game: int = 0) -> Iterator[Round]:
-    """Play one tournament of an `mtt` run again. NotRepeatable if it does not end as stored."""
+def tournament_rounds(run: str | Path, game: int = 0, follow: str | None = None) -> Iterator[Round]:
+    """Play one tournament of an `mtt` run again. NotRepeatable if it does not end as stored.
+
+    With `follow`, each round has the hand of that bot's first entry that is still in.
+    """
     with Store.open(run) as store:
-        mtt, stored = store.spec().format, store.game(game)
+        spec, stored = store.spec(), store.game(game)
+    mtt, bot = spec.format, None if follow is None else bot_named(spec, follow)
     if not isinstance(mtt, Mtt):
         raise InputError(f"{run} is a run of {mtt.name}, not of mtt.")
     if stored is None:
@@ -60,13 +69,31 @@ def tournament_rounds(run: str | Path, game: int = 0) -> Iterator[Round]:
 
     def rounds() -> Iterator[Round]:
         with Store.open(run) as store, contextlib.closing(Replayer(store)) as replayer:
-            yield from replayer.stages(*stored, functools.partial(_play_stored, game))
+            yield from replayer.stages(*stored, functools.partial(_play_stored, game, bot))
 
     return rounds()
 
 
-def _play_stored(game: int, seated: Seated) -> Iterator[Round]:
-    return play_rounds(cast(Mtt, seated.spec.format), seated.lineup, game)
+def _play_stored(game: int, bot: str | None, seated: Seated) -> Iterator[Round]:
+    mtt = cast(Mtt, seated.spec.format)
+    rounds = play_rounds(mtt, seated.lineup, game)
+    return rounds if bot is None else _with_hands(rounds, mtt, seated.lineup, bot)
+
+
+def _with_hands(
+    rounds: Generator[Round, None, Outcomes], mtt: Mtt, lineup: Lineup, bot: str
+) -> Generator[Round, None, Outcomes]:
+    names, records = [mtt.entrants[it].name for it in mtt.bot_of], list[bytes]()
+    with Recorder(lineup, lambda _, record: records.append(record)):
+        while True:
+            try:
+                now = next(rounds)
+            except StopIteration as end:
+                return cast(Outcomes, end.value)
+            hands = read_records(b"".join(records), names)
+            own = {seat.id: it for it in hands for seat in it.seats.values() if seat.name == bot}
+            records.clear()
+            yield replace(now, followed=min(own), hand=own[min(own)]) if own else now
 
 
 def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tournaments.views.waiting import now_waiting_for
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -72,6 +74,7 @@ def announce_compiling() -> None:
 
     def announce() -> None:
         jit.on_compile.clear()
-        screen.print("Compiling; the result is kept for next time...", style="dim")
+        if not now_waiting_for(words := "Compiling; the result is kept for next time"):
+            screen.print(f"{words}...", style="dim")
 
     jit.on_compile[:] = [announce]

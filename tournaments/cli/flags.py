@@ -7,10 +7,17 @@ from typing import Annotated, Any
 
 import typer
 
-from tournaments.cli.app import announce_compiling, app
+from tournaments.cli.app import BOTS, PLAY, STUDY, announce_compiling, app
+from tournaments.views.waiting import waiting
 from tournaments.options.declared import Option
 
 JSON = Option("as_json", "--json", "Print one JSON object and nothing else.", False)
+
+_FIRST_WAITS: dict[str | None, str] = {
+    PLAY: "Loading the bots",
+    STUDY: "Going through the hands",
+    BOTS: "Running the bot",
+}
 
 
 def command(
@@ -25,8 +32,9 @@ def command(
     def register(function: Callable[..., None]) -> None:
         @functools.wraps(function)
         def run(**given: Any) -> None:
-            announce_compiling()
-            function(**given)
+            with waiting(_FIRST_WAITS.get(heading, "Solving")):
+                announce_compiling()
+                function(**given)
 
         own, by_name = inspect.signature(function).parameters, {it.name: it for it in options}
         parameters = [it for it in own.values() if it.kind is not it.VAR_KEYWORD]

@@ -50,7 +50,7 @@ def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
             "Interrupted." if isinstance(stop, Interrupted) else f"railbird: {stop}",
             file=sys.stderr,
         )
-        if stop.result is not None and not isinstance(stop, FaultError):
+        if stop.result and not (stop.result.complete or isinstance(stop, FaultError)):
             print(f"To go on: railbird resume {shlex.quote(str(stop.result.run))}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED if isinstance(stop, Interrupted) else CHECK_FAILED) from None
     try:

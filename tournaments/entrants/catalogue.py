@@ -60,7 +60,7 @@ class Listing:
 
 def built_in_bots() -> list[Listing]:
     listings = []
-    for name in roster.names():
+    for name in roster.package().NAMES:
         bot_class = roster.built_in(name)
         kind = "compiled" if is_compiled(bot_class) else "Python"
         kind = "program" if issubclass(bot_class, Program) else kind

@@ -7,9 +7,11 @@ from types import ModuleType
 
 from evaluator.support.cache import ROOT
 from harness import Bot
+from harness.programs.person import Person
 
 FOLDER = ROOT / "bots"
 PACKAGE = "_railbird_roster"
+PERSON = "person"
 
 
 @functools.cache
@@ -22,9 +24,12 @@ def package() -> ModuleType:
 
 
 def names() -> list[str]:
-    return list(package().NAMES)
+    """With the seat that `play` gives a person, which no list of bots shows."""
+    return [*package().NAMES, PERSON]
 
 
 def built_in(name: str) -> type[Bot]:
+    if name == PERSON:
+        return Person
     bot_class: type[Bot] = package().built_in(name)
     return bot_class

@@ -9,6 +9,8 @@ import termios
 import tty
 from collections.abc import Iterator
 
+QUIT = ("q", "Q", "\x04", "\x1b")
+
 _PATIENCE = 0.2  # seconds between looks at the window's size
 _KEY = re.compile(r"\x1b\[[\d;]*[A-Za-z~]|\x1bO[A-Z]|.", re.DOTALL)
 _NAMES = {
@@ -42,9 +44,19 @@ def _presses(keyboard: int) -> Iterator[str]:
     size = os.get_terminal_size(keyboard)
     while True:
         if select.select([keyboard], [], [], _PATIENCE)[0]:
-            if not (typed := os.read(keyboard, 4096)):
+            if not (keys := _read(keyboard)):
                 return
-            for key in _KEY.findall(typed.decode(errors="ignore")):
-                yield _NAMES.get(key[2:], key)
+            yield from keys
         elif size != (size := os.get_terminal_size(keyboard)):
             yield ""
+
+
+def keys_within(seconds: float) -> list[str]:
+    """Inside `key_presses`: wait that long at most, and take whatever has been typed."""
+    keyboard = sys.stdin.fileno()
+    return _read(keyboard) if select.select([keyboard], [], [], seconds)[0] else []
+
+
+def _read(keyboard: int) -> list[str]:
+    typed = os.read(keyboard, 4096).decode(errors="replace")
+    return [_NAMES.get(key[2:], key) for key in _KEY.findall(typed)]

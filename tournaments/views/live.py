@@ -20,8 +20,8 @@ _LINES_AROUND_ROWS = 8
 class LiveBoard:
     """Call it with each result so far. It has no thread, and leaves nothing on a terminal."""
 
-    def __init__(self, console: Console) -> None:
-        self._console = console
+    def __init__(self, console: Console, *, names_seed: bool = True) -> None:
+        self._console, self._names_seed = console, names_seed
         self._live: Live | None = None
         self._next_line: float | None = None
 
@@ -34,9 +34,9 @@ class LiveBoard:
 
     def __call__(self, result: Result) -> None:
         if self._next_line is None:
-            self._console.print(
-                f"Seed {result.seed}, stored in {result.run}", style="dim", soft_wrap=True
-            )
+            if self._names_seed:
+                said = f"Seed {result.seed}, stored in {result.run}"
+                self._console.print(said, style="dim", soft_wrap=True)
             self._next_line = time.monotonic() + _LINE_SECONDS
         if self._console.is_terminal and not self._console.is_dumb_terminal:
             self._redraw(result)

@@ -10,9 +10,10 @@ from rich.text import Text
 from evaluator import describe, evaluate
 from evaluator.support.errors import on_one_line
 from harness.histories import STREET_NAMES, HandHistory, Move
-from harness.rules.actions import CALL, CHECK, FOLD
 from tournaments.analysis.steps import Step, board_on, equities, steps
+from tournaments.running.person import YOU
 from tournaments.views.cards import cards_view
+from tournaments.views.felt import Chair, Felt, deed
 from tournaments.views.leaderboard import shortened
 
 _NAME, _BAR = 18, 10
@@ -52,6 +53,23 @@ class HandPanel:
             parts.append(f"{hand.players_left:,} players left")
         return Text.assemble((on_one_line(self.title), "bold"), f": {', '.join(parts)}")
 
+    def felt(self, step: Step, entry: int) -> Felt:
+        """As that entry sees it."""
+        hand, over, chairs = self.hand, step.event == "end", {}
+        (own,) = (number for number, seat in hand.seats.items() if seat.id == entry)
+        for number, seat in hand.seats.items():
+            seen = number == own or (over and hand.showdown and number in step.live)
+            chips = step.stacks[number], seat.hole if seen else (), step.bets[number]
+            won = seat.won if over else None
+            chairs[number] = Chair(self._names[number], *chips, number not in step.live, won)
+        acting = step.move.seat if step.move else None
+        return Felt(chairs, own, hand.button, board_on(hand, step.street), step.pot, acting)
+
+    def _does(self, seat: int, verb: str) -> str:
+        """A person is called "you"."""
+        name = self._names[seat]
+        return f"  {name} {verb}{'s' * (name != YOU)}"
+
     def table(self, step: Step) -> Group:
         board = board_on(self.hand, step.street)
         felt = Text.assemble(
@@ -68,7 +86,7 @@ class HandPanel:
         """What happened at this step."""
         if step.returned:
             seat, chips = step.returned
-            yield Text(f"  {self._names[seat]} takes back {self._chips(chips)}, uncalled")
+            yield Text(f"{self._does(seat, 'take')} back {self._chips(chips)}, uncalled")
         if step.move:
             yield from self._turn(step.move, step.opens)
         elif step.event == "end":
@@ -90,13 +108,11 @@ class HandPanel:
         if antes := sum(seat.ante for seat in seats):
             yield Text(f"  the antes come to {self._chips(antes)}")
         for seat in sorted((it for it in seats if it.blind), key=lambda it: it.blind):
-            yield Text(f"  {self._names[seat.number]} posts {self._chips(seat.blind)}")
+            yield Text(f"{self._does(seat.number, 'post')} {self._chips(seat.blind)}")
 
     def _turn(self, move: Move, opens: bool) -> Iterator[Text]:
-        amount = self._chips(move.amount)
-        verbs = {FOLD: "folds", CHECK: "checks", CALL: f"calls {amount}"}
-        verb = verbs.get(move.kind, f"bets {amount}" if opens else f"raises to {amount}")
-        yield Text(f"  {self._names[move.seat]} {verb}{' and is all in' * move.all_in}")
+        name, amount = self._names[move.seat], self._chips(move.amount)
+        yield Text(f"  {name} {deed(move.kind, amount, opens, move.all_in, you=name == YOU)}")
         if move.note:
             yield Text(f"    note: {on_one_line(move.note)}", "italic cyan")
         if move.fault:
@@ -109,11 +125,11 @@ class HandPanel:
             for seat in step.live:
                 if len(hole := hand.seats[seat].hole) == 2:
                     made = describe(evaluate(hole + hand.board))
-                    yield Text.assemble(
-                        f"  {self._names[seat]} has ", cards_view(hole), f": {made}"
-                    )
+                    name = self._names[seat]
+                    has = "have" if name == YOU else "has"
+                    yield Text.assemble(f"  {name} {has} ", cards_view(hole), f": {made}")
         for seat, chips in step.collected.items():
-            yield Text(f"  {self._names[seat]} collects {self._chips(chips)}", "bold green")
+            yield Text(f"{self._does(seat, 'collect')} {self._chips(chips)}", "bold green")
         if any(each.finishing_stack is None for each in hand.seats.values()):
             yield Text("The history does not say how the hand ended.", "yellow")
         for each in hand.seats.values():

@@ -7,7 +7,7 @@ from rich.segment import SegmentLines
 from rich.text import Text
 
 from evaluator.support.errors import InputError
-from tournaments.views.keys import key_presses
+from tournaments.views.keys import QUIT, key_presses
 from tournaments.views.replay import HandPanel
 
 _KEYS = "←/→ step   ↑/↓ hand   Home/End first/last step   q quit"
@@ -19,7 +19,6 @@ _ALIASES = {
     "g": "home",
     "G": "end",
 }
-_QUIT = ("q", "Q", "\x04", "\x1b")
 
 
 class Stepper:
@@ -83,7 +82,7 @@ def step_through(console: Console, views: Iterable[HandPanel], start: int = 0) -
     with key_presses() as keys, console.screen() as screen:
         screen.update(stepper)
         for key in keys:
-            if key in _QUIT:
+            if key in QUIT:
                 break
             stepper.press(key)
             screen.update(stepper)

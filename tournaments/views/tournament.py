@@ -5,6 +5,7 @@ import heapq
 import itertools
 import time
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
@@ -13,42 +14,88 @@ from rich.text import Text
 
 from tournaments.analysis.rounds import Finish, Round
 from tournaments.options import declared
+from tournaments.views import felt
 from tournaments.views.bars import height_bar
+from tournaments.views.cards import cards_view
 from tournaments.views.figures import compact
 from tournaments.views.leaderboard import shortened
+from tournaments.views.replay import HandPanel
+
+Item = TypeVar("Item")
+Told = tuple[Round, list[Text]]  # with its news
 
 _LEADERS = 8
 _NAME = 16
+_ENDING_STEPS = 3  # how long the end of a followed hand stays
 _LINES_AROUND_TABLES = _LEADERS + 8
 
 
 def show_tournament(console: Console, rounds: Iterable[Round], pace: float | None = None) -> None:
-    """Unless a pace is given, a pipe gets its lines at once."""
+    """`pace` is for a round, or a step of a followed hand. Without it a pipe does not wait."""
     if not console.is_terminal or console.is_dumb_terminal:
-        for _, news in _with_news(rounds, pace or 0):
-            for line in news:
+        for now, news in _paced(_with_news(rounds), pace or 0):
+            for line in _in_words(now, news):
                 console.print(line, soft_wrap=True)
         return
-    latest: collections.deque[Text] = collections.deque(maxlen=_LEADERS)
+    pictures = _pictures(_with_news(rounds, brief=True), console)
+    first = next(pictures)  # any wait for it is announced on the ordinary screen
     with Live(
         console=console, auto_refresh=False, redirect_stdout=False, redirect_stderr=False
     ) as live:
-        for now, news in _with_news(
-            rounds, declared.PACE.default if pace is None else pace, brief=True
-        ):
-            latest.extend(news)
-            live.update(screen(now, latest, console.width, console.height), refresh=True)
+        seconds = declared.PACE.default if pace is None else pace
+        for picture in _paced(itertools.chain([first], pictures), seconds):
+            live.update(picture, refresh=True)
     console.print()
 
 
-def _with_news(
-    rounds: Iterable[Round], pace: float, *, brief: bool = False
-) -> Iterator[tuple[Round, list[Text]]]:
-    before, due = None, time.monotonic()
-    for now in rounds:
+def _paced(items: Iterable[Item], pace: float) -> Iterator[Item]:
+    due = time.monotonic()
+    for item in items:
         time.sleep(max(due - time.monotonic(), 0))
         due = time.monotonic() + pace
+        yield item
+
+
+def _with_news(rounds: Iterable[Round], *, brief: bool = False) -> Iterator[Told]:
+    before = None
+    for now in rounds:
         yield now, list(_news(before, now, brief))
+        before = now
+
+
+def _in_words(now: Round, news: list[Text]) -> Iterator[Text]:
+    if now.hand:
+        panel = HandPanel(now.hand, f"Hand {now.number:,}")
+        (hole,) = (it.hole for it in now.hand.seats.values() if it.id == now.followed)
+        yield Text.assemble(panel.heading(), f". {_followed(now)} has ", cards_view(hole))
+        yield from (line for step in panel.steps for line in panel.lines(step))
+    yield from news
+
+
+def _followed(now: Round) -> str:
+    return "" if now.followed is None else now.names[now.followed]
+
+
+def _pictures(told: Iterable[Told], console: Console) -> Iterator[RenderableType]:
+    """The followed table for as long as there is one, and otherwise the whole field."""
+    latest: collections.deque[Text] = collections.deque(maxlen=_LEADERS)
+    before = None
+    for now, news in told:
+        if before and now.hand and now.followed is not None:
+            panel, story = HandPanel(now.hand, f"Hand {now.number:,}"), list[Text]()
+            chips = before.chips[now.followed]
+            place = _ordinal(1 + sum(it > chips for it in before.chips))
+            name = shortened(_followed(now), _NAME)
+            standing = Text(f"{_field(before)}. {name} is {place} in chips.")
+            room = max(console.height - felt.HEIGHT - 5, 1)
+            for step in panel.steps:
+                story += panel.lines(step)
+                table, last_news = panel.felt(step, now.followed), list(latest)[-1:]
+                picture = Group(panel.heading(), standing, *last_news, table, *story[-room:])
+                yield from [picture] * (_ENDING_STEPS if step.event == "end" else 1)
+        latest.extend(news)
+        if not (now.hand and now.left):
+            yield screen(now, latest, console.width, console.height)
         before = now
 
 
@@ -75,15 +122,17 @@ def _news(before: Round | None, now: Round, brief: bool) -> Iterator[Text]:
 
 def _finish(now: Round, finish: Finish, name_width: int) -> Text:
     name, place = shortened(now.names[finish.entry], name_width), finish.place
-    suffix = (
-        "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
-    )
     verb = "disqualified," if finish.disqualified else "ties for" if finish.tied else "out in"
     if verb == "out in" and not now.left and now.chips[finish.entry]:
         verb = "finishes"  # at the cap on hands, or as the winner
-    what = "wins" if (verb, place) == ("finishes", 1) else f"{verb} {place:,}{suffix}"
+    what = "wins" if (verb, place) == ("finishes", 1) else f"{verb} {_ordinal(place)}"
     prize = f", paid {finish.prize:.{1 if finish.prize > 0.001 else 3}%}" if finish.prize else ""
     return Text.assemble((f"{name} {what}", "bold" if place == 1 else ""), (prize, "green"))
+
+
+def _ordinal(place: int) -> str:
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place:,}{'th' if place % 100 in (11, 12, 13) else suffix}"
 
 
 def _field(now: Round) -> str:

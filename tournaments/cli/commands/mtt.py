@@ -8,11 +8,13 @@ from tournaments.cli.app import console
 from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import plays
 from tournaments.options import declared
+from tournaments.views.waiting import now_waiting_for
 
 if TYPE_CHECKING:
     from tournaments.results.standings import Result
 
 _WATCH = declared.Option("watching", "--watch", "Show one tournament at human speed.")
+_FOLLOW = declared.Option("follow", "BOT", "Watch this bot's table, and see its cards.")
 
 
 @plays(
@@ -20,30 +22,40 @@ _WATCH = declared.Option("watching", "--watch", "Show one tournament at human sp
     *(declared.TOURNAMENTS, declared.SEATS, declared.PAYOUTS, *declared.FREEZEOUTS),
     *(declared.MTT_STACK, declared.MTT_BLINDS, declared.MTT_STRUCTURE, declared.MTT_MAX_HANDS),
     declared.STACKS,
-    *(declared.PRECISION, _WATCH.but(panel=declared.RUNNING), declared.PACE, *declared.NEW_RUN),
+    *(declared.PRECISION, *(it.but(panel=declared.RUNNING) for it in (_WATCH, _FOLLOW))),
+    *(declared.PACE, *declared.NEW_RUN),
 )
 def mtt(context: typer.Context, bots: Bots, **options: Any) -> "Result":
     """Play multi-table tournaments. One table is a sit-and-go."""
-    watching, pace = options.pop("watching"), options.pop("pace")
-    if watching or pace is not None:
-        return _watch_one(bots, pace, options, context.params["as_json"])
+    watching, follow, pace = map(options.pop, ("watching", "follow", "pace"))
+    if watching or follow is not None or pace is not None:
+        return _watch_one(bots, follow, pace, options, context.params["as_json"])
     return tournaments.mtt(*bots, **options)
 
 
-def _watch_one(bots: list[str], pace: Any, options: dict[str, Any], as_json: bool) -> "Result":
+def _watch_one(
+    bots: list[str], follow: str | None, pace: Any, options: dict[str, Any], as_json: bool
+) -> "Result":
     """It is played first as any run is, so that a bot that hangs cannot hang the showing."""
     from evaluator.support.errors import InputError
     from tournaments.analysis.rounds import tournament_rounds
+    from tournaments.analysis.selection import bot_named
     from tournaments.options.reading import Options
+    from tournaments.running.spec import Spec
     from tournaments.views.tournament import show_tournament
 
     if options["games"] not in (None, "1") or options["precision"]:
         raise InputError("--watch shows one tournament, so leave out --games and --precision.")
     seconds = pace and Options({"pace": pace}).positive(declared.PACE, or_zero=True)
-    result = tournaments.mtt(*bots, **options | {"games": 1, "watch": None})
+    if follow is not None:  # a misspelt name is refused before anything is played
+        bot_named(Spec({"format": "mtt", "bots": bots}), follow)
+    playing = lambda _: now_waiting_for("Playing the tournament, to show it")  # noqa: E731
+    result = tournaments.mtt(*bots, **options | {"games": 1, "watch": playing})
     signal.signal(signal.SIGINT, signal.default_int_handler)  # so that the screen is put right
     try:
-        show_tournament(console(stderr=as_json), tournament_rounds(result.run), seconds)
+        show_tournament(console(stderr=as_json), tournament_rounds(result.run, 0, follow), seconds)
     except tournaments.NotRepeatable as why:
         console(stderr=True).print(f"The tournament cannot be shown. {why}", soft_wrap=True)
+    except KeyboardInterrupt:
+        raise tournaments.Interrupted(result) from None
     return result
