@@ -8,6 +8,8 @@ from .analysis.selection import hands as hands
 from .analysis.steps import steps as steps
 from .checking.api import check as check
 from .checking.findings import Check as Check
+from .club.api import ladder as ladder
+from .club.standings import Ladder as Ladder
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
 from .options.payouts import usual_payouts as usual_payouts

@@ -36,6 +36,10 @@ _SLACK_GIGABYTES = 1.0  # for memory that is reserved and never used, such as th
 _SIGNALLED = 128  # bubblewrap exits with this plus the signal that ended its command
 
 
+class NoSandbox(InputError):
+    """This machine cannot give one, whatever the bot."""
+
+
 @dataclass(frozen=True)
 class Sandbox:
     """It shows `own` beside what is installed, and its processes work in `folder`."""
@@ -89,7 +93,7 @@ def why_no_sandbox() -> str:
 
 def require_sandbox() -> None:
     if why := why_no_sandbox():
-        raise InputError(f"sandbox: {why}. {_HOW_TO_GET_IT}")
+        raise NoSandbox(f"sandbox: {why}. {_HOW_TO_GET_IT}")
 
 
 def _as_nobody() -> bool:

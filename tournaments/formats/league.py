@@ -6,6 +6,7 @@ is one game of every fixture, and the rounds follow one another.
 
 import functools
 import itertools
+import operator
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,12 @@ class League(Format):
             for pair in itertools.combinations(range(len(entrants)), 2)
             if not (self.gauntlet and pair[0])
         ]
+        self._chosen = options.has(declared.PAIRINGS)
+        if self._chosen:
+            if self.gauntlet:
+                raise InputError("Give gauntlet or pairings, not both.")
+            chosen = options.read(declared.PAIRINGS, lambda it: _read_pairings(it, len(entrants)))
+            self.pairings = [(first, second) for first, second in chosen]
         self._pairing[*np.transpose(self.pairings)] = np.arange(len(self.pairings))
         self.fixtures = np.argwhere(self._pairing[np.ix_(self.bot_of, self.bot_of)] >= 0)
         self.games_in_a_round = len(self.fixtures)
@@ -70,7 +77,8 @@ class League(Format):
 
     @property
     def title(self) -> str:
-        return f"{'Gauntlet' if self.gauntlet else 'Round robin'} of {self.contest}"
+        kind = "Gauntlet" if self.gauntlet else "Pairings" if self._chosen else "Round robin"
+        return f"{kind} of {self.contest}"
 
     @property
     def hands_per_game(self) -> int:
@@ -121,7 +129,12 @@ class League(Format):
             won[list(pairing)] += raw.total, -raw.total
         return Winnings.of_cash(won)
 
+    def why_unpredicted(self) -> str:
+        return "" if self._chosen else super().why_unpredicted()
+
     def may_predict(self) -> bool:
+        if self._chosen:  # such a run is a part of a ladder, which shows no predictions
+            return False
         able = [self.contest.game.may_predict(entrant.bot) for entrant in self.entrants]
         return any(able[first] and able[second] for first, second in self.pairings)
 
@@ -150,3 +163,19 @@ class League(Format):
             )
             self._last = totals, (predicted, watched), table
         return self._last[2]
+
+
+def _read_pairings(given: Any, bots: int) -> list[list[int]]:
+    """In order, each once, and with its lower number first."""
+    try:
+        pairs = {tuple(sorted(map(operator.index, pair))) for pair in given}
+    except TypeError:
+        pairs = set()
+    if not pairs or not pairs <= set(itertools.combinations(range(bots), 2)):
+        raise InputError(
+            f"pairings must list pairs of different bots, numbered 0 to {bots - 1}, "
+            "as [[0, 1], [0, 2]]."
+        )
+    if idle := set(range(bots)).difference(*pairs):
+        raise InputError(f"pairings: bot {min(idle)} meets nobody. Pair it, or leave it out.")
+    return sorted(map(list, pairs))

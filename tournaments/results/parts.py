@@ -83,6 +83,15 @@ class Elo(NamedTuple):
     elo_ranks: list[int]  # the first and last place, by rating, of the bots that are like it
 
 
+class Rung(NamedTuple):
+    """A place on a ladder. The rating is Elo, or in cash bb/100 against the marks or else all."""
+
+    version: int | None  # None for a mark
+    rating: float
+    rating_low: float | None
+    rating_high: float | None
+
+
 # Parts of a result. One that only a format's own board reads is in that format's module.
 
 

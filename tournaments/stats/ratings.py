@@ -28,7 +28,7 @@ _MODEL_UNITS = 20
 
 @dataclass(frozen=True)
 class Rating:
-    """Elo points above the league's average, with an interval."""
+    """Elo points above the average of the league or of its marks, with an interval."""
 
     elo: float
     low: float
@@ -49,13 +49,18 @@ class Ratings:
 
 
 def bradley_terry(
-    bots: int, pairings: Results, *, level: float = 0.95, watched: bool = False
+    bots: int,
+    pairings: Results,
+    *,
+    level: float = 0.95,
+    watched: bool = False,
+    marks: Sequence[int] = (),
 ) -> Ratings:
     """Fits P(i beats j) = 1 / (1 + 10 ^ ((elo[j] - elo[i]) / 400)) to scores from 0 to 1.
 
     Score a draw as one half. Every bot is also given about one drawn game, spread over its
     opponents, so one that never loses has a finite rating. Intervals are infinite until the
-    pairings played connect all the bots.
+    pairings played connect all the bots. With `marks`, the average of those bots is rated 0.
     """
     alpha = error_rate(level)
     points, scatter, units = _tables(bots, pairings)
@@ -71,7 +76,7 @@ def bradley_terry(
     anchor = linked / linked.sum(axis=1)
     strength = _fit(points, games, anchor)
     order = tuple(int(bot) for bot in np.argsort(-strength.round(9), kind="stable"))
-    elo = strength * ELO_PER_LOGIT
+    elo = _from_marks(strength, marks) * ELO_PER_LOGIT
     if bots < 2 or not linked.all():
         unknown = tuple(Rating(float(e), -math.inf, math.inf) for e in elo)
         return Ratings(unknown, order, (order,) if bots > 1 else ())
@@ -82,8 +87,8 @@ def bradley_terry(
     freedom = np.maximum(units - 1, 0)
     trust = 1 - _MODEL_UNITS / (4 * model * freedom + _MODEL_UNITS)
     noise = units * (trust * scatter / np.maximum(freedom, 1) + (1 - trust) * each**2 * model)
-    inverse = _inverse(games * model, anchor)
-    covariance = inverse @ _laplacian(noise + drawn * model) @ inverse * ELO_PER_LOGIT**2
+    inverse = _from_marks(_inverse(games * model, anchor), marks)
+    covariance = inverse @ _laplacian(noise + drawn * model) @ inverse.T * ELO_PER_LOGIT**2
     variance = np.diag(covariance)
 
     seen = units.sum(axis=1)
@@ -120,6 +125,10 @@ def cycles(
             beats[second].append(first)
     rings = {_shortest_ring(bot, beats) for bot in beats} - {()}
     return sorted(rings, key=lambda ring: (len(ring), ring))
+
+
+def _from_marks(by_bot: Floats, marks: Sequence[int]) -> Floats:
+    return by_bot - by_bot[list(marks)].mean(axis=0) if len(marks) else by_bot
 
 
 def _tables(bots: int, pairings: Results) -> tuple[Floats, Floats, Floats]:

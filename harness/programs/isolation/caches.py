@@ -23,9 +23,9 @@ import numba
 
 from evaluator.support import cache
 from evaluator.support.cache import cache_folder, fingerprint
-from evaluator.support.errors import InputError
 from evaluator.support.versions import version_in_force
 from harness.processes.launching import python_path
+from harness.processes.sandbox import NoSandbox
 
 # Some entries are read as our modules are imported, so it listens before it imports any.
 _WARM_UP = f"""
@@ -104,7 +104,7 @@ def _seed(loader: str) -> Path:
                 done = subprocess.run(words, env=os.environ | ours, input=b"", capture_output=True)
                 if done.returncode:
                     said = done.stderr.decode(errors="replace")[-2000:]
-                    raise InputError(f"sandbox: its compile cache cannot be made.\n{said}")
+                    raise NoSandbox(f"sandbox: its compile cache cannot be made.\n{said}")
     return seed
 
 

@@ -1,13 +1,14 @@
 """What a league's totals come to: each pairing's result, each bot's row, and the ratings."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats.games.contests import Contest
-from tournaments.results.parts import Elo, Pairing, Pairings, WinLoss
+from tournaments.results.parts import Elo, Estimate, Pairing, Pairings, WinLoss
 from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, bradley_terry, cycles, disagrees, interval
 from tournaments.stats.moments import averaged, mirrored, samples
@@ -39,6 +40,7 @@ class LeagueTable:
         totals: Tally,
         predicted: list[float | None],
         watched: bool,
+        marks: Sequence[int] = (),
     ) -> None:
         self._entrants, self._contest, self._watched = entrants, contest, watched
         self._sides: list[list[Side]] = [[] for _ in entrants]
@@ -56,7 +58,7 @@ class LeagueTable:
         if self._in_cash:
             scores = [Sample.of_record(wins, losses, draws) for wins, draws, losses in records]
         by_pairing = dict(zip(pairings, scores, strict=True))
-        self._ratings = bradley_terry(len(entrants), by_pairing, watched=watched)
+        self._ratings = bradley_terry(len(entrants), by_pairing, watched=watched, marks=marks)
 
     def standing(self, bot: int) -> Standing:
         contest, sides = self._contest, self._sides[bot]
@@ -73,6 +75,18 @@ class LeagueTable:
         mean = float(np.average(exact, weights=shares)) if len(exact) == len(sides) else None
         measure = contest.metric, score, contest.bounds, mean, self._watched
         return Standing.measured(self._entrants[bot], *measure, beside, self._rating(bot))
+
+    def against(self, bot: int, rivals: Sequence[int]) -> Estimate:
+        """Its mean score against these. Against itself, a bot is level."""
+        even, scores = (
+            self._contest.even,
+            [s.score for s in self._sides[bot] if s.opponent in rivals],
+        )
+        if not scores:
+            return Estimate(even, even, even)
+        score, share = averaged(scores, [1] * len(scores)), len(scores) / len(rivals)
+        ends = interval(score, self._contest.bounds, watched=self._watched)
+        return Estimate(*(even + share * (it - even) for it in (score.mean, *ends)))
 
     def pairings(self, gauntlet: bool) -> Pairings:
         contest, names = self._contest, [entrant.name for entrant in self._entrants]

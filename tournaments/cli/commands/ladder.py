@@ -1,0 +1,90 @@
+"""`railbird ladder`: a club's season."""
+
+import os
+import signal
+import sys
+import textwrap
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import tournaments
+from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
+from tournaments.cli.arguments import argument
+from tournaments.cli.flags import JSON, command
+from tournaments.options import declared
+
+if TYPE_CHECKING:
+    from tournaments.club.standings import Ladder
+
+_FAULTS_SHOWN = 5
+
+
+@command(
+    PLAY,
+    "ladder entries --out club --cash --mark tag",
+    *(declared.MARK, declared.RETRY, declared.LEAGUE_GAMES, declared.LEAGUE_CASH),
+    *(declared.LEAGUE_HANDS, *declared.EITHER_GAME, declared.PRECISION, *declared.NEW_RUN),
+    declared.OUT.but(help="The club's folder, new or not.", default="club", in_words=""),
+    declared.STRICT.but(help="Set an entry aside for any fault.", metavar="--strict/--no-strict"),
+    declared.ISOLATE.but(metavar="--isolate/--no-isolate", default=None, in_words="on"),
+    declared.SANDBOX.but(metavar="--sandbox/--no-sandbox", help="On wherever there is one."),
+    JSON,
+)
+def ladder(
+    entries: Annotated[str, argument("ENTRIES", "A folder with a file or folder for each bot.")],
+    out: str,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Keep a club's ladder: play new and changed entries, and write its site.
+
+    The club remembers its options, so later calls need none.
+    """
+    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # the club survives a kill
+    from tournaments.running.errors import Interrupted, RunError
+    from tournaments.views.live import LiveBoard
+
+    screen = console(stderr=True)
+
+    def tell(text: str) -> None:
+        screen.print(text, style="dim", soft_wrap=True)
+
+    try:
+        with LiveBoard(screen, names_seed=False) as board:
+            result = tournaments.ladder(entries, out, watch=board, tell=tell, **options)
+    except (Interrupted, RunError) as stop:
+        if isinstance(stop.result, tournaments.Ladder):
+            _show(stop.result, as_json)
+        interrupted = isinstance(stop, Interrupted)
+        said = "Interrupted. Run it again to go on." if interrupted else f"railbird: {stop}"
+        print(said, file=sys.stderr)
+        raise typer.Exit(INTERRUPTED if interrupted else CHECK_FAILED) from None
+    _show(result, as_json)
+
+
+def _show(result: "Ladder", as_json: bool) -> None:
+    from tournaments.running.coordinator import debug_command
+    from tournaments.views.leaderboard import Leaderboard, summary
+
+    if as_json:
+        print_json(result.to_json())
+        return
+    screen = console()
+    if result.standings:
+        screen.print(Leaderboard(result))
+        screen.print(f"In all, {summary(result)}", style="dim", soft_wrap=True)
+    else:
+        screen.print("There are no standings until two bots can play.", *result.notes, sep="\n")
+    for fault, run in list(zip(result.faults, result.fault_runs, strict=True))[:_FAULTS_SHOWN]:
+        message = fault.message[:200].replace("\n", "\\n")
+        said = f"{result.bots[fault.bot]}: {fault.kind}: {message}"
+        screen.print(said, style="red", soft_wrap=True)
+        screen.print(f"  {debug_command(run, fault.game)}", soft_wrap=True)
+    for it in result.rejected:
+        instead = f", and version {it.plays_on} plays on" if it.plays_on else ""
+        screen.print(f"{it.file} is set aside{instead}:", style="red", soft_wrap=True)
+        screen.print(textwrap.indent(it.reason, "  "), soft_wrap=True)
+    new = f"{result.new_pairings:,} new pairing{'s' * (result.new_pairings != 1)}"
+    if result.complete:
+        screen.print(f"{new}. The site is {result.site / 'index.html'}", soft_wrap=True)

@@ -1,0 +1,77 @@
+"""The Python call behind `ladder`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from evaluator.support.errors import InputError
+from tournaments.club.entries import entries_in
+from tournaments.club.history import add_update
+from tournaments.club.roll import Roll
+from tournaments.club.rules import ClubRules
+from tournaments.club.season import Season
+from tournaments.club.site import publish
+from tournaments.club.standings import Ladder
+from tournaments.club.store import FILE, opened
+from tournaments.entrants.importing import refuse_while_importing
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.running.coordinator import Watcher
+from tournaments.running.errors import Interrupted, RunError
+from tournaments.running.runs import Execution
+
+_CONFINEMENTS = {
+    "sandbox": "Entries play in the sandbox.",
+    "isolate": "Entries are isolated, with no sandbox, so they can read the club's files",
+    "none": "Entries are not isolated, so they can see each other's cards.",
+}
+
+
+def ladder(
+    entries: str | Path,
+    out: str | Path,
+    *,
+    retry: bool | None = None,
+    workers: int | str | None = None,
+    cluster: str | None = None,
+    watch: Watcher | None = None,
+    tell: Callable[[str], None] = lambda text: None,
+    **options: Any,
+) -> Ladder:
+    """Bring the club `out` up to date with the folder `entries`, and write its site.
+
+    The options are a league's, and `mark`. `watch` is called with the ladder so far, and `tell`
+    with a sentence as each step begins.
+    """
+    refuse_while_importing("a ladder")
+    if not callable(watch or print):
+        raise InputError("watch must be a function, which is called with the ladder so far.")
+    execution = Execution(workers, cluster, watch)
+    retry = Options({"retry": retry}).flag(declared.RETRY)
+    entries, out = Path(entries).expanduser().resolve(), Path(out).expanduser().resolve()
+    paths = entries_in(entries, out)
+    if not (out / FILE).exists():
+        ClubRules(options)  # bad input leaves no folder behind
+    with opened(out, entries) as store:
+        rules = ClubRules(options, store.fact("options"))
+        store.save(options=rules.remembered)
+        tell(kept := _confinement(rules))
+        roll = Roll(store, rules, paths, tell)
+        season = Season(store, rules, roll, execution, tell)
+        try:
+            roll.try_the_new(retry)
+            result = season.play()
+        except (Interrupted, RunError) as stop:
+            stop.result = season.so_far()
+            raise
+        add_update(store, result)
+        publish(store, roll, result)
+    result.notes.append(kept)
+    return result
+
+
+def _confinement(rules: ClubRules) -> str:
+    said = _CONFINEMENTS[rules.confinement]
+    if rules.why_no_sandbox:
+        return f"{said}: {rules.why_no_sandbox}."
+    return said.removesuffix(".") + "."

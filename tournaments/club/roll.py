@@ -1,0 +1,145 @@
+"""Who plays: each entry's newest good version, and the marks."""
+
+import datetime
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from evaluator.support.errors import InputError, printable
+from tournaments.club import entries
+from tournaments.club.rules import ClubRules
+from tournaments.club.store import ClubStore, Version
+from tournaments.club.trial import try_out
+from tournaments.entrants.files import digest_of_file
+
+_LARGE = 2**20  # bytes, from which a file is read again only if it seems to have changed
+
+
+class Rejection(NamedTuple):
+    entry: str
+    file: str  # its name among the entries
+    version: int | None  # None if it could not be copied
+    reason: str
+    plays_on: int | None  # its last good version
+
+
+def now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+
+
+class Roll:
+    """Making one copies every new version into the club."""
+
+    def __init__(
+        self,
+        store: ClubStore,
+        rules: ClubRules,
+        paths: dict[str, Path],
+        tell: Callable[[str], None],
+    ) -> None:
+        self._store, self._rules, self._paths, self._tell = store, rules, paths, tell
+        self._known, self._large = store.fact("large_files") or {}, dict[str, str]()
+        self._handed_in: dict[str, Version | str] = {}  # or why it cannot be copied
+        for name, path in paths.items():
+            try:
+                self._handed_in[name] = self._version_of(name, path)
+            except InputError as error:
+                self._handed_in[name] = printable(str(error))
+        store.save(large_files=self._large)
+        self.marks = [self._mark(it.name, str(it.bot_name)) for it in rules.marks]
+
+    def players(self) -> list[Version]:
+        """In the order of their ids, as in every run."""
+        good = filter(None, map(self._playing, self._handed_in))
+        return sorted([*good, *self.marks], key=lambda version: version.id)
+
+    def rejected(self) -> list[Rejection]:
+        found = []
+        for name, it in self._handed_in.items():
+            number, reason = (None, it) if isinstance(it, str) else (it.number, it.refusal)
+            if reason:
+                good, file = self._playing(name), printable(self._paths[name].name)
+                found.append(Rejection(name, file, number, reason, good.number if good else None))
+        return found
+
+    def name_of(self, version: Version) -> str:
+        taken = version.number is None and version.name in self._paths
+        return f"{version.name} (built in)" if taken else version.name
+
+    def bot(self, version: Version) -> dict[str, str]:
+        """As a spec has it."""
+        if version.number is None:
+            return {"name": self.name_of(version), "bot": version.digest}
+        folder = self._store.copy_of(version)
+        bot = entries.bot_name(folder, version.main)
+        return {"name": version.name, "bot": bot, "folder": str(folder)}
+
+    def try_the_new(self, retry: bool) -> None:
+        for it in self._handed_in.values():
+            if isinstance(it, Version) and (not it.tried or (retry and it.refusal)):
+                self.put_on_trial(it)
+
+    def put_on_trial(self, version: Version) -> None:
+        self._tell(f"Trying {version.name}, version {version.number}.")
+        folder = self._store.copy_of(version)
+        if not folder.is_dir():
+            raise InputError(f"The club's copy {folder} is missing. Put it back.")
+        try:
+            version.main = version.main or entries.main_file(folder, self._paths[version.name].name)
+        except InputError as error:
+            refusal = str(error)
+        else:
+            out = self._store.folder / "trials" / version.place
+            refusal, version.hands = try_out(self.bot(version), self._rules, out)
+        self.judge(version, refusal)
+        self._store.keep(version)
+
+    def judge(self, version: Version, refusal: str) -> None:
+        """Its files are named as their author knows them."""
+        version.tried = True
+        version.refusal = printable(refusal.replace(f"{self._store.copy_of(version)}/", ""))
+
+    def _versions(self, name: str) -> list[Version]:
+        return [it for it in self._store.versions if it.name == name and it.number]
+
+    def _playing(self, name: str) -> Version | None:
+        good = (it for it in self._versions(name) if it.is_good)
+        return max(good, key=lambda it: it.handed_in, default=None)
+
+    def _version_of(self, name: str, path: Path) -> Version:
+        files, earlier = entries.files_of(path), self._versions(name)
+        known = {it.digest: it for it in earlier}
+        if not (version := known.get(entries.digest_of(files, self._digest_of_file))):
+            version = Version(len(self._store.versions), name, len(earlier) + 1, "", now())
+            version = known.get(self._copy(files, version), version)
+        elif not self._store.copy_of(version).is_dir():
+            entries.copy(files, self._store.copy_of(version))
+        latest = max((it.handed_in for it in earlier), default=0)
+        if not version.handed_in or version.handed_in < latest:
+            version.handed_in = latest + 1
+            self._store.keep(version)
+        return version
+
+    def _copy(self, files: entries.Files, version: Version) -> str:
+        """It is known by its copy, since its author may be saving it at this very moment."""
+        try:
+            version.digest = entries.digest_of(entries.copy(files, self._store.copy_of(version)))
+        except FileNotFoundError:
+            shutil.rmtree(self._store.copy_of(version), ignore_errors=True)
+            raise InputError("It changed while it was being copied.") from None
+        return version.digest
+
+    def _digest_of_file(self, file: Path) -> str:
+        if not file.exists() or (status := file.stat()).st_size < _LARGE:
+            return digest_of_file(file)
+        stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        self._large[stamp] = digest = self._known.get(stamp) or digest_of_file(file)
+        return digest
+
+    def _mark(self, name: str, bot: str) -> Version:
+        for it in self._store.versions:
+            if (it.name, it.number, it.digest) == (name, None, bot):
+                return it
+        self._store.keep(new := Version(len(self._store.versions), name, None, bot, now()))
+        return new

@@ -1,0 +1,114 @@
+"""A club's options. It remembers them, and its game never changes, so that all results compare."""
+
+import hashlib
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from evaluator.support.errors import InputError
+from harness.processes.sandbox import why_no_sandbox
+from tournaments.entrants.entrant import Entrant
+from tournaments.formats.league import League
+from tournaments.formats.parts.grid import split
+from tournaments.options import declared
+from tournaments.options.reading import Options
+from tournaments.running.spec import Spec
+
+_LENGTHS = {"games", "hands", "precision"}
+_FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox"}
+_MAY_CHANGE = {option.name for option in declared.NEW_RUN} | _LENGTHS | {"mark"}
+_OF_A_TRIAL = {it.name for it in (*declared.LIMITS, *declared.PATIENCE, *declared.ISOLATION)}
+
+
+class ClubRules:
+    """`given` are this call's options, and `earlier` is what was `remembered` after the last."""
+
+    def __init__(self, given: Mapping[str, Any], earlier: Mapping[str, Any] | None = None) -> None:
+        given, earlier = {k: it for k, it in given.items() if it is not None}, earlier or {}
+        for name in given.keys() & {"format", "bots", "gauntlet", "pairings"}:
+            raise InputError(f"ladder has no option '{name}'. Every entry meets every other.")
+        self._seed_is_given = "seed" in given
+        confinement, self.why_no_sandbox = _confinement(Options(given))
+        if "cash" in earlier and Options(given).has(declared.CASH):
+            _refuse_changes({"cash": Options(given).flag(declared.CASH)}, {"cash": earlier["cash"]})
+        replaced = _LENGTHS if given.keys() & _LENGTHS else ()
+        options = {key: it for key, it in earlier.items() if key not in replaced} | given
+        self.marks = _read_marks(options.pop("mark", []))
+        self.spec = Spec(options | confinement | {"format": "league", "bots": ["station", "bob"]})
+        if "game_hands" in self.spec.options.keys() - options.keys():
+            # Pairings fill the slots of `concurrency`, so no game is shortened for it.
+            self.spec = self.spec.changed(game_hands=declared.GAME_HANDS.default)
+        self.spec.confinement.check()
+        assert isinstance(self.spec.format, League)
+        self.contest, self.cash = self.spec.format.contest, self.spec.format.cash
+        self.remembered = {k: it for k, it in self.spec.options.items() if k not in _FORGOTTEN}
+        self.remembered["mark"] = [mark.to_options() for mark in self.marks]
+        _refuse_changes(self.remembered, earlier or self.remembered)
+        self.length: int = self.spec.options[self.contest.length_option]
+
+    @property
+    def confinement(self) -> str:
+        kept = self.spec.confinement
+        return "sandbox" if kept.sandbox else "isolate" if kept.isolate else "none"
+
+    @property
+    def for_a_run(self) -> dict[str, Any]:
+        """All but its bots, pairings, length and seed."""
+        left_out = {"bots", "seed", "strict", *_LENGTHS}
+        return {key: it for key, it in self.spec.options.items() if key not in left_out}
+
+    @property
+    def for_a_trial(self) -> dict[str, Any]:
+        """Cash at the stack and the stakes of the first hand."""
+        stakes = self.contest.stakes
+        return {key: it for key, it in self.spec.options.items() if key in _OF_A_TRIAL} | {
+            "strikes": 1,
+            "stack": self.contest.stack,
+            "blinds": [stakes.small_blind, stakes.big_blind],
+            "ante": stakes.ante,
+            "big_blind_ante": stakes.big_blind_ante,
+        }
+
+    @property
+    def given_seed(self) -> int | None:
+        return self.spec.seed if self._seed_is_given else None
+
+    def seed_of(self, run: int) -> int:
+        """Each run has its own, which tells nothing of another's."""
+        if self.given_seed is None:
+            return secrets.randbits(63)
+        return int.from_bytes(hashlib.sha256(f"{self.given_seed} {run}".encode()).digest()[:8]) >> 1
+
+
+def _confinement(options: Options) -> tuple[dict[str, bool], str]:
+    """The strongest that this machine has, unless less is asked for; and why it is no sandbox."""
+    isolate = options.flag(declared.ISOLATE.but(default=True))
+    why = why_no_sandbox() if isolate and not options.has(declared.SANDBOX) else ""
+    sandbox = options.flag(declared.SANDBOX.but(default=isolate and not why))
+    if sandbox and not isolate:
+        raise InputError("The sandbox isolates, so give sandbox or no-isolate, and not both.")
+    return {"isolate": isolate, "sandbox": sandbox}, why
+
+
+def _read_marks(given: Any) -> list[Entrant]:
+    listed = given if isinstance(given, list | tuple) else [given]
+    named = [
+        split(it, spaces=False) if isinstance(it, str) and "," in it else [it] for it in listed
+    ]
+    marks = [Entrant.of(it) for each in named for it in each if it != "none"]
+    for mark in marks:
+        if not mark.is_built_in or mark.entries != 1:
+            raise InputError(
+                f"mark: {mark.name} must be one built-in bot, with no @, since only their play "
+                "never changes. `railbird bots` lists them."
+            )
+    return list({mark.name: mark for mark in marks}.values())
+
+
+def _refuse_changes(now: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
+    for key in sorted(earlier.keys() - _MAY_CHANGE):
+        if now.get(key) != earlier[key]:
+            raise InputError(
+                f"{key}: this club plays with {earlier[key]}, and results of another game would "
+                "not compare. Leave the option out, or start a new club."
+            )

@@ -1,0 +1,129 @@
+"""The ladder as it stands: one league of those who play now, from all that they have played."""
+
+import itertools
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.engine.faults import Fault
+from harness.engine.styles import STYLE_COUNTS
+from tournaments.club.counting import totals_of
+from tournaments.club.roll import Rejection, Roll
+from tournaments.club.rules import ClubRules
+from tournaments.club.store import ClubStore, Conduct, Meeting
+from tournaments.entrants.entrant import Entrant
+from tournaments.entrants.naming import BotName
+from tournaments.formats.parts.league_table import LeagueTable
+from tournaments.results.parts import Elo, Pairings, Rung
+from tournaments.results.standings import Result, Standing
+from tournaments.running.progress import _style as style_of
+
+
+@dataclass
+class Ladder(Result):
+    """`run` is the club's folder. Games, hands and seconds are all that the standings rest on.
+
+    There are no standings until two can play.
+    """
+
+    rejected: list[Rejection] = field(default_factory=list)
+    new_pairings: int = 0  # that this call has played, in whole or in part
+    confinement: str = "sandbox"  # or "isolate", or "none"
+    given_seed: int | None = None
+    fault_runs: list[Path] = field(default_factory=list)  # the run of each of `faults`
+
+    @property
+    def site(self) -> Path:
+        return self.run / "site"
+
+    def to_json(self) -> dict[str, Any]:
+        facts = super().to_json()
+        for fault, run in zip(facts["first_faults"], self.fault_runs, strict=True):
+            fault["run"] = str(run)
+        return facts | {
+            "seed": self.given_seed,
+            "rejected": [it._asdict() for it in self.rejected],
+            "new_pairings": self.new_pairings,
+            "confinement": self.confinement,
+            "site": str(self.site),
+        }
+
+
+def ladder_of(
+    store: ClubStore,
+    rules: ClubRules,
+    roll: Roll,
+    length: int,
+    meetings: list[Meeting],
+    conduct: list[Conduct],
+) -> Ladder:
+    """`length` is what each pairing is to play. The meetings and conduct are of those who play."""
+    players, contest = roll.players(), rules.contest
+    pairs = list(itertools.combinations([it.id for it in players], 2))
+    left = Counter(dict.fromkeys(pairs, length))
+    for meeting in meetings:
+        left[meeting.first, meeting.second] -= meeting.length
+    games = sum(it.games for it in meetings)
+    to_come = sum(-(-it // contest.length_per_game) for it in left.values() if it > 0)
+    # The ordinary interval is right only at a length that was fixed before looking.
+    watched = bool(to_come or rules.spec.precision) or len(meetings) > len(pairs)
+    names = [roll.name_of(it) for it in players]
+    ladder = Ladder(
+        format="ladder",
+        title=f"Ladder of {contest}",
+        run=store.folder,
+        seed=rules.given_seed or 0,
+        complete=not to_come,
+        games=games,
+        planned_games=games + to_come,
+        hands=sum(it.hands for it in meetings),
+        play_seconds=sum(it.seconds for it in meetings),
+        standings=[],
+        watched=watched,
+        faults=[],
+        bots=names,
+        rejected=roll.rejected(),
+        confinement=rules.confinement,
+        given_seed=rules.given_seed,
+    )
+    if not pairs:
+        ladder.add(Pairings(False, [], [], []))
+        return ladder
+    marks = [at for at, it in enumerate(players) if it.number is None]
+    table = LeagueTable(
+        [Entrant(name, BotName("")) for name in names],
+        contest,
+        list(itertools.combinations(range(len(players)), 2)),
+        totals_of(meetings, pairs),
+        [None] * len(pairs),
+        watched,
+        marks,
+    )
+    for bot, version in enumerate(players):
+        ladder.standings.append(row := table.standing(bot))
+        earned = table.against(bot, marks) if marks else (row.value, row.low, row.high)
+        row.add(Rung(version.number, *(earned if rules.cash else row.part(Elo)[:3])))
+        own = [it for it in conduct if it.version == version.id]
+        _add_faults(ladder, row, bot, own, store)
+        if rules.spec.styles:
+            counts = np.sum([[0] * len(STYLE_COUNTS), *(it.styles for it in own if it.styles)], 0)
+            row.add(style_of(*counts.tolist()))
+    ladder.standings.sort(key=lambda row: row.value, reverse=True)
+    ladder.add(table.pairings(False))
+    return ladder
+
+
+def _add_faults(
+    ladder: Ladder, row: Standing, bot: int, conduct: list[Conduct], store: ClubStore
+) -> None:
+    kinds = Counter[str]()
+    for each in conduct:
+        for fault in each.first_faults:
+            if fault["kind"] not in kinds:
+                ladder.faults.append(replace(Fault(**fault), bot=bot))
+                ladder.fault_runs.append(store.run_folder(each.run))
+        kinds.update(each.counts)
+    row.faults, row.details["fault_kinds"] = kinds.total(), dict(sorted(kinds.items()))

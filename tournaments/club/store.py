@@ -1,0 +1,223 @@
+"""The club's record: one SQLite file beside the copies of the entries and the runs.
+
+A run is noted before it starts, and is counted in one transaction. So a kill at any moment neither
+loses its games nor counts them twice.
+"""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evaluator.support.errors import InputError
+from tournaments.club.names import slug
+from tournaments.running.errors import RunError
+from tournaments.running.folder import holding
+
+FILE = "club.sqlite"
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"RaiC")
+
+_TABLES = """
+CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE versions (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE runs (number INTEGER PRIMARY KEY, json TEXT NOT NULL, counted INTEGER NOT NULL);
+CREATE TABLE meetings (
+    first INTEGER, second INTEGER, run INTEGER, length INTEGER NOT NULL, games INTEGER NOT NULL,
+    hands INTEGER NOT NULL, seconds REAL NOT NULL, sums TEXT NOT NULL,
+    PRIMARY KEY (first, second, run)
+);
+CREATE TABLE conduct (version INTEGER, run INTEGER, json TEXT NOT NULL, PRIMARY KEY (version, run));
+CREATE TABLE history (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
+"""
+
+
+@dataclass
+class Version:
+    """An entry as it once was, or a mark."""
+
+    id: int
+    name: str
+    number: int | None  # from 1 for each entry, and None for a mark
+    digest: str  # of its files. A mark has its bot's name here
+    added: str
+    main: str = ""  # the file that is its bot
+    handed_in: int = 0  # which rises each time that the entry changes to this version
+    tried: bool = False
+    refusal: str = ""  # why it is set aside
+    hands: list[dict[str, Any]] = field(default_factory=list)  # a few, from its trial
+
+    @property
+    def is_good(self) -> bool:
+        return self.tried and not self.refusal
+
+    @property
+    def place(self) -> Path:
+        """Within the club's versions, and within its trials."""
+        return Path(slug(self.name), str(self.number))
+
+
+class Meeting(NamedTuple):
+    """What two versions played in one run. The sums are of the first, which has the lower id."""
+
+    first: int
+    second: int
+    run: int
+    length: int  # in the unit of the option `games`, or in cash of `hands`
+    games: int
+    hands: int
+    seconds: float
+    sums: dict[str, list[float]]  # its column of each of a league's totals
+
+
+class Conduct(NamedTuple):
+    """Of one version in one run."""
+
+    version: int
+    run: int
+    counts: dict[str, int]  # of each kind of fault
+    first_faults: list[dict[str, Any]]
+    styles: list[int]
+
+
+class NotedRun(NamedTuple):
+    number: int
+    versions: list[int]  # of its bots, in order
+    conditions: dict[str, Any]  # under which alone it may go on
+
+
+class ClubStore:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder, self._database = folder, database
+        rows = database.execute("SELECT json FROM versions ORDER BY id")
+        self.versions = [Version(**json.loads(text)) for (text,) in rows]
+
+    def copy_of(self, version: Version) -> Path:
+        return self.folder / "versions" / version.place
+
+    def run_folder(self, number: int) -> Path:
+        return self.folder / "runs" / f"{number:04}"
+
+    def fact(self, name: str) -> Any:
+        found = self._database.execute("SELECT json FROM facts WHERE name = ?", [name]).fetchone()
+        return found and json.loads(found[0])
+
+    def save(self, **facts: Any) -> None:
+        rows = [(name, json.dumps(it)) for name, it in facts.items() if it != self.fact(name)]
+        with self._database:
+            self._database.executemany("REPLACE INTO facts VALUES (?, ?)", rows)
+
+    def keep(self, version: Version) -> None:
+        """A new one has the next id."""
+        with self._database:
+            self._put(version)
+        self.versions[version.id : version.id + 1] = [version]
+
+    def note_run(self, versions: list[int], conditions: dict[str, Any]) -> NotedRun:
+        """Its number is one that no run has had."""
+        with self._database:
+            text = json.dumps([versions, conditions])
+            number = self._database.execute(
+                "INSERT INTO runs VALUES (NULL, ?, 0)", [text]
+            ).lastrowid
+        return NotedRun(number or 0, versions, conditions)
+
+    def uncounted(self) -> NotedRun | None:
+        found = self._database.execute("SELECT number, json FROM runs WHERE NOT counted").fetchone()
+        return NotedRun(found[0], *json.loads(found[1])) if found else None
+
+    def count(
+        self, run: int, meetings: list[Meeting], conduct: list[Conduct], refused: list[Version]
+    ) -> None:
+        with self._database as database:
+            rows = [(*it[:-1], json.dumps(it.sums)) for it in meetings]
+            database.executemany("INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            faults = [(it.version, it.run, json.dumps(it[2:])) for it in conduct]
+            database.executemany("INSERT INTO conduct VALUES (?, ?, ?)", faults)
+            for version in refused:
+                self._put(version)
+            database.execute("UPDATE runs SET counted = 1 WHERE number = ?", [run])
+
+    def meetings(self, among: Collection[int]) -> list[Meeting]:
+        ids = _listed(among)
+        query = f"SELECT * FROM meetings WHERE first IN {ids} AND second IN {ids} ORDER BY 1, 2, 3"
+        return [Meeting._make([*it[:-1], json.loads(it[-1])]) for it in self._rows(query)]
+
+    def conduct(self, of: Collection[int]) -> list[Conduct]:
+        query = f"SELECT * FROM conduct WHERE version IN {_listed(of)} ORDER BY run, version"
+        return [Conduct(version, run, *json.loads(it)) for version, run, it in self._rows(query)]
+
+    def history(self, last: int = -1) -> list[dict[str, Any]]:
+        """The standings after each update that changed them, the oldest first."""
+        query = f"SELECT json FROM history ORDER BY number DESC LIMIT {last}"
+        return [json.loads(text) for (text,) in self._rows(query)][::-1]
+
+    def add_to_history(self, update: dict[str, Any]) -> None:
+        with self._database:
+            self._database.execute("INSERT INTO history VALUES (NULL, ?)", [json.dumps(update)])
+
+    def _rows(self, query: str) -> list[Any]:
+        return self._database.execute(query).fetchall()
+
+    def _put(self, version: Version) -> None:
+        row = version.id, json.dumps(asdict(version))
+        self._database.execute("REPLACE INTO versions VALUES (?, ?)", row)
+
+
+@contextlib.contextmanager
+def opened(folder: Path, entries: Path) -> Iterator[ClubStore]:
+    """The club, which is begun if need be, and is held against other processes."""
+    with contextlib.ExitStack() as held:
+        _make(folder, entries)
+        try:
+            held.enter_context(holding(folder))
+        except InputError:
+            raise InputError(
+                f"Another ladder is at work on {folder}. Nothing has been changed."
+            ) from None
+        try:
+            database = held.enter_context(contextlib.closing(sqlite3.connect(folder / FILE)))
+            _check_or_begin(database, folder)
+            yield ClubStore(folder, database)
+        except (sqlite3.OperationalError, OSError) as error:
+            raise RunError(f"Cannot use the club {folder}: {error}.") from None
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            raise InputError(
+                f"{folder / FILE} is damaged and cannot be read: {error}. "
+                "It has been left as it is."
+            ) from None
+
+
+def _make(folder: Path, entries: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        others = [it for it in folder.iterdir() if it != entries and it.name[0] != "."]
+    except OSError as error:
+        raise InputError(f"out: cannot make the folder {folder}: {error.strerror}.") from None
+    if others and folder / FILE not in others:
+        raise InputError(f"out: {folder} is not empty, and is no club: it has no {FILE}.")
+
+
+def _check_or_begin(database: sqlite3.Connection, folder: Path) -> None:
+    def asked(pragma: str) -> Any:
+        return database.execute(f"PRAGMA {pragma}").fetchone()[0]
+
+    if not asked("page_count") and not (folder / "versions").exists():
+        header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
+        database.executescript(f"BEGIN; {header} {_TABLES} COMMIT;")
+    if asked("application_id") != _APPLICATION_ID:
+        raise sqlite3.DatabaseError("it does not begin as a club's record does")
+    if (version := asked("user_version")) > FORMAT_VERSION:
+        raise InputError(
+            f"{folder} is stored in format version {version}, which is newer than this "
+            f"Railbird's {FORMAT_VERSION}. Upgrade Railbird to open it."
+        )
+    if (verdict := asked("quick_check(1)")) != "ok":
+        raise sqlite3.DatabaseError(verdict)
+
+
+def _listed(ids: Collection[int]) -> str:
+    return f"({', '.join(map(str, ids))})"
