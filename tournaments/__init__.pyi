@@ -9,7 +9,7 @@ from .analysis.steps import steps as steps
 from .checking.api import check as check
 from .checking.findings import Check as Check
 from .club.api import ladder as ladder
-from .club.standings import Ladder as Ladder
+from .club.standings import LadderResult as LadderResult
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
 from .options.payouts import usual_payouts as usual_payouts
@@ -38,3 +38,4 @@ from .running.errors import RunError as RunError
 from .running.replayer import NotRepeatable as NotRepeatable
 from .views.page import write_page as write_page
 from .views.plots.shover import plot_shover as plot_shover
+from .views.sitting import sit as sit

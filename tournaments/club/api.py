@@ -11,7 +11,7 @@ from tournaments.club.roll import Roll
 from tournaments.club.rules import ClubRules
 from tournaments.club.season import Season
 from tournaments.club.site import publish
-from tournaments.club.standings import Ladder
+from tournaments.club.standings import LadderResult
 from tournaments.club.store import FILE, opened
 from tournaments.entrants.importing import refuse_while_importing
 from tournaments.options import declared
@@ -37,7 +37,7 @@ def ladder(
     watch: Watcher | None = None,
     tell: Callable[[str], None] = lambda text: None,
     **options: Any,
-) -> Ladder:
+) -> LadderResult:
     """Bring the club `out` up to date with the folder `entries`, and write its site.
 
     The options are a league's, and `mark`. `watch` is called with the ladder so far, and `tell`

@@ -3,14 +3,14 @@
 from typing import Any
 
 from tournaments.club.roll import now
-from tournaments.club.standings import Ladder
+from tournaments.club.standings import LadderResult
 from tournaments.club.store import ClubStore
 from tournaments.results.parts import Rung
 
 Update = dict[str, Any]
 
 
-def add_update(store: ClubStore, ladder: Ladder) -> None:
+def add_update(store: ClubStore, ladder: LadderResult) -> None:
     rows = [
         {"bot": row.bot, "place": place, "value": row.value, "low": row.low, "high": row.high}
         | row.part(Rung)._asdict()

@@ -12,7 +12,7 @@ from tournaments.club.counting import conduct_in, meetings_in
 from tournaments.club.planning import Pair, Plan
 from tournaments.club.roll import Roll
 from tournaments.club.rules import ClubRules
-from tournaments.club.standings import Ladder, ladder_of
+from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import ClubStore, Conduct, Meeting, NotedRun
 from tournaments.club.trial import is_the_machines, unfit
 from tournaments.formats.league import League
@@ -43,7 +43,7 @@ class Season:
         place = hashlib.sha256(bytes(store.folder)).hexdigest()  # a run names its bots' paths
         self._conditions = rules.for_a_run | {"place": place}
 
-    def play(self) -> Ladder:
+    def play(self) -> LadderResult:
         while True:
             players = self._players()
             if run := self._store.uncounted():
@@ -58,7 +58,7 @@ class Season:
             elif not self._lengthen(ladder := self.so_far()):
                 return ladder
 
-    def so_far(self) -> Ladder:
+    def so_far(self) -> LadderResult:
         """With the games of a run that is under way."""
         store, players = self._store, self._players()
         meetings, conduct = store.meetings(players), store.conduct(players)
@@ -148,7 +148,7 @@ class Season:
         if self._failures >= _MOST_FAILURES:
             raise error
 
-    def _lengthen(self, ladder: Ladder) -> bool:
+    def _lengthen(self, ladder: LadderResult) -> bool:
         """Whether the precision that was asked for needs more play."""
         precision, step = self._rules.spec.precision, self._rules.contest.length_per_game
         widest = max((row.high - row.low for row in ladder), default=0) / 2

@@ -12,7 +12,7 @@ from tournaments.club.history import changes
 from tournaments.club.names import slug
 from tournaments.club.redacting import redacted
 from tournaments.club.roll import Roll, now
-from tournaments.club.standings import Ladder
+from tournaments.club.standings import LadderResult
 from tournaments.club.store import ClubStore, Version
 from tournaments.results.parts import Pairings, Rung
 from tournaments.results.standings import WIN_RATE
@@ -32,7 +32,7 @@ class Versus(NamedTuple):
     lead: int
 
 
-def publish(store: ClubStore, roll: Roll, ladder: Ladder) -> None:
+def publish(store: ClubStore, roll: Roll, ladder: LadderResult) -> None:
     """Each page appears whole. Other files there, such as a CNAME, are left alone."""
     templates = [file.read_text(encoding="utf-8") for file in sorted(_TEMPLATES.iterdir())]
     refusals = [it.refusal for it in store.versions]
@@ -53,7 +53,7 @@ def publish(store: ClubStore, roll: Roll, ladder: Ladder) -> None:
 
 
 class _Site:
-    def __init__(self, store: ClubStore, roll: Roll, ladder: Ladder) -> None:
+    def __init__(self, store: ClubStore, roll: Roll, ladder: LadderResult) -> None:
         import jinja2
 
         self._store, self._ladder = store, ladder

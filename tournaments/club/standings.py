@@ -23,7 +23,7 @@ from tournaments.running.progress import _style as style_of
 
 
 @dataclass
-class Ladder(Result):
+class LadderResult(Result):
     """`run` is the club's folder. Games, hands and seconds are all that the standings rest on.
 
     There are no standings until two can play.
@@ -59,7 +59,7 @@ def ladder_of(
     length: int,
     meetings: list[Meeting],
     conduct: list[Conduct],
-) -> Ladder:
+) -> LadderResult:
     """`length` is what each pairing is to play. The meetings and conduct are of those who play."""
     players, contest = roll.players(), rules.contest
     pairs = list(itertools.combinations([it.id for it in players], 2))
@@ -71,7 +71,7 @@ def ladder_of(
     # The ordinary interval is right only at a length that was fixed before looking.
     watched = bool(to_come or rules.spec.precision) or len(meetings) > len(pairs)
     names = [roll.name_of(it) for it in players]
-    ladder = Ladder(
+    ladder = LadderResult(
         format="ladder",
         title=f"Ladder of {contest}",
         run=store.folder,
@@ -117,7 +117,7 @@ def ladder_of(
 
 
 def _add_faults(
-    ladder: Ladder, row: Standing, bot: int, conduct: list[Conduct], store: ClubStore
+    ladder: LadderResult, row: Standing, bot: int, conduct: list[Conduct], store: ClubStore
 ) -> None:
     kinds = Counter[str]()
     for each in conduct:

@@ -15,7 +15,7 @@ from tournaments.cli.flags import JSON, command
 from tournaments.options import declared
 
 if TYPE_CHECKING:
-    from tournaments.club.standings import Ladder
+    from tournaments.club.standings import LadderResult
 
 _FAULTS_SHOWN = 5
 
@@ -54,7 +54,7 @@ def ladder(
         with LiveBoard(screen, names_seed=False) as board:
             result = tournaments.ladder(entries, out, watch=board, tell=tell, **options)
     except (Interrupted, RunError) as stop:
-        if isinstance(stop.result, tournaments.Ladder):
+        if isinstance(stop.result, tournaments.LadderResult):
             _show(stop.result, as_json)
         interrupted = isinstance(stop, Interrupted)
         said = "Interrupted. Run it again to go on." if interrupted else f"railbird: {stop}"
@@ -63,7 +63,7 @@ def ladder(
     _show(result, as_json)
 
 
-def _show(result: "Ladder", as_json: bool) -> None:
+def _show(result: "LadderResult", as_json: bool) -> None:
     from tournaments.running.coordinator import debug_command
     from tournaments.views.leaderboard import Leaderboard, summary
 

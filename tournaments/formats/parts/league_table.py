@@ -11,7 +11,7 @@ from tournaments.formats.games.contests import Contest
 from tournaments.results.parts import Elo, Estimate, Pairing, Pairings, WinLoss
 from tournaments.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, bradley_terry, cycles, disagrees, interval
-from tournaments.stats.moments import averaged, mirrored, samples
+from tournaments.stats.moments import averaged, mirrored, pooling_is_narrower, samples
 from tournaments.stats.tally import Tally
 
 
@@ -64,10 +64,12 @@ class LeagueTable:
         contest, sides = self._contest, self._sides[bot]
         shares = [self._entrants[side.opponent].entries for side in sides]
         exact = [side.predicted for side in sides if side.predicted is not None]
-        score = averaged([side.score for side in sides], shares)
+        scores = [side.score for side in sides]
+        pooled = pooling_is_narrower(scores, shares, contest.bounds, self._watched)
+        score = averaged(scores, shares, pooled)
         if self._in_cash:
-            raw = averaged([side.raw for side in sides], shares)
-            plain = averaged([side.plain for side in sides], shares)
+            raw = averaged([side.raw for side in sides], shares, pooled)
+            plain = averaged([side.plain for side in sides], shares, pooled)
             beside = contest.unadjusted(score, raw, plain, self._watched)
         else:
             wins, draws, losses = np.sum([side.record for side in sides], axis=0).tolist()
@@ -84,8 +86,9 @@ class LeagueTable:
         )
         if not scores:
             return Estimate(even, even, even)
-        score, share = averaged(scores, [1] * len(scores)), len(scores) / len(rivals)
-        ends = interval(score, self._contest.bounds, watched=self._watched)
+        bounds, alike, share = self._contest.bounds, [1] * len(scores), len(scores) / len(rivals)
+        score = averaged(scores, alike, pooling_is_narrower(scores, alike, bounds, self._watched))
+        ends = interval(score, bounds, watched=self._watched)
         return Estimate(*(even + share * (it - even) for it in (score.mean, *ends)))
 
     def pairings(self, gauntlet: bool) -> Pairings:
