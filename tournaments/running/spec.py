@@ -27,6 +27,7 @@ from tournaments.running.terms import terms_of
 
 PRESETS = Path(__file__).parent.parent / "presets"
 PLAY_VERSION = LATEST_VERSION
+_RECORD_FIRST = Option("record_first", "N", "Keep the hands of at least so many first games.")
 
 
 class Traits(NamedTuple):
@@ -61,6 +62,7 @@ class Spec:
         self.strict = options.flag(declared.STRICT)
         self.styles = options.flag(declared.STYLES)
         self.record = options.flag(declared.RECORD)
+        self.record_first = options.has(_RECORD_FIRST) and options.count(_RECORD_FIRST)
         self.confinement = options.confinement()
         bank, self.strikes, self.concurrency = read_patience(options)
         self.limits = options.limits()._replace(bank=bank)
