@@ -14,6 +14,7 @@ from typing import Annotated, Any, Self, cast
 
 import numpy as np
 
+from evaluator.support.errors import masked
 from evaluator.support.masks import only
 from evaluator.support.records import Ints, layout, new_record, offset, reader
 from harness.engine.table import Table
@@ -135,7 +136,7 @@ class Recorder:
             for entry in list(self._other_faults)
             if entry in seated
         }
-        notes = {turn: note[:_MAX_REMARK] for turn, note in self._notes.items()}
+        notes = {turn: masked(note)[:_MAX_REMARK] for turn, note in self._notes.items()}
         remarks = json.dumps([notes, self._turn_faults, others]).encode()
         self._notes.clear()
         self._turn_faults.clear()

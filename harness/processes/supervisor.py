@@ -7,6 +7,7 @@ import contextlib
 import functools
 import multiprocessing
 import os
+import select
 import sys
 import time
 import warnings
@@ -106,6 +107,13 @@ class Supervisor:
     def send(self, message: object) -> None:
         with contextlib.suppress(OSError):  # a dead child is found out by `receive`
             self._connection.send(message)
+
+    @property
+    def has_room(self) -> bool:
+        """Whether a short message can be sent without waiting."""
+        poll = select.poll()
+        poll.register(self._connection, select.POLLOUT)
+        return bool(poll.poll(0))
 
     def receive(self) -> list[Any]:
         """The messages that have come, without waiting. Call it every `Limits.period`."""

@@ -4,6 +4,7 @@ import os
 import select
 import time
 
+from harness.bot.clock import waiting_call
 from harness.engine.faults import SeatError, Strike
 from harness.processes.limits import Stopwatch, check_memory
 from harness.processes.process import Process, supervision
@@ -12,6 +13,7 @@ MAX_LINE_BYTES = 65_536
 _SPIN_SECONDS = 200e-6
 _TICK_SECONDS = 0.02
 _LONGEST_TICK_SECONDS = 0.1  # on a busy machine
+_SHARED_TICK_SECONDS, _WEIGHING_SECONDS = 0.5, 2.0  # among many processes, which are slow to weigh
 _TICK_MILLISECONDS = int(1000 * _TICK_SECONDS)
 
 
@@ -66,10 +68,10 @@ class Lines:
         """Until there is something to read."""
         while True:
             started = time.monotonic()
-            ready = self._is_ready_soon(started) or self._poll.poll(_TICK_MILLISECONDS)
+            ready = self._is_ready_in_a_tick(started)
             now = time.monotonic()
             self._waited += now - started
-            if self._waited >= _TICK_SECONDS:
+            if self._waited >= (_WEIGHING_SECONDS if waiting_call.get() else _TICK_SECONDS):
                 self._waited = 0.0
                 # Over quick replies it may be a slow leak, which is no one call's fault.
                 if limit := supervision.memory_limit:
@@ -81,6 +83,11 @@ class Lines:
             # A descendant may be holding the connection of a process that has ended.
             if self.process.status(0) is not None and not self._poll.poll(0):
                 raise self.process.crash()
+
+    def _is_ready_in_a_tick(self, started: float) -> bool:
+        if (call := waiting_call.get()) and not call.off_the_clock:  # other games play meanwhile
+            return bool(self._poll.poll(0) or call.readable(self._reading, _SHARED_TICK_SECONDS))
+        return bool(self._is_ready_soon(started) or self._poll.poll(_TICK_MILLISECONDS))
 
     def _is_ready_soon(self, started: float) -> bool:
         """Waking a core that has gone idle takes longer than a quick program does to answer."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any, cast
 
 from evaluator.support.records import new_record, record_address
 from harness.bot.base import GAME_END, Bot
@@ -16,6 +17,7 @@ from harness.seats.driver import Context
 from harness.seats.python import Callables, PythonDriver, equip_hooks
 
 _UNSEEN = (-1, -1)
+_GRACE_SECONDS = 1.0  # for a process that cancels its own late calls
 
 
 class Remote(ABC):
@@ -38,6 +40,38 @@ class Remote(ABC):
     def close(self) -> None: ...
 
 
+class _Overlapping(Remote):
+    """Other games play while it waits, so it keeps its own time. A late process is replaced."""
+
+    def __init__(self, remote: Remote, context: Context, bot: int, grace: float) -> None:
+        self._remote, self._context, self._bot, self._grace = remote, context, bot, grace
+
+    def begin(self, key: int, payouts: tuple[float, ...]) -> None:
+        self._timed(self._remote.begin, key, payouts)
+
+    def act(self, spot: Spot) -> Action:
+        return cast(Action, self._timed(self._remote.act, spot))
+
+    def hand_ended(self, result: HandResult) -> None:
+        self._timed(self._remote.hand_ended, result)
+
+    def tell_of(self, hook: int, view: HandView) -> None:
+        self._timed(self._remote.tell_of, hook, view)
+
+    def close(self) -> None:
+        self._remote.close()
+
+    def _timed(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        from harness.seats.waiting import Late, timed  # asyncio is slow to import
+
+        try:
+            with timed(self._context, self._bot, self._grace):
+                return call(*arguments)
+        except Late as late:
+            self.close()
+            raise late.as_fault() from None
+
+
 class RemoteDriver(PythonDriver):
     """Each entry has a process, which is replaced before it could be dealt one hand twice."""
 
@@ -50,9 +84,13 @@ class RemoteDriver(PythonDriver):
         super().__init__(bot, context)
         self._new_remote, self._listens = new_remote, listens
         self._remotes: list[Remote] = []
+        self._place, self._concurrent = context.bot, getattr(bot, "concurrent", False)
+        self._grace = _GRACE_SECONDS if getattr(bot, "awaits", False) else 0.0
 
     def equip(self, player: Player) -> None:
         context, table, remote = self._context, self._context.table, self._new_remote()
+        if self._concurrent:
+            remote = _Overlapping(remote, context, self._place, self._grace)
         self._remotes.append(remote)
         extras = Extras(iter(()))
         game, hand = _UNSEEN  # the latest that the process has been shown

@@ -28,7 +28,6 @@ class Awaiting:
     def __init__(self, instance: Bot, context: Context, bot: int) -> None:
         self._instance, self._context, self._bot = instance, context, bot
         self._threaded = getattr(instance, "concurrent", False) is True
-        self._busy = threading.Lock()  # an overtaken call holds it for as long as it is stuck
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         method = getattr(self._instance, name)
@@ -49,26 +48,18 @@ class Awaiting:
         return result
 
     def _in_a_thread(self, wait: Wait, job: Callable[[], Any]) -> Outcome:
-        loop, busy = event_loop(), self._busy
+        loop = event_loop()
         future = loop.create_future()
 
         def work() -> None:
-            while not busy.acquire(timeout=0.1):
-                if future.done():
-                    return
-            try:
-                outcome: Outcome = None if future.done() else job(), None
-            except BaseException as error:
-                outcome = None, error
-            finally:
-                busy.release()
-            loop.call_soon_threadsafe(settle, future, outcome)
-
-        def guarded() -> None:
             with contextlib.suppress(_Overtaken):
-                work()
+                try:
+                    outcome: Outcome = job(), None
+                except BaseException as error:
+                    outcome = None, error
+                loop.call_soon_threadsafe(settle, future, outcome)
 
-        thread = threading.Thread(target=contextvars.copy_context().run, args=[guarded], daemon=True)
+        thread = threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True)
         thread.start()
         try:
             return wait.until(future)  # type: ignore[no-any-return]
@@ -102,5 +93,5 @@ class WaitingDriver(PythonDriver):
         super().__init__(bot, context)
         self._bot = context.bot
 
-    def new_instance(self) -> Any:
-        return Awaiting(super().new_instance(), self._context, self._bot)
+    def stand_in_for(self, instance: Bot) -> Any:
+        return Awaiting(instance, self._context, self._bot)

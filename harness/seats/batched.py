@@ -162,8 +162,7 @@ class _OwnQueue(Queue):
         super().__init__(context.bot)
         self._bot, self._house, self._generators = bot, context.house, Generators()
         self.rows, self.spots = Rows(bot.bet_sizes, MAX_LANES), list[Spot]()
-        self.key: int | None = None  # of the first entry since games were begun
-        self.seeded = False
+        self.key: int | None = None  # a new entry's, with which the next call is seeded
 
     def clear(self) -> None:
         super().clear()
@@ -187,9 +186,9 @@ class _OwnQueue(Queue):
         return list(replies)
 
     def _ask(self) -> Answers:
-        if not self.seeded:
-            seed_generators(self.key or 0)
-        spots, self.spots, self.seeded = self.spots, [], True
+        if self.key is not None:
+            seed_generators(self.key)
+        spots, self.spots, self.key = self.spots, [], None
         return ask_batch(self._bot, *self.rows.take(), spots)
 
 
@@ -206,9 +205,6 @@ class BatchDriver(Driver):
         other._context = context
         return other
 
-    def start_batch(self) -> None:
-        self._queue.key, self._queue.seeded = None, False
-
     def equip(self, player: Player) -> None:
         context, queue, seat = self._context, self._queue, new_record(BatchSeat)
         extras: Any = None
@@ -216,7 +212,11 @@ class BatchDriver(Driver):
         def renew(_: int) -> int:
             nonlocal extras
             key = int(player.key)
-            queue.key = queue.key or key
+            queue.key = key
+            if context.callbacks:  # Python rivals then draw as they would beside a plain bot
+                if context.generators:
+                    context.generators.use()
+                seed_generators(key)
             if self._wants_spots:
                 extras = Extras(random_stream(key), context.payouts)
             return DONE

@@ -67,6 +67,7 @@ class Context:
     bot: int = 0  # the index of the one that is being seated
     callbacks: list[tuple[int, object, str, Callback]] = field(default_factory=list)
     keep_alive: list[object] = field(default_factory=list)
+    instances: dict[int, Bot] = field(default_factory=dict)  # of Python bots, by entry
     # For each bot that keeps its own time: a game, and how much of the time bank it took there.
     overtime: dict[int, tuple[int, float]] = field(default_factory=dict)
     # Of a lane: its own state of the global generators, and the way back into its game.

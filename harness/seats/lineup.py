@@ -98,6 +98,7 @@ class Lineup:
         if numba.config.DISABLE_JIT:
             raise InputError("Games need the jit: unset NUMBA_DISABLE_JIT. See `railbird debug`.")
         self.bots = list(bots)
+        self.has_batch_bot = any(bot and decides_in_batches(bot) for bot in bots)
         self.table = new_record(Table, memory)
         self.bot_of = np.repeat(np.arange(len(bots)), 1 if entries is None else entries)
         self.players = new_records(Player, len(self.bot_of))

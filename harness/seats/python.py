@@ -80,8 +80,9 @@ class PythonDriver(Driver):
         other._context = context
         return other
 
-    def new_instance(self) -> Any:
-        return self._class(**self._arguments)
+    def stand_in_for(self, instance: Bot) -> Any:
+        """That whose methods are called."""
+        return instance
 
     def equip(self, player: Player) -> None:
         context, callables = self._context, new_record(Callables)
@@ -97,7 +98,8 @@ class PythonDriver(Driver):
             callables.extras, callables.random = id(extras), id(draw)
             seed_generators(key)
             try:
-                bot = self.new_instance()
+                bot = context.instances[int(player.id)] = self._class(**self._arguments)
+                bot = self.stand_in_for(bot)
             except BaseException as error:
                 return context.caught(error)
             return DONE

@@ -1,6 +1,5 @@
 """A report: the stored standings, and breakdowns from games that are played again."""
 
-import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from tournaments.analysis.ledger import Ledger, Sums, play_and_sum
 from tournaments.analysis.selection import bot_named
 from tournaments.options import declared
 from tournaments.results.standings import Result
-from tournaments.running.replayer import Replayer
+from tournaments.running.replayer import replayer_if_needed
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 
@@ -90,17 +89,19 @@ def report(
 
 def _sums(store: Store, spec: Spec, games: int, watch: Callable[[int, int], object]) -> Sums:
     watch(0, games)
-    if spec.record:
-        ledger = Ledger(spec.format, range(games))
-        for records in store.recorded(range(games)):
-            ledger.add(records)
-            watch(min(ledger.game, games), games)
-        return ledger.close()
     sums = Sums()
-    with contextlib.closing(Replayer(store)) as replayer:
-        for part, more in replayer.answers(play_and_sum, range(games)):
-            sums.add(more)
-            watch(part.first + part.count, games)
+    with replayer_if_needed(store) as replayer:
+        for stretch, recorded in store.split_by_record(range(games)):
+            if recorded:
+                ledger = Ledger(spec.format, stretch)
+                for records in store.recorded(stretch):
+                    ledger.add(records)
+                    watch(min(ledger.game, games), games)
+                sums.add(ledger.close())
+                continue
+            for part, more in replayer().answers(play_and_sum, stretch):
+                sums.add(more)
+                watch(part.first + part.count, games)
     return sums
 
 

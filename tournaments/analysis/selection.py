@@ -12,7 +12,7 @@ from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading import parse_count, parse_number
 from harness.histories.hand import STAGES, HandHistory, Seat
 from harness.histories.recorder import read_records
-from tournaments.running.replayer import Replayer
+from tournaments.running.replayer import replayer_if_needed
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 
@@ -130,15 +130,10 @@ def _every_hand(
     names = [spec.entrants[bot].name for bot in spec.format.bot_of]
     if only_faults:
         stretches = [part for games in stretches for part in store.games_near_faults(games)]
-    if spec.record:
-        for games in stretches:
-            for records in store.recorded(games):
+    with replayer_if_needed(store, plain=notes) as replayer:
+        for games, recorded in itertools.chain(*map(store.split_by_record, stretches)):
+            for records in store.recorded(games) if recorded else replayer().records(games):
                 yield from read_records(records, names, games)
-        return
-    with contextlib.closing(Replayer(store, plain=notes)) as replayer:
-        for games in stretches:
-            for record in replayer.records(games):
-                yield from read_records(record, names)
 
 
 def _seats_of(hand: HandHistory, name: str | None) -> list[Seat]:

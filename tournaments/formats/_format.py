@@ -69,6 +69,7 @@ class Format(ABC):
     # Why push/fold bots have no prediction, where `may_predict` is false.
     out_of_reach: ClassVar[str] = "Only heads-up games are predicted in this format."
 
+    planned_hands = 0  # where that is known, for the progress line
     paid_places = 0  # of a tournament, whose stages a report then tells apart
 
     games: int

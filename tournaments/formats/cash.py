@@ -1,5 +1,6 @@
 """One table, with the stacks reset every hand. Each game draws its own seats."""
 
+import dataclasses
 import functools
 import math
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ from tournaments.results.parts import Raw
 from tournaments.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
+
+_FEW_GAMES, _GAMES_TO_TELL = 16, 5
 
 
 class ChipsWon(NamedTuple):
@@ -53,6 +56,8 @@ class Cash(Format):
         self.length_per_game = self.game_hands * self.game.rotations
         self.deals = -(-self.hands // self.game.rotations)
         self.games = -(-self.deals // self.game_hands)
+        self._to_a_precision = options.has(declared.PRECISION)
+        self.planned_hands = self.deals * self.game.rotations
 
     @property
     def title(self) -> str:
@@ -67,7 +72,10 @@ class Cash(Format):
         game = self.game
         starts = np.arange(first, first + count) * self.game_hands
         deals = np.minimum(self.deals - starts, self.game_hands)
-        won, adjusted = game.play(lineup, first, deals, [range(game.seats)])
+        traced = deals[: max(_FEW_GAMES - first, 0)]
+        trace = np.zeros((len(traced), 2, traced.max(initial=0), game.seats))
+        won, adjusted = game.play(lineup, first, deals, [range(game.seats)], trace)
+        lineup.findings += [self._by_deal(trace[at, :, :size]) for at, size in enumerate(traced)]
         chips: dict[str, Any] = {"won": won[:, 0].sum(axis=1)}
         if game.adjusts:
             chips["adjusted"] = adjusted[:, 0]
@@ -79,6 +87,35 @@ class Cash(Format):
         for name, values in chips.items():
             outcomes[name] = values
         return outcomes
+
+    def _by_deal(self, totals: Any) -> Tally:
+        """From one game's running totals, samples whose units are its deals."""
+        raw, adjusted = np.diff(totals, axis=1, prepend=0) * (100 / self.stakes.unit)
+        scored = {"raw": raw} | ({"adjusted": adjusted} if self.game.adjusts else {})
+        return {
+            f"{name} {bot} by deal": Sample.of(
+                won[:, self.bot_of == bot].sum(axis=1), self.game.rotations * entrant.entries
+            )
+            for name, won in scored.items()
+            for bot, entrant in enumerate(self.entrants)
+        }
+
+    def _from_deals(self, totals: Tally) -> bool:
+        """Whether the games are too few to give the intervals. A precision waits for more."""
+        first, deals = totals.get("raw 0", Sample()), totals.get("raw 0 by deal", Sample())
+        if self._to_a_precision or not 0 < first.weight == deals.weight:
+            return False
+        # Games that differ by more than their deals explain have something of their own.
+        return first.count < _GAMES_TO_TELL or not any(
+            totals[key.removesuffix(" by deal")].standard_error > 2 * it.standard_error
+            for key, it in totals.items()
+            if key.endswith(" by deal")
+        )
+
+    def _sample(self, totals: Tally, key: str) -> Sample:
+        games: Sample = totals.get(key, Sample())
+        deals: Sample = totals[f"{key} by deal"] if self._from_deals(totals) else games
+        return dataclasses.replace(deals, total=games.total)  # which is rounded as outcomes are
 
     def tally(self, outcomes: Outcomes) -> Tally:
         tally: Tally = {"chips": outcomes["won"].sum(axis=0, dtype=float)}
@@ -98,14 +135,15 @@ class Cash(Format):
         chips = totals.get("chips", np.zeros(len(self.bot_of)))
         rates, error, rows = predictions.get("bb_per_100"), predictions.get("error", 0.0), []
         for bot, entrant in enumerate(self.entrants):
-            own, raw = self.bot_of == bot, totals.get(f"raw {bot}", Sample())
+            own, raw = self.bot_of == bot, self._sample(totals, f"raw {bot}")
             bounds, saving = self.game.bounds, if_finite(self._saving(totals, [bot]))
             parts = (
                 ChipsWon(int(chips[own].sum())),
                 Raw(raw.mean, *interval(raw, bounds, watched=watched), saving),
             )
             exact = float(np.mean(rates, where=own)) if rates else None
-            measure = BB_PER_100, self._scored(totals, bot), bounds, exact, watched
+            scored = self._sample(totals, f"{'adjusted' if self.game.adjusts else 'raw'} {bot}")
+            measure = BB_PER_100, scored, bounds, exact, watched
             rows.append(Standing.measured(entrant, *measure, *parts, error=error))
             if error:
                 rows[-1].add({"predicted_error": error})
@@ -120,6 +158,8 @@ class Cash(Format):
         used = ["duplicate"] * (self.game.rotations > 1) + ["luck taken out"] * self.game.adjusts
         saving = self._saving(totals, range(len(self.entrants)))
         notes = super().notes(totals, predictions)
+        if self._from_deals(totals):
+            notes.append("With so few games, the intervals are from the hands as they were played.")
         if error := predictions.get("error"):
             notes.append(f"The predictions are good to ±{error:.2g} bb/100.")
         if not used or math.isnan(saving):

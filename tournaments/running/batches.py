@@ -1,11 +1,12 @@
 """Batches: numbered stretches of games, and what playing one gives."""
 
-import contextlib
+import dataclasses
+import functools
 import io
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,11 @@ from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
 from harness.seats.lineup import Lineup
 from tournaments.formats import Outcomes
+from tournaments.running.in_step import play_in_step
+from tournaments.running.pages import Page as Page
+from tournaments.running.pages import Pages
 from tournaments.running.spec import Spec
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, added
 
 # A full batch takes some tenths of a second, with compiled seats or with Python ones.
 _NATIVE_HANDS, _PYTHON_HANDS = 1_000_000, 30_000
@@ -22,7 +26,7 @@ _MOST_GAMES = 50_000
 _GROWTH = 8
 # Late in a long run batches grow again, up to this many times full, which a cluster is glad of.
 _LATE_GROWTH, _LONGEST = 48, 8
-_PAGE_HANDS = 2_000
+_STEP_HANDS, _MOST_FILLS = 256_000, 16
 
 
 @dataclass(frozen=True)
@@ -36,50 +40,58 @@ class Batch:
     forced: tuple[Fault, ...] = ()  # the calls here that have cost a process
     weighed: bool = False  # memory is measured around each call, to find whose it is
     at_look: bool = True  # the run may stop after it
+    finished: frozenset[int] = field(default=frozenset(), compare=False)  # games to leave out
+    whole: "Batch | None" = field(default=None, compare=False)  # the stored one that it is part of
 
     def part(self, first: int, count: int) -> "Batch":
         """Some of its games, as a batch of their own."""
         earlier = [fault.bot for fault in self.forced if fault.game < first]
         strikes = tuple(had + earlier.count(bot) for bot, had in enumerate(self.strikes))
         forced = tuple(fault for fault in self.forced if first <= fault.game < first + count)
-        return Batch(self.number, first, count, strikes, forced)
+        return Batch(self.number, first, count, strikes, forced, whole=self.whole)
+
+    @property
+    def games(self) -> range:
+        return range(self.first, self.first + self.count)
 
     @property
     def strikes_after(self) -> tuple[int, ...]:
         return self.part(self.first + self.count, 0).strikes
 
 
-class Page(NamedTuple):
-    """Recorded hands, which may begin and end within a game."""
+class Stretch(NamedTuple):
+    """Some games of a batch, one after another, once they are finished."""
 
-    first_game: int
-    last_game: int
-    records: bytes  # under zlib
+    first: int
+    hands: int
+    outcomes: Outcomes
+    counts: Tally  # of what the outcomes do not hold
+    first_faults: tuple[Fault, ...]
+    forced: tuple[Fault, ...]
+    pages: tuple[Page, ...] = ()
 
+    @property
+    def games(self) -> range:
+        return range(self.first, self.first + len(self.outcomes))
 
-class _Pages:
-    """Together they span the batch, in which a disqualification may leave a game with no hand."""
-
-    def __init__(self, batch: Batch) -> None:
-        self._next_game, self._last_game = batch.first, batch.first + batch.count - 1
-        self._pages: list[Page] = []
-        self._open: list[tuple[int, bytes]] = []
-
-    def add(self, game: int, record: bytes) -> None:
-        self._open.append((game, record))
-        if len(self._open) == _PAGE_HANDS:
-            self._turn(game)
-
-    def all(self) -> tuple[Page, ...]:
-        self._turn(self._last_game)
-        return tuple(self._pages)
-
-    def _turn(self, last_game: int) -> None:
-        first_game = min(self._next_game, self._open[0][0] if self._open else last_game)
-        records = b"".join(record for _, record in self._open)
-        self._pages.append(Page(first_game, last_game, zlib.compress(records, 1)))
-        self._next_game = last_game + 1
-        self._open = []
+    @classmethod
+    def joined(cls, parts: Sequence["Stretch"]) -> "Stretch":
+        if len(parts) == 1:
+            return parts[0]
+        firsts: dict[tuple[int, str], Fault] = {}
+        for fault in (fault for it in parts for fault in it.first_faults):
+            firsts.setdefault((fault.bot, fault.kind), fault)
+        return cls(
+            parts[0].first,
+            sum(it.hands for it in parts),
+            np.frombuffer(
+                bytearray().join(it.outcomes.tobytes() for it in parts), parts[0].outcomes.dtype
+            ),
+            functools.reduce(added, (it.counts for it in parts if it.counts), {}),
+            tuple(firsts.values()),
+            tuple(fault for it in parts for fault in it.forced),
+            tuple(page for it in parts for page in it.pages),
+        )
 
 
 @dataclass(frozen=True)
@@ -89,7 +101,16 @@ class Played:
     outcomes: bytes  # packed
     tally: Tally
     first_faults: list[Fault]
-    pages: tuple[Page, ...] = ()  # of a run that records
+    pages: tuple[Page, ...] = ()  # of the games that were recorded
+
+    @classmethod
+    def of(cls, spec: Spec, batch: Batch, parts: Iterable[Stretch]) -> "Played":
+        """The same, however the batch was divided."""
+        whole = Stretch.joined(sorted(parts, key=lambda it: it.first))
+        tally = spec.format.tally(whole.outcomes) | whole.counts
+        batch = dataclasses.replace(batch, forced=whole.forced, finished=frozenset())
+        faults = list(whole.first_faults)
+        return cls(batch, whole.hands, pack(whole.outcomes), tally, faults, whole.pages)
 
 
 def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int, bool]]:
@@ -97,8 +118,15 @@ def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int, bool]]:
 
     Slower games take several batches from one look to the next.
     """
-    native = spec.traits.native and not spec.record
+    flight, native = spec.traits.flight, spec.traits.native and not spec.record
     most = _MOST_GAMES if native else max(_PYTHON_HANDS // spec.format.hands_per_game, 1)
+    most = 1 if flight.overlapping else most
+    while flight.in_step and first < spec.format.games:
+        # Lanes stand idle while a batch's last games end, so a batch fills them several times.
+        full = min(_STEP_HANDS // (flight.lanes * spec.format.hands_per_game), _MOST_FILLS)
+        count = flight.lanes * max(min(full, first // (2 * flight.lanes)), 1)
+        yield first, (count := min(count, spec.format.games - first)), True
+        first += count
     for look in looks(spec):
         while first < look:
             count = min(look - first, most)
@@ -120,28 +148,58 @@ def looks(spec: Spec) -> Iterator[int]:
 
 
 def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
-    lineup.force(batch.forced, batch.strikes)
-    outcomes = spec.format.play(lineup, batch.first, batch.count)
-    lineup.force_the_rest()
-    return outcomes
+    """As they were first played. With a BatchBot that takes the whole of their batch."""
+    return _play(spec, lineup, batch).outcomes
 
 
 def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
-    lineup.table.hands_played = 0
-    pages = _Pages(batch)
+    return Played.of(spec, batch, [play_stretch(spec, lineup, batch, spec.record)])
+
+
+def play_stretch(
+    spec: Spec,
+    lineup: Lineup,
+    batch: Batch,
+    record: bool,
+    watch: Callable[[bytes], bool] | None = None,
+) -> Stretch:
+    """It has pages if `record` is set, unless `watch` has stopped the recording."""
+    if not record:
+        return _play(spec, lineup, batch)
+    pages = Pages(batch.first, batch.count)
+    with Recorder(lineup, pages.add, watch):
+        played = _play(spec, lineup, batch)
+        return played._replace(pages=pages.all()) if lineup.recorder else played
+
+
+def _play(spec: Spec, lineup: Lineup, batch: Batch) -> Stretch:
+    if not (lineup.has_batch_bot and (flight := spec.traits.flight).in_step):
+        return _play_in_turn(spec, lineup, batch)
+
+    def play(lane: Lineup, game: int) -> Stretch:
+        return _play_in_turn(spec, lane, whole.part(game, 1))
+
+    whole = batch.whole or batch
+    lineup.force((), whole.strikes)
+    return Stretch.joined(play_in_step(lineup, flight.lanes, whole.games, batch.games, play))
+
+
+def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> Stretch:
+    table: Any = lineup.table
+    lineup.force(batch.forced, batch.strikes)
+    table["hands_played"] = 0
     try:
-        with Recorder(lineup, pages.add) if spec.record else contextlib.nullcontext():
-            outcomes = play_games(spec, lineup, batch)
+        outcomes = spec.format.play(lineup, batch.first, batch.count)
+        lineup.force_the_rest()
     finally:
-        counts, first_faults = lineup.take_faults()
-    tally = spec.format.tally(outcomes)
-    for (bot, kind), count in counts.items():
-        tally.setdefault(f"faults {kind}", np.zeros(len(spec.entrants), np.int64))[bot] = count
+        faults, firsts = lineup.take_faults()
+        hands, table["hands_played"] = int(table["hands_played"]), 0
+    counts: Tally = functools.reduce(added, lineup.findings, {})
+    for (bot, kind), count in faults.items():
+        counts.setdefault(f"faults {kind}", np.zeros(len(spec.entrants), np.int64))[bot] = count
     if spec.styles:
-        tally["styles"] = lineup.take_styles()
-    hands = int(lineup.table.hands_played)
-    recorded = pages.all() if spec.record else ()
-    return Played(batch, hands, pack(outcomes), tally, first_faults, recorded)
+        counts["styles"] = lineup.take_styles()
+    return Stretch(batch.first, hands, outcomes, counts, tuple(firsts), batch.forced)
 
 
 def pack(outcomes: Outcomes) -> bytes:

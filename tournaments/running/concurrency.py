@@ -16,6 +16,11 @@ BATCH_LANES = 256
 _MOST_ENTRIES, _MOST_PROCESSES = 20_000, 32
 _MOST_STRIKES = 100
 
+NOTHING_TO_OVERLAP = (
+    "Warning: concurrency did nothing, as no bot waits. Give the slow one `async def act`, or "
+    "`concurrent = True`."
+)
+
 
 class Flight(NamedTuple):
     """The games that one worker has under way."""

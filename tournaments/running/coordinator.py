@@ -13,8 +13,10 @@ from evaluator.support.errors import printable
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
+from tournaments.results.hands_so_far import HandsSoFar
 from tournaments.results.standings import Result
 from tournaments.running.batches import Played
+from tournaments.running.concurrency import NOTHING_TO_OVERLAP
 from tournaments.running.errors import FaultError, Interrupted, RunError
 from tournaments.running.log import RunLog
 from tournaments.running.pool import LocalPool, Pool
@@ -49,6 +51,9 @@ class Coordinator:
         self._predictor: LocalPool | None = None
         self._interrupted = self._retried = False
         self._next_report = self._last_commit = 0.0
+        self._hands_seen = 0
+        if spec.concurrency > 1 and spec.traits.flight.lanes == 1:
+            self._remarks.append(NOTHING_TO_OVERLAP)
 
     def run(self, new_pool: Callable[[], Pool]) -> Result:
         """Play until the run is complete. Whatever else ends it, all that was finished is kept."""
@@ -90,16 +95,22 @@ class Coordinator:
 
     def _play(self, pool: Pool) -> None:
         schedule = Schedule(self._spec, self._progress, _LOOK_AHEAD * max(pool.size, 1))
+        schedule.keep(self._store.paid(self._progress.games))
         try:
             while not (self._complete or self._interrupted):
                 started, timed = time.perf_counter(), pool.ready
                 while pool.room > 0 and (batch := schedule.next_batch()):
                     pool.submit(batch)
                 self._collect_prediction(0)
-                self._report()
+                self._report(lambda: schedule.hands_held + pool.hands_in_play)
                 if time.monotonic() >= self._last_commit + _COMMIT_SECONDS:
                     self._commit()
-                for answered, reply in pool.poll(_COMMIT_SECONDS):
+                replies = pool.poll(_COMMIT_SECONDS)
+                if paid := pool.take_paid():
+                    self._save_sources()
+                    self._store.keep(paid)
+                    schedule.keep(paid)
+                for answered, reply in replies:
                     if isinstance(reply, Broken):
                         raise RunError(f"A worker failed. {reply.account}")
                     schedule.accept(answered, reply)
@@ -123,10 +134,13 @@ class Coordinator:
                 self._log.write(self._account(fault))
             self._complete = self._progress.is_complete(self._spec)
 
-    def _commit(self) -> None:
+    def _save_sources(self) -> None:
         if self._sources.has_news:
             self._store.save(sources=self._sources.to_json(self._spec.entrants))
             self._sources.has_news = False
+
+    def _commit(self) -> None:
+        self._save_sources()
         if self._uncommitted:
             self._store.commit(self._uncommitted, self._checkpoint, self._progress, self._seconds)
             self._uncommitted, self._committed = [], self._progress
@@ -159,10 +173,13 @@ class Coordinator:
         retried, self._retried = self._retried, True
         return None if retried else task
 
-    def _report(self) -> None:
+    def _report(self, more_hands: Callable[[], int] = int) -> None:
         """A large board is slow to draw, so it gets a tenth of the time at most."""
         if self._watch and (started := time.monotonic()) >= self._next_report:
-            self._watch(self.result())
+            result = self.result()
+            self._hands_seen = max(self._hands_seen, result.hands + more_hands())
+            result.parts += (HandsSoFar(self._hands_seen, self._spec.format.planned_hands),)
+            self._watch(result)
             self._next_report = started + max(_REPORT_SECONDS, 10 * (time.monotonic() - started))
 
     def _account(self, fault: Fault) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
+from tournaments.running.batches import Batch, Stretch
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
 from tournaments.running.sources import Sources
@@ -20,7 +21,17 @@ _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
 
 
 class Pool(Protocol):
-    """A batch's reply is `Played`, the `Fault` that stopped a strict run, `Lost` or `Broken`."""
+    """A batch's reply is `Played`, the `Fault` that stopped a strict run, `Lost` or `Broken`.
+
+    One with `finished` games gets the stretches of the rest. None hands it back unplayed.
+    """
+
+    @property
+    def hands_in_play(self) -> int:
+        """Those of the games that are under way, as far as it can tell."""
+
+    def take_paid(self) -> list[Stretch]:
+        """The games of slow bots that have ended since this was last called."""
 
     @property
     def ready(self) -> bool:
@@ -71,7 +82,9 @@ class LocalPool:
         self._spec, self._log, self._sources = spec, log, sources
         self._period, self._looked = spec.limits.period, 0.0
         self._workers = [first] if first else []
-        self.size = _IN_FLIGHT * workers
+        flight = spec.traits.flight
+        self._each = flight.lanes if flight.overlapping else _IN_FLIGHT
+        self.size, self._paid = self._each * workers, list[Stretch]()
         try:
             while len(self._workers) < workers:
                 self._workers.append(self._new_worker())
@@ -85,7 +98,15 @@ class LocalPool:
 
     @property
     def room(self) -> int:
-        return sum(_IN_FLIGHT - len(worker.tasks) for worker in self._taking())
+        return sum(self._each - len(worker.tasks) for worker in self._taking())
+
+    @property
+    def hands_in_play(self) -> int:
+        return sum(worker.hands_played for worker in self._workers)
+
+    def take_paid(self) -> list[Stretch]:
+        paid, self._paid = self._paid, []
+        return paid
 
     def submit(self, task: Any) -> None:
         min(self._taking(), key=lambda worker: len(worker.tasks)).submit(task)
@@ -118,15 +139,20 @@ class LocalPool:
                     if reply.loading and reply.fault:  # which has no place in a game
                         name = self._spec.entrants[reply.fault.bot].name
                         reply = Lost(f"{name} failed while it was loading: {reply.cause}")
-                    self._replace(place, reply)
+                    answered += [(batch, None) for batch in self._replace(place, reply)]
                 if task is not None or isinstance(reply, Broken):
                     answered.append((task, reply))
+            self._paid += worker.paid
+            worker.paid.clear()
         return answered
 
-    def _replace(self, place: int, lost: Lost) -> None:
+    def _replace(self, place: int, lost: Lost) -> list[Batch]:
+        """Returns its other batches, which a strike may change before they go out again."""
         old = self._workers.pop(place)
         old.close()
         self._log.write(f"{old.name} is lost: {lost.cause}.")
         self._workers.insert(place, self._new_worker())
         for task in old.tasks:
-            self._workers[place].submit(task)
+            if not isinstance(task, Batch):
+                self._workers[place].submit(task)
+        return [task for task in old.tasks if isinstance(task, Batch)]

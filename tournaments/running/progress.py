@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from harness.engine.faults import MAX_STRIKES, Fault
+from harness.engine.faults import Fault
 from tournaments.formats import Predictions
 from tournaments.results.parts import Style
 from tournaments.results.standings import Result
 from tournaments.running.batches import Played
+from tournaments.running.concurrency import shortening_notes
 from tournaments.running.spec import Spec
 from tournaments.stats import tally
 
@@ -32,7 +33,7 @@ class Progress:
         known = {(fault.bot, fault.kind) for fault in self.first_faults}
         new = [fault for fault in played.first_faults if (fault.bot, fault.kind) not in known]
         return Progress(
-            played.batch.strikes_after,
+            dataclasses.replace(played.batch, strikes=self.strikes).strikes_after,
             self.batches + 1,
             self.games + played.batch.count,
             self.hands + played.hands,
@@ -96,9 +97,10 @@ def result_of(
     for bot, standing in enumerate(standings):
         kinds = {kind: int(counts[bot]) for kind, counts in sorted(faults.items()) if counts[bot]}
         standing.faults, standing.details["fault_kinds"] = sum(kinds.values()), kinds
-        standing.sat_out = progress.strikes[bot] >= MAX_STRIKES
+        standing.sat_out = progress.strikes[bot] >= spec.strikes
         if standing.sat_out:
-            notes.append(f"{standing.bot} sat out after it hung or crashed {MAX_STRIKES} times.")
+            times = f"{spec.strikes} times" if spec.strikes > 1 else "once"
+            notes.append(f"{standing.bot} sat out after it hung or crashed {times}.")
         if "styles" in totals:
             standing.add(_style(*map(int, totals["styles"][bot])))
     result = Result(
@@ -115,7 +117,12 @@ def result_of(
         watched,
         list(progress.first_faults),
         [entrant.name for entrant in spec.entrants],
-        [*spec.readings, *format.notes(totals, predictions), *notes],
+        [
+            *spec.readings,
+            *shortening_notes(format, spec.options),
+            *format.notes(totals, predictions),
+            *notes,
+        ],
     )
     parts = format.parts(totals, predictions, watched)
     result.add(*format.withhold_claims(parts, standings, progress.hands))

@@ -56,7 +56,7 @@ class Replayer:
         self._store, self.spec = store, store.spec()
         self._sources, self._stretch = Sources(), 1
         self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
-        limits = Limits(_PATIENCE * self.spec.limits.seconds, 0)
+        limits = Limits(_PATIENCE * self.spec.limits.seconds, 0, self.spec.limits.bank)
         self._how: dict[str, Any] = {"limits": limits, "plain": plain}
         if self._built_in:
             with under_version(self.spec.play_version):
@@ -82,6 +82,11 @@ class Replayer:
         self, batch: Batch, stored: Outcomes, play: Callable[[Seated], Iterator[Stage]]
     ) -> Iterator[Stage]:
         """One game, a stage at a time. `play` yields the stages, and returns the outcome."""
+        if self._store.has_paid_games and is_recorded(self._store, batch.first):
+            raise NotRepeatable(
+                f"That would ask the slow bot of {self._store.folder} all over again. Its hands "
+                "are recorded: see `railbird replay`."
+            )
         self.check(batch, stored)
         self._ask(functools.partial(_begin_stages, batch, play))
         while not isinstance(stage := self._ask(_next_stage), _End):
@@ -93,7 +98,8 @@ class Replayer:
         for batch, stored in self._store.stretch(games):
             done = 0
             while done < batch.count:
-                part = batch.part(batch.first + done, min(self._stretch, batch.count - done))
+                most = batch.count if self.spec.traits.flight.in_step else self._stretch
+                part = batch.part(batch.first + done, min(most, batch.count - done))
                 yield from self._records(part, stored[done : done + part.count])
                 done += part.count
 
@@ -103,6 +109,7 @@ class Replayer:
         """What `task` makes of each part of these games, in order. A long job takes every core."""
         progress = self._store.progress()
         step = max(_PART_HANDS * progress.games // max(progress.hands, 1), 1)
+        step = progress.games if self.spec.traits.flight.in_step else step
         parts = (
             (batch.part(batch.first + done, min(step, batch.count - done)), stored[done:][:step])
             for batch, stored in self._store.stretch(games)
@@ -195,10 +202,21 @@ class Replayer:
         )
 
 
+@contextlib.contextmanager
+def replayer_if_needed(store: Store, *, plain: bool = False) -> Iterator[Callable[[], Replayer]]:
+    """Gives a function that makes one when first called. Recorded games need no bots."""
+    with contextlib.ExitStack() as made:
+        yield functools.cache(
+            lambda: made.enter_context(contextlib.closing(Replayer(store, plain=plain)))
+        )
+
+
+def is_recorded(store: Store, game: int) -> bool:
+    return all(recorded for _, recorded in store.split_by_record(range(game, game + 1)))
+
+
 def play_again(batch: Batch, seated: Seated) -> Outcomes:
-    outcomes = play_games(seated.spec, seated.lineup, batch)
-    seated.lineup.take_faults()
-    return outcomes
+    return play_games(seated.spec, seated.lineup, batch)
 
 
 def _begin_stages(batch: Batch, play: Callable[[Seated], Iterator[Any]], seated: Seated) -> None:
@@ -247,7 +265,7 @@ def check_last_game(store: Store) -> str:
     """
     spec, last = store.spec(), store.game(store.progress().games - 1)
     built_in = all(entrant.is_built_in for entrant in spec.entrants)
-    if last and (built_in or not spec.record):
+    if last and (built_in or not is_recorded(store, last[0].first)):
         try:
             with contextlib.closing(Replayer(store)) as replayer:
                 replayer.check(*last)

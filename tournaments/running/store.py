@@ -15,7 +15,8 @@ from evaluator.support.errors import InputError
 from harness.engine.faults import Fault
 from tournaments.formats import Outcomes
 from tournaments.results.standings import Result
-from tournaments.running.batches import Batch, Played, unpack
+from tournaments.running import paid
+from tournaments.running.batches import Batch, Played, Stretch, unpack
 from tournaments.running.folder import UNFINISHED
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
@@ -127,6 +128,35 @@ class Store:
             self._database.executemany("INSERT INTO pages VALUES (NULL, ?, ?, ?)", pages)
             self._put(progress=progress.to_json(), checkpoint=checkpoint.to_json())
             self._put(play_seconds=seconds)
+            if self.has_paid_games:  # a longer run would need those from the checkpoint on
+                self._database.execute("DELETE FROM paid WHERE last_game < ?", [checkpoint.games])
+
+    def keep(self, stretches: Sequence[Stretch]) -> None:
+        """Hold a slow bot's games until their batches are committed."""
+        with self._database:
+            self._database.execute(paid.TABLE)
+            insert = "INSERT OR REPLACE INTO paid VALUES (?, ?, ?, ?, ?)"
+            self._database.executemany(insert, map(paid.to_row, stretches))
+
+    @property
+    def has_paid_games(self) -> bool:
+        with _reading(self.folder):
+            query = "SELECT 1 FROM sqlite_master WHERE name = 'paid'"
+            return bool(self._database.execute(query).fetchall())
+
+    def paid(self, from_game: int) -> list[Stretch]:
+        with _reading(self.folder):
+            query = "SELECT * FROM paid WHERE first_game >= ?"
+            rows = self._database.execute(query, [from_game]) if self.has_paid_games else ()
+            return [paid.from_row(*row) for row in rows]
+
+    def game_hands_to_keep(self, longer: Spec) -> int:
+        """If a slow bot has played one short game, a longer run has more of that length. Else 0."""
+        stored = self.spec()
+        hands, whole = stored.options.get("hands", 0), stored.format.length_per_game
+        if 0 < hands < whole and longer.options != stored.options and self.paid(0):
+            return int(-(-hands * stored.options["game_hands"] // whole))
+        return 0
 
     def save(self, **facts: Any) -> None:
         with self._database:
@@ -134,8 +164,18 @@ class Store:
 
     def extend(self, spec: Spec) -> None:
         """Take on a longer spec. Games after the checkpoint may have been short, and are redone."""
-        before = self.fact("checkpoint")
+        before, stored = self.fact("checkpoint"), self.spec()
+        hands, whole = stored.options.get("hands", 0), spec.format.length_per_game
+        short = hands % whole and any(
+            it.games.stop > stored.format.first_short_game for it in self.paid(before["games"])
+        )
         with self._database:
+            if short:
+                remark = (
+                    f"A slow bot's game is not played again to lengthen it. So the run is "
+                    f"{-hands % whole:,} hands short of its length, from when it had {hands:,}."
+                )
+                self._put(remarks=[*self.remarks(), remark])
             self._database.execute("DELETE FROM batches WHERE number >= ?", [before["batches"]])
             self._database.execute("DELETE FROM pages WHERE last_game >= ?", [before["games"]])
             self._put(spec=spec.options, progress=before, extended=True)
@@ -193,6 +233,7 @@ class Store:
                 if batch is None or outcomes is None or first >= batch.first + batch.count:
                     raise ValueError(f"game {first} is missing")
             count = min(batch.first + batch.count, games.stop) - first
+            batch = dataclasses.replace(batch, whole=batch)
             yield batch.part(first, count), outcomes[first - batch.first :][:count]
             first += count
 
@@ -205,6 +246,25 @@ class Store:
         with _reading(self.folder):
             rows = self._database.execute(query, [games.start, games.stop])
             return [range(*row) for row in rows]
+
+    def split_by_record(self, games: range) -> Iterator[tuple[range, bool]]:
+        """These games in stretches, each with whether its hands are recorded."""
+        query = (
+            "SELECT max(first_game, ?1), min(last_game + 1, ?2) FROM pages "
+            "WHERE last_game >= ?1 AND first_game < ?2 ORDER BY last_game"
+        )
+        if self.fact("spec").get("record"):
+            yield games, True
+            return
+        with _reading(self.folder):
+            spans = self._database.execute(query, [games.start, games.stop]).fetchall()
+        start = stop = games.start
+        for first, end in [*spans, (games.stop + 1, 0)]:
+            if first > stop:
+                parts = (range(start, stop), True), (range(stop, min(first, games.stop)), False)
+                yield from (part for part in parts if part[0])
+                start = first
+            stop = end
 
     def recorded(self, games: range) -> Iterator[bytes]:
         """The pages of recorded hands that hold these games, and perhaps their neighbours."""

@@ -14,12 +14,17 @@ from evaluator.support.versions import VERSION_VARIABLE
 from harness.engine.faults import Fault, StrictFault
 from harness.processes.child import Parent
 from harness.processes.limits import Limits
-from harness.processes.supervisor import Supervisor
+from harness.processes.supervisor import Lost, Supervisor
 from harness.processes.weighing import Scales
+from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.entrants.supervising import call_in_own_scopes, load_all
-from tournaments.running.batches import Batch, Played, play_batch
+from tournaments.running.batches import Batch, Played, Stretch
+from tournaments.running.concurrency import BATCH_LANES
+from tournaments.running.keys import mask_keys
 from tournaments.running.log import RunLog
+from tournaments.running.pace import Pace
+from tournaments.running.paid import play_keeping
 from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec, Traits
 
@@ -50,8 +55,15 @@ class _Files(NamedTuple):
     news: dict[str, Digests]  # by the bot's name
 
 
+class _Answer(NamedTuple):
+    """Games that overlap end in no set order."""
+
+    batch: int
+    reply: Played | list[Stretch] | Fault
+
+
 class Worker(Supervisor):
-    """`tasks` are those sent and not yet answered, in the order in which they will be.
+    """`tasks` are those submitted and not yet answered. `paid` gathers a slow bot's games.
 
     `sources` hears of the bots' files, before any reply that depends on them.
     """
@@ -66,25 +78,51 @@ class Worker(Supervisor):
         plain: bool = False,
     ) -> None:
         on_output, limits = functools.partial(log.from_worker, name), limits or spec.limits
-        super().__init__(_serve, spec, plain, limits=limits, name=name, on_output=on_output)
+        mask_keys()
+        ours = all(entrant.is_built_in for entrant in spec.entrants)
+        lanes = 0 if ours else spec.concurrency or BATCH_LANES
+        super().__init__(
+            _serve, spec, plain, limits=limits, name=name, lanes=lanes, on_output=on_output
+        )
+        self.paid: list[Stretch] = []
+        self._unsent: collections.deque[Batch | Task] = collections.deque()
         self.tasks: collections.deque[Batch | Task] = collections.deque()
         self.ready: Ready | None = None
         self._sources = sources
 
     def submit(self, task: Batch | Task) -> None:
         self.tasks.append(task)
-        self.send(task)
+        self._unsent.append(task)
+        self._send_some()
+
+    def _send_some(self) -> None:
+        """Never so many that this process would wait for a worker that has hung."""
+        while self._unsent and self.has_room:
+            self.send(self._unsent.popleft())
 
     def replies(self) -> Iterator[tuple[Any, Any]]:
         """Each (task, reply) that has come. The task is None for a worker that had none."""
+        self._send_some()
         for reply in self.receive():
             if isinstance(reply, Ready):
                 self.ready = reply
+            elif isinstance(reply, Stretch):
+                self.paid.append(reply)
             elif isinstance(reply, _Files):
                 for name, digests in reply.news.items():
                     self._sources.hear(name, digests)
             else:
-                yield self.tasks.popleft() if self.tasks else None, reply
+                yield self._take_task(reply), reply.reply if isinstance(reply, _Answer) else reply
+
+    def _take_task(self, reply: Any) -> Batch | Task | None:
+        """The batch that it is about, or else the oldest task."""
+        number = reply.batch if isinstance(reply, _Answer) else -1
+        game = reply.fault.game if isinstance(reply, Lost) and reply.fault else -1
+        for task in self.tasks:
+            if isinstance(task, Batch) and (task.number == number or game in task.games):
+                self.tasks.remove(task)
+                return task
+        return self.tasks.popleft() if self.tasks else None
 
     def ask(self, task: Batch | Task) -> Any:
         """Wait for the reply to its only task. That may be `Lost` or `Broken`."""
@@ -113,38 +151,83 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
         if news:
             parent.interject(_Files(news))
 
+    mask_keys()
     os.environ[VERSION_VARIABLE] = str(spec.play_version)
     users = [entrant for entrant in spec.entrants if not entrant.is_built_in]
     for entrant in users:  # before the write, so that no other worker sees it as a change
         entrant.files.on_write = functools.partial(tell_of_files, False)
     load_all(parent, spec.entrants)
-    seated = Seated(spec, spec.lineup(plain=plain, memory=parent.memory))
+    lineup = spec.lineup(plain=plain, memory=parent.memory, lane_memory=parent.lane_memory)
+    seated = Seated(spec, lineup)
     logging.getLogger("railbird").info("ready, as process %d", os.getpid())
     tell_of_files()
     parent.send(Ready(spec.traits, [entrant.files.sources for entrant in spec.entrants]))
     parent.count_memory_from_now()
+    games = _Games(seated, parent, tell_of_files)
     while (task := parent.receive()) is not None:
-        reply = _play(seated, task) if isinstance(task, Batch) else task(seated)
-        tell_of_files()
-        parent.send(reply)
+        if not isinstance(task, Batch):
+            games.send(task(seated))
+        elif not spec.traits.flight.overlapping:
+            games.play(task)
+        elif not games.overlap(task):
+            break
 
 
-def _play(seated: Seated, batch: Batch) -> Played | Fault:
-    spec, lineup = seated.spec, seated.lineup
-    if spec.strict:
-        lineup.on_fault = _stop_at
-    if batch.weighed:
-        house, gigabytes = lineup.context.house, spec.limits.gigabytes
-        scales = Scales(lineup.table, gigabytes, len(spec.entrants), lambda: house.running.table)
-        call_in_own_scopes(lineup, spec.entrants, scales.wrap)
-    try:
-        return play_batch(spec, lineup, batch)
-    except StrictFault as stop:
-        return stop.fault
-    finally:
-        if batch.weighed:
-            call_in_own_scopes(lineup, spec.entrants)
-            lineup.table.blame_above = 0
+class _Games:
+    """Plays a worker's batches, and answers each."""
+
+    def __init__(self, seated: Seated, parent: Parent, before_sending: Callable[[], None]) -> None:
+        self._spec, self._lineup, self._parent = seated.spec, seated.lineup, parent
+        self._pace, self._before_sending = Pace(self._spec, self._lineup), before_sending
+        self._weighing = False
+
+    def send(self, message: object) -> None:
+        self._before_sending()
+        self._parent.send(message)
+
+    def play(self, batch: Batch) -> None:
+        self._prepare(batch)
+        self._answer(batch, self._lineup)
+        self._stop_weighing()
+
+    def overlap(self, first: Batch) -> bool:
+        """Start each batch as it comes, until none is in flight. False if told to end."""
+        parent, task = self._parent, first
+        with Lanes(self._lineup, in_step=False) as lanes, lanes.woken_by(parent.fileno()):
+            while task is not None:
+                self._prepare(task)
+                lanes.start(functools.partial(self._answer, task))
+                while lanes and not parent.has_sent():
+                    lanes.turn()
+                if not lanes:
+                    self._stop_weighing()
+                    return True
+                task = parent.receive()
+        return False
+
+    def _answer(self, batch: Batch, lineup: Lineup) -> None:
+        reply: Played | list[Stretch] | Fault
+        try:
+            parts = list(play_keeping(self._spec, lineup, batch, self._pace, self.send))
+            reply = parts if batch.finished else Played.of(self._spec, batch, parts)
+        except StrictFault as stop:
+            reply = stop.fault
+        self.send(_Answer(batch.number, reply))
+
+    def _prepare(self, batch: Batch) -> None:
+        spec, lineup = self._spec, self._lineup
+        if spec.strict:
+            lineup.on_fault = _stop_at
+        if batch.weighed and not self._weighing:
+            house, bots = lineup.context.house, len(spec.entrants)
+            scales = Scales(lineup.table, spec.limits.gigabytes, bots, lambda: house.running.table)
+            call_in_own_scopes(lineup, spec.entrants, scales.wrap)
+            self._weighing = True
+
+    def _stop_weighing(self) -> None:
+        if self._weighing:
+            call_in_own_scopes(self._lineup, self._spec.entrants)
+            self._lineup.table.blame_above, self._weighing = 0, False
 
 
 def _stop_at(fault: Fault, error: BaseException) -> None:

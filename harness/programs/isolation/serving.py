@@ -15,13 +15,21 @@ from evaluator.cards import CLASSES
 from evaluator.support.errors import InputError
 from harness.bot import clock
 from harness.bot.base import Bot
+from harness.bot.batch import BadAnswer, BatchBot
 from harness.bot.facts import FACTS
+from harness.bot.fields import Extras
 from harness.bot.payouts import payouts_address
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask, check_purity, plays_from_table
+from harness.bot.spot import Spot
 from harness.engine.faults import own_traceback
 from harness.processes.forking import Forks, run_and_exit
 from harness.processes.output import LOG_FORMAT
+from harness.rules.actions import Action
+from harness.rules.chance import random_stream
 from harness.rules.stakes import Stakes
+from harness.seats.batched import in_one_batch
+from harness.seats.generators import seed_generators
+from harness.seats.lineup import decides_in_batches, is_async, waits
 from harness.seats.standalone import StandaloneBot
 
 Message = dict[str, Any]
@@ -29,14 +37,14 @@ Message = dict[str, Any]
 # That function looks at the disk only if it is told to.
 Load = Callable[[str], tuple[Bot, Callable[[bool], dict[str, str]]]]
 
-_MAX_TEXT = 4_000
+_MAX_TEXT, _MAX_BATCH_NOTE = 4_000, 1_000
 
 
 class _Clock:
     """Stands for the run's table in `off_the_clock`, and passes the news on."""
 
     def __init__(self, link: socket.socket) -> None:
-        self._link, self._depth = link, 0
+        self._link, self._depth, self.steps = link, 0, 0
 
     @property
     def off_the_clock(self) -> int:
@@ -72,6 +80,8 @@ class _Server:
         self._file_news: Callable[[bool], dict[str, str]] = lambda look: {}
         self._fds: list[int] = []
         self._notes: dict[int, str] = {}
+        self._extras: dict[int, Extras] = {}  # of each seat that a BatchBot serves
+        self._has_new_seats = False
 
     def serve(self, descriptor: int) -> None:
         """Until the other side hangs up."""
@@ -82,7 +92,8 @@ class _Server:
                 reply = self._answer(message)
             except InputError as error:
                 reply = {"refusal": str(error)}
-            if news := self._file_news(message["type"] in ("begin", "chart")):
+            look = message["type"] in ("begin", "chart") or self._has_new_seats
+            if news := self._file_news(look):
                 reply["files"] = news
             link.sendall(json.dumps({"id": message["id"], **reply}).encode() + b"\n")
 
@@ -97,6 +108,8 @@ class _Server:
                 return _chart(bot, message["facts"], message["payouts"])
             case "check", PushFoldBot() as bot:
                 check_purity(bot, message["stack"], Stakes(**message["stakes"]))
+            case "batch", BatchBot() as bot:
+                return self._batch(bot, message["rows"], tuple(message["payouts"]))
             case "begin" | "act" | "hand_ended" | "hook", _:
                 return self._play(message)
         return {}
@@ -111,7 +124,8 @@ class _Server:
             self._standalone = StandaloneBot(self._bot, plain=plain)
         self._standalone.lineup.context.notes = self._notes
         told = {"listens": self._standalone.listens, "hooks": self._standalone.hooks}
-        return {"push_fold": False, "can_fork": can_fork} | told
+        told |= {"in_batches": decides_in_batches(self._bot), "concurrent": waits(self._bot)}
+        return {"push_fold": False, "can_fork": can_fork, "awaits": is_async(self._bot)} | told
 
     def _serve_in_fork(self, descriptor: int) -> None:
         self._link.close()
@@ -132,11 +146,40 @@ class _Server:
             bot.tell_of(message["hook"], bytes.fromhex(message["public"]))
         else:
             lineup.set_payouts(message["payouts"])
+            clock.limit.seconds, clock.limit.bank = message["limit"]
+            lineup.context.overtime.clear()
             bot.begin(message["key"])
         if lineup.first_faults:
             fault = lineup.take_faults()[1][0]
             reply["fault"] = fault.kind, fault.message, fault.traceback[-_MAX_TEXT:]
         return reply
+
+    def _batch(self, bot: BatchBot, rows: list[Any], payouts: tuple[float, ...]) -> Message:
+        """Each row's answer is an action, or the place of its fault among the faults."""
+        keys = {seat: key for seat, key, _ in rows if key is not None}
+        self._extras |= {seat: Extras(random_stream(key), payouts) for seat, key in keys.items()}
+        self._has_new_seats = bool(keys)
+        if keys:
+            seed_generators(max(keys.values()))
+        idle = Extras(iter(()), payouts)
+        spots = [Spot._of(bytes.fromhex(it), self._extras.get(seat, idle)) for seat, _, it in rows]
+        actions = in_one_batch(bot, spots)
+        errors = list(dict.fromkeys(it for it in actions if isinstance(it, BaseException)))
+        places = {error: place for place, error in enumerate(errors)}
+        answers = [places[it] if isinstance(it, BaseException) else _sent(it) for it in actions]
+        return {"answers": answers, "faults": list(map(_fault, errors))}
+
+
+def _sent(action: Action) -> Message:
+    mix = [(choice._code, chance) for choice, chance in action.choices]
+    note = {"note": action.note[:_MAX_BATCH_NOTE]} if action.note else {}
+    return ({"mix": mix} if mix else {"code": action._code}) | note
+
+
+def _fault(error: BaseException) -> tuple[str, str, str]:
+    if isinstance(error, BadAnswer):
+        return error.kind, str(error), ""
+    return type(error).__name__, str(error)[:1000], own_traceback(error)[-_MAX_TEXT:]
 
 
 def _holdings() -> tuple[int, ...]:
@@ -155,8 +198,7 @@ def _chart(bot: PushFoldBot, facts: list[int], payouts: list[float]) -> Message:
             chances.append(ask(bot, spot))
         except BaseException as error:
             chances.append(None)
-            frames = own_traceback(error)[-_MAX_TEXT:]
-            faults[hand_class] = type(error).__name__, str(error)[:1000], frames
+            faults[hand_class] = _fault(error)
         reads.append(spot._read)
     return {"chances": chances, "reads": reads, "faults": faults}
 

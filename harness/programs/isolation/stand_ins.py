@@ -7,30 +7,28 @@ from typing import Any
 
 from evaluator.support.errors import InputError
 from evaluator.support.masks import each
+from harness.bot import clock
 from harness.bot.base import Bot
 from harness.bot.facts import FACTS
 from harness.bot.payouts import payouts_at
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView
-from harness.engine.faults import SeatError, Strike
+from harness.engine.faults import Strike
 from harness.processes.process import supervision
 from harness.programs.conversation import Conversation, members
+from harness.programs.isolation.batching import HostedBatchDriver
 from harness.programs.isolation.host import Host
+from harness.programs.isolation.replies import action_in, raise_fault
 from harness.programs.json_lines import ConversingRemote
 from harness.programs.remote import RemoteDriver
-from harness.rules.actions import Action, action_of
+from harness.rules.actions import Action
 from harness.rules.stakes import Stakes
 from harness.seats.driver import Context, Driver, RemoteBot
 
 _PURITY_SECONDS = 2.0
 _MOST_CHARTS = 4096
-
-
-def _raise_fault(reply: dict[str, Any]) -> None:
-    if fault := reply.get("fault"):
-        kind, message, traceback = map(str, fault)
-        raise SeatError("".join(filter(str.isprintable, kind))[:80], message, traceback)
+_MARKS = "listens", "in_batches", "awaits", "concurrent"
 
 
 class _HostedEntry(ConversingRemote):
@@ -41,22 +39,18 @@ class _HostedEntry(ConversingRemote):
         return self._host.entry(self._plain)
 
     def new_game(self, conversation: Conversation) -> None:
-        _raise_fault(conversation.ask(members(type="begin", key=self.key, payouts=self.payouts)))
+        limit = clock.limit.seconds, clock.limit.bank  # by which an async bot is cancelled there
+        begin = members(type="begin", key=self.key, payouts=self.payouts, limit=limit)
+        raise_fault(conversation.ask(begin))
 
     def act(self, spot: Spot) -> Action:
-        reply = self.running().ask(f'"type":"act","public":"{spot._public.hex()}"')
-        _raise_fault(reply)
-        if "mix" in reply:
-            action = Action._of_mix((action_of(code), float(it)) for code, it in reply["mix"])
-        else:
-            action = action_of(reply["code"])
-        return action.with_note(reply["note"]) if "note" in reply else action
+        return action_in(self.running().ask(f'"type":"act","public":"{spot._public.hex()}"'))
 
     def hand_ended(self, result: HandResult) -> None:
-        _raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
+        raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
 
     def tell_of(self, hook: int, view: HandView) -> None:
-        _raise_fault(self.running().ask(members(type="hook", hook=hook, public=view._public.hex())))
+        raise_fault(self.running().ask(members(type="hook", hook=hook, public=view._public.hex())))
 
 
 class Isolated:
@@ -68,10 +62,15 @@ class Isolated:
 class IsolatedBot(RemoteBot, Isolated):
     listens: bool = False
     hooks: int = 0
+    in_batches: bool = False
+    awaits: bool = False
+    concurrent: bool = False
 
     def driver(self, context: Context, plain: bool) -> Driver:
         if plain:
             self.host.close()  # it has compiled the bot
+        if self.in_batches:
+            return HostedBatchDriver(self, context, self.host, plain)
         return _HostedDriver(
             self, context, lambda: _HostedEntry(self.host, context, plain), self.listens
         )
@@ -107,7 +106,7 @@ class IsolatedPushFold(PushFoldBot, Isolated):
         chart = self._chart(list(spot._all_facts()))
         spot._read |= chart["reads"][spot.hand_class]
         if (chance := chart["chances"][spot.hand_class]) is None:
-            _raise_fault({"fault": chart["faults"][str(spot.hand_class)]})
+            raise_fault({"fault": chart["faults"][str(spot.hand_class)]})
         return float(chance)
 
     def _chart(self, facts: list[int]) -> dict[str, Any]:
@@ -141,7 +140,8 @@ def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
                 host.close()
                 raise InputError(str(refusal))
     else:
-        bot = IsolatedBot(listens=bool(about["listens"]), hooks=int(about["hooks"]))
+        marks = {it: bool(about.get(it)) for it in _MARKS}
+        bot = IsolatedBot(hooks=int(about["hooks"]), **marks)
     if not supervision.supervised:  # where nothing else would end it
         host.close()
     bot.host = host

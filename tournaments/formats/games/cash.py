@@ -40,6 +40,7 @@ def _play(
     cache: Any,
     won: Any,
     scores: Any,
+    trace: Any,
 ) -> None:
     """With None for a `scorer`, numba leaves out all that takes out the luck."""
     seats, stack = rotation.seats, rotation.stack
@@ -54,13 +55,17 @@ def _play(
                 if scorer is not None:
                     scoring.start_rotation(scorer, rotation)
                 button = 0
-                for _ in range(hands[game]):
+                for deal in range(hands[game]):
                     play_cash_hand(table, stack, button)
                     button = button + 1 if button + 1 < seats else 0
                     for seat in each(table.hand.dealt):
                         rotation.won[seat] += table.hand.stack[seat] - stack
                     if scorer is not None:
                         scoring.score_hand(scorer, cache, table, rotation, scores[game, group])
+                    if game < len(trace):
+                        for seat in range(seats):
+                            trace[game, 0, deal, rotation.place[seat]] += rotation.won[seat]
+                            trace[game, 1, deal, seat] = scores[game, group, seat]
                 for seat in range(seats):
                     won[game, group, number, rotation.place[seat]] = rotation.won[seat]
                     leave(table, player_at(table.player[seat]))
@@ -119,7 +124,7 @@ class CashGame:
         return before / left if left > 1e-15 * before else math.inf
 
     def play(
-        self, lineup: Lineup, first: int, hands: ArrayLike, seatings: ArrayLike
+        self, lineup: Lineup, first: int, hands: ArrayLike, seatings: ArrayLike, trace: Any = None
     ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """Play the games numbered from `first`, and return (raw, adjusted) chips.
 
@@ -129,6 +134,9 @@ class CashGame:
 
         The raw chips are [games, groups, rotations, seats], in the order of `seatings`. The
         adjusted are [games, groups, seats], summed over the rotations; under `raw`, of the raw.
+
+        For a single group, a `trace` of zeros gets the first games' running totals. It is
+        [games, raw or adjusted, deals, seats].
         """
         hands = np.array(hands, np.int64)
         seatings = np.array(seatings, np.int64, order="C").reshape(-1, self.seats)
@@ -146,7 +154,8 @@ class CashGame:
             cache = scoring.share_cache() if self.runouts is None and self.seats > 2 else None
         won = np.zeros((len(hands), len(seatings), self.rotations, self.seats), np.int64)
         scores = np.zeros((len(hands), *seatings.shape))
-        _play(table, lineup.players, rotation, first, hands, seatings, scorer, cache, won, scores)
+        results = won, scores, np.zeros((0, 0, 0, 0)) if trace is None else trace
+        _play(table, lineup.players, rotation, first, hands, seatings, scorer, cache, *results)
         return won, scoring.rounded(scores, self.stack) if scorer else won.sum(axis=2).astype(
             np.float64
         )

@@ -113,6 +113,14 @@ class ClusterPool:
     def room(self) -> int:
         return self.size - len(self._tasks)
 
+    @property
+    def hands_in_play(self) -> int:
+        return 0
+
+    def take_paid(self) -> list[Any]:
+        """A slow bot's games come with their batch."""
+        return []
+
     def submit(self, task: Any) -> None:
         arguments = "relay", self._run, self._parcel, pickle.dumps(task)
         key = f"batch{task.number}-{uuid.uuid4().hex}"

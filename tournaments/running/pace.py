@@ -1,0 +1,83 @@
+"""Telling a slow bot from a quick one as they play, so that no slow decision is paid for twice."""
+
+import time
+
+from harness.bot import clock
+from harness.histories.recorder import entries_in
+from harness.seats.lineup import Lineup
+from tournaments.running.spec import Spec
+
+# Seconds a decision. The first is a little under the 10 ms that the manual promises.
+_SLOW, _QUICK = 0.008, 0.001
+_ENOUGH_HANDS = 200  # of each bot's
+_MOST_HANDS = 20_000  # of everyone's, after which one is enough: a large field is slow to record
+_SLOW_HANDS = 3  # fewer may be a busy machine's doing
+
+
+class Pace:
+    """One worker's. It is `watching`, with every hand recorded, until users' bots prove quick.
+
+    A hand's whole time is laid to each bot that was dealt in, so it errs towards slow.
+    """
+
+    def __init__(self, spec: Spec, lineup: Lineup) -> None:
+        self._bot_of, self._lineup = spec.format.bot_of.tolist(), lineup
+        users = [bot for bot, it in enumerate(spec.entrants) if not it.is_built_in]
+        self._hands = dict.fromkeys(users, 0)
+        self._seconds, self._decisions = dict.fromkeys(users, 0.0), dict.fromkeys(users, 0)
+        self._unproven, self._all_hands, self._slow_hands = set(users), 0, 0
+        self.watching = bool(users)
+        self.start()
+
+    def start(self) -> None:
+        """Some games are about to be played."""
+        self._started = self._last = _now()
+        self._before = (dict(self._seconds), dict(self._decisions)) if self.watching else ({}, {})
+
+    def time(self, record: bytes) -> bool:
+        """Take note of a hand that has just ended, and say whether it is still watching."""
+        if not self.watching:
+            return False
+        seconds, (dealt, acted) = _now() - self._last, entries_in(record)
+        actors = [self._bot_of[entry] for entry in acted]
+        self._all_hands += 1
+        for bot in self._hands.keys() & {self._bot_of[entry] for entry in dealt}:
+            self._hands[bot] += 1
+            self._seconds[bot] += seconds
+            self._decisions[bot] += (decisions := actors.count(bot))
+            self._slow_hands += seconds > _SLOW * max(decisions, 1)
+            enough = self._hands[bot] >= _ENOUGH_HANDS or self._all_hands > _MOST_HANDS
+            if enough and self._seconds[bot] < _QUICK * max(self._decisions[bot], self._hands[bot]):
+                self._unproven.discard(bot)
+            else:
+                self._unproven.add(bot)
+        strikes, most = self._lineup.strikes, self._lineup.most_strikes
+        self.watching = any(strikes[bot] < most for bot in self._unproven)
+        self._last = _now()
+        return self.watching
+
+    def finish(self, hands: int) -> bool:
+        """Whether the games since `start` were all watched and had a slow bot.
+
+        If they were slow though unwatched, it watches again.
+        """
+        if self.watching:
+            return self._is_slow(*self._before) or self._is_slow({}, {})
+        if self._hands and (seconds := _now() - self._started) > 2 * _QUICK * max(hands, 100):
+            self._seconds = {bot: it + seconds for bot, it in self._seconds.items()}
+            self._unproven, self.watching = set(self._hands), True
+        return False
+
+    @property
+    def is_sure(self) -> bool:
+        return self._slow_hands >= _SLOW_HANDS
+
+    def _is_slow(self, seconds: dict[int, float], decisions: dict[int, int]) -> bool:
+        return any(
+            it - seconds.get(bot, 0) > _SLOW * max(self._decisions[bot] - decisions.get(bot, 0), 1)
+            for bot, it in self._seconds.items()
+        )
+
+
+def _now() -> float:
+    return time.monotonic() - clock.limit.excused

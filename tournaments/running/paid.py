@@ -1,0 +1,82 @@
+"""The games of a slow bot are paid for. Each is kept once it ends, and is never played again."""
+
+import dataclasses
+import itertools
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from harness.engine.faults import Fault
+from harness.seats.lineup import Lineup
+from tournaments.running.batches import Batch, Stretch, pack, play_stretch, unpack
+from tournaments.running.pace import Pace
+from tournaments.running.pages import Page
+from tournaments.running.spec import Spec
+from tournaments.stats import tally
+
+TABLE = """
+CREATE TABLE IF NOT EXISTS paid (
+    first_game INTEGER PRIMARY KEY,
+    last_game INTEGER NOT NULL,
+    json TEXT NOT NULL,
+    outcomes BLOB NOT NULL,
+    records BLOB NOT NULL
+)
+"""
+
+
+def play_keeping(
+    spec: Spec, lineup: Lineup, batch: Batch, pace: Pace, keep: Callable[[Stretch], object]
+) -> Iterator[Stretch]:
+    """Play the batch's unfinished games. Those of a slow bot are recorded, and go to `keep`."""
+    flight, game = spec.traits.flight, batch.first
+    while game < batch.games.stop:
+        if game in batch.finished:
+            game += 1
+            continue
+        stop = min((it for it in batch.finished if it > game), default=batch.games.stop)
+        part = batch.part(game, 1 if pace.watching and not flight.in_step else stop - game)
+        game = part.games.stop
+        if flight.overlapping:
+            keep(played := play_stretch(spec, lineup, part, True))
+            yield played
+            continue
+
+        def watch(record: bytes) -> bool:
+            return pace.time(record) or spec.record
+
+        pace.start()
+        played = play_stretch(spec, lineup, part, pace.watching or spec.record, watch)
+        slow = pace.finish(played.hands)
+        if slow and pace.is_sure:
+            keep(played)
+        yield played if slow or spec.record else played._replace(pages=())
+
+
+def to_row(stretch: Stretch) -> tuple[Any, ...]:
+    about = {
+        "hands": stretch.hands,
+        "counts": tally.to_json(stretch.counts),
+        "first_faults": list(map(dataclasses.asdict, stretch.first_faults)),
+        "forced": list(map(dataclasses.asdict, stretch.forced)),
+        "pages": [(*page[:2], len(page.records)) for page in stretch.pages],
+    }
+    records = b"".join(page.records for page in stretch.pages)
+    return stretch.first, stretch.games[-1], json.dumps(about), pack(stretch.outcomes), records
+
+
+def from_row(first: int, last: int, text: str, outcomes: bytes, records: bytes) -> Stretch:
+    about = json.loads(text)
+    ends = itertools.accumulate(size for *_, size in about["pages"])
+    return Stretch(
+        first,
+        int(about["hands"]),
+        unpack(outcomes),
+        tally.from_json(about["counts"]),
+        tuple(Fault(**fault) for fault in about["first_faults"]),
+        tuple(Fault(**fault) for fault in about["forced"]),
+        tuple(
+            Page(start, stop, records[end - size : end])
+            for (start, stop, size), end in zip(about["pages"], ends, strict=True)
+        ),
+    )
