@@ -6,16 +6,20 @@ Prints the tables of docs/statistics.md, and exits 1 if a figure is out of line.
 import argparse
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
 from benchmarks.calibration import LEAST_COVERAGE, heading, row
+from bots.shover import Shover
 from evaluator import suit_of
-from harness import Action, Bot, Spot, compiled
+from harness import Action, Bot, HandResult, Spot, compiled
+from harness.rules.chance import seed_words
+from tournaments.running.batches import Batch, play_batch
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, interval
+from tournaments.stats.tally import added
 
 MOST_ERRORS = 4.0  # a fair estimate is further off than this once in 16,000 tries
 METHODS: dict[str, dict[str, Any]] = {
@@ -61,6 +65,24 @@ class Moody(Bot):
         return spot.mix(actions, (0.15, 0.85 - bets, bets))
 
 
+class Chaser(Bot):
+    """Learns as it goes: after every second hand it turns loose if it is behind, else tight."""
+
+    STYLES = (Shover(range="10%"), Shover(range="100%"))
+    LOOSE: ClassVar[list[bool]] = []  # in each hand so far, from which its truth is worked out
+    won: int = 0
+    loose: bool = False
+
+    def act(self, spot: Spot) -> Action:
+        return self.STYLES[self.loose].act(spot)
+
+    def hand_ended(self, result: HandResult) -> None:
+        self.LOOSE.append(self.loose)
+        self.won += result.won
+        if result.hand_number % 2:
+            self.loose = self.won < 0
+
+
 @dataclass(frozen=True)
 class Pairing:
     """The first bot's truth is its exact prediction, or 0 where all the bots are alike."""
@@ -97,6 +119,16 @@ COVERED = (
     (PUSH_FOLD[3], "full"),
     (Pairing("Adaptive mixes, twice", (Moody, Moody), {"stack": 60}), "full"),
     (Pairing("Three of `shover`", ("shover",) * 3, {"stack": 20}), "full"),
+)
+LEARNING = Pairing("One that learns, `caller`", (Chaser, "caller"), {"stack": 40})
+FEW_GAMES = (
+    (PUSH_FOLD[0], "raw", 1),
+    (PUSH_FOLD[0], "full", 1),
+    (PUSH_FOLD[1], "full, duplicate", 2),
+    (PUSH_FOLD[3], "full", 10),
+    (Pairing("`tag`, twice", ("tag", "tag")), "full", 1),
+    (LEARNING, "raw", 2),
+    (LEARNING, "full", 1),
 )
 
 
@@ -136,6 +168,31 @@ def coverage(
     return fixed / runs, watched / runs
 
 
+def coverage_from_hands(
+    pairing: Pairing, method: str, runs: int, games: int, hands: int, seed: int
+) -> tuple[float, float, float]:
+    """For runs of a few games: the coverage at the end and after every game, and the half-width."""
+    rotations = len(pairing.bots) if "duplicate" in METHODS[method] else 1
+    spec = pairing.spec(**METHODS[method], hands=hands, game_hands=hands // games // rotations)
+    learns = pairing.bots[0] is Chaser
+    styles = Chaser.STYLES if learns else pairing.bots[:1]
+    rates = [replace(pairing, bots=(it, *pairing.bots[1:])).truth() for it in styles]
+    lineup, found = spec.lineup(), []
+    for run in range(runs):
+        lineup.table.seed[:] = seed_words(seed * runs + run)
+        Chaser.LOOSE.clear()
+        totals, held = dict[str, Any](), True
+        for game in range(games):
+            totals = added(totals, play_batch(spec, lineup, Batch(0, game, 1, (0, 0))).tally)
+            truth = np.mean([rates[it] for it in Chaser.LOOSE]) if learns else rates[0]
+            watched = spec.format.standings(totals, {}, True)[0]
+            held &= watched.low <= truth <= watched.high
+        fixed = spec.format.standings(totals, {}, False)[0]
+        found.append((fixed.low <= truth <= fixed.high, held, (fixed.high - fixed.low) / 2))
+    at_the_end, throughout, half_width = np.mean(found, axis=0).tolist()
+    return at_the_end, throughout, half_width
+
+
 def errors_off(pairing: Pairing, method: str, hands: int, seed: int, truth: Sample) -> float:
     """How many standard errors a run lies from the truth, which may have an error of its own."""
     _, totals, weights = play(pairing, method, hands=hands, seed=seed)
@@ -162,6 +219,15 @@ def study_coverage(options: argparse.Namespace) -> Iterator[bool]:
         yield min(shares) >= LEAST_COVERAGE
 
 
+def study_hands(options: argparse.Namespace) -> Iterator[bool]:
+    heading("Bots, 500 hands", "Method", "Games", "At the end", "Watched", "± bb/100")
+    for number, (pairing, method, games) in enumerate(FEW_GAMES):
+        seed = 100 * options.seed + number
+        *shares, width = coverage_from_hands(pairing, method, options.runs, games, 500, seed)
+        row(pairing.name, method, str(games), *(f"{100 * it:.1f}" for it in shares), f"{width:.0f}")
+        yield min(shares) >= LEAST_COVERAGE
+
+
 def study_bias(options: argparse.Namespace) -> Iterator[bool]:
     methods = [method for method in METHODS if method != "raw"]
     heading("Bots", "Truth, bb/100", *methods)
@@ -181,7 +247,7 @@ def study_bias(options: argparse.Namespace) -> Iterator[bool]:
         yield max(map(abs, errors)) < MOST_ERRORS
 
 
-STUDIES = {"coverage": study_coverage, "bias": study_bias}
+STUDIES = {"coverage": study_coverage, "hands": study_hands, "bias": study_bias}
 
 
 def main() -> None:
@@ -189,7 +255,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=4000, help="for each row of coverage")
     parser.add_argument("--hands", type=int, default=1_000_000, help="for each figure of bias")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", choices=STUDIES, help="one study rather than both")
+    parser.add_argument("--only", choices=STUDIES, help="one study rather than all")
     options = parser.parse_args()
     names = [options.only] if options.only else STUDIES
     if failed := [passed for name in names for passed in STUDIES[name](options)].count(False):

@@ -12,8 +12,10 @@ from harness.bot.observation import (
     OBSERVATION_SIZE,
     OBSERVATION_VERSION,
 )
+from harness.bot.prompts import prompt_for
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.referee import IllegalAction
+from harness.bot.replies import read_reply
 from harness.bot.spot import Spot
 from harness.bot.state import HandState
 from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult, HandView
@@ -60,6 +62,8 @@ __all__ = [
     "data_file",
     "off_the_clock",
     "parse_cards",
+    "prompt_for",
     "rank_of",
+    "read_reply",
     "suit_of",
 ]

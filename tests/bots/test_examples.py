@@ -11,7 +11,8 @@ from tournaments.checking.api import check
 
 SCRIPT = ROOT / "examples" / "run_from_python.py"
 POLICY = SCRIPT.with_name("policy.py")  # it has to be trained first
-BOTS = sorted(set(SCRIPT.parent.glob("*.py")) - {SCRIPT, POLICY})
+CHAT = SCRIPT.with_name("chat.py")  # it needs an endpoint
+BOTS = sorted(set(SCRIPT.parent.glob("*.py")) - {SCRIPT, POLICY, CHAT})
 
 
 @pytest.mark.parametrize("path", BOTS, ids=lambda path: path.stem)
