@@ -36,21 +36,21 @@ def play_keeping(
             continue
         stop = min((it for it in batch.finished if it > game), default=batch.games.stop)
         part = batch.part(game, 1 if pace.watching and not flight.in_step else stop - game)
-        game = part.games.stop
+        game, wanted = part.games.stop, spec.record or part.first < spec.record_first
         if flight.overlapping:
             keep(played := play_stretch(spec, lineup, part, True))
             yield played
             continue
 
-        def watch(record: bytes) -> bool:
-            return pace.time(record) or spec.record
+        def watch(record: bytes, wanted: bool = wanted) -> bool:
+            return pace.time(record) or wanted
 
         pace.start()
-        played = play_stretch(spec, lineup, part, pace.watching or spec.record, watch)
+        played = play_stretch(spec, lineup, part, pace.watching or wanted, watch)
         slow = pace.finish(played.hands)
         if slow and pace.is_sure:
             keep(played)
-        yield played if slow or spec.record else played._replace(pages=())
+        yield played if slow or wanted else played._replace(pages=())
 
 
 def to_row(stretch: Stretch) -> tuple[Any, ...]:
