@@ -58,8 +58,8 @@ def round_trips() -> tuple[float, float]:
         return _rates(echo)
 
 
-def decisions(bot: str, folder: Path, *, isolate: bool = False) -> tuple[float, float]:
-    options = {"hands": (1 + GAMES) * GAME_HANDS, "game_hands": GAME_HANDS, "isolate": isolate}
+def decisions(bot: str, folder: Path, **confinement: bool) -> tuple[float, float]:
+    options = {"hands": (1 + GAMES) * GAME_HANDS, "game_hands": GAME_HANDS, **confinement}
     spec = Spec({"format": "cash", "bots": [bot, bot], "seed": 1, "raw": True, **options}, folder)
     with contextlib.closing(spec.lineup()) as lineup:
         spec.format.play(lineup, 0, 1)  # starts the processes
