@@ -10,6 +10,8 @@ _secrets: dict[str, str] = {}
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and stands alone."""
 
+    culprit: int | None = None  # the place in a run of the bot that failed to load, if one did
+
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean ...?' for the nearest known word, or '' when none is near."""

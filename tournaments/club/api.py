@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError
+from harness.processes.mounts import installed, lies_in
 from tournaments.club.entries import entries_in
 from tournaments.club.history import add_update
 from tournaments.club.roll import Roll
@@ -21,9 +22,9 @@ from tournaments.running.errors import Interrupted, RunError
 from tournaments.running.runs import Execution
 
 _CONFINEMENTS = {
-    "sandbox": "Entries play in the sandbox.",
+    "sandbox": "Entries play in the sandbox",
     "isolate": "Entries are isolated, with no sandbox, so they can read the club's files",
-    "none": "Entries are not isolated, so they can see each other's cards.",
+    "none": "Entries are not isolated, so they can see each other's cards",
 }
 
 
@@ -50,6 +51,8 @@ def ladder(
     retry = Options({"retry": retry}).flag(declared.RETRY)
     entries, out = Path(entries).expanduser().resolve(), Path(out).expanduser().resolve()
     paths = entries_in(entries, out)
+    if lies_in(out, installed()):
+        raise InputError(f"out: a sandbox shows {out} to every entry. Name a folder elsewhere.")
     if not (out / FILE).exists():
         ClubRules(options)  # bad input leaves no folder behind
     with opened(out, entries) as store:
@@ -71,7 +74,4 @@ def ladder(
 
 
 def _confinement(rules: ClubRules) -> str:
-    said = _CONFINEMENTS[rules.confinement]
-    if rules.why_no_sandbox:
-        return f"{said}: {rules.why_no_sandbox}."
-    return said.removesuffix(".") + "."
+    return ": ".join(filter(None, [_CONFINEMENTS[rules.confinement], rules.why_no_sandbox])) + "."

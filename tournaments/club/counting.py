@@ -16,8 +16,10 @@ from tournaments.stats.tally import Tally
 _SUMS = ("score at ", "raw at ", "plain at ")  # which have a column for each pairing
 
 
-def meetings_in(run: NotedRun, store: Store, league: League, exact: bool = True) -> list[Meeting]:
+def meetings_in(run: NotedRun, store: Store, exact: bool = True) -> list[Meeting]:
     """Unless `exact`, the hands are shared out evenly, which saves reading the outcomes."""
+    league = store.spec().format
+    assert isinstance(league, League)
     progress, count = store.progress(), len(league.pairings)
     if not progress.games:
         return []

@@ -91,7 +91,7 @@ class Roll:
             refusal = str(error)
         else:
             out = self._store.folder / "trials" / version.place
-            refusal, version.hands = try_out(self.bot(version), self._rules, out)
+            refusal = try_out(self.bot(version), self._rules, out)
         self.judge(version, refusal)
         self._store.keep(version)
 

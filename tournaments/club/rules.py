@@ -25,8 +25,8 @@ class ClubRules:
 
     def __init__(self, given: Mapping[str, Any], earlier: Mapping[str, Any] | None = None) -> None:
         given, earlier = {k: it for k, it in given.items() if it is not None}, earlier or {}
-        for name in given.keys() & {"format", "bots", "gauntlet", "pairings"}:
-            raise InputError(f"ladder has no option '{name}'. Every entry meets every other.")
+        for name in given.keys() & {"format", "bots", "gauntlet", "pairings", "record_first"}:
+            raise InputError(f"ladder has no option '{name}'. It arranges its own runs.")
         self._seed_is_given = "seed" in given
         confinement, self.why_no_sandbox = _confinement(Options(given))
         if "cash" in earlier and Options(given).has(declared.CASH):
@@ -62,7 +62,6 @@ class ClubRules:
         """Cash at the stack and the stakes of the first hand."""
         stakes = self.contest.stakes
         return {key: it for key, it in self.spec.options.items() if key in _OF_A_TRIAL} | {
-            "strikes": 1,
             "stack": self.contest.stack,
             "blinds": [stakes.small_blind, stakes.big_blind],
             "ante": stakes.ante,

@@ -9,14 +9,13 @@ from collections.abc import Callable
 from evaluator.support.errors import InputError
 from tournaments.club import planning
 from tournaments.club.counting import conduct_in, meetings_in
+from tournaments.club.hands import few_hands, games_to_record
 from tournaments.club.planning import Pair, Plan
 from tournaments.club.roll import Roll
 from tournaments.club.rules import ClubRules
 from tournaments.club.standings import LadderResult, ladder_of
-from tournaments.club.store import ClubStore, Conduct, Meeting, NotedRun
-from tournaments.club.trial import is_the_machines, unfit
-from tournaments.formats.league import League
-from tournaments.results.standings import Result
+from tournaments.club.store import ClubStore, NotedRun, Version
+from tournaments.club.trial import blames_no_entry, unfit
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, go_on, start
 from tournaments.running.spec import Spec
@@ -63,10 +62,10 @@ class Season:
         store, players = self._store, self._players()
         meetings, conduct = store.meetings(players), store.conduct(players)
         if run := store.uncounted():
-            with contextlib.suppress(InputError):
-                _, more, faults = self._read(run, exact=False)
+            with contextlib.suppress(InputError), Store.open(store.run_folder(run.number)) as live:
+                more = meetings_in(run, live, exact=False)
                 meetings += [it for it in more if it.first in players and it.second in players]
-                conduct += faults
+                conduct += conduct_in(run, live, live.result())
         ladder = ladder_of(store, self._rules, self._roll, self._length, meetings, conduct)
         ladder.new_pairings = len(self._new)
         if self._length > self._rules.length + 1:  # duplicate rounds an odd number of hands up
@@ -79,8 +78,11 @@ class Season:
 
     def _start(self, plan: Plan) -> None:
         run = self._store.note_run(plan.versions, self._conditions)
+        versions = [self._store.versions[it] for it in plan.versions]
+        new = [it.id for it in versions if not it.hands]
         options = self._rules.for_a_run | {
-            "bots": [self._roll.bot(self._store.versions[it]) for it in plan.versions],
+            "bots": list(map(self._roll.bot, versions)),
+            "record_first": games_to_record(plan.pairs, new) or None,
             "pairings": [list(map(plan.versions.index, pair)) for pair in plan.pairs],
             self._rules.contest.length_option: plan.length,
             "seed": self._rules.seed_of(run.number),
@@ -89,10 +91,10 @@ class Season:
         try:
             start(Spec(options), self._watched(), self._store.run_folder(run.number))
         except (InputError, RunError) as error:
-            if is_the_machines(error):
+            if blames_no_entry(error):
                 raise
             self._count(run)
-            self._find_the_cause(plan.versions, error)
+            self._find_the_cause(versions, error)
         else:
             self._count(run)
 
@@ -103,7 +105,7 @@ class Season:
             try:
                 go_on(self._store.run_folder(run.number), self._watched())
             except (InputError, RunError) as error:  # the run for what it lacks will show why
-                if is_the_machines(error):
+                if blames_no_entry(error):
                     raise
             self._count(run)
         else:
@@ -114,32 +116,36 @@ class Season:
         shown = (lambda _: watch(self.so_far())) if watch else None
         return dataclasses.replace(self._execution, watch=shown)
 
-    def _read(self, run: NotedRun, exact: bool) -> tuple[Result, list[Meeting], list[Conduct]]:
-        with Store.open(self._store.run_folder(run.number)) as store:
-            result, league = store.result(), store.spec().format
-            assert isinstance(league, League)
-            return result, meetings_in(run, store, league, exact), conduct_in(run, store, result)
-
     def _count(self, run: NotedRun, is_new: bool = True) -> None:
         """A bot that sat out has handed its rivals a win, so none of its games in the run count."""
+        versions = [self._store.versions[it] for it in run.versions]
         try:
-            result, meetings, conduct = self._read(run, exact=True)
+            with Store.open(self._store.run_folder(run.number)) as store:
+                result, meetings = store.result(), meetings_in(run, store)
+                conduct = conduct_in(run, store, result)
+                hands = few_hands(store, [bot for bot, it in enumerate(versions) if not it.hands])
         except InputError:  # it never began, or is damaged: its pairings are played anew
             self._store.count(run.number, [], [], [])
             return
-        refused = {}
-        for bot, version in enumerate(self._store.versions[it] for it in run.versions):
+        refused = set()
+        for bot, version in enumerate(versions):
+            version.hands = hands.get(bot, version.hands)
             if version.number and (why := unfit(result, bot, self._rules.spec.strict)):
                 self._roll.judge(version, why)
-                refused[version.id] = version
+                refused.add(version.id)
         self._new |= {(it.first, it.second) for it in meetings if is_new}
-        meetings = [it for it in meetings if refused.keys().isdisjoint((it.first, it.second))]
+        meetings = [it for it in meetings if refused.isdisjoint((it.first, it.second))]
         conduct = [it for it in conduct if it.version not in refused]
-        self._store.count(run.number, meetings, conduct, list(refused.values()))
+        self._store.count(run.number, meetings, conduct, versions)
 
-    def _find_the_cause(self, ids: list[int], error: Exception) -> None:
+    def _find_the_cause(self, versions: list[Version], error: InputError | RunError) -> None:
         """A version that once passed its trial may fail now, as when a library has gone."""
-        suspects = [it for it in self._roll.players() if it.id in ids and it.number]
+        culprit = error.culprit if isinstance(error, InputError) else None
+        if culprit is not None and (version := versions[culprit]).number:
+            self._roll.judge(version, str(error))
+            self._store.keep(version)
+            return
+        suspects = [it for it in versions if it.number and it.is_good]
         for version in sorted(suspects, key=lambda it: it.name not in str(error)):
             self._roll.put_on_trial(version)
             if version.refusal:

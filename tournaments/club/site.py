@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tournaments.club import trial
 from tournaments.club.charts import rating_chart
 from tournaments.club.history import changes
 from tournaments.club.names import slug
@@ -89,7 +88,6 @@ class _Site:
             "even": self._even,
             "across": lambda it: round(100 * (it - min(ends)) / (max(ends) - min(ends) or 1), 2),
             "updated": now(),
-            "trial": trial,
         }
         before = history[-2]["standings"] if len(history) > 1 else []
         yield self._page("index.html", places_before={it["bot"]: it["place"] for it in before})

@@ -48,7 +48,7 @@ class Version:
     handed_in: int = 0  # which rises each time that the entry changes to this version
     tried: bool = False
     refusal: str = ""  # why it is set aside
-    hands: list[dict[str, Any]] = field(default_factory=list)  # a few, from its trial
+    hands: list[dict[str, Any]] = field(default_factory=list)  # a few, for its page
 
     @property
     def is_good(self) -> bool:
@@ -130,14 +130,14 @@ class ClubStore:
         return NotedRun(found[0], *json.loads(found[1])) if found else None
 
     def count(
-        self, run: int, meetings: list[Meeting], conduct: list[Conduct], refused: list[Version]
+        self, run: int, meetings: list[Meeting], conduct: list[Conduct], changed: list[Version]
     ) -> None:
         with self._database as database:
             rows = [(*it[:-1], json.dumps(it.sums)) for it in meetings]
             database.executemany("INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
             faults = [(it.version, it.run, json.dumps(it[2:])) for it in conduct]
             database.executemany("INSERT INTO conduct VALUES (?, ?, ?)", faults)
-            for version in refused:
+            for version in changed:
                 self._put(version)
             database.execute("UPDATE runs SET counted = 1 WHERE number = ?", [run])
 

@@ -19,6 +19,7 @@ from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Watcher
 from tournaments.running.errors import RunError
 from tournaments.running.folder import UNFINISHED, check_unused, holding, new_folder
+from tournaments.running.keys import refuse_keys_in
 from tournaments.running.loading import first_worker
 from tournaments.running.log import RunLog
 from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
@@ -81,6 +82,7 @@ def _sitting(spec: Spec) -> Iterator[_Sitting]:
 def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_unused(out)
+    refuse_keys_in(spec.entrants)
     check_out_of_sight(out or Path("runs"), spec.entrants)
     with _sitting(spec) as sitting:
         existed = out is not None and out.is_dir()
@@ -112,6 +114,8 @@ def go_on(folder: str | Path, execution: Execution, **length: Any) -> Result:
         stored = store.spec()
         changes = {key: it for key, it in length.items() if it is not None}
         spec = _extended(stored, store.progress().games, changes)
+        if game_hands := store.game_hands_to_keep(spec):
+            spec = spec.changed(game_hands=game_hands)
         with _sitting(spec) as sitting:
             sitting.sources.match(store.fact("sources"), spec.entrants, store.folder)
             remark = check_last_game(store)

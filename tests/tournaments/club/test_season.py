@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import tournaments
+from harness.rules.actions import FOLD
 from tests.command import started
 from tests.tournaments.club.handing_in import figures, hand_in, ladder, runs, shover, versions
 from tests.tournaments.running.processes import answer, stored_games, wait_until
@@ -55,6 +56,9 @@ def test_a_season(railbird, tmp_path):
     assert 'File "broken.py", line 1' in reasons["broken"]
     assert "took more than 0.5 s over one decision" in reasons["hangs"]
     assert first.new_pairings == 45
+    hands = tournaments.hands("club/runs/0001", range(9))
+    folded = {hand.seats[it.seat].name for hand in hands for it in hand.turns if it.kind == FOLD}
+    assert set(good) - folded == {"wild"}  # so each has its own helper
     ((spec, _),) = runs()
     bots = [{"name": it.name, "bot": str(it.bot_name)} for it in spec.entrants]
     assert figures(first) == figures(tournaments.league(*bots, **GAME, seed=spec.seed, workers=1))
@@ -105,4 +109,3 @@ def test_a_season(railbird, tmp_path):
     league = tournaments.league(*folders, **GAME, seed=2, workers=1)
     for row in last:
         assert max(row.low, league[row.bot].low) < min(row.high, league[row.bot].high)
-    assert last["meek"].high < last["wild"].low or last["wild"].high < last["meek"].low

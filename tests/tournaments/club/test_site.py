@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import tournaments
+from evaluator import card_text
 from tests.tournaments.club.handing_in import hand_in, ladder, runs, shover
 from tournaments.club.names import slug
 from tournaments.club.redacting import redacted
@@ -55,7 +57,13 @@ def test_the_site_has_the_results_and_no_source_path_seed_or_markup(tmp_path):
     assert "FileNotFoundError" in pages["lost"].text
     assert WORDS in pages[slug(NAME)].text
     assert f"ValueError: {result[NAME].faults} times" in pages[slug(NAME)].text
-    assert pages["ann"].text.count("Preflop") == 4
+    assert {pages[it].text.count("Preflop") for it in ("ann", "bob", slug(NAME))} == {4}
+    own = [
+        it for hand in tournaments.hands("club/runs/0002", range(2)) for it in hand.seats.values()
+    ]
+    best = max((it for it in own if it.name == "ann"), key=lambda it: it.won)
+    ranks = ".{2}".join(card_text(card)[0] for card in best.hole)
+    assert re.search(rf"Won {best.won} chips\s+{ranks}", pages["ann"].text)
     assert "Changed: ann (version 2)" in pages["history"].text
     assert "Left: leaver" in pages["history"].text
 
