@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evaluator.cards import (
     CLASS_COMBINATIONS,
+    CLASS_NAMES,
     CLASSES,
     COMBINATION_CLASSES,
     COMBINATIONS,
@@ -100,6 +101,18 @@ class Range:
 
     def __repr__(self) -> str:
         return f"Range({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        """For a notebook: the 13 x 13 grid, with each cell filled as far as its weight."""
+        cells = [
+            f'<td title="{weight:.0%}" style="padding: 2px 4px; text-align: center; border: 1px '
+            f"solid #8883; background: linear-gradient(to right, #0072b280 {weight:.0%}, "
+            f'transparent 0)">{name}</td>'
+            for name, weight in zip(CLASS_NAMES, self.class_weights, strict=True)
+        ]
+        rows = "".join(f"<tr>{''.join(cells[at : at + 13])}</tr>" for at in range(0, CLASSES, 13))
+        size = f"{round(self.combinations, 2):,g} combinations, {self.share:.1%} of hands"
+        return f'<p>{size}</p><table style="border-collapse: collapse">{rows}</table>'
 
 
 def _checked(weights: ArrayLike, count: int) -> NDArray[np.float64]:

@@ -17,6 +17,7 @@ from evaluator.ranking import category_of, hand_of, strength
 from evaluator.support.intrinsics import count_bits
 from evaluator.support.masks import between, each, holds
 from harness.bot import fields
+from harness.bot.notebook import view_html
 from harness.rules.actions import Turn, unpack_turns
 from harness.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT
 
@@ -91,6 +92,9 @@ class View:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._of, (self._public, self._extras.apart(self._public))
+
+    def _repr_html_(self) -> str:
+        return view_html(self)
 
     def __copy__(self) -> Self:
         return self

@@ -42,7 +42,7 @@ def members_of(view: type) -> dict[str, Any]:
     return {
         name: member
         for name, member in inspect.getmembers_static(view)
-        if not name.startswith("__")
+        if not name.startswith(("__", "_repr_"))
         and (isinstance(member, property) or inspect.isfunction(member))
     }
 

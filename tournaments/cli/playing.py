@@ -64,17 +64,10 @@ def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
 
 
 def show(result: "Result", as_json: bool) -> None:
-    """The standings on standard output, and the first faults on standard error."""
+    """The first faults on standard error, and then the standings on standard output."""
     from tournaments.running.coordinator import debug_command
     from tournaments.views.leaderboard import Leaderboard, summary
 
-    if as_json:
-        print_json(result.to_json())
-    else:
-        screen = console()
-        screen.print(Leaderboard(result))
-        screen.print(summary(result), style="dim", soft_wrap=True)
-        screen.print(f"Seed {result.seed}, stored in {result.run}", style="dim", soft_wrap=True)
     warn = functools.partial(console(stderr=True).print, soft_wrap=True)
     for fault in result.faults[:5]:
         message = fault.message[:200].replace("\n", "\\n")
@@ -82,3 +75,10 @@ def show(result: "Result", as_json: bool) -> None:
         warn(f"  {debug_command(result.run, fault.game)}")
     if result.faults:
         warn(f"The first fault of each kind is in {result.run / 'run.log'}, with its traceback.")
+    if as_json:
+        print_json(result.to_json())
+    else:
+        screen = console()
+        screen.print(Leaderboard(result))
+        screen.print(summary(result), style="dim", soft_wrap=True)
+        screen.print(f"Seed {result.seed}, stored in {result.run}", style="dim", soft_wrap=True)

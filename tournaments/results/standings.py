@@ -1,11 +1,14 @@
 """What a run reports: standings, and the object that `--json` prints."""
 
+import importlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from evaluator.support.errors import InputError
 from harness.engine.faults import Fault
+from tournaments.results.notebook import ShownInNotebooks
 from tournaments.results.parts import HasParts
 from tournaments.stats import Sample, disagrees, errors_away, interval
 
@@ -14,6 +17,9 @@ if TYPE_CHECKING:
 
 WIN_RATE, BB_PER_100, ROI = "win_rate", "bb_per_100", "roi"
 METRIC_NAMES = {WIN_RATE: "win rate", BB_PER_100: "bb/100", ROI: "return"}
+
+# As a share of all that is possible. In cash that is a whole stack won or lost in every hand.
+_WIDEST_INTERVAL = {BB_PER_100: 0.25}
 
 
 def disagrees_beyond(
@@ -39,6 +45,7 @@ class Standing(HasParts):
     faults: int = 0
     sat_out: bool = False
     details: dict[str, Any] = field(default_factory=dict)  # the format's own JSON keys
+    too_little: bool = False  # has been played for the interval to tell anything; not in the JSON
 
     @classmethod
     def measured(
@@ -56,9 +63,11 @@ class Standing(HasParts):
         low, high = interval(sample, bounds, watched=watched)
         away = errors_away(sample, predicted, bounds)
         off = predicted is not None and disagrees_beyond(sample, predicted, error, bounds)
-        row = cls(
-            entrant.name, entrant.entries, metric, sample.mean, low, high, predicted, away, off
-        )
+        # A mean with the luck taken out can stray past what the cards allow.
+        value = min(max(sample.mean, bounds[0]), bounds[1]) if sample.count else 0.0
+        row = cls(entrant.name, entrant.entries, metric, value, low, high, predicted, away, off)
+        widest = _WIDEST_INTERVAL.get(metric, 0.8) * (bounds[1] - bounds[0])
+        row.too_little = sample.count < 2 or high - low > widest
         row.add(*parts)
         return row
 
@@ -71,13 +80,12 @@ class Standing(HasParts):
         return text + (f", faults: {self.faults:,}" if self.faults else "")
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            key: it for key, it in vars(self).items() if key not in ("details", "parts")
-        } | self.details
+        left_out = "details", "parts", "too_little"
+        return {key: it for key, it in vars(self).items() if key not in left_out} | self.details
 
 
 @dataclass
-class Result(HasParts):
+class Result(HasParts, ShownInNotebooks):
     """A run as it stands. `result["alice"]` is that bot's standing.
 
     It stands for its folder too, wherever a call takes a run.
@@ -116,6 +124,14 @@ class Result(HasParts):
 
     def __str__(self) -> str:
         return "\n".join([self.title, *map(str, self.standings), *self.notes])
+
+    def to_frame(self) -> Any:
+        """The standings as a pandas DataFrame, by bot. A nested key is a column like `roi.low`."""
+        try:
+            pandas = importlib.import_module("pandas")
+        except ImportError:
+            raise InputError("to_frame needs pandas, which is not installed.") from None
+        return pandas.json_normalize([row.to_json() for row in self.standings]).set_index("bot")
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -2,31 +2,35 @@
 
 Each takes the options of its format as keywords, as a spec file names them, and these:
 `workers` (all cores), `out` (a new folder under runs/), and `watch`, which is called with the
-`Result` so far a few times a second.
+`Result` so far a few times a second. In a notebook, it shows the run's progress by default.
 """
 
+import contextlib
 import dataclasses
 import itertools
 import sys
 import traceback
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant, Given
+from tournaments.results import notebook
 from tournaments.results.standings import Result
 from tournaments.running.errors import FaultWarning
 from tournaments.running.runs import Execution, go_on, start
 from tournaments.running.spec import Spec
 
 
-def _execution(options: dict[str, Any]) -> Execution:
+@contextlib.contextmanager
+def _execution(options: dict[str, Any]) -> Iterator[Execution]:
     if not callable(options.get("watch") or print):
         raise InputError("watch must be a function, which is called with the result so far.")
-    return Execution(
-        **{it.name: options.pop(it.name, None) for it in dataclasses.fields(Execution)}
-    )
+    given = {it.name: options.pop(it.name, None) for it in dataclasses.fields(Execution)}
+    with notebook.watching(given["watch"]) as given["watch"]:
+        yield Execution(**given)
 
 
 def _warned_of(result: Result) -> Result:
@@ -48,8 +52,8 @@ def _warned_of(result: Result) -> Result:
 
 def play(format: str, *bots: Given, out: str | Path | None = None, **options: Any) -> Result:
     """Play any format, by its name."""
-    execution = _execution(options)
-    return _warned_of(start(Spec({"format": format, "bots": bots, **options}), execution, out))
+    with _execution(options) as execution:
+        return _warned_of(start(Spec({"format": format, "bots": bots, **options}), execution, out))
 
 
 def match(*bots: Given, **options: Any) -> Result:
@@ -99,8 +103,8 @@ def sweep(bot: Given, **options: Any) -> Result:
 
 def run(source: str | Path, *, out: str | Path | None = None, **options: Any) -> Result:
     """Play a preset or a spec file. Options given here replace its own."""
-    execution = _execution(options)
-    return _warned_of(start(Spec.read(source, **options), execution, out))
+    with _execution(options) as execution:
+        return _warned_of(start(Spec.read(source, **options), execution, out))
 
 
 def resume(
@@ -112,11 +116,13 @@ def resume(
     **options: Any,
 ) -> Result:
     """Finish a run, or extend it to a new total of games or hands, or to a precision."""
-    execution = _execution(options)
-    for name, given in options.items():
-        if given is not None:
-            raise InputError(
-                f"resume has no option '{name}'. "
-                "It has: cluster, games, hands, precision, watch, workers."
-            )
-    return _warned_of(go_on(Path(run), execution, games=games, hands=hands, precision=precision))
+    with _execution(options) as execution:
+        for name, given in options.items():
+            if given is not None:
+                raise InputError(
+                    f"resume has no option '{name}'. "
+                    "It has: cluster, games, hands, precision, watch, workers."
+                )
+        return _warned_of(
+            go_on(Path(run), execution, games=games, hands=hands, precision=precision)
+        )

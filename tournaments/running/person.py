@@ -34,11 +34,12 @@ from tournaments.entrants.roster import PERSON
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.results.standings import Result
-from tournaments.running.batches import Batch, Page, Played, play_batch
+from tournaments.running.batches import Batch, Played, play_batch
 from tournaments.running.errors import RunError
 from tournaments.running.folder import check_unused, holding, new_folder
 from tournaments.running.loading import first_worker, unless_broken
 from tournaments.running.log import RunLog
+from tournaments.running.pages import Page
 from tournaments.running.progress import Progress
 from tournaments.running.runs import write_spec
 from tournaments.running.sources import Sources

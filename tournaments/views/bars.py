@@ -1,35 +1,73 @@
 """Intervals and amounts, drawn as bars."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from rich.text import Text
 
-from tournaments.results.standings import WIN_RATE, Standing
+from tournaments.results.standings import BB_PER_100, WIN_RATE, Standing
+from tournaments.views.figures import round_figure
 
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-def interval_bars(rows: Sequence[Standing], width: int) -> list[Text]:
-    """Where every bot has a prediction, each bar is drawn around its own, which is the mark.
+class Scale(NamedTuple):
+    """The one axis that a board's bars share. It takes in 0, and ends at round numbers."""
 
-    Otherwise the bars share one axis, so that they can be compared, and the mark is 0 bb/100.
-    """
-    width -= 1 - width % 2
-    predictions = [row.predicted for row in rows if row.predicted is not None]
-    if len(predictions) == len(rows):
-        pairs = list(zip(rows, predictions, strict=True))
-        reach = max(max(row.high - row.low, row.high - at, at - row.low) for row, at in pairs)
-        return [
-            bar(row.low, row.value, row.high, (at - reach, at + reach), at, width)
-            for row, at in pairs
-        ]
-    mark = None if rows[0].metric == WIN_RATE else 0.0
-    axis = min(0.0, *(row.low for row in rows)), max(0.0, *(row.high for row in rows))
-    return [bar(row.low, row.value, row.high, axis, mark, width) for row in rows]
+    start: float
+    end: float
+    metric: str
+    width: int
+
+    @classmethod
+    def of(cls, rows: Sequence[Standing], width: int) -> Self:
+        known = [(it.low, it.high, it.predicted or 0) for it in rows if not it.too_little]
+        start, end = min(0, *map(min, known)), max(0, *map(max, known))
+        step = 10.0 ** math.floor(math.log10((end - start or 1) / 3))
+        start, end = math.floor(start / step + 1e-9) * step, math.ceil(end / step - 1e-9) * step
+        return cls(start, end if end > start else step, rows[0].metric, width)
+
+    def along(self, value: float) -> float:
+        """From 0 at the start to 1 at the end."""
+        return min(max((value - self.start) / (self.end - self.start), 0), 1)
+
+    def labels(self) -> tuple[str, str]:
+        scale, unit = (1, "") if self.metric == BB_PER_100 else (100, "%")
+        start, end = (
+            f"{'+' * (it > 0 and self.metric != WIN_RATE)}{round_figure(scale * it)}{unit}"
+            for it in self[:2]
+        )
+        return start, end
+
+    def axis(self) -> Text:
+        start, end = self.labels()
+        room = self.width - len(start) - len(end) - 2
+        return Text(f"{start} {'─' * room} {end}" if room >= 0 else f"to {end}", "dim")
+
+    def bar(self, row: Standing) -> Text:
+        if row.too_little:
+            return Text()
+        zero = None if self.metric == WIN_RATE else 0.0
+        return bar(row.low, row.value, row.high, self[:2], zero, self.width, row.predicted)
+
+
+def key(bars: Sequence[Text]) -> list[str]:
+    """What the marks in these bars mean."""
+    marks = {mark for it in bars for mark in it.plain}
+    zero = "".join(mark for mark in "│╋" if mark in marks)
+    found = ["● result", "━ 95% interval (± is half of it)"]
+    return found + [f"{zero} zero"] * bool(zero) + ["◇ predicted"] * ("◇" in marks)
 
 
 def bar(
-    low: float, value: float, high: float, axis: tuple[float, float], mark: float | None, width: int
+    low: float,
+    value: float,
+    high: float,
+    axis: tuple[float, float],
+    mark: float | None,
+    width: int,
+    predicted: float | None = None,
 ) -> Text:
     def cell(at: float) -> int:
         start, end = axis
@@ -40,6 +78,8 @@ def bar(
     cells[cell(low) : cell(high) + 1] = [("━", "cyan")] * (cell(high) + 1 - cell(low))
     if mark is not None:
         cells[cell(mark)] = ("╋", "yellow") if low <= mark <= high else ("│", "yellow")
+    if predicted is not None:
+        cells[cell(predicted)] = ("◇", "magenta")
     cells[cell(value)] = ("●", "bold cyan")
     return Text.assemble(*cells)
 

@@ -8,8 +8,9 @@ from rich.text import Text
 
 from tournaments.results.parts import Pairing, Pairings
 from tournaments.results.standings import WIN_RATE, Result
+from tournaments.views.board import Drawing, measure
 from tournaments.views.figures import compact
-from tournaments.views.leaderboard import shortened
+from tournaments.views.names import cut_names
 
 Cell = tuple[str, str]  # text and its style
 
@@ -21,12 +22,8 @@ def cross_table(result: Result, width: int) -> list[Text]:
     """Rows and columns are in the order of the standings."""
     names = [row.bot for row in result.standings]
     rates = result.standings[0].metric == WIN_RATE
-    even, what = (0.5, "win rate (%)") if rates else (0.0, "bb/100")
-    cells: dict[tuple[str, str], Pairing] = {}
-    for pairing in result.part(Pairings).pairings:
-        if pairing.games:
-            cells[pairing.first, pairing.second] = pairing
-            cells[pairing.second, pairing.first] = _from_the_other_side(pairing, even)
+    even, what = (0.5, f"{measure(result)} (%)") if rates else (0.0, "bb/100")
+    cells = both_sides(result)
     digits = len(str(len(names)))
     margin = digits + 3  # the place, two spaces before the name and one after it
     longest = min(max(map(len, names)), _MOST_NAME)
@@ -55,8 +52,10 @@ def cross_table(result: Result, width: int) -> list[Text]:
     columns = names[: room // cell]
     name_width = min(longest, width - margin - cell * len(columns))
 
+    short = dict(zip(names, cut_names(names, name_width), strict=True))
+
     def line(place: str, name: str, row: str, write: Callable[[Pairing], Cell]) -> Text:
-        text = Text.assemble((f"{place:>{digits}}  ", "dim"), shortened(name, name_width))
+        text = Text.assemble((f"{place:>{digits}}  ", "dim"), short.get(name, name))
         text.pad_right(margin + name_width - text.cell_len)
         entries = (write(cells[row, it]) if (row, it) in cells else ("", "dim") for it in columns)
         for style, run in itertools.groupby(entries, operator.itemgetter(1)):
@@ -64,7 +63,8 @@ def cross_table(result: Result, width: int) -> list[Text]:
         text.rstrip()
         return text
 
-    lines = [Text(f"Each row's {what} against each column", "bold")]
+    title = f"Each row's {what} against" if in_figures else "Whether each row is ahead of"
+    lines = [Text(f"{title} each column", "bold")]
     lines += [
         Text(" " * (margin + name_width) + heading, "dim")
         for heading in _headings(len(columns), cell, in_figures)
@@ -79,7 +79,17 @@ def cross_table(result: Result, width: int) -> list[Text]:
     key += ["(predicted)"] * has_predictions
     key += ["! disagrees with its prediction"] * any(it.disagrees for it in cells.values())
     key += [f"the first {len(columns)} columns; --json has all"] * (len(columns) < len(names))
-    return [*lines, Text("; ".join(key), "dim")]
+    return list(map(Drawing.assemble, [*lines, Text("; ".join(key), "dim")]))
+
+
+def both_sides(result: Result) -> dict[tuple[str, str], Pairing]:
+    """Each pairing that has been played, by (bot, opponent)."""
+    even, cells = 0.5 * (result.standings[0].metric == WIN_RATE), {}
+    for pairing in result.part(Pairings).pairings:
+        if pairing.games:
+            cells[pairing.first, pairing.second] = pairing
+            cells[pairing.second, pairing.first] = _from_the_other_side(pairing, even)
+    return cells
 
 
 def _headings(columns: int, cell: int, in_figures: bool) -> list[str]:

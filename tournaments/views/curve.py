@@ -7,8 +7,9 @@ from typing import Any
 from rich.text import Text
 
 from tournaments.results.standings import Standing
+from tournaments.views.board import Drawing
 from tournaments.views.figures import figure
-from tournaments.views.leaderboard import shortened
+from tournaments.views.names import cut_names
 
 HEIGHT = 11
 _MOST_GAP = 12  # columns between points
@@ -57,14 +58,14 @@ def curve(points: Sequence[tuple[Any, Standing]], winner: str, width: int) -> li
     ticks = _ticks(columns, [str(value) for value, _ in points], width - margin - 2)
     for text in lines:
         text.rstrip()
-    return [*lines, Text(f"{'':{margin}} └{axis}", "dim"), Text(f"{'':{margin}}  {ticks}")]
+    lines += [Text(f"{'':{margin}} └{axis}", "dim"), Text(f"{'':{margin}}  {ticks}")]
+    return list(map(Drawing.assemble, lines))
 
 
 def _ticks(columns: Sequence[int], values: Sequence[str], width: int) -> str:
     """Each value under its column, but for those that would touch the one before."""
     text = ""
-    for column, value in zip(columns, values, strict=True):
-        label = shortened(value, _MOST_GAP - 1)
+    for column, label in zip(columns, cut_names(values, _MOST_GAP - 1), strict=True):
         start = min(max(column - len(label) // 2, 0), width - len(label))
         if not text or start > len(text):
             text = text.ljust(start) + label

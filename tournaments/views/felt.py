@@ -61,9 +61,7 @@ class Felt:
         yield Text(f"╰{'─' * inner}╯", "green")
         yield from (Text(" ") + _spread(it, inner) for it in self._row(bottom, shown, tight))
 
-    def _row(
-        self, seats: list[int], names: dict[int, str], tight: bool
-    ) -> Iterator[list[Text]]:
+    def _row(self, seats: list[int], names: dict[int, str], tight: bool) -> Iterator[list[Text]]:
         yield [Text(names[seat], self._style(seat)) for seat in seats]
         yield [_holding(self.chairs[seat], tight) for seat in seats]
 

@@ -18,6 +18,12 @@ def compact(number: float, *, signed: bool = False) -> str:
     return f"{number:.2e}"
 
 
+def round_figure(number: float) -> str:
+    """For an axis: 20k, where `compact` has 20.0k."""
+    text = compact(number) if abs(number) >= 1000 else f"{number + 0.0:.6g}"
+    return f"{float(text[:-1]):g}{text[-1]}" if text[-1].isalpha() else text
+
+
 def duration(seconds: float) -> str:
     if seconds < 99.5:
         return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
@@ -37,9 +43,9 @@ def figure(value: float | None, row: Standing, *, digits: int = 2) -> str:
     if row.metric == WIN_RATE:
         return f"{value:.{digits + (0 < row.high < 0.01) + (0 < row.high < 0.001)}%}"
     if row.metric == ROI:
-        return f"{value:+,.2%}"
-    return f"{value:+,.{2 if abs(value) < 1000 else 0}f}"
+        return f"{value:+z,.2%}"
+    return f"{value:+z,.{2 if abs(value) < 1000 else 0}f}"
 
 
 def half_width(row: Standing) -> str:
-    return figure((row.high - row.low) / 2, row).strip("+%")
+    return "?" if row.too_little else figure((row.high - row.low) / 2, row).strip("+%")

@@ -9,12 +9,16 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from tournaments.options.reading import MAX_GAMES
+from tournaments.results.hands_so_far import HandsSoFar
 from tournaments.results.standings import Result
+from tournaments.views.board import as_shown
 from tournaments.views.figures import compact, duration, figure, half_width
-from tournaments.views.leaderboard import Leaderboard, shortened
+from tournaments.views.leaderboard import Leaderboard
 
 _LINE_SECONDS = 2.0
-_LINES_AROUND_ROWS = 8
+_LINES_AROUND = 3
+_EARLY_NOTES = "Games are shortened", "Warning:"  # which a log should have before a long wait
 
 
 class LiveBoard:
@@ -33,17 +37,21 @@ class LiveBoard:
             self._live.stop()
 
     def __call__(self, result: Result) -> None:
+        redraws = self._console.is_terminal and not self._console.is_dumb_terminal
         if self._next_line is None:
             if self._names_seed:
                 said = f"Seed {result.seed}, stored in {result.run}"
                 self._console.print(said, style="dim", soft_wrap=True)
+            for note in () if redraws else result.notes:
+                if note.startswith(_EARLY_NOTES):
+                    self._console.print(note, soft_wrap=True)
             self._next_line = time.monotonic() + _LINE_SECONDS
-        if self._console.is_terminal and not self._console.is_dumb_terminal:
+        if redraws:
             self._redraw(result)
         elif time.monotonic() >= self._next_line:
             # Lines thin out as the run goes on, so that a night's log stays short.
             self._next_line = time.monotonic() + max(_LINE_SECONDS, result.play_seconds / 10)
-            self._console.print(f"{_pace(result)}{_leader(result)}", soft_wrap=True)
+            self._console.print(f"{pace(result)}{_leader(result)}", soft_wrap=True)
 
     def _redraw(self, result: Result) -> None:
         if self._live is None:
@@ -55,26 +63,41 @@ class LiveBoard:
                 redirect_stderr=False,
             )
             self._live.start()
-        progress = Table.grid(padding=(0, 1))
-        pace = _pace(result)
-        room = max(self._console.width - len(pace) - 1, 1)
-        bar = ProgressBar(result.planned_games, result.games, min(room, 30))
-        progress.add_row(Text(pace, no_wrap=True), bar)
-        rows = max(self._console.height - _LINES_AROUND_ROWS - len(result.notes), 2)
-        self._live.update(Group(Leaderboard(result, rows), progress), refresh=True)
+        line = Table.grid(padding=(0, 1))
+        words = pace(result)
+        room = max(self._console.width - len(words) - 1, 1)
+        done, planned = progress(result)
+        bar = ProgressBar(planned, done, min(room, 30))
+        line.add_row(Text(words, no_wrap=True), bar)
+        board = Leaderboard(result, max(self._console.height - _LINES_AROUND, 1))
+        self._live.update(Group(board, line), refresh=True)
 
 
-def _pace(result: Result) -> str:
+def progress(result: Result) -> tuple[int, int]:
+    """(done, planned), in hands where their number is known beforehand, and otherwise in games."""
+    hands = result.find(HandsSoFar)
+    return hands[:2] if hands and hands.planned else (result.games, result.planned_games)
+
+
+def pace(result: Result) -> str:
     if result.complete:
         return "All games are played; waiting for the solver's prediction"
-    done = f"{compact(result.games)}/{compact(result.planned_games)} games"
-    if not (result.games and result.play_seconds):
-        return done
-    left = (result.planned_games - result.games) * result.play_seconds / result.games
-    return f"{done}, {compact(result.hands / result.play_seconds)} hands/s, {duration(left)} left"
+    hands, (done, planned) = (
+        result.find(HandsSoFar) or HandsSoFar(result.hands, 0),
+        progress(result),
+    )
+    of = f"/{compact(planned)}" * (planned < MAX_GAMES)
+    parts = [f"{compact(done)}{of} {'hands' if hands.planned else 'games'}"]
+    parts += [f"{compact(hands.played)} hands"] * bool(hands.played and not (done or hands.planned))
+    if hands.played and result.play_seconds:
+        rate = hands.played / result.play_seconds
+        parts.append(f"{compact(rate) if rate >= 10 else f'{rate:.2g}'} hands/s")
+        if done and of:
+            parts.append(f"{duration(max(planned - done, 0) * result.play_seconds / done)} left")
+    return ", ".join(parts)
 
 
 def _leader(result: Result) -> str:
-    row = result.standings[0]
-    leader = f": {shortened(row.bot, 20)} {figure(row.value, row)} +/- {half_width(row)}"
+    row = as_shown(result).standings[0]
+    leader = f": {row.bot} {figure(row.value, row)} +/- {half_width(row)}"
     return leader if result.games else ""

@@ -14,7 +14,7 @@ from tournaments.analysis.steps import Step, board_on, equities, steps
 from tournaments.running.person import YOU
 from tournaments.views.cards import cards_view
 from tournaments.views.felt import Chair, Felt, deed
-from tournaments.views.leaderboard import shortened
+from tournaments.views.names import cut_names
 
 _NAME, _BAR = 18, 10
 
@@ -145,10 +145,11 @@ class HandPanel:
         for heading in ("stack", "equity") if at_start else ("stack", last, "equity"):
             table.add_column(heading, justify="right", no_wrap=True)
         shares = self._equities(step)
-        for number, seat in self.hand.seats.items():
+        names = cut_names(list(self._names.values()), _NAME)
+        for short, (number, seat) in zip(names, self.hand.seats.items(), strict=True):
             acting = step.move is not None and step.move.seat == number
             position = Text(f"{'>' if acting else ' '} {self.hand.position(number)}")
-            name = Text(shortened(self._names[number], _NAME), "reverse" if acting else "")
+            name = Text(short, "reverse" if acting else "")
             hole = Text(" ").join([*map(cards_view, zip(seat.hole)), *[Text("??")] * 2][:2])
             share, percent = shares.get(number, (0.0, ""))
             if at_start:

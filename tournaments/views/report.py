@@ -13,7 +13,7 @@ from tournaments.analysis.breakdowns import Breakdown, CostlyHand, Rate
 from tournaments.analysis.report import Report
 from tournaments.views import wording
 from tournaments.views.cards import cards_view
-from tournaments.views.leaderboard import shortened
+from tournaments.views.names import cut_names
 
 _NAME, _RATE = 22, 8
 
@@ -22,7 +22,7 @@ def breakdown_views(report: Report) -> Iterator[RenderableType]:
     """A `str` is a command, to be printed unwrapped so that it can be copied."""
     if report.breakdowns:
         more = " Use --all for every game." * (report.games < report.result.games)
-        yield Text(f"\nBreakdowns from {report.source}.{more}", "bold")
+        yield Text(f"Breakdowns from {report.source}.{more}", "bold")
         yield Text(f"{wording.ABOUT_LUCK} {wording.ABOUT_EQUITY}", "dim")
     for bot, breakdown in report.breakdowns.items():
         yield Text()
@@ -34,6 +34,7 @@ def breakdown_views(report: Report) -> Iterator[RenderableType]:
             yield Text("\nCostliest hands", "dim")
         for costly in breakdown.costliest:
             yield from _costly(report.result.run, costly)
+    yield from [Text()] * bool(report.breakdowns)
 
 
 def results_grid(rows: dict[str, Rate]) -> Text:
@@ -64,12 +65,11 @@ def _tables(breakdown: Breakdown) -> Table:
     table.add_column("95% interval", justify="right", no_wrap=True)
     table.add_column("bb won", justify="right", no_wrap=True)
     for heading, rows in wording.sections(breakdown).items():
-        for place, (label, row) in enumerate(rows.items()):
+        labels = cut_names(list(rows), _NAME)
+        for place, (label, row) in enumerate(zip(labels, rows.values(), strict=True)):
             hands, rate, *rest = wording.cells(row)
             marked = Text(rate.rjust(_RATE), _style(row))
-            table.add_row(
-                "" if place else heading, Text(shortened(label, _NAME)), hands, marked, *rest
-            )
+            table.add_row("" if place else heading, Text(label), hands, marked, *rest)
     return table
 
 

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tournaments.results.parts import Firsts, Raw, WinLoss
-from tournaments.results.standings import BB_PER_100, WIN_RATE, Result, Standing
+from tournaments.results.parts import Firsts, Raw
+from tournaments.results.standings import BB_PER_100, WIN_RATE, Result
+from tournaments.views.board import Column, record_column
 from tournaments.views.figures import compact, figure
-from tournaments.views.leaderboard import Column
+
+RAW = "with the luck left in"
 
 
 def unadjusted(result: Result) -> list[Column]:
@@ -15,8 +17,10 @@ def unadjusted(result: Result) -> list[Column]:
     if result.standings[0].find(Firsts):
         return [Column("wins", lambda row: compact(row.part(Firsts).wins), True)]
     if result.standings[0].metric == WIN_RATE:
-        return [Column("record", _record, True)]
-    return [Column("raw", lambda row: figure(row.part(Raw).raw, row))] * is_adjusted(result)
+        return [record_column(result)]
+    return [Column("raw", lambda row: figure(row.part(Raw).raw, row), True, RAW)] * is_adjusted(
+        result
+    )
 
 
 def is_adjusted(result: Result) -> bool:
@@ -42,9 +46,6 @@ def amount(value: float, result: Result, *, signed: bool = True) -> str:
 def estimate(figures: Iterable[float], result: Result, signed: bool = True) -> str:
     """A value, and the two ends of its interval."""
     value, low, high = (amount(it, result, signed=signed) for it in figures)
+    if all(row.too_little for row in result.standings):
+        return f"{value} ±?"
     return f"{value} ({low.removesuffix(' bb/100')} to {high.removesuffix(' bb/100')})"
-
-
-def _record(row: Standing) -> str:
-    wins, losses, draws = row.part(WinLoss)
-    return "-".join(map(compact, (wins, losses, draws) if draws else (wins, losses)))

@@ -18,7 +18,7 @@ from tournaments.running.person import YOU
 from tournaments.views import felt
 from tournaments.views.cards import cards_view
 from tournaments.views.felt import Chair, Felt, deed
-from tournaments.views.names import shortened
+from tournaments.views.names import cut_names
 
 _POT_SHARES = {"½ pot": 0.5, "¾ pot": 0.75, "pot": 1.0, "2 pots": 2.0}
 _LINES_AROUND = 6
@@ -39,7 +39,7 @@ class SeatScreen:
     def __post_init__(self) -> None:
         copies = Counter(self.names)
         self.names = [it + f"[{n}]" * (copies[it] > 1) for n, it in enumerate(self.names)]
-        self._hand_number = -1
+        self._short, self._hand_number = cut_names(self.names, _NAME), -1
 
     def follow(self, view: HandView | HandResult) -> Iterator[None]:
         """Catch up with this view. It yields at each picture that deserves a pause."""
@@ -98,7 +98,9 @@ class SeatScreen:
         for seat in filter(result.showed, range(result.seats)):
             hole, verb = result.shown(seat), "show" if seat == result.seat else "shows"
             made = describe(evaluate([*hole, *result.board]))
-            yield Text.assemble(f"  {self._name(result, seat)} {verb} ", cards_view(hole), f": {made}")
+            yield Text.assemble(
+                f"  {self._name(result, seat)} {verb} ", cards_view(hole), f": {made}"
+            )
         for seat, chips in enumerate(result.winnings):
             if chips > 0 and seat != result.seat:
                 yield Text(f"  {self._name(result, seat)} wins {chips:,}")
@@ -107,7 +109,7 @@ class SeatScreen:
             yield Text(f"  {YOU} {verb} {abs(result.won):,}", style)
 
     def _name(self, view: HandView | HandResult, seat: int) -> str:
-        return shortened(self.names[view.ids[seat]], _NAME)
+        return self._short[view.ids[seat]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         room = max(console.height - felt.HEIGHT - _LINES_AROUND, 0)

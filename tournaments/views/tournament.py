@@ -1,6 +1,7 @@
 """One tournament as it goes: a screen that redraws on a terminal, and plain lines in a pipe."""
 
 import collections
+import functools
 import heapq
 import itertools
 import time
@@ -18,7 +19,7 @@ from tournaments.views import felt
 from tournaments.views.bars import height_bar
 from tournaments.views.cards import cards_view
 from tournaments.views.figures import compact
-from tournaments.views.leaderboard import shortened
+from tournaments.views.names import cut_names
 from tournaments.views.replay import HandPanel
 
 Item = TypeVar("Item")
@@ -85,7 +86,7 @@ def _pictures(told: Iterable[Told], console: Console) -> Iterator[RenderableType
             panel, story = HandPanel(now.hand, f"Hand {now.number:,}"), list[Text]()
             chips = before.chips[now.followed]
             place = _ordinal(1 + sum(it > chips for it in before.chips))
-            name = shortened(_followed(now), _NAME)
+            name = _name(now, now.followed, _NAME)
             standing = Text(f"{_field(before)}. {name} is {place} in chips.")
             room = max(console.height - felt.HEIGHT - 5, 1)
             for step in panel.steps:
@@ -121,13 +122,21 @@ def _news(before: Round | None, now: Round, brief: bool) -> Iterator[Text]:
 
 
 def _finish(now: Round, finish: Finish, name_width: int) -> Text:
-    name, place = shortened(now.names[finish.entry], name_width), finish.place
+    name, place = _name(now, finish.entry, name_width), finish.place
     verb = "disqualified," if finish.disqualified else "ties for" if finish.tied else "out in"
     if verb == "out in" and not now.left and now.chips[finish.entry]:
         verb = "finishes"  # at the cap on hands, or as the winner
     what = "wins" if (verb, place) == ("finishes", 1) else f"{verb} {_ordinal(place)}"
     prize = f", paid {finish.prize:.{1 if finish.prize > 0.001 else 3}%}" if finish.prize else ""
     return Text.assemble((f"{name} {what}", "bold" if place == 1 else ""), (prize, "green"))
+
+
+def _name(now: Round, entry: int, width: int) -> str:
+    name = now.names[entry]
+    return name if len(name) <= width else _cut(tuple(now.names), width)[entry]
+
+
+_cut = functools.lru_cache(maxsize=2)(cut_names)
 
 
 def _ordinal(place: int) -> str:
@@ -175,7 +184,7 @@ def _stacks(
         cells: list[str | Text] = [""] * 4
         if row:
             number, entry = row
-            name, chips = Text(shortened(now.names[entry], _NAME)), now.chips[entry]
+            name, chips = Text(_name(now, entry, _NAME)), now.chips[entry]
             cells = [str(number), name, compact(chips), compact(chips / now.stakes.unit)]
         table.add_row(*cells, line)
     return table

@@ -16,6 +16,7 @@ from tournaments.analysis.selection import hands
 from tournaments.running.store import Store
 from tournaments.views.page import write_page
 from tournaments.views.plots import drawing
+from tournaments.views.plots.charts import convergence
 from tournaments.views.plots.shover import draw_shover, plot_shover
 
 CONVERGENCE, CROSS_TABLE = "Win rate as the games add up", "Cross-table"
@@ -39,7 +40,7 @@ class Page(HTMLParser):
         if "src" in attrs:
             svg = base64.b64decode(attrs["src"].removeprefix("data:image/svg+xml;base64,"))
             texts = ElementTree.fromstring(svg).iterfind(".//{*}text")
-            self.plots[attrs["alt"]] = [text.text for text in texts]
+            self.plots.setdefault(attrs["alt"], []).extend(text.text for text in texts)
 
     def handle_data(self, data):
         self.texts.append(data.strip())
@@ -55,11 +56,11 @@ def test_names_stay_text(tmp_path):
     bots = [{"bot": bot, "name": name} for bot, name in zip(THREE, names, strict=True)]
     run = tournaments.league(*bots, games=20, stack=6, workers=1, out=tmp_path / "<i>").run
     page = Page(write_page(report(run)))
-    assert not page.tags & {"script", "i", "link"}
+    assert not page.tags & {"script", "i", "link", "pre"}
+    assert page.texts.count(CROSS_TABLE) == 1
     for name in names:
-        assert name in page.texts
+        assert page.texts.count(name) >= 3  # in the standings, the cross-table and the breakdowns
         assert name in page.plots[WINNINGS]
-        assert page.plots[CROSS_TABLE].count(name) == 2
         assert any(text.startswith(f"{name}: ") for text in page.plots[CONVERGENCE])
 
 
@@ -107,10 +108,18 @@ def test_a_fields_winnings_are_its_heads_up_games(tmp_path):
 def test_knockouts_and_tournaments_show_their_finishes(tmp_path, mtt_run):
     bracket = tournaments.bracket(*THREE, "random", games=1, stack=6, workers=1, out=tmp_path)
     plots = Page(write_page(report(bracket.run))).plots
-    assert list(plots) == [CONVERGENCE, CROSS_TABLE, FINISHES, WINNINGS]
+    assert list(plots) == [CONVERGENCE, FINISHES, WINNINGS]
     assert "3–4" in plots[FINISHES]
     assert "station" in Page(write_page(report(mtt_run.run), tmp_path / "a.html")).plots[FINISHES]
     assert sum(course_of(mtt_run)[-1].winnings.amounts) == pytest.approx(0, abs=1e-9)
+
+
+def test_a_curve_starts_only_once_its_bot_has_played_enough(tmp_path):
+    run = tournaments.league(*THREE, "random", games=30, stack=6, seed=1, workers=1, out=tmp_path)
+    with drawing.style():
+        (axes,) = convergence(run, "random", run["random"], course_of(run)).axes
+    games = [n for n, it in enumerate(outcomes(run.run).tolist(), 1) if "random" in it]
+    assert games[1] <= axes.lines[0].get_xdata()[0] < games[15]
 
 
 def test_the_page_never_replaces_another_kind_of_file(cash_run):

@@ -134,10 +134,15 @@ def test_fifty_bots_fit_eighty_columns(tmp_path):
     screen = Console(file=io.StringIO(), width=80)
     screen.print(Leaderboard(result))
     lines = screen.file.getvalue().splitlines()
-    for table in (lines[2:52], lines[54:104]):
-        assert [int(line.split()[0]) for line in table] == list(range(1, 51))
-        assert len({line.split()[1] for line in table}) == 50
-    assert all(line.count("±") == 3 for line in lines[54:104])
+    finishes, standings = (
+        next(lines[at + 1 :][:50] for at, line in enumerate(lines) if line.startswith(heading))
+        for heading in ("bot ", " #  bot")
+    )
+    assert [int(line.split()[0]) for line in standings] == list(range(1, 51))
+    names = [line.split()[0] for line in finishes]
+    assert [line.split()[1] for line in standings] == [f"{name}@4" for name in names]
+    assert len(set(names)) == 50
+    assert all(line.count("±") == 3 for line in finishes)
 
 
 def test_watching_in_a_pipe_gives_a_plain_line_for_each_finish(railbird, tmp_path):

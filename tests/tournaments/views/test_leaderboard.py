@@ -7,11 +7,12 @@ import pytest
 from rich.console import Console
 
 from tournaments.entrants.entrant import Entrant
+from tournaments.results.hands_so_far import HandsSoFar
 from tournaments.results.parts import WinLoss
 from tournaments.results.standings import WIN_RATE, Result, Standing
 from tournaments.stats import Sample
 from tournaments.views.leaderboard import Leaderboard, summary
-from tournaments.views.live import LiveBoard
+from tournaments.views.live import LiveBoard, pace
 
 
 def result_of(games):
@@ -50,9 +51,9 @@ def measured(name, wins, games, predicted=0.8):
 @pytest.mark.parametrize("games", [10, 10**11])
 def test_every_figure_fits_80_columns(name, games):
     lines = drawn(measured(name, games * 8 // 10, games)).splitlines()
-    assert len(lines) == 3
     assert max(map(len, lines)) <= 80
-    assert all(text in lines[2] for text in ("80.00%", "80.000%", "●", name[-3:]))
+    assert all(text in lines[2] for text in ("80.00%", "80.000%", name[-3:]))
+    assert ("●" in lines[2]) == (name in lines[2])  # the bar goes before a name is cut
 
 
 def test_a_name_is_never_read_as_markup():
@@ -77,6 +78,12 @@ def live(monkeypatch, terminal, **variables):
     with LiveBoard(screen) as board:
         board(measured("bob", 8000, 10_000))
     return screen.file.getvalue()
+
+
+def test_progress_is_in_the_hands_that_were_asked_for():
+    result = measured("bob", 8, 10)
+    result.add(HandsSoFar(played=1, planned=500))
+    assert pace(result) == "1/500 hands, 0.5 hands/s, 17 min left"
 
 
 def test_the_live_board_honours_no_color_and_gives_a_pipe_plain_lines(monkeypatch):

@@ -7,6 +7,7 @@ from tournaments.cli.arguments import argument
 from tournaments.cli.commands.report import SAMPLING
 from tournaments.cli.flags import command
 from tournaments.options.declared import Option
+from tournaments.views.waiting import now_waiting_for
 
 
 @command(
@@ -31,6 +32,8 @@ def replay(
     from tournaments.views.replay import HandPanel
     from tournaments.views.stepper import step_through
 
+    if options["worst"]:
+        now_waiting_for("Looking for the costliest hands")
     chosen = tournaments.replay(source, **options)
     screen = console()
     if not plain and sys.stdin.isatty() and sys.stdout.isatty() and not screen.is_dumb_terminal:

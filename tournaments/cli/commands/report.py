@@ -8,6 +8,7 @@ from tournaments.cli.flags import JSON, command
 from tournaments.cli.playing import show
 from tournaments.options import declared
 from tournaments.options.declared import Option
+from tournaments.views.waiting import waiting
 
 SAMPLING = declared.SAMPLE, Option("all_games", "--all", "Look at every game, not a sample.", False)
 
@@ -35,16 +36,20 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
         page.check_ready(to)
     with progress_bar() as watch:
         made = report(run, watch=watch, **options)
-    written = page.write_page(made, to) if html or to else None
-    screen = console()
-    if as_json:
-        print_json(made.to_json() | ({"page": str(written)} if written else {}))
-    else:
-        show(made.result, as_json=False)
-        for part in [f"The page is in {written}"] if written else breakdown_views(made):
-            screen.print(part, soft_wrap=isinstance(part, str))
+    written, screen = None, console()
+    if html or to:
+        with waiting("Drawing the plots"):
+            written = page.write_page(made, to)
     for remark in made.remarks:
         console(stderr=True).print(remark, style="yellow", soft_wrap=True)
+    if as_json:
+        print_json(made.to_json() | ({"page": str(written)} if written else {}))
+        return
+    for part in () if written else breakdown_views(made):
+        screen.print(part, soft_wrap=isinstance(part, str))
+    show(made.result, as_json=False)
+    if written:
+        screen.print(f"The page is in {written}", soft_wrap=True)
 
 
 @contextlib.contextmanager
@@ -67,7 +72,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
     def watch(done: int, total: int) -> None:
         nonlocal due
-        if time.monotonic() > due:
+        if done and time.monotonic() > due:  # until then, the command's own line counts seconds
             due = time.monotonic() + 0.2
             bar.start()
             bar.update(task, completed=done, total=total, refresh=True)

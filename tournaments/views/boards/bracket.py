@@ -1,7 +1,7 @@
 from tournaments.formats.bracket import Titles
 from tournaments.results.standings import Result, Standing
+from tournaments.views.board import Column
 from tournaments.views.figures import compact
-from tournaments.views.leaderboard import Column
 
 
 def columns(result: Result) -> list[Column]:

@@ -6,7 +6,7 @@ from tournaments.results.parts import Comparison, Role
 from tournaments.results.standings import WIN_RATE, Result
 from tournaments.stats import Verdict
 from tournaments.views.bars import bar
-from tournaments.views.leaderboard import Column
+from tournaments.views.board import Column, Drawing
 from tournaments.views.scores import amount, estimate, is_adjusted, savings, unadjusted
 
 _STYLES: dict[str, str] = {Verdict.BETTER: "bold green", Verdict.WORSE: "bold red"}
@@ -14,10 +14,10 @@ _BAR = 41
 
 
 def columns(result: Result) -> list[Column]:
-    return [Column("as", lambda row: row.part(Role).role, True), *unadjusted(result)]
+    return [Column("as", lambda row: row.part(Role).role), *unadjusted(result)]
 
 
-def panels(result: Result, width: int) -> Iterator[Text]:
+def conclusion(result: Result, width: int) -> Iterator[Text]:
     if not result.games:
         return
     test = result.part(Comparison)
@@ -33,7 +33,8 @@ def panels(result: Result, width: int) -> Iterator[Text]:
     if difference.predicted is not None:
         yield Text(f"{'Predicted':>{len(what)}}: {amount(difference.predicted, result)}")
     yield from savings([difference.beside])
-    yield _against_the_margin(test, min(width - 14, _BAR))
+    if not all(row.too_little for row in result.standings):
+        yield _against_the_margin(test, min(width - 28, _BAR))
     yield Text(_verdict(result), _STYLES.get(test.verdict, "bold"))
     margin = amount(test.margin, result, signed=False)
     yield Text(
@@ -52,7 +53,7 @@ def _against_the_margin(test: Comparison, width: int) -> Text:
     for place, bracket in ((width // 2 - away, "["), (width // 2 + away, "]")):
         if away and cells[place].plain != "●":
             cells[place] = Text(bracket, "yellow")
-    return Text.assemble(("worse ", "dim"), *cells, (" better", "dim"))
+    return Drawing.assemble(("worse ", "dim"), *cells, (" better   [ ] margin", "dim"))
 
 
 def _verdict(result: Result) -> str:

@@ -9,13 +9,13 @@ from tournaments.formats.field import Ratio, Sizes
 from tournaments.results.parts import Estimate
 from tournaments.results.standings import Result
 from tournaments.views.figures import compact
-from tournaments.views.leaderboard import shortened
+from tournaments.views.names import cut_names
 
-_MOST_NAME = 10
+_FIGURES, _LEAST_NAME = 70, 10
 _COLOURS = {"more": "bold green", "less": "bold red"}
 
 
-def panels(result: Result, width: int) -> Iterator[RenderableType]:
+def conclusion(result: Result, width: int) -> Iterator[RenderableType]:
     rows = [row for row in result.part(Sizes).comparisons if row.trials]
     if not rows:
         return
@@ -24,14 +24,15 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
     for heading in ("N", "wins", "tournament", "knockout", "ratio"):
         table.add_column(heading, justify="right")
     table.add_column("verdict", no_wrap=True)
-    for row in rows:
+    names = cut_names([row.field for row in rows], max(width - _FIGURES, _LEAST_NAME))
+    for name, row in zip(names, rows, strict=True):
         table.add_row(
-            Text(shortened(row.field, _MOST_NAME)),
+            Text(name),
             f"{row.entrants:,}",
             compact(row.wins),
             _chance(row.tournament, row.too_rare),
             _chance(row.knockout.beside),
-            _ratio(row.ratio),
+            _ratio(row.ratio).replace(" to ", " to " if width >= _FIGURES else "–"),
             Text(row.verdict, _COLOURS.get(row.verdict, "dim")),
         )
     trials, seats = min(row.trials for row in rows), result.part(Sizes).seats

@@ -1,5 +1,7 @@
+import dataclasses
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -7,13 +9,27 @@ from rich.text import Text
 from tournaments.formats.mtt import Finishing, Places, PredictedFinish
 from tournaments.formats.parts.shares import EntryShare, Shares
 from tournaments.results.parts import Estimate
-from tournaments.results.standings import Result, Standing
+from tournaments.results.standings import ROI, Result, Standing
 from tournaments.views.bars import height_bar
+from tournaments.views.board import Column
 from tournaments.views.figures import PLACES, compact
-from tournaments.views.leaderboard import Column, shortened
+from tournaments.views.names import cut_names
 
 _LEAST_NAME = 8
 _MOST_ENTRIES = 20
+
+
+def restated(result: Result, row: Standing) -> Standing:
+    """Where several places are paid, first places alone would mislead."""
+    if len(result.part(Places).payouts) == 1:
+        return row
+    value, low, high = row.part(Finishing).roi
+    exact = row.find(PredictedFinish)
+    predicted = exact.predicted_roi if exact else None if row.predicted is None else 0.0
+    other = dataclasses.replace(row, metric=ROI, value=value, low=low, high=high)
+    other.predicted, other.errors_away = predicted, None
+    other.parts = *row.parts, Estimate(row.value, row.low, row.high)
+    return other
 
 
 def columns(result: Result) -> list[Column]:
@@ -29,23 +45,27 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
     spreads = [_per_place(row, bands) for row in rows]
     tallest = max(map(max, spreads))
     places = "{:,.2f}" if bands[-1][1] < 50 else "{:,.1f}"
-    cells = {
-        "in the money": _figures([it.in_the_money for it in parts], "{:.1%}"),
-        "mean finish": _figures([it.mean_finish for it in parts], places),
-        "return": _figures([it.roi for it in parts], "{:+,.1%}", coloured=True),
-        "finishes": [
-            Text("".join(height_bar(it, tallest) for it in row), "cyan") for row in spreads
-        ],
+    by_return = rows[0].metric == ROI
+    others = {
+        "win rate" if by_return else "return": (
+            ([row.part(Estimate) for row in rows], "{:.1%}")
+            if by_return
+            else ([it.roi for it in parts], "{:+,.1%}")
+        ),
+        "in the money": ([it.in_the_money for it in parts], "{:.1%}"),
+        "mean finish": ([it.mean_finish for it in parts], places),
     }
-    used = sum(2 + max(len(heading), *map(len, texts)) for heading, texts in cells.items())
-    name_width = max(width - used - len(str(len(rows))) - 2, _LEAST_NAME)
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    table.add_column("#", justify="right", style="dim")
-    table.add_column("bot", style="bold", no_wrap=True)
-    for heading in cells:
-        table.add_column(heading, justify="right", no_wrap=True)
-    for place, (row, *texts) in enumerate(zip(rows, *cells.values(), strict=True), 1):
-        table.add_row(str(place), Text(shortened(row.bot, name_width)), *texts)
+    bars = [Text("".join(height_bar(it, tallest) for it in row), "cyan") for row in spreads]
+    longest = max(cell_len(row.bot) for row in rows)
+    for halves in (True, False):  # the ± go before a name is cut
+        cells = {name: _figures(rows, *it, halves) for name, it in others.items()}
+        cells["finishes"] = bars
+        room = width - sum(2 + max(len(name), *map(len, it)) for name, it in cells.items())
+        if room >= longest:
+            break
+    table = _table(*cells)
+    for name, *texts in zip(_names(rows, room), *cells.values(), strict=True):
+        table.add_row(name, *texts)
     yield Text()
     yield table
     paid = len(result.part(Places).payouts)
@@ -56,6 +76,10 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
         yield from _predicted(rows, width)
     if rows[0].find(Shares):
         yield from _beside_icm(rows, width)
+
+
+def _names(rows: list[Standing], room: int) -> list[Text]:
+    return list(map(Text, cut_names([row.bot for row in rows], max(room, _LEAST_NAME))))
 
 
 def _table(*headings: str) -> Table:
@@ -69,9 +93,8 @@ def _table(*headings: str) -> Table:
 def _predicted(rows: list[Standing], width: int) -> Iterator[RenderableType]:
     count = len(rows[0].part(PredictedFinish).predicted_places)
     table = _table("", *PLACES[:count], "return")
-    for row in rows:
+    for name, row in zip(_names(rows, width - 48), rows, strict=True):
         measured, (places, roi, _) = row.part(Finishing), row.part(PredictedFinish)
-        name = Text(shortened(row.bot, max(width - 48, _LEAST_NAME)))
         table.add_row(name, "measured", *_chances(measured.finishes, measured.roi.value))
         table.add_row("", "predicted", *_chances(places, roi), style="dim")
     yield Text()
@@ -84,16 +107,17 @@ def _chances(places: list[float], roi: float) -> list[str]:
 
 def _beside_icm(rows: list[Standing], width: int) -> Iterator[RenderableType]:
     """A line for each entry from the largest stack down, or in a large field for each bot."""
-    lines = [(row.bot, entry) for row in rows for entry in row.part(Shares).by_entry]
+    lines = [(row, entry) for row in rows for entry in row.part(Shares).by_entry]
     by_entry = len(lines) <= _MOST_ENTRIES
     if not by_entry:
-        lines = [(row.bot, _mean_entry(row.part(Shares))) for row in rows]
+        lines = [(row, _mean_entry(row.part(Shares))) for row in rows]
     lines.sort(key=lambda line: -line[1].stack)
     table = _table("stack" if by_entry else "mean stack", "share of pool", "ICM (model)", "gap")
-    shares = _figures([entry.share for _, entry in lines], "{:.2%}")
-    for (bot, (stack, share, icm)), measured in zip(lines, shares, strict=True):
+    owners = [row for row, _ in lines]
+    shares = _figures(owners, [entry.share for _, entry in lines], "{:.2%}", True)
+    names = _names(owners, width - 50)
+    for name, (_, (stack, share, icm)), measured in zip(names, lines, shares, strict=True):
         gap = Estimate(*(it - icm for it in share))
-        name = Text(shortened(bot, max(width - 50, _LEAST_NAME)))
         table.add_row(
             name, f"{stack:,}", measured, f"{icm:.2%}", Text(f"{gap.value:+.2%}", _colour(gap))
         )
@@ -107,13 +131,20 @@ def _mean_entry(shares: Shares) -> EntryShare:
     return EntryShare(round(sum(stacks) / len(stacks)), shares.share, shares.icm)
 
 
-def _figures(estimates: list[Estimate], form: str, coloured: bool = False) -> list[Text]:
-    """Each value, and half the width of its interval."""
-    halves = [form.format((it.high - it.low) / 2).strip("+%") for it in estimates]
-    width = max(map(len, halves))
+def _figures(
+    rows: list[Standing], estimates: list[Estimate], form: str, halves: bool
+) -> list[Text]:
+    """Each value, and if `halves`, half the width of its interval."""
+    if not halves or all(row.too_little for row in rows):
+        return [Text(form.format(it.value)) for it in estimates]
+    spans = [
+        "?" if row.too_little else form.format((it.high - it.low) / 2).strip("+%")
+        for row, it in zip(rows, estimates, strict=True)
+    ]
+    width = max(map(len, spans))
     return [
-        Text.assemble((form.format(it.value), _colour(it) * coloured), (f" ±{half:{width}}", "dim"))
-        for it, half in zip(estimates, halves, strict=True)
+        Text.assemble(form.format(it.value), (f" ±{span:{width}}", "dim"))
+        for it, span in zip(estimates, spans, strict=True)
     ]
 
 

@@ -1,6 +1,6 @@
 from tournaments.formats.shortstack import Position
 from tournaments.results.standings import Result
-from tournaments.views.leaderboard import Column
+from tournaments.views.board import Column
 
 
 def columns(result: Result) -> list[Column]:

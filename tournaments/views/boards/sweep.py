@@ -1,12 +1,13 @@
 from collections.abc import Iterator
+from typing import Any
 
 from rich.text import Text
 
 from tournaments.formats.sweep import Grid
 from tournaments.results.parts import Raw, Role
-from tournaments.results.standings import ROI, WIN_RATE, Result
+from tournaments.results.standings import ROI, WIN_RATE, Result, Standing
+from tournaments.views.board import Column, Drawing
 from tournaments.views.curve import curve
-from tournaments.views.leaderboard import Column
 from tournaments.views.scores import estimate, is_adjusted, savings, unadjusted
 
 _MOST_NAMED = 4
@@ -22,11 +23,17 @@ def panels(result: Result, width: int) -> Iterator[Text]:
     if result.games:
         yield from savings(row.find(Raw) for row in result.standings)
         yield from _curves(result, width)
-        yield from _confirmation(result)
 
 
 def _curves(result: Result, width: int) -> Iterator[Text]:
-    """One for each parameter, with the others held at the winner's values."""
+    for title, _, points in sweeps(result):
+        yield Drawing()
+        yield Drawing(title, "bold")
+        yield from curve(points, result.part(Grid).winner.bot, width)
+
+
+def sweeps(result: Result) -> Iterator[tuple[str, str, list[tuple[Any, Standing]]]]:
+    """(title, parameter, points) for each parameter, with the others at the winner's values."""
     winner, rows = result.part(Grid).winner, {row.bot: row for row in result.standings}
     metric = {WIN_RATE: "Win rate", ROI: "Return"}.get(result.standings[0].metric, "bb/100")
     for parameter in result.part(Grid).values:
@@ -38,12 +45,12 @@ def _curves(result: Result, width: int) -> Iterator[Text]:
         ]
         if len(points) > 1:
             at = "".join(f", at {key}={value!r}" for key, value in held.items())
-            yield Text()
-            yield Text(f"{metric} by {parameter}{at}", "bold")
-            yield from curve(points, winner.bot, width)
+            yield f"{metric} by {parameter}{at}", parameter, points
 
 
-def _confirmation(result: Result) -> Iterator[Text]:
+def conclusion(result: Result, width: int) -> Iterator[Text]:
+    if not result.games:
+        return
     winner = result.part(Grid).winner
     yield Text()
     setting = ", ".join(f"{key}={value!r}" for key, value in winner.parameters.items())
