@@ -11,8 +11,9 @@ class ShownInNotebooks:
     def _repr_html_(self) -> str:
         return str(_views().html(self))
 
-    def _repr_pretty_(self, printer: Any, _: bool) -> None:
-        printer.text(str(self))
+    def __repr__(self) -> str:
+        """A notebook keeps this beside the page, and a prompt shows it."""
+        return str(self)
 
 
 def watching(given: Callable[..., None] | None) -> contextlib.AbstractContextManager[Any]:

@@ -84,7 +84,7 @@ class Standing(HasParts):
         return {key: it for key, it in vars(self).items() if key not in left_out} | self.details
 
 
-@dataclass
+@dataclass(repr=False)
 class Result(HasParts, ShownInNotebooks):
     """A run as it stands. `result["alice"]` is that bot's standing.
 
