@@ -33,6 +33,8 @@ class ClubRules:
             _refuse_changes({"cash": Options(given).flag(declared.CASH)}, {"cash": earlier["cash"]})
         replaced = _LENGTHS if given.keys() & _LENGTHS else ()
         options = {key: it for key, it in earlier.items() if key not in replaced} | given
+        if options.get("pass_env") in ("none", ["none"]):
+            del options["pass_env"]
         self.marks = _read_marks(options.pop("mark", []))
         self.spec = Spec(options | confinement | {"format": "league", "bots": ["station", "bob"]})
         if "game_hands" in self.spec.options.keys() - options.keys():

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tournaments.club.standings import LadderResult
 
 _FAULTS_SHOWN = 5
+_SANDBOX = f"{declared.SANDBOX.help} Default: on, where there is one."
 
 
 @command(
@@ -27,8 +28,12 @@ _FAULTS_SHOWN = 5
     *(declared.LEAGUE_HANDS, *declared.EITHER_GAME, declared.PRECISION, *declared.NEW_RUN),
     declared.OUT.but(help="The club's folder, new or not.", default="club", in_words=""),
     declared.STRICT.but(help="Set an entry aside for any fault.", metavar="--strict/--no-strict"),
-    declared.ISOLATE.but(metavar="--isolate/--no-isolate", default=None, in_words="on"),
-    declared.SANDBOX.but(metavar="--sandbox/--no-sandbox", help="On wherever there is one."),
+    declared.ISOLATE.but(
+        metavar="--isolate/--no-isolate", help=f"{declared.ISOLATE.help} Default: on."
+    ),
+    declared.SANDBOX.but(metavar="--sandbox/--no-sandbox", help=_SANDBOX),
+    declared.STYLES.but(metavar="--styles/--no-styles"),
+    declared.RECORD.but(metavar="--record/--no-record"),
     JSON,
 )
 def ladder(
