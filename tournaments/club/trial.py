@@ -1,5 +1,6 @@
 """A new version's trial: a few hands that show whether it can play at all."""
 
+import re
 import shutil
 import sqlite3
 from pathlib import Path
@@ -16,6 +17,7 @@ from tournaments.running.spec import Spec
 
 _TRIAL = {"format": "cash", "hands": 100, "seed": 0, "strikes": 1, "record": True}
 _RIVAL = "lag"
+_NAME_ONE = re.compile(r"Name one: .*")  # which the author of an entry cannot do
 _MENDED = ("short raise", "illegal check")  # faults after which a bot still plays much as it meant
 
 
@@ -28,7 +30,7 @@ def try_out(bot: dict[str, str], rules: ClubRules, out: Path) -> str:
     except (InputError, RunError) as error:
         if blames_no_entry(error):
             raise
-        return str(error)
+        return _NAME_ONE.sub("Keep one there, and move the rest to other files.", str(error))
     if (why := unfit(result, 0, rules.spec.strict)) or not result.faults:
         return why
     own = [it for hand in hands(out) for it in hand.turns if hand.seats[it.seat].id == 0]
