@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.views.waiting import now_waiting_for
+from tournaments.views.waiting import explain_wait
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -74,7 +74,7 @@ def announce_compiling() -> None:
 
     def announce() -> None:
         jit.on_compile.clear()
-        if not now_waiting_for(words := "Compiling; the result is kept for next time"):
-            screen.print(f"{words}...", style="dim")
+        if not explain_wait("with compiling, which is kept for next time"):
+            screen.print("Compiling; the result is kept for next time...", style="dim")
 
     jit.on_compile[:] = [announce]

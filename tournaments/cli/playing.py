@@ -14,6 +14,7 @@ import typer
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.flags import JSON, command
 from tournaments.options.declared import Option
+from tournaments.views.waiting import end_wait
 
 if TYPE_CHECKING:
     from tournaments.results.standings import Result
@@ -34,7 +35,7 @@ def plays(example: str, *options: Option) -> Callable[[Callable[..., "Result"]],
 
 def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
     # Until there is a run to save, Ctrl-C ends the process, even in the middle of a compile.
-    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    signal.signal(signal.SIGINT, _end_at_once)
     from tournaments.results.parts import Comparison
     from tournaments.running.errors import FaultError, FaultWarning, Interrupted, RunError
     from tournaments.views.live import LiveBoard
@@ -61,6 +62,11 @@ def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
         raise
     if test := result.find(Comparison):
         raise typer.Exit(test.exit_status)
+
+
+def _end_at_once(*_: object) -> None:
+    end_wait()
+    os._exit(INTERRUPTED)
 
 
 def show(result: "Result", as_json: bool) -> None:

@@ -9,6 +9,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from evaluator.support import jit
 from tournaments.options.reading import MAX_GAMES
 from tournaments.results.hands_so_far import HandsSoFar
 from tournaments.results.standings import Result
@@ -28,12 +29,14 @@ class LiveBoard:
         self._console, self._names_seed = console, names_seed
         self._live: Live | None = None
         self._next_line: float | None = None
+        self._hands, self._compiling_at = 0, -1
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._live:
+            jit.on_compile.clear()
             self._live.stop()
 
     def __call__(self, result: Result) -> None:
@@ -53,6 +56,9 @@ class LiveBoard:
             self._next_line = time.monotonic() + max(_LINE_SECONDS, result.play_seconds / 10)
             self._console.print(f"{pace(result)}{_leader(result)}", soft_wrap=True)
 
+    def _hear_of_compiling(self) -> None:
+        self._compiling_at = self._hands
+
     def _redraw(self, result: Result) -> None:
         if self._live is None:
             self._live = Live(
@@ -63,8 +69,10 @@ class LiveBoard:
                 redirect_stderr=False,
             )
             self._live.start()
+            jit.on_compile[:] = [self._hear_of_compiling]  # a line of its own would tear the board
         line = Table.grid(padding=(0, 1))
-        words = pace(result)
+        words = pace(result) + ", compiling" * (self._compiling_at == result.hands)
+        self._hands = result.hands
         room = max(self._console.width - len(words) - 1, 1)
         done, planned = progress(result)
         bar = ProgressBar(planned, done, min(room, 30))

@@ -90,7 +90,9 @@ class SeatScreen:
                     chairs[seat] = replace(chair, won=view.winnings[seat])
                 else:
                     chairs[seat] = replace(chair, bet=view.bets[seat])
-        pot = before.pot if before and isinstance(view, HandResult) else view.pot
+        pot, (second, most) = view.pot, sorted(view.paid)[-2:]
+        if before and isinstance(view, HandResult):
+            pot = before.pot - (most - second)  # what nobody called was not played for
         acting = view.seat if isinstance(view, Spot) else None
         return Felt(chairs, view.seat, view.button, tuple(view.board), pot, acting)
 

@@ -21,8 +21,7 @@ _current: list["_Ticker"] = []
 @contextlib.contextmanager
 def waiting(words: str) -> Iterator[None]:
     """On standard error, after a moment, with the seconds so far. It ends any earlier one."""
-    for earlier in _current[:]:
-        earlier.stop()
+    end_wait()
     if not sys.stderr.isatty() or os.environ.get("TERM") in ("dumb", "unknown"):
         yield
         return
@@ -30,15 +29,27 @@ def waiting(words: str) -> Iterator[None]:
         yield
 
 
-def now_waiting_for(words: str) -> bool:
-    """Change the words of the line, and say whether there is one."""
+def now_waiting_for(words: str) -> None:
     for ticker in _current:
         ticker.words = words
+
+
+def explain_wait(why: str) -> bool:
+    """Add a reason to the line, and say whether there is a line."""
+    for ticker in _current:
+        ticker.why = f" ({why})"
     return bool(_current)
+
+
+def end_wait() -> None:
+    for ticker in _current[:]:
+        ticker.stop()
 
 
 class _Ticker:
     """Its thread writes to the descriptor and holds no lock of Python's, so a fork is safe."""
+
+    why = ""
 
     def __init__(self, words: str) -> None:
         self.words, self._process, self._ended = words, os.getpid(), threading.Event()
@@ -65,7 +76,7 @@ class _Ticker:
             return
         with contextlib.suppress(OSError):
             for mark in itertools.cycle("|/-\\"):
-                line = f"{mark} {self.words}... {time.monotonic() - started:.0f} s"
+                line = f"{mark} {self.words}... {time.monotonic() - started:.0f} s{self.why}"
                 width = os.get_terminal_size(terminal).columns or 80
                 os.write(terminal, _ERASE + line[: width - 1].encode())
                 if self._ended.wait(_EVERY_SECONDS):

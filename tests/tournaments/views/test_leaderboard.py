@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
+from evaluator.support import jit
 from tournaments.entrants.entrant import Entrant
 from tournaments.results.hands_so_far import HandsSoFar
 from tournaments.results.parts import WinLoss
@@ -78,6 +79,17 @@ def live(monkeypatch, terminal, **variables):
     with LiveBoard(screen) as board:
         board(measured("bob", 8000, 10_000))
     return screen.file.getvalue()
+
+
+def test_compiling_is_said_on_the_live_board_and_not_across_it():
+    screen = Console(file=io.StringIO(), force_terminal=True, _environ={"TERM": "xterm"})
+    jit.on_compile[:] = [lambda: pytest.fail("announced apart from the board")]
+    with LiveBoard(screen) as board:
+        board(result_of(0))
+        jit.tell_of_compiling()
+        board(result_of(0))
+        board(measured("bob", 8, 10))
+    assert screen.file.getvalue().count("compiling") == 1
 
 
 def test_progress_is_in_the_hands_that_were_asked_for():

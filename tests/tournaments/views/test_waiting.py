@@ -13,7 +13,7 @@ def test_a_wait_is_named_and_counted_and_leaves_nothing_on_the_screen(tmp_path):
     (tmp_path / "mine.py").write_text(WAITS)
     command = "cash", "mine.py", "station", "--hands", 300, "--time-limit", 0
     with on_a_terminal(tmp_path, *command) as terminal:
-        terminal.wait_for(r"(Loading the bots|Compiling; .*)\.\.\. [1-9]\d* s")
+        terminal.wait_for(r"Loading the bots\.\.\. [1-9]\d* s")
         (tmp_path / "mine.py.go").touch()
         assert terminal.status() == 0
         assert "300 hands" in terminal.text
