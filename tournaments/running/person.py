@@ -185,6 +185,8 @@ def _spec(bots: Sequence[Given], sit_and_go: bool, options: dict[str, Any]) -> S
     entrants = read_entrants([f"{YOU}={PERSON}", *bots])
     if not 1 < (seats := sum(it.entries for it in entrants)) <= MAX_SEATS:
         raise InputError(f"bots: play takes 1 to {MAX_SEATS - 1} entries, not {seats - 1:,}.")
+    if any(it.bot_name.source.lower() == PERSON for it in entrants[1:]):
+        raise InputError("bots: a table has room for one person. Name only the bots.")
     if sit_and_go:
         game = {"format": "mtt", "games": 1, "seats": seats}
     else:

@@ -1,4 +1,4 @@
-"""Single key presses from a terminal."""
+"""Single key presses from a terminal, and the full screen that they steer."""
 
 import contextlib
 import os
@@ -7,7 +7,10 @@ import select
 import sys
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+from rich.console import Console, RenderableType
+from rich.control import Control
 
 QUIT = ("q", "Q", "\x04", "\x1b")
 
@@ -60,3 +63,16 @@ def keys_within(seconds: float) -> list[str]:
 def _read(keyboard: int) -> list[str]:
     typed = os.read(keyboard, 4096).decode(errors="replace")
     return [_NAMES.get(key[2:], key) for key in _KEY.findall(typed)]
+
+
+@contextlib.contextmanager
+def full_screen(console: Console) -> Iterator[Callable[[RenderableType], None]]:
+    """Gives a function that draws the whole window afresh, even after it has been resized."""
+    with console.screen() as screen:
+
+        def draw(picture: RenderableType) -> None:
+            with console:
+                console.control(Control.home())
+                screen.update(picture)
+
+        yield draw

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 from collections.abc import Callable, Iterator
+from html import escape
 from typing import Any
 
 from tournaments.analysis.report import Report
@@ -14,6 +15,8 @@ from tournaments.views.markup import render
 
 def html(shown: Result | Report) -> str:
     report, result = (shown, shown.result) if isinstance(shown, Report) else (None, shown)
+    if not result.standings:  # a ladder that nobody has joined
+        return f"<pre>{escape(str(shown))}</pre>"
     return render("notebook", result=result, report=report, pace="")
 
 

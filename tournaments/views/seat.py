@@ -114,13 +114,24 @@ class SeatScreen:
         return self._short[view.ids[seat]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        room = max(console.height - felt.HEIGHT - _LINES_AROUND, 0)
+        table: Felt | Text = self.table or Text()
+        if (room := console.height - felt.HEIGHT - _LINES_AROUND) < 0:
+            table, room = _in_a_line(self.table), max(console.height - 1 - _LINES_AROUND, 0)
         story = [*self.story[max(len(self.story) - room, 0) :], *[Text()] * room][:room]
-        parts = self.heading, Text(), self.table or Text(), *story, self.score, *self.prompt
+        parts = self.heading, Text(), table, *story, self.score, *self.prompt
         for part in parts:
             if isinstance(part, Text):
                 part.no_wrap, part.overflow = True, "ellipsis"
             yield part
+
+
+def _in_a_line(table: Felt | None) -> Text:
+    """For a window that is too low for the felt."""
+    if table is None:
+        return Text()
+    own = table.chairs[table.own]
+    chips = f"  pot {table.pot:,}  stack {own.stack:,}"
+    return Text.assemble(cards_view(own.cards), " [", cards_view(table.board), "]", chips)
 
 
 def _heading(view: HandView | HandResult) -> Text:

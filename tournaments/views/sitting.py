@@ -19,7 +19,7 @@ from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.results.standings import Result
 from tournaments.running.person import PersonsGame
-from tournaments.views.keys import QUIT, key_presses, keys_within
+from tournaments.views.keys import QUIT, full_screen, key_presses, keys_within
 from tournaments.views.seat import SeatScreen, keys_line, offers
 from tournaments.views.waiting import waiting
 
@@ -48,8 +48,8 @@ def sit(
         with waiting("Seating the bots"):
             playing.enter_context(game)
         try:
-            with key_presses() as keys, console.screen() as screen:
-                _Keyboard(game, keys, screen.update, seconds).play()
+            with key_presses() as keys, full_screen(console) as draw:
+                _Keyboard(game, keys, draw, seconds).play()
         except (KeyboardInterrupt, OSError):  # the second, when the terminal has gone
             if not game.hands:
                 raise

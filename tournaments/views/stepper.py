@@ -7,7 +7,7 @@ from rich.segment import SegmentLines
 from rich.text import Text
 
 from evaluator.support.errors import InputError
-from tournaments.views.keys import QUIT, key_presses
+from tournaments.views.keys import QUIT, full_screen, key_presses
 from tournaments.views.replay import HandPanel
 
 _KEYS = "←/→ step   ↑/↓ hand   Home/End first/last step   q quit"
@@ -79,10 +79,10 @@ class Stepper:
 def step_through(console: Console, views: Iterable[HandPanel], start: int = 0) -> None:
     stepper = Stepper(views, start)
     console.render_lines(stepper)  # any compiling is done, and announced, on the ordinary screen
-    with key_presses() as keys, console.screen() as screen:
-        screen.update(stepper)
+    with key_presses() as keys, full_screen(console) as draw:
+        draw(stepper)
         for key in keys:
             if key in QUIT:
                 break
             stepper.press(key)
-            screen.update(stepper)
+            draw(stepper)

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
+import tournaments
 from tests.tournaments.formats.playing import played
 from tournaments.views.leaderboard import Leaderboard
 from tournaments.views.names import cut_names
@@ -65,7 +66,20 @@ def rows(lines):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_board_is_its_snapshot(name):
-    boards = (["=" * width, *drawn(result_of(name), width)] for width in WIDTHS)
+    assert_snapshot(name, result_of(name))
+
+
+def test_a_ladders_board_is_its_snapshot(tmp_path):
+    entries = tmp_path / "entries"
+    entries.mkdir()
+    for name, parent in (("ada", "Tag"), ("ben", "Station")):
+        (entries / f"{name}.py").write_text(f"import bots\nclass Mine(bots.{parent}): pass")
+    game = SHORT | {"hands": 2000, "seed": 1, "workers": 1, "sandbox": False, "isolate": False}
+    assert_snapshot("ladder", tournaments.ladder(entries, tmp_path / "club", mark="rock", **game))
+
+
+def assert_snapshot(name, result):
+    boards = (["=" * width, *drawn(result, width)] for width in WIDTHS)
     text, file = "\n".join(itertools.chain(*boards)) + "\n", SNAPSHOTS / f"{name}.txt"
     if os.environ.get("RAILBIRD_SNAPSHOTS") == "write":
         file.write_text(text, encoding="utf-8")

@@ -75,7 +75,7 @@ def test_cash_by_the_keys_is_stored_and_scored_as_a_bot_with_those_choices_would
 
 def test_ctrl_c_in_a_sit_and_go_leaves_the_places_to_the_chips_and_prints_only_the_json():
     command = "play", "folder@2", "--sit-and-go", "--json", *QUICK
-    with on_a_terminal(".", *command, columns=60, stdout=subprocess.PIPE) as terminal:
+    with on_a_terminal(".", *command, columns=60, lines=12, stdout=subprocess.PIPE) as terminal:
         for hand in range(2):
             if terminal.wait_for(rf"(?s)Hand {hand}.*(all in|next hand)")[1] == "all in":
                 terminal.press("a")
@@ -157,6 +157,7 @@ def test_a_whole_sit_and_go_has_the_places_of_a_bot_that_plays_alike():
     ("bots", "options", "cause"),
     [
         (["tag"], {}, "needs a terminal"),
+        (["person"], {}, "room for one person"),
         (["tag@10"], {}, "1 to 9 entries, not 10"),
         (["tag"], {"hands": 5000}, "2,000"),
         (["tag"], {"duplicate": True}, "no option 'duplicate'"),
