@@ -11,6 +11,7 @@ from tournaments.analysis.breakdowns import Breakdown, break_down
 from tournaments.analysis.ledger import Ledger, Sums, play_and_sum
 from tournaments.analysis.selection import bot_named
 from tournaments.options import declared
+from tournaments.results.notebook import ShownInNotebooks
 from tournaments.results.standings import Result
 from tournaments.running.replayer import replayer_if_needed
 from tournaments.running.spec import Spec
@@ -20,8 +21,8 @@ _SAMPLE_SECONDS = 3.0  # of the run's own play, so that slow bots get a smaller 
 _MOST_STRETCH = 4  # how much a sample may grow to take in a whole round
 
 
-@dataclass
-class Report:
+@dataclass(repr=False)
+class Report(ShownInNotebooks):
     """`breakdowns` are in the order of the standings, and come from the first `games` games."""
 
     result: Result
@@ -33,11 +34,15 @@ class Report:
     @property
     def source(self) -> str:
         """What the breakdowns come from, in words."""
-        total = self.result.games
+        total, hands = self.result.games, f"{self.hands:,} hand{'s' * (self.hands != 1)}"
         games = "the one game" if total == 1 else f"all {total:,} games"
         if self.games < total:
             games = f"a sample, the first {self.games:,} of {total:,} games"
-        return f"{games}{'' if self.result.complete else ' so far'} ({self.hands:,} hands)"
+        return f"{games}{'' if self.result.complete else ' so far'} ({hands})"
+
+    def __str__(self) -> str:
+        source = [f"Breakdowns from {self.source}."] * bool(self.breakdowns)
+        return "\n".join([str(self.result), *source, *self.remarks])
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {

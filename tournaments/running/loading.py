@@ -53,11 +53,15 @@ def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: An
     with contextlib.ExitStack() as on_failure:
         worker = Worker(spec, log, sources, name, **how)
         on_failure.callback(worker.close)
-        if isinstance(lost := unless_broken(worker.ask(_nothing)), Lost):
-            on_failure.close()  # for the last of its output
-            if lost.loading:
-                raise loading_failure(lost, spec.entrants, log.printed)
-            raise RunError(f"A worker was lost as it started: {lost.cause}.")
+        try:
+            if isinstance(lost := unless_broken(worker.ask(_nothing)), Lost):
+                on_failure.close()  # for the last of its output
+                if lost.loading:
+                    raise loading_failure(lost, spec.entrants, log.printed)
+                raise RunError(f"A worker was lost as it started: {lost.cause}.")
+        except InputError as error:
+            error.culprit = int(worker.table["called"]) if worker.table["loading"] else None
+            raise
         on_failure.pop_all()
     assert worker.ready
     spec.traits = worker.ready.traits
