@@ -154,6 +154,10 @@ class Format(ABC):
         """Sentences to show under the standings. These say why a prediction is missing."""
         return [predictions["why_not"]] if "why_not" in predictions else []
 
+    def advice(self, hands_a_second: float) -> list[str]:
+        """Notes for a finished run that went at this pace."""
+        return []
+
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings | None:
         """For the report's plot of winnings over time, which is left out without them."""
         return None

@@ -15,8 +15,7 @@ from harness.histories.recorder import Recorder
 from harness.seats.lineup import Lineup
 from tournaments.formats import Outcomes
 from tournaments.running.in_step import play_in_step
-from tournaments.running.pages import Page as Page
-from tournaments.running.pages import Pages
+from tournaments.running.pages import Page, Pages
 from tournaments.running.spec import Spec
 from tournaments.stats.tally import Tally, added
 

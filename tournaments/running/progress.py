@@ -122,6 +122,7 @@ def result_of(
             *shortening_notes(format, spec.options),
             *format.notes(totals, predictions),
             *notes,
+            *(format.advice(progress.hands / seconds) if complete and seconds > 1 else ()),
         ],
     )
     parts = format.parts(totals, predictions, watched)

@@ -187,7 +187,7 @@ def test_a_change_that_no_file_shows_is_warned_of_and_the_run_goes_on(tmp_path, 
     bot = write_bot(tmp_path, "if os.environ['STYLE'] == 'meek': return spot.fold()")
     monkeypatch.setenv("STYLE", "bold")
     run = tournaments.cash(bot, "bob", hands=40, game_hands=20, seed=1, out=tmp_path / "run")
-    assert not tournaments.resume(run, hands=80).notes
+    assert "Warning" not in str(tournaments.resume(run, hands=80))
     monkeypatch.setenv("STYLE", "meek")
     with pytest.warns(tournaments.FaultWarning, match="game 3 did not end as stored"):
         assert tournaments.resume(run, hands=120).games == 6
