@@ -3,13 +3,19 @@
     python -m benchmarks.ladder [ENTRIES]
 
 The entries are plain Python bots, in the sandbox. The new entry is timed beside a gauntlet of the
-same pairings. Everything runs on one core.
+same pairings. Decisions are timed on one core.
 """
 
+import contextlib
+import os
 import statistics
 import sys
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+
+import psutil
 
 from benchmarks.commands import Measured, railbird
 from benchmarks.programs import CALLER, decisions
@@ -28,6 +34,18 @@ GAME = "--cash", "--hands", 100, "--game-hands", 10, "--workers", 1, "--json"
 
 def verdict(figure: float, target: float) -> str:
     return f"{'meets' if figure <= target else 'MISSES'} the target of {target:g}"
+
+
+def with_cpu_seconds(job: Callable[[], Measured]) -> tuple[Measured, float]:
+    """Sampled while they run, since Linux counts a killed sandbox's time towards nobody."""
+    used: dict[psutil.Process, float] = {}
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(job)
+        while not wait([running], 0.2).done:
+            for process in psutil.Process().children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    used[process] = sum(process.cpu_times()[:2])
+    return running.result(), sum(used.values())
 
 
 def a_decision(folder: Path) -> None:
@@ -55,20 +73,26 @@ def a_ladder(folder: Path, size: int) -> None:
     files = [hand_in(number) for number in range(size)]
     first = ladder("--no-isolate")  # only to fill the club
     require(first.result["new_pairings"] == size * (size - 1) // 2, "all meet")
+    before = sum(os.times()[2:4])
     again = [ladder() for _ in range(5)]
+    cpu = (sum(os.times()[2:4]) - before) / len(again)
     require(all(it.result["standings"] == first.result["standings"] for it in again), "no change")
     seconds = statistics.median(it.seconds for it in again)
-    print(f"An unchanged ladder of {size} takes {seconds:.2f} s, which {verdict(seconds, 2)}.")
+    print(
+        f"An unchanged ladder of {size} takes {seconds:.2f} s ({cpu:.2f} s of CPU time), "
+        f"which {verdict(seconds, 2)}."
+    )
 
-    new = hand_in(size)
-    alone = railbird(folder, "league", new, *files, "--gauntlet", "--sandbox", *GAME)
-    joined = ladder("--sandbox")
+    gauntlet = "league", hand_in(size), *files, "--gauntlet", "--sandbox", *GAME
+    alone, alone_cpu = with_cpu_seconds(lambda: railbird(folder, *gauntlet))
+    joined, joined_cpu = with_cpu_seconds(lambda: ladder("--sandbox"))
     require(joined.result["new_pairings"] == size, "only the new entry plays")
     require(joined.result["hands"] - first.result["hands"] == alone.result["hands"], "equal play")
-    ratio = joined.seconds / alone.seconds
+    ratio = joined_cpu / alone_cpu
     print(
-        f"A new entry takes {joined.seconds:.1f} s, and its {size} pairings alone "
-        f"{alone.seconds:.1f} s: {ratio:.2f} times, which {verdict(ratio, 1.2)}."
+        f"A new entry takes {joined_cpu:.1f} s of CPU time, and its {size} pairings alone "
+        f"{alone_cpu:.1f} s: {ratio:.2f} times ({joined.seconds / alone.seconds:.2f} by the wall), "
+        f"which {verdict(ratio, 1.2)}."
     )
 
 
@@ -76,8 +100,9 @@ def main() -> None:
     if why := why_no_sandbox():
         print(f"Skipped, since {why}.")
         return
-    with one_core(), tempfile.TemporaryDirectory() as name:
-        a_decision(Path(name))
+    with tempfile.TemporaryDirectory() as name:
+        with one_core():
+            a_decision(Path(name))
         a_ladder(Path(name), int(sys.argv[1]) if sys.argv[1:] else 50)
 
 

@@ -9,7 +9,7 @@ from harness.processes.mounts import installed, lies_in
 from tournaments.club.entries import entries_in
 from tournaments.club.history import add_update
 from tournaments.club.roll import Roll
-from tournaments.club.rules import ClubRules
+from tournaments.club.rules import ClubRules, read_rules
 from tournaments.club.season import Season
 from tournaments.club.site import publish
 from tournaments.club.standings import LadderResult
@@ -54,9 +54,10 @@ def ladder(
     if lies_in(out, installed()):
         raise InputError(f"out: a sandbox shows {out} to every entry. Name a folder elsewhere.")
     if not (out / FILE).exists():
-        ClubRules(options)  # bad input leaves no folder behind
+        ClubRules(options).spec.confinement.check()  # bad input leaves no folder behind
     with opened(out, entries) as store:
-        rules = ClubRules(options, store.fact("options"))
+        rules = read_rules(options, store.fact("options"))
+        rules.spec.confinement.check()
         store.save(options=rules.remembered)
         tell(kept := _confinement(rules))
         roll = Roll(store, rules, paths, tell)

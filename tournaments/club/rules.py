@@ -29,8 +29,6 @@ class ClubRules:
             raise InputError(f"ladder has no option '{name}'. It arranges its own runs.")
         self._seed_is_given = "seed" in given
         confinement, self.why_no_sandbox = _confinement(Options(given))
-        if "cash" in earlier and Options(given).has(declared.CASH):
-            _refuse_changes({"cash": Options(given).flag(declared.CASH)}, {"cash": earlier["cash"]})
         replaced = _LENGTHS if given.keys() & _LENGTHS else ()
         options = {key: it for key, it in earlier.items() if key not in replaced} | given
         if options.get("pass_env") in ("none", ["none"]):
@@ -40,12 +38,10 @@ class ClubRules:
         if "game_hands" in self.spec.options.keys() - options.keys():
             # Pairings fill the slots of `concurrency`, so no game is shortened for it.
             self.spec = self.spec.changed(game_hands=declared.GAME_HANDS.default)
-        self.spec.confinement.check()
         assert isinstance(self.spec.format, League)
         self.contest, self.cash = self.spec.format.contest, self.spec.format.cash
         self.remembered = {k: it for k, it in self.spec.options.items() if k not in _FORGOTTEN}
         self.remembered["mark"] = [mark.to_options() for mark in self.marks]
-        _refuse_changes(self.remembered, earlier or self.remembered)
         self.length: int = self.spec.options[self.contest.length_option]
 
     @property
@@ -81,6 +77,25 @@ class ClubRules:
         return int.from_bytes(hashlib.sha256(f"{self.given_seed} {run}".encode()).digest()[:8]) >> 1
 
 
+def read_rules(given: Mapping[str, Any], earlier: dict[str, Any] | None) -> ClubRules:
+    """Refuse options that would change the club's game."""
+    if earlier is None:
+        return ClubRules(given)
+    try:
+        rules = ClubRules(given, earlier)
+        keys = sorted(earlier.keys() - _MAY_CHANGE)
+        if not (changed := [key for key in keys if rules.remembered.get(key) != earlier[key]]):
+            return rules
+        cause = f"This club's {changed[0]} is {earlier[changed[0]]}"
+    except InputError:
+        ClubRules(given)  # which raises if they are bad in themselves
+        cause = f"This club plays {ClubRules({}, earlier).contest}"
+    raise InputError(
+        f"{cause}, and results of another game would not compare. Leave out the options of the "
+        "game, or start a new club."
+    )
+
+
 def _confinement(options: Options) -> tuple[dict[str, bool], str]:
     """The strongest that this machine has, unless less is asked for; and why it is no sandbox."""
     isolate = options.flag(declared.ISOLATE.but(default=True))
@@ -104,12 +119,3 @@ def _read_marks(given: Any) -> list[Entrant]:
                 "never changes. `railbird bots` lists them."
             )
     return list({mark.name: mark for mark in marks}.values())
-
-
-def _refuse_changes(now: Mapping[str, Any], earlier: Mapping[str, Any]) -> None:
-    for key in sorted(earlier.keys() - _MAY_CHANGE):
-        if now.get(key) != earlier[key]:
-            raise InputError(
-                f"{key}: this club plays with {earlier[key]}, and results of another game would "
-                "not compare. Leave the option out, or start a new club."
-            )

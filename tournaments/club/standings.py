@@ -22,7 +22,7 @@ from tournaments.results.standings import Result, Standing
 from tournaments.running.progress import _style as style_of
 
 
-@dataclass
+@dataclass(repr=False)
 class LadderResult(Result):
     """`run` is the club's folder. Games, hands and seconds are all that the standings rest on.
 

@@ -177,8 +177,9 @@ def test_ratings_are_measured_from_the_marks():
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"stack": 40}, "stack: this club plays with 20"),
-        ({"cash": False}, "cash: this club plays with True"),
+        ({"stack": 40}, "This club's stack is 20"),
+        ({"cash": False}, "This club plays cash, 20 chips"),
+        ({"pass_env": "NO_SUCH_KEY"}, "NO_SUCH_KEY is not set"),
         ({"gauntlet": True}, "no option 'gauntlet'"),
         ({"mark": "mine.py"}, "must be one built-in bot"),
         ({"hnds": 5}, "Did you mean 'hands'"),

@@ -76,11 +76,6 @@ def _show(result: "LadderResult", as_json: bool) -> None:
         print_json(result.to_json())
         return
     screen = console()
-    if result.standings:
-        screen.print(Leaderboard(result))
-        screen.print(f"In all, {summary(result)}", style="dim", soft_wrap=True)
-    else:
-        screen.print("There are no standings until two bots can play.", *result.notes, sep="\n")
     for fault, run in list(zip(result.faults, result.fault_runs, strict=True))[:_FAULTS_SHOWN]:
         message = fault.message[:200].replace("\n", "\\n")
         said = f"{result.bots[fault.bot]}: {fault.kind}: {message}"
@@ -90,6 +85,11 @@ def _show(result: "LadderResult", as_json: bool) -> None:
         instead = f", and version {it.plays_on} plays on" if it.plays_on else ""
         screen.print(f"{it.file} is set aside{instead}:", style="red", soft_wrap=True)
         screen.print(textwrap.indent(it.reason, "  "), soft_wrap=True)
+    if result.standings:
+        screen.print(Leaderboard(result))
+        screen.print(f"In all, {summary(result)}", style="dim", soft_wrap=True)
+    else:
+        screen.print("There are no standings until two bots can play.", *result.notes, sep="\n")
     new = f"{result.new_pairings:,} new pairing{'s' * (result.new_pairings != 1)}"
     if result.complete:
         screen.print(f"{new}. The site is {result.site / 'index.html'}", soft_wrap=True)
