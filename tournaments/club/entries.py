@@ -16,6 +16,7 @@ from tournaments.entrants.kinds import LOOKED_FOR
 Files = dict[str, Path]  # by their paths within the entry
 
 MOST_FILES, MOST_MEGABYTES = 5_000, 500
+_LONGEST_PATH = 500
 _PROGRAM_OPENINGS = b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"  # a script, or Linux's or a Mac's own
 
 
@@ -47,6 +48,8 @@ def files_of(entry: Path) -> Files:
             name = str(file.relative_to(top))
             if not (file.is_file() and Path(os.path.realpath(file)).is_relative_to(entry)):
                 raise InputError(f"{name} is not a plain file, or a link to one within the entry.")
+            if len(os.fsencode(name)) > _LONGEST_PATH:
+                raise InputError(f"The path of its file {name[:40]}... is too long.")
             files[name], size = file, size + file.stat().st_size
             if len(files) > MOST_FILES or size > MOST_MEGABYTES * 10**6:
                 raise InputError(

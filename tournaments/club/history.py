@@ -36,3 +36,10 @@ def changes(before: Update | None, after: Update) -> dict[str, list[str]]:
 
 def _versions(update: Update) -> dict[str, int | None]:
     return {row["bot"]: row["version"] for row in update["standings"]}
+
+
+def since_the_marks_changed(history: list[Update]) -> list[Update]:
+    """The latest updates, whose ratings are all on one scale."""
+    marks = [{name for name, number in _versions(it).items() if not number} for it in history]
+    others = [at for at, it in enumerate(marks, 1) if it != marks[-1]]
+    return history[max(others, default=0) :]

@@ -12,7 +12,7 @@ from tournaments.formats.league import MAX_LEAGUE
 
 Pair = tuple[int, int]  # of versions' ids, the lower first
 
-_BYTES_AN_ENTRY = 200e6  # twice what an idle interpreter takes
+_BYTES_AN_ENTRY = 200e6  # an idle interpreter takes 60 MB, and its bot needs room too
 
 
 class Plan(NamedTuple):

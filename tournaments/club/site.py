@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tournaments.club.charts import rating_chart
-from tournaments.club.history import changes
+from tournaments.club.history import changes, since_the_marks_changed
 from tournaments.club.names import slug
 from tournaments.club.redacting import redacted
 from tournaments.club.roll import Roll, now
@@ -57,6 +57,7 @@ class _Site:
 
         self._store, self._ladder = store, ladder
         self._history = store.history(_UPDATES_SHOWN + 1)
+        self._comparable = since_the_marks_changed(self._history)
         self._playing = {roll.name_of(it): it for it in roll.players()}
         self._rates = all(row.metric == WIN_RATE for row in ladder)
         self._even = 0.5 if self._rates else 0.0
@@ -95,7 +96,7 @@ class _Site:
         told = [
             (it, changes(last, it)) for last, it in zip([None, *history], history, strict=False)
         ]
-        chart = rating_chart(history, ranked[:_CHARTED], intervals=False)
+        chart = rating_chart(self._comparable, ranked[:_CHARTED], intervals=False)
         yield self._page("history.html", updates=told[::-1][:_UPDATES_SHOWN], chart=chart)
         for name in dict.fromkeys([*self._playing, *reasons]):
             yield f"entries/{slug(name)}.html", self._page("entry.html", **self._entry(name))[1]
@@ -113,7 +114,7 @@ class _Site:
             for text in [it.traceback or it.message]
         ]
         rows = [
-            (it["time"], r) for it in self._history for r in it["standings"] if r["bot"] == name
+            (it["time"], r) for it in self._comparable for r in it["standings"] if r["bot"] == name
         ]
         return {
             "name": name,
@@ -122,7 +123,7 @@ class _Site:
             "versions": self._versions(name)[::-1],
             "faults": faults,
             "ratings": rows[::-1],
-            "chart": rating_chart(self._history, [name], intervals=True),
+            "chart": rating_chart(self._comparable, [name], intervals=True),
         }
 
     def _versions(self, name: str) -> list[Version]:

@@ -67,6 +67,10 @@ def test_the_site_has_the_results_and_no_source_path_seed_or_markup(tmp_path):
     assert "Changed: ann (version 2)" in pages["history"].text
     assert "Left: leaver" in pages["history"].text
 
+    assert "Rating over time" in pages["ann"].text
+    ladder(mark="bob,station")  # on whose scale there is only one rating so far
+    assert "Rating over time" not in Page(result.site / "entries/ann.html").text
+
     files[0].unlink()
     ladder()
     assert files[0].exists()
