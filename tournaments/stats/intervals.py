@@ -20,6 +20,7 @@ DISAGREEMENT_LEVEL = 0.999
 
 # Where the bounds do not explain a long tail, expect a result this many times its typical jump.
 _TAIL_GROWTH = 5.0
+_SMALL_UNIT = 10  # hands or entries: a duplicate match, or one bot's share of a table
 
 
 def interval(
@@ -92,14 +93,18 @@ def _radius(
     if _within_one_swing(room * each, swing):
         return _surprise_radius(sample, room * each, cubes, z) / each
 
-    # A whole unit at the bound (a thousand stacks lost in a row) is too much to allow for.
+    # A whole unit at the bound (a thousand stacks lost in a row) is too much to allow for. But for
+    # small units it caps the radius, which would otherwise jump as the mean moved past one swing.
+    capped = watched and each <= _SMALL_UNIT and math.isfinite(swing)
+    most = _surprise_radius(sample, room * each, cubes, z) / each if capped else math.inf
     t = student_radius(units, alpha, watched)
     if math.isinf(t) or (math.isinf(swing) and sample.standard_error <= 1e-14 * abs(sample.mean)):
-        return math.inf
+        return most
     known = swing if math.isfinite(swing) else 0.0
     jump = cubes / sample.rr if sample.rr > 0 else 0.0
     surprise = min(known + _TAIL_GROWTH * max(jump - known, 0.0), room * each)
-    return max(t * sample.standard_error, _surprise_radius(sample, surprise, cubes, z) / each)
+    radius = max(t * sample.standard_error, _surprise_radius(sample, surprise, cubes, z) / each)
+    return min(radius, most)
 
 
 def _within_one_swing(distance: float, swing: float) -> bool:

@@ -33,3 +33,9 @@ def test_the_narrower_of_the_two_still_covers(rates, rounds):
         low, high = interval(averaged(parts, shares, pooled), (0, 1))
         covered += low <= np.mean(rates) <= high
     assert covered >= 800 * (0.95 - 2 * 0.0077)  # two standard errors
+
+
+def test_duplicate_matches_that_leave_an_even_score_do_not_make_the_interval_jump():
+    even, ahead = (Sample.of([0, 1, 1, 1, 1, 2, *more], 2) for more in ([], [2]))
+    before, after = (np.ptp(interval(it, (0, 1), watched=True)) for it in (even, ahead))
+    assert after < 1.06 * before
