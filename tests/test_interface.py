@@ -184,7 +184,7 @@ def test_run_takes_the_options_of_every_format():
     shared = {"--stack", "--blinds", "--ante", "--seed", "--workers", "--out", "--json", "--strict"}
     for name in ("match", "cash", "league", "bracket", "mtt", "compare", "sweep"):
         assert shared | {"--time-limit", "--cluster"} <= found[name]
-        assert found[name] - {"--watch", "--pace"} <= found["run"]
+        assert found[name] - {"--watch", "--follow", "--pace"} <= found["run"]
 
 
 def test_each_help_fits_80_columns_and_has_an_example_that_parses(railbird):

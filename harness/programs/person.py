@@ -33,7 +33,9 @@ class Person(Bot):
             return action
         if (word := next(self._coming, None)) is None:
             raise SeatError("no action", "the person has left the table")
-        return spot.fold() if word == "f" else spot.call() if word == "c" else spot.raise_to(int(word))
+        return (
+            spot.fold() if word == "f" else spot.call() if word == "c" else spot.raise_to(int(word))
+        )
 
     def on_hand_start(self, view: HandView) -> None:
         self._show(view)

@@ -28,7 +28,7 @@ def test_a_result_and_a_report_are_tables_and_the_standings_a_frame(monkeypatch)
     result = tournaments.mtt("<b>=bob", "station@3", **SMALL)
     for shown in (result, tournaments.report(result)):
         html = shown._repr_html_()
-        (row,) = (it for it in cells(html) if it[1] == "&lt;b&gt;")
+        (row,) = (it for it in cells(html) if it[:2] in (["1", "&lt;b&gt;"], ["2", "&lt;b&gt;"]))
         assert f"{result['<b>'].details['roi']['value']:+.2%}" in row
         assert ("by starting hand" in html) == (shown is not result)
         assert repr(shown).startswith(result.title)
