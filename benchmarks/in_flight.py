@@ -34,7 +34,7 @@ class Sleeper(Bot):
         return spot.call()
 
 
-def _games(*bots: Any, games: int = GAMES, hands: int = 100, **options: Any) -> Any:
+def _games(*bots: Any, games: int = GAMES, hands: int = 400, **options: Any) -> Any:
     """A job that plays them, and gives the number of hands."""
     length = {"hands": games * hands, "game_hands": hands}
     spec = Spec({"format": "cash", "bots": bots, "seed": 1, **length, **options})
@@ -80,11 +80,22 @@ def net() -> None:
         def act(self, spot: Spot) -> Action:
             return spot.numbered_action(choose(spot.observation(), spot.action_mask()))
 
-    jobs = _games(InBatches, "tag", hands=400), _games(OneByOne, "tag", games=25, hands=400)
-    batched, single = (hands / seconds for seconds, hands in median_seconds(*jobs))
+    rows = (
+        np.zeros((GAMES, OBSERVATION_SIZE), np.float32),
+        np.ones((GAMES, len(BET_SIZES) + 3), bool),
+    )
+    jobs = (
+        _games(InBatches, "tag"),
+        _games(InBatches, "tag", concurrency=64),
+        _games(OneByOne, "tag", games=25),
+    )
+    *games, (alone, _) = median_seconds(*jobs, lambda: [choose(*rows) for _ in range(100)])
+    batched, narrow, single = (hands / seconds for seconds, hands in games)
     print(
         f"A net of 2 x 256 against tag: {batched:,.0f} hands a CPU second in batches, and "
-        f"{single:,.0f} spot by spot: {batched / single:.1f} times (the aim is 10)"
+        f"{single:,.0f} spot by spot: {batched / single:.1f} times (the aim is 10). "
+        f"With 64 in flight, {narrow / single:.1f} times. "
+        f"The net alone takes {1e6 * alone / (100 * GAMES):.1f} µs a row."
     )
 
 
@@ -103,7 +114,7 @@ def whole_runs() -> None:
             return run.hands / run.play_seconds
 
         serial = rate("serial", Sleeper, "station", hands=8)
-        many = rate("many", Sleeper, "station", hands=512, concurrency=64)
+        many = rate("many", Sleeper, "station", hands=1024, concurrency=64)
         rate("memory", Calls, "shark", hands="1m", watch=weigh)
     print(
         f"A bot that sleeps 100 ms: {many:.0f} hands a second with 64 in flight, and {serial:.2f} "

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import functools
+import inspect
 import os
 import sys
 import time
@@ -137,7 +138,8 @@ def asked_directly(
             asked = plays_from_table(type(bot))
             owner, names = (bot, ("shove_chance", "chart")) if asked else (type(bot), ("act",))
             for name in () if entrant.is_built_in else names:
-                if callable(method := getattr(owner, name, None)):
+                method: Any = getattr(owner, name, None)
+                if callable(method) and not inspect.iscoroutinefunction(method):
                     own = vars(owner).get(name)
                     undo = (setattr, owner, name, own) if own else (delattr, owner, name)
                     setattr(owner, name, shown(method, place))

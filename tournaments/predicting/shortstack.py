@@ -18,6 +18,7 @@ from harness.bot.referee import Referee
 from harness.bot.spot import Spot
 from harness.rules.actions import CALL, FOLD, MIX, RAISE, Action, Kind
 from harness.rules.stakes import Stakes
+from harness.seats.lineup import waits
 from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
 
 SEATS = 4
@@ -100,6 +101,8 @@ class ShortstackTable:
 def _ask(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
     """Each class's chance of `play` at the referee's turn. Hands that never get there have 0."""
     name = type(bot).__name__
+    if waits(bot):
+        raise NoPrediction(f"{name} waits for its answers, so it is not asked about every hand.")
     try:
         if is_predictable(bot):
             chances = read_chart(predictable(bot), facts_of(referee.spot))[0] * (arises > 0)

@@ -46,11 +46,10 @@ class Pace:
             self._seconds[bot] += seconds
             self._decisions[bot] += (decisions := actors.count(bot))
             self._slow_hands += seconds > _SLOW * max(decisions, 1)
-            enough = self._hands[bot] >= _ENOUGH_HANDS or self._all_hands > _MOST_HANDS
-            if enough and self._seconds[bot] < _QUICK * max(self._decisions[bot], self._hands[bot]):
-                self._unproven.discard(bot)
-            else:
-                self._unproven.add(bot)
+            self._judge(bot)
+        if self._all_hands == _MOST_HANDS:
+            for bot in self._hands:
+                self._judge(bot)
         strikes, most = self._lineup.strikes, self._lineup.most_strikes
         self.watching = any(strikes[bot] < most for bot in self._unproven)
         self._last = _now()
@@ -71,6 +70,12 @@ class Pace:
     @property
     def is_sure(self) -> bool:
         return self._slow_hands >= _SLOW_HANDS
+
+    def _judge(self, bot: int) -> None:
+        hands = self._hands[bot]
+        enough = hands >= _ENOUGH_HANDS or self._all_hands >= _MOST_HANDS
+        quick = self._seconds[bot] < _QUICK * max(self._decisions[bot], hands)
+        (self._unproven.discard if enough and quick else self._unproven.add)(bot)
 
     def _is_slow(self, seconds: dict[int, float], decisions: dict[int, int]) -> bool:
         return any(

@@ -174,3 +174,21 @@ def test_keys_reach_neither_the_spec_nor_the_log_nor_the_store(cash, monkeypatch
     assert notes == {"", "$SOME_API_KEY"}
     with pytest.raises(InputError, match="holds a key"):
         cash(f"{bot('Waiter')}(bill='{key}')", "station", hands=2)
+
+
+def test_a_prediction_does_not_ask_it_about_every_hand(tmp_path):
+    how = {"hands": 2, "workers": 1, "out": tmp_path}
+    result = tournaments.play("shortstack", bot("Waiter"), "bob", **how)
+    assert "is not asked about every hand" in str(result)
+
+
+def test_a_run_that_is_recorded_in_part_gives_every_hand_once(cash):
+    how = {"hands": 60, "game_hands": 10}
+    part, whole = cash("tag", "lag", record_first=2, **how), cash("tag", "lag", record=True, **how)
+    with Store.open(part) as store:
+        assert list(store.split_by_record(range(1, 5))) == [
+            (range(1, 2), True),
+            (range(2, 5), False),
+        ]
+    assert list(tournaments.hands(part)) == list(tournaments.hands(whole))
+    assert tournaments.report(part).hands == 60

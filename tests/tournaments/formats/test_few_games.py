@@ -1,0 +1,47 @@
+"""The intervals that a cash run takes from its hands."""
+
+import pytest
+
+import tournaments
+from benchmarks import calibration_cash as study
+from harness import Bot
+from tests.tournaments.formats.playing import played
+from tournaments.stats import Sample, interval
+
+
+class Fickle(Bot):
+    """It settles at the start of a game whether to fold every hand."""
+
+    folds: bool | None = None
+
+    def act(self, spot):
+        self.folds = spot.random() < 0.5 if self.folds is None else self.folds
+        return spot.fold() if self.folds else spot.all_in()
+
+
+@pytest.mark.parametrize("duplicate", [False, True])
+def test_the_interval_is_that_of_the_deals_in_the_histories(tmp_path, duplicate):
+    how = {"hands": 600, "game_hands": 150, "raw": True, "duplicate": duplicate, "workers": 1}
+    result, deals = tournaments.cash("tag", "lag@2", out=tmp_path, seed=1, **how), {}
+    for hand in tournaments.hands(result):
+        won = sum(50 * seat.won for seat in hand.seats.values() if seat.name == "tag")
+        deals[hand.game, hand.deal] = deals.get((hand.game, hand.deal), 0) + won
+    sample = Sample.of(list(deals.values()), 3 if duplicate else 1)
+    expected = interval(sample, (-10_000, 20_000))
+    assert (result["tag"].low, result["tag"].high) == pytest.approx(expected)
+
+
+def test_500_hands_give_a_usable_interval():
+    row = played("cash", "tag", "lag", hands=500)["tag"]
+    assert row.value - 250 < row.low < row.high < row.value + 250
+
+
+def test_games_that_differ_beyond_their_hands_give_the_interval_themselves():
+    result = played("cash", Fickle, "folder", hands=160_000, game_hands=10_000)
+    assert not any("from the hands" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("pairing", [study.PUSH_FOLD[0], study.LEARNING], ids=["fixed", "learning"])
+def test_it_covers_the_truth(pairing):
+    at_the_end, watched, _ = study.coverage_from_hands(pairing, "raw", 200, 2, 200, 1)
+    assert min(at_the_end, watched) >= 0.9  # three standard errors under 95%
