@@ -11,9 +11,7 @@ from tournaments.results.standings import Result, Standing
 from tournaments.views import bars, board
 from tournaments.views.board import PLUS_MINUS, Column
 from tournaments.views.figures import compact, duration
-from tournaments.views.names import cut_names, shortened
-
-__all__ = ["Column", "Leaderboard", "shortened", "summary"]
+from tournaments.views.names import cut_names
 
 _LEAST_NAME = 14  # to keep this much of a name, even a format's own columns go
 _LEAST_BAR, _MOST_BAR = 11, 41
