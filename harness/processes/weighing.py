@@ -42,7 +42,9 @@ class Scales:
     `running` gives the table of the game that is being played, where several are in flight.
     """
 
-    def __init__(self, table: Table, gigabytes: float, bots: int, running: Callable[[], Table]) -> None:
+    def __init__(
+        self, table: Table, gigabytes: float, bots: int, running: Callable[[], Table]
+    ) -> None:
         self._table, self._gigabytes, self._running = table, gigabytes, running
         self._least = int(gigabytes * 1e9 / (2 * bots))
         self._grown: collections.Counter[int] = collections.Counter()
