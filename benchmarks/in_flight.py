@@ -84,17 +84,12 @@ def net() -> None:
         np.zeros((GAMES, OBSERVATION_SIZE), np.float32),
         np.ones((GAMES, len(BET_SIZES) + 3), bool),
     )
-    jobs = (
-        _games(InBatches, "tag"),
-        _games(InBatches, "tag", concurrency=64),
-        _games(OneByOne, "tag", games=25),
-    )
+    jobs = _games(InBatches, "tag"), _games(OneByOne, "tag", games=25)
     *games, (alone, _) = median_seconds(*jobs, lambda: [choose(*rows) for _ in range(100)])
-    batched, narrow, single = (hands / seconds for seconds, hands in games)
+    batched, single = (hands / seconds for seconds, hands in games)
     print(
         f"A net of 2 x 256 against tag: {batched:,.0f} hands a CPU second in batches, and "
         f"{single:,.0f} spot by spot: {batched / single:.1f} times (the aim is 10). "
-        f"With 64 in flight, {narrow / single:.1f} times. "
         f"The net alone takes {1e6 * alone / (100 * GAMES):.1f} µs a row."
     )
 
