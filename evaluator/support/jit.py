@@ -1,6 +1,7 @@
 """The one jit policy: a `kernel` has its own machine code, and an `inline` is part of others'."""
 
 import contextlib
+import functools
 import hashlib
 import pickle
 import sys
@@ -47,6 +48,12 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**_LEAN)(function))  # it has no source to be known by
     version = fingerprint(function.__module__)  # now, since its author may edit it meanwhile
     return cast(Function, cached(function, lambda: version, **_LEAN))
+
+
+def threaded_kernel(function: Function) -> Function:
+    """One of our own kernels that lets other threads run meanwhile, and so never calls Python."""
+    version = functools.partial(fingerprint, function.__module__)
+    return cast(Function, cached(function, version, nogil=True, **_LEAN))
 
 
 def inline(function: Function) -> Function:

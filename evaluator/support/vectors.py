@@ -2,7 +2,8 @@
 
 A `@vectorised` function is run once, while compiling, on stand-ins that emit an instruction for
 each operation. So its lists and loops cost nothing, and it cannot branch on its arguments. Called
-from Python, it runs on real arrays. Only whole numbers are handled, and they wrap around.
+from Python, it runs on real arrays. Whole numbers wrap around. The only other kind is float32,
+which has arithmetic and comparisons, and is never converted.
 """
 
 import functools
@@ -29,6 +30,12 @@ _INSTRUCTIONS: dict[Any, str] = {
     np.bitwise_xor: "xor",
     np.invert: "not_",
     np.left_shift: "shl",
+}
+_ON_FLOATS: dict[Any, str] = {
+    np.add: "fadd",
+    np.subtract: "fsub",
+    np.multiply: "fmul",
+    np.divide: "fdiv",
 }
 _COMPARISONS: dict[Any, str] = {
     np.equal: "==",
@@ -84,11 +91,13 @@ def _stand_in(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 def _type(dtype: Any, lanes: int) -> Any:
     dtype = np.dtype(dtype)
+    if dtype == np.float32:
+        return ir.VectorType(ir.FloatType(), lanes)
     return ir.VectorType(ir.IntType(1 if dtype.kind == "b" else 8 * dtype.itemsize), lanes)
 
 
 def _constant(values: Any, dtype: Any) -> Any:
-    return ir.Constant(_type(dtype, len(values)), [int(value) for value in values])
+    return ir.Constant(_type(dtype, len(values)), np.asarray(values, dtype).tolist())
 
 
 class _Memory:
@@ -156,10 +165,10 @@ class Vector(np.lib.mixins.NDArrayOperatorsMixin):
         function = cgutils.get_or_insert_function(self._builder.module, shape, name)
         return self._builder.call(function, values)
 
-    def _alike(self, operands: Sequence[Any]) -> tuple[Any, list[Any]]:
+    def _alike(self, operands: Sequence[Any], least: int = 1) -> tuple[Any, list[Any]]:
         """(their common dtype, the operands in it at one length), by NumPy's rules."""
         dtype = np.result_type(*(getattr(it, "dtype", it) for it in operands))
-        lanes = max(len(it) for it in operands if hasattr(it, "__len__"))
+        lanes = max([least, *(len(it) for it in operands if hasattr(it, "__len__"))])
         values = [
             it.astype(dtype)[np.broadcast_to(np.arange(len(it)), lanes)].value
             if isinstance(it, Vector)
@@ -174,10 +183,13 @@ class Vector(np.lib.mixins.NDArrayOperatorsMixin):
         dtype, values = self._alike(operands)
         if ufunc in _COMPARISONS:
             compare = builder.icmp_signed if dtype.kind == "i" else builder.icmp_unsigned
+            compare = builder.fcmp_ordered if dtype.kind == "f" else compare
             holds = compare(_COMPARISONS[ufunc], *values)
             if ufunc in (np.minimum, np.maximum):
                 return self._new(builder.select(holds, *values), dtype)
             return self._new(holds, np.bool_)
+        if dtype.kind == "f":
+            return self._new(getattr(builder, _ON_FLOATS[ufunc])(*values), dtype)
         if ufunc is np.bitwise_count:
             name = f"llvm.ctpop.v{values[0].type.count}{values[0].type.element}"
             return self._new(self._call(name, values[0].type, *values), dtype).astype(np.uint8)
@@ -197,7 +209,7 @@ def where(flags: Any, chosen: Any, otherwise: Any) -> Any:
     """As `np.where`."""
     if not isinstance(flags, Vector):
         return np.where(flags, chosen, otherwise)
-    dtype, (_, *choices) = flags._alike((flags, chosen, otherwise))
+    dtype, choices = flags._alike((chosen, otherwise), len(flags))
     return flags._new(flags._builder.select(flags.value, *choices), dtype)
 
 

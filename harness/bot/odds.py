@@ -1,4 +1,4 @@
-"""A hand's draws, and its equity against random hands, quickly enough to ask at every decision.
+"""A hand's equity against random hands, quickly enough to ask at every decision.
 
 `hole` and `board` are sets of cards, as in `evaluator.ranking`.
 """
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy import int64, uint64
 
-from evaluator.ranking import CARDS, EVERY_SUIT, long_suit, ranks_of, strength
+from evaluator.ranking import CARDS, strength
 from evaluator.showdowns import LANES, net_wins, orders_of, suits_of
 from evaluator.support.intrinsics import count_bits, scratch
 from evaluator.support.jit import inline, kernel
@@ -101,29 +101,3 @@ def _draw_cards(stream: Any, deck: Any, cards: Any) -> Any:
 def _net_wins(hole: Any, boards: Any, theirs: Any, count: Any) -> Any:
     mine = orders_of(suits_of(boards[:LANES] | hole))
     return net_wins(mine, orders_of(suits_of(theirs[:LANES])), count)
-
-
-@kernel
-def count_outs(hole: int, board: int) -> int:
-    """On the flop or turn, the cards that make a straight or flush which is not the board's own.
-
-    Six cards with a full house or quads have too few ranks for a draw, so those need no test.
-    """
-    held = hole | board
-    ranks, suit = ranks_of(held), long_suit(held, 4)
-    completing = _completing_ranks(ranks)
-    made = (completing & ranks != 0) | (count_bits(held & suit) > 4)
-    straights = (completing & ~_completing_ranks(ranks_of(board))) * EVERY_SUIT
-    outs = straights | suit if hole & suit else straights & ~suit
-    return 0 if made else count_bits(outs & ~held)
-
-
-@inline
-def _completing_ranks(ranks: int) -> int:
-    """The ranks, held or not, that make a straight with four of these."""
-    line = ranks << 1 | ranks >> 12  # the ace is at both ends
-    below, above = line << 1, line >> 1
-    two_below, two_above = below & below << 1, above & above >> 1
-    found = two_below & (two_below << 2 | below << 2 & above | two_above)
-    found |= two_above & (two_above >> 2 | above >> 2 & below)
-    return (found >> 1 | (found & 1) << 12) & 0x1FFF

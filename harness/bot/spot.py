@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import cards_text
+from evaluator.outs import count_outs
 from evaluator.ranking import hand_of
 from evaluator.support.intrinsics import count_bits
 from harness.bot import fields, stepping
 from harness.bot.icm_odds import needed_under_icm
 from harness.bot.observation import BET_SIZES, OBSERVATION_SIZE, fill_mask, numbered, observe
-from harness.bot.odds import count_outs, sampled_equity
+from harness.bot.odds import sampled_equity
 from harness.bot.payouts import payouts_address
 from harness.bot.ranges import equity_against, rows_of
 from harness.bot.view import HandView, hand_address

@@ -96,6 +96,8 @@ def _pieces(thing: Any, names: list[str], seen: set[object]) -> Iterator[object]
         yield getattr(thing, "__module__", ""), getattr(thing, "__name__", "")
         if inspect.isfunction(thing) and thing.__module__.startswith("evaluator.solvers."):
             yield fingerprint("evaluator.solvers")  # which `evaluator` itself does not import
+        elif getattr(thing, "__module__", "").startswith("harness.strategy."):
+            yield fingerprint(thing.__module__)
     else:
         yield thing
     for each in inner:

@@ -4,7 +4,7 @@ import functools
 import inspect
 import numbers
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ import numpy as np
 from harness.bot.base import Bot, declared_type
 from harness.bot.fields import Place
 from harness.compiler.reach import is_authors
+
+_LARGE_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class State:
     changing: int  # the bytes that a game can change come first, and only those are renewed
     # The bot itself at "", and each that it holds, as at "rival." with places like "rival.opens".
     classes: dict[str, type[Bot]]
+    shared: dict[str, Any]  # large read-only arrays, of which the block has only the addresses
 
     @classmethod
     def of(cls, bot: Bot) -> "State":
@@ -38,14 +41,30 @@ class State:
                     refusals[prefix + name] = _refusal(name, value)
                 else:
                     values[prefix + name] = array
-        places, block, changing = {}, bytearray(), 0
+        places, shared, block, changing = {}, {}, bytearray(), 0
         for name in sorted(values, key=lambda name: not values[name].flags.writeable):
             array = values[name]
             writable = bool(array.flags.writeable)
-            places[name] = Place(len(block), array.dtype.name, array.shape, writable=writable)
+            place = Place(len(block), array.dtype.name, array.shape, writable=writable)
+            places[name] = replace(place, indirect=not writable and array.nbytes >= _LARGE_BYTES)
+            if places[name].indirect:
+                shared[name] = np.require(array, array.dtype.name, ("C", "A"))
+                array = np.array(shared[name].ctypes.data, np.int64)
             block += array.tobytes() + bytes(-array.nbytes % 8)
             changing = len(block) if writable else changing
-        return cls(places, refusals, bytes(block), changing, classes)
+        return cls(places, refusals, bytes(block), changing, classes, shared)
+
+    def same_numbers(self, other: "State") -> bool:
+        return self.places == other.places and all(
+            mine is theirs or mine.tobytes() == theirs.tobytes()
+            for mine, theirs in ((self._value(it), other._value(it)) for it in self.places)
+        )
+
+    def _value(self, name: str) -> Any:
+        if name in self.shared:
+            return self.shared[name]
+        place = self.places[name]
+        return np.ndarray(place.shape, place.dtype, self.fresh, place.offset)
 
     def copy_into(self, bot: Bot, block: bytes) -> None:
         """Give a plain instance the state that a compiled one has reached."""

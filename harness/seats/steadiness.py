@@ -50,7 +50,7 @@ def build_steady(bot_class: type[Bot], arguments: dict[str, Any]) -> Bot:
     sets_up = bot_class.prepare is not Bot.prepare or bot_class.__init__ is not Bot.__init__
     if sets_up and runs_natively(bot) and (drew or time.thread_time() < started + _QUICK_SECONDS):
         other, _ = _build(bot_class, arguments, 2)
-        if _numbers_in(bot) != _numbers_in(other):
+        if not _alike(bot, other):
             raise Unsteady(
                 f"{bot_class.__name__} is not the same each time that it is built. "
                 f"{_line_that_draws(bot_class)}\nA compiled or push/fold bot is built once for a "
@@ -68,11 +68,11 @@ def _build(bot_class: type[Bot], arguments: dict[str, Any], seed: int) -> tuple[
         return bot_class(**arguments), (random.random(), np.random.random()) != untouched
 
 
-def _numbers_in(bot: Bot) -> object:
-    """All that a compiled bot can read, or the data among a push/fold bot's attributes."""
+def _alike(bot: Bot, other: Bot) -> bool:
+    """In all that a compiled bot can read, or the data among a push/fold bot's attributes."""
     if not plays_from_table(type(bot)):
-        return State.of(bot).fresh
-    return digest_of(_data(vars(bot), _DEPTH))
+        return State.of(bot).same_numbers(State.of(other))
+    return digest_of(_data(vars(bot), _DEPTH)) == digest_of(_data(vars(other), _DEPTH))
 
 
 def _data(value: Any, depth: int) -> Any:
