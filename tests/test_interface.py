@@ -58,6 +58,10 @@ RUNS = {
     "predict": "predict alice bob --stack 10",
     "predict --structure": "predict alice bob --stack 10 --structure 1/2,2/4",
     "exploit": "exploit bob --stack 10",
+    "exploit, by play": f"exploit station --bets fcpa --hands 40 {SMALL}",
+    "train": "train --stack 6 --deals 64 --to mine.npz",
+    "strategy": "strategy mine.npz",
+    "ladder": f"ladder . --out ../club --mark bob --no-isolate --games 2 {SMALL}",
     "solve shover": "solve shover --stack 10 --folds 72o",
     "solve pushfold": "solve pushfold",
     "solve freezeout": "solve freezeout --stack 6",
@@ -69,11 +73,15 @@ RUNS = {
 # Objects whose keys are data, such as the names of bots or hands.
 KEYED_BY_DATA = {
     *("breakdowns", "candidates", "chances", "fault_kinds", "folds", "parameters", "values"),
-    *("position", "street", "opponent", "starting_hand"),
+    *("position", "street", "opponent", "starting_hand", "actions", "shares"),
 }
 # Members that only Railbird's own code has a use for.
 INTERNAL = {
     "add",
+    "culprit",
+    "fault_runs",
+    "from_json",
+    "given_seed",
     "find",
     "measured",
     "part",

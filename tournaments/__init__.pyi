@@ -13,7 +13,6 @@ from .club.standings import LadderResult as LadderResult
 from .entrants.catalogue import built_in_bots as built_in_bots
 from .entrants.catalogue import new_bot as new_bot
 from .options.payouts import usual_payouts as usual_payouts
-from .predicting.api import exploit as exploit
 from .predicting.api import predict as predict
 from .predicting.refusals import NoPrediction as NoPrediction
 from .results.standings import Result as Result
@@ -35,7 +34,11 @@ from .running.errors import FaultError as FaultError
 from .running.errors import FaultWarning as FaultWarning
 from .running.errors import Interrupted as Interrupted
 from .running.errors import RunError as RunError
+from .running.exploiting import exploit as exploit
 from .running.replayer import NotRepeatable as NotRepeatable
+from .training.api import Training as Training
+from .training.api import train as train
+from .training.viewing import strategy as strategy
 from .views.page import write_page as write_page
 from .views.plots.shover import plot_shover as plot_shover
 from .views.sitting import sit as sit

@@ -20,7 +20,7 @@ from harness.programs.isolation.stand_ins import isolated
 from harness.rules.stakes import Stakes
 from harness.seats.lineup import runs_natively
 from harness.seats.steadiness import build_steady
-from tournaments.entrants import programs, roster
+from tournaments.entrants import programs, roster, strategies
 from tournaments.entrants.building import build, find_class, with_terms
 from tournaments.entrants.files import BotFiles
 from tournaments.entrants.folders import bot_file_in
@@ -72,7 +72,7 @@ class Entrant:
             bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
         elif programs.is_program(bot_name):
             bot_name = programs.anchored(bot_name, folder or Path())
-        entrant = cls(name, bot_name, entries)
+        entrant = cls(name, strategies.anchored(bot_name, folder or Path()), entries)
         entrant.folder = own
         return entrant
 
@@ -105,7 +105,7 @@ class Entrant:
             shown = BotName(bot_class.__name__, keywords=arguments)
         if programs.is_program(bot_name):
             bot_name = programs.anchored(bot_name, Path())
-        entrant = cls(shown.without_addresses(), bot_name)
+        entrant = cls(shown.without_addresses(), strategies.anchored(bot_name, Path()))
         entrant._instance, entrant.handed_over = bot, True
         return entrant
 
@@ -126,7 +126,7 @@ class Entrant:
             bot_name = dataclasses.replace(bot_name, source=str(copy))
         elif programs.is_program(bot_name):
             bot_name = programs.moved(bot_name, here)
-        other = Entrant(self.name, bot_name, self.entries)
+        other = Entrant(self.name, strategies.moved(bot_name, here), self.entries)
         other.folder = self.folder and here(self.folder)
         return other
 
@@ -155,10 +155,10 @@ class Entrant:
 
     @property
     def is_built_in(self) -> bool:
-        """Whether it is all our own code, which a program is not."""
+        """Whether it is all our own, which neither a program nor a user's strategy is."""
         name = self.bot_name
         ours = not name.class_name and name.source.lower() in roster.names()
-        return ours and not programs.is_program(name)
+        return ours and not (programs.is_program(name) or strategies.file_of(name))
 
     @property
     def is_users_python(self) -> bool:
@@ -197,6 +197,7 @@ class Entrant:
             self.files.source(own)
         add_later_imports(self.files, places)
         self.files.add(bot.sources if isinstance(bot, Program) else ())
+        self.files.add(filter(None, [strategies.file_of(self.bot_name)]))
         self.files.loaded()
         return bot
 

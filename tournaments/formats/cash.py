@@ -13,6 +13,7 @@ from harness.seats.lineup import Lineup
 from tournaments.entrants.entrant import Entrant
 from tournaments.formats._format import Format, Outcomes, Predictions, Winnings
 from tournaments.formats.games.cash import CashGame, if_finite
+from tournaments.luck.scoring import AIVAT
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.predicting.refusals import Attempts, is_predictable
@@ -23,6 +24,7 @@ from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
 
 _FEW_GAMES, _GAMES_TO_TELL = 16, 5
+_AIVAT_PAYS = 1000  # hands a second, below which it saves more time than it takes
 
 
 class ChipsWon(NamedTuple):
@@ -169,6 +171,11 @@ class Cash(Format):
         else:
             worth = f"worth {saving:,.{1 if saving < 100 else 0}f} times as many hands"
         return [f"{', '.join(used).capitalize()}: {worth}.", *notes]
+
+    def advice(self, hands_a_second: float) -> list[str]:
+        if self.game.may_use_aivat and self.game.method != AIVAT and hands_a_second < _AIVAT_PAYS:
+            return ["At this pace, --adjust aivat would make each hand worth several of these."]
+        return []
 
     def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
         return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))

@@ -26,7 +26,8 @@ from tournaments.luck.streets import add_later_terms
 from tournaments.luck.terms import CHIPS, MIXES, Luck, read_hole_cards
 from tournaments.luck.weights import Weights, learn_from, reset, without
 
-METHODS = ("all-ins", "cards", "full")  # each does what the one before it does, and more
+AIVAT = "aivat"  # for hands against blueprint; any others are scored as by "full"
+METHODS = ("all-ins", "cards", "full", AIVAT)  # each takes out more than the one before it
 
 _SAMPLING = -1  # a purpose that no other key of a game has
 _PRECISION_BITS = 28
@@ -51,7 +52,7 @@ def new_scorer(method: str, runouts: int | None, rotation: Rotation, deals: int)
     """With no `runouts`, every board counts."""
     work = new_records(Workspace, 1)
     luck, kept = work[0].luck, deals if rotation.count > 1 else 1
-    luck.counts_cards, luck.counts_mixes = method != "all-ins", method == "full"
+    luck.counts_cards, luck.counts_mixes = method != "all-ins", method in ("full", AIVAT)
     luck.runouts = runouts or 0
     return Scorer(work, np.empty((kept, CHIPS + 1, rotation.seats)), np.zeros(kept, np.int64))
 

@@ -45,7 +45,9 @@ MAX_HANDS = Option("max_hands", "N", "A freezeout that lasts this long is a draw
 GAME_HANDS = Option("game_hands", "N", "Hands in a game; then bots start afresh.", 1000)
 DUPLICATE = Option("duplicate", "", "Play each deal from every seat. Each is a hand.", False, LUCK)
 RAW = Option("raw", "", "Score the chips won, with no adjustment.", False, LUCK)
-ADJUST = Option("adjust", "METHOD", "all-ins, cards (deals too) or full (mixes too).", "full", LUCK)
+ADJUST = Option(
+    "adjust", "METHOD", "all-ins, cards, full, or aivat with blueprint.", "full", LUCK
+)
 RUNOUTS = Option("runouts", "N", "Boards for a multiway preflop all-in, or all.", 32, LUCK)
 
 # A run's length.
@@ -143,3 +145,33 @@ LIMITS = TIME_LIMIT, MEMORY_LIMIT
 PATIENCE = TIME_BANK, STRIKES, CONCURRENCY
 ISOLATION = ISOLATE, SANDBOX, PASS_ENV
 NEW_RUN = SEED, OUT, STRICT, *LIMITS, *PATIENCE, *ISOLATION, STYLES, RECORD, WORKERS, CLUSTER
+
+# Of `train`. A menu has the shares of the pot for a first bet, then for each raise after a slash.
+TRAIN_STACK = STACK.but(default="100bb")
+MENUS = tuple(
+    Option(street, "SIZES", "Shares of the pot to bet, then / to raise.", sizes, "Bet sizes")
+    for street, sizes in (
+        ("preflop", "0.5,1/1/0.75"),
+        ("flop", "0.3,0.8/0.8"),
+        ("turn", "0.3,0.7,1.4/0.8"),
+        ("river", "0.2,0.6,1.3/0.8"),
+    )
+)
+DEALS = Option("deals", "N", "How many boards to train on.", 100_000)
+TRAIN_SEED = SEED.but(default=0, in_words="")
+KEEP = Option("keep_checkpoint", "", "Keep it at the end, to train on later.", False, RUNNING)
+TRAINING = TRAIN_STACK, BLINDS, ANTE, BIG_BLIND_ANTE, DEALS, *MENUS, TRAIN_SEED, KEEP
+
+# Of `exploit`, where it plays.
+BETS = Option("bets", "MENU", "The exploiter's bets: fc, fcpa or many.", "fcpa,many")
+FROM_STREET = Option(
+    "from_street", "STREET", "It checks and calls until then.", "preflop,flop,turn,river"
+)
+ASKED = Option("sample", "N", "Of the 1,326 hands, to ask about.", in_words="all, or 200 if slow")
+EXPLOIT_HANDS = HANDS.but(default=20_000)
+EXPLOIT_GAME_HANDS, EXPLOIT_ADJUST = GAME_HANDS.but(default=500), ADJUST.but(default="all-ins")
+LOCAL_RESPONSE = (
+    *(EXPLOIT_HANDS, PRECISION, BETS, FROM_STREET, ASKED),
+    *(EXPLOIT_GAME_HANDS, RAW, EXPLOIT_ADJUST),
+)
+ASKING = *LIMITS, SANDBOX, PASS_ENV  # of a command that puts questions to a bot

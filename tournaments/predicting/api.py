@@ -11,15 +11,16 @@ from harness.bot.base import Bot
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost
 from harness.rules.stakes import Stakes
-from tournaments.entrants.entrant import Entrant, Given, read_entrants
+from tournaments.entrants import programs
+from tournaments.entrants.entrant import Entrant, Given, confine, read_entrants
 from tournaments.entrants.readings import range_readings
 from tournaments.entrants.supervising import ask_apart
 from tournaments.options import declared
 from tournaments.options.payouts import read_payouts
 from tournaments.options.reading import Options
 from tournaments.options.structures import read_structure
-from tournaments.predicting.exploits import Exploit, exploit_cash, exploit_freezeout
-from tournaments.predicting.refusals import Answer, NoPrediction
+from tournaments.predicting.exploits import ExactResponse, exploit_cash, exploit_freezeout
+from tournaments.predicting.refusals import Answer, NoPrediction, is_predictable
 from tournaments.predicting.setups import Setup
 from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rates
 
@@ -73,7 +74,7 @@ class Prediction:
 class Exploitation:
     bot: str
     game: HeadsUp
-    response: Exploit
+    response: ExactResponse
     notes: tuple[str, ...] = ()
 
 
@@ -97,6 +98,7 @@ def predict(
     stakes = setup.structure.first if setup else options.stakes()
     stack = setup.stacks[0] if setup else options.stack(stakes.unit, size)
     limits = options.limits()
+    _confine(entrants, options, stack, stakes)
     options.refuse_the_rest("predict" if setup else "predict in cash")
 
     bot_of = [bot for bot, entrant in enumerate(entrants) for _ in range(entrant.entries)]
@@ -137,16 +139,33 @@ def _by_entry(solve: Callable[..., Any], bot_of: list[int], *bots: Bot, **game: 
     return solve(*(bots[bot] for bot in bot_of), **game)
 
 
-def exploit(bot: Given, **given: Any) -> Exploitation:
-    """The best push/fold response to a bot in a freezeout, or with `cash` in heads-up cash."""
+def exact_response(bot: Given, **given: Any) -> Exploitation | None:
+    """The best push/fold response to a bot in a freezeout, or with `cash` in heads-up cash.
+
+    There is none for a bot that does more than push or fold.
+    """
     options = Options(given)
     game, limits = HeadsUp.read(options), options.limits()
-    options.refuse_the_rest("exploit")
     if (entrants := read_entrants([bot]))[0].entries != 1:
         raise InputError(f"The game is heads-up, so {entrants[0].name} can have only one entry.")
+    _confine(entrants, options, game.stack, game.stakes)
+    options.refuse_the_rest("exploit")
+    if programs.is_program(entrants[0].bot_name):
+        return None
+    response = _ask(functools.partial(_respond, game=game), entrants, limits)
+    notes = tuple(range_readings(entrants))
+    return None if response is None else Exploitation(entrants[0].name, game, response, notes)
+
+
+def _respond(bot: Bot, game: HeadsUp) -> ExactResponse | None:
     find = exploit_cash if game.cash else exploit_freezeout
-    response = _ask(functools.partial(find, stack=game.stack, stakes=game.stakes), entrants, limits)
-    return Exploitation(entrants[0].name, game, response, tuple(range_readings(entrants)))
+    return find(bot, stack=game.stack, stakes=game.stakes) if is_predictable(bot) else None
+
+
+def _confine(entrants: list[Entrant], options: Options, stack: int, stakes: Stakes) -> None:
+    confinement = options.confinement(may_isolate=False)
+    confine(entrants, confinement, (stack, stakes))
+    confinement.check()
 
 
 def _ask(

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from evaluator.support.errors import InputError
-from tournaments.predicting.api import exploit, predict
+from tournaments import exploit, predict
 
 CHATTY = """
 from harness import PushFoldBot

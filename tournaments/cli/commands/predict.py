@@ -1,4 +1,4 @@
-"""`railbird predict` and `exploit`: a pairing's exact result, and the best response to a bot."""
+"""`railbird predict`: a pairing's exact result."""
 
 import contextlib
 import sys
@@ -9,9 +9,8 @@ from tournaments.cli.app import SOLVE, console, print_either
 from tournaments.cli.arguments import bot_argument
 from tournaments.cli.flags import JSON, command
 from tournaments.options import declared
-from tournaments.options.declared import Option
 
-_GAME = *declared.STAKES, declared.PREDICT_CASH, *declared.LIMITS
+_GAME = *declared.STAKES, declared.PREDICT_CASH, *declared.ASKING
 
 
 @command(
@@ -38,31 +37,4 @@ def predict(
         progress_bar(console(stderr=True), "Predicting") as watch,
     ):
         answer = prediction_answer(tournaments.predict(*bots, watch=watch, **game))
-    print_either(as_json, answer.facts, answer)
-
-
-@command(
-    SOLVE,
-    "exploit bob --stack 15bb",
-    *_GAME,
-    Option("at", "CHIPS", "Show the response with this many chips."),
-    Option("mistakes", "N", "How many mistakes to list.", "10"),
-    JSON,
-)
-def exploit(
-    bot: Annotated[str, bot_argument("BOT", "A push/fold bot, as alice or mine.py.")],
-    at: str | None,
-    mistakes: str,
-    as_json: bool,
-    **game: Any,
-) -> None:
-    """The best response to a push/fold bot, what it wins, and the bot's costliest mistakes."""
-    from evaluator.support.reading import parse_chips, parse_count
-    from tournaments.views.predictions import exploit_answer
-
-    count = parse_count(mistakes, "--mistakes", low=0)
-    with contextlib.redirect_stdout(sys.stderr):  # what bots print
-        found = tournaments.exploit(bot, **game)
-    shown = None if at is None else parse_chips(at, "--at", found.game.stakes.unit, low=1)
-    answer = exploit_answer(found, shown, count)
     print_either(as_json, answer.facts, answer)

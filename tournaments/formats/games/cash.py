@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evaluator.support.jit import kernel
+from evaluator.support.errors import InputError
+from evaluator.support.jit import inline, kernel
 from evaluator.support.masks import each
 from evaluator.support.reading import parse_count
 from evaluator.support.records import new_record
@@ -18,7 +19,10 @@ from harness.engine.rotations import Rotation, draw_seats, take_seats
 from harness.engine.table import Table, player_at
 from harness.rules.posting import use_stakes
 from harness.seats.lineup import Lineup
+from tournaments.entrants.naming import parse_name
+from tournaments.entrants.strategies import is_blueprint
 from tournaments.luck import scoring
+from tournaments.luck.aivat.scoring import known_in, rivals_score
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.predicting.refusals import is_predictable
@@ -38,11 +42,13 @@ def _play(
     seatings: Any,
     scorer: Any,
     cache: Any,
+    known: Any,
     won: Any,
     scores: Any,
     trace: Any,
 ) -> None:
-    """With None for a `scorer`, numba leaves out all that takes out the luck."""
+    """With None for a `scorer`, numba leaves out all that takes out the luck, and with None for
+    `known`, AIVAT."""
     seats, stack = rotation.seats, rotation.stack
     for game in range(len(hands)):
         begin_game(table, first + game)
@@ -61,7 +67,7 @@ def _play(
                     for seat in each(table.hand.dealt):
                         rotation.won[seat] += table.hand.stack[seat] - stack
                     if scorer is not None:
-                        scoring.score_hand(scorer, cache, table, rotation, scores[game, group])
+                        _score(scorer, cache, known, table, rotation, group, scores[game, group])
                     if game < len(trace):
                         for seat in range(seats):
                             trace[game, 0, deal, rotation.place[seat]] += rotation.won[seat]
@@ -69,6 +75,19 @@ def _play(
                 for seat in range(seats):
                     won[game, group, number, rotation.place[seat]] = rotation.won[seat]
                     leave(table, player_at(table.player[seat]))
+
+
+@inline
+def _score(
+    scorer: Any, cache: Any, known: Any, table: Table, rotation: Rotation, group: int, scores: Any
+) -> None:
+    if known is not None:  # noqa: SIM102 (numba drops a branch only on a test by itself)
+        if known.places[group] >= 0:
+            place = known.places[group]
+            won = rivals_score(known, table, int(rotation.place[0] != place))
+            scores[place], scores[1 - place] = scores[place] - won, scores[1 - place] + won
+            return
+    scoring.score_hand(scorer, cache, table, rotation, scores)
 
 
 def _parse_runouts(value: Any) -> int | str:
@@ -91,8 +110,16 @@ class CashGame:
         self.stack = options.stack(self.stakes.unit, seats)
         self.rotations = seats if options.flag(declared.DUPLICATE.but(default=duplicate)) else 1
         self.adjusts = not options.flag(declared.RAW)
-        method = options.choice(declared.ADJUST, scoring.METHODS)
+        # Under one big blind there is nothing to decide, and the other terms are only noise.
+        usual = "all-ins" if self.stack < self.stakes.unit else declared.ADJUST.default
+        method = options.choice(declared.ADJUST.but(default=usual), scoring.METHODS)
         self.method = method if self.adjusts else "raw"
+        names = (parse_name(it["bot"])[1] for it in options.resolved.get("bots", ()))
+        self.may_use_aivat = seats == 2 and any(map(is_blueprint, names))
+        if self.method == scoring.AIVAT and not self.may_use_aivat:
+            raise InputError(
+                "adjust: aivat needs a heads-up game against blueprint, whose strategy it knows."
+            )
         runouts = options.read(declared.RUNOUTS, _parse_runouts)
         self.runouts = None if runouts == "all" else int(runouts)
 
@@ -146,7 +173,9 @@ class CashGame:
         table.hand.entrants, table.hand.total_chips = self.seats, self.seats * self.stack
         use_stakes(table.hand, self.stakes)
         rotation.seats, rotation.stack, rotation.count = self.seats, self.stack, self.rotations
-        scorer = cache = None
+        scorer = cache = known = None
+        if self.method == scoring.AIVAT:
+            known = known_in(lineup, seatings, self.stack / self.stakes.unit)
         if self.adjusts:
             scorer = scoring.new_scorer(
                 self.method, self.runouts, rotation, int(hands.max(initial=1))
@@ -155,7 +184,9 @@ class CashGame:
         won = np.zeros((len(hands), len(seatings), self.rotations, self.seats), np.int64)
         scores = np.zeros((len(hands), *seatings.shape))
         results = won, scores, np.zeros((0, 0, 0, 0)) if trace is None else trace
-        _play(table, lineup.players, rotation, first, hands, seatings, scorer, cache, *results)
+        _play(
+            table, lineup.players, rotation, first, hands, seatings, scorer, cache, known, *results
+        )
         return won, scoring.rounded(scores, self.stack) if scorer else won.sum(axis=2).astype(
             np.float64
         )

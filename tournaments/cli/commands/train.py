@@ -1,0 +1,60 @@
+"""`railbird train` and `strategy`: making a blueprint, and looking at one."""
+
+import shlex
+import sys
+from typing import Annotated, Any
+
+import typer
+
+import tournaments
+from tournaments.cli.app import BOTS, INTERRUPTED, console, print_either
+from tournaments.cli.arguments import argument
+from tournaments.cli.flags import JSON, command
+from tournaments.options import declared
+from tournaments.options.declared import Option
+
+
+@command(
+    BOTS,
+    "train --stack 40bb --ante 1 --to mine.npz",
+    Option("to", "FILE", "Where to write the strategy.", "blueprint.npz"),
+    *declared.TRAINING,
+    declared.WORKERS.but(help="Threads that train."),
+    JSON,
+)
+def train(to: str, as_json: bool, **options: Any) -> None:
+    """Train a heads-up strategy for blueprint, by CFR."""
+    from tournaments.views.training import training_progress, training_summary
+
+    try:
+        with training_progress(console(stderr=True)) as watch:
+            made = tournaments.train(to, watch=watch, **options)
+    except KeyboardInterrupt:
+        again = shlex.join(["railbird", *sys.argv[1:]])
+        print(f"Interrupted. To go on from the last checkpoint: {again}", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    print_either(as_json, made.to_json(), training_summary(made), soft_wrap=True)
+
+
+@command(
+    BOTS,
+    "strategy --after 'raise 6, call' --board Ks7d2c",
+    Option("after", "ACTIONS", "The hand so far, from the button's first turn."),
+    Option("board", "CARDS", "3, 4 or 5 cards."),
+    declared.TRAIN_STACK,
+    *declared.STAKES[1:],
+    JSON,
+)
+def strategy(
+    file: Annotated[
+        str | None, argument("FILE", "From train. By default, blueprint's own.")
+    ] = None,
+    *,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """What blueprint does at a point of a hand, on the grid of starting hands."""
+    from tournaments.views.training import strategy_view
+
+    grids = tournaments.strategy(file, **options)
+    print_either(as_json, grids.to_json(), strategy_view(grids))

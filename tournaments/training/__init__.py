@@ -1,0 +1,1 @@
+"""`train`: a strategy for `blueprint`, by CFR."""
