@@ -1,8 +1,4 @@
-"""Runs the manual: each page's blocks in order, in an empty folder.
-
-A block whose first line is a comment naming a file is written to that file. Other `python` blocks
-share one namespace. In a `console` block, each `$ ` line must exit with 0, or as its comment says.
-"""
+"""Runs the manual: each page in an empty folder, by the rules of tests/follow.py."""
 
 import os
 import re
@@ -14,25 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.command import COMMAND, ROOT, environment
+from tests.follow import first_missing, run_console
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-DRIVER = r"""
-import pathlib, re, subprocess, sys
-
-namespace = {"__name__": "__main__"}
-page = pathlib.Path(sys.argv[1]).read_text()
-for language, code in re.findall(r"^```(\w*)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
-    if file := re.match(r"# (\S+\.\w+)\n", code):
-        pathlib.Path(file[1]).write_text(code.partition("\n")[2] if language == "csv" else code)
-    elif language == "python":
-        exec(compile(code, sys.argv[1], "exec"), namespace)
-    elif language == "console":
-        for command in re.findall(r"^\$ (.*)", code.replace("\\\n", ""), re.MULTILINE):
-            expected = re.search(r"# .*exits? (\d+)", command)
-            status = subprocess.call(["bash", "-o", "pipefail", "-c", command], stdin=subprocess.DEVNULL)
-            assert status == (int(expected[1]) if expected else 0), f"{command} exited with {status}"
-"""
 
 
 def name(page):
@@ -52,7 +32,7 @@ def test_the_examples_run(page, tmp_path):
         [str(command.parent), str(Path(sys.executable).parent), os.environ["PATH"]]
     )
     finished = subprocess.run(
-        [sys.executable, "-c", DRIVER, page],
+        [sys.executable, "-P", ROOT / "tests/follow.py", page],
         cwd=tmp_path / "home",
         env=environment(PATH=path),
         capture_output=True,
@@ -60,6 +40,29 @@ def test_the_examples_run(page, tmp_path):
         check=False,
     )
     assert finished.returncode == 0, finished.stderr[-3000:]
+
+
+@pytest.mark.parametrize(
+    ("expected", "missing"),
+    [
+        ("ann +63 ±5\nben -63", None),
+        ("ann ... ±5\n...\n-63", None),
+        ("ann +6", "ann +6"),
+        ("ann ... 63", "63"),
+        ("ann ±5", "ann ±5"),
+        ("ben\nann", "ann"),
+    ],
+)
+def test_printed_figures_are_compared(expected, missing):
+    assert first_missing(expected, "Bot  bb/100\nann   +63  ±5\nben   -63  ±5\n") == missing
+
+
+def test_a_wrong_figure_or_status_fails_the_page():
+    run_console("$ echo 1\n1\n$ echo 2; false  # exits 1\n2\n")
+    with pytest.raises(SystemExit, match="did not print: 1"):
+        run_console("$ echo 1\n$ echo 2\n1\n")
+    with pytest.raises(SystemExit, match="exited with 1"):
+        run_console("$ false\n")
 
 
 def anchors(page):
