@@ -8,6 +8,7 @@ All on one core. The net needs PyTorch, and is left out without it.
 import asyncio
 import importlib.util
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -72,25 +73,31 @@ def net() -> None:
                 -1
             )
 
+    calls: list[tuple[int, float]] = []  # the rows and the CPU time of each
+
     class InBatches(BatchBot):
         def act_batch(self, observations: Any, masks: Any) -> Any:
-            return choose(observations, masks)
+            start = time.process_time()
+            actions = choose(observations, masks)
+            calls.append((len(masks), time.process_time() - start))
+            return actions
 
     class OneByOne(Bot):
         def act(self, spot: Spot) -> Action:
             return spot.numbered_action(choose(spot.observation(), spot.action_mask()))
 
-    rows = (
-        np.zeros((GAMES, OBSERVATION_SIZE), np.float32),
-        np.ones((GAMES, len(BET_SIZES) + 3), bool),
+    rounds = 5
+    games = median_seconds(
+        _games(InBatches, "tag"), _games(OneByOne, "tag", games=25), rounds=rounds
     )
-    jobs = _games(InBatches, "tag"), _games(OneByOne, "tag", games=25)
-    *games, (alone, _) = median_seconds(*jobs, lambda: [choose(*rows) for _ in range(100)])
     batched, single = (hands / seconds for seconds, hands in games)
+    rows, seconds = np.median(np.reshape(calls, (rounds + 1, -1, 2))[1:].sum(axis=1), axis=0)
     print(
         f"A net of 2 x 256 against tag: {batched:,.0f} hands a CPU second in batches, and "
         f"{single:,.0f} spot by spot: {batched / single:.1f} times (the aim is 10). "
-        f"The net alone takes {1e6 * alone / (100 * GAMES):.1f} µs a row."
+        f"Its batches have {rows * (rounds + 1) / len(calls):.0f} rows, at "
+        f"{1e6 * seconds / rows:.1f} µs a row. If all else were free, that would be "
+        f"{games[0][1] / seconds / single:.1f} times."
     )
 
 

@@ -16,6 +16,8 @@ from tournaments.club.rules import ClubRules
 from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import ClubStore, NotedRun, Version
 from tournaments.club.trial import blames_no_entry, unfit
+from tournaments.results.hands_so_far import HandsSoFar
+from tournaments.results.standings import Result
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, go_on, start
 from tournaments.running.spec import Spec
@@ -113,8 +115,15 @@ class Season:
 
     def _watched(self) -> Execution:
         watch = self._execution.watch
-        shown = (lambda _: watch(self.so_far())) if watch else None
+        shown = (lambda run: watch(self._with_progress(run))) if watch else None
         return dataclasses.replace(self._execution, watch=shown)
+
+    def _with_progress(self, run: Result) -> LadderResult:
+        ladder, seen = self.so_far(), run.find(HandsSoFar)
+        unfinished = seen.played - run.hands if seen else 0
+        planned = self._length * math.comb(len(ladder.bots), 2) if self._rules.cash else 0
+        ladder.parts += (HandsSoFar(ladder.hands + unfinished, planned),)
+        return ladder
 
     def _count(self, run: NotedRun, is_new: bool = True) -> None:
         """A bot that sat out has handed its rivals a win, so none of its games in the run count."""

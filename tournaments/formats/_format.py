@@ -59,6 +59,8 @@ class Format(ABC):
     length_per_game: int = 1
     # Where pairings take turns, how many games it takes for each to have had one.
     games_in_a_round: int = 1
+    # A run that is shorter gives no answer, and `check_length` refuses it.
+    fewest_games: ClassVar[int] = 1
     # The fields of an outcome whose values are the numbers of entries (-1 for none), or of bots.
     # Exported outcomes have names there.
     entry_fields: ClassVar[tuple[str, ...]] = ()
@@ -84,6 +86,9 @@ class Format(ABC):
     def read_bots(cls, options: Options) -> list[Entrant]:
         """The entrants, which a format may draw from other options too. They become `bots`."""
         return options.read(declared.BOTS, lambda bots: read_entrants(bots, options.folder))
+
+    def check_length(self) -> None:  # noqa: B027 (most formats take any length)
+        """Called once the games have been shortened for `concurrency`."""
 
     @property
     def name(self) -> str:

@@ -73,6 +73,7 @@ class League(Format):
         self.fixtures = np.argwhere(self._pairing[np.ix_(self.bot_of, self.bot_of)] >= 0)
         self.games_in_a_round = len(self.fixtures)
         self.games = self.contest.rounds * self.games_in_a_round
+        self.planned_hands = self.contest.planned_hands * self.games_in_a_round
         self._last: tuple[Tally, object, LeagueTable] | None = None
 
     @property
@@ -113,6 +114,9 @@ class League(Format):
             record = [raw, draws, weights - raw - draws]
         records = np.transpose([np.bincount(which, games, count) for games in record])
         return tally | {"records": records.astype(np.int64)}
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        return [*super().notes(totals, predictions), *self.contest.notes()]
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         table = self._table(totals, predictions, watched)

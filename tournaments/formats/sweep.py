@@ -56,6 +56,8 @@ class Grid(NamedTuple):
 
 
 class Sweep(Contenders):
+    fewest_games = 2 * HELD_BACK
+
     @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
         """A stored spec lists the candidates and then the field, with `values` by name."""
@@ -84,13 +86,15 @@ class Sweep(Contenders):
         super().__init__(
             entrants, options, len(self.settings), declared.SWEEP_HANDS, declared.SWEEP_GAMES
         )
-        if self.games < 2 * HELD_BACK:
+        self._pairs = np.triu_indices(self.contenders, 1)
+
+    def check_length(self) -> None:
+        if self.games < self.fewest_games:
             fix = "more hands, or fewer game_hands" if self.cash else "more"
             raise InputError(
-                f"{self.length_option}: a sweep needs {2 * HELD_BACK} games, as it holds some "
+                f"{self.length_option}: a sweep needs {self.fewest_games} games, as it holds some "
                 f"back, and this one has {self.games}. Give {fix}."
             )
-        self._pairs = np.triu_indices(self.contenders, 1)
 
     @property
     def title(self) -> str:

@@ -39,9 +39,9 @@ def is_predictable(bot: Bot) -> bool:
 
 def predictable(bot: Bot) -> PushFoldBot:
     name = type(bot).__name__
-    if not isinstance(bot, PushFoldBot):
+    if not (isinstance(bot, PushFoldBot) or getattr(bot, "extends_push_fold", False)):
         raise NoPrediction(f"{name} is not a PushFoldBot, so its play cannot be read off exactly.")
-    if not is_predictable(bot):
+    if not (isinstance(bot, PushFoldBot) and is_predictable(bot)):
         raise NoPrediction(
             f"{name} has its own act or hand_ended, or a hook, so shove_chance does not tell all "
             "of its play."

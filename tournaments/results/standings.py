@@ -131,7 +131,9 @@ class Result(HasParts, ShownInNotebooks):
             pandas = importlib.import_module("pandas")
         except ImportError:
             raise InputError("to_frame needs pandas, which is not installed.") from None
-        return pandas.json_normalize([row.to_json() for row in self.standings]).set_index("bot")
+        rows = [row.to_json() for row in self.standings]
+        none = pandas.DataFrame(columns=list(Standing("", 0, "", 0, 0, 0).to_json()))
+        return (pandas.json_normalize(rows) if rows else none).set_index("bot")
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -79,5 +79,6 @@ def _hands_to_fill(format: Format, resolved: Mapping[str, Any]) -> int:
         return 0
     rotations = max(format.length_per_game // resolved["game_hands"], 1)
     rounds = -(-resolved["concurrency"] // format.games_in_a_round)
-    hands = -(-resolved["hands"] // (rotations * rounds))
+    deals = -(-resolved["hands"] // rotations)
+    hands = min(-(-deals // rounds), max(deals // format.fewest_games, 1))
     return int(hands) if rounds > 1 and hands < declared.GAME_HANDS.default else 0

@@ -78,6 +78,7 @@ class Spec:
         named = [key for key, value in given.items() if value is not None]
         if game_hands := shorter_game_hands(self.format, self.options, named):
             vars(self).update(vars(self.changed(game_hands=game_hands)))
+        self.format.check_length()
 
     @classmethod
     def read(cls, source: str | Path, **changes: Any) -> "Spec":

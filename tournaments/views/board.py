@@ -122,7 +122,8 @@ def _too_little(result: Result) -> list[Text]:
     elif result.find(Scoring) and result.hands < _ENOUGH_HANDS:
         advice = f". {_ENOUGH_HANDS} hands would give one."
     else:
-        advice = ". Twenty games a table would give one: raise --hands, or lower --game-hands."
+        or_shorten = ", or lower --game-hands" * (result.format != "ladder")  # whose game is fixed
+        advice = f". Twenty games a table would give one: raise --hands{or_shorten}."
     return [Text(f"?: too little play for an interval{advice}", "yellow")]
 
 

@@ -117,15 +117,20 @@ class _Server:
     def _load(self, name: str, plain: bool) -> Message:
         before = _holdings()
         self._bot, self._file_news = self._load_bot(name)
+        about: Message = {"class": type(self._bot).__name__}
         if plays_from_table(type(self._bot)):
-            return {"push_fold": True}
+            return about | {"push_fold": True}
         can_fork = _holdings() == before
         with clock.off_the_clock():
             self._standalone = StandaloneBot(self._bot, plain=plain)
         self._standalone.lineup.context.notes = self._notes
         told = {"listens": self._standalone.listens, "hooks": self._standalone.hooks}
         told |= {"in_batches": decides_in_batches(self._bot), "concurrent": waits(self._bot)}
-        return {"push_fold": False, "can_fork": can_fork, "awaits": is_async(self._bot)} | told
+        told |= {
+            "awaits": is_async(self._bot),
+            "extends_push_fold": isinstance(self._bot, PushFoldBot),
+        }
+        return about | told | {"push_fold": False, "can_fork": can_fork}
 
     def _serve_in_fork(self, descriptor: int) -> None:
         self._link.close()

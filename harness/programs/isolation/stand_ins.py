@@ -3,9 +3,9 @@
 import contextlib
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, on_one_line
 from evaluator.support.masks import each
 from harness.bot import clock
 from harness.bot.base import Bot
@@ -26,9 +26,11 @@ from harness.rules.actions import Action
 from harness.rules.stakes import Stakes
 from harness.seats.driver import Context, Driver, RemoteBot
 
+StandIn = TypeVar("StandIn", bound=Bot)
+
 _PURITY_SECONDS = 2.0
-_MOST_CHARTS = 4096
-_MARKS = "listens", "in_batches", "awaits", "concurrent"
+_MOST_CHARTS, _LONGEST_NAME = 4096, 100
+_MARKS = "listens", "in_batches", "awaits", "concurrent", "extends_push_fold"
 
 
 class _HostedEntry(ConversingRemote):
@@ -65,6 +67,7 @@ class IsolatedBot(RemoteBot, Isolated):
     in_batches: bool = False
     awaits: bool = False
     concurrent: bool = False
+    extends_push_fold: bool = False
 
     def driver(self, context: Context, plain: bool) -> Driver:
         if plain:
@@ -127,12 +130,17 @@ def _among(facts: Sequence[int], mask: int) -> tuple[int, ...]:
     return tuple(facts[place] for place in each(mask))
 
 
+def _named(kind: type[StandIn], about: dict[str, Any]) -> type[StandIn]:
+    """Messages call a bot by its class, which must be the one that its author wrote."""
+    return type(on_one_line(str(about["class"]))[:_LONGEST_NAME], (kind,), {})
+
+
 def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
     """A stand-in. A bot that would be refused in this process is refused."""
     about = host.start()
     bot: IsolatedBot | IsolatedPushFold
     if about["push_fold"]:
-        bot = IsolatedPushFold()
+        bot = _named(IsolatedPushFold, about)()
         question = members(type="check", stack=stack, stakes=dataclasses.asdict(stakes))
         # One that hangs or crashes here is left to the games, where that is a fault.
         with contextlib.suppress(Strike):
@@ -141,7 +149,7 @@ def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
                 raise InputError(str(refusal))
     else:
         marks = {it: bool(about.get(it)) for it in _MARKS}
-        bot = IsolatedBot(hooks=int(about["hooks"]), **marks)
+        bot = _named(IsolatedBot, about)(hooks=int(about["hooks"]), **marks)
     if not supervision.supervised:  # where nothing else would end it
         host.close()
     bot.host = host

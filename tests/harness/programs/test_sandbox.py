@@ -213,6 +213,17 @@ class Shoves(PushFoldBot):
 
 
 @needs_bubblewrap
+@pytest.mark.parametrize(
+    ("base", "said"), [("Bot", "is not a"), ("PushFoldBot", "has its own act")]
+)
+def test_a_prediction_is_refused_by_the_name_of_the_bots_own_class(base, said):
+    methods = "    def act(self, spot): pass\n    def shove_chance(self, spot): pass\n"
+    bot = write("mine.py", f"import harness\nclass Mine(harness.{base}):\n{methods}")
+    with pytest.raises(InputError, match=f"^Mine {said}"):
+        tournaments.predict(bot, "bob", stack=10, sandbox=True)
+
+
+@needs_bubblewrap
 def test_what_cannot_be_sandboxed_is_refused():
     with pytest.raises(InputError, match="ACPC client, and the sandbox has no network"):
         cash('acpc("./player {port}")', "station", sandbox=True)

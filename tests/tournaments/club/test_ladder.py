@@ -17,6 +17,7 @@ from evaluator import InputError
 from harness.processes.sandbox import why_no_sandbox
 from tests.tournaments.club.handing_in import figures, hand_in, ladder, runs, shover, versions
 from tournaments.club import planning
+from tournaments.views.live import progress
 
 CASH = {"hands": 200, "game_hands": 20, "stack": 20}
 KEPT = Path(__file__).with_name("format_1.tar.gz")
@@ -85,6 +86,19 @@ def test_what_is_no_bot_is_set_aside_with_a_reason_and_no_link_is_followed(tmp_p
     assert reasons.keys() == expected.keys()
     assert all(expected[name] in reasons[name] for name in expected)
     assert not list(Path("club").rglob("data"))
+
+
+def test_a_ladder_with_no_standings_is_an_empty_frame():
+    hand_in("ann.py")
+    frame = ladder().to_frame()
+    assert (len(frame), frame.index.name, "value" in frame) == (0, "bot", True)
+
+
+def test_progress_in_cash_counts_the_hands_of_every_pairing():
+    hand_in("ann.py", shover(10))
+    seen = []
+    done = ladder(mark="tag,rock", hands=30, watch=lambda it: seen.append(progress(it)))
+    assert {planned for _, planned in seen} == {done.hands} == {90}
 
 
 def test_an_earlier_version_or_entry_comes_back_with_its_results():

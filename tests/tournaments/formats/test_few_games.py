@@ -1,5 +1,7 @@
 """The intervals that a cash run takes from its hands."""
 
+import re
+
 import pytest
 
 import tournaments
@@ -45,3 +47,11 @@ def test_games_that_differ_beyond_their_hands_give_the_interval_themselves():
 def test_it_covers_the_truth(pairing):
     at_the_end, watched, _ = study.coverage_from_hands(pairing, "raw", 200, 2, 200, 1)
     assert min(at_the_end, watched) >= 0.9  # three standard errors under 95%
+
+
+@pytest.mark.parametrize("format", ["league", "compare"])
+def test_other_formats_name_the_length_of_game_that_gives_an_interval(format):
+    (note,) = played(format, "tag", "lag", hands=500).notes
+    advised = played(format, "tag", "lag", hands=500, game_hands=re.search(r"hands (\d+)", note)[1])
+    assert all(row.high - row.low < 800 for row in advised)
+    assert not advised.notes

@@ -78,6 +78,29 @@ def test_only_games_of_no_set_length_are_shortened(format, options, game_hands):
     assert spec.options["game_hands"] == spec.changed().options["game_hands"] == game_hands
 
 
+@pytest.mark.parametrize(("hands", "concurrency"), [(500, 16), (500, 2), (26, 6)])
+def test_a_short_sweep_is_shortened_to_the_games_that_it_needs(hands, concurrency):
+    sweep = {"values": "5% 50%", "against": "bob", "hands": hands}
+    spec = spec_of("sweep", "shover(range=?)", concurrency=concurrency, **sweep)
+    assert spec.changed().format.games == spec.format.games >= max(concurrency, 6)
+    with pytest.raises(InputError, match="needs 6 games"):
+        spec_of("sweep", "shover(range=?)", **sweep)
+
+
+@pytest.mark.parametrize(
+    ("format", "bots", "options"),
+    [
+        ("league", ["tag@2", "lag", "rock"], {}),
+        ("compare", ["tag", "lag"], {"against": "rock,bob", "heads_up": True}),
+        ("sweep", ["shover(range=?)"], {"values": "5% 50%", "against": "bob"}),
+    ],
+)
+def test_progress_knows_the_hands_of_any_cash_run(format, bots, options):
+    options |= {"hands": 65, "game_hands": 5}
+    planned = spec_of(format, *bots, **options).format.planned_hands
+    assert planned == outcomes_of(format, *bots, **options)["hands"].sum()
+
+
 def test_concurrency_with_nothing_to_overlap_says_so(cash):
     assert any("did nothing" in it for it in cash("tag", "lag", hands=8, concurrency=4).notes)
 

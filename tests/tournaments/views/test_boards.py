@@ -42,6 +42,7 @@ RUNS = {
     "compare": ("compare", CALLERS, SHORT | {"against": "bob", "hands": 8000}),
     "sweep": ("sweep", ["shover(range=?)"], SHORT | {"values": "5% 15% 25% 45% 65%", "against": "bob", "hands": 6000}),
     "field": ("field", ["bob", "station"], {"games": 200, "sizes": [4, 8]}),
+    "exploit": ("exploit", ["rock"], {"bets": "many", "from_street": "river", "hands": 2000, "game_hands": 100}),
     "shortstack": ("shortstack", ["reshover", "station"], {"hands": 20_000}),
 }  # fmt: skip
 

@@ -26,6 +26,7 @@ from tournaments.stats import Sample, interval
 
 CASH_ONLY = declared.HANDS, declared.GAME_HANDS, declared.RAW, declared.ADJUST, declared.RUNOUTS
 _MATCH_ONLY = declared.STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL, declared.MAX_HANDS
+_FEW_GAMES, _ENOUGH_GAMES = 5, 20
 
 
 class Scores(NamedTuple):
@@ -54,6 +55,7 @@ class Contest(ABC):
     bounds: tuple[float, float]  # of one hand or freezeout
     length_option: str
     length_per_game = 1
+    planned_hands = 0  # of one group in all the rounds, where that is known
     rounds: int
     typical_hands: int  # of one group in one round
     stack: int
@@ -73,6 +75,10 @@ class Contest(ABC):
         """The first's exact score, for a format in which only some pairings may have one."""
         able = self.game.may_predict(first.bot, second.bot)
         return attempts.answer(self.game.predict, first, second) if able else None
+
+    def notes(self) -> list[str]:
+        """What a reader of any result of it should know."""
+        return []
 
     @abstractmethod
     def unadjusted(
@@ -131,6 +137,7 @@ class CashGames(Contest):
             hands = options.length(length)
         self.deals = -(-hands // game.rotations)
         self.rounds = -(-self.deals // game.game_hands)
+        self.planned_hands = self.deals * game.rotations
         self.stack, self.stakes, self.bounds = game.stack, game.stakes, game.bounds
         self.typical_hands = full * seats // 2
 
@@ -162,6 +169,15 @@ class CashGames(Contest):
         return Raw(
             raw.mean, *interval(raw, self.bounds, watched=watched), self.saving(scores, plain)
         )
+
+    def notes(self) -> list[str]:
+        if self.rounds >= _FEW_GAMES or self.deals < _ENOUGH_GAMES:
+            return []
+        return [
+            f"The intervals count games, and each table has only {self.rounds}. The same hands "
+            f"would tell more with --game-hands {self.deals // _ENOUGH_GAMES}, though bots start "
+            "afresh in each game."
+        ]
 
     def saving(self, scores: Sample, plain: Sample) -> float | None:
         return if_finite(self.game.saving([scores], [plain]))

@@ -104,6 +104,7 @@ class Contenders(Format):
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
         self.length_per_game = self.contest.length_per_game
         self.length_option, self.games = self.contest.length_option, self.contest.rounds
+        self.planned_hands = self.contest.planned_hands * len(self.groups)
 
     @property
     def hands_per_game(self) -> int:
@@ -142,6 +143,9 @@ class Contenders(Format):
         measure = contest.metric, score, contest.bounds, exact, watched
         beside = contest.unadjusted(score, raw, plain, watched)
         return Standing.measured(self.entrants[bot], *measure, beside)
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        return [*super().notes(totals, predictions), *self.contest.notes()]
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         rows = [
