@@ -1,4 +1,4 @@
-"""What each way of taking out the luck saves, in hands and in time. Prints docs/cash.md's tables.
+"""What each way of taking out the luck saves, in hands and in time, for docs/statistics.md.
 
 The variance is that of a game's result, as in a run's intervals. Time is CPU time on one core.
 """

@@ -1,7 +1,7 @@
 """Does `compare` err no more than it states, on real games whose truth is known?
 
 Each run is a whole comparison: the engine plays it in the runner's batches, and the test is asked
-after each. Prints the table of docs/comparing.md, and exits 1 if an error rate is out of line.
+after each. Prints a table for docs/statistics.md, and exits 1 if an error rate is out of line.
 """
 
 import argparse

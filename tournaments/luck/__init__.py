@@ -1,4 +1,4 @@
-"""Takes the luck out of cash hands, after each is played. docs/cash.md gives the method.
+"""Takes the luck out of cash hands, after each is played. docs/statistics.md gives the method.
 
 When a card falls, we estimate how much it helped compared with an average card, and subtract that.
 Each such estimate is a *term*. Its mean is 0 whatever the bots do, also under any weight that was
