@@ -16,6 +16,7 @@ from evaluator import (
     strength,
     with_card,
 )
+from evaluator.outs import count_outs
 from evaluator.ranking import HOLES, hand_of
 from evaluator.support.intrinsics import count_bits
 from evaluator.support.jit import inline, kernel
@@ -74,7 +75,7 @@ def wrong_outs(boards):
     for board in boards:
         for hole in HOLES:
             if not hole & board:
-                wrong += odds.count_outs(hole, board) != outs_one_by_one(hole, board)
+                wrong += count_outs(hole, board) != outs_one_by_one(hole, board)
     return wrong
 
 
