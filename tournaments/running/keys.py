@@ -10,6 +10,8 @@ from tournaments.entrants.entrant import Entrant
 _KEY_NAME = re.compile(r"(^|_)((api)?key|token|secret|password)$", re.IGNORECASE)
 _SHORTEST_KEY = 8
 _LIKE_A_KEY = re.compile(r"(?=.*\d)[\w+=:-]{16,}|sk-\S{5,}")
+# In a command or an address, as `KEY=...`, `--api-key ...` or `?token=...`.
+_SETTING = re.compile(r"(?:\b(?=\w+=)|(?<=-))(\w+)(?=[= ]['\"]?([\w+=:-]+))")
 
 
 def mask_keys() -> None:
@@ -23,12 +25,22 @@ def refuse_keys_in(entrants: Iterable[Entrant]) -> None:
     """A bot's arguments are stored as they are given."""
     mask_keys()
     for name in (entrant.bot_name for entrant in entrants):
-        for parameter, value in [*enumerate(name.positional), *name.keywords.items()]:
-            if not isinstance(value, str) or parameter == "folder":
-                continue
-            named = _KEY_NAME.search(str(parameter)) and _LIKE_A_KEY.fullmatch(value)
-            if named or masked(value) != value:
-                raise InputError(
-                    f"An argument of {name.source} holds a key, and a run stores its bots' "
-                    "arguments. Have the bot read the key from an environment variable."
-                )
+        arguments = {key: it for key, it in name.keywords.items() if key != "folder"}
+        if _holds_a_key([name.positional, arguments]):
+            raise InputError(
+                f"An argument of {name.source} holds a key, and a run stores its bots' "
+                "arguments. Have the bot read the key from an environment variable."
+            )
+
+
+def _holds_a_key(value: object, name: str = "") -> bool:
+    if isinstance(value, dict):
+        return any(_holds_a_key(it, str(key)) for key, it in value.items())
+    if isinstance(value, list | tuple | set):
+        return any(_holds_a_key(it, name) for it in value)
+    if not isinstance(value, str):
+        return False
+    named = [(name, value), *_SETTING.findall(value)]
+    return masked(value) != value or any(
+        _KEY_NAME.search(key) and _LIKE_A_KEY.fullmatch(it) for key, it in named
+    )

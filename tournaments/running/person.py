@@ -41,7 +41,7 @@ from tournaments.running.loading import first_worker, unless_broken
 from tournaments.running.log import RunLog
 from tournaments.running.pages import Page
 from tournaments.running.progress import Progress
-from tournaments.running.runs import write_spec
+from tournaments.running.runs import check_storable, write_spec
 from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
@@ -77,7 +77,7 @@ class PersonsGame:
         self._over, self._started = False, 0.0
 
     def __enter__(self) -> Self:
-        check_unused(self._out)
+        check_storable(self.spec, self._out)
         with contextlib.ExitStack() as closing:
             closing.callback(self._log.close)
             self._log.write(f"{self.spec.format.title}, with a person. Seed {self.spec.seed}.")

@@ -79,11 +79,16 @@ def _sitting(spec: Spec) -> Iterator[_Sitting]:
             yield _Sitting(spec, log, sources, first)
 
 
-def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
-    out = None if out is None else Path(out)
+def check_storable(spec: Spec, out: Path | None) -> None:
+    """Refuse a run whose folder is taken, or which would give away a key or its seed."""
     check_unused(out)
     refuse_keys_in(spec.entrants)
     check_out_of_sight(out or Path("runs"), spec.entrants)
+
+
+def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
+    out = None if out is None else Path(out)
+    check_storable(spec, out)
     with _sitting(spec) as sitting:
         existed = out is not None and out.is_dir()
         folder = new_folder(out, spec.format.name)

@@ -1,6 +1,7 @@
 """Bots that wait play side by side, and no finished game of theirs is played again."""
 
 import collections
+import contextlib
 import sys
 import time
 
@@ -11,7 +12,9 @@ from evaluator.support.errors import InputError
 from tests.command import started
 from tests.tournaments.formats.playing import outcomes_of, spec_of
 from tests.tournaments.running.test_batch_bots import bot, stored
+from tournaments.entrants.entrant import read_entrants
 from tournaments.results.hands_so_far import HandsSoFar
+from tournaments.running.keys import refuse_keys_in
 from tournaments.running.store import Store
 
 pytestmark = pytest.mark.filterwarnings("ignore::tournaments.FaultWarning")
@@ -197,6 +200,23 @@ def test_keys_reach_neither_the_spec_nor_the_log_nor_the_store(cash, monkeypatch
     assert notes == {"", "$SOME_API_KEY"}
     with pytest.raises(InputError, match="holds a key"):
         cash(f"{bot('Waiter')}(bill='{key}')", "station", hands=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "refused"),
+    [
+        ("x.py(headers={'Authorization': 'Bearer in-the-environment'})", True),
+        ("x.py(keys=['in-the-environment'])", True),
+        ("x.py(url='http://localhost/v1?key=0123456789abcdef')", True),
+        ("exec('./bot --api-key sk-0123456789')", True),
+        ("exec('env MY_TOKEN=0123456789abcdef ./bot')", True),
+        ("exec('./bot --model gpt-0123456789abcdef --key rank --seed=0123456789012345')", False),
+    ],
+)
+def test_a_key_is_found_wherever_it_stands_among_the_arguments(monkeypatch, name, refused):
+    monkeypatch.setenv("SOME_API_KEY", "in-the-environment")
+    with pytest.raises(InputError, match="holds a key") if refused else contextlib.nullcontext():
+        refuse_keys_in(read_entrants([name]))
 
 
 def test_a_prediction_does_not_ask_it_about_every_hand(tmp_path):

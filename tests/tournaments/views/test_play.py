@@ -171,6 +171,12 @@ def test_bad_input_is_refused_and_leaves_nothing(bots, options, cause):
     assert not list(Path().iterdir())
 
 
+def test_a_key_among_a_rivals_arguments_is_refused_as_in_any_run():
+    with pytest.raises(InputError, match="holds a key"):
+        played("chat.py(api_key='sk-0123456789')")
+    assert not list(Path().iterdir())
+
+
 @pytest.mark.parametrize("players", range(2, 11))
 def test_the_felt_seats_everyone_clockwise_from_the_bottom_at_60_columns(players):
     chairs = {seat: Chair(f"p{seat}", 1000) for seat in range(players)}
