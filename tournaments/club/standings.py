@@ -19,7 +19,7 @@ from tournaments.entrants.naming import BotName
 from tournaments.formats.parts.league_table import LeagueTable
 from tournaments.results.parts import Elo, Pairings, Rung
 from tournaments.results.standings import Result, Standing
-from tournaments.running.progress import _style as style_of
+from tournaments.running.progress import style_of
 
 
 @dataclass(repr=False)

@@ -102,7 +102,7 @@ def result_of(
             times = f"{spec.strikes} times" if spec.strikes > 1 else "once"
             notes.append(f"{standing.bot} sat out after it hung or crashed {times}.")
         if "styles" in totals:
-            standing.add(_style(*map(int, totals["styles"][bot])))
+            standing.add(style_of(*map(int, totals["styles"][bot])))
     result = Result(
         format.name,
         format.title,
@@ -130,7 +130,7 @@ def result_of(
     return result
 
 
-def _style(
+def style_of(
     hands: int, voluntary: int, raised: int, raises: int, calls: int, flops: int, showdowns: int
 ) -> Style:
     shares = (voluntary, hands), (raised, hands), (raises, raises + calls), (showdowns, flops)

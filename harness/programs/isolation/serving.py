@@ -124,13 +124,16 @@ class _Server:
         with clock.off_the_clock():
             self._standalone = StandaloneBot(self._bot, plain=plain)
         self._standalone.lineup.context.notes = self._notes
-        told = {"listens": self._standalone.listens, "hooks": self._standalone.hooks}
-        told |= {"in_batches": decides_in_batches(self._bot), "concurrent": waits(self._bot)}
-        told |= {
-            "awaits": is_async(self._bot),
+        return about | {
+            "push_fold": False,
             "extends_push_fold": isinstance(self._bot, PushFoldBot),
+            "can_fork": can_fork,
+            "listens": self._standalone.listens,
+            "hooks": self._standalone.hooks,
+            "in_batches": decides_in_batches(self._bot),
+            "concurrent": waits(self._bot),
+            "awaits": is_async(self._bot),
         }
-        return about | told | {"push_fold": False, "can_fork": can_fork}
 
     def _serve_in_fork(self, descriptor: int) -> None:
         self._link.close()
