@@ -28,8 +28,9 @@ def keep_secret(name: str, value: str) -> None:
 
 
 def masked(text: str) -> str:
-    for secret, name in _secrets.items():
-        text = text.replace(secret, name)
+    """The longest goes first, since one key may hold another."""
+    for secret in sorted(_secrets, key=len, reverse=True):
+        text = text.replace(secret, _secrets[secret])
     return text
 
 

@@ -4,7 +4,7 @@ import contextlib
 import logging
 from pathlib import Path
 
-from evaluator.support.errors import printable
+from evaluator.support.errors import masked, printable
 from harness.processes.output import BOT_OUTPUT_CAP
 
 FILE = "run.log"
@@ -41,7 +41,7 @@ class RunLog:
 
     def from_worker(self, process: str, text: str) -> None:
         """What a bot printed or logged, for as long as there is room."""
-        for line in text.splitlines() if self._room > 0 else ():
+        for line in masked(text).splitlines() if self._room > 0 else ():
             self.write(line[: self._room], process)
             self._room -= len(line) + _PREFIX
             if self._room <= 0:

@@ -192,6 +192,7 @@ def test_progress_counts_the_hands_of_an_unfinished_game(cash):
 
 
 def test_keys_reach_neither_the_spec_nor_the_log_nor_the_store(cash, monkeypatch):
+    monkeypatch.setenv("SHORTER_KEY", "sk-0123456789")  # which must not leave the other's end
     monkeypatch.setenv("SOME_API_KEY", key := "sk-0123456789abcdef")
     result = cash(bot("Leaky"), "station", hands=2)
     assert "bad key $SOME_API_KEY" in (result.run / "run.log").read_text()
