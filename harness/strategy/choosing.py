@@ -28,6 +28,7 @@ from harness.strategy.book import (
     Playbook,
     nearest_depth,
 )
+from harness.strategy.file import WHOLE
 from harness.strategy.menus import CALLS, FOLDS
 from harness.strategy.translation import (
     LOST,
@@ -64,13 +65,14 @@ def choose(book: Playbook, address: int, first: int, second: int, bets: Any, cha
     child, actions = book.nodes[node, FIRST], book.nodes[node, CHILDREN]
     blinds = effective_stack(hand) / hand.min_bet
     commits = blinds <= _FAR_DEEPER * book.depths[nearest_depth(book, blinds), BIG_BLINDS]
-    total, count = 0, 0
-    for action in range(actions):
-        total += book.weights[row + action, place]
+    others, count = 0, 0
+    for action in range(1, actions):
+        others += book.weights[row + action, place]
+    total = max(others, WHOLE)
     for action in range(actions):
         size, is_last = book.measures[child + action, SIZE], action == actions - 1
-        weight = book.weights[row + action, place]
-        if weight == 0 and (total or size != CALLS):
+        weight = int(book.weights[row + action, place]) if action else total - others
+        if weight == 0:
             continue
         if size == FOLDS:
             bet = FOLD_BET if hand.to_call else CALL_BET
@@ -83,7 +85,7 @@ def choose(book: Playbook, address: int, first: int, second: int, bets: Any, cha
         if bet > CALL_BET:
             can_raise = hand.can_raise and chips.high < chips.most
             bet = min(max(bet, hand.min_raise_to), hand.max_raise_to) if can_raise else CALL_BET
-        count = _add(bets, chances, count, bet, weight / total if total else 1.0)
+        count = _add(bets, chances, count, bet, weight / total)
     return count
 
 

@@ -20,6 +20,7 @@ from harness.rules.stakes import Stakes
 from harness.strategy.menus import CALLS, FOLDS, Menu
 
 VERSION = 1
+WHOLE = 48  # the weight of an action that is always taken
 _MARK = "railbird_strategy"
 _KEPT = "kind", "round", "player", "first", "children", "stake"  # the rest follows from these
 _UNREADABLE = (
@@ -54,8 +55,8 @@ class Recipe:
 
 @dataclass(frozen=True)
 class TrainedStrategy:
-    """`nodes` and `sizes` are as `betting_tree` gives them. `weights` is a table of small whole
-    numbers, and an action's chance is its share of its decision's."""
+    """`nodes` and `sizes` are as `betting_tree` gives them. `weights` has chances, in parts of
+    WHOLE. A decision's first action takes what the others leave, so its row is empty."""
 
     recipe: Recipe
     nodes: Any

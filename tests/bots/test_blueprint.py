@@ -1,4 +1,5 @@
 import dataclasses
+import hashlib
 import io
 import pickle
 import zipfile
@@ -195,3 +196,8 @@ def test_a_run_finds_its_strategy_from_elsewhere_and_notices_another(
     missing = railbird("cash", 'blueprint("none.npz")', "bob")
     assert missing.returncode == 2
     assert "none.npz" in missing.stderr
+
+
+def test_the_shipped_strategies_are_frozen():
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in SHIPPED))
+    assert digest.hexdigest()[:16] == "718219d1ee97ddeb"

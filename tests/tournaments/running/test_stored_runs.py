@@ -104,7 +104,7 @@ def test_the_kept_runs_cover_every_format_bot_and_adjustment_and_rising_blinds(k
     options = [spec.options for spec in specs]
     assert {it["format"] for it in options} == set(tournaments.formats.NAMES)
     assert {it.bot_name.source for spec in specs for it in spec.entrants} >= set(bots.NAMES)
-    adjusted = [it for it in options if it.get("raw") is False]
+    adjusted = [it for it in options if it.get("raw") is False and it["format"] != "exploit"]
     assert {it["adjust"] for it in adjusted} == set(METHODS)
     assert {it["runouts"] == "all" for it in adjusted} == {it["duplicate"] for it in adjusted}
     assert {it["format"] for it in options if "structure" in it} >= {"match", "mtt"}

@@ -1,4 +1,6 @@
+import gzip
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,3 +105,17 @@ def test_the_commands_train_a_bot_and_show_it(railbird):
 def test_a_point_that_no_hand_has_is_refused(after, words):
     with pytest.raises(InputError, match=words):
         tournaments.strategy(after=after)
+
+
+def test_a_kept_strategy_plays_and_its_checkpoint_goes_on(tmp_path):
+    """A release made these two files. Never remake them."""
+    kept, file = Path(__file__).with_name("kept.npz"), tmp_path / "kept.npz"
+    game = dict.fromkeys(("preflop", "flop", "turn", "river"), "none") | {"stack": "2bb"}
+    assert tournaments.strategy(kept, after="all-in").actions["call"][0] == pytest.approx(5 / 6)
+    checkpoint = gzip.decompress(kept.with_suffix(".npz.checkpoint.gz").read_bytes())
+    api.checkpoint_of(file).write_bytes(checkpoint)
+    assert tournaments.train(file, deals=256, **game).resumed_at == 128
+    assert (
+        file.read_bytes()
+        == tournaments.train(tmp_path / "new.npz", deals=256, **game).file.read_bytes()
+    )

@@ -15,12 +15,13 @@ from evaluator.ranking import CARDS
 from evaluator.solvers.cfr.deals import Deal
 from evaluator.solvers.cfr.holdem import ROUNDS, fill_deals
 from evaluator.solvers.cfr.training import Solver
-from evaluator.solvers.cfr.tree import DECISION
+from evaluator.solvers.cfr.tree import DECISION, rows_by_action
 from evaluator.solvers.remembering import remembered
 from evaluator.support.jit import inline, tell_of_compiling
 from evaluator.support.records import new_records
 from harness.strategy.book import KIND, STAKE, Playbook, tree_of
 from harness.strategy.choosing import board_of, entry_of
+from harness.strategy.file import WHOLE
 from harness.strategy.translation import LOST
 
 _DEALS, _BATCH, _SEED = 2048, 64, 1
@@ -35,7 +36,10 @@ def values_of(book: Playbook) -> Any:
 
 def _solve(book: Playbook) -> dict[str, Any]:
     tell_of_compiling()
-    return {"values": Solver(tree_of(book), ROUNDS).values(book.weights, _batches())}
+    solver, weights = Solver(tree_of(book), ROUNDS), book.weights.astype(np.float32)
+    for rows in rows_by_action(solver.nodes, ROUNDS).values():
+        weights[rows[:, 0]] = WHOLE - weights[rows[:, 1:]].sum(axis=1)
+    return {"values": solver.values(weights, _batches())}
 
 
 def _batches() -> Iterator[Any]:
