@@ -1,7 +1,7 @@
 """Do the intervals cover, and does the sequential test err no more than it states?
 
-Every case draws units from a finite population, so its truth is known exactly. Prints the tables
-of docs/statistics.md, and exits 1 if a figure is out of line.
+Every case draws units from a finite population, so its truth is known exactly. Prints the figures
+behind docs/statistics.md, and exits 1 if one is out of line.
 """
 
 import argparse

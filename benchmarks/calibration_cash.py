@@ -1,6 +1,6 @@
 """Do cash results from the real engine cover their truth, and is the adjustment free of bias?
 
-Prints the tables of docs/statistics.md, and exits 1 if a figure is out of line.
+Prints the figures behind docs/statistics.md, and exits 1 if one is out of line.
 """
 
 import argparse

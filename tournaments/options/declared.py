@@ -169,7 +169,8 @@ FROM_STREET = Option(
 )
 ASKED = Option("sample", "N", "Of the 1,326 hands, to ask about.", in_words="all, or 200 if slow")
 EXPLOIT_HANDS = HANDS.but(default=20_000)
-EXPLOIT_GAME_HANDS, EXPLOIT_ADJUST = GAME_HANDS.but(default=500), ADJUST.but(default="all-ins")
+EXPLOIT_GAME_HANDS = GAME_HANDS.but(default=500)
+EXPLOIT_ADJUST = ADJUST.but(default="all-ins", help="all-ins, cards or full.")
 LOCAL_RESPONSE = (
     *(EXPLOIT_HANDS, PRECISION, BETS, FROM_STREET, ASKED),
     *(EXPLOIT_GAME_HANDS, RAW, EXPLOIT_ADJUST),

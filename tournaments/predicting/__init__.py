@@ -1,1 +1,1 @@
-"""Exact results of heads-up games between push/fold bots. See docs/predictions.md."""
+"""Exact results of games between two or three push/fold bots. See docs/predictions.md."""
