@@ -21,7 +21,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tournaments.formats.cash import Scoring
-from tournaments.results.parts import Style, WinLoss
+from tournaments.results.parts import Rung, Style, WinLoss
 from tournaments.results.standings import BB_PER_100, METRIC_NAMES, Result, Standing
 from tournaments.views.figures import compact, figure, half_width, share
 from tournaments.views.names import cut_names
@@ -122,7 +122,8 @@ def _too_little(result: Result) -> list[Text]:
     elif result.find(Scoring) and result.hands < _ENOUGH_HANDS:
         advice = f". {_ENOUGH_HANDS} hands would give one."
     else:
-        or_shorten = ", or lower --game-hands" * (result.format != "ladder")  # whose game is fixed
+        on_a_ladder = result.standings[0].find(Rung)  # whose game cannot change
+        or_shorten = "" if on_a_ladder else ", or lower --game-hands"
         advice = f". Twenty games a table would give one: raise --hands{or_shorten}."
     return [Text(f"?: too little play for an interval{advice}", "yellow")]
 
