@@ -45,9 +45,7 @@ MAX_HANDS = Option("max_hands", "N", "A freezeout that lasts this long is a draw
 GAME_HANDS = Option("game_hands", "N", "Hands in a game; then bots start afresh.", 1000)
 DUPLICATE = Option("duplicate", "", "Play each deal from every seat. Each is a hand.", False, LUCK)
 RAW = Option("raw", "", "Score the chips won, with no adjustment.", False, LUCK)
-ADJUST = Option(
-    "adjust", "METHOD", "all-ins, cards, full, or aivat with blueprint.", "full", LUCK
-)
+ADJUST = Option("adjust", "METHOD", "all-ins, cards, full, or aivat with blueprint.", "full", LUCK)
 RUNOUTS = Option("runouts", "N", "Boards for a multiway preflop all-in, or all.", 32, LUCK)
 
 # A run's length.
