@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench wheel-check test-oldest
+.PHONY: demo test test-slow lint bench wheel-check test-oldest
 
 demo: $(VENV)/.core
 	$(BIN)/railbird run alice-vs-bob
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -n auto --dist loadfile
+	$(BIN)/python -m pytest -n auto --dist loadfile -m "not slow"
+
+test-slow: $(VENV)/.test
+	$(BIN)/python -m pytest -n auto --dist loadfile -m slow
 
 # The compiler's tests, on the lowest numba that pyproject.toml allows.
 test-oldest: $(VENV)/.oldest

@@ -6,6 +6,7 @@ need nothing special: it forks the command from a process that has done the impo
 
 import atexit
 import contextlib
+import gc
 import json
 import os
 import signal
@@ -80,6 +81,8 @@ def _become_the_command(arguments, folder, variables, prelude, stdout, stderr):
 
 
 if __name__ == "__main__":
+    import tournaments.analysis.report
+    import tournaments.checking.api
     import tournaments.cli
     import tournaments.running.api
     import tournaments.views.live
@@ -88,6 +91,9 @@ if __name__ == "__main__":
     assert Path(tournaments.__file__).parent.parent == ROOT
     for format in ("match", "cash"):  # kernels that every fork then inherits
         Spec({"format": format, "bots": ["random", "bob"]}).lineup()
+    command = tournaments.cli.build()
+    command.commands["cash"].make_context("cash", ["bob", "bob"])  # what typer imports to parse
+    gc.freeze()
     while request := sys.stdin.readline():
         if (child := os.fork()) == 0:
             _become_the_command(*json.loads(request))

@@ -1,4 +1,5 @@
 import functools
+import gc
 import os
 import sys
 
@@ -7,10 +8,18 @@ from hypothesis import settings
 
 from tests.command import ROOT, Launcher
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
+# As the command does.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
+# Hundreds of interpreters start, and each would compile the whole source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or a forked worker copies every page that a collection touches
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,12 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.command import ROOT
 
 
+@pytest.mark.slow
 def test_the_capture_is_a_live_frame_with_no_path_in_it(tmp_path):
     picture = tmp_path / "board.svg"
     played = ["match", "alice", "bob", "--games", "300k", "--workers", "1"]

@@ -19,6 +19,7 @@ def name(page):
     return page.relative_to(ROOT).as_posix()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [it for it in PAGES if re.search("```(python|console)", it.read_text())], ids=name
 )

@@ -15,6 +15,7 @@ CHAT = SCRIPT.with_name("chat.py")  # it needs an endpoint
 BOTS = sorted(set(SCRIPT.parent.glob("*.py")) - {SCRIPT, POLICY, CHAT})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", BOTS, ids=lambda path: path.stem)
 def test_an_example_bot_passes_the_check(path):
     assert check(path, hands=20).passed
@@ -32,12 +33,14 @@ def test_a_copy_of_a_built_in_bot_plays_on_its_own(tmp_path, name):
     assert check(tmp_path / "mine.py", hands=5).passed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["range_reader", "rollouts"])
 def test_an_example_that_searches_beats_tag(name):
     result = played("cash", f"mine={SCRIPT.with_name(name)}.py", "tag", hands=20_000)
     assert result["mine"].low > 0
 
 
+@pytest.mark.slow
 def test_the_policy_learns_and_then_plays_without_a_fault(tmp_path):
     shutil.copy(POLICY, tmp_path)
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}

@@ -33,6 +33,7 @@ def strategy_of(bot, tree, payouts, **more):
     return np.array(rows, float)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stacks", "prizes", "antes"),
     [
@@ -95,6 +96,7 @@ def test_it_calls_a_few_chips_more_with_anything():
     assert Icm().act(spot).kind == CALL
 
 
+@pytest.mark.slow
 def test_it_returns_more_than_nash_and_tag_in_turbo_sit_and_gos():
     spec, lineup = seat("icm@3", "nash@3", "tag@3", format="mtt", structure="turbo", payouts=PAID)
     places = spec.format.play(lineup, 0, 1000)["place"]

@@ -120,12 +120,13 @@ def compare_hand(seed, met):
         met["odd chips"] += 1
 
 
-def test_thousands_of_hands_with_uneven_stacks():
+@pytest.mark.parametrize("hands", [600, pytest.param(3000, marks=pytest.mark.slow)])
+def test_random_hands_with_uneven_stacks(hands):
     met = collections.Counter()
-    for seed in range(3000):
+    for seed in range(hands):
         try:
             compare_hand(seed, met)
         except AssertionError as error:
             raise AssertionError(f"seed {seed}: {error}") from error
-    assert met["compared"] > 2000
+    assert met["compared"] > hands * 2 / 3
     assert met["odd chips"] < met["compared"] / 20

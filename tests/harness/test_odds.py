@@ -79,6 +79,7 @@ def wrong_outs(boards):
     return wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [3, 4])
 def test_outs_of_every_hand_on_every_board_but_for_the_names_of_the_suits(size):
     boards = {}

@@ -73,6 +73,7 @@ def test_our_own_failure_is_no_bots_fault():
     assert (type(broken), "AttributeError" in broken.account) == (Broken, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
 def test_a_run_needs_neither_fork_nor_linux(railbird, tmp_path, like_a_mac, flags):
     write_bot(tmp_path, "if spot.hand_number == 2: os._exit(1)")

@@ -1,5 +1,3 @@
-import os
-
 import numpy as np
 import pytest
 
@@ -105,7 +103,7 @@ def test_the_standard_case_has_the_published_states():
     assert len({tuple(it) for it in all_states(45)}) == 946
 
 
-@pytest.mark.skipif("RAILBIRD_SLOW_TESTS" not in os.environ, reason="set RAILBIRD_SLOW_TESTS")
+@pytest.mark.slow
 def test_the_standard_case_beats_the_published_one():
     solved = solve_three_handed(4500, 300, 600, prizes=PRIZES)
     errors = abs(solved.icm - solved.values)

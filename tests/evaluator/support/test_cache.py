@@ -35,6 +35,7 @@ def answers(folder, modules):
     return subprocess.check_output(command, cwd=folder, env=os.environ | variables, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("package", ["harness", "elsewhere"])
 def test_an_edit_is_noticed_however_it_is_imported(tmp_path, package):
     shutil.copytree(ROOT / "evaluator", tmp_path / "evaluator")  # so that this `harness` is ours

@@ -161,6 +161,7 @@ for name in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 def test_a_cached_kernel_needs_no_other_entry(tmp_path):
     (tmp_path / "chain.py").write_text(CHAIN)
 

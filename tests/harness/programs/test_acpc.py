@@ -195,6 +195,7 @@ def test_a_client_that_does_not_connect_is_refused(command, cause):
         tournaments.cash(f"acpc({command})", "bob", workers=1)
 
 
+@pytest.mark.slow
 def test_a_client_plays_a_run_on_a_loopback_port_with_the_game_file_that_we_write():
     Path("shover.py").write_text(
         "import socket, sys\n"
@@ -263,6 +264,7 @@ def dealer(script):
         yield listener.getsockname()[1], heard
 
 
+@pytest.mark.slow
 def test_as_client_we_send_the_stored_transcript_line_for_line(transcript, logged, outside_data):
     actions, results = (it.rpartition(":")[2] for it in said(transcript, "FROM", "1")), []
 

@@ -66,6 +66,7 @@ def both_ways(*bots, format, **options):
     ]
 
 
+@pytest.mark.slow
 def test_every_kind_of_bot_plays_and_faults_as_it_does_in_process():
     bots = [
         write("plain.py", PLAIN) + "(nerve=0.1)",
@@ -119,6 +120,7 @@ class Spy(Bot):
         assert "rival" not in text
 
 
+@pytest.mark.slow
 def test_a_crash_is_a_strike_and_slow_work_may_be_off_the_clock():
     source = """
 class Fragile(Bot):

@@ -29,6 +29,7 @@ class Twin(Bot):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("misdeed", "kind", "limits", "workers"),
     [

@@ -165,6 +165,7 @@ def test_play_is_the_same_and_the_compile_cache_is_private_and_sealed():
     assert len({tournaments.outcomes(it).tobytes() for it in (first, again, outside)}) == 1
 
 
+@pytest.mark.slow
 @needs_bubblewrap
 def test_processes_and_memory_are_capped_and_none_outlives_the_run():
     marker = f"{os.getpid()}.25"
@@ -189,6 +190,7 @@ def test_processes_and_memory_are_capped_and_none_outlives_the_run():
     assert cash(greedy, "station", sandbox=True, memory_limit=0.1).faults[0].kind == "memory"
 
 
+@pytest.mark.slow
 @needs_bubblewrap
 def test_none_of_its_code_runs_outside(tmp_path):
     head = f"""

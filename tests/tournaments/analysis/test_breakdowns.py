@@ -134,6 +134,7 @@ def test_tournament_hands_against_a_plain_count(tmp_path, monkeypatch, record):
     assert [costly.big_blinds for costly in found.costliest] == sorted(losses)[:-6:-1]
 
 
+@pytest.mark.slow
 def test_luck_is_seldom_marked(tmp_path):
     """Between two stations every hand is checked down, so neither seat has an edge."""
     options = {"hands": 12_000, "game_hands": 4, "stack": 2, "seed": 1, "record": True}

@@ -102,6 +102,7 @@ def test_the_caller_sees_no_printing_and_keeps_its_generator(run, capfd):
     assert random.getstate() == state
 
 
+@pytest.mark.slow
 def test_filters(run, every):
     def chosen(test):
         found = [hand for hand in every if test(hand)]
@@ -231,6 +232,7 @@ def test_every_format_gives_all_its_hands_and_named_columns(
         assert table[column].value_counts().to_dict() == pytest.approx(wins)
 
 
+@pytest.mark.slow
 def test_exported_hands_verify_read_back_and_replay_in_pokerkit(tmp_path):
     found = export_awkward_hands(tmp_path, 1000, seed=1)
     assert min(kinds(found).values()) >= 5

@@ -50,6 +50,7 @@ def decide(state):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(bool(why_no_sandbox()), reason=why_no_sandbox())
 def test_programs_and_guests_are_entries_and_play_in_the_sandbox_unasked(tmp_path):
     Path("entries/script").write_text(PROGRAM)

@@ -38,6 +38,7 @@ def means_from_the_outcomes(playing):
     return means, {hands for _, hands in won.values()}
 
 
+@pytest.mark.slow
 def test_a_season(railbird, tmp_path):
     for rank in range(4, 12):
         hand_in(f"rank{rank}.py", shover(rank))

@@ -88,6 +88,7 @@ def test_luck_is_not_invented_where_there_is_none(stack):
     assert games["adjusted"][:, 0].tolist() == [1500] * 5
 
 
+@pytest.mark.slow
 def test_a_raw_run_does_not_compile_the_adjustment(railbird, tmp_path):
     cache = {"RAILBIRD_CACHE": str(tmp_path / "cache")}
     assert railbird("cash", "bob", "bob", "--raw", "--hands", 2, env=cache).returncode == 0

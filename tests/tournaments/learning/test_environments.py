@@ -116,6 +116,7 @@ def test_a_single_environment_pays_them_too():
     assert total == 100 + (hands - 100) / 2
 
 
+@pytest.mark.slow
 def test_always_calling_earns_what_station_earns_in_cash():
     steps = list(run(VectorEnv(1000, ["tag", "lag"]), 600, lambda masks, _: np.ones(1000, int)))
     won, hands = (

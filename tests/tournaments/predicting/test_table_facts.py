@@ -1,5 +1,7 @@
 """Predictions for a bot that reads the table's facts."""
 
+import pytest
+
 import tournaments
 from harness import PushFoldBot
 from harness.rules.stakes import Stakes
@@ -38,6 +40,7 @@ class Prudent(PushFoldBot):
         return spot.top_share < spot.payouts[0] + 0.1 * spot.table_place * spot.players_left
 
 
+@pytest.mark.slow
 def test_a_sit_and_go_with_prizes_goes_as_predicted():
     setup = {"stacks": [12, 7, 5], "blinds": "1/2", "payouts": "60/40"}
     predicted = tournaments.predict(Prudent, Bully, "bob", **setup)

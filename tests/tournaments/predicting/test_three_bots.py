@@ -28,6 +28,7 @@ SIT_AND_GOS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bots", "setup"), SIT_AND_GOS, ids=str)
 def test_a_sit_and_go_finishes_and_lasts_as_predicted(bots, setup):
     setup = {"blinds": "1/2", "payouts": "50/30/20"} | setup
@@ -56,6 +57,7 @@ def places_of(prediction):
     return np.array([player.places for player in prediction.players])
 
 
+@pytest.mark.slow
 def test_a_coarse_grid_and_its_correction_give_the_exact_answer_within_the_error(monkeypatch):
     game = (Waverer, "shover", "bob"), {"stacks": [19, 12, 10], "payouts": "50/30/20"}
     exact = tournaments.predict(*game[0], **game[1])
@@ -70,6 +72,7 @@ def test_a_coarse_grid_and_its_correction_give_the_exact_answer_within_the_error
     assert abs(places_of(uncorrected) - places_of(exact)).max() > corrected.error
 
 
+@pytest.mark.slow
 def test_another_sample_of_showdowns_stays_within_the_error(monkeypatch):
     game = (Waverer, "bob", "bob"), {"stacks": [9, 8, 8], "payouts": "winner-takes-all"}
     one = tournaments.predict(*game[0], **game[1])

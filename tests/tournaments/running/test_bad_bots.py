@@ -46,6 +46,7 @@ KILLERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("killer", KILLERS)
 def test_a_bot_that_costs_its_process_is_blamed_and_then_sits_out(railbird, tmp_path, killer):
     statement, decorator, kind = KILLERS[killer]

@@ -33,6 +33,7 @@ def blame(result):
     return {it["bot"]: (it["fault_kinds"], it["sat_out"]) for it in result["standings"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("either_way", "format"),
     [*(("fork", it) for it in LENGTHS), ("spawn", "match")],
@@ -80,6 +81,7 @@ def test_threads_started_at_import_work(either_way, tmp_path, format):
     assert blame(result)["mine.py"] == ({}, False)
 
 
+@pytest.mark.slow
 def test_they_work_when_isolated_replayed_and_checked(railbird, tmp_path):
     write_bot(tmp_path, "POOL.submit(int).result()", top=POOL)
     command = "match", "mine.py", "bob", "--games", 3, "--isolate", "--out", "run", "--json"
@@ -105,6 +107,7 @@ MODEL(torch.ones(256, 512))
     assert blame(result)["mine.py"] == ({}, False)
 
 
+@pytest.mark.slow
 def test_time_in_which_the_machine_stood_still_is_nobodys(tmp_path):
     body = "if spot.hand_number == 3: os.makedirs('busy', exist_ok=True); time.sleep(0.3)"
     write_bot(tmp_path, body)
@@ -227,6 +230,7 @@ def test_what_a_bot_starts_at_import_ends_with_the_run(either_way, tmp_path, for
     wait_until(lambda: all_gone(children(tmp_path)), 10)
 
 
+@pytest.mark.slow
 def test_and_with_every_other_command(railbird, tmp_path):
     write_bot(tmp_path, "pass", top=UNTIDY)
     answer(railbird("match", "mine.py", "bob", "--games", 2, "--out", "run", "--json"))

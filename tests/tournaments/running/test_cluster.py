@@ -31,6 +31,7 @@ from tournaments.running.log import RunLog
 from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 
+pytestmark = pytest.mark.slow
 distributed = pytest.importorskip("distributed")
 OPTIONS = ("--games", 400, "--seed", 6, "--stack", 20, "--json")
 

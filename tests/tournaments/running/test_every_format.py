@@ -54,6 +54,7 @@ def all_of(run):
         return rows, result.hands, result.faults, store.outcomes().tobytes(), hands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_a_stopped_and_extended_run_with_a_bad_bot_is_the_straight_one(name, tmp_path, monkeypatch):
     format, bots, options, length, short, long = RUNS[name]

@@ -352,6 +352,7 @@ def test_so_is_one_that_a_notebooks_class_keeps_open(tmp_path):
     assert one["Mine"].value == two["Mine"].value
 
 
+@pytest.mark.slow
 def test_a_run_stops_at_the_same_game_however_it_is_played(tmp_path):
     source = "from bots import Tag\nclass Plain(Tag):\n    def act(self, spot): return Tag.act(self, spot)"
     write(tmp_path, plain_py=source)

@@ -11,6 +11,7 @@ from tests.tournaments.running.processes import answer, row, write_bot
 OPTIONS = ("--games", 60, "--seed", 9, "--stack", 20, "--json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_every_start_method_gives_the_same_run_and_the_whole_log(
     railbird, tmp_path, monkeypatch, method
@@ -31,6 +32,7 @@ def test_every_start_method_gives_the_same_run_and_the_whole_log(
     assert crashing["standings"] == by_default["standings"]
 
 
+@pytest.mark.slow
 def test_two_cold_starts_at_once_from_a_read_only_install(railbird, tmp_path):
     install = tmp_path / "install"
     for package in ("evaluator", "harness", "bots", "tournaments"):
@@ -61,6 +63,7 @@ def test_two_cold_starts_at_once_from_a_read_only_install(railbird, tmp_path):
     assert answer(railbird(*command, env=variables))["standings"] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_package", [False, True])
 def test_a_users_own_bots_folder_and_the_roster_live_together(railbird, tmp_path, is_package):
     top = "from bots.limits import MOST\nfrom bots import Station"

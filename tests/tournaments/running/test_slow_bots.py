@@ -119,6 +119,7 @@ def test_a_late_decision_is_a_fault_and_costs_no_process(cash, name, isolate):
     assert "is lost" not in (result.run / "run.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_program_may_ask_for_the_overlap(cash, tmp_path):
     (tmp_path / "here").mkdir()
     (tmp_path / "program.py").write_text(PROGRAM)
@@ -155,6 +156,7 @@ def test_a_quick_bot_is_not_recorded(cash):
         assert list(store.split_by_record(range(3))) == [(range(3), False)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "in_flight"), [("Waiter", 4), ("Blocker", 1)])
 def test_a_kill_loses_only_the_games_in_flight(tmp_path, monkeypatch, name, in_flight):
     """A game is one hand. From game 16 on, a blocking bot's batches hold several."""

@@ -39,6 +39,7 @@ def test_a_kept_checkpoint_trains_on_to_the_longer_trainings_file(tmp_path):
     assert tournaments.train(file, **TINY).file.read_bytes() == whole
 
 
+@pytest.mark.slow
 def test_against_its_own_shoves_it_calls_by_exact_pot_odds(tmp_path):
     """With an ante, which the big blind's price must count."""
     game = {"stack": 700, "blinds": "50/100", "ante": 25, "deals": "20k"}

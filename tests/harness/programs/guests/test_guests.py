@@ -81,6 +81,7 @@ def _files(tmp_path, monkeypatch):
         Path(name).write_text(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [{"workers": 2}, {"workers": 1, "isolate": True}], ids=str)
 def test_each_entry_has_globals_of_its_own_in_each_game_and_so_plays_as_its_twin(how):
     options = {"hands": 100, "game_hands": 20, "seed": 3, "raw": True}
@@ -104,6 +105,7 @@ def test_what_a_guest_loads_is_freed_when_its_game_ends():
     assert (run.games, run.faults) == (40, [])
 
 
+@pytest.mark.slow
 def test_a_slow_import_is_not_held_to_the_limit_for_a_decision_but_a_hang_is():
     slow = "import time\ntime.sleep(0.4)\ndef decide(state):\n    time.sleep(99 * (state['pot'] > 150))\n    return {'action': 'fold'}"  # fmt: skip
     Path("slow.py").write_text(slow)

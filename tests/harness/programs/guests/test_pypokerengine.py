@@ -111,6 +111,7 @@ def excuse(ours, real, hand, seen):
             seen["showdowns"] += hand.showdown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "options"),
     [
