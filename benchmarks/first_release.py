@@ -29,7 +29,8 @@ def first_release() -> Iterator[Path]:
         raise SystemExit
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(folder, filter="data")
+            files.extraction_filter = getattr(tarfile, "data_filter", None)  # new in 3.11.4
+            files.extractall(folder)
         for package in OUR_PACKAGES:
             for source in (Path(folder), ROOT):
                 compileall.compile_dir(source / package, quiet=1)

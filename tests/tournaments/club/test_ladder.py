@@ -228,7 +228,8 @@ def test_a_damaged_or_newer_record_is_refused_and_left_alone():
 def test_the_kept_club_opens_in_another_place_and_plays_on():
     """Never make it again."""
     with tarfile.open(KEPT) as archive:
-        archive.extractall(filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in 3.11.4
+        archive.extractall()
     expected, result = json.loads(Path("expected.json").read_text()), ladder()
     assert [list(it) for it in figures(result)] == [pytest.approx(it) for it in expected]
     assert (result.new_pairings, [it.plays_on for it in result.rejected]) == (0, [1])
