@@ -20,7 +20,7 @@ _NOT_STORED = re.compile(r"'<(\w+) at 0x\w+, not stored>'")
 
 # No part is matched twice, so the time grows with the length of the name.
 _LABEL = re.compile(r"""([^=()"'/\\]++)=""")
-_ENTRIES = re.compile(r"(?:(?!\.py)[^()/\\])*+", re.IGNORECASE)
+_ENTRIES = re.compile(r"(?:(?!\.py)[^()/\\])*", re.IGNORECASE)  # `*+` errs before 3.11.5
 _NAMED = re.compile(
     r"""(?P<source>[^"']+?\.py|/.+?\.py|[^()"']+?)(?<!\s)\s*+
     (?:::\s*+(?P<class_name>\w++)\s*+)?
