@@ -59,7 +59,9 @@ def _run() -> None:
         if error.errno not in _NO_ROOM:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries again as it exits
-        said = [f"Cannot write the output: {error.strerror}.", *getattr(error, "__notes__", [])]
+        # The last flush fails too, and then the notes are on the error before it.
+        notes = getattr(error, "__notes__", getattr(error.__context__, "__notes__", []))
+        said = [f"Cannot write the output: {error.strerror}.", *notes]
         if error.errno != errno.EPIPE:
             print("railbird:", *said, file=sys.stderr)
         sys.exit(CHECK_FAILED)
