@@ -169,7 +169,8 @@ def keys(value, path="", by_data=False):
 
 
 def json_lines():
-    with tempfile.TemporaryDirectory() as folder, Launcher() as launcher:
+    with tempfile.TemporaryDirectory() as outer, Launcher() as launcher:
+        (folder := Path(outer, "entries")).mkdir()  # the ladder's club goes beside it
         for name, line in RUNS.items():
             found, printed = {}, launcher.run(folder, *shlex.split(line), "--json").stdout
             for path, key in keys(json.loads(printed)):
