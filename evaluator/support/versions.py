@@ -1,15 +1,14 @@
 """The version of play: all that decides how a stored run's games come out when played again.
 
 A change to any of that takes the next number, and keeps the old play beside it. A run loads and
-plays its bots under the version that it stores. Version 2 takes a share in front of a range as its
-label, and an ACPC client's actions as the dealer does.
+plays its bots under the version that it stores. docs/running.md lists how the versions differ.
 """
 
 import contextlib
 import os
 from collections.abc import Iterator
 
-LATEST_VERSION = 2
+LATEST_VERSION = 3
 # In the environment, it reaches a bot's threads and the processes that it starts.
 VERSION_VARIABLE = "RAILBIRD_PLAY_VERSION"
 

@@ -1,6 +1,6 @@
 """Runs that a release stored, which every later one must open and play again. Never remake them.
 
-format_1/ has each one's run.sqlite under gzip, and in expected.json what it held when it was made.
+format_1/ has each one's run.sqlite under gzip, and in expected*.json what it held when made.
 Those that 918f762 wrote have no version of play, and so are of version 1.
 """
 
@@ -24,7 +24,11 @@ from tournaments.running.spec import PLAY_VERSION
 from tournaments.running.store import Store
 
 KEPT = Path(__file__).parent / "format_1"
-EXPECTED = json.loads((KEPT / "expected.json").read_text())
+EXPECTED = {
+    name: held
+    for file in sorted(KEPT.glob("expected*.json"))
+    for name, held in json.loads(file.read_text()).items()
+}
 
 
 @pytest.fixture
