@@ -120,7 +120,20 @@ COVERED = (
     (Pairing("Adaptive mixes, twice", (Moody, Moody), {"stack": 60}), "full"),
     (Pairing("Three of `shover`", ("shover",) * 3, {"stack": 20}), "full"),
 )
+_ROSTER = "tag", "maniac", "rock", "station", "lag", "shover", "folder", "bob", "caller"
 LEARNING = Pairing("One that learns, `caller`", (Chaser, "caller"), {"stack": 40})
+SEATED = (
+    Pairing("`bob`, `nash`, `folder`, 5 bb", ("bob", "nash", "folder"), {"stack": 10}),
+    *(
+        Pairing(f"`bob`, `nash`, {seats - 2} of `folder`, 5 bb", bots, {"stack": 10})
+        for seats in (6, 9)
+        for bots in [("bob", "nash", f"folder@{seats - 2}")]
+    ),
+    *(
+        Pairing(f"{len(bots)} of the roster, 20 bb", bots, {"stack": 40})
+        for bots in (_ROSTER[:3], _ROSTER[:6], _ROSTER)
+    ),
+)
 FEW_GAMES = (
     (PUSH_FOLD[0], "raw", 1),
     (PUSH_FOLD[0], "full", 1),
@@ -193,6 +206,20 @@ def coverage_from_hands(
     return at_the_end, throughout, half_width
 
 
+def coverage_at_a_table(
+    pairing: Pairing, runs: int, seed: int, truth: float, **length: int
+) -> tuple[int, float, float]:
+    """The games in a run of this length, its coverage at the end, and its median half-width."""
+    spec = pairing.spec(**length)
+    lineup, games, rows = spec.lineup(), spec.format.games, []
+    for run in range(runs):
+        lineup.table.seed[:] = seed_words(seed * runs + run)
+        totals = play_batch(spec, lineup, Batch(0, 0, games, (0,) * len(spec.entrants))).tally
+        rows.append(spec.format.standings(totals, {}, False)[0])
+    held = sum(it.low <= truth <= it.high for it in rows) / runs
+    return games, held, float(np.median([it.high - it.low for it in rows])) / 2
+
+
 def errors_off(pairing: Pairing, method: str, hands: int, seed: int, truth: Sample) -> float:
     """How many standard errors a run lies from the truth, which may have an error of its own."""
     _, totals, weights = play(pairing, method, hands=hands, seed=seed)
@@ -228,6 +255,20 @@ def study_hands(options: argparse.Namespace) -> Iterator[bool]:
         yield min(shares) >= LEAST_COVERAGE
 
 
+def study_seats(options: argparse.Namespace) -> Iterator[bool]:
+    """The last length has the fewest games that get an ordinary interval."""
+    heading("Bots", "Hands", "Games", "At the end", "± bb/100")
+    for number, pairing in enumerate(SEATED):
+        seed, least = 100 * options.seed + number, pairing.spec().format.seatings_needed
+        _, totals, hands = play(pairing, "full", hands=4 * options.hands, game_hands=90, seed=seed)
+        truth = Sample.of(totals, hands).mean
+        for length in {"hands": 500}, {"hands": 3000}, {"hands": 180 * least, "game_hands": 180}:
+            games, held, width = coverage_at_a_table(pairing, options.runs, seed, truth, **length)
+            cells = f"{length['hands']:,}", str(games), f"{100 * held:.1f}", f"{width:.0f}"
+            row(pairing.name, *cells)
+            yield held >= LEAST_COVERAGE
+
+
 def study_bias(options: argparse.Namespace) -> Iterator[bool]:
     methods = [method for method in METHODS if method != "raw"]
     heading("Bots", "Truth, bb/100", *methods)
@@ -247,7 +288,12 @@ def study_bias(options: argparse.Namespace) -> Iterator[bool]:
         yield max(map(abs, errors)) < MOST_ERRORS
 
 
-STUDIES = {"coverage": study_coverage, "hands": study_hands, "bias": study_bias}
+STUDIES = {
+    "coverage": study_coverage,
+    "hands": study_hands,
+    "seats": study_seats,
+    "bias": study_bias,
+}
 
 
 def main() -> None:

@@ -95,18 +95,20 @@ class Breakdown:
 def break_down(sums: Sums, format: Format, bots: Iterable[str]) -> Iterator[tuple[str, Breakdown]]:
     """For each of `bots` that was dealt in."""
     names = [entrant.name for entrant in format.entrants]
-    entries, bounds = (
-        [names[bot] for bot in format.bot_of],
-        (-100 * sums.most_lost, 100 * sums.most_won),
-    )
+    entries = [names[bot] for bot in format.bot_of]
+
+    def rate(bot: int, row: int) -> Rate:
+        by_stack = postings.DEPTH <= row < postings.OPPONENT
+        lost, won = (100 * sums.at_stake[row if by_stack else postings.OVERALL]).tolist()
+        wary, it = (
+            format.is_wary(sums.samples[bot, postings.OVERALL], False),
+            sums.samples[bot, row],
+        )
+        return Rate(round(it.weight), it.mean, *interval(it, (-lost, won), watched=wary))
 
     def rates(bot: int, first: int, labels: Iterable[str]) -> dict[str, Rate]:
-        found = ((label, sums.samples.get((bot, row))) for row, label in enumerate(labels, first))
-        return {
-            label: Rate(round(it.weight), it.mean, *interval(it, bounds))
-            for label, it in found
-            if it
-        }
+        rows = enumerate(labels, first)
+        return {label: rate(bot, row) for row, label in rows if (bot, row) in sums.samples}
 
     for name in bots:
         if overall := rates(bot := names.index(name), postings.OVERALL, [""]):

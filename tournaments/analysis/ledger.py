@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,13 +38,11 @@ class Sums:
     hands: int = 0
     samples: dict[tuple[int, int], Sample] = dataclasses.field(default_factory=dict)  # (bot, row)
     costly: dict[int, list[Costly]] = dataclasses.field(default_factory=dict)
-    most_lost: float = 0.0
-    most_won: float = 0.0
+    at_stake: Any = dataclasses.field(default_factory=lambda: np.zeros((OPPONENT, 2)))  # by row
 
     def add(self, other: "Sums") -> None:
         self.hands += other.hands
-        self.most_lost = max(self.most_lost, other.most_lost)
-        self.most_won = max(self.most_won, other.most_won)
+        self.at_stake = np.maximum(self.at_stake, other.at_stake)
         for key, sample in other.samples.items():
             self.samples[key] = self.samples[key] + sample if key in self.samples else sample
         for bot, losses in other.costly.items():
@@ -76,7 +74,8 @@ class Ledger:
             earlier, self._postings = self._postings[:kept], new_records(Posting, 2 * needed)
             self._postings[:kept] = earlier
         losses, words = new_records(Loss, MAX_SEATS * most_hands), np.frombuffer(records, np.uint8)
-        post_hands(book, words, self._bot_of, self._latest, self._postings, self._bars, losses)
+        found = self._postings, self._bars, losses, self._sums.at_stake
+        post_hands(book, words, self._bot_of, self._latest, *found)
         self._keep_costliest(losses[: book.losses], records)
         if book.first_of_game - book.first_kept > _HELD_POSTINGS:
             self._sum_up(book.first_of_game)
@@ -84,7 +83,7 @@ class Ledger:
     def close(self) -> Sums:
         book = self._book
         self._sum_up(book.next_posting)
-        self._sums.add(Sums(int(book.hands), {}, {}, float(book.most_lost), float(book.most_won)))
+        self._sums.add(Sums(int(book.hands)))
         return self._sums
 
     def _keep_costliest(self, losses: np.recarray, records: bytes) -> None:

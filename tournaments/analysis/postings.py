@@ -56,15 +56,24 @@ class Book:
     first_of_game: int
     next_posting: int
     losses: int
-    most_lost: float  # the most that one hand could have, in big blinds
-    most_won: float
 
 
 @kernel
 def post_hands(
-    book: Book, records: Any, bot_of: Any, latest: Any, postings: Any, bars: Any, losses: Any
+    book: Book,
+    records: Any,
+    bot_of: Any,
+    latest: Any,
+    postings: Any,
+    bars: Any,
+    losses: Any,
+    at_stake: Any,
 ) -> None:
-    """`latest` has each row's last posting. A loss is listed if it is over its bot's bar."""
+    """`latest` has each row's last posting. A loss is listed if it is over its bot's bar.
+
+    `at_stake` has the most big blinds that one hand could lose and win: overall, and in each row
+    of depth or stage.
+    """
     start = book.losses = 0
     while start < len(records):
         hand = recorded_at(records.ctypes.data + start)
@@ -73,8 +82,7 @@ def post_hands(
             if hand.game != book.game:
                 book.game, book.first_of_game = hand.game, book.next_posting
             book.hands += 1
-            _widen_bounds(book, hand)
-            _post_seats(book, hand, bot_of, latest, postings)
+            _post_seats(book, hand, bot_of, latest, postings, at_stake)
             _post_opponents(book, hand, bot_of, latest, postings)
             for seat in each(hand.dealt):
                 bot, lost = bot_of[hand.id[seat]], -_won(hand, seat) / _unit(hand)
@@ -109,21 +117,25 @@ def _post(book: Book, latest: Any, postings: Any, row: int, won: float, hands: i
 
 
 @inline
-def _widen_bounds(book: Book, hand: Recorded) -> None:
-    largest = second = total = 0
-    for seat in each(hand.dealt):
-        chips = hand.starting_stack[seat]
-        largest, second, total = (
-            max(largest, chips),
-            max(second, min(largest, chips)),
-            total + chips,
-        )
-    book.most_lost = max(book.most_lost, (second + hand.ante) / _unit(hand))
-    book.most_won = max(book.most_won, (total - largest + hand.ante) / _unit(hand))
+def _at_stake(hand: Recorded, seat: int) -> tuple[float, float]:
+    """What the seat could lose and win, allowing for an ante that nobody has to match."""
+    own, largest, matched = hand.starting_stack[seat], 0, 0
+    for other in each(hand.dealt & ~only(seat)):
+        largest = max(largest, hand.starting_stack[other])
+        matched += min(own, hand.starting_stack[other])
+    return min(own, largest + hand.ante) / _unit(hand), (matched + hand.ante) / _unit(hand)
 
 
 @inline
-def _post_seats(book: Book, hand: Recorded, bot_of: Any, latest: Any, postings: Any) -> None:
+def _widen(at_stake: Any, row: int, stake: tuple[float, float]) -> None:
+    at_stake[row, 0] = max(at_stake[row, 0], stake[0])
+    at_stake[row, 1] = max(at_stake[row, 1], stake[1])
+
+
+@inline
+def _post_seats(
+    book: Book, hand: Recorded, bot_of: Any, latest: Any, postings: Any, at_stake: Any
+) -> None:
     folded = streets = 0  # a mask, and the street of each fold in two bits a seat
     for place in range(hand.turn_count):
         turn = unpack_turn(hand.turns[place])
@@ -142,11 +154,16 @@ def _post_seats(book: Book, hand: Recorded, bot_of: Any, latest: Any, postings: 
             STARTING_HAND + hand_class(hand.hole[seat, 0], hand.hole[seat, 1]),
         ):
             _post(book, latest, postings, first + row, won, 1)
+        stake = _at_stake(hand, seat)
+        _widen(at_stake, OVERALL, stake)
         if hand.players_left:
-            _post(book, latest, postings, first + DEPTH + _depth(hand, seat), won, 1)
+            depth = DEPTH + _depth(hand, seat)
+            _post(book, latest, postings, first + depth, won, 1)
+            _widen(at_stake, depth, stake)
         if book.paid_places:
-            stage = _stage(hand.players_left, book.paid_places)
-            _post(book, latest, postings, first + STAGE + stage, won, 1)
+            stage = STAGE + _stage(hand.players_left, book.paid_places)
+            _post(book, latest, postings, first + stage, won, 1)
+            _widen(at_stake, stage, stake)
 
 
 @inline

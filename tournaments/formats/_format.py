@@ -17,6 +17,7 @@ from tournaments.options.reading import Options
 from tournaments.predicting.refusals import NoPrediction, predictable
 from tournaments.results.parts import WinLoss
 from tournaments.results.standings import Standing
+from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 Outcomes: TypeAlias = NDArray[np.void]  # a structured array with one row for each game
@@ -72,6 +73,7 @@ class Format(ABC):
     out_of_reach: ClassVar[str] = "Only heads-up games are predicted in this format."
 
     planned_hands = 0  # where that is known, for the progress line
+    seatings_needed = 0  # games that show the luck of the seating, where it lasts a game
     paid_places = 0  # of a tournament, whose stages a report then tells apart
 
     games: int
@@ -119,6 +121,11 @@ class Format(ABC):
     @abstractmethod
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         """A row for each entrant, in the order given. `totals` is empty before the first batch."""
+
+    def is_wary(self, games: Sample, watched: bool) -> bool:
+        """Whether an interval must be a confidence sequence. That is also the wider one that a few
+        games need, as they may all have drawn much the same seats."""
+        return watched or games.count < self.seatings_needed
 
     def may_predict(self) -> bool:
         """Whether `predict` is worth a process. This must be quick."""

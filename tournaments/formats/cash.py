@@ -53,6 +53,8 @@ class Cash(Format):
         self.need_entries(2, MAX_SEATS)
         self.hands = options.length(declared.HANDS)
         self.game = CashGame(options, len(self.bot_of))
+        self.game.allow_for_seating(options, self.bot_of.tolist(), self.hands)
+        self.seatings_needed = self.game.seatings_needed
         self.stakes, self.stack = self.game.stakes, self.game.stack
         self.game_hands = self.game.game_hands
         self.length_per_game = self.game_hands * self.game.rotations
@@ -103,9 +105,10 @@ class Cash(Format):
         }
 
     def _from_deals(self, totals: Tally) -> bool:
-        """Whether the games are too few to give the intervals. A precision waits for more."""
+        """Whether the games are too few to give the intervals. A precision waits for more, and
+        a game's deals say nothing of the luck of its seating."""
         first, deals = totals.get("raw 0", Sample()), totals.get("raw 0 by deal", Sample())
-        if self._to_a_precision or not 0 < first.weight == deals.weight:
+        if self._to_a_precision or self.seatings_needed or not 0 < first.weight == deals.weight:
             return False
         # Games that differ by more than their deals explain have something of their own.
         return first.count < _GAMES_TO_TELL or not any(
@@ -136,6 +139,7 @@ class Cash(Format):
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         chips = totals.get("chips", np.zeros(len(self.bot_of)))
         rates, error, rows = predictions.get("bb_per_100"), predictions.get("error", 0.0), []
+        watched = self.is_wary(totals.get("raw 0", Sample()), watched)
         for bot, entrant in enumerate(self.entrants):
             own, raw = self.bot_of == bot, self._sample(totals, f"raw {bot}")
             bounds, saving = self.game.bounds, if_finite(self._saving(totals, [bot]))
@@ -159,7 +163,7 @@ class Cash(Format):
     def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
         used = ["duplicate"] * (self.game.rotations > 1) + ["luck taken out"] * self.game.adjusts
         saving = self._saving(totals, range(len(self.entrants)))
-        notes = super().notes(totals, predictions)
+        notes = [*super().notes(totals, predictions), *self.game.notes()]
         if self._from_deals(totals):
             notes.append("With so few games, the intervals are from the hands as they were played.")
         if error := predictions.get("error"):

@@ -16,7 +16,7 @@ from tournaments.formats.parts.contenders import Contenders, filling_a_table, re
 from tournaments.formats.parts.grid import SweptBot, read_values
 from tournaments.options import declared
 from tournaments.options.reading import Options
-from tournaments.results.parts import Firsts, Raw, WinLoss
+from tournaments.results.parts import Firsts, Raw, Role, WinLoss
 from tournaments.results.standings import Standing
 from tournaments.stats import Sample, interval
 from tournaments.stats.moments import mirrored, samples, summed
@@ -87,6 +87,7 @@ class Sweep(Contenders):
             entrants, options, len(self.settings), declared.SWEEP_HANDS, declared.SWEEP_GAMES
         )
         self._pairs = np.triu_indices(self.contenders, 1)
+        self._field_last = options.resolved["play_version"] > 2  # stored standings keep their order
 
     def check_length(self) -> None:
         if self.games < self.fewest_games:
@@ -112,11 +113,16 @@ class Sweep(Contenders):
             | summed("lead", len(one), np.arange(len(one)), leads, weights)
         )
 
+    def merit(self, standing: Standing) -> tuple[float, ...]:
+        return not (self._field_last and standing.part(Role).role == "field"), standing.value
+
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         names = [entrant.name for entrant in self.entrants[: self.contenders]]
         means = [totals.get(f"scores {bot}", Sample()).mean for bot in range(len(names))]
         winner, *others = sorted(range(len(names)), key=lambda bot: -means[bot])
         fresh = self.standing(winner, totals, predictions, watched, "fresh ")
+        held_back: Sample = totals.get(f"fresh scores {winner}", Sample())
+        watched = self.is_wary(held_back, watched)
         leads = [
             Lead(names[other], it.mean, *interval(it, self.difference_bounds, watched=watched))
             for other, it in zip(others, self._leads(totals, winner, others), strict=True)
@@ -124,7 +130,7 @@ class Sweep(Contenders):
         # To beat them all it must beat each, so this claim errs no more often than one lead does.
         confirmed = all(lead.low > 0 for lead in leads)
         who = names[winner], str(self.entrants[winner].bot_name), self.settings[winner]
-        games = totals.get(f"fresh scores {winner}", Sample()).count
+        games = held_back.count
         figures = fresh.value, fresh.low, fresh.high
         best = Winner(*who, games, *figures, fresh.predicted, fresh.parts[0], leads, confirmed)
         return [Grid(self.values, dict(zip(names, self.settings, strict=True)), best)]

@@ -2,6 +2,7 @@
 
 A format adds to it with a module of its own name in `boards/`, which may have any of these:
 
+    ranked(result)             the result with only the rows that the board ranks
     restated(result, row)      the row in the measure that the board is ordered by
     columns(result)            the columns that stand in for the record
     panels(result, width)      details, which go above the standings
@@ -45,10 +46,15 @@ class Drawing(Text):
 
 
 def as_shown(result: Result) -> Result:
-    rows = [restated(result, row) for row in result.standings]
-    if rows[0] is result.standings[0]:
-        return result
-    shown = dataclasses.replace(result, standings=sorted(rows, key=lambda row: -row.value))
+    ranked: Result = _from_format(result, "ranked", result)
+    rows = [restated(ranked, row) for row in ranked.standings]
+    if rows[0] is ranked.standings[0]:
+        return ranked
+    return changed(ranked, standings=sorted(rows, key=lambda row: -row.value))
+
+
+def changed(result: Result, **changes: Any) -> Result:
+    shown = dataclasses.replace(result, **changes)
     shown.parts = result.parts
     return shown
 
@@ -119,6 +125,8 @@ def _too_little(result: Result) -> list[Text]:
         advice = " so far."
     elif result.standings[0].metric != BB_PER_100:
         advice = ". Ten games would give one."
+    elif result.find(Scoring) and result.games == 1 and len(result.bots) > 2:
+        advice = ". One game has one order of seats, and that is luck too."
     elif result.find(Scoring) and result.hands < _ENOUGH_HANDS:
         advice = f". {_ENOUGH_HANDS} hands would give one."
     else:

@@ -124,6 +124,7 @@ def cross_table(result: Result, report: Report | None) -> list[Entry | HtmlTable
     """A league stores its own. Any other format's comes from a report's breakdowns."""
     result, cells = boards.as_shown(result), {}
     names, top = [row.bot for row in result.standings], result.standings[0]
+    names += [bot for bot in result.bots if bot not in names]  # such as a sweep's field
     if result.find(Pairings):
         even = 0.5 * (top.metric == WIN_RATE)
         for pair, it in both_sides(result).items():

@@ -152,3 +152,12 @@ def test_heads_up_without_blinds_the_other_seat_is_first_to_act(tmp_path):
         "bob", "station", ante=1, blinds="0/0", hands=4, raw=True, workers=1, out=tmp_path / "run"
     ).run
     assert list(report(run).breakdowns["bob"].position) == ["UTG", "BTN"]
+
+
+def test_no_interval_goes_beyond_what_its_rows_stacks_can_win_or_lose(tmp_path):
+    run = tournaments.mtt("tag@3", "lag@3", games=6, seed=1, workers=1, out=tmp_path)
+    tops = {"under 5 bb": 5, "5 to 10 bb": 10, "10 to 20 bb": 20, "20 to 40 bb": 40}
+    for found in report(run).breakdowns.values():
+        for label, top in tops.items():
+            row = found.depth[label]
+            assert -100 * top <= row.low <= row.bb_per_100 <= row.high <= 100 * (5 * top + 1)

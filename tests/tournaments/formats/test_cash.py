@@ -40,13 +40,13 @@ def test_a_bot_against_itself_in_duplicate_scores_exactly_0(bot, seats, raw):
 
 def test_duplicate_gives_every_seat_to_a_fresh_instance():
     Diarist.diary.clear()
-    outcomes(Diarist, "bob", "bob", hands=15, duplicate=True)
+    outcomes(Diarist, "bob", "bob", hands=15, game_hands=5, duplicate=True)
     rotations = [Diarist.diary[start : start + 5] for start in (0, 5, 10)]
     assert sorted(each[0][1] for each in rotations) == [0, 1, 2]
     assert all([look[3] for look in each] == [1, 2, 3, 4, 5] for each in rotations)
     in_duplicate = sorted(look[:3] for look in Diarist.diary)
     Diarist.diary.clear()
-    outcomes(Diarist, Diarist, Diarist, hands=5)
+    outcomes(Diarist, Diarist, Diarist, hands=5, game_hands=5)
     assert in_duplicate == sorted(look[:3] for look in Diarist.diary)
 
 

@@ -7,7 +7,7 @@ import pytest
 import tournaments
 from benchmarks import calibration_cash as study
 from harness import Bot
-from tests.tournaments.formats.playing import played
+from tests.tournaments.formats.playing import played, spec_of
 from tournaments.stats import Sample, interval
 
 
@@ -55,3 +55,44 @@ def test_other_formats_name_the_length_of_game_that_gives_an_interval(format):
     advised = played(format, "tag", "lag", hands=500, game_hands=re.search(r"hands (\d+)", note)[1])
     assert all(row.high - row.low < 800 for row in advised)
     assert not advised.notes
+
+
+def test_a_short_run_at_three_seats_allows_for_the_luck_of_the_seating():
+    """Three games of 1,000 hands would all have one order of seats in a quarter of the runs."""
+    pairing = study.SEATED[0]
+    _, held, width = study.coverage_at_a_table(pairing, 200, 1, pairing.truth(), hands=3000)
+    assert held >= 0.9  # three standard errors under 95%
+    assert width < 10
+
+
+@pytest.mark.parametrize("seats", [3, 6, 9])
+def test_too_few_seatings_give_no_interval(seats):
+    bots = "bob", "nash", f"folder@{seats - 2}"
+    row = played("cash", *bots, stack=10, hands=3000, game_hands=1000, predict=True)["bob"]
+    assert (row.low, row.high, row.disagrees) == (-500, 500 * (seats - 1), False)
+
+
+@pytest.mark.parametrize(
+    ("bots", "options", "game_hands"),
+    [
+        (("cash", "bob", "nash", "folder"), {"hands": 3000}, 93),
+        (("cash", "bob", "nash", "folder@4"), {"hands": 3000}, 90),
+        (("cash", "bob", "nash", "folder"), {"hands": 3000, "duplicate": True}, 30),
+        (("cash", "bob", "nash", "folder"), {"hands": 3000, "concurrency": 100}, 30),
+        (("cash", "bob", "nash", "folder"), {"hands": 32_000}, 1000),
+        (("cash", "bob", "folder@5"), {"hands": 3000}, 1000),
+        (("compare", "bob", "nash"), {"hands": 3000, "against": "tag,lag"}, 93),
+        (("compare", "bob", "nash"), {"hands": 3000, "against": "tag@2"}, 1000),
+        (("compare", "bob", "nash"), {"games": 3, "cash": True, "against": "tag,lag"}, 1000),
+    ],
+)
+def test_games_are_shortened_only_where_the_seating_matters(bots, options, game_hands):
+    spec = spec_of(*bots, **options)
+    assert spec.options["game_hands"] == game_hands
+    assert spec.changed(hands=10**6).options["game_hands"] == game_hands
+
+
+def test_a_sweep_confirms_nothing_from_two_seatings():
+    game = {"against": "nash,folder", "stack": 10, "hands": 6000, "game_hands": 1000}
+    result = played("sweep", "shover(range=?)", values=["5%", "60%"], **game)
+    assert not result.details["winner"]["confirmed"]

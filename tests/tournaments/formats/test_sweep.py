@@ -9,6 +9,7 @@ from harness import PushFoldBot
 from tests.tournaments.formats.playing import outcomes_of, played, spec_of
 from tournaments.formats.parts.grid import read_values
 from tournaments.running.spec import Spec
+from tournaments.views.board import as_shown
 
 SHORT = {"stack": 20, "game_hands": 100, "raw": True}
 CAREFUL = f"{__file__}::Careful"
@@ -132,3 +133,14 @@ def test_the_command_takes_values_between_spaces(railbird):
     )
     assert finished.returncode == 0, finished.stderr
     assert "Winner: range='50%'" in finished.stdout
+
+
+def test_only_the_settings_are_ranked():
+    result = played(
+        "sweep", "shover(range=?)", values=["1%", "2%"], against="nash", hands=12_000, stack=20
+    )
+    assert result["nash"].value > 0 > result.standings[0].value
+    assert [row.details["role"] for row in result] == ["candidate", "candidate", "field"]
+    shown = as_shown(result)
+    assert [row.bot for row in shown] == ["range='2%'", "range='1%'"]
+    assert "The field: nash." in shown.notes

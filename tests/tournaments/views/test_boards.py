@@ -28,7 +28,7 @@ SHORT = {"stack": 20, "game_hands": 100}
 RUNS = {
     "match": ("match", ["alice", "bob"], {"games": 2000, "stack": 40, "predict": True}),
     "cash": ("cash", ["alice", "bob"], SHORT | {"hands": 5000, "predict": True}),
-    "cash-styles": ("cash", ["tag@2", "lag", "rock"], {"hands": 20_000, "styles": True}),
+    "cash-styles": ("cash", ["tag@2", "lag", "rock"], {"hands": 20_000, "game_hands": 1000, "styles": True}),
     "cash-too-little": ("cash", ["tag", "lag"], {"hands": 10}),
     "mtt": ("mtt", EIGHT, {"games": 200}),
     "mtt-one-prize": ("mtt", ["bob", "tag@2"], {"games": 200, "payouts": "winner-takes-all"}),
@@ -93,7 +93,7 @@ def test_rows_differ_marks_are_explained_and_the_standings_stay_on_the_screen(na
     result = result_of(name)
     lines = drawn(result, width)
     names = [line.split()[1] for line in rows(lines)]
-    assert len(set(names)) == len(result.standings)
+    assert len(set(names)) == len(result.details.get("candidates", result.standings))
     assert rows(lines[-21:]) == rows(lines)
     table, key = "".join(rows(lines)), "".join(lines[lines.index(rows(lines)[-1]) + 1 :])
     assert all(mark in key for mark in "●━╋│◇?" if mark in table)

@@ -1,6 +1,7 @@
 """A game of cash hands at one table, for every format that plays them."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,6 +31,7 @@ from tournaments.predicting.tables import predict_rates
 from tournaments.stats import Sample
 
 _GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
+_SEATINGS = 32  # that a short run draws, where the order of the seats matters
 
 
 @kernel
@@ -122,6 +124,31 @@ class CashGame:
             )
         runouts = options.read(declared.RUNOUTS, _parse_runouts)
         self.runouts = None if runouts == "all" else int(runouts)
+        self.seatings_needed = self._shortened = 0
+
+    def allow_for_seating(
+        self, options: Options, bots: Sequence[int], hands: int, may_shorten: bool = True
+    ) -> None:
+        """Who sits behind whom is luck that lasts a game, unless all but one of `bots` are alike.
+
+        So a run of few `hands` gets shorter games, unless their length is given.
+        """
+        if max(Counter(bots).values()) >= self.seats - 1:
+            return
+        self.seatings_needed = 3 * (self.seats - 1)  # for a 95% chance of any one neighbour
+        deals = max(hands // self.rotations // _SEATINGS, 1)
+        if deals < declared.GAME_HANDS.default:
+            self._shortened = deals - deals % self.seats or deals  # whole orbits
+            if may_shorten and not options.has(declared.GAME_HANDS):
+                self.game_hands = options.resolved["game_hands"] = self._shortened
+
+    def notes(self) -> list[str]:
+        if self.game_hands != self._shortened:
+            return []
+        return [
+            f"Games are shortened to {self.game_hands:,} hand{'s' * (self.game_hands > 1)}, to "
+            "draw the seats more often. Bots start afresh in each: see --game-hands."
+        ]
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -4,6 +4,7 @@
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -124,9 +125,17 @@ class CashGames(Contest):
     measures = ("scores", "raw", "plain")
     game: CashGame
 
-    def __init__(self, options: Options, seats: int, length: Option, duplicate: bool) -> None:
+    def __init__(
+        self,
+        options: Options,
+        seats: int,
+        length: Option,
+        duplicate: bool,
+        bots: Sequence[int] = (),
+    ) -> None:
+        """`bots` are those of one table, where it has more than two seats."""
         game = self.game = CashGame(options, seats, duplicate)
-        full = self.length_per_game = game.game_hands * game.rotations
+        full = game.game_hands * game.rotations
         if options.has(declared.GAMES):
             if options.has(length):
                 raise InputError("Give games or hands, not both.")
@@ -135,6 +144,10 @@ class CashGames(Contest):
             options.resolved["hands"] = hands
         else:
             hands = options.length(length)
+        game.allow_for_seating(
+            options, bots or range(seats), hands, not options.has(declared.GAMES)
+        )
+        full = self.length_per_game = game.game_hands * game.rotations
         self.deals = -(-hands // game.rotations)
         self.rounds = -(-self.deals // game.game_hands)
         self.planned_hands = self.deals * game.rotations
@@ -172,7 +185,7 @@ class CashGames(Contest):
 
     def notes(self) -> list[str]:
         if self.rounds >= _FEW_GAMES or self.deals < _ENOUGH_GAMES:
-            return []
+            return self.game.notes()
         return [
             f"The intervals count games, and each table has only {self.rounds}. The same hands "
             f"would tell more with --game-hands {self.deals // _ENOUGH_GAMES}, though bots start "

@@ -97,7 +97,9 @@ class Contenders(Format):
         if self.mtt:
             self.contest = Tournaments(options, seats, games)
         elif self.cash:
-            self.contest = CashGames(options, seats, hands, seats == 2)
+            table = self.bot_of[self.groups[0]].tolist()
+            self.contest = CashGames(options, seats, hands, seats == 2, table)
+            self.seatings_needed = self.contest.game.seatings_needed
         else:
             self.contest = Matches(options, games, True)
         self.paid_places = self.contest.paid_places
@@ -140,6 +142,7 @@ class Contenders(Format):
             totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw", "plain")
         )
         exact = predictions["bots"][bot] if predictions else None
+        watched = self.is_wary(score, watched)
         measure = contest.metric, score, contest.bounds, exact, watched
         beside = contest.unadjusted(score, raw, plain, watched)
         return Standing.measured(self.entrants[bot], *measure, beside)

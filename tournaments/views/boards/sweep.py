@@ -6,11 +6,23 @@ from rich.text import Text
 from tournaments.formats.sweep import Grid
 from tournaments.results.parts import Raw, Role
 from tournaments.results.standings import ROI, WIN_RATE, Result, Standing
-from tournaments.views.board import Column, Drawing
+from tournaments.views.board import Column, Drawing, changed, label
 from tournaments.views.curve import curve
 from tournaments.views.scores import estimate, is_adjusted, savings, unadjusted
 
 _MOST_NAMED = 4
+
+
+def ranked(result: Result) -> Result:
+    """The field is no setting, so it is only named."""
+    field = [row for row in result.standings if row.part(Role).role == "field"]
+    named = [
+        label(it) + (" (sat out)" if it.sat_out else f" (faults: {it.faults:,})" * bool(it.faults))
+        for it in field
+    ]
+    settings = [row for row in result.standings if row not in field]
+    notes = [f"The field: {', '.join(named)}.", *result.notes]
+    return changed(result, standings=settings, notes=notes)
 
 
 def columns(result: Result) -> list[Column]:
@@ -18,8 +30,6 @@ def columns(result: Result) -> list[Column]:
 
 
 def panels(result: Result, width: int) -> Iterator[Text]:
-    field = [row.bot for row in result.standings if row.part(Role).role == "field"]
-    yield Text(f"The field: {', '.join(field)}.")
     if result.games:
         yield from savings(row.find(Raw) for row in result.standings)
         yield from _curves(result, width)
