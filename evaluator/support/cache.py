@@ -6,9 +6,12 @@ import functools
 import hashlib
 import json
 import os
+import re
+import shutil
 import sys
 import sysconfig
 import tempfile
+import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
@@ -19,6 +22,15 @@ import platformdirs
 OUR_PACKAGES = ("evaluator", "harness", "bots", "tournaments")
 ROOT = Path(__file__).resolve().parents[2]  # the folder that holds them
 SEALED_CACHE = "RAILBIRD_SEALED_CACHE"  # the variable that names a sandbox's read-only cache
+MOST_BYTES = 1_000_000_000
+
+# RAILBIRD_CACHE may hold other things too, so only what is named as our entries are is pruned.
+_ENTRY = re.compile(
+    r"(kernels|tables|sandbox)/\S+-[0-9a-f]{20,24}|imports/[0-9a-f]{24}|.+/[0-9a-f]{24}\.npz"
+    r"|sandbox/\w+\.partial|.+/[0-9a-f]{32}\.partial"
+)
+_IN_USE_SECONDS = 3600  # for which a folder is spared, since a sandbox may be reading it
+_unpruned = [MOST_BYTES]  # the bytes that this process has saved since it last pruned
 
 # Called with each entry that could not be written.
 on_unsaved: list[Callable[[Path, bytes], None]] = []
@@ -50,6 +62,32 @@ def save(path: Path, content: bytes) -> None:
             partial.unlink()
         for listener in on_unsaved:
             listener(path, content)
+        return
+    _unpruned[0] += len(content)
+    if _unpruned[0] > MOST_BYTES / 100:
+        _unpruned[0] = 0
+        prune(cache_folder(), MOST_BYTES)
+
+
+def prune(folder: Path, most_bytes: int) -> None:
+    """Remove the entries that have gone longest unused, until the rest fit."""
+    entries = []
+    for path in folder.glob("*/*"):
+        if _ENTRY.fullmatch(f"{path.parent.name}/{path.name}"):
+            with contextlib.suppress(OSError):  # another process may be pruning too
+                own, whole = path.lstat(), path.is_dir()
+                files = [it.lstat() for it in path.glob("*/*")] if whole else [own]
+                used = own.st_mtime if whole else max(own.st_atime, own.st_mtime)
+                entries.append((used, sum(it.st_size / it.st_nlink for it in files), whole, path))
+    excess = sum(size for _, size, _, _ in entries) - most_bytes
+    for used, size, whole, path in sorted(entries):
+        if excess > 0 and not (whole and used > time.time() - _IN_USE_SECONDS):
+            excess -= size
+            with contextlib.suppress(OSError):
+                if whole:  # it must not be found half empty
+                    shutil.rmtree(path.rename(path.with_name(f"{uuid.uuid4().hex}.partial")))
+                else:
+                    path.unlink()
 
 
 @functools.cache

@@ -13,6 +13,10 @@ class InputError(ValueError):
     culprit: int | None = None  # the place in a run of the bot that failed to load, if one did
 
 
+class Breakdown(InputError):
+    """This machine, the sandbox or our own code has failed, and would with any bot."""
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """' Did you mean ...?' for the nearest known word, or '' when none is near."""
     by_folded = {each.lower(): each for each in known}

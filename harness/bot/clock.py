@@ -1,6 +1,7 @@
 """What does not count against the time limit: a bot's one-time work, and compiling."""
 
 import contextlib
+import sys
 import time
 from collections.abc import Iterator
 from contextvars import ContextVar
@@ -8,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from numba.core import event
+
+from evaluator.support.cache import OUR_PACKAGES
 
 tables: list[Any] = []  # the engine's table of this process's latest lineup
 waiting_call: ContextVar[Any] = ContextVar("waiting_call", default=None)  # it has its own clock
@@ -20,6 +23,7 @@ class TimeLimit:
     seconds: float = 0.0  # 0 is none
     bank: float = 0.0
     excused: float = 0.0  # all the seconds so far that were off the clock
+    strict: bool = False  # a user's bot may stop the clock only while it loads
 
 
 limit = TimeLimit()
@@ -31,9 +35,20 @@ def take_a_step() -> None:
         table.steps += 1
 
 
+def off_the_clock() -> contextlib.AbstractContextManager[None]:
+    """The time limit does not apply in this block: load a model or run a solver here.
+
+    In a sandbox or a ladder, that holds only while the bot is being loaded.
+    """
+    caller = str(sys._getframe(1).f_globals.get("__name__"))
+    return _paused(ours=caller.partition(".")[0] in OUR_PACKAGES)
+
+
 @contextlib.contextmanager
-def off_the_clock() -> Iterator[None]:
-    """The time limit does not apply in this block: load a model or run a solver here."""
+def _paused(ours: bool) -> Iterator[None]:
+    if limit.strict and not ours and not any(table.loading for table in tables):
+        yield
+        return
     paused = [*tables, call] if (call := waiting_call.get()) else list(tables)
     started, excused = time.monotonic(), limit.excused
     for table in paused:

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from evaluator.support.errors import InputError, keep_secret
-from evaluator.support.versions import VERSION_VARIABLE
+from evaluator.support.versions import VERSION_VARIABLE, version_in_force
 from harness.processes.sandbox import require_sandbox
 
 _PASSED_ON = (
@@ -26,6 +26,12 @@ class Confinement(NamedTuple):
     isolate: bool = False
     sandbox: bool = False  # which isolates too
     pass_env: tuple[str, ...] = ()
+    strict_clock: bool = False  # as in a sandbox
+
+    @property
+    def has_strict_clock(self) -> bool:
+        """Whether a bot may stop its clock only while it loads."""
+        return self.strict_clock or (self.sandbox and version_in_force() >= 3)
 
     def check(self) -> None:
         """Refuse now what this process cannot give. A stored run opens without it."""

@@ -17,7 +17,7 @@ _SYSTEM = (
     *("usr/local/bin", "usr/local/lib*", "usr/local/share"),
     *("etc/alternatives", "etc/java*", "etc/ld.so.*", "etc/localtime", "etc/ssl/openssl.cnf"),
 )
-_OF_A_PREFIX = "bin", "lib", "lib64", "pyvenv.cfg"
+_OF_A_PREFIX = "lib", "lib64", "pyvenv.cfg"
 _SCRATCH_BYTES = {SCRATCH: 256 * 2**20, Path("/dev/shm"): 64 * 2**20}
 
 
@@ -25,13 +25,29 @@ _SCRATCH_BYTES = {SCRATCH: 256 * 2**20, Path("/dev/shm"): 64 * 2**20}
 def installed() -> tuple[Path, ...]:
     """The system's programs and libraries, this Python with its packages, and our own."""
     found = [path for pattern in _SYSTEM for path in sorted(Path("/").glob(pattern))]
-    python = Path(sys.executable)
-    linked = python.parent / python.readlink() if python.is_symlink() else python
-    prefixes = [Path(sys.prefix), Path(sys.base_prefix), linked.parents[1]]
-    found += [it / part for it in (*prefixes, python.resolve().parents[1]) for part in _OF_A_PREFIX]
-    found += map(Path, [*site.getsitepackages(), *{site.getusersitepackages()} & {*sys.path}])
+    python = Path(sys.executable).resolve()
+    prefixes = Path(sys.prefix), Path(sys.base_prefix), python.parents[1]
+    # Only this environment's programs: the Python that it was made from may lie among the user's.
+    found += [
+        python,
+        Path(sys.prefix, "bin"),
+        *(it / part for it in prefixes for part in _OF_A_PREFIX),
+    ]
+    for packages in map(
+        Path, [*site.getsitepackages(), *{site.getusersitepackages()} & {*sys.path}]
+    ):
+        found += [packages, packages.resolve()]
     found += [ROOT / package for package in OUR_PACKAGES]
     return tuple(outermost(path for path in found if path.exists()))
+
+
+def _links_to_python() -> Iterator[Path]:
+    """Each link on the way from the name that started this Python to its file."""
+    path = Path(sys.executable)
+    while path.is_symlink():
+        yield path
+        yield Path(os.path.normpath(path.parent / path.readlink()))  # where its folder is no link
+        path = Path(os.path.normpath(path.parent.resolve() / path.readlink()))
 
 
 def interpreter_at(executable: Path) -> list[Path]:
@@ -60,8 +76,10 @@ def mount_words(own: Iterable[Path], folder: Path) -> Iterator[str]:
         yield from ("--perms", "1777", "--size", str(size), "--tmpfs", str(path))
     own = [path for path in own if not lies_in(path, installed())]
     shown = outermost([*installed(), *own])
+    links = [it for it in dict.fromkeys(_links_to_python()) if not lies_in(it, shown)]
     # The folders that lead to them must not seem writable because they lie in the scratch folder.
-    above = {parent for path in shown for parent in path.parents} | {folder, *folder.parents}
+    above = {parent for path in shown + links for parent in path.parents}
+    above |= {folder, *folder.parents}
     sealed = [path for path in above if path.parent == SCRATCH and path not in shown]
     for path in sorted(above - {Path("/"), SCRATCH}):
         if not lies_in(path, shown):
@@ -71,6 +89,8 @@ def mount_words(own: Iterable[Path], folder: Path) -> Iterator[str]:
             yield from ("--symlink", os.readlink(path), str(path))  # noqa: PTH115
         else:
             yield from ("--ro-bind", str(path), str(path))
+    for path in links:
+        yield from ("--symlink", os.path.realpath(sys.executable), str(path))
     for path in (*sealed, Path("/dev"), Path("/")):
         yield from ("--remount-ro", str(path))
     yield from ("--chdir", str(folder))

@@ -6,10 +6,13 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
+
+from evaluator.support.errors import printable
 
 LOG_FORMAT = "%(levelname)s %(name)s: %(message)s"  # of what bots log
 BOT_OUTPUT_CAP = 1_000_000  # characters that bots may print or log in one sitting of a run
+_KEPT_BYTES, _QUOTED_LINES, _QUOTED_CHARACTERS = 100_000, 12, 2_000
 
 
 class _Output(io.TextIOWrapper):
@@ -48,6 +51,18 @@ def print_to(descriptor: int, *, errors_too: bool = True, flush: bool = True) ->
     for standard in (1, 2) if errors_too else (1,):
         os.dup2(descriptor, standard)
     sys.stdout = sys.stderr = _Output()
+
+
+def last_printed(file: IO[bytes]) -> str:
+    """To this file, by another process."""
+    file.seek(max(os.fstat(file.fileno()).st_size - _KEPT_BYTES, 0))
+    return file.read(_KEPT_BYTES).decode(errors="replace")
+
+
+def ending_of(printed: str) -> str:
+    """A sentence that quotes the last of a process's output, if it had any."""
+    last = "\n".join(printable(printed).strip().splitlines()[-_QUOTED_LINES:])
+    return last and f" Its output ends:\n{last[-_QUOTED_CHARACTERS:]}"
 
 
 @contextlib.contextmanager

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import re
 import signal
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -17,6 +19,8 @@ TRIPWIRE = signal.SIGIO  # ends a child whose bot has closed descriptors that we
 _GRACE_SECONDS = 0.25  # to end by itself, once its links are closed
 _LOOKS_PER_CENSUS = 10  # finding a process's descendants costs far more than weighing them
 SENT_BY_OTHERS = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
+_IN_MEMORY = re.compile(r"/memfd:|/dev/shm/.* \(deleted\)$", re.DOTALL)
+_MAPPED = re.compile(rb"^RssShmem:\s*(\d+)", re.MULTILINE)  # which is resident already
 
 # Waits for up to so many seconds, and gives the exit status, or None while the process runs.
 Status = Callable[[float], int | None]
@@ -28,6 +32,7 @@ class Supervision:
 
     supervised: bool = False  # then its process group is killed when it ends, children and all
     memory_limit: float = 0.0  # gigabytes for each child with its descendants; 0 is none
+    weighed_since: float = 0.0  # when the games began that have passed a memory limit before
 
 
 supervision = Supervision()
@@ -55,7 +60,7 @@ class Process:
         used = 0
         for member in self._family:
             with contextlib.suppress(psutil.Error):
-                used += member.memory_info().rss
+                used += weight(member)
         return used
 
     def signal(self, number: int) -> None:
@@ -73,6 +78,19 @@ class Process:
         else:
             how = f"exited with status {status}"
         return Strike("crash", f"its process {how}", status not in SENT_BY_OTHERS)
+
+
+def weight(process: Any) -> int:
+    """The bytes that it has resident, and those of the nameless files that it keeps in memory."""
+    resident, files = int(process.memory_info().rss), dict[int, int]()
+    with contextlib.suppress(OSError), os.scandir(f"/proc/{process.pid}/fd") as descriptors:
+        for it in descriptors:
+            with contextlib.suppress(OSError):
+                if _IN_MEMORY.match(os.readlink(it)):  # noqa: PTH115
+                    files[it.stat().st_ino] = 512 * it.stat().st_blocks
+        if files and (mapped := _MAPPED.search(Path(f"/proc/{process.pid}/status").read_bytes())):
+            return resident + max(sum(files.values()) - 1024 * int(mapped[1]), 0)
+    return resident
 
 
 def end_descendants() -> None:

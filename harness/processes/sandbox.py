@@ -1,10 +1,13 @@
 """Starting a process under bubblewrap, where it sees its own files and nothing else."""
 
 import contextlib
+import errno
 import functools
 import os
+import re
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import ROOT
-from evaluator.support.errors import InputError
+from evaluator.support.errors import Breakdown
 from harness.processes.launching import launch
 from harness.processes.mounts import SCRATCH, installed, interpreter_at, lies_in, mount_words
 from harness.processes.process import SENT_BY_OTHERS, Process, close_all, supervision
@@ -22,9 +25,24 @@ MOST_TASKS = 256  # processes and threads together
 PATH = os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", "/usr/bin", "/bin"])
 
 _HOW_TO_GET_IT = (
-    "It needs Linux with user namespaces, and bubblewrap 0.8 or later: `apt install bubblewrap`, "
-    "`dnf install bubblewrap` or `conda install -c conda-forge bubblewrap`."
+    "It needs Linux, and bubblewrap 0.8 or later: `apt install bubblewrap`, "
+    "`dnf install bubblewrap` or `conda install -c conda-forge bubblewrap`"
 )
+_REMEDIES = {  # by what bubblewrap says
+    "Unknown option": _HOW_TO_GET_IT,
+    "uid map|RTM_NEW": (
+        "It is denied the use of user namespaces, which AppArmor does on Ubuntu 24.04 and later. "
+        "To allow it, put the line `abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) "
+        "{{ userns, }}` in /etc/apparmor.d/bwrap, and run "
+        "`sudo apparmor_parser -r /etc/apparmor.d/bwrap`"
+    ),
+    "namespace": (
+        "It may not make namespaces. See that the sysctls user.max_user_namespaces and "
+        "kernel.unprivileged_userns_clone are not 0, and that no container or AppArmor forbids them"
+    ),
+}
+# shmget, msgget and semget, whose memory belongs to no process, and so could not be weighed.
+_REFUSED_CALLS = {"x86_64": (29, 68, 64), "aarch64": (194, 186, 190)}
 _APART = (
     *("--die-with-parent", "--new-session", "--unshare-pid", "--unshare-net", "--unshare-ipc"),
     *("--unshare-uts", "--unshare-cgroup-try", "--hostname", "sandbox", "--cap-drop", "ALL"),
@@ -36,7 +54,7 @@ _SLACK_GIGABYTES = 1.0  # for memory that is reserved and never used, such as th
 _SIGNALLED = 128  # bubblewrap exits with this plus the signal that ended its command
 
 
-class NoSandbox(InputError):
+class NoSandbox(Breakdown):
     """This machine cannot give one, whatever the bot."""
 
 
@@ -55,7 +73,9 @@ class Sandbox:
     ) -> Process:
         """As `launch`. What it prints reaches the descriptor `stderr` through a pipe of its own,
         since whoever holds one end of a shared pipe can open the other."""
-        wrapped = self._words(words, _as_nobody(), MOST_TASKS)
+        bwrap, *rest = self._words(words, _as_nobody(), MOST_TASKS)
+        wrapped = [bwrap, "--seccomp", str(rules := _call_filter()), *rest]
+        how["pass_fds"] = (*how.get("pass_fds", ()), rules)
         reading, writing = os.pipe()
         errors = how.pop("stderr", None) or 2
         relay = subprocess.Popen(["cat"], stdin=reading, stdout=errors, stderr=subprocess.DEVNULL)
@@ -70,7 +90,7 @@ class Sandbox:
             real = -ending in signal.valid_signals() and ending not in SENT_BY_OTHERS
             return ending if real else exit_status
 
-        return launch(wrapped, given=[*given, writing], tied=False, on_exit=status, **how)
+        return launch(wrapped, given=[*given, writing, rules], tied=False, on_exit=status, **how)
 
     def _words(self, command: Sequence[str], as_nobody: bool, tasks: int) -> list[str]:
         bwrap = os.path.realpath(shutil.which("bwrap") or "bwrap")
@@ -86,14 +106,26 @@ class Sandbox:
         return [*outer, *_NOBODY, *inner, *limits, "--", *command]
 
 
+def _call_filter() -> int:
+    """A descriptor from which to read a seccomp program. It fails the refused calls."""
+    load_number, if_equal, answer, allow, fail = 0x20, 0x15, 0x06, 0x7FFF_0000, 0x5_0000
+    steps = [(load_number, 0, 0, 0)]
+    for call in _REFUSED_CALLS.get(os.uname().machine, ()):
+        steps += [(if_equal, 0, 1, call), (answer, 0, 0, fail | errno.ENOSYS)]
+    reading, writing = os.pipe()
+    os.write(writing, b"".join(struct.pack("HBBI", *it) for it in (*steps, (answer, 0, 0, allow))))
+    os.close(writing)
+    return reading
+
+
 def why_no_sandbox() -> str:
-    """Empty where there is one."""
+    """With what to do about it. Empty where there is one."""
     return _tried(shutil.which("bwrap"))[1]
 
 
 def require_sandbox() -> None:
     if why := why_no_sandbox():
-        raise NoSandbox(f"sandbox: {why}. {_HOW_TO_GET_IT}")
+        raise NoSandbox(f"sandbox: {why}.")
 
 
 def _as_nobody() -> bool:
@@ -105,22 +137,31 @@ def _as_nobody() -> bool:
 def _tried(bwrap: str | None) -> tuple[bool, str]:
     """(whether to run as nobody, why it fails). Linux holds root to no limit on processes."""
     if bwrap is None:
-        return False, "bubblewrap (bwrap) is not installed"
+        return False, f"bubblewrap (bwrap) is not installed. {_HOW_TO_GET_IT}"
     # Under a limit of one task, a child must be refused.
-    script = "echo started; prlimit --nproc=1 sh -c 'true & wait' 2>/dev/null || echo capped"
+    script = (
+        "echo started; prlimit --nproc=1 sh -c 'true & wait' 2>/dev/null || echo capped; "
+        '"$0" -S -c "print(\'python\')"'
+    )
     for as_nobody in (True, False) if os.geteuid() == 0 else (False,):
-        words = Sandbox((), SCRATCH)._words(["sh", "-c", script], as_nobody, MOST_TASKS)
+        command = ["sh", "-c", script, sys.executable]
+        words = Sandbox((), SCRATCH)._words(command, as_nobody, MOST_TASKS)
         try:
             trial = subprocess.run(
                 words, env=_inside({}), input="", capture_output=True, text=True, timeout=60
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             return False, f"bubblewrap does not run here ({error})"
-        if trial.stdout.split() == ["started", "capped"]:
-            return as_nobody, ""
+        said = trial.stderr.strip()[-200:]
+        if "capped" in trial.stdout:
+            runs = "python" in trial.stdout
+            return as_nobody, "" if runs else f"{sys.executable} does not start in it ({said})"
     if trial.stdout:
         return False, "root's processes cannot be capped here, so run as another user"
-    return False, f"bubblewrap does not run here ({trial.stderr.strip()[-200:]})"
+    remedies = (
+        it.format(bwrap=words[0]) for sign, it in _REMEDIES.items() if re.search(sign, said)
+    )
+    return False, ". ".join([f"bubblewrap does not run here ({said})", *remedies][:2])
 
 
 def _inside(environment: Mapping[str, str]) -> dict[str, str]:

@@ -10,10 +10,11 @@ from numba.core import event
 from harness.engine.faults import Strike
 from harness.engine.table import Table
 from harness.processes.limits import check_memory
+from harness.processes.process import weight
 
 
 def memory_in_use() -> int:
-    return int(psutil.Process().memory_info().rss)
+    return weight(psutil.Process())
 
 
 class CompilingIsFree(event.Listener):  # type: ignore[misc]
@@ -71,7 +72,7 @@ class Scales:
         return weighed
 
     def _memory(self) -> int:
-        return int(self._process.memory_info().rss)
+        return weight(self._process)
 
     def _blame(self, memory: int) -> None:
         table, [(heaviest, grown)] = self._table, self._grown.most_common(1)

@@ -31,7 +31,8 @@ class Lines:
         self._poll.register(reading, select.POLLIN)
         self._unread = b""
         self._in_long_line = False
-        self._waited = 0.0
+        self._waited = self._weighed_since = 0.0
+        self._loaded_weight = self._earlier_weight = self._weight = 0
         self.limit_to(None)
 
     def limit_to(self, seconds: float | None) -> None:
@@ -66,6 +67,8 @@ class Lines:
 
     def wait(self) -> None:
         """Until there is something to read."""
+        if not self._weighed_since or self._weighed_since != supervision.weighed_since:
+            self._earlier_weight, self._weighed_since = self._weight, supervision.weighed_since
         while True:
             started = time.monotonic()
             ready = self._is_ready_in_a_tick(started)
@@ -73,9 +76,8 @@ class Lines:
             self._waited += now - started
             if self._waited >= (_WEIGHING_SECONDS if waiting_call.get() else _TICK_SECONDS):
                 self._waited = 0.0
-                # Over quick replies it may be a slow leak, which is no one call's fault.
-                if limit := supervision.memory_limit:
-                    check_memory(self.process.memory(with_descendants=True), limit, not ready)
+                if supervision.memory_limit:
+                    self._weigh()
             if self._seconds is not None and self._stopwatch.read() > self._seconds:
                 raise Strike("time limit", f"did not answer within {self._seconds:g} s")
             if ready:
@@ -83,6 +85,17 @@ class Lines:
             # A descendant may be holding the connection of a process that has ended.
             if self.process.status(0) is not None and not self._poll.poll(0):
                 raise self.process.crash()
+
+    def _weigh(self) -> None:
+        """It is to blame if most of its growth came in this call, or in the games being weighed.
+
+        Otherwise it may be a slow leak, which a new process cures.
+        """
+        self._weight = now = self.process.memory(with_descendants=True)
+        if self._seconds is not None or not self._loaded_weight:  # loading has a limit of its own
+            self._loaded_weight = self._earlier_weight = now
+        lately, before = now - self._earlier_weight, self._earlier_weight - self._loaded_weight
+        check_memory(now, supervision.memory_limit, lately >= before)
 
     def _is_ready_in_a_tick(self, started: float) -> bool:
         if (call := waiting_call.get()) and not call.off_the_clock:  # other games play meanwhile

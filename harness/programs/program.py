@@ -10,22 +10,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from evaluator.support.errors import InputError, printable
+from evaluator.support.errors import InputError
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.engine.faults import SeatError
 from harness.processes.confinement import Confinement
 from harness.processes.launching import launch
 from harness.processes.mounts import installed, interpreter_at, lies_in
+from harness.processes.output import ending_of, last_printed
 from harness.processes.process import Process
 from harness.processes.sandbox import PATH, Sandbox
 from harness.programs.remote import Remote, RemoteDriver
 from harness.rules.actions import Action
 from harness.seats.driver import Context, Driver, RemoteBot
-
-_KEPT_BYTES = 100_000
-_QUOTED_LINES = 12
-_QUOTED_CHARACTERS = 2_000
 
 
 class Program(RemoteBot):
@@ -132,17 +129,11 @@ def _is_script(file: Path) -> bool:
 def _trial(command: str) -> Iterator[int]:
     """Gives a descriptor for a child's standard error. A fault in this block is bad input."""
     with tempfile.TemporaryFile() as file:
-
-        def printed() -> str:
-            file.seek(max(os.fstat(file.fileno()).st_size - _KEPT_BYTES, 0))
-            return file.read(_KEPT_BYTES).decode(errors="replace")
-
         try:
             yield file.fileno()
         except SeatError as error:
-            last = "\n".join(printed().splitlines()[-_QUOTED_LINES:])[-_QUOTED_CHARACTERS:]
-            said = f" Its standard error ends:\n{printable(last)}" if last.strip() else ""
+            said = ending_of(last_printed(file))
             raise InputError(
                 f"The program {command!r} failed at the greeting: {error}.{said}"
             ) from None
-        print(printed(), end="")
+        print(last_printed(file), end="")

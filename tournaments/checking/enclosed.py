@@ -7,6 +7,7 @@ from typing import Any
 
 from evaluator.support.errors import InputError
 from harness import Action, Bot, Spot
+from harness.bot import clock
 from harness.processes.forking import run_and_exit
 from tournaments.checking.api import check
 from tournaments.checking.checker import Checker
@@ -30,7 +31,7 @@ def _serve() -> None:
             reply: dict[str, Any] = {"id": message["id"]}
             if message["type"] == "load":
                 name = message["bot"]
-            else:
+            elif message["type"] == "check":
                 try:
                     reply["report"] = check(name, **message["options"]).to_json()
                 except InputError as error:
@@ -39,4 +40,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    clock.limit.strict = True
     run_and_exit(_serve)

@@ -19,6 +19,7 @@ from harness.bot.pushfold import plays_from_table
 from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
 from harness.processes.limits import Limits
+from harness.processes.output import ending_of
 from harness.processes.supervisor import Lost, Supervisor, start_method
 from harness.seats.driver import Callback, Wrapper
 from harness.seats.lineup import Lineup
@@ -58,11 +59,10 @@ def loading_failure(lost: Lost, entrants: Sequence[Entrant], printed: str) -> In
         "time limit": " Raise time_limit, or put the slow part under `with off_the_clock():`.",
         "memory": " Raise memory_limit.",
     }
-    last = "\n".join(printed.strip().splitlines()[-12:])[-2000:]
     return InputError(
         f"{entrants[lost.fault.bot].name} failed while it was loading: {lost.cause}."
         + hints.get(lost.kind, "")
-        + (f" Its output ends:\n{last}" if last else "")
+        + ending_of(printed)
     )
 
 

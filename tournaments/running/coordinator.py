@@ -112,7 +112,8 @@ class Coordinator:
                     schedule.keep(paid)
                 for answered, reply in replies:
                     if isinstance(reply, Broken):
-                        raise RunError(f"A worker failed. {reply.account}")
+                        cause = reply.refusal and reply.refusal(reply.account)
+                        raise RunError(f"A worker failed. {reply.account}") from cause
                     schedule.accept(answered, reply)
                 self._take(schedule.in_order())
                 self._seconds += time.perf_counter() - started if timed or self._complete else 0

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import Breakdown, InputError
 from evaluator.support.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
@@ -58,9 +58,10 @@ def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: An
                 on_failure.close()  # for the last of its output
                 if lost.loading:
                     raise loading_failure(lost, spec.entrants, log.printed)
-                raise RunError(f"A worker was lost as it started: {lost.cause}.")
+                raise RunError(f"A worker was lost as it started: {lost.cause}.") from Breakdown()
         except InputError as error:
-            error.culprit = int(worker.table["called"]) if worker.table["loading"] else None
+            if worker.table["loading"] and not isinstance(error, Breakdown):
+                error.culprit = int(worker.table["called"])
             raise
         on_failure.pop_all()
     assert worker.ready

@@ -11,6 +11,7 @@ import dataclasses
 import operator
 from collections.abc import Iterable, Iterator
 
+from evaluator.support.errors import Breakdown
 from harness.engine.faults import Fault
 from harness.processes.supervisor import Lost
 from tournaments.running.batches import Batch, Played, Stretch, boundaries
@@ -105,7 +106,9 @@ class Schedule:
             self._open[batch.number] = dataclasses.replace(batch, weighed=True)
         earlier.append(lost)
         if sum(not each.certain for each in earlier) >= _MOST_UNEXPLAINED_LOSSES:
-            raise RunError(f"Workers keep dying, with no bot to blame. The last: {lost.cause}.")
+            message = f"Workers keep dying, with no bot to blame. The last: {lost.cause}."
+            # Where a bot was running, a trial of it may yet show that it is the cause.
+            raise RunError(message) from None if lost.fault else Breakdown()
 
     def _start_over(self, batch: Batch) -> None:
         self._open[batch.number], self._strikes = batch, batch.strikes_after

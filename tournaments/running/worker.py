@@ -11,9 +11,11 @@ from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
 from evaluator.support.versions import VERSION_VARIABLE
+from harness.bot import clock
 from harness.engine.faults import Fault, StrictFault
 from harness.processes.child import Parent
 from harness.processes.limits import Limits
+from harness.processes.process import supervision
 from harness.processes.supervisor import Lost, Supervisor
 from harness.processes.weighing import Scales
 from harness.seats.lanes import Lanes
@@ -156,6 +158,7 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
     users = [entrant for entrant in spec.entrants if not entrant.is_built_in]
     for entrant in users:  # before the write, so that no other worker sees it as a change
         entrant.files.on_write = functools.partial(tell_of_files, False)
+    clock.limit.strict = spec.confinement.has_strict_clock
     load_all(parent, spec.entrants)
     lineup = spec.lineup(plain=plain, memory=parent.memory, lane_memory=parent.lane_memory)
     seated = Seated(spec, lineup)
@@ -179,7 +182,6 @@ class _Games:
     def __init__(self, seated: Seated, parent: Parent, before_sending: Callable[[], None]) -> None:
         self._spec, self._lineup, self._parent = seated.spec, seated.lineup, parent
         self._pace, self._before_sending = Pace(self._spec, self._lineup), before_sending
-        self._weighing = False
 
     def send(self, message: object) -> None:
         self._before_sending()
@@ -218,16 +220,16 @@ class _Games:
         spec, lineup = self._spec, self._lineup
         if spec.strict:
             lineup.on_fault = _stop_at
-        if batch.weighed and not self._weighing:
+        if batch.weighed and not supervision.weighed_since:
             house, bots = lineup.context.house, len(spec.entrants)
             scales = Scales(lineup.table, spec.limits.gigabytes, bots, lambda: house.running.table)
             call_in_own_scopes(lineup, spec.entrants, scales.wrap)
-            self._weighing = True
+            supervision.weighed_since = time.monotonic()
 
     def _stop_weighing(self) -> None:
-        if self._weighing:
+        if supervision.weighed_since:
             call_in_own_scopes(self._lineup, self._spec.entrants)
-            self._lineup.table.blame_above, self._weighing = 0, False
+            self._lineup.table.blame_above = supervision.weighed_since = 0
 
 
 def _stop_at(fault: Fault, error: BaseException) -> None:

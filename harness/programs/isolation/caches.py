@@ -23,9 +23,11 @@ import numba
 
 from evaluator.support import cache
 from evaluator.support.cache import cache_folder, fingerprint
+from evaluator.support.errors import Breakdown
 from evaluator.support.versions import version_in_force
+from harness.bot.clock import off_the_clock
 from harness.processes.launching import python_path
-from harness.processes.sandbox import NoSandbox
+from harness.processes.output import ending_of
 
 # Some entries are read as our modules are imported, so it listens before it imports any.
 _WARM_UP = f"""
@@ -46,13 +48,13 @@ class PrivateCache:
     """
 
     def __init__(self, loader: str, name: str, files: Iterable[Path]) -> None:
-        self._seed = _seed(loader)
+        self._seed = seed_for(loader)
         known_by = self._seed.name, version_in_force(), name, [*map(_stamps, files)]
         self._own = self._seed.with_name(f"bot-{_digest(known_by)}")
 
     @property
     def folder(self) -> Path:
-        return self._own if self._own.is_dir() else self._seed
+        return self._own if _is_in_use(self._own) else self._seed
 
     def keep(self, compiled: IO[bytes]) -> None:
         """Take in what the bot wrote there as it loaded, unless an earlier load has done so."""
@@ -89,13 +91,14 @@ def sow(loader: str, seed: str, used: set[str]) -> None:
             cache.save(Path(seed) / path.relative_to(cache_folder()), path.read_bytes())
 
 
-def _seed(loader: str) -> Path:
+def seed_for(loader: str) -> Path:
+    """Making it also fills our own cache with what it holds."""
     known_by = fingerprint(loader), numba.__version__, sys.version, os.uname().nodename
     seed = cache_folder() / "sandbox" / f"seed-{_digest(known_by)}"
-    if seed.is_dir():
+    if _is_in_use(seed):
         return seed
     seed.parent.mkdir(exist_ok=True)
-    with (seed.parent / "lock").open("w") as lock:
+    with off_the_clock(), (seed.parent / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not seed.is_dir():
             with _appearing_whole(seed) as folder:
@@ -103,9 +106,16 @@ def _seed(loader: str) -> Path:
                 ours = {"PYTHONPATH": python_path(), "RAILBIRD_CACHE": str(cache_folder())}
                 done = subprocess.run(words, env=os.environ | ours, input=b"", capture_output=True)
                 if done.returncode:
-                    said = done.stderr.decode(errors="replace")[-2000:]
-                    raise NoSandbox(f"sandbox: its compile cache cannot be made.\n{said}")
+                    said = done.stderr.decode(errors="replace")
+                    raise Breakdown(f"The compile cache for bots cannot be made.{ending_of(said)}")
     return seed
+
+
+def _is_in_use(folder: Path) -> bool:
+    """Whether it is there. If so it is marked as used, which keeps it from being pruned."""
+    with contextlib.suppress(OSError):
+        os.utime(folder)
+    return folder.is_dir()
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """Starting an isolated bot's processes, and putting questions to its host."""
 
 import contextlib
+import math
 import os
 import tempfile
 import time
@@ -9,35 +10,42 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import SEALED_CACHE
-from evaluator.support.errors import InputError, masked
+from evaluator.support.errors import Breakdown, InputError, masked
 from harness.bot.clock import off_the_clock
-from harness.engine.faults import Strike
+from harness.engine.faults import SeatError, Strike
 from harness.processes.confinement import Confinement
 from harness.processes.forking import ask_for_fork
 from harness.processes.launching import launch_module
+from harness.processes.mounts import SCRATCH
+from harness.processes.output import ending_of, last_printed
 from harness.processes.process import Process
 from harness.processes.sandbox import Sandbox
 from harness.processes.supervisor import start_method
 from harness.programs.conversation import Conversation, members
-from harness.programs.isolation.caches import PrivateCache
+from harness.programs.isolation.caches import PrivateCache, seed_for
 
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
 _LOAD_SECONDS = 300.0  # to start, import and compile
+_PATIENCE = 2  # times as long as its first import took
 _ALONE = (
-    "\nIn the sandbox a bot that is one file sees only that file. If it has more, name its folder."
+    "\nIn the sandbox a bot that is one file sees only that file. If it has more, name its folder, "
+    "as team/ or team/::mine.py."
 )
 
 
 class _Link(Conversation):
     longest = 2**20
-    pause_left: float | None = None  # the seconds for which its bot may still stop the clock
+    pause_left = math.inf  # the seconds for which its bot may still stop the clock
+    pause_at_new_game: float | None = None  # under a strict clock, which no other call may stop
 
     def __init__(self, process: Process, on_files: Callable[[FileNews], None]) -> None:
         super().__init__(process, process.links[0], process.links[0])
         self._on_files = on_files
 
     def ask(self, members: str) -> dict[str, Any]:
+        if self.pause_at_new_game is not None:
+            self.pause_left = self.pause_at_new_game * members.startswith('"type":"begin"')
         reply = super().ask(members)
         if "note" in reply:
             reply["note"] = masked(str(reply["note"]))
@@ -50,25 +58,21 @@ class _Link(Conversation):
         with contextlib.ExitStack() as paused:
             while (line := super().receive()) in (b"off the clock", b"on the clock"):
                 paused.close()
-                if line == b"off the clock":
+                if line == b"off the clock" and self.pause_left > 0:
                     paused.enter_context(off_the_clock())
                     paused.enter_context(self._within_the_pause())
         return line
 
     @contextlib.contextmanager
     def _within_the_pause(self) -> Iterator[None]:
-        if (left := self.pause_left) is None:
-            yield
-            return
-        if left <= 0:
-            raise Strike("time limit", f"stopped its clock for over {_LOAD_SECONDS:g} s in all")
         before, started = self._seconds, time.monotonic()
-        self.limit_to(left)
+        if before is None and self.pause_left < math.inf:
+            self.limit_to(self.pause_left)
         try:
             yield
         finally:
-            self.pause_left = left - (time.monotonic() - started)
-            self.limit_to(before)
+            self.pause_left -= time.monotonic() - started
+            self._seconds = before
 
 
 class Host:
@@ -91,6 +95,7 @@ class Host:
         self._confinement, self._sandbox, self._folder = confinement, sandbox, folder
         self._plain = False
         self._can_fork = False
+        self._import_seconds = 0.0  # of a bot that is imported anew for each game
         self._link: _Link | None = None
         self._owner = 0
 
@@ -123,9 +128,8 @@ class Host:
         if start_method() == "spawn" or not self._can_fork:
             return self._interpreter(plain)[0]
         door, request = self._running(plain).process.links[0], members(type="fork")
-        return _Link(
-            ask_for_fork(door, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"])), self._on_files
-        )
+        fork = ask_for_fork(door, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"]))
+        return self._in_play(_Link(fork, self._on_files))
 
     def close(self) -> None:
         link, self._link = self._link, None
@@ -146,24 +150,57 @@ class Host:
         return self._link
 
     def _interpreter(self, plain: bool) -> tuple[_Link, dict[str, Any]]:
-        environment = self._confinement.environment()
-        if not (sandbox := self._sandbox):
-            process = launch_module(self._loader, environment, stdout=2, cwd=self._folder)
-            return self._loaded(process, plain)
-        with off_the_clock():
-            cache = PrivateCache(self._loader, self._name, sandbox.own)
-        environment[SEALED_CACHE] = str(folder := cache.folder)
-        start = Sandbox((*sandbox.own, folder), sandbox.folder).launch
-        with tempfile.TemporaryFile() as compiled:
-            process = launch_module(self._loader, environment, compiled.fileno(), start=start)
-            loaded = self._loaded(process, plain)
-            cache.keep(compiled)
-        return loaded
+        try:
+            if not (sandbox := self._sandbox):
+                if self._confinement.has_strict_clock:  # so that our own kernels are compiled
+                    seed_for(self._loader)
+                return self._loaded(self._launch(stdout=2, cwd=self._folder), plain)
+            with off_the_clock():
+                cache = PrivateCache(self._loader, self._name, sandbox.own)
+            with tempfile.TemporaryFile() as compiled:
+                process = self._launch_in(sandbox, cache.folder, compiled.fileno())
+                loaded = self._loaded(process, plain)
+                cache.keep(compiled)
+            return loaded
+        except Strike:
+            with off_the_clock():
+                self._try_without_the_bot()
+            raise
+
+    def _launch(self, *descriptors: int, sealed: Path | None = None, **how: Any) -> Process:
+        cache = {SEALED_CACHE: str(sealed)} if sealed else {}
+        environment = self._confinement.environment() | cache
+        return launch_module(self._loader, environment, *descriptors, **how)
+
+    def _launch_in(self, sandbox: Sandbox, cache: Path, *descriptors: int, **how: Any) -> Process:
+        start = Sandbox((*sandbox.own, cache), sandbox.folder).launch
+        return self._launch(*descriptors, sealed=cache, start=start, **how)
+
+    def _try_without_the_bot(self) -> None:
+        """If a process with nothing of the bot's in it fails too, the bot is not to blame."""
+        with tempfile.TemporaryFile() as said:
+            how: dict[str, Any] = {"stdout": said.fileno(), "stderr": said.fileno()}
+            try:
+                if self._sandbox:
+                    process = self._launch_in(Sandbox((), SCRATCH), seed_for(self._loader), **how)
+                else:
+                    process = self._launch(**how)
+                link = _Link(process, self._on_files)
+                link.limit_to(_LOAD_SECONDS)
+                try:
+                    link.ask(members(type="ping"))
+                finally:
+                    process.end()
+            except SeatError as error:
+                where = "sandbox" if self._sandbox else "isolate"
+                raise Breakdown(
+                    f"{where}: Python cannot start here even without a bot: {error}."
+                    + ending_of(last_printed(said))
+                ) from None
 
     def _loaded(self, process: Process, plain: bool) -> tuple[_Link, dict[str, Any]]:
-        link = _Link(process, self._on_files)
+        link, started = _Link(process, self._on_files), time.monotonic()
         link.limit_to(_LOAD_SECONDS)
-        link.pause_left = _LOAD_SECONDS if self._sandbox else None
         try:
             about = link.ask(members(type="load", bot=self._name, plain=plain))
             if "refusal" in about:
@@ -172,4 +209,12 @@ class Host:
             link.process.end()
             raise
         link.limit_to(None)
-        return link, about
+        self._import_seconds = (time.monotonic() - started) * bool(about.get("guest"))
+        return self._in_play(link), about
+
+    def _in_play(self, link: _Link) -> _Link:
+        if self._confinement.has_strict_clock:
+            link.pause_at_new_game = _PATIENCE * self._import_seconds
+        elif self._sandbox:
+            link.pause_left = _LOAD_SECONDS
+        return link

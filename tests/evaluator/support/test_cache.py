@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
+from evaluator.support import cache
 from tests.command import ROOT
 
 KERNEL = """
@@ -62,3 +64,31 @@ def test_an_edit_to_a_kernel_outside_our_packages_is_noticed(tmp_path):
     for value in ("1", "2"):
         (tmp_path / "mine.py").write_text(KERNEL.format(imports="", value=value))
         assert answers(tmp_path, ["mine"]).split() == ["compiling", value]
+
+
+def test_the_cache_keeps_its_size_by_dropping_what_has_gone_longest_unused(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "MOST_BYTES", 3_500)
+    digest, now = "0" * 24, time.time()
+    days_unused = {
+        "kernels/notes.txt": 9,  # the user's own
+        f"sandbox/bot-{digest}/kernels/act-{digest}": 8,
+        f"freezeouts/{digest}.npz": 7,
+        f"tables/ranks-{digest[:20]}": 6,
+        f"kernels/old-{digest}": 5,
+        f"kernels/read-{digest}": 4,
+        f"sandbox/seed-{digest}/kernels/act-{digest}": 0,
+    }
+    for name, days in days_unused.items():
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(bytes(1_000))
+        os.utime(path, (now - 86_400 * days, now - 86_400 * (20 - days)))
+        os.utime(path.parents[1], (now, now - 86_400 * days))
+
+    def left():
+        return {it.name.partition("-")[0] for it in tmp_path.glob("*/*")}
+
+    cache.save(tmp_path / f"kernels/new-{digest}", bytes(1_000))
+    assert left() == {"notes.txt", "read", "seed", "new"}
+    cache.prune(tmp_path, 0)
+    assert left() == {"notes.txt", "seed"}  # which a sandbox is reading
