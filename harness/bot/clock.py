@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +24,7 @@ class TimeLimit:
     bank: float = 0.0
     excused: float = 0.0  # all the seconds so far that were off the clock
     strict: bool = False  # a user's bot may stop the clock only while it loads
+    on_overrun: Callable[[int], None] = lambda bot: None  # which is told the late bot's place
 
 
 limit = TimeLimit()

@@ -3,6 +3,7 @@
 The child writes which bot is running to a table in shared memory, so the parent can blame a hang.
 """
 
+import collections
 import contextlib
 import functools
 import multiprocessing
@@ -100,6 +101,7 @@ class Supervisor:
         self.ends = [self._connection, self._output, child.sentinel]  # to wait on for news of it
         self._unfinished_line = b""
         self._last_seen, self._looked = self._call(), 0.0
+        self.milliseconds = collections.Counter[int]()  # for which each bot was seen on the clock
         self._stopwatch, self._blame_above = Stopwatch(limits.period), 0.0
         # By (game, bot): the latest call that went over the limit, and the time bank spent before.
         self._overtime: dict[tuple[int, int], tuple[_Call, float, float]] = {}
@@ -187,8 +189,11 @@ class Supervisor:
         return spent + over > self.limits.bank
 
     def _hold_to_the_limits(self) -> None:
+        gap = min(time.monotonic() - self._looked, 3 * self.limits.period)
         before, self._last_seen, self._looked = self._last_seen, self._call(), time.monotonic()
         call, limits, table = self._last_seen, self.limits, self.table
+        if call.bot >= 0 and not (call.loading or table["off_the_clock"]):
+            self.milliseconds[call.bot] += round(1000 * gap)
         same_call = call == before and call.bot >= 0
         if not same_call or table["off_the_clock"]:
             self._stopwatch.restart()

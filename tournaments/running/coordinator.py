@@ -14,6 +14,7 @@ from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
 from tournaments.results.hands_so_far import HandsSoFar
+from tournaments.results.holdups import Holdups
 from tournaments.results.standings import Result
 from tournaments.running.batches import Played
 from tournaments.running.concurrency import NOTHING_TO_OVERLAP
@@ -51,7 +52,7 @@ class Coordinator:
         self._predictor: LocalPool | None = None
         self._interrupted = self._retried = False
         self._next_report = self._last_commit = 0.0
-        self._hands_seen = 0
+        self._hands_seen, self._holdups = 0, Holdups()
         if spec.concurrency > 1 and spec.traits.flight.lanes == 1:
             self._remarks.append(NOTHING_TO_OVERLAP)
 
@@ -96,11 +97,13 @@ class Coordinator:
     def _play(self, pool: Pool) -> None:
         schedule = Schedule(self._spec, self._progress, _LOOK_AHEAD * max(pool.size, 1))
         schedule.keep(self._store.paid(self._progress.games))
+        self._holdups = holdups = pool.holdups
         try:
             while not (self._complete or self._interrupted):
                 started, timed = time.perf_counter(), pool.ready
                 while pool.room > 0 and (batch := schedule.next_batch()):
                     pool.submit(batch)
+                    holdups.games_begun = max(holdups.games_begun, batch.games.stop)
                 self._collect_prediction(0)
                 self._report(lambda: schedule.hands_held + pool.hands_in_play)
                 if time.monotonic() >= self._last_commit + _COMMIT_SECONDS:
@@ -180,6 +183,7 @@ class Coordinator:
             result = self.result()
             self._hands_seen = max(self._hands_seen, result.hands + more_hands())
             result.parts += (HandsSoFar(self._hands_seen, self._spec.format.planned_hands),)
+            result.parts += (self._holdups,)
             self._watch(result)
             self._next_report = started + max(_REPORT_SECONDS, 10 * (time.monotonic() - started))
 

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
+from tournaments.results.holdups import Holdups
 from tournaments.running.batches import Batch, Stretch
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
@@ -25,6 +26,8 @@ class Pool(Protocol):
 
     One with `finished` games gets the stretches of the rest. None hands it back unplayed.
     """
+
+    holdups: Holdups
 
     @property
     def hands_in_play(self) -> int:
@@ -81,6 +84,7 @@ class LocalPool:
         )
         self._spec, self._log, self._sources = spec, log, sources
         self._period, self._looked = spec.limits.period, 0.0
+        self.holdups = Holdups()
         self._workers = [first] if first else []
         flight = spec.traits.flight
         self._each = flight.lanes if flight.overlapping else _IN_FLIGHT
@@ -142,6 +146,7 @@ class LocalPool:
                     answered += [(batch, None) for batch in self._replace(place, reply)]
                 if task is not None or isinstance(reply, Broken):
                     answered.append((task, reply))
+            self.holdups.take_from(worker.holdups)
             self._paid += worker.paid
             worker.paid.clear()
         return answered

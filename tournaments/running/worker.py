@@ -21,6 +21,7 @@ from harness.processes.weighing import Scales
 from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.entrants.supervising import call_in_own_scopes, load_all
+from tournaments.results.holdups import Holdups
 from tournaments.running.batches import Batch, Played, Stretch
 from tournaments.running.concurrency import BATCH_LANES
 from tournaments.running.keys import mask_keys
@@ -57,6 +58,10 @@ class _Files(NamedTuple):
     news: dict[str, Digests]  # by the bot's name
 
 
+class _Overrun(NamedTuple):
+    bot: int
+
+
 class _Answer(NamedTuple):
     """Games that overlap end in no set order."""
 
@@ -87,6 +92,7 @@ class Worker(Supervisor):
             _serve, spec, plain, limits=limits, name=name, lanes=lanes, on_output=on_output
         )
         self.paid: list[Stretch] = []
+        self.holdups = Holdups(self.milliseconds)
         self._unsent: collections.deque[Batch | Task] = collections.deque()
         self.tasks: collections.deque[Batch | Task] = collections.deque()
         self.ready: Ready | None = None
@@ -110,6 +116,8 @@ class Worker(Supervisor):
                 self.ready = reply
             elif isinstance(reply, Stretch):
                 self.paid.append(reply)
+            elif isinstance(reply, _Overrun):
+                self.holdups.overruns[reply.bot] += 1
             elif isinstance(reply, _Files):
                 for name, digests in reply.news.items():
                     self._sources.hear(name, digests)
@@ -166,6 +174,7 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
     tell_of_files()
     parent.send(Ready(spec.traits, [entrant.files.sources for entrant in spec.entrants]))
     parent.count_memory_from_now()
+    clock.limit.on_overrun = lambda bot: parent.interject(_Overrun(bot))
     games = _Games(seated, parent, tell_of_files)
     while (task := parent.receive()) is not None:
         if not isinstance(task, Batch):

@@ -13,6 +13,7 @@ from typing import Any
 from evaluator.support.errors import InputError
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
+from tournaments.results.holdups import Holdups
 from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.errors import RunError
@@ -94,6 +95,7 @@ class ClusterPool:
     """Dask itself plays a lost worker's tasks again. Workers may join and leave at any time."""
 
     def __init__(self, parcel: Parcel, log: RunLog, address: str) -> None:
+        self.holdups = Holdups()
         self._log, self._address, self._run = log, address, uuid.uuid4().hex
         self._client = _connect(address)
         with warnings.catch_warnings():
