@@ -13,7 +13,7 @@ class InputError(ValueError):
     culprit: int | None = None  # the place in a run of the bot that failed to load, if one did
 
 
-class Breakdown(InputError):
+class Outage(InputError):
     """This machine, the sandbox or our own code has failed, and would with any bot."""
 
 

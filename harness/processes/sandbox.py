@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import ROOT
-from evaluator.support.errors import Breakdown
+from evaluator.support.errors import Outage
 from harness.processes.launching import launch
 from harness.processes.mounts import SCRATCH, installed, interpreter_at, lies_in, mount_words
 from harness.processes.process import SENT_BY_OTHERS, Process, close_all, supervision
@@ -54,7 +54,7 @@ _SLACK_GIGABYTES = 1.0  # for memory that is reserved and never used, such as th
 _SIGNALLED = 128  # bubblewrap exits with this plus the signal that ended its command
 
 
-class NoSandbox(Breakdown):
+class NoSandbox(Outage):
     """This machine cannot give one, whatever the bot."""
 
 

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from typing import Any
 
-from evaluator.support.errors import Breakdown, InputError
+from evaluator.support.errors import InputError, Outage
 from evaluator.support.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
@@ -58,9 +58,9 @@ def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: An
                 on_failure.close()  # for the last of its output
                 if lost.loading:
                     raise loading_failure(lost, spec.entrants, log.printed)
-                raise RunError(f"A worker was lost as it started: {lost.cause}.") from Breakdown()
+                raise RunError(f"A worker was lost as it started: {lost.cause}.") from Outage()
         except InputError as error:
-            if worker.table["loading"] and not isinstance(error, Breakdown):
+            if worker.table["loading"] and not isinstance(error, Outage):
                 error.culprit = int(worker.table["called"])
             raise
         on_failure.pop_all()

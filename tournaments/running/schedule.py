@@ -11,7 +11,7 @@ import dataclasses
 import operator
 from collections.abc import Iterable, Iterator
 
-from evaluator.support.errors import Breakdown
+from evaluator.support.errors import Outage
 from harness.engine.faults import Fault
 from harness.processes.supervisor import Lost
 from tournaments.running.batches import Batch, Played, Stretch, boundaries
@@ -108,7 +108,7 @@ class Schedule:
         if sum(not each.certain for each in earlier) >= _MOST_UNEXPLAINED_LOSSES:
             message = f"Workers keep dying, with no bot to blame. The last: {lost.cause}."
             # Where a bot was running, a trial of it may yet show that it is the cause.
-            raise RunError(message) from None if lost.fault else Breakdown()
+            raise RunError(message) from None if lost.fault else Outage()
 
     def _start_over(self, batch: Batch) -> None:
         self._open[batch.number], self._strikes = batch, batch.strikes_after

@@ -23,7 +23,7 @@ import numba
 
 from evaluator.support import cache
 from evaluator.support.cache import cache_folder, fingerprint
-from evaluator.support.errors import Breakdown
+from evaluator.support.errors import Outage
 from evaluator.support.versions import version_in_force
 from harness.bot.clock import off_the_clock
 from harness.processes.launching import python_path
@@ -107,7 +107,7 @@ def seed_for(loader: str) -> Path:
                 done = subprocess.run(words, env=os.environ | ours, input=b"", capture_output=True)
                 if done.returncode:
                     said = done.stderr.decode(errors="replace")
-                    raise Breakdown(f"The compile cache for bots cannot be made.{ending_of(said)}")
+                    raise Outage(f"The compile cache for bots cannot be made.{ending_of(said)}")
     return seed
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import SEALED_CACHE
-from evaluator.support.errors import Breakdown, InputError, masked
+from evaluator.support.errors import InputError, Outage, masked
 from harness.bot.clock import off_the_clock
 from harness.engine.faults import SeatError, Strike
 from harness.processes.confinement import Confinement
@@ -193,7 +193,7 @@ class Host:
                     process.end()
             except SeatError as error:
                 where = "sandbox" if self._sandbox else "isolate"
-                raise Breakdown(
+                raise Outage(
                     f"{where}: Python cannot start here even without a bot: {error}."
                     + ending_of(last_printed(said))
                 ) from None

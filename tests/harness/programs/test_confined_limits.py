@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import tournaments
-from evaluator.support.errors import Breakdown, InputError
+from evaluator.support.errors import InputError, Outage
 from harness.processes import mounts, sandbox
 from tests.command import environment
 from tests.harness.programs.test_sandbox import BOT, body, cash, needs_bubblewrap, notes, write
@@ -122,7 +122,7 @@ def test_but_not_if_no_bot_could_load(monkeypatch):
     assert not sandbox.why_no_sandbox()
     without_us = tuple(it for it in mounts.installed() if it.name != "harness")
     monkeypatch.setattr(mounts, "installed", lambda: without_us)
-    with pytest.raises(Breakdown, match=r"(?s)without a bot.*No module named 'harness") as refusal:
+    with pytest.raises(Outage, match=r"(?s)without a bot.*No module named 'harness") as refusal:
         cash(write("mine.py", body(BOT, "pass")), "station", sandbox=True)
     assert refusal.value.culprit is None
 
@@ -156,6 +156,6 @@ def test_a_python_that_is_reached_by_links_starts_and_shows_nothing_beside_them(
 def test_a_bubblewrap_that_fails_is_explained_by_its_cause(said, remedy, tmp_path, monkeypatch):
     Path(write("bin/bwrap", f"#!/bin/sh\necho 'bwrap: {said}' >&2; exit 1")).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    with pytest.raises(Breakdown, match=f"{said}.*{remedy}") as refusal:
+    with pytest.raises(Outage, match=f"{said}.*{remedy}") as refusal:
         cash("station", "bob", sandbox=True)
     assert ("apt install" in str(refusal.value)) == ("Unknown" in said)
