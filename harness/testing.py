@@ -7,7 +7,7 @@ from evaluator.cards import DECK, as_cards, card_text, cards_text
 from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading import parse_blinds, parse_chips, parse_count
 from harness.bot.referee import Referee
-from harness.bot.seating import Chips, check_seats, prize_shares, read_stacks
+from harness.bot.seating import Chips, check_seats, prize_shares, starting_stacks
 from harness.bot.spot import Spot
 from harness.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
 from harness.rules.hand import NO_SEAT
@@ -52,7 +52,7 @@ def make_spot(
     """
     own, shared = _cards(hole, board)
     stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
-    chips = read_stacks(players, stack, stacks, stakes.unit)
+    chips = starting_stacks(players, stack, stacks, stakes.unit)
     button = check_seats(chips, button, blind_seats)
 
     def play(deck: list[int] | None) -> Referee:

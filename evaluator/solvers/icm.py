@@ -11,6 +11,7 @@ from evaluator.solvers.stakes import Floats, Integers, whole_number
 from evaluator.support.errors import InputError
 from evaluator.support.intrinsics import lowest_bit
 from evaluator.support.jit import inline
+from evaluator.support.reading import listed_stacks, parse_number, read_prizes
 
 MOST_EXACT = 20
 TRIALS = 200_000
@@ -42,7 +43,8 @@ def solve_icm(
     stacks: ArrayLike, prizes: ArrayLike, *, trials: int | None = None, seed: int = 0
 ) -> IcmSolution:
     """Exact for up to `MOST_EXACT` players, unless `trials` is given. Prizes run from first."""
-    chips, paid = _amounts(stacks, "stack"), _amounts(prizes, "prize")
+    chips = _amounts([parse_number(it, "A stack") for it in listed_stacks(stacks)], "stack")
+    paid = _amounts(read_prizes(prizes), "prize")
     if not chips.all():
         raise InputError("Every stack must be above 0: leave out players who have bust.")
     if len(paid) > len(chips):
@@ -121,11 +123,10 @@ def _sample(stacks: Floats, prizes: Floats, trials: int, seed: int) -> tuple[Flo
     return means, _Z_95 * np.sqrt(variances / (trials - 1) + unseen)
 
 
-def _amounts(values: ArrayLike, name: str) -> Floats:
-    amounts = np.array(values, dtype=float)
-    if amounts.ndim != 1 or not len(amounts):
+def _amounts(values: list[float], name: str) -> Floats:
+    if not values:
         raise InputError(f"Give a list of at least one {name}.")
-    for amount in amounts:
+    for amount in values:
         if not 0 <= amount <= 1e100:
             raise InputError(f"A {name} cannot be {amount:g}.")
-    return amounts
+    return np.array(values)

@@ -1,9 +1,9 @@
 """Setting up one hand from what a user gives: the stacks, the button and the blinds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from evaluator.support.errors import InputError
-from evaluator.support.reading import parse_chips, parse_count, parse_number
+from evaluator.support.reading import parse_chips, parse_count, read_prizes, read_stacks
 from harness.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT, Hand
 from harness.rules.posting import place_button, use_stakes
 from harness.rules.stakes import Stakes
@@ -11,15 +11,14 @@ from harness.rules.stakes import Stakes
 Chips = int | str
 
 
-def read_stacks(
+def starting_stacks(
     players: int | None, stack: Chips, stacks: Sequence[Chips] | None, big_blind: int
 ) -> list[int]:
     if stacks is None:
         count = parse_count(2 if players is None else players, "players", low=2, high=MAX_SEATS)
         return [parse_chips(stack, "stack", big_blind, low=1)] * count
-    if isinstance(stacks, str) or not isinstance(stacks, Iterable):
+    if len(chips := read_stacks(stacks, big_blind, low=0)) == 1:
         raise InputError("stacks is a list with one for each seat. For equal stacks use stack.")
-    chips = [parse_chips(each, "a stack", big_blind) for each in stacks]
     if players not in (None, seated := sum(each > 0 for each in chips)):
         raise InputError(f"players is {players}, but {seated} of the stacks have chips.")
     return chips
@@ -46,8 +45,8 @@ def check_seats(chips: list[int], button: int | None, blind_seats: tuple[int, in
 
 
 def prize_shares(payouts: Sequence[float]) -> tuple[float, ...]:
-    prizes = [parse_number(prize, "A payout") for prize in payouts]
-    if min(prizes) < 0 or not sum(prizes) or len(prizes) > MAX_PAYOUTS:
+    prizes = read_prizes(payouts, "payouts")
+    if not sum(prizes) or len(prizes) > MAX_PAYOUTS:
         raise InputError(f"payouts must be up to {MAX_PAYOUTS:,} prizes, such as [50, 30, 20].")
     return tuple(prize / sum(prizes) for prize in prizes)
 

@@ -18,7 +18,7 @@ from harness.bot import stepping
 from harness.bot.fields import Extras
 from harness.bot.payouts import payouts_at, use_payouts
 from harness.bot.referee import IllegalAction, why_illegal
-from harness.bot.seating import Chips, check_seats, prize_shares, read_stacks, seat_players
+from harness.bot.seating import Chips, check_seats, prize_shares, seat_players, starting_stacks
 from harness.bot.spot import Spot
 from harness.rules.actions import CALL, MIX, Action, Kind, Turn
 from harness.rules.chance import seed_words
@@ -120,7 +120,7 @@ class HandState:
         seed: int | None = None,
     ) -> None:
         stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
-        chips = read_stacks(None, 0, stacks, stakes.unit)
+        chips = starting_stacks(None, 0, stacks, stakes.unit)
         self._block = _Block()
         self._address = ctypes.addressof(self._block)
         hand = new_record(Hand, self._block)

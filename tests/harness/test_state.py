@@ -163,9 +163,9 @@ def test_a_push_fold_bot_that_mixes_draws_afresh_in_each_imagined_hand():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"stacks": [5]}, "2 to 10 players"),
+        ({"stacks": [5]}, "one for each seat"),
         ({"stacks": [5] * 11}, "2 to 10 players"),
-        ({"stacks": [5, -1]}, "a stack"),
+        ({"stacks": [5, -1]}, "stack 2"),
         ({"button": 2}, "button"),
         ({"holes": {2: "AhKh"}}, "seat 2"),
         ({"holes": ["Ah"]}, "two cards"),

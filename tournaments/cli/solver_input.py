@@ -10,8 +10,6 @@ from tournaments.options import declared
 if TYPE_CHECKING:
     from evaluator.solvers.stakes import Floats
 
-_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-
 
 def read_stakes(given: dict[str, Any]) -> tuple[int, int, int]:
     """The two blinds and the ante."""
@@ -50,18 +48,6 @@ def read_classes(text: str | None, name: str) -> "Floats":
     for note in hands.notes:
         console(stderr=True).print(note)
     return class_chances(hands, name)
-
-
-def read_amounts(text: str, name: str) -> list[float]:
-    from evaluator.support.reading import parse_number
-
-    return [parse_number(word, name) for word in _listed(text)]
-
-
-def read_stacks(text: str, name: str, big_blind: int) -> list[int]:
-    from evaluator.support.reading import parse_chips
-
-    return [parse_chips(word, name, big_blind, low=1) for word in _listed(text)]
 
 
 def read_own_ranges(
@@ -103,20 +89,3 @@ def _seats(text: str, name: str, positions: Sequence[str]) -> list[int]:
                 f"not {word!r}."
             )
     return [known[word.upper()] for word in words]
-
-
-def _listed(text: str) -> list[str]:
-    """Numbers between slashes, spaces or commas. A comma before three digits may group them."""
-    from evaluator.support.errors import InputError
-
-    words = [word.strip(",") for word in re.split(r"[/;\s]+", re.sub("[%$€£]", "", text))]
-    words = [word for word in words if word]
-    if len(words) == 1 and "," in (word := words[0]):
-        grouped, padded = _GROUPED.fullmatch(word), re.search(r",0\d", word)
-        if bool(grouped) != bool(padded):
-            raise InputError(
-                f"In '{word}' a comma may part the list or group thousands. "
-                "Part the list with slashes, and write a single amount without commas."
-            )
-        words = words if grouped else word.split(",")
-    return words

@@ -27,6 +27,7 @@ _COLUMNS = Columns(
         *("time", "length", "duration", "minutes", "mins", "min", "level time", "level length"),
         *("level duration", "start", "start time", "elapsed", "elapsed time", "total time", "day"),
     ),
+    telling=("ante", "antes", "hands", "straddle"),
 )
 _PAUSE = re.compile(
     r"break|pause|dinner|(?:colou?r|chip|race)[\s-]?(?:up|off|out|race)|remove"

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evaluator.support.errors import InputError
-from evaluator.support.reading import fold_key
+from evaluator.support.reading import fold_key, read_prize_table, read_prizes
 from tournaments.options import declared
-from tournaments.options.prizes import prizes_in, read_prize_table, read_prizes
 from tournaments.options.reading import Options
 from tournaments.options.structures import is_written_out, table_file
 
@@ -86,10 +85,7 @@ class Finishes:
 def _name_or_amounts(given: Any, folder: Path) -> str | list[float]:
     if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in NAMES:
         return name
-    if isinstance(given, str) and is_written_out(given):
-        return prizes_in(given)
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and not is_written_out(given)):
         forms = "percentages such as 50/30/20"
         return read_prize_table(table_file("payouts", given, folder, NAMES, forms))
-    parts = given.tolist() if isinstance(given, np.ndarray) else given
-    return read_prizes(parts if isinstance(parts, list | tuple) else [parts])
+    return read_prizes(given, "payouts", whole_pool=True)

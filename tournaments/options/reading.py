@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from evaluator.support.errors import InputError, keep_secret, suggestion
-from evaluator.support.reading import fold_key, parse_blinds, parse_chips, parse_count, parse_number
+from evaluator.support.reading import (
+    fold_key,
+    parse_blinds,
+    parse_chips,
+    parse_count,
+    parse_number,
+    read_stacks,
+)
 from harness.processes.confinement import Confinement
 from harness.processes.limits import Limits
 from harness.rules.stakes import Stakes
@@ -147,26 +154,14 @@ def _variable_names(given: Any) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def listed_stacks(given: Any) -> list[Any]:
-    """Commas always separate here, so a stack cannot be written as 1,500."""
-    parts = given.tolist() if hasattr(given, "tolist") else given
-    if isinstance(given, str):
-        parts = re.findall(r"[^\s,;/\[\]()]+(?: ?bbs?\b)?", given, re.IGNORECASE)
-    return list(parts) if isinstance(parts, list | tuple) else [parts]
-
-
 def _stacks(given: Any, big_blind: int, entries: int) -> list[int]:
-    parts = listed_stacks(given)
-    cut = any(isinstance(it, str) and re.fullmatch(r"0\d\d", it) for it in parts)
-    if len(parts) != entries or cut:
-        hint = " Commas always separate, so write 1500 and not 1,500."
+    stacks = read_stacks(given, big_blind)
+    if len(stacks) != entries:
+        hint = " Commas alone part the list, so write 1500 and not 1,500."
         raise InputError(
-            f"stacks has {len(parts):,} amount{'s' * (len(parts) != 1)}, for {entries:,} entries. "
-            "Give one for each entry." + hint * (cut or len(parts) > entries)
+            f"stacks has {len(stacks):,} amount{'s' * (len(stacks) != 1)}, for {entries:,} entries."
+            " Give one for each entry." + hint * (len(stacks) > entries)
         )
-    stacks = [
-        parse_chips(it, f"stacks: stack {n}", big_blind, low=1) for n, it in enumerate(parts, 1)
-    ]
     if sum(stacks) > MAX_CHIPS_IN_PLAY:
         raise InputError(f"stacks: there may be at most {MAX_CHIPS_IN_PLAY:,} chips in play.")
     return stacks

@@ -19,7 +19,7 @@ from evaluator.solvers.table.training import train
 from evaluator.solvers.table.tree import NO_NODE, HandTree, hand_tree
 from evaluator.solvers.table.two_seats import count_prospects, solve_two_seats
 from evaluator.support.errors import InputError
-from evaluator.support.reading import MAX_CHIPS
+from evaluator.support.reading import MAX_CHIPS, read_stacks
 
 MOST_PLAYERS = 10
 FEWEST_DEALS, MOST_DEALS = 10_000, 100_000_000
@@ -165,8 +165,10 @@ def solve_table(
     otherwise for chips. Three or more are solved on so many `deals`, and measured on half as many
     fresh ones. `watch` is told how much is done, and how much there is in all.
     """
-    chips = _checked_stacks(stacks)
     stakes = Stakes(small_blind, big_blind, ante)
+    chips = tuple(read_stacks(stacks, stakes.big_blind))
+    if not 2 <= len(chips) <= MOST_PLAYERS:
+        raise InputError(f"stacks: a table has 2 to {MOST_PLAYERS} players, not {len(chips):,}.")
     if max(stakes.big_blind, stakes.ante) > MAX_CHIPS:
         raise InputError(f"The blinds and the ante must each be at most {MAX_CHIPS:,}.")
     if big_blind_ante and not (big_blind and ante):
@@ -205,17 +207,3 @@ def _solve(game: _Game, watch: Watch) -> Arrays:
         "gains": high * game.pool,
         "gains_low": low * game.pool,
     }
-
-
-def _checked_stacks(stacks: Iterable[int]) -> tuple[int, ...]:
-    if isinstance(stacks, str) or not isinstance(stacks, Iterable):
-        raise InputError(f"stacks must be a list of chips, not {stacks!r}.")
-    given = list(stacks)
-    if not 2 <= len(given) <= MOST_PLAYERS:
-        raise InputError(f"stacks: a table has 2 to {MOST_PLAYERS} players, not {len(given):,}.")
-    for chips in given:
-        if not hasattr(chips, "__index__") or not 1 <= chips <= MAX_CHIPS:
-            raise InputError(
-                f"stacks must be whole numbers from 1 to {MAX_CHIPS:,}, not {chips!r}."
-            )
-    return tuple(map(int, given))

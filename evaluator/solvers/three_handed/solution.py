@@ -18,7 +18,7 @@ from evaluator.solvers.three_handed.rounds import find_equilibrium
 from evaluator.solvers.three_handed.showdowns import three_way_showdowns
 from evaluator.solvers.three_handed.states import StateGraph, all_states
 from evaluator.support.errors import InputError
-from evaluator.support.reading import MAX_CHIPS
+from evaluator.support.reading import MAX_CHIPS, read_stacks
 
 # For each player, in chips or in units of several. That makes 2,701 states.
 LARGEST_STACK = 25
@@ -93,7 +93,7 @@ def solve_three_handed(
 
 
 def checked_state(stacks: Iterable[int], stack: int, unit: int, name: str) -> list[int]:
-    chips = [whole_number(it, "stack", low=1) for it in stacks]
+    chips = read_stacks(stacks, 0, name)
     if len(chips) != 3 or sum(chips) != 3 * stack or any(it % unit for it in chips):
         steps = f", in multiples of {unit:,}" if unit > 1 else ""
         raise InputError(

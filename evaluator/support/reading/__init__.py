@@ -8,6 +8,7 @@ from evaluator.support.reading.files import (
     read_toml,
 )
 from evaluator.support.reading.headings import Columns
+from evaluator.support.reading.lists import listed_stacks, read_stacks
 from evaluator.support.reading.numbers import (
     MAX_CHIPS,
     MAX_COUNT,
@@ -19,6 +20,7 @@ from evaluator.support.reading.numbers import (
     thousands_reading,
     without_currency,
 )
+from evaluator.support.reading.prizes import read_prize_table, read_prizes
 from evaluator.support.reading.tables import Row, read_table
 
 __all__ = [
@@ -28,11 +30,15 @@ __all__ = [
     "Columns",
     "Row",
     "fold_key",
+    "listed_stacks",
     "load_toml",
     "parse_blinds",
     "parse_chips",
     "parse_count",
     "parse_number",
+    "read_prize_table",
+    "read_prizes",
+    "read_stacks",
     "read_table",
     "read_text",
     "read_toml",

@@ -1,6 +1,8 @@
 """The columns of a kind of table, and the headings that people give them."""
 
+import difflib
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 
 from evaluator.support.errors import InputError, suggestion
@@ -9,6 +11,7 @@ from evaluator.support.reading.files import fold_key
 _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _SKIPPED = ""
 _LONGEST = 100
+_ALIKE = 0.75  # as a heading with a slip in it is to the right one
 # What a heading may add about its unit: 'Share (%)', 'Prize ($)' or 'Duration (min)'.
 _UNIT = re.compile(r"\((?:%|[$€£]|usd|eur|gbp|chips|min(?:ute)?s?\.?)\)|[%$€£_.:]")
 
@@ -16,6 +19,7 @@ _UNIT = re.compile(r"\((?:%|[$€£]|usd|eur|gbp|chips|min(?:ute)?s?\.?)\)|[%$�
 class Columns:
     """`spellings` has other headings for a column, and `skipped` those that may be passed over.
 
+    An unknown heading that has one of the `telling` words would change the table's meaning.
     With `keeps_total`, a closing row of totals is left for the caller to check.
     """
 
@@ -26,8 +30,10 @@ class Columns:
         *,
         spellings: Mapping[str, Iterable[str]] | None = None,
         skipped: Iterable[str] = (),
+        telling: Iterable[str] = (),
         keeps_total: bool = False,
     ) -> None:
+        self._telling = set(telling)
         self.required, self.names, self.keeps_total = required, (*required, *optional), keeps_total
         self._own = {_fold(name): name for name in self.names}
         others = {_SKIPPED: (*_NOTES, *skipped), **(spellings or {})}
@@ -52,15 +58,19 @@ class Columns:
                 score += 0.5
         return score
 
-    def names_in(self, header: Sequence[str], place: str) -> dict[int, str]:
-        """The name of each column that is read, by its position."""
+    def names_in(self, header: Sequence[str], path: str, line: int) -> dict[int, str]:
+        """The name of each column that is read, by its position. A warning names those unknown."""
         names: dict[int, str] = {}
+        place, present = f"{path}, line {line}", set(map(self.meaning, header))
+        absent = {it: name for it, name in self._meanings.items() if name and name not in present}
         listing = f" The columns are {', '.join(self.names)}."
         for position, cell in enumerate(header):
             name = self.meaning(cell)
             if name is None:
-                advice = suggestion(fold_key(cell[:_LONGEST]), self.names) or listing
-                raise InputError(f"{place}: unknown column '{cell[:40]}'.{advice}")
+                near = difflib.get_close_matches(_fold(cell), absent, 1, _ALIKE)
+                if near or self._telling & set(re.findall("[a-z]+", cell.lower())):
+                    advice = f" Did you mean '{absent[near[0]]}'?" if near else listing
+                    raise InputError(f"{place}: unknown column '{cell[:40]}'.{advice}")
             if name in names.values():
                 raise InputError(f"{place}: the column '{name}' appears twice.")
             if name:
@@ -68,6 +78,9 @@ class Columns:
         for name in self.required:
             if name not in names.values():
                 raise InputError(f"{place}: the column '{name}' is missing.{listing}")
+        if unknown := [repr(it[:40]) for it in header if self.meaning(it) is None]:
+            said = f"Skipped, as unknown: the column {', '.join(unknown[:20])}."
+            warnings.warn_explicit(said, UserWarning, path, line)
         return names
 
 

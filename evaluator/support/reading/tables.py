@@ -93,13 +93,13 @@ def read_table(
     """The rows under the header that has all of `columns`, and any of `optional`.
 
     Title rows, empty rows, '# ' comments, repeats of the header, a closing row of totals and
-    columns of notes are skipped. Any other column is an error, since a misspelt optional column
-    would otherwise be lost.
+    columns of notes are skipped. So is an unknown column, with a warning, unless it looks like
+    one that the table lacks.
     """
     text = read_text(path)
     known = columns if isinstance(columns, Columns) else Columns(columns, optional)
     delimiter, header_line, header = _find_header(text, path, known)
-    names = known.names_in(header, f"{path}, line {header_line}")
+    names = known.names_in(header, str(path), header_line)
     headings = list(map(known.meaning, header))
     found = []
     for line, cells in _records(text, path, delimiter):

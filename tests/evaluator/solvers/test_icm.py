@@ -25,7 +25,7 @@ def test_known_answers(stacks, prizes, equities):
     st.lists(st.integers(0, 100), min_size=1, max_size=6),
 )
 def test_both_exact_methods_agree_with_listing_every_finish(stacks, prizes):
-    prizes = prizes[: len(stacks)]
+    prizes = sorted(prizes[: len(stacks)], reverse=True)
     expected = pytest.approx(naive.icm(stacks, prizes), abs=1e-9)
     assert solve_icm(stacks, prizes).equities == expected
     assert [icm_equity(stacks, prizes, player) for player in range(len(stacks))] == expected
@@ -68,8 +68,30 @@ def test_a_large_field_is_sampled_and_no_interval_is_empty():
         ([5, 0], [1], "above 0"),
         ([5], [2, 1], "2 prizes"),
         ([5], [-1], "-1"),
+        ([5, 3], [1, 2], "place 2 gets more"),
+        ([5, 3], "70%/40%", "add up to 110%"),
+        ([5, 3], "$70/30%", "both money and shares"),
+        ([5] * 4, "900,500 400,200", "Part the places with slashes"),
+        ("5,000,3,000", [1], "with slashes"),
+        ("50,30 20", [1], "with slashes"),
     ],
 )
 def test_bad_input_names_the_cause(stacks, prizes, cause):
     with pytest.raises(InputError, match=cause):
         solve_icm(stacks, prizes)
+
+
+@pytest.mark.parametrize(
+    ("text", "prizes"),
+    [
+        ("1/3,1/3,1/3", [1 / 3] * 3),
+        ("1/2 30% 20%", [50, 30, 20]),
+        ("50-30", [50, 30]),
+        ("5,000", [5000]),
+        ("$5,000, $3,000", [5000, 3000]),
+        ("1.500 €; 900 €", [1500, 900]),
+        ("0,5 0,3 0,2", [0.5, 0.3, 0.2]),
+    ],
+)
+def test_prizes_are_read_as_a_tournaments_are_and_keep_their_size(text, prizes):
+    assert solve_icm([5, 3, 2], text).prizes.tolist() == prizes

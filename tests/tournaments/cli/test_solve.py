@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from evaluator.support.errors import InputError
+from tests.evaluator.solvers import naive
 from tournaments.cli.commands.solve import solve
 
 MIXED = "--raise-call 22+,A8o+,A2s+,KT+ --raise-fold 45s-QJs,68s-QTs,89o-QJo,T8o-QTo"
@@ -85,6 +86,12 @@ def test_lists_of_amounts(lists):
     assert equities == pytest.approx([38.3929, 32.75, 28.8571], abs=5e-5)
 
 
+def test_fractions_are_shares_of_the_pool():
+    found = facts("icm 5000 3000 2000 1000 --prizes 1/3,1/3,1/3")["players"]
+    expected = naive.icm([5000, 3000, 2000, 1000], [1 / 3] * 3)
+    assert [player["equity"] for player in found] == pytest.approx(expected)
+
+
 def test_a_file_of_hands(tmp_path):
     path = tmp_path / "hands.csv"
     path.write_text("Hand;Chance;Win\nStrong;10%;0,75\nWeak;90%;0,25\n")
@@ -110,7 +117,7 @@ def test_a_file_of_hands(tmp_path):
         ("shortstack --raise-to 25", "below the stack"),
         ("shortstack --shove AhKh", "--shove"),
         ("shortstack --simplified", "needs a range"),
-        ("icm 500,300,200 --prizes 1", "slashes"),
+        ("icm 5,000,3,000 --prizes 1", "slashes"),
     ],
 )
 def test_bad_input_names_the_cause(command, cause):

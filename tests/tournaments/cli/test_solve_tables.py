@@ -106,7 +106,7 @@ def test_only_a_terminal_gets_the_progress_bar(terminal):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("table 10 0 10", "stacks: each one must be at least 1"),
+        ("table 10 0 10", "stacks: stack 2 must be at least 1"),
         ("table 10", "stacks: a table has 2 to 10"),
         (f"table {'9 ' * 11}", "stacks: a table has 2 to 10"),
         ("table 10 10 --prizes 50/30/20", "prizes has 3 places, for only 2 players"),

@@ -2,8 +2,10 @@
 
 import pytest
 
+from evaluator.solvers import solve_icm
 from evaluator.support.errors import InputError
 from harness import Bot
+from harness.testing import make_spot
 from tests.tournaments.formats.playing import near, played, spec_of
 from tournaments.options.structures import NAMED
 
@@ -83,3 +85,12 @@ def test_hyper_rises_faster_than_turbo():
 def test_bad_input_names_the_field(format, options, message):
     with pytest.raises(InputError, match=message):
         spec_of(format, "bob", "alice", **options)
+
+
+@pytest.mark.parametrize(
+    "text", ["1500,500", "1,500 500", "1.5k/500", "$1,500; $500", "[1500, 500]"]
+)
+def test_runs_solvers_and_spots_read_a_line_of_stacks_alike(text):
+    assert spec_of("match", "bob", "alice", stacks=text).options["stacks"] == [1500, 500]
+    assert solve_icm(text, [1]).stacks.tolist() == [1500, 500]
+    assert list(make_spot("AhKd", stacks=text).starting_stacks) == [1500, 500]

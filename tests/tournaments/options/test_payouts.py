@@ -123,9 +123,11 @@ def test_payout_tables_as_card_rooms_print_them(tmp_path, table, amounts):
         ("Place,Prize,Notes\n1,$5,500\n2,$3,250\n", r"'\$5,500' is read as two cells"),
         ("Place,Share\n1,50%\n2,30%\n", "add up to 80%"),
         ("Place,Prize\n1,$500\n2,Ticket\n", "line 3: prize must be a number"),
+        ("Who,Prize\n1,$500\n2-4,$100\n", "runs of places"),
         ("Place,Player\n1,Ann\n", "needs a column share or prize"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Skipped")
 def test_a_doubtful_payout_table_is_refused(tmp_path, table, message):
     (tmp_path / "prizes.csv").write_text(table)
     with pytest.raises(InputError, match=message):

@@ -126,6 +126,8 @@ def test_a_heading_may_give_the_ante_to_the_big_blind(tmp_path, heading):
     [
         ("SB,BB,Ante,BB Ante\n1,2,1,2\n", "both antes and big-blind antes"),
         ("SB,BB,Button Ante\n1,2,1\n", "unknown column 'Button Ante'"),
+        ("SB,BB,Anet\n1,2,1\n", "unknown column 'Anet'. Did you mean 'ante'"),
+        ("SB,Big Blnd\n1,2\n", "Did you mean 'big_blind'"),
         ("SB,BB,Hands\n1,2,20\n", "unknown column 'Hands'"),
         ("Level,BB\n1,2\n", "needs either the columns small blind and big blind"),
         ("SB,BB,Blinds\n1,2,1/2\n", "needs either"),
@@ -224,3 +226,11 @@ def test_blinds_are_fixed_even_where_a_structure_is_the_default():
 def test_a_bad_structure_is_refused_by_name(given, message):
     with pytest.raises(InputError, match=message):
         read(**given)
+
+
+@pytest.mark.parametrize("heading", ["Type", "Starts", "Round Start", "Blind Period"])
+def test_an_unknown_column_is_skipped_and_named(tmp_path, heading):
+    table = f"Level,Small Blind,Big Blind,Ante,Minutes,{heading}\n1,20,40,0,12,Play\n"
+    table += "2,40,80,0,12,Play\n3,0,0,0,5,Break\n4,80,160,20,12,Play\n"
+    with pytest.warns(UserWarning, match=f"Skipped.*'{heading}'"):
+        assert from_table(tmp_path, table) == ("20/40, 40/80, 80/160/20", False)

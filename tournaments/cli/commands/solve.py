@@ -12,12 +12,10 @@ from tournaments.cli.app import SOLVE, app, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
 from tournaments.cli.solver_input import (
-    read_amounts,
     read_big_blinds,
     read_classes,
     read_heads_up,
     read_own_ranges,
-    read_stacks,
     read_stakes,
 )
 from tournaments.options import declared
@@ -134,20 +132,20 @@ def table(
 ) -> "Answer":
     """One push/fold hand for 2 to 10 players, played for chips or for prizes."""
     from evaluator.solvers import Stakes, solve_table
-    from evaluator.support.reading import parse_count
+    from evaluator.support.reading import parse_count, read_stacks
     from tournaments.views.progress import progress_bar
     from tournaments.views.table_ranges import positions
     from tournaments.views.table_solution import table_answer
 
     small, big, ante = read_stakes(given)
-    chips = read_stacks(" ".join(stacks), "stacks: each one", big)
+    chips = read_stacks(" ".join(stacks), big)
     seat, own = read_own_ranges(given, positions(len(chips), Stakes(small, big, ante)))
     prizes, deals = given["prizes"], given["deals"]
     with progress_bar(console(stderr=True), "Solving") as watch:
         solution = solve_table(
             *(chips, small, big, ante),
             big_blind_ante=bool(given["big_blind_ante"]),
-            prizes=None if prizes is None else read_amounts(prizes, "--prizes"),
+            prizes=prizes,
             deals=None if deals is None else parse_count(deals, "--deals"),
             seed=parse_count(seed, "--seed"),
             watch=watch,
@@ -191,18 +189,18 @@ def _three_handed(given: dict[str, Any]) -> "Answer":
     from evaluator.solvers import solve_three_handed
     from evaluator.solvers.three_handed.solution import checked_state, chip_unit
     from evaluator.support.errors import InputError
-    from evaluator.support.reading import parse_chips
+    from evaluator.support.reading import parse_chips, read_stacks
     from tournaments.views.progress import progress_bar
     from tournaments.views.three_handed import three_handed_answer
 
     if given["prizes"] is None:
         raise InputError("--players 3 needs --prizes, such as 50/30/20, or 100 for the winner.")
-    prizes, stakes = read_amounts(given["prizes"], "--prizes"), read_stakes(given)
+    prizes, stakes = given["prizes"], read_stakes(given)
     stack, big_blind = given["stack"], stakes[1]
     stack = parse_chips(
         _THREE_HANDED_STACK if stack is None else stack, "--stack", big_blind, low=1
     )
-    at = [stack] * 3 if given["at"] is None else read_stacks(given["at"], "--at", big_blind)
+    at = [stack] * 3 if given["at"] is None else read_stacks(given["at"], big_blind, "--at")
     checked_state(at, stack, chip_unit(stack, *stakes), "--at")  # before minutes of solving
     with progress_bar(console(stderr=True), "Solving") as watch:
         solution = solve_three_handed(stack, *stakes, prizes=prizes, watch=watch)
@@ -268,8 +266,8 @@ def icm(
     from tournaments.views.solutions import icm_answer
 
     solution = solve_icm(
-        read_amounts(" ".join(stacks), "A stack"),
-        read_amounts(prizes, "A prize"),
+        " ".join(stacks),
+        prizes,
         trials=None if trials is None else parse_count(trials, "--trials"),
         seed=parse_count(seed, "--seed"),
     )

@@ -7,6 +7,7 @@ import numpy as np
 from evaluator.solvers.stakes import Integers
 from evaluator.support.errors import InputError
 from evaluator.support.jit import kernel
+from evaluator.support.reading import listed_stacks
 from harness import Bot
 from harness.engine.table import Table
 from harness.rules.hand import MAX_SEATS
@@ -18,7 +19,7 @@ from tournaments.formats.games.mtt.state import Tournament
 from tournaments.options import declared
 from tournaments.options.declared import Option
 from tournaments.options.payouts import Finishes, read_payouts
-from tournaments.options.reading import Options, listed_stacks
+from tournaments.options.reading import Options
 from tournaments.predicting.predictions import RUN_PATIENCE
 from tournaments.predicting.refusals import is_predictable
 from tournaments.predicting.tables import predict_places

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.errors import InputError
-from evaluator.support.reading import (
-    Columns,
-    Row,
+from evaluator.support.reading.headings import Columns
+from evaluator.support.reading.lists import is_cut_from_a_number, listed
+from evaluator.support.reading.numbers import (
     parse_number,
-    read_table,
     settled_mark,
     thousands_reading,
     without_currency,
 )
+from evaluator.support.reading.tables import Row, read_table
 
 _COLUMNS = Columns(
     (),
@@ -42,49 +42,58 @@ _COLUMNS = Columns(
 _FRACTION = re.compile(r"(\d{1,9})/(\d{1,9})")
 _BETWEEN_PLACES = r"[/;]|(?<=[\d%])(?:[-–:]| [-–:] )(?=[$€£]?\d)"
 _BEFORE_AN_AMOUNT = r"(?:(?<![$€£])|(?<=\d.)) (?=[$€£]?[\d.])"
+_RUN_OF_PLACES = re.compile(r"\d(?:st|nd|rd|th)? ?(?:[-–]|to) ?\d")
 _ROUNDING = 2e-4  # of the pool, by which any shares may miss it
 _MOST_ROUNDING = 0.5  # percentage points, by which a long list of rounded shares may
 _LARGEST_RATIO = 20  # bare amounts that add up to more may be percentages with a slip in them
 
 
-def prizes_in(text: str) -> list[float]:
-    """From a line such as 50/30/20, 1/3,1/3,1/3 or $500, $300, $200."""
-    text = " ".join(text.split())
-    listed = re.findall(r"[^,; ]+", text)
-    if len(listed) > 1 and _fraction(listed[0]):
-        return read_prizes(listed)
-    # A comma is part of an amount where something else parts the places.
-    if re.search(_BETWEEN_PLACES, text):
-        return read_prizes(_parts(_BETWEEN_PLACES, text))
-    at_every_comma = _parts(f",|{_BEFORE_AN_AMOUNT}", text)
-    at_spaces = _parts(rf",(?!\d)|{_BEFORE_AN_AMOUNT}", text)
-    if len(at_spaces) in (1, len(at_every_comma)):
-        return read_prizes(at_every_comma)
+def read_prizes(given: Any, name: str = "prizes", *, whole_pool: bool = False) -> list[float]:
+    """From a list, or a line such as 50/30/20, 1/3,1/3,1/3 or $500, $300, $200.
+
+    The amounts are as written, and 50% is 50. Those of a `whole_pool` must be all of it. They
+    then add up to about 1 or 100, and so read back as they are.
+    """
     readings, refusals = [], []
-    for parts in at_every_comma, at_spaces:
+    ways = _ways_to_part(given) if isinstance(given, str) else [listed(given)]
+    for parts in ways:
         try:
-            readings.append(read_prizes(parts))
+            readings.append(_read_parts(parts, name, whole_pool))
         except InputError as refusal:
             refusals.append(refusal)
-    if len({tuple(round(it / sum(each), 9) for it in each) for each in readings}) > 1:
-        raise InputError(
-            f"payouts may be {'/'.join(at_every_comma)[:60]} or {'/'.join(at_spaces)[:60]}. "
-            "Part the places with slashes."
-        )
+    if len({tuple(round(it / sum(each), 9) for it in each if it) for each in readings}) > 1:
+        either = " or ".join("/".join(parts)[:60] for parts in ways)
+        raise InputError(f"{name} may be {either}. Part the places with slashes.")
     if not readings:
         raise refusals[-1]
-    return readings[0]
+    return readings[-1]
 
 
-def read_prizes(parts: Sequence[Any]) -> list[float]:
-    """Amounts that add up to about 1 or 100, and so read back as they are."""
+def _ways_to_part(text: str) -> list[list[str]]:
+    text = " ".join(text.split())
+    words = re.findall(r"[^,; ]+", text)
+    if len(words) > 1 and _fraction(words[0]):
+        return [words]
+    # A comma is part of an amount where something else parts the places.
+    if re.search(_BETWEEN_PLACES, text):
+        return [_parts(_BETWEEN_PLACES, text)]
+    at_every_comma = _parts(f",|{_BEFORE_AN_AMOUNT}", text)
+    at_spaces = _parts(rf",(?!\d)|{_BEFORE_AN_AMOUNT}", text)
+    if any(map(is_cut_from_a_number, at_every_comma[1:])):
+        return [at_spaces]
+    if len(at_spaces) in (1, len(at_every_comma)):
+        return [at_every_comma]
+    return [at_every_comma, at_spaces]
+
+
+def _read_parts(parts: Sequence[Any], name: str, whole_pool: bool) -> list[float]:
     written = [it for it in parts if isinstance(it, str)]
-    amounts = _numbers(parts, None)
+    amounts = _numbers(parts, name, None)
     if not _is_whole_pool(amounts):
         if "".join(written).count("%") == 1 and written[-1].endswith("%"):  # 50/30/20%
             parts = [f"{part}".removesuffix("%") + "%" for part in parts]
-        amounts = _numbers(parts, settled_mark(written))
-    return _checked(amounts, written)
+        amounts = _numbers(parts, name, settled_mark(written))
+    return _checked(amounts, written, name, whole_pool)
 
 
 def read_prize_table(path: Path) -> list[float]:
@@ -92,6 +101,8 @@ def read_prize_table(path: Path) -> list[float]:
     column = next((it for it in ("share", "prize") if it in rows[0].given), None)
     if column is None:
         raise InputError(f"{path} needs a column share or prize.")
+    if "place" not in rows[0].given and any(_RUN_OF_PLACES.search(row.text) for row in rows):
+        raise InputError(f"{path} has runs of places, so their column must be headed place.")
     total = rows.pop() if len(rows) > 1 and rows[-1].is_labelled_total else None
     amounts: list[float] = []
     for row in rows:
@@ -105,15 +116,15 @@ def read_prize_table(path: Path) -> list[float]:
             f"{total.where('the total')} is {total[column]}, but the places add up to "
             f"{sum(amounts):,.10g}. A run of places such as 4-6 gives what each of them gets."
         )
-    return _checked(amounts, [row[column] for row in rows])
+    return _checked(amounts, [row[column] for row in rows], "payouts", whole_pool=True)
 
 
 def _parts(between: str, text: str) -> list[str]:
     return [part.strip() for part in re.split(between, text) if part.strip()]
 
 
-def _numbers(parts: Sequence[Any], decimal_mark: str | None) -> list[float]:
-    return [_amount(it, f"payouts: place {n}", decimal_mark) for n, it in enumerate(parts, 1)]
+def _numbers(parts: Sequence[Any], name: str, decimal_mark: str | None) -> list[float]:
+    return [_amount(it, f"{name}: place {n}", decimal_mark) for n, it in enumerate(parts, 1)]
 
 
 def _is_whole_pool(amounts: list[float]) -> bool:
@@ -157,32 +168,39 @@ def _fraction(text: str) -> float:
     return int(found[1]) / int(found[2]) if found and int(found[1]) < int(found[2]) else 0.0
 
 
-def _checked(amounts: list[float], written: list[str]) -> list[float]:
+def _checked(amounts: list[float], written: list[str], name: str, whole_pool: bool) -> list[float]:
     if any(amount < 0 for amount in amounts):
-        raise InputError("payouts cannot be negative.")
-    shares = _of_the_whole_pool([amount for amount in amounts if amount], written)
-    for place, (higher, lower) in enumerate(pairwise(amounts), 2):
-        if lower > higher:
-            raise InputError(f"payouts: place {place} gets more than place {place - 1}.")
-    return shares
-
-
-def _of_the_whole_pool(paid: list[float], written: list[str]) -> list[float]:
-    total = sum(paid)
-    if not math.isfinite(total):
-        raise InputError("payouts are too large to add up.")
-    percents = [100 * amount for amount in paid] if total < 2 else paid
+        raise InputError(f"{name} cannot be negative, as {min(amounts):g} is.")
+    if not math.isfinite(total := sum(amounts)):
+        raise InputError(f"{name} are too large to add up.")
     are_shares = any("%" in it or _fraction(it) for it in written)
     is_money = any(map(_is_money, written))
     if are_shares and is_money:
-        raise InputError("payouts has both money and shares of the pool. Give one kind.")
+        raise InputError(f"{name} has both money and shares of the pool. Give one kind.")
+    if whole_pool:
+        read = _of_the_whole_pool([it for it in amounts if it], name, are_shares, is_money)
+    elif are_shares and total > 1 + _MOST_ROUNDING / 100:
+        raise InputError(f"{name} add up to {100 * total:g}% of the pool.")
+    else:
+        read = [round(100 * it, 12) for it in amounts] if "%" in "".join(written) else amounts
+    for place, (higher, lower) in enumerate(pairwise(amounts), 2):
+        if lower > higher:
+            raise InputError(f"{name}: place {place} gets more than place {place - 1}.")
+    return read
+
+
+def _of_the_whole_pool(
+    paid: list[float], name: str, are_shares: bool, is_money: bool
+) -> list[float]:
+    total = sum(paid)
+    percents = [100 * amount for amount in paid] if total < 2 else paid
     if not is_money and (_is_whole_pool(paid) or _are_rounded_from_100(percents)):
         return paid
     if paid and not are_shares and (is_money or _cannot_be_percentages(paid)):
         return [share for amount in paid if (share := amount / total)]
     percent = 100 * total if are_shares else sum(percents)
     advice = "" if are_shares else " If they are prizes, give the currency, as in $50/$30/$10."
-    raise InputError(f"payouts add up to {percent:g}%, and must add up to 100%.{advice}")
+    raise InputError(f"{name} add up to {percent:g}%, and must add up to 100%.{advice}")
 
 
 def _are_rounded_from_100(percents: list[float]) -> bool:
