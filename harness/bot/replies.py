@@ -1,160 +1,149 @@
-"""Reading an action from a language model's reply. It forgives wording, and refuses to guess."""
+"""Reading an action from a language model's reply, where a whole clause states one."""
 
-import json
 import re
 import unicodedata
+from collections.abc import Iterator
 
+from evaluator.support.versions import version_in_force
+from harness.bot import replies_in_version_2
 from harness.bot.spot import Spot
 from harness.rules.actions import Action
 
-_THOUGHTS = re.compile(r"\A.*</think(ing)?>|<think(ing)?>.*\Z", re.DOTALL)
-_MARKS = (
-    re.compile(r"\bfinal (?:answer|action|decision)\b(?: is)?|\\boxed"),
-    re.compile(r"\b(?:action|answer|decision|move)\s*(?:[:=]|is\b)|<(?:action|answer)>"),
+MAX_REPLY = 200_000
+
+_NUMBER = r"\d{1,2}/[1-9]|\d{1,3}(?:,\d{3}){1,4}|\d{0,15}\.?\d{1,15}"
+_SHARES = {"half": "1/2", "two thirds": "2/3", "three quarters": "3/4", "third": "1/3"}
+_LABEL = r"(?:action|answer|decision|move|play|choice|recommendation|verdict|conclusion)"
+# In this order, they turn Markdown, LaTeX, JSON and tags into short plain lines.
+_PLAIN = (
+    (r"(?s)\A.*</think(?:ing)?>|<think(?:ing)?>.*", ""),
+    (r"""[{,]\s{0,40}["'](\w{1,40})["'] ?: ?'?|<(\w{1,40})>""", r"\n\1\2: "),
+    (r"\\boxed", "\nfinal answer: "),
+    (r"\\[a-z]+|</\w+>|'(?![a-z])|(?<=[a-z]{2})-(?=[a-z])|[^\w\n.,;:!?%/()<=>|~+'–—-]|_", " "),
+    (r"[^\S\n]+", " "),
+    (r"(?m)^[ >-]+|[ ,]$", ""),
+    (r"(?<=to|se|et) ?\(([\d.]{1,20})\)|\((bbs?)\)", r" \1\2"),
+    (rf"\b(?:an? )?({'|'.join(_SHARES)})\b(?= (?:of )?(?:the )?pot)", lambda it: _SHARES[it[1]]),
 )
-_VERB = re.compile(
-    r"\b(?:(?P<call>check ?(?:/|or|-) ?call|call(?:s|ing)?)"
-    r"|(?P<fold>check ?(?:/|or|-) ?fold|fold(?:s|ing)?)"
-    r"|(?P<all_in>all[ -]?in|shov(?:es?|ing)|jam(?:s|ming)?|push)"
-    r"|(?P<bet>(?:check[ -]?|re-?|min-?)?rais(?:es?|ing)|(?:[3-6]-?)?bet(?:s|ting)?|make it)"
-    r"|(?P<check>check(?:s|ing)?))(?![a-z])"
+_FINAL = re.compile(rf"\bfinal {_LABEL}(?: ?[:–—\n-]| is\b)")
+_LABELLED = re.compile(rf"(?m)^(?:my )?{_LABEL} ?[:=\n]")
+_SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\d))+\??")
+_BETWEEN_CLAUSES = re.compile(r"(,(?!\d{3})|[;:=()–—]| - |\b(?:so|therefore|because|since|and)\b)")
+_SIZE = (
+    rf"(?:(?:{_NUMBER}) to |to |(?P<by>by )|of |for )?(?:(?P<least>(?:the )?min(?:imum)?)|"
+    rf"(?P<number>{_NUMBER})? ?(?P<unit>bbs?|big blinds?|k|x|%|chips)?"
+    r"(?P<pot> ?(?:of )?(?:the )?pot)?)(?: total)?"
 )
-_DENIED = re.compile(r"(?:\b(?:not|never|cannot|than|instead of|no)|n't) (?:\w+ ){0,2}$")
-_A_NOUN = re.compile(r"(?:\b(?:the|an?|his|her|their|this|that|your)|\w's) (?:[\w-]+ )?$")
-_NUMBER = r"\d+/[1-9]\d*|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+"
+_STATEMENT = re.compile(
+    rf"(?P<meant>(?:(?:my|the) (?:best |correct |right )?{_LABEL}(?: here)? is(?: to| a)?|let's|"
+    r"(?:i think )?(?:i|we)(?:'ll| will| choose to|(?P<owed> should| must| have to)|"
+    r"(?:'m| am)(?: going to)?)?) (?:just )?)?"
+    r"(?:(?P<call>(?:check(?:/| or | ))?call(?:s|ing)?(?: all ?in)?)"
+    r"|(?P<fold>(?:check(?:/| or | ))?fold(?:s|ing)?)|(?P<check>check(?:s|ing)?(?: back)?)"
+    r"|(?P<all_in>(?:(?:go(?:ing)?|move|push|shove|raise|bet) )?all ?in|shove|jam)"
+    r"|(?P<min>min ?)?(?:(?:re ?)?rais(?:es?|ing)|(?:[3-6]-?)?bet(?:s|ting)?|make it)"
+    rf"(?: (?P<size>{_SIZE}))?)"
+    rf"(?(size)|(?(call)(?: (?:the )?(?:{_NUMBER})(?: chips| more)?)?|(?(all_in)(?: for \d+)?)))"
+    r"(?: (?:(?:to )?(?:the|this|his|my) (?:one|hand|bet|raise|all in|shove)|for value|here|now))*"
+)
 _AMOUNT = re.compile(
-    rf"(?:(?:it|up|of|for|the|an?|amount|size|chips|about|(?P<by>by)|to|(?:{_NUMBER}) to)"
-    r"\b[\s:=,]*)*?"
-    rf"(?:(?P<number>{_NUMBER}) ?(?P<unit>bbs?\b|big blinds?|k\b|x|times|%)?"
-    r"(?![\d/]|[.,]\d| \d{3}\b| ?to \d)"
-    r"|(?P<share>half|third|quarter|two[ -]thirds|three[ -]quarters)|(?=pot))"
-    r"(?P<of>[ -]?(?:of )?(?:the |my )?(?:pot|stack|bb\b|big blind))?"
+    r"(?m)^(?:(?:raise|bet) ?)?(?:amount|size|sizing|to|total)(?: in)?( bbs?)? ?[:=] ?(.*?)\.?$"
 )
-_SIZE_FIRST = re.compile(  # as in "a half-pot bet"
-    rf"(?:(?:{_NUMBER}) ?(?:bbs?|x|%|(?=[ -]pot))(?:[ -]pot)?|(?:[a-z-]+[ -])?pot)"
-    r"(?=(?:[ -]sized?)?[ -]$)"
+_SUPPOSED = re.compile(
+    r"\b(?:if|unless|when|whether|either|otherwise|say|says|suppose|assuming|maybe|perhaps|normally"
+    r"|usually|sometimes|against|vs|then|next|later|earlier|option|(?:pre)?flop|turn|river)\b"
 )
-_LABEL = re.compile(r"(?:^[ #>-]*|<)(?:amount|size|sizing) ?[:=>]\s*", re.MULTILINE)
-_EVERYTHING = re.compile(r"(?:to )?(?:the )?(?:max|everything|all (?:of )?my|my (?:\w+ )?stack)")
-_UNREAD = re.compile(
-    r"[^.\n]{0,30}\d|(?:to|by) (?!the min)|(?:big|large|huge|a hundred|one|two|three|four|five"
-    r"|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\b"
+_REASON = re.compile(
+    r"[ ,]*(?:$|because|since|(?:[(–—]|- )(?!.*(?:\?|\b(?:or|if|unless|too|no|to)\b)))"
 )
-_ACTION_KEY = re.compile(r"(?:final.?)?(?:action|answer|decision|move)")
-_AMOUNT_KEY = re.compile(r"(?:(?:raise|bet).?)?(?:amount|size|sizing|to|total|chips)")
-_SHARES = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "two": 2 / 3, "three": 3 / 4}
+_RETRACTED = re.compile(
+    r"\b(?:actually|wait|instead|correction|oops|sorry|typo|kidding|scratch|second thought)\b"
+)
+_MENTION = re.compile(r"(?<!his )(?<!the )\b(fold|call|check|rais|bet(?!ter|ween)|all in|shov|jam)")
+_IMAGINED = re.compile(r"\b(?:would|turn|river)\b")
+_ANY_SIZE = re.compile(r"\d|\b(?:pot|siz|big|large|max|stack|all in|double|triple|hundred|overbet)")
 
 
 def read_reply(reply: str, spot: Spot) -> Action:
-    """The action in a reply such as "Raise to 12" or "Final Answer: call".
+    """The action that a reply plainly states, as in "Raise to 12" or "Final answer: call".
 
-    A raise is brought within the legal limits, and with no amount is the smallest. A reply with no
-    action, with several and no last word, or with a check that faces a bet is a ValueError.
+    A raise is brought within the legal limits, and is the smallest if the reply has no amount.
+    Anything that is not plain is a ValueError, whose message can be sent back to the model.
     """
-    text = unicodedata.normalize("NFKC", str(reply)).lower().replace("’", "'").replace("⁄", "/")
-    text = _json_in_words(_THOUGHTS.sub("", text))
-    text = re.sub(r'[*`"$€£{}\[\]()_]|\\text(?:bf)?', " ", text)
-    text = re.sub(r"[^\S\n]+", " ", text)
-    for mark in _MARKS:
-        for found in reversed(list(mark.finditer(text))):
-            if verbs := _verbs(text, found.end(), _line_end(text, found.end())):
-                return _one_action(verbs, spot, reply, first=True)
-    if alone := _VERB.match(text, len(text) - len(text.lstrip(" \n#>-"))):
-        opening = re.split(r"\.\s|[\n!]", text[alone.start() :])[0]
-        if len(opening.split()) <= 4 and "?" not in opening and (verbs := _verbs(opening)):
-            return _one_action(verbs, spot, reply)
-    sentences = reversed(re.split(r"[.!?]\s|\n", text))
-    return _one_action(next(filter(None, map(_verbs, sentences)), []), spot, reply)
-
-
-def _json_in_words(text: str) -> str:
-    """The last object that has an action becomes that action, without its reasons."""
-    for opening in reversed(list(re.finditer(r'\{\s*"', text))):
-        try:
-            fields, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            continue
-        actions = [it for key, it in fields.items() if _ACTION_KEY.fullmatch(key)]
-        amounts = [it for key, it in fields.items() if _AMOUNT_KEY.fullmatch(key) and it]
-        if actions and isinstance(actions[-1], str):
-            amount = f"amount: {amounts[0]}" if amounts else ""
-            return f"{text[: opening.start()]}\naction: {actions[-1]}\n{amount}\n{text[end:]}"
-    return text
-
-
-def _line_end(text: str, start: int) -> int:
-    """Of the first line from `start` that has a word."""
-    line = re.compile(r"[a-z].*").search(text, start)
-    return line.end() if line else 0
-
-
-def _verbs(text: str, start: int = 0, end: int | None = None) -> list[re.Match[str]]:
-    """The words for actions that are not denied. Nouns count only where there are no others."""
-
-    def follows(pattern: re.Pattern[str], word: re.Match[str]) -> bool:
-        return bool(pattern.search(text, max(word.start() - 40, start), word.start()))
-
-    words = _VERB.finditer(text, start)
-    meant = [it for it in words if (end is None or it.start() < end) and not follows(_DENIED, it)]
-    return [it for it in meant if not follows(_A_NOUN, it)] or meant
-
-
-def _one_action(verbs: list[re.Match[str]], spot: Spot, reply: str, first: bool = False) -> Action:
-    """With `first`, whatever follows the first action is a remark, unless it is an alternative."""
-    shown = repr(str(reply)[-200:])
-    if not verbs:
-        raise ValueError(f"there is no action in the reply {shown}")
-    if len(verbs) > 1:
-        between = verbs[0].string[verbs[0].end() : verbs[1].start()]
-        if verbs[1]["all_in"] and re.fullmatch(r"[\d\s,.]*(?:and is |to )?", between):
-            verbs = [verbs[1] if verbs[0]["bet"] else verbs[0], *verbs[2:]]
-        elif first and not re.search(r"\bor\b|[/|]|^,? ?$", between):
-            verbs = verbs[:1]
-    if len(actions := {_action(verb, spot) for verb in verbs}) > 1:
+    if version_in_force() < 3:
+        return replies_in_version_2.read_reply(reply, spot)
+    if len(reply := str(reply)) > MAX_REPLY:
+        raise ValueError(f"the reply has over {MAX_REPLY:,} characters")
+    whole = unicodedata.normalize("NFKC", reply).lower().replace("’", "'").replace("⁄", "/")
+    for pattern, plain in _PLAIN:
+        whole = re.sub(pattern, plain, whole)
+    *before, text = _FINAL.split(whole)
+    if not before:
+        *before, text = _LABELLED.split(text, 1)
+    text, shown = text.strip("\n :.!"), repr(reply[-200:])
+    found = list(_statements(text))
+    decision, end = max(found, key=lambda it: it[1], default=(None, 0))
+    # Without a label, whatever other action is named afterwards may be the real one.
+    later = "\n".join(it for it in _SENTENCE.findall(text, end) if not _IMAGINED.search(it))
+    named = {it for it in _MENTION.findall(later) if decision and it not in decision[0]}
+    if not end or _RETRACTED.search(text, end) or (named and not before):
+        raise ValueError(f"there is no plainly stated action in the reply {shown}")
+    actions = {_action(statement, spot) for statement, _ in found}
+    if None in actions:
+        actions |= set(_labelled_raises(whole, spot))
+        if len(actions) == 1 and end == len(text) and not _ANY_SIZE.search(whole):
+            return spot.raise_to(spot.min_raise_to)
+        if len(actions) == 1 or (spot.can_raise and actions & {spot.fold(), spot.call()}):
+            raise ValueError(f"there is no one action with its amount in the reply {shown}")
+    action, *others = (it for it in actions if it is not None)
+    if others:
         raise ValueError(f"there is more than one action in the reply {shown}")
-    return actions.pop()
+    return action
 
 
-def _action(verb: re.Match[str], spot: Spot) -> Action:
-    if verb["check"] and spot.to_call:
+def _statements(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each clause that is an action, and its end if it is a decision: that is in the first or the
+    last sentence, with at most a reason after it. Any other has 0, and can only contradict."""
+    for sentence in _SENTENCE.finditer(text):
+        parts, at, supposed = _BETWEEN_CLAUSES.split(sentence[0]), sentence.start(), False
+        for place, part in enumerate(parts):
+            at += len(part)
+            if found := _STATEMENT.fullmatch(part.strip()):
+                placed = sentence.end() == len(text) or not (sentence.start() or found["owed"])
+                leads = not place or parts[place - 1] in ("so", "therefore")
+                meant = leads or (found["meant"] and parts[place - 1] != ":")
+                ends = _REASON.match(text, at, min(sentence.end(), at + 200))
+                by_or_to = re.search(r"rais\w+ [\d,]+( chips)?$", found[0])
+                restated = by_or_to and re.search(r"\d", text[at : at + 200])
+                yield found, at if placed and meant and ends and not (supposed or restated) else 0
+            supposed = supposed or bool(_SUPPOSED.search(part))
+
+
+def _labelled_raises(text: str, spot: Spot) -> Iterator[Action | None]:
+    has_a_unit = re.search(r"(?m)^\w{0,9} ?units?:", text)
+    for unit, amount in _AMOUNT.findall(text):
+        found = _STATEMENT.fullmatch(f"raise {amount}{unit}")
+        if has_a_unit or not found:
+            raise ValueError(f"cannot read the amount {amount[:40]!r}")
+        yield _action(found, spot)
+
+
+def _action(said: re.Match[str], spot: Spot) -> Action | None:
+    """None for a raise with no amount."""
+    if said["check"] and spot.to_call:
         raise ValueError(f"a check is not allowed, as there is {spot.to_call} to call")
-    if not verb["bet"]:
-        return spot.fold() if verb["fold"] else spot.all_in() if verb["all_in"] else spot.call()
-    return spot.raise_to(max(_size(verb, spot), spot.min_raise_to))
-
-
-def _size(verb: re.Match[str], spot: Spot) -> float:
-    """From the words after the verb, or else those before it, or else a labelled amount."""
-    text = verb.string
-    after = re.sub(r"^(?:[\s,:=]|</\w+>)+", "", text[verb.end() : verb.end() + 80])
-    before = _SIZE_FIRST.search(text, max(verb.start() - 40, 0), verb.start())
-    labelled = [text[it.end() : it.end() + 80] for it in _LABEL.finditer(text)][-1:]
-    places = [after, *([re.sub(r"^(?:an?|full)[ -]", "", before[0])] if before else []), *labelled]
-    for words in places:
-        if amount := _AMOUNT.match(words):
-            return _chips(amount, spot)
-        if _EVERYTHING.match(words):
-            return spot.max_raise_to
-    if before or any(map(_UNREAD.match, places)):
-        said = text[before.start() if before else verb.start() : verb.end() + 40]
-        raise ValueError(f"cannot read the amount in {said!r}")
-    return 0
-
-
-def _chips(amount: re.Match[str], spot: Spot) -> float:
-    """The total for the street."""
-    unit, of = amount["unit"] or "", amount["of"] or ""
-    top, _, bottom = (amount["number"] or "1").replace(",", "").partition("/")
-    number = float(top) / float(bottom or 1) * {"k": 1000, "%": 0.01}.get(unit, 1)
-    if share := amount["share"]:
-        number = _SHARES[re.split("[ -]", share)[0]]
-    if "stack" in of:
-        return spot.bet + number * spot.stack
-    if "b" in unit or "b" in of:
-        number *= spot.big_blind
-    elif of or share or bottom or unit == "%":
-        return spot.high_bet + number * (spot.pot + spot.to_call)
-    elif unit in ("x", "times"):
-        number *= spot.high_bet or spot.big_blind
-    return number + spot.high_bet * bool(amount["by"])
+    if said["fold"] or said["call"] or said["check"] or said["all_in"]:
+        return spot.fold() if said["fold"] else spot.all_in() if said["all_in"] else spot.call()
+    if not (said["number"] or said["pot"]):
+        return spot.raise_to(spot.min_raise_to) if said["min"] or said["least"] else None
+    unit = said["unit"] or ""
+    top, _, bottom = (said["number"] or "1").replace(",", "").partition("/")
+    number = float(top) / float(bottom or 1)
+    if said["pot"] or (unit == "%" and not spot.high_bet):
+        return spot.raise_pot(number / (100 if unit == "%" else 1))
+    chips = number * {"k": 1000, "x": spot.high_bet, "b": spot.big_blind}.get(unit[:1], 1)
+    total = chips + spot.high_bet * bool(said["by"])
+    # Any of these must be meant in some other unit.
+    if bottom or chips < spot.big_blind or total <= spot.high_bet or unit == "%":
+        raise ValueError(f"cannot read the amount in {said[0]!r} as a number of chips")
+    return spot.raise_to(max(total, spot.min_raise_to))

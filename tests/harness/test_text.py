@@ -1,14 +1,15 @@
 """Spots as prompts, and replies as actions."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from harness import HandState, prompt_for, read_reply
+from harness.bot.replies import MAX_REPLY
 from harness.testing import make_spot
 
 FACING = make_spot("AhKd", "2c7d9s", "raise 6, call / bet 8")  # the pot is 20
-FREE = make_spot("AhKd", "2c7d9s", "raise 6, call")
 
 
 def test_a_prompt_reads_as_a_sites_history():
@@ -63,91 +64,37 @@ def test_a_prompts_amounts_add_up_to_the_pot_and_its_options_read_back(stakes):
             state.apply(actions[-1 - int(spot.random() * min(len(actions), 3))])
 
 
-@pytest.mark.parametrize(
-    ("action", "replies"),
-    [
-        (
-            FACING.call(),
-            [
-                "call",
-                "Final Answer: call",
-                "Folding is weak and a raise is thin.\n\n**Final answer:**\nCall 8.",
-                "Call.\n\nA raise would only make him fold.",
-                "I won't fold here, I call the bet.",
-                "I'd rather call than raise",
-                "<think>Final answer: fold</think>check/call",
-                '{"reason": "too good to fold", "action": "call"}',
-                '{"action": "call", "reason": "The obvious move is fold, but I have odds"}',
-                '{"action": "fold"}\nFinal answer: call',
-                "Action: call, since a raise folds out worse",
-                "calls 8 and is all-in",
-                "The best move is a call.",
-                "ＣＡＬＬ",
-            ],
-        ),
-        (FACING.fold(), ["FOLD!", "I fold to his raise.", "I could call. But no, I fold."]),
-        (
-            FACING.raise_to(24),
-            [
-                "Raise to 24",
-                "raise 24.",
-                "raises 16 to 24",
-                "Raise by 16",
-                "raise to $24.50",
-                "RAISE_TO(24)",
-                "3-bet to 12bb",
-                "raise to 12 big blinds",
-                "re-raise 3x",
-                "I'll make it 24 chips",
-                '```json\n{\n "action": "raise",\n "amount": 24\n}\n```',
-                r"\boxed{\text{raise to } 24}",
-                "<action>bet 24</action>",
-                '{"amount": 24, "action": "raise"}',
-                '{"action": "raise", "why": "ace high is often the best hand here", "amount": 24}',
-                '{"action": "raise", "raise_to": "12bb"}',
-                "Amount: 24\nAction: raise",
-                "Action: raise\nReason: I have 2 overcards and want him out\nAmount: 24",
-                "<action>raise</action><amount>24</amount>",
-                "I make a 3x raise.",
-            ],
-        ),
-        (FACING.raise_to(22), ["raise half pot", "raise 1/2 pot", "raise 50% of the pot"]),
-        (FACING.raise_to(22), ["Final answer: half-pot raise", "A 1/2 pot bet", "50% pot raise"]),
-        (FACING.raise_to(36), ["Final answer: pot-sized raise", "I make a pot size bet"]),
-        (FACING.all_in(), ["raise max", "raise all my chips", "I bet my whole stack"]),
-        (FACING.raise_to(36), ["raise pot", "raise the pot", "raise 1x pot"]),
-        (FACING.raise_to(16), ["Stack size: 194\nThe pot is 20.\nFinal answer: raise"]),
-        (FACING.raise_to(16), ["raise", "min-raise", "raise to 3", "raise to the minimum"]),
-        (FACING.all_in(), ["All-in", "I shove", "raise all in", "raise to 1,000", "bet 1.5k"]),
-    ],
-)
-def test_replies_are_forgiven_their_wording(action, replies):
-    assert {it: read_reply(it, FACING) for it in replies} == dict.fromkeys(replies, action)
+def labelled_replies():
+    for section in Path(__file__).with_name("replies.txt").read_text().split("\n\n[")[1:]:
+        heading, *lines = section.splitlines()
+        yield pytest.param(heading[:-1], [it.replace("\\n", "\n") for it in lines], id=heading[:-1])
+
+
+def read_or_none(reply, spot):
+    try:
+        return read_reply(reply, spot)
+    except ValueError:
+        return None
+
+
+@pytest.mark.parametrize(("heading", "replies"), list(labelled_replies()))
+def test_a_reply_is_played_as_it_is_meant_or_refused(heading, replies):
+    faced, meant, *plain = heading.split()
+    actions = "raise 300, call" + f" / bet {faced}" * (faced != "0")
+    spot = make_spot("AhKd", "2c7d9s", actions, blinds="50/100", stack=10_000)
+    named = {"fold": spot.fold(), "call": spot.call(), "check": spot.call(), "nothing": None}
+    right = named[meant] if meant in named else spot.raise_to(int(meant))
+    allowed = [right] if plain else [right, None]
+    assert [it for it in replies if read_or_none(it, spot) not in allowed] == []
 
 
 @pytest.mark.parametrize(
-    "reply",
-    [
-        "",
-        "Good luck, that's better!",
-        "check",
-        "I might call or fold",
-        "Final answer: call or fold",
-        "Final answer: fold, call, raise to 16",
-        "I will not fold",
-        "raise to -5",
-        "raise to twelve",
-        "raise forty chips",
-        "raise big",
-        "raise to 1 000",
-        "<think>I should call",
-    ],
+    "piece", ["answer: ", "call, ", "{", " ", "1", "<think>", ', "a', "\n", "amount: 9\nraise\n"]
 )
-def test_a_reply_with_no_one_legal_action_is_refused(reply):
-    with pytest.raises(ValueError, match=r"action|amount|not allowed"):
-        read_reply(reply, FACING)
-
-
-def test_with_nothing_to_call_a_fold_or_a_call_checks():
-    assert {read_reply(it, FREE) for it in ("fold", "call", "I check.")} == {FREE.call()}
-    assert read_reply("Bet two-thirds of the pot", FREE) == FREE.raise_to(8)
+def test_a_reply_may_be_as_long_as_the_limit_and_no_longer(piece):
+    ending = "</think>" * ("<" in piece) + "\nFinal answer: call"
+    filling = piece * ((MAX_REPLY - len(ending)) // len(piece))
+    assert read_reply(filling + ending, FACING) == FACING.call()
+    assert read_or_none(filling + "?", FACING) != FACING.fold()
+    with pytest.raises(ValueError, match="over 200,000 characters"):
+        read_reply(filling + ending + piece, FACING)
