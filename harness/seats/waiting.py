@@ -109,6 +109,10 @@ def timed(context: Context, bot: int, grace: float = 0.0) -> Iterator[Wait]:
     before = clock.waiting_call.set(wait)
     try:
         yield wait
+    except (Late, SeatError) as error:  # an isolated bot's own process may be the one to notice
+        if isinstance(error, Late) or error.kind == "time limit":
+            clock.limit.on_overrun(bot)
+        raise
     finally:
         clock.waiting_call.reset(before)
         context.overtime[bot] = game, spent + max(wait.used - seconds, 0)

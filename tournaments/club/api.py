@@ -6,7 +6,7 @@ from typing import Any
 
 from evaluator.support.errors import InputError
 from harness.processes.mounts import installed, lies_in
-from tournaments.club.entries import entries_in
+from tournaments.club.entries import handed_in
 from tournaments.club.history import add_update
 from tournaments.club.roll import Roll
 from tournaments.club.rules import ClubRules, read_rules
@@ -41,8 +41,8 @@ def ladder(
 ) -> LadderResult:
     """Bring the club `out` up to date with the folder `entries`, and write its site.
 
-    The options are a league's, and `mark`. `watch` is called with the ladder so far, and `tell`
-    with a sentence as each step begins.
+    The options are a league's, with `mark`, `allowance` and `trusted`. `watch` is called with the
+    ladder so far, and `tell` with a sentence as each step begins.
     """
     refuse_while_importing("a ladder")
     if not callable(watch or print):
@@ -50,14 +50,14 @@ def ladder(
     execution = Execution(workers, cluster, watch)
     retry = Options({"retry": retry}).flag(declared.RETRY)
     entries, out = Path(entries).expanduser().resolve(), Path(out).expanduser().resolve()
-    paths = entries_in(entries, out)
+    paths = handed_in(entries, out)
     if lies_in(out, installed()):
         raise InputError(f"out: a sandbox shows {out} to every entry. Name a folder elsewhere.")
     if not (out / FILE).exists():
-        ClubRules(options).spec.confinement.check()  # bad input leaves no folder behind
+        ClubRules(options).check_confinement()  # bad input leaves no folder behind
     with opened(out, entries) as store:
         rules = read_rules(options, store.fact("options"))
-        rules.spec.confinement.check()
+        rules.check_confinement()
         store.save(options=rules.remembered)
         tell(kept := _confinement(rules))
         roll = Roll(store, rules, paths, tell)

@@ -4,38 +4,57 @@ import hashlib
 import os
 import shlex
 import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from evaluator.support.errors import InputError
+from tournaments.entrants.archives import is_archive, unpack
+from tournaments.entrants.contents import check_limits, listed
 from tournaments.entrants.files import GONE, digest_of_file
-from tournaments.entrants.folders import bot_file_in, listed
+from tournaments.entrants.folders import bot_file_in
 from tournaments.entrants.kinds import LOOKED_FOR
 
 Files = dict[str, Path]  # by their paths within the entry
+Names = dict[str, str]  # of entries, by the name of each one's file or folder
 
-MOST_FILES, MOST_MEGABYTES = 5_000, 500
-_LONGEST_PATH = 500
+_LEFTOVERS = ".bak", ".orig", ".rej", ".swp", ".tmp", ".part", ".crdownload", ".pyc"
 _PROGRAM_OPENINGS = b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"  # a script, or Linux's or a Mac's own
 
 
-def entries_in(folder: Path, club: Path) -> dict[str, Path]:
-    """By name, which is a file's without its ending unless two would then be alike."""
+def handed_in(folder: Path, club: Path) -> list[Path]:
     try:
         paths = [path for path in listed(folder) if path != club]
     except OSError as error:
         raise InputError(f"Cannot read the folder of entries {folder}: {error.strerror}.") from None
     if club.is_relative_to(folder) and club.parent != folder:
         raise InputError(f"out: {club} is among the entries. Name a folder elsewhere.")
-    names = {path: _shown(path.name if path.is_dir() else path.stem) for path in paths}
-    copies, found = Counter(names.values()), dict[str, Path]()
-    for path, name in names.items():
-        name = _shown(path.name) if copies[name] > 1 else name
+    return [path for path in paths if path.suffix.lower() not in _LEFTOVERS]
+
+
+def named(paths: list[Path], known: Names) -> tuple[dict[str, Path], Names]:
+    """The entries by name, and what to remember for the next time.
+
+    A `known` file keeps its name. A new one goes by its stem, unless that is another's too.
+    """
+    found = {known[path.name]: path for path in paths if path.name in known}
+    new = [path for path in paths if path.name not in known]
+    stems = {path: _shown(path.name if path.is_dir() else path.stem) for path in new}
+    bots = list(filter(_may_be_a_bot, new))
+    copies = Counter([*found, *map(stems.get, bots)])
+    for path in bots:
+        name = _shown(path.name) if copies[stems[path]] > 1 else stems[path]
         while name in found:
             name += "'"
         found[name] = path
-    return found
+    known = {file: name for file, name in known.items() if name not in found}
+    known |= {path.name: name for name, path in found.items()}
+    taken = {*known.values(), *known}
+    for path in new:  # a file that is no bot is told so, unless it goes with an entry
+        if path.name not in known and stems[path] not in taken:
+            found.setdefault(stems[path], path)
+    return dict(sorted(found.items(), key=lambda it: it[1])), known
 
 
 def files_of(entry: Path) -> Files:
@@ -48,14 +67,8 @@ def files_of(entry: Path) -> Files:
             name = str(file.relative_to(top))
             if not (file.is_file() and Path(os.path.realpath(file)).is_relative_to(entry)):
                 raise InputError(f"{name} is not a plain file, or a link to one within the entry.")
-            if len(os.fsencode(name)) > _LONGEST_PATH:
-                raise InputError(f"The path of its file {name[:40]}... is too long.")
             files[name], size = file, size + file.stat().st_size
-            if len(files) > MOST_FILES or size > MOST_MEGABYTES * 10**6:
-                raise InputError(
-                    f"It is too large: an entry may have {MOST_FILES:,} files and "
-                    f"{MOST_MEGABYTES} MB. Hidden names, such as .venv, do not count."
-                )
+            check_limits(name, len(files), size)
     except OSError as error:
         raise InputError(f"Its files cannot be read: {error.strerror}.") from None
     return files
@@ -70,15 +83,29 @@ def digest_of(files: Files, of_file: Callable[[Path], str] = digest_of_file) -> 
 
 
 def copy(files: Files, folder: Path) -> Files:
-    """Readable by all, since root's sandbox runs as nobody."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for name, file in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, folder / name)
+    make_readable(folder)
+    return {name: folder / name for name in files}
+
+
+def make_readable(folder: Path) -> None:
+    """By all, since root's sandbox runs as nobody."""
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o755 if path.is_dir() or _is_program(path) else 0o644)
-    return {name: folder / name for name in files}
+
+
+def unpack_if_zipped(folder: Path) -> None:
+    """A copy that is one .zip becomes its contents. A kill leaves it whole, or else missing."""
+    if len(files := listed(folder)) == 1 and is_archive(files[0]):
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            unpack(files[0], contents := Path(scratch, "contents"))
+            make_readable(contents)
+            folder.rename(Path(scratch, "zipped"))
+            contents.rename(folder)
 
 
 def main_file(folder: Path, entry: str) -> str:
@@ -116,6 +143,12 @@ def _walk(path: Path) -> Iterator[Path]:
             waiting += listed(path)
         else:
             yield path
+
+
+def _may_be_a_bot(path: Path) -> bool:
+    if path.suffix.lower() in (".py", ".zip") or path.is_symlink() or not path.is_file():
+        return True
+    return os.access(path, os.R_OK) and _is_program(path)
 
 
 def _is_program(file: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tournaments.club.roll import now
+from tournaments.club.roll import BUILT_IN, now
 from tournaments.club.standings import LadderResult
 from tournaments.club.store import ClubStore
 from tournaments.results.parts import Rung
@@ -40,6 +40,9 @@ def _versions(update: Update) -> dict[str, int | None]:
 
 def since_the_marks_changed(history: list[Update]) -> list[Update]:
     """The latest updates, whose ratings are all on one scale."""
-    marks = [{name for name, number in _versions(it).items() if not number} for it in history]
+    marks = [
+        {name.removesuffix(BUILT_IN) for name, number in _versions(it).items() if not number}
+        for it in history
+    ]
     others = [at for at, it in enumerate(marks, 1) if it != marks[-1]]
     return history[max(others, default=0) :]

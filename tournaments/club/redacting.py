@@ -1,4 +1,4 @@
-"""What may be published of an error: its message and its line's number, but no source or path."""
+"""What may be published of an error: its message and line number, but no source, path or key."""
 
 import re
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 _FRAME = re.compile(r'\s*File "(.*)", line (\d+)')
 _FOLDERS = re.compile(r"""(?<![\w<.:/…])/(?:[^\s/'"<>]+/)+""")
 _OUTPUT = re.compile(r" Its (?:output|standard error) ends:.*", re.DOTALL)
+_LONG_WORD = re.compile(r"[\w+=-]{20,}", re.ASCII)
 _CHAINING = ("Traceback (most", "During handling of", "The above exception")
 _SHORTEST_SOURCE, _LARGEST_SOURCE, _LONGEST = 12, 2**20, 1_000
 
@@ -26,6 +27,8 @@ def redacted(text: str, copy: Path, club: Path) -> str:
     for folder in (copy, *(it for it in (club, *club.parents) if it != it.parent)):
         text = re.sub(rf"(?<![\w<]){re.escape(str(folder))}(?![\w.-])", "…", text)
     text = re.sub(r"""…(?:/[^\s/'"<>]+)+/""", "…/", _FOLDERS.sub("…/", text))
+    # One with a digit may be a key that is written in the entry, or a passed one in another form.
+    text = _LONG_WORD.sub(lambda it: "…" if re.search(r"\d", it[0]) else it[0], text)
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 
 

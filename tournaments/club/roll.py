@@ -10,8 +10,10 @@ from evaluator.support.errors import InputError, printable
 from tournaments.club import entries
 from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Version
-from tournaments.club.trial import try_out
+from tournaments.club.trial import check_the_setup, try_out
 from tournaments.entrants.files import digest_of_file
+
+BUILT_IN = " (built in)"  # after the name of a mark, if an entry has that name
 
 _LARGE = 2**20  # bytes, from which a file is read again only if it seems to have changed
 
@@ -35,13 +37,15 @@ class Roll:
         self,
         store: ClubStore,
         rules: ClubRules,
-        paths: dict[str, Path],
+        paths: list[Path],
         tell: Callable[[str], None],
     ) -> None:
-        self._store, self._rules, self._paths, self._tell = store, rules, paths, tell
+        self._store, self._rules, self._tell = store, rules, tell
+        self._paths, names = entries.named(paths, store.fact("names") or _names_in(store))
+        store.save(names=names)
         self._known, self._large = store.fact("large_files") or {}, dict[str, str]()
         self._handed_in: dict[str, Version | str] = {}  # or why it cannot be copied
-        for name, path in paths.items():
+        for name, path in self._paths.items():
             try:
                 self._handed_in[name] = self._version_of(name, path)
             except InputError as error:
@@ -65,7 +69,7 @@ class Roll:
 
     def name_of(self, version: Version) -> str:
         taken = version.number is None and version.name in self._paths
-        return f"{version.name} (built in)" if taken else version.name
+        return version.name + BUILT_IN * taken
 
     def bot(self, version: Version) -> dict[str, str]:
         """As a spec has it."""
@@ -76,29 +80,52 @@ class Roll:
         return {"name": version.name, "bot": bot, "folder": str(folder)}
 
     def try_the_new(self, retry: bool) -> None:
-        for it in self._handed_in.values():
-            if isinstance(it, Version) and (not it.tried or (retry and it.refusal)):
-                self.put_on_trial(it)
+        """Each entry's versions, from the newest back to one that is good."""
+        store, conditions = self._store, self._rules.verdicts_rest_on
+        if retry or store.fact("verdicts_rest_on") != conditions:
+            for version in [it for it in store.versions if it.tried and it.refusal]:
+                version.tried = False
+                store.keep(version)
+            store.save(verdicts_rest_on=conditions)
+        for name in self._paths:
+            for version in sorted(self._versions(name), key=lambda it: -it.handed_in):
+                if not version.tried and store.copy_of(version).is_dir():
+                    self.put_on_trial(version)
+                if version.is_good:
+                    break
 
-    def put_on_trial(self, version: Version) -> None:
+    def put_on_trial(self, version: Version, thorough: bool = False) -> None:
         self._tell(f"Trying {version.name}, version {version.number}.")
         folder = self._store.copy_of(version)
         if not folder.is_dir():
             raise InputError(f"The club's copy {folder} is missing. Put it back.")
         try:
+            entries.unpack_if_zipped(folder)
             version.main = version.main or entries.main_file(folder, self._paths[version.name].name)
         except InputError as error:
-            refusal = str(error)
+            self._judge(version, str(error))
+            return
+        out = self._store.folder / "trials" / version.place
+        if why := try_out(self.bot(version), self._rules, out, thorough):
+            self.set_aside({version.id: why})
         else:
-            out = self._store.folder / "trials" / version.place
-            refusal = try_out(self.bot(version), self._rules, out)
-        self.judge(version, refusal)
-        self._store.keep(version)
+            self._judge(version, "")
 
-    def judge(self, version: Version, refusal: str) -> None:
+    def set_aside(self, reasons: dict[int, str]) -> None:
+        """By their ids. If the failure may be ours, this raises and holds nothing against them."""
+        if reasons:
+            self.check_the_setup()
+        for number, why in reasons.items():
+            self._judge(self._store.versions[number], why)
+
+    def check_the_setup(self) -> None:
+        check_the_setup(self._rules, self._store.folder)
+
+    def _judge(self, version: Version, refusal: str) -> None:
         """Its files are named as their author knows them."""
         version.tried = True
         version.refusal = printable(refusal.replace(f"{self._store.copy_of(version)}/", ""))
+        self._store.keep(version)
 
     def _versions(self, name: str) -> list[Version]:
         return [it for it in self._store.versions if it.name == name and it.number]
@@ -114,6 +141,8 @@ class Roll:
             version = Version(len(self._store.versions), name, len(earlier) + 1, "", now())
             version = known.get(self._copy(files, version), version)
         elif not self._store.copy_of(version).is_dir():
+            version.tried = False  # its trial unpacks it
+            self._store.keep(version)
             entries.copy(files, self._store.copy_of(version))
         latest = max((it.handed_in for it in earlier), default=0)
         if not version.handed_in or version.handed_in < latest:
@@ -143,3 +172,15 @@ class Roll:
                 return it
         self._store.keep(new := Version(len(self._store.versions), name, None, bot, now()))
         return new
+
+
+def _names_in(store: ClubStore) -> entries.Names:
+    """For a club that has kept none. A file that has had two names gets the one that plays."""
+    standing = {row["bot"] for update in store.history(1) for row in update["standings"]}
+    bots = [it for it in store.versions if it.main]
+    files = {
+        it.name: it.main if it.name in (it.main, Path(it.main).stem) else it.name
+        for it in sorted(bots, key=lambda it: it.handed_in)
+    }
+    bots.sort(key=lambda it: (it.is_good, it.name in standing))
+    return {files[it.name]: it.name for it in bots}

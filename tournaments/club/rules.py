@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from evaluator.support.errors import InputError
-from harness.processes.sandbox import why_no_sandbox
+from harness.processes.sandbox import NoSandbox, why_no_sandbox
 from tournaments.entrants.entrant import Entrant
+from tournaments.formats.games.contests import plays_cash
 from tournaments.formats.league import League
 from tournaments.formats.parts.grid import split
 from tournaments.options import declared
@@ -15,25 +16,29 @@ from tournaments.options.reading import Options
 from tournaments.running.spec import Spec
 
 _LENGTHS = {"games", "hands", "precision"}
-_FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox"}
-_MAY_CHANGE = {option.name for option in declared.NEW_RUN} | _LENGTHS | {"mark"}
+_FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox", "play_version"}
+_MAY_CHANGE = {*(it.name for it in declared.NEW_RUN), *_LENGTHS, *_FORGOTTEN, "mark", "allowance"}
 _OF_A_TRIAL = {it.name for it in (*declared.LIMITS, *declared.PATIENCE, *declared.ISOLATION)}
+_TRUST = "If you trust every entry with your files and your network, give --trusted."
 
 
 class ClubRules:
     """`given` are this call's options, and `earlier` is what was `remembered` after the last."""
 
     def __init__(self, given: Mapping[str, Any], earlier: Mapping[str, Any] | None = None) -> None:
-        given, earlier = {k: it for k, it in given.items() if it is not None}, earlier or {}
+        given = {key: it for key, it in given.items() if it is not None}
+        earlier = _first_options(Options(given)) if earlier is None else earlier
         for name in given.keys() & {"format", "bots", "gauntlet", "pairings", "record_first"}:
             raise InputError(f"ladder has no option '{name}'. It arranges its own runs.")
         self._seed_is_given = "seed" in given
         confinement, self.why_no_sandbox = _confinement(Options(given))
-        replaced = _LENGTHS if given.keys() & _LENGTHS else ()
+        replaced = _FORGOTTEN | (_LENGTHS if given.keys() & _LENGTHS else set())
         options = {key: it for key, it in earlier.items() if key not in replaced} | given
         if options.get("pass_env") in ("none", ["none"]):
             del options["pass_env"]
         self.marks = _read_marks(options.pop("mark", []))
+        self.allowance = Options(options).positive(declared.ALLOWANCE, or_zero=True)
+        options = {key: it for key, it in options.items() if key not in ("allowance", "trusted")}
         self.spec = Spec(options | confinement | {"format": "league", "bots": ["station", "bob"]})
         if "game_hands" in self.spec.options.keys() - options.keys():
             # Pairings fill the slots of `concurrency`, so no game is shortened for it.
@@ -42,7 +47,23 @@ class ClubRules:
         self.contest, self.cash = self.spec.format.contest, self.spec.format.cash
         self.remembered = {k: it for k, it in self.spec.options.items() if k not in _FORGOTTEN}
         self.remembered["mark"] = [mark.to_options() for mark in self.marks]
+        self.remembered["allowance"] = self.allowance
         self.length: int = self.spec.options[self.contest.length_option]
+        usual = declared.LEAGUE_HANDS if self.cash else declared.LEAGUE_GAMES
+        self.allowed_length: int = min(self.length, usual.default)  # which one allowance is for
+
+    def check_confinement(self) -> None:
+        try:
+            self.spec.confinement.check()
+        except NoSandbox as error:
+            raise NoSandbox(f"{error} {_TRUST}") from None
+
+    @property
+    def verdicts_rest_on(self) -> dict[str, Any]:
+        """What was set aside is tried again when these change."""
+        spec = self.spec
+        patience = {"allowance": self.allowance, "length": self.allowed_length}
+        return self.for_a_trial | patience | {"strict": spec.strict, "play": spec.play_version}
 
     @property
     def confinement(self) -> str:
@@ -83,10 +104,10 @@ def read_rules(given: Mapping[str, Any], earlier: dict[str, Any] | None) -> Club
         return ClubRules(given)
     try:
         rules = ClubRules(given, earlier)
-        keys = sorted(earlier.keys() - _MAY_CHANGE)
-        if not (changed := [key for key in keys if rules.remembered.get(key) != earlier[key]]):
+        keys = sorted((earlier.keys() | rules.remembered.keys()) - _MAY_CHANGE)
+        if not (changed := [key for key in keys if rules.remembered.get(key) != earlier.get(key)]):
             return rules
-        cause = f"This club's {changed[0]} is {earlier[changed[0]]}"
+        cause = f"This club's {changed[0]} is {earlier.get(changed[0], 'not set')}"
     except InputError:
         ClubRules(given)  # which raises if they are bad in themselves
         cause = f"This club plays {ClubRules({}, earlier).contest}"
@@ -96,13 +117,26 @@ def read_rules(given: Mapping[str, Any], earlier: dict[str, Any] | None) -> Club
     )
 
 
+def _first_options(options: Options) -> dict[str, Any]:
+    """A new club's freezeouts end soon, even between two bots that only fold."""
+    if plays_cash(options, declared.LEAGUE_CASH):
+        return {}
+    defaults = [declared.LADDER_MAX_HANDS]
+    if not any(map(options.has, (declared.STRUCTURE, declared.BLINDS, declared.ANTE))):
+        defaults += [declared.LADDER_STRUCTURE, declared.LADDER_LEVEL_HANDS]
+    return {it.name: it.default for it in defaults}
+
+
 def _confinement(options: Options) -> tuple[dict[str, bool], str]:
-    """The strongest that this machine has, unless less is asked for; and why it is no sandbox."""
+    """The sandbox, unless the entries are trusted to do without; and why there is none."""
     isolate = options.flag(declared.ISOLATE.but(default=True))
-    why = why_no_sandbox() if isolate and not options.has(declared.SANDBOX) else ""
+    trusted = options.flag(declared.TRUSTED.but(default=not isolate))
+    why = why_no_sandbox() if isolate and trusted and not options.has(declared.SANDBOX) else ""
     sandbox = options.flag(declared.SANDBOX.but(default=isolate and not why))
     if sandbox and not isolate:
         raise InputError("The sandbox isolates, so give sandbox or no-isolate, and not both.")
+    if not (sandbox or trusted):
+        raise InputError(f"Without the sandbox, entries can do all that you can. {_TRUST}")
     return {"isolate": isolate, "sandbox": sandbox}, why
 
 

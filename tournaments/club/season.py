@@ -2,14 +2,16 @@
 
 import contextlib
 import dataclasses
-import hashlib
 import math
+from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 from evaluator.support.errors import InputError
 from tournaments.club import planning
 from tournaments.club.counting import conduct_in, meetings_in
 from tournaments.club.hands import few_hands, games_to_record
+from tournaments.club.pacing import HeldUp, check_pace
 from tournaments.club.planning import Pair, Plan
 from tournaments.club.roll import Roll
 from tournaments.club.rules import ClubRules
@@ -41,8 +43,7 @@ class Season:
         self._new, self._failures = set[Pair](), 0
         first = _FIRST_GAMES * rules.contest.length_per_game
         self._length = min(first, rules.length) if rules.spec.precision else rules.length
-        place = hashlib.sha256(bytes(store.folder)).hexdigest()  # a run names its bots' paths
-        self._conditions = rules.for_a_run | {"place": place}
+        self._conditions = rules.for_a_run
 
     def play(self) -> LadderResult:
         while True:
@@ -90,33 +91,53 @@ class Season:
             "seed": self._rules.seed_of(run.number),
         }
         self._tell(f"Playing {len(plan.pairs):,} pairing{'s' * (len(plan.pairs) > 1)}.")
-        try:
-            start(Spec(options), self._watched(), self._store.run_folder(run.number))
-        except (InputError, RunError) as error:
-            if blames_no_entry(error):
-                raise
-            self._count(run)
+        folder, execution = self._store.run_folder(run.number), self._watched(run, options)
+        if error := self._play(run, lambda: start(Spec(options), execution, folder)):
             self._find_the_cause(versions, error)
-        else:
-            self._count(run)
 
     def _finish(self, run: NotedRun, players: list[int]) -> None:
         """A run that was cut off goes on if nothing has changed. Otherwise it counts as it is."""
+
+        def resume() -> Result:
+            with Store.open(folder := self._store.run_folder(run.number)) as store:
+                execution = self._watched(run, store.spec().options, store.progress().games)
+            return go_on(folder, execution)
+
         if run.conditions == self._conditions and set(run.versions) <= set(players):
             self._tell("Going on with the run that was cut off.")
-            try:
-                go_on(self._store.run_folder(run.number), self._watched())
-            except (InputError, RunError) as error:  # the run for what it lacks will show why
-                if blames_no_entry(error):
-                    raise
-            self._count(run)
+            self._play(run, resume)  # if that fails, the run for what it lacks will show why
         else:
             self._count(run, is_new=False)
 
-    def _watched(self) -> Execution:
-        watch = self._execution.watch
-        shown = (lambda run: watch(self._with_progress(run))) if watch else None
-        return dataclasses.replace(self._execution, watch=shown)
+    def _play(self, run: NotedRun, play: Callable[[], Result]) -> InputError | RunError | None:
+        """Play it and count it. Returns the error that ended it, if that is yet to be explained."""
+        try:
+            play()
+        except (InputError, RunError) as error:
+            if blames_no_entry(error):
+                raise
+            self._store.save(broken_off=[*(self._store.fact("broken_off") or []), run.number])
+            self._count(run, error if isinstance(error, HeldUp) else None)
+            return None if isinstance(error, HeldUp) else error
+        self._count(run)
+        return None
+
+    def _watched(self, run: NotedRun, options: dict[str, Any], first_game: int = 0) -> Execution:
+        rules, pairs, shown = self._rules, options["pairings"], self._execution.watch
+        bots = (bot for pair in pairs for bot in pair)
+        pairings = Counter(bot for bot in bots if self._store.versions[run.versions[bot]].number)
+        a_game = min(rules.contest.length_per_game / rules.allowed_length, 1)
+
+        def shares(games_begun: int) -> dict[int, float]:
+            rounds = max(math.ceil(games_begun / len(pairs)) - first_game // len(pairs), 0)
+            return {bot: count * rounds * a_game for bot, count in pairings.items()}
+
+        def watch(so_far: Result) -> None:
+            check_pace(so_far, rules, shares)
+            if shown:
+                shown(self._with_progress(so_far))
+
+        return dataclasses.replace(self._execution, watch=watch)
 
     def _with_progress(self, run: Result) -> LadderResult:
         ladder, seen = self.so_far(), run.find(HandsSoFar)
@@ -125,7 +146,7 @@ class Season:
         ladder.parts += (HandsSoFar(ladder.hands + unfinished, planned),)
         return ladder
 
-    def _count(self, run: NotedRun, is_new: bool = True) -> None:
+    def _count(self, run: NotedRun, held_up: HeldUp | None = None, is_new: bool = True) -> None:
         """A bot that sat out has handed its rivals a win, so none of its games in the run count."""
         versions = [self._store.versions[it] for it in run.versions]
         try:
@@ -136,32 +157,38 @@ class Season:
         except InputError:  # it never began, or is damaged: its pairings are played anew
             self._store.count(run.number, [], [], [])
             return
-        refused = set()
+        refused = {versions[held_up.bot].id: str(held_up)} if held_up else {}
         for bot, version in enumerate(versions):
-            version.hands = hands.get(bot, version.hands)
+            version.hands = hands.get(bot) or version.hands
             if version.number and (why := unfit(result, bot, self._rules.spec.strict)):
-                self._roll.judge(version, why)
-                refused.add(version.id)
+                refused[version.id] = why
         self._new |= {(it.first, it.second) for it in meetings if is_new}
-        meetings = [it for it in meetings if refused.isdisjoint((it.first, it.second))]
+        meetings = [it for it in meetings if refused.keys().isdisjoint((it.first, it.second))]
         conduct = [it for it in conduct if it.version not in refused]
         self._store.count(run.number, meetings, conduct, versions)
+        if is_new:  # or else it was under other conditions, and they get another chance
+            self._roll.set_aside(refused)
 
     def _find_the_cause(self, versions: list[Version], error: InputError | RunError) -> None:
         """A version that once passed its trial may fail now, as when a library has gone."""
         culprit = error.culprit if isinstance(error, InputError) else None
         if culprit is not None and (version := versions[culprit]).number:
-            self._roll.judge(version, str(error))
-            self._store.keep(version)
+            self._roll.set_aside({version.id: str(error)})
             return
+        self._roll.check_the_setup()
         suspects = [it for it in versions if it.number and it.is_good]
         for version in sorted(suspects, key=lambda it: it.name not in str(error)):
-            self._roll.put_on_trial(version)
+            self._roll.put_on_trial(version, thorough=True)
             if version.refusal:
                 return
         self._failures += 1
-        if self._failures >= _MOST_FAILURES:
+        if self._failures < _MOST_FAILURES:
+            return
+        # One that fails only now and then is known by its file. A traceback begins with its own.
+        places = {it.id: str(error).find(f"{self._store.copy_of(it)}/") for it in suspects}
+        if not (named := [it for it in places if places[it] >= 0]):
             raise error
+        self._roll.set_aside({min(named, key=places.__getitem__): str(error)})
 
     def _lengthen(self, ladder: LadderResult) -> bool:
         """Whether the precision that was asked for needs more play."""

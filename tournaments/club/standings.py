@@ -69,7 +69,9 @@ def ladder_of(
     games = sum(it.games for it in meetings)
     to_come = sum(-(-it // contest.length_per_game) for it in left.values() if it > 0)
     # The ordinary interval is right only at a length that was fixed before looking.
-    watched = bool(to_come or rules.spec.precision) or len(meetings) > len(pairs)
+    broken_off = store.fact("broken_off") or []
+    whole = [(it.first, it.second) for it in meetings if it.run not in broken_off]
+    watched = bool(to_come or rules.spec.precision) or len(whole) > len(set(whole))
     names = [roll.name_of(it) for it in players]
     ladder = LadderResult(
         format="ladder",

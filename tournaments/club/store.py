@@ -7,6 +7,7 @@ loses its games nor counts them twice.
 import contextlib
 import json
 import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -16,8 +17,9 @@ from evaluator.support.errors import InputError
 from tournaments.club.names import slug
 from tournaments.running.errors import RunError
 from tournaments.running.folder import holding
+from tournaments.running.moving import CLUB_FILE, VERSIONS
 
-FILE = "club.sqlite"
+FILE = CLUB_FILE
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"RaiC")
 
@@ -96,7 +98,7 @@ class ClubStore:
         self.versions = [Version(**json.loads(text)) for (text,) in rows]
 
     def copy_of(self, version: Version) -> Path:
-        return self.folder / "versions" / version.place
+        return self.folder / VERSIONS / version.place
 
     def run_folder(self, number: int) -> Path:
         return self.folder / "runs" / f"{number:04}"
@@ -142,13 +144,17 @@ class ClubStore:
             database.execute("UPDATE runs SET counted = 1 WHERE number = ?", [run])
 
     def meetings(self, among: Collection[int]) -> list[Meeting]:
-        ids = _listed(among)
+        """Those that stand: see `_replaced`."""
+        ids, replaced = _listed(among), self._replaced()
         query = f"SELECT * FROM meetings WHERE first IN {ids} AND second IN {ids} ORDER BY 1, 2, 3"
-        return [Meeting._make([*it[:-1], json.loads(it[-1])]) for it in self._rows(query)]
+        found = (Meeting._make([*it[:-1], json.loads(it[-1])]) for it in self._rows(query))
+        return [it for it in found if it.run > max(replaced[it.first], replaced[it.second])]
 
     def conduct(self, of: Collection[int]) -> list[Conduct]:
         query = f"SELECT * FROM conduct WHERE version IN {_listed(of)} ORDER BY run, version"
-        return [Conduct(version, run, *json.loads(it)) for version, run, it in self._rows(query)]
+        found = (Conduct(version, run, *json.loads(it)) for version, run, it in self._rows(query))
+        replaced = self._replaced()
+        return [it for it in found if it.run > replaced[it.version]]
 
     def history(self, last: int = -1) -> list[dict[str, Any]]:
         """The standings after each update that changed them, the oldest first."""
@@ -158,6 +164,24 @@ class ClubStore:
     def add_to_history(self, update: dict[str, Any]) -> None:
         with self._database:
             self._database.execute("INSERT INTO history VALUES (NULL, ?)", [json.dumps(update)])
+
+    def _replaced(self) -> Counter[int]:
+        """For each version, the last run in which another of its entry played.
+
+        What it played before that no longer stands, or an author could go back to the luckiest.
+        """
+        query = (
+            "SELECT id, max(run) FROM (SELECT first AS id, run FROM meetings "
+            "UNION ALL SELECT second, run FROM meetings) GROUP BY id ORDER BY 2"
+        )
+        last, runs = dict(self._rows(query)), defaultdict(list)
+        for version in (self.versions[it] for it in last if self.versions[it].number):
+            runs[version.name].append(version.id)
+        replaced = Counter[int]()
+        for version in (it for it in self.versions if it.number):
+            others = [it for it in runs[version.name][-2:] if it != version.id]
+            replaced[version.id] = last[others[-1]] if others else 0
+        return replaced
 
     def _rows(self, query: str) -> list[Any]:
         return self._database.execute(query).fetchall()
@@ -205,7 +229,7 @@ def _check_or_begin(database: sqlite3.Connection, folder: Path) -> None:
     def asked(pragma: str) -> Any:
         return database.execute(f"PRAGMA {pragma}").fetchone()[0]
 
-    if not asked("page_count") and not (folder / "versions").exists():
+    if not asked("page_count") and not (folder / VERSIONS).exists():
         header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
         database.executescript(f"BEGIN; {header} {_TABLES} COMMIT;")
     if asked("application_id") != _APPLICATION_ID:

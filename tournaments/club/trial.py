@@ -4,34 +4,79 @@ import re
 import shutil
 import sqlite3
 from pathlib import Path
+from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, Outage
 from harness.engine.faults import Fault
-from harness.processes.sandbox import NoSandbox
 from tournaments.analysis.selection import hands
+from tournaments.club.entries import make_readable
+from tournaments.club.pacing import HeldUp, check_pace
 from tournaments.club.rules import ClubRules
 from tournaments.results.standings import Result
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, start
 from tournaments.running.spec import Spec
 
-_TRIAL = {"format": "cash", "hands": 100, "seed": 0, "strikes": 1, "record": True}
-_RIVAL = "lag"
+_HANDS = 100
+_TRIAL = {"format": "cash", "hands": _HANDS, "seed": 0, "strikes": 1, "record": True}
+_RIVAL, _PATIENT_RIVAL = "lag", "station"
+_THOROUGH_GAMES = 20
 _NAME_ONE = re.compile(r"Name one: .*")  # which the author of an entry cannot do
 _MENDED = ("short raise", "illegal check")  # faults after which a bot still plays much as it meant
+_CONTROL = """from harness import Bot
 
 
-def try_out(bot: dict[str, str], rules: ClubRules, out: Path) -> str:
-    """Why it must be set aside, or nothing."""
-    shutil.rmtree(out, ignore_errors=True)
+class Control(Bot):
+    def act(self, spot):
+        return spot.call()
+"""
+
+
+def try_out(bot: dict[str, str], rules: ClubRules, out: Path, thorough: bool = False) -> str:
+    """Why it must be set aside, or nothing. A `thorough` trial is of the club's own game."""
+    contest = rules.contest
+    if thorough:
+        length: float = min(_THOROUGH_GAMES * contest.length_per_game, rules.length)
+        options = rules.for_a_run | {"bots": [bot, _PATIENT_RIVAL], "strikes": 1}
+        options[contest.length_option] = length
+    else:
+        length = _HANDS / (1 if rules.cash else contest.typical_hands)
+        options = rules.for_a_trial | _TRIAL | {"bots": [bot, _RIVAL]}
+    share = length / rules.allowed_length
     try:
-        spec = Spec(rules.for_a_trial | _TRIAL | {"bots": [bot, _RIVAL]})
-        result = start(spec, Execution(workers=1), out)
+        try:
+            return _verdict(options, rules, out, share)
+        except RunError as error:  # which may be the machine's doing, and may pass
+            if isinstance(error, HeldUp):
+                raise
+            return _verdict(options, rules, out, share)
     except (InputError, RunError) as error:
         if blames_no_entry(error):
             raise
         return _NAME_ONE.sub("Keep one there, and move the rest to other files.", str(error))
-    if (why := unfit(result, 0, rules.spec.strict)) or not result.faults:
+
+
+def check_the_setup(rules: ClubRules, club: Path) -> None:
+    """Before an entry is blamed, a faultless bot must pass a trial in the same conditions."""
+    (folder := club / "trials" / ".control" / "bot").mkdir(parents=True, exist_ok=True)
+    (folder / "control.py").write_text(_CONTROL)
+    make_readable(folder)
+    bot = {"name": "control", "bot": str(folder / "control.py"), "folder": str(folder)}
+    if why := try_out(bot, rules, folder.with_name("run")):
+        raise RunError(
+            "Even a bot that only calls fails a trial here, so the fault lies with this machine or "
+            f"the club's limits. Nothing is held against any entry. {why}"
+        )
+
+
+def _verdict(options: dict[str, Any], rules: ClubRules, out: Path, share: float) -> str:
+    def watch(run: Result) -> None:
+        check_pace(run, rules, lambda games: {0: share})
+
+    shutil.rmtree(out, ignore_errors=True)
+    result = start(Spec(options), Execution(workers=1, watch=watch), out)
+    why = unfit(result, 0, rules.spec.strict)
+    if why or not (result.faults and options.get("record")):
         return why
     own = [it for hand in hands(out) for it in hand.turns if hand.seats[it.seat].id == 0]
     failed = sum(bool(it.fault) and not it.fault.startswith(_MENDED) for it in own)
@@ -43,7 +88,7 @@ def try_out(bot: dict[str, str], rules: ClubRules, out: Path) -> str:
 
 def blames_no_entry(error: Exception) -> bool:
     """As when the disk is full. An entry's own errors come as text, from another process."""
-    return isinstance(error, NoSandbox) or isinstance(error.__context__, OSError | sqlite3.Error)
+    return isinstance(error, Outage) or isinstance(error.__context__, OSError | sqlite3.Error)
 
 
 def unfit(result: Result, bot: int, strict: bool) -> str:

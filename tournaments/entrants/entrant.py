@@ -23,7 +23,7 @@ from harness.seats.steadiness import build_steady
 from tournaments.entrants import programs, roster, strategies
 from tournaments.entrants.building import build, find_class, with_terms
 from tournaments.entrants.files import BotFiles
-from tournaments.entrants.folders import bot_file_in
+from tournaments.entrants.folders import folder_and_file
 from tournaments.entrants.importing import add_later_imports
 from tournaments.entrants.keeping import Keeping, named_files, sandbox_for
 from tournaments.entrants.naming import MAX_ENTRIES, BotName, check_stored, parse_name, storable
@@ -65,9 +65,9 @@ class Entrant:
             raise InputError(f"bots: {given!r} is not a bot's name, a Bot class or an instance.")
         name, bot_name, entries = parse_name(str(given))
         path, own = (folder or Path()) / os.path.expanduser(bot_name.source), None  # noqa: PTH111
-        if "/" in bot_name.source and os.path.isdir(path):  # noqa: PTH112
-            own, name = path.resolve(), name.removesuffix("/") or name
-            bot_name = dataclasses.replace(bot_name, source=str(bot_file_in(own)))
+        if found := folder_and_file(bot_name.source, folder or Path()):
+            own, name = found[0], name.removesuffix("/") or name
+            bot_name = dataclasses.replace(bot_name, source=str(found[1]))
         elif bot_name.source.lower().endswith(".py"):
             bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
         elif programs.is_program(bot_name):

@@ -12,7 +12,8 @@ from harness.processes.confinement import Confinement
 from harness.processes.sandbox import Sandbox
 from harness.rules.stakes import Stakes
 from tournaments.entrants import programs
-from tournaments.entrants.folders import MAIN_FILE, listed
+from tournaments.entrants.contents import listed
+from tournaments.entrants.folders import MAIN_FILE
 from tournaments.entrants.naming import BotName
 
 _STORES = "run.sqlite", "club.sqlite"

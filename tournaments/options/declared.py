@@ -103,6 +103,14 @@ GAUNTLET = Option("gauntlet", "", "In a league, the first bot alone meets the re
 PAIRINGS = Option("pairings", "PAIRS", "In a league, only these meet, as [[0, 1], [0, 2]].")
 MARK = Option("mark", "BOT", "A built-in bot that ratings are measured from.", repeats=True)
 RETRY = Option("retry", "", "Try the entries that were set aside again.", False)
+TRUSTED = Option("trusted", "", "Run the entries even without a sandbox.", False, RUNNING)
+ALLOWANCE = Option("allowance", "SECONDS", "For an entry in a pairing; 0 is none.", 600, RUNNING)
+LADDER_STRUCTURE = STRUCTURE.but(
+    default="1/2,2/4,3/6,5/10,10/20,15/30,25/50,50/100,100/200",
+    in_words="from 1/2, unless --blinds or --ante fixes them",
+)
+LADDER_LEVEL_HANDS = LEVEL_HANDS.but(default=50, in_words="50; 10 with a --structure")
+LADDER_MAX_HANDS = MAX_HANDS.but(default=1000)
 AGAINST = Option("against", "BOT,...", "The field, as tag@5 or bob,station.", repeats=True)
 MTT = Option("mtt", "", "Play tournaments with the field, scored by return.", False)
 HEADS_UP = Option("heads_up", "", "Meet each of the field at its own table.", False)

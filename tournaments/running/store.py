@@ -18,6 +18,7 @@ from tournaments.results.standings import Result
 from tournaments.running import paid
 from tournaments.running.batches import Batch, Played, Stretch, unpack
 from tournaments.running.folder import UNFINISHED
+from tournaments.running.moving import club_of, in_club
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
@@ -186,7 +187,9 @@ class Store:
             text, checksum = self._database.execute(query, [name]).fetchone() or ("", None)
             if zlib.crc32(text.encode()) != checksum:
                 raise ValueError(f"its record of '{name}' is missing or altered")
-            return json.loads(text)
+            found = json.loads(text)
+        club = name in ("spec", "sources") and club_of(self.folder)
+        return in_club(name, found, club) if club else found
 
     def spec(self) -> Spec:
         return Spec({"play_version": 1} | self.fact("spec"))  # the first release stored none

@@ -1,5 +1,6 @@
 """Entries for a ladder in the working folder."""
 
+import tarfile
 from pathlib import Path
 
 import tournaments
@@ -19,6 +20,13 @@ def shover(rank):
 def ladder(out="club", **options):
     """In this process's workers, which saves starting an interpreter for each entry."""
     return tournaments.ladder("entries", out, **{"isolate": False, "workers": 1} | options)
+
+
+def unpack_kept(name):
+    """A club that a release has stored, with its entries."""
+    with tarfile.open(Path(__file__).with_name(f"{name}.tar.gz")) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in 3.11.4
+        archive.extractall()
 
 
 def runs(club="club"):

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import sqlite3
-import tarfile
 from collections import Counter
 from pathlib import Path
 
@@ -14,13 +13,21 @@ from hypothesis import strategies as st
 
 import tournaments
 from evaluator import InputError
+from evaluator.support.versions import LATEST_VERSION
 from harness.processes.sandbox import why_no_sandbox
-from tests.tournaments.club.handing_in import figures, hand_in, ladder, runs, shover, versions
+from tests.tournaments.club.handing_in import (
+    figures,
+    hand_in,
+    ladder,
+    runs,
+    shover,
+    unpack_kept,
+    versions,
+)
 from tournaments.club import planning
 from tournaments.views.live import progress
 
 CASH = {"hands": 200, "game_hands": 20, "stack": 20}
-KEPT = Path(__file__).with_name("format_1.tar.gz")
 
 PROGRAM = """#!/usr/bin/env python3
 import json, sys
@@ -63,15 +70,22 @@ def test_programs_and_guests_are_entries_and_play_in_the_sandbox_unasked(tmp_pat
     assert (result.new_pairings, result.hands) == (3, 12)
 
 
-def test_without_bubblewrap_it_says_so_and_a_sandbox_that_is_asked_for_is_refused(monkeypatch):
+def test_without_a_sandbox_no_entry_is_run_until_they_are_said_to_be_trusted(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(InputError, match="apt install bubblewrap"):
-        tournaments.ladder("entries", "club", sandbox=True)
+    for options in {}, {"sandbox": True, "trusted": True}:
+        with pytest.raises(InputError, match=r"(?s)not installed.*--trusted"):
+            tournaments.ladder("entries", "club", **options)
+    with pytest.raises(InputError, match="--trusted"):
+        tournaments.ladder("entries", "club", sandbox=False)
     assert not Path("club").exists()
-    result = tournaments.ladder("entries", "club")
+    result = tournaments.ladder("entries", "club", trusted=True)
     assert (result.confinement, result.standings) == ("isolate", [])
     assert "no sandbox" in result.notes[-1]
     assert "not installed" in result.notes[-1]
+    hand_in("later.py", top=f"open({str(Path('ran').resolve())!r}, 'w')")
+    with pytest.raises(InputError, match="--trusted"):  # which is not remembered
+        tournaments.ladder("entries", "club")
+    assert not Path("ran").exists()
 
 
 def test_what_is_no_bot_is_set_aside_with_a_reason_and_no_link_is_followed(tmp_path):
@@ -102,16 +116,35 @@ def test_progress_in_cash_counts_the_hands_of_every_pairing():
     assert {planned for _, planned in seen} == {done.hands} == {90}
 
 
-def test_an_earlier_version_or_entry_comes_back_with_its_results():
+def test_an_entry_that_comes_back_or_takes_back_a_broken_version_keeps_its_results():
     hand_in("ann.py", shover(8)), hand_in("ben.py")
     first = ladder(**CASH, mark="bob")
-    hand_in("ann.py", shover(11)), Path("entries/ben.py").unlink()
-    assert ladder().new_pairings == 1
+    hand_in("ann.py", top="import nowhere"), Path("entries/ben.py").unlink()
+    assert versions(ladder()) == {"ann": 1, "bob": None}
     hand_in("ann.py", shover(8)), hand_in("ben.py")
     back = ladder()
     assert (back.new_pairings, figures(back)) == (0, figures(first))
-    hand_in("ann.py", top="import nowhere")
-    assert versions(ladder()) == {"ann": 1, "ben": 1, "bob": None}
+
+
+@pytest.mark.parametrize("by_breaking_the_later_one", [False, True])
+def test_going_back_to_a_lucky_version_does_not_bring_its_luck_back(by_breaking_the_later_one):
+    fuse = f"assert not os.path.exists({str(Path('fuse').resolve())!r})"
+    hand_in("ann.py", shover(8))
+    first = ladder(games=40, stack=20, mark="bob", seed=1)
+    hand_in("ann.py", shover(8), top=fuse)
+    assert versions(ladder(seed=1))["ann"] == 2
+    if by_breaking_the_later_one:
+        Path("fuse").touch()
+    else:
+        hand_in("ann.py", shover(8))
+    back = ladder(seed=1, mark="bob,alice")
+    spec, outcomes = runs()[-1]
+    pair = [[it.name for it in spec.entrants].index(name) for name in ("ann", "bob")]
+    fresh = outcomes[(outcomes["entries"] == pair).all(axis=1)]
+    pairing = back.details["pairings"][0]
+    assert (versions(back)["ann"], back.games, back.watched) == (1, 120, False)
+    assert (len(fresh), pairing["second"], pairing["value"]) == (40, "bob", fresh["score"].mean())
+    assert fresh["hands"].sum() != first.hands
 
 
 def test_a_version_that_fails_later_is_set_aside_until_it_is_retried(tmp_path):
@@ -211,6 +244,12 @@ def test_bad_options_are_refused_and_change_nothing(options, said):
     assert ladder(stack="10bb").standings == []
 
 
+def test_an_option_that_the_club_never_had_cannot_change_its_game():
+    ladder()
+    with pytest.raises(InputError, match="start_level is not set"):
+        ladder(start_level=3)
+
+
 def test_a_damaged_or_newer_record_is_refused_and_left_alone():
     hand_in("ann.py"), ladder(**CASH)
     record = Path("club/club.sqlite")
@@ -227,9 +266,7 @@ def test_a_damaged_or_newer_record_is_refused_and_left_alone():
 
 def test_the_kept_club_opens_in_another_place_and_plays_on():
     """Never make it again."""
-    with tarfile.open(KEPT) as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in 3.11.4
-        archive.extractall()
+    unpack_kept("format_1")
     expected, result = json.loads(Path("expected.json").read_text()), ladder()
     assert [list(it) for it in figures(result)] == [pytest.approx(it) for it in expected]
     assert (result.new_pairings, [it.plays_on for it in result.rejected]) == (0, [1])
@@ -237,6 +274,36 @@ def test_the_kept_club_opens_in_another_place_and_plays_on():
     hand_in("new.py")
     assert ladder().new_pairings == 4
     assert Path("club/site/history.html").read_text().count("Joined") == 3
+
+
+def test_a_kept_club_gets_back_the_entries_that_were_set_aside_through_no_fault_of_theirs():
+    """Never make it again. Its release took ann.md for an entry, which cost ann her name, read no
+    .zip, and blamed cat when the sandbox could not start Python."""
+    unpack_kept("with_set_asides")
+    result = ladder()
+    assert versions(result) == dict.fromkeys(["ann", "ben", "team", "cat", "zed"], 1) | {
+        "bob": None
+    }
+    assert [(it.entry, it.version, it.plays_on) for it in result.rejected] == [("ann", 2, 1)]
+    assert (result.new_pairings, result.games) == (15 - 6, 15 * 30)
+    assert result.details["pairings"][0]["value"] == pytest.approx(14 / 30)  # of ann against ben
+    (old, _), *_, (new, _) = runs()
+    assert (old.play_version, new.play_version) == (2, LATEST_VERSION)
+    assert str(new.format.contest) == "freezeouts, 20 chips each, blinds 1/2"
+    assert len(list(tournaments.hands("club/runs/0001"))) == 697
+
+
+def test_a_moved_club_plays_its_runs_again_from_its_own_copies():
+    late = "open(os.path.join(os.path.dirname(__file__), 'rank.txt')).read()"
+    hand_in("team/bot.py", shover(f"int({late})")), Path("entries/team/rank.txt").write_text("9")
+    Path("entries/script").write_text(PROGRAM)
+    result = ladder(hands=400, game_hands=20, mark="bob")
+    Path("club").rename("the club's new place")
+    assert len(list(tournaments.hands("the club's new place/runs/0001"))) == result.hands
+    assert tournaments.debug("the club's new place/trials/team/1", 0)
+    Path("the club's new place/versions/team/1/rank.txt").write_text("3")
+    with pytest.raises(InputError, match=r"new place/versions/team/1/rank\.txt"):
+        list(tournaments.hands("the club's new place/runs/0001"))
 
 
 @given(st.lists(st.sampled_from([0, 4, 10]), min_size=45, max_size=45), st.integers(2, 12))

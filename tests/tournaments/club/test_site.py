@@ -84,6 +84,10 @@ def test_the_site_has_the_results_and_no_source_path_seed_or_markup(tmp_path):
         ("denied: /home/ann/key.txt, /srv/x", "denied: …/key.txt, …/x"),
         ("blinds 1/2/3 and </b></i>", "blinds 1/2/3 and </b></i>"),
         ("It failed. Its output ends:\nx = secret()", "It failed."),
+        (
+            "PermissionDeniedError: bad key sk-a1B2c3D4e5F6g7H8i9",
+            "PermissionDeniedError: bad key …",
+        ),
     ],
 )
 def test_paths_and_output_are_taken_out_of_a_message(text, published):

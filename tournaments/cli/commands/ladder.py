@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tournaments.club.standings import LadderResult
 
 _FAULTS_SHOWN = 5
-_SANDBOX = f"{declared.SANDBOX.help} Default: on, where there is one."
+_SANDBOX = f"{declared.SANDBOX.help} Default: on."
 
 
 @command(
@@ -26,6 +26,8 @@ _SANDBOX = f"{declared.SANDBOX.help} Default: on, where there is one."
     "ladder entries --out club --cash --mark tag",
     *(declared.MARK, declared.RETRY, declared.LEAGUE_GAMES, declared.LEAGUE_CASH),
     *(declared.LEAGUE_HANDS, *declared.EITHER_GAME, declared.PRECISION, *declared.NEW_RUN),
+    *(declared.LADDER_STRUCTURE, declared.LADDER_LEVEL_HANDS, declared.LADDER_MAX_HANDS),
+    *(declared.ALLOWANCE, declared.TRUSTED),
     declared.OUT.but(help="The club's folder, new or not.", default="club", in_words=""),
     declared.STRICT.but(help="Set an entry aside for any fault.", metavar="--strict/--no-strict"),
     declared.ISOLATE.but(
