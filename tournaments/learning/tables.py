@@ -30,6 +30,7 @@ from harness.rules.posting import place_button
 from harness.rules.streets import advance
 
 LEARNER = 0
+NO_ACTION = -1  # which leaves an environment at its turn
 
 
 class EnvTerms:
@@ -37,6 +38,7 @@ class EnvTerms:
     stack: int
     game_hands: int
     self_play: int
+    first_game: int  # of the first environment, at a reset
 
 
 class Parked:
@@ -83,7 +85,8 @@ def play_on(addresses: tuple[int, int, int], bet_sizes: Any, actions: Any, *arra
         env = _parked_at(addresses[2] + index * _PARKED_BYTES)
         if len(actions):
             _take_up(table, env, terms)
-            _act(table, terms, numbered(spot, actions[index], bet_sizes), steps, index)
+            if actions[index] != NO_ACTION:
+                _act(table, terms, numbered(spot, actions[index], bet_sizes), steps, index)
         else:
             env.game, env.unplayed, env.hands = index - envs, 0, 0
         while not len(actions) or steps.terminated[index]:
@@ -156,7 +159,7 @@ def _next_game(table: Table, terms: EnvTerms, env: Parked, envs: int) -> None:
     if env.game >= 0:
         for place in bots:
             leave(table, player_at(env.entries[place]))
-    env.game += envs
+    env.game += envs + terms.first_game * (env.game < 0)
     begin_game(table, env.game)
     clear_seats(table, terms.players)
     places = scratch()

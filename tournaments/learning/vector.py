@@ -26,26 +26,39 @@ from tournaments.entrants.entrant import read_entrants
 from tournaments.entrants.scopes import active
 from tournaments.entrants.supervising import switching_scopes
 from tournaments.learning.game import PLAYERS, LearningGame
-from tournaments.learning.tables import EnvTerms, Parked, Steps, play_on
+from tournaments.learning.tables import NO_ACTION, EnvTerms, Parked, Steps, play_on
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.running.errors import FaultWarning
 
 MOST_ENVS, MOST_PROCESSES = 1 << 18, 64
 
+_MODES = {it.value: it for it in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
 _NO_ACTIONS = np.zeros(0, np.int64)
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
-    """An episode is a hand of cash, and rewards are in big blinds. The next hand starts in the step
-    in which one ends.
+    """An episode is a hand of cash, and rewards are in big blinds.
+
+    The next hand starts in the step after one ends, or by `autoreset_mode` in the same step.
 
     `opponents` are named as for `cash`; with none, the learner plays all `players` seats. The other
     options are `stack`, `blinds`, `ante`, `big_blind_ante`, `bet_sizes`, `game_hands` and `record`.
     """
 
-    def __init__(self, num_envs: int, opponents: Any = ("tag",), **given: Any) -> None:
+    def __init__(
+        self,
+        num_envs: int,
+        opponents: Any = ("tag",),
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **given: Any,
+    ) -> None:
         self.num_envs = parse_count(num_envs, "num_envs", low=1, high=MOST_ENVS)
+        mode = _MODES.get(getattr(autoreset_mode, "value", str(autoreset_mode)))
+        if mode is None:
+            raise InputError(f"autoreset_mode must be {' or '.join(_MODES)}, not {autoreset_mode}.")
+        self._resets_later = mode == AutoresetMode.NEXT_STEP
         named = opponents or ()
         named = list(named) if isinstance(named, list | tuple) else [named]
         options, self._entrants = Options(given), read_entrants(named) if named else []
@@ -57,7 +70,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self._recorded: list[HandHistory] | None = [] if options.flag(declared.RECORD) else None
         options.refuse_the_rest("VectorEnv")
 
-        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": []}
+        self.metadata = {"autoreset_mode": mode, "render_modes": []}
         self.metadata["observation_version"] = OBSERVATION_VERSION
         self.single_observation_space = game.observation_space()
         self.single_action_space = gymnasium.spaces.Discrete(game.actions)
@@ -78,8 +91,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         if options and not np.all(options.get("reset_mask", True)):
             raise InputError("The environments reset themselves, so reset takes no reset_mask.")
         super().reset(seed=seed)
-        table = self._lineup.table
-        table.seed[:] = seed_words(int(self.np_random.integers(2**63)))
+        return self._begin(int(self.np_random.integers(2**63)), 0)
+
+    @property
+    def _place(self) -> tuple[int, int]:
+        """What `_begin` takes to start the first environment's game again."""
+        return self._seed, int(self._parked[0].game)
+
+    def _begin(self, seed: int, first_game: int) -> tuple[Any, dict[str, Any]]:
+        table, self._seed, self._terms.first_game = self._lineup.table, seed, first_game
+        self._ended = np.zeros(self.num_envs, bool)
+        table.seed[:] = seed_words(seed)
         table.hand.entrants = self.game.players
         table.hand.total_chips = self.game.players * self.game.stack
         use_stakes(table.hand, self.game.stakes)
@@ -97,7 +119,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             )
         if not 0 <= numbers.min() <= numbers.max() < self.game.actions:
             raise InputError(f"An action is a number from 0 to {self.game.actions - 1}.")
-        steps = self._play_on(np.array(numbers, np.int64))
+        steps = self._play_on(np.where(self._ended, NO_ACTION, numbers.astype(np.int64)))
         over = steps.terminated
         infos = self._for_all(
             action_mask=steps.masks,
@@ -106,12 +128,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             unplayed=steps.unplayed,
             hands=steps.hands,
         )
-        infos |= {
-            "final_obs": self._zeros,
-            "_final_obs": over,
-            "final_info": {},
-            "_final_info": over,
-        }
+        if self._resets_later:  # the next hand is dealt already, and is shown a step later
+            self._ended, steps.observations[over] = over.copy(), 0
+        else:
+            infos |= {"final_obs": self._zeros, "_final_obs": over}
+            infos |= {"final_info": {}, "_final_info": over}
         return steps.observations, steps.rewards, over, np.zeros(self.num_envs, bool), infos
 
     def action_masks(self) -> Any:

@@ -1,5 +1,6 @@
 """The environments, against their libraries' own checks, `verify` and games in the engine."""
 
+import copy
 import random
 import subprocess
 import sys
@@ -9,10 +10,11 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
 from pettingzoo.test import api_test, seed_test
 
 from evaluator import InputError
-from harness import OBSERVATION_FIELDS, Bot
+from harness import OBSERVATION_FIELDS, OBSERVATION_SIZE, Bot
 from harness.histories import HandHistory
 from tests.command import ROOT
 from tests.harness.test_state import agreeing
@@ -57,7 +59,7 @@ def test_gymnasiums_checks_pass(opponents):
 
 
 def test_gymnasium_can_split_the_infos_by_environment():
-    env = gymnasium.wrappers.vector.DictInfoToList(VectorEnv(3, Dicer))
+    env = gymnasium.wrappers.vector.DictInfoToList(VectorEnv(3, Dicer, autoreset_mode="SameStep"))
     env.reset(seed=1)
     *_, over, _, infos = env.step(np.array([5, 0, 1]))
     assert ["final_obs" in info for info in infos] == over.tolist()
@@ -65,15 +67,68 @@ def test_gymnasium_can_split_the_infos_by_environment():
 
 
 def test_gymnasiums_own_wrapper_counts_the_same_episodes():
-    env = gymnasium.wrappers.vector.RecordEpisodeStatistics(VectorEnv(8), buffer_length=10_000)
-    steps = list(run(env, 100))
+    bare = VectorEnv(8, record=True)
+    env = gymnasium.wrappers.vector.RecordEpisodeStatistics(bare, buffer_length=10_000)
+    steps = list(run(env, 100, lambda *_: np.full(8, 5)))  # so every episode has ended
     assert len(env.return_queue) == sum(step[5].sum() for step in steps)
+    assert sum(env.return_queue) == sum(hand.seats[0].won for hand in bare.take_hands()) / 2
     assert all(step[0] in env.observation_space for step in steps)
+
+
+def test_a_later_reset_puts_one_idle_step_after_each_hand_and_changes_nothing_else():
+    def turns(mode):
+        env = VectorEnv(1, ["lag", "rock"], autoreset_mode=mode)
+        steps = run(env, 200, lambda masks, _: np.ones(1, int))
+        return [(seen[0].tolist(), reward[0], over[0]) for seen, *_, reward, over, _ in steps]
+
+    idle, expected = ([0] * OBSERVATION_SIZE, 0, False), []
+    for turn in turns(AutoresetMode.SAME_STEP):
+        expected += [turn, *[idle] * int(turn[2])]
+    assert turns(AutoresetMode.NEXT_STEP) == expected[:200]
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "arguments"),
+    [
+        ("NormalizeObservation", ()),
+        ("NormalizeReward", ()),
+        ("FlattenObservation", ()),
+        ("DtypeObservation", (np.float64,)),
+        ("ReshapeObservation", ((2, 149),)),
+        ("RescaleObservation", (-1, 1)),
+        ("TransformObservation", (np.sqrt,)),
+    ],
+)
+def test_it_works_under_gymnasiums_vector_wrappers(wrapper, arguments):
+    env = getattr(gymnasium.wrappers.vector, wrapper)(VectorEnv(4), *arguments)
+    ends = [[step[5].tolist() for step in run(it, 30)] for it in (env, VectorEnv(4))]
+    assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize(
+    "opponents",
+    [["tag"], ["shark", "folder"], ["tests.tournaments.learning.test_environments::Dicer"]],
+)
+def test_a_copy_goes_on_as_the_single_environment_does(opponents):
+    def go_on(env, steps):
+        for _ in range(steps):
+            mask = env.action_masks().astype(np.int8)
+            seen, reward, over, _, info = env.step(env.action_space.sample(mask=mask))
+            yield seen.tolist(), reward, env.action_space.sample(mask=info["action_mask"])
+            if over:
+                yield env.action_space.sample(mask=env.reset()[1]["action_mask"])
+
+    env = copy.deepcopy(gym_env(opponents, game_hands=5))
+    env.reset(seed=3)
+    for _ in range(8):
+        twin = copy.deepcopy(env)
+        assert list(go_on(twin, 7)) == list(go_on(env, 7))
+    assert twin.reset()[0].tolist() == env.reset()[0].tolist()
 
 
 @pytest.mark.parametrize("table", TABLES, ids=str)
 def test_hands_pass_verify_and_a_seated_bot_would_see_the_same_numbers(table, tmp_path):
-    env = VectorEnv(3, record=True, **table)
+    env = VectorEnv(3, record=True, autoreset_mode="SameStep", **table)
     steps, sizes = list(run(env, 150)), env.game.bet_sizes
     hands = env.take_hands()
     assert agreeing(hands, tmp_path) == len(hands) == sum(it[6]["hands"].sum() for it in steps)
@@ -95,7 +150,7 @@ def test_hands_pass_verify_and_a_seated_bot_would_see_the_same_numbers(table, tm
 @pytest.mark.parametrize("opponents", [["folder"], ["rock@4"]])
 def test_hands_that_end_before_the_learner_acts_are_paid(opponents):
     env = VectorEnv(16, opponents, record=True)
-    steps, hands = list(run(env, 40)), env.take_hands()
+    steps, hands = list(run(env, 80)), env.take_hands()
     unplayed = [hand for hand in hands if all(turn.seat for turn in hand.turns)]
     assert sum(it[4].sum() for it in steps) == sum(hand.seats[0].won for hand in hands) / 2
     assert (
@@ -202,6 +257,7 @@ def test_maskable_ppo_trains():
         (lambda: VectorEnv(2).take_hands(), "record=True"),
         (lambda: list(run(VectorEnv(2), 1, lambda *_: [1, 6])), "from 0 to 5"),
         (lambda: list(run(VectorEnv(2), 1, lambda *_: [1.0, 1.5])), "2 whole numbers"),
+        (lambda: VectorEnv(2, autoreset_mode=AutoresetMode.DISABLED), "NextStep or SameStep"),
         (lambda: aec_env(11), "players"),
         (lambda: gym_env([]), "needs opponents"),
     ],
