@@ -5,7 +5,6 @@ import contextlib
 import faulthandler
 import fcntl
 import functools
-import logging
 import multiprocessing
 import os
 import signal
@@ -21,15 +20,16 @@ from numba.core import event
 
 from evaluator.support import jit
 from evaluator.support.cache import OUR_PACKAGES
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, masked, notice_keys
 from evaluator.support.records import new_record
 from harness.bot import clock
 from harness.engine.faults import Strike
 from harness.engine.table import Table
 from harness.processes.launching import tie
 from harness.processes.limits import Limits
-from harness.processes.output import LOG_FORMAT, print_to
+from harness.processes.output import print_to
 from harness.processes.process import TRIPWIRE, end_descendants, supervision
+from harness.processes.telling import log_levels, tell_supervisor
 from harness.processes.weighing import CompilingIsFree, memory_in_use
 
 _THREAD_COUNTS = (
@@ -57,6 +57,7 @@ class Parent:
 
     def __init__(self, connection: Connection, output: Connection, memory: Any, lanes: Any) -> None:
         self._connection, self._output, self.memory, self._lanes = connection, output, memory, lanes
+        self._levels = log_levels()
 
     @property
     def lane_memory(self) -> Any:
@@ -117,9 +118,9 @@ class Parent:
             self.send(strike)
         except InputError as error:
             ours = type(error).__module__.partition(".")[0] in OUR_PACKAGES
-            self.send(Broken(str(error), type(error) if ours else InputError))
+            self.send(Broken(masked(str(error)), type(error) if ours else InputError))
         except BaseException:
-            self.send(Broken(traceback.format_exc()))
+            self.send(Broken(masked(traceback.format_exc())))
         finally:
             with contextlib.suppress(BaseException):
                 end_descendants()
@@ -137,9 +138,8 @@ class Parent:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         print_to(self._output.fileno(), flush=False)  # what is waiting there is the parent's
         faulthandler.enable(2, all_threads=False)
-        log = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
-        logging.root.handlers.clear()
-        logging.basicConfig(stream=log, level=logging.INFO, format=LOG_FORMAT)
+        notice_keys()  # before a bot can take one out of the environment
+        tell_supervisor(self._levels)
         parent = multiprocessing.parent_process()
         assert parent is not None
         tie(os.getpid(), parent.sentinel)

@@ -29,8 +29,8 @@ from harness.engine.table import Table
 from harness.processes.child import Compiling, Parent
 from harness.processes.limits import Limits, Stopwatch, check_memory
 from harness.processes.process import Process
+from harness.processes.telling import OutputReader
 
-_LONGEST_LINE = 1 << 16
 _MOST_BANKS = 10_000
 
 
@@ -57,19 +57,24 @@ class _Call(NamedTuple):
 _NO_CALL = _Call(-1, 0, 0, 0, 0, 0)
 
 
-def start_method() -> str:
-    """Fork on Linux: it is the quickest, and serves bots that were defined in a notebook."""
-    default = "fork" if sys.platform == "linux" else "spawn"
-    chosen = os.environ.get("RAILBIRD_START_METHOD") or multiprocessing.get_start_method(True)
-    if chosen and chosen not in multiprocessing.get_all_start_methods():
+def start_method(needs_fork: bool = False) -> str:
+    """Fork on Linux: it is the quickest, and serves bots that were defined in a notebook.
+
+    Python's own default is nobody's choice: any library that makes a lock fixes it, as tqdm does.
+    """
+    pythons_own, *_ = known = multiprocessing.get_all_start_methods()
+    if (chosen := os.environ.get("RAILBIRD_START_METHOD")) and chosen not in known:
         raise InputError(f"RAILBIRD_START_METHOD is fork, forkserver or spawn, not '{chosen}'.")
-    return chosen or default
+    scripts = multiprocessing.get_start_method(True) or pythons_own
+    forks = sys.platform == "linux" and (needs_fork or scripts == pythons_own)
+    return chosen or ("fork" if forks else scripts)
 
 
 class Supervisor:
     """Runs `job(parent, *arguments)` in a child, where `parent` is a `Parent`.
 
-    `on_output` gets the lines that the child prints or logs. It may have up to `lanes` more tables.
+    `on_output` gets the lines that the child prints or logs, and this process's log handlers get
+    its records. It may have up to `lanes` more tables. `method` is the start method.
     """
 
     def __init__(
@@ -79,10 +84,11 @@ class Supervisor:
         limits: Limits,
         name: str,
         lanes: int = 0,
+        method: str = "",
         on_output: Callable[[str], object] = lambda text: None,
     ) -> None:
-        context: Any = multiprocessing.get_context(start_method())
-        self.name, self.limits, self._on_output = name, limits, on_output
+        context: Any = multiprocessing.get_context(method or start_method())
+        self.name, self.limits, self._reader = name, limits, OutputReader(on_output)
         self._connection, their_connection = context.Pipe()
         self._output, their_output = context.Pipe(duplex=False)
         self._memory = context.RawArray("q", layout(Table).itemsize // 8)
@@ -99,7 +105,6 @@ class Supervisor:
         os.set_blocking(self._output.fileno(), False)
         self.process = Process(child.pid, functools.partial(_status, child), [], [])
         self.ends = [self._connection, self._output, child.sentinel]  # to wait on for news of it
-        self._unfinished_line = b""
         self._last_seen, self._looked = self._call(), 0.0
         self.milliseconds = collections.Counter[int]()  # for which each bot was seen on the clock
         self._stopwatch, self._blame_above = Stopwatch(limits.period), 0.0
@@ -158,7 +163,7 @@ class Supervisor:
             self._pass_on_output()
         self.process.end()
         self._pass_on_output()
-        self._on_output(self._unfinished_line.decode(errors="replace"))
+        self._reader.close()
         self._connection.close()
         self._output.close()
 
@@ -213,11 +218,7 @@ class Supervisor:
 
     def _pass_on_output(self) -> None:
         with contextlib.suppress(OSError):
-            printed = self._unfinished_line + os.read(self._output.fileno(), 1 << 20)
-            whole, _, self._unfinished_line = printed.rpartition(b"\n")
-            if len(self._unfinished_line) > _LONGEST_LINE:
-                whole, self._unfinished_line = printed, b""
-            self._on_output(whole.decode(errors="replace"))
+            self._reader.read(os.read(self._output.fileno(), 1 << 20))
 
 
 def _lost(strike: Strike, call: _Call) -> Lost:

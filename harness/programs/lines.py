@@ -4,6 +4,7 @@ import os
 import select
 import time
 
+from evaluator.support.errors import masked
 from harness.bot.clock import waiting_call
 from harness.engine.faults import SeatError, Strike
 from harness.processes.limits import Stopwatch, check_memory
@@ -122,4 +123,5 @@ class Lines:
 
 
 def rubbish(line: bytes, wanted: str) -> SeatError:
-    return SeatError("rubbish", f"wrote {line[:80].decode(errors='replace')!r}, not {wanted}")
+    shown = masked(line.decode(errors="replace"))[:80]
+    return SeatError("rubbish", f"wrote {shown!r}, not {wanted}")

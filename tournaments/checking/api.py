@@ -25,6 +25,7 @@ from tournaments.checking.scenarios import SCENARIOS
 from tournaments.entrants.entrant import Entrant, Given, confine
 from tournaments.entrants.importing import refuse_while_importing
 from tournaments.entrants.scopes import activate
+from tournaments.entrants.supervising import method_for
 from tournaments.options import declared
 from tournaments.options.reading import Options
 from tournaments.running.errors import RunError
@@ -55,7 +56,8 @@ def check(bot: Given, **given: Any) -> Check:
     with tempfile.TemporaryDirectory() as folder:
         stack_file, stage = Path(folder, "stack"), _LOADING
         job = _serve, entrant, report, hands, stack_file
-        with closing(Supervisor(*job, limits=limits, name="check")) as child:
+        method = method_for([entrant])
+        with closing(Supervisor(*job, limits=limits, name="check", method=method)) as child:
             for news in child.messages():
                 if isinstance(news, Broken):
                     if news.refusal is Unsteady:
@@ -100,12 +102,12 @@ def _serve(parent: Parent, entrant: Entrant, report: Check, hands: int, stack_fi
             return bot
 
         def announce(stage: str) -> None:
-            parent.send((stage, report))
+            parent.send((stage, Check.from_json(report.to_json())))  # with its text masked
 
         by_name = entrant.is_users_python and not entrant.handed_over
         again = functools.partial(load, entrant.renamed(entrant.name)) if by_name else None
         Checker(load(entrant), report, hands, parent.memory, announce, again).run()
-        parent.send(("done", report))
+        announce("done")
 
 
 def _note_loss(report: Check, stage: str, lost: Lost, table: Table, stack: str) -> None:

@@ -9,6 +9,7 @@ from evaluator.support.errors import InputError
 from harness import Action, Bot, Spot
 from harness.bot import clock
 from harness.processes.forking import run_and_exit
+from harness.programs.isolation.host import settle_in
 from tournaments.checking.api import check
 from tournaments.checking.checker import Checker
 from tournaments.checking.findings import Check
@@ -40,5 +41,6 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    settle_in()
     clock.limit.strict = True
     run_and_exit(_serve)

@@ -8,6 +8,7 @@ import numpy as np
 from evaluator import COMBOS, equity
 from harness import Action, Bot, HandResult, HandView, Spot, Turn
 from harness.programs.isolation.caches import hand_back
+from harness.programs.isolation.host import settle_in
 from harness.programs.isolation.serving import main
 from harness.seats.standalone import StandaloneBot
 from harness.testing import make_spot
@@ -60,4 +61,5 @@ def warm_up() -> None:
 
 
 if __name__ == "__main__":
+    settle_in()
     main(_load)

@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import psutil
@@ -31,6 +32,26 @@ from tournaments.entrants.scopes import Scope, Standby, activate, active, runnin
 Answer = TypeVar("Answer")
 
 _PATIENCE = 0.2  # seconds for exit hooks
+
+
+def method_for(entrants: Sequence[Entrant]) -> str:
+    """The start method for a child that loads these. Any but a fork must find each by its name."""
+    unnamed = [it.name for it in entrants if _has_no_name(it)]
+    if (method := start_method(needs_fork=bool(unnamed))) != "fork" and unnamed:
+        raise InputError(
+            f"{unnamed[0]} is not defined at the top of a file, so a process that is started by "
+            f"{method} cannot load it. Put its class in a file, and name that."
+        )
+    return method
+
+
+def _has_no_name(entrant: Entrant) -> bool:
+    """As a notebook's class has none, nor one that a function makes."""
+    if not (entrant.handed_over and entrant.is_users_python):
+        return False
+    own = type(entrant._instance)
+    file = getattr(sys.modules.get(own.__module__), "__file__", None)
+    return "<locals>" in own.__qualname__ or not (file and Path(file).is_file())
 
 
 def load_all(parent: Parent, entrants: Sequence[Entrant]) -> None:
@@ -158,14 +179,14 @@ def ask_apart(
     What the bots print there goes to standard error. Given a `watch`, the question gets one too.
     """
     refuse_while_importing("a solver")
-    unreachable = start_method() != "fork" and any(it.handed_over for it in entrants)
+    method = start_method(needs_fork=any(map(_has_no_name, entrants)))
+    unreachable = method != "fork" and any(it.handed_over for it in entrants)
     if unreachable or all(entrant.is_built_in for entrant in entrants):
         with active(None), asked_directly(entrants, new_record(Table)):
             return _put(question, entrants, watch)
-    on_output = lambda text: text and print(printable(text), file=sys.stderr)  # noqa: E731
-    child = Supervisor(
-        _answer, question, entrants, bool(watch), limits=limits, name="solver", on_output=on_output
-    )
+    on_output = lambda text: print(printable(text), file=sys.stderr)  # noqa: E731
+    job = _answer, question, entrants, bool(watch)
+    child = Supervisor(*job, limits=limits, name="solver", method=method, on_output=on_output)
     try:
         for reply in child.messages():
             if not (watch and isinstance(reply, _Advance)):

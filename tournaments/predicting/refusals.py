@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, masked
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot, plays_from_table
 from tournaments.entrants.entrant import Entrant
@@ -13,6 +13,9 @@ Answer = TypeVar("Answer")
 
 class NoPrediction(InputError):
     """There is no exact answer. The message says why."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(masked(why))  # it may quote a bot
 
 
 class Attempts:

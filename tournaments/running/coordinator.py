@@ -1,6 +1,7 @@
 """The parent's loop: hand out batches, commit what comes back in order, and report progress."""
 
 import contextlib
+import logging
 import shlex
 import signal
 import sqlite3
@@ -128,14 +129,14 @@ class Coordinator:
     def _take(self, replies: Iterator[Played | Fault]) -> None:
         while not self._complete and (reply := next(replies, None)):
             if isinstance(reply, Fault):
-                self._log.write(account := self._account(reply))
+                self._log.write(account := self._account(reply), logging.ERROR)
                 raise FaultError(f"Stopped at the first fault. {account}")
             before, self._progress = self._progress, self._progress.after(reply)
             if before.games <= self._spec.format.first_short_game:
                 self._checkpoint = before
             self._uncommitted.append(reply)
             for fault in self._progress.first_faults[len(before.first_faults) :]:
-                self._log.write(self._account(fault))
+                self._log.write(self._account(fault), logging.WARNING)
             self._complete = self._progress.is_complete(self._spec)
 
     def _save_sources(self) -> None:

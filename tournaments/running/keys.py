@@ -1,29 +1,17 @@
-"""Keeping the keys of paid services out of a run's spec, log and store."""
+"""Keeping the keys of paid services out of a run's spec."""
 
-import os
 import re
 from collections.abc import Iterable
 
-from evaluator.support.errors import InputError, keep_secret, masked
+from evaluator.support.errors import KEY_NAME, LIKE_A_KEY, InputError, masked
 from tournaments.entrants.entrant import Entrant
 
-_KEY_NAME = re.compile(r"(^|_)((api)?key|token|secret|password)$", re.IGNORECASE)
-_SHORTEST_KEY = 8
-_LIKE_A_KEY = re.compile(r"(?=.*\d)[\w+=:-]{16,}|sk-\S{5,}")
 # In a command or an address, as `KEY=...`, `--api-key ...` or `?token=...`.
 _SETTING = re.compile(r"(?:\b(?=\w+=)|(?<=-))(\w+)(?=[= ]['\"]?([\w+=:-]+))")
 
 
-def mask_keys() -> None:
-    """From now on, hide the value of each variable that is named like a key."""
-    for name, value in os.environ.items():
-        if _KEY_NAME.search(name) and len(value) >= _SHORTEST_KEY:
-            keep_secret(name, value)
-
-
 def refuse_keys_in(entrants: Iterable[Entrant]) -> None:
     """A bot's arguments are stored as they are given."""
-    mask_keys()
     for name in (entrant.bot_name for entrant in entrants):
         arguments = {key: it for key, it in name.keywords.items() if key != "folder"}
         if _holds_a_key([name.positional, arguments]):
@@ -42,5 +30,5 @@ def _holds_a_key(value: object, name: str = "") -> bool:
         return False
     named = [(name, value), *_SETTING.findall(value)]
     return masked(value) != value or any(
-        _KEY_NAME.search(key) and _LIKE_A_KEY.fullmatch(it) for key, it in named
+        KEY_NAME.search(key) and LIKE_A_KEY.fullmatch(it) for key, it in named
     )

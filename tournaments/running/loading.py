@@ -12,12 +12,12 @@ from harness.engine.faults import Strike
 from harness.processes.child import Broken
 from harness.processes.compiling import compiling_meanwhile
 from harness.processes.output import captured_output
-from harness.processes.supervisor import Lost, start_method
+from harness.processes.supervisor import Lost
 from harness.programs.isolation.stand_ins import Isolated
 from harness.seats.lineup import Lineup
 from tournaments.entrants.importing import refuse_while_importing
 from tournaments.entrants.scopes import activate
-from tournaments.entrants.supervising import loading_failure
+from tournaments.entrants.supervising import loading_failure, method_for
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
 from tournaments.running.pool import all_cores
@@ -31,7 +31,7 @@ _PURITY_SECONDS = 2.0
 def first_worker(spec: Spec, log: RunLog, sources: Sources) -> Worker:
     """One that is ready for batches. The spec then has its traits, and its bots their texts."""
     refuse_while_importing("a run")
-    checked = _preload(spec, log) if start_method() == "fork" else set()
+    checked = _preload(spec, log) if method_for(spec.entrants) == "fork" else set()
     worker = ready_worker(spec, log, sources, "worker-1")
     try:
         for place in sorted(set(range(len(spec.entrants))) - checked):

@@ -9,6 +9,8 @@ from harness.processes.output import BOT_OUTPUT_CAP
 
 FILE = "run.log"
 _PREFIX = 40  # the time and the process, before each line
+_LOGGER = logging.getLogger("railbird")
+_LOGGER.addHandler(logging.NullHandler())
 
 
 class _QuietFile(logging.FileHandler):
@@ -35,14 +37,19 @@ class RunLog:
         """By the bots, before there was a folder."""
         return "\n".join(record.msg for record in self._held if record.processName != "run")
 
-    def write(self, text: str, process: str = "run") -> None:
+    def write(self, text: str, level: int = logging.INFO) -> None:
+        """News of the run, which the caller's own handlers get too."""
+        _LOGGER.log(level, "%s", printable(text))
+        self._keep(text, "run")
+
+    def _keep(self, text: str, process: str) -> None:
         record = logging.makeLogRecord({"msg": printable(text), "processName": process})
         (self._file.handle if self._file else self._held.append)(record)
 
     def from_worker(self, process: str, text: str) -> None:
         """What a bot printed or logged, for as long as there is room."""
         for line in masked(text).splitlines() if self._room > 0 else ():
-            self.write(line[: self._room], process)
+            self._keep(line[: self._room], process)
             self._room -= len(line) + _PREFIX
             if self._room <= 0:
                 self.write(f"Bots' output has reached {BOT_OUTPUT_CAP:,} characters, the cap.")

@@ -1,6 +1,7 @@
 """Pools: where tasks are sent. Every task gets one reply, even if its process is lost."""
 
 import itertools
+import logging
 import os
 import time
 from collections.abc import Callable
@@ -155,7 +156,7 @@ class LocalPool:
         """Returns its other batches, which a strike may change before they go out again."""
         old = self._workers.pop(place)
         old.close()
-        self._log.write(f"{old.name} is lost: {lost.cause}.")
+        self._log.write(f"{old.name} is lost: {lost.cause}.", logging.WARNING)
         self._workers.insert(place, self._new_worker())
         for task in old.tasks:
             if not isinstance(task, Batch):

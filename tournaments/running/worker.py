@@ -20,11 +20,10 @@ from harness.processes.supervisor import Lost, Supervisor
 from harness.processes.weighing import Scales
 from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
-from tournaments.entrants.supervising import call_in_own_scopes, load_all
+from tournaments.entrants.supervising import call_in_own_scopes, load_all, method_for
 from tournaments.results.holdups import Holdups
 from tournaments.running.batches import Batch, Played, Stretch
 from tournaments.running.concurrency import BATCH_LANES
-from tournaments.running.keys import mask_keys
 from tournaments.running.log import RunLog
 from tournaments.running.pace import Pace
 from tournaments.running.paid import play_keeping
@@ -85,12 +84,10 @@ class Worker(Supervisor):
         plain: bool = False,
     ) -> None:
         on_output, limits = functools.partial(log.from_worker, name), limits or spec.limits
-        mask_keys()
         ours = all(entrant.is_built_in for entrant in spec.entrants)
         lanes = 0 if ours else spec.concurrency or BATCH_LANES
-        super().__init__(
-            _serve, spec, plain, limits=limits, name=name, lanes=lanes, on_output=on_output
-        )
+        how: Any = {"lanes": lanes, "on_output": on_output, "method": method_for(spec.entrants)}
+        super().__init__(_serve, spec, plain, limits=limits, name=name, **how)
         self.paid: list[Stretch] = []
         self.holdups = Holdups(self.milliseconds)
         self._unsent: collections.deque[Batch | Task] = collections.deque()
@@ -161,7 +158,6 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
         if news:
             parent.interject(_Files(news))
 
-    mask_keys()
     os.environ[VERSION_VARIABLE] = str(spec.play_version)
     users = [entrant for entrant in spec.entrants if not entrant.is_built_in]
     for entrant in users:  # before the write, so that no other worker sees it as a change

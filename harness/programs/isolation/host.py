@@ -1,6 +1,8 @@
 """Starting an isolated bot's processes, and putting questions to its host."""
 
 import contextlib
+import json
+import logging
 import math
 import os
 import tempfile
@@ -10,28 +12,42 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.support.cache import SEALED_CACHE
-from evaluator.support.errors import InputError, Outage, masked
+from evaluator.support.errors import InputError, Outage, keep_secret, notice_keys
 from harness.bot.clock import off_the_clock
 from harness.engine.faults import SeatError, Strike
 from harness.processes.confinement import Confinement
 from harness.processes.forking import ask_for_fork
 from harness.processes.launching import launch_module
 from harness.processes.mounts import SCRATCH
-from harness.processes.output import ending_of, last_printed
-from harness.processes.process import Process
+from harness.processes.output import LOG_FORMAT, ending_of, last_printed
+from harness.processes.process import Process, supervision
 from harness.processes.sandbox import Sandbox
 from harness.processes.supervisor import start_method
+from harness.processes.telling import log_levels, tell_supervisor
 from harness.programs.conversation import Conversation, members
 from harness.programs.isolation.caches import PrivateCache, seed_for
 
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
 _LOAD_SECONDS = 300.0  # to start, import and compile
+_TERMS = "RAILBIRD_HOST"  # the variable that `settle_in` reads
 _PATIENCE = 2  # times as long as its first import took
 _ALONE = (
     "\nIn the sandbox a bot that is one file sees only that file. If it has more, name its folder, "
     "as team/ or team/::mine.py."
 )
+
+
+def settle_in() -> None:
+    """In a process that a `Host` has started: mask what it masks, and log where it logs."""
+    passed, levels = json.loads(os.environ.pop(_TERMS))
+    for name in passed:
+        keep_secret(name, os.environ[name])
+    notice_keys()
+    if levels is None:
+        logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
+    else:
+        tell_supervisor(levels)
 
 
 class _Link(Conversation):
@@ -48,7 +64,7 @@ class _Link(Conversation):
             self.pause_left = self.pause_at_new_game * members.startswith('"type":"begin"')
         reply = super().ask(members)
         if "note" in reply:
-            reply["note"] = masked(str(reply["note"]))
+            reply["note"] = str(reply["note"])
         if "files" in reply:
             self._on_files({str(file): str(digest) for file, digest in reply["files"].items()})
         return reply
@@ -168,8 +184,9 @@ class Host:
             raise
 
     def _launch(self, *descriptors: int, sealed: Path | None = None, **how: Any) -> Process:
+        terms = self._confinement.pass_env, log_levels() if supervision.supervised else None
         cache = {SEALED_CACHE: str(sealed)} if sealed else {}
-        environment = self._confinement.environment() | cache
+        environment = self._confinement.environment() | cache | {_TERMS: json.dumps(terms)}
         return launch_module(self._loader, environment, *descriptors, **how)
 
     def _launch_in(self, sandbox: Sandbox, cache: Path, *descriptors: int, **how: Any) -> Process:

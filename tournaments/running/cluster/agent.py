@@ -13,6 +13,7 @@ from typing import Any
 from evaluator.support.errors import InputError
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
+from harness.processes.telling import send_records
 from tournaments.running import log as run_log
 from tournaments.running.batches import Played
 from tournaments.running.errors import RunError
@@ -23,7 +24,7 @@ _IDLE_SECONDS = 60  # so that a coordinator that was killed leaves nothing here 
 
 
 def main(descriptor: int) -> None:
-    """Take a parcel, then answer each task with (its reply, what was logged meanwhile)."""
+    """Take a parcel, then answer each task with (its reply, the log's new text, its records)."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with (
         contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt),
@@ -36,11 +37,13 @@ def main(descriptor: int) -> None:
         except (InputError, RunError) as error:
             if line.poll(1.0):  # the task that this answers
                 line.recv_bytes()
-            line.send((Broken(str(error).replace(str(root), "")), ""))
+            line.send((Broken(str(error).replace(str(root), "")), "", []))
 
 
 def _serve(line: Connection, root: Path) -> None:
-    spec, sources = line.recv().unpack(root)
+    parcel, records = line.recv(), list[str]()
+    send_records(lambda record: records.append(record.replace(str(root), "")), parcel.levels)
+    spec, sources = parcel.unpack(root)
     log = run_log.RunLog()
     first = first_worker(spec, log, sources)
     log.open(root)
@@ -54,7 +57,8 @@ def _serve(line: Connection, root: Path) -> None:
                 if line.poll():  # nothing is sent during a task, so the Dask worker has gone
                     return
             reply = _as_at_home(answered[0][1], str(root))
-            line.send_bytes(pickle.dumps((reply, logged.read().replace(str(root), ""))))
+            line.send_bytes(pickle.dumps((reply, logged.read().replace(str(root), ""), records)))
+            records.clear()
 
 
 def _as_at_home(reply: Any, root: str) -> Any:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from evaluator.support.errors import InputError
+from harness.processes.telling import Levels, log_levels
 from tournaments.entrants.files import digest_of_file, is_library
 from tournaments.running.batches import Batch
 from tournaments.running.sources import Digests, Sources
@@ -25,6 +26,7 @@ class Parcel:
     sources: dict[str, Digests]
     files: dict[Path, tuple[bytes, int]]  # each with its content and its permissions
     too_large: dict[Path, str]  # each with its hash
+    levels: Levels = dataclasses.field(default_factory=log_levels)
 
     @classmethod
     def of(cls, spec: Spec, sources: Sources, worker: Worker) -> Self:

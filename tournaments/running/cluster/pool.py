@@ -13,6 +13,7 @@ from typing import Any
 from evaluator.support.errors import InputError
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
+from harness.processes.telling import hand_on
 from tournaments.results.holdups import Holdups
 from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
@@ -165,8 +166,10 @@ class ClusterPool:
             return Broken(f"It {_mismatch(sent)}")
         if not sent:
             return Lost("its agent's process ended")
-        reply, logged = pickle.loads(sent)
+        reply, logged, records = pickle.loads(sent)
         self._log.from_worker("cluster", logged)
+        for record in records:
+            hand_on(record)
         return reply
 
     def _count_threads(self) -> None:
