@@ -1,8 +1,10 @@
 PYTHON ?= python3
+# The newest Python that numba has.
+NEWEST := 3.15
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-slow lint bench wheel-check test-oldest
+.PHONY: demo test test-slow lint bench wheel-check test-oldest test-newest
 
 demo: $(VENV)/.core
 	$(BIN)/railbird run alice-vs-bob
@@ -18,6 +20,13 @@ test-oldest: $(VENV)/.oldest
 	$(VENV)/oldest/bin/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
 		tests/harness/test_hooks.py tests/harness/test_search.py \
 		tests/evaluator/support tests/tournaments/running/test_stored_runs.py
+
+# What depends on how Python starts processes, and the bot compiler, on the newest Python.
+# That must be on the PATH, or else micromamba, which fetches it.
+test-newest: $(VENV)/.newest
+	$(VENV)/newest/bin/python -m pytest -n auto --dist loadfile \
+		tests/tournaments/running/test_start_methods.py tests/tournaments/running/test_logging.py \
+		tests/harness/test_compiled.py
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -47,4 +56,11 @@ $(VENV)/.oldest: pyproject.toml | $(BIN)/pip
 	$(PYTHON) -m venv $(VENV)/oldest
 	$(VENV)/oldest/bin/pip install --quiet --editable . hypothesis pytest-xdist \
 		"numba==$$(sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)"
+	@touch $@
+
+$(VENV)/.newest: pyproject.toml Makefile | $(BIN)/pip
+	python$(NEWEST) -m venv --clear $(VENV)/newest || { \
+		micromamba create --quiet --yes --prefix $(abspath $(VENV))/python --channel conda-forge python=$(NEWEST) \
+		&& $(VENV)/python/bin/python -m venv --clear $(VENV)/newest; }
+	$(VENV)/newest/bin/pip install --quiet --editable . hypothesis multiprocessing-logging pytest-xdist
 	@touch $@

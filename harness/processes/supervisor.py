@@ -88,7 +88,7 @@ class Supervisor:
         on_output: Callable[[str], object] = lambda text: None,
     ) -> None:
         context: Any = multiprocessing.get_context(method or start_method())
-        self.name, self.limits, self._reader = name, limits, OutputReader(on_output)
+        self.name, self.limits, self.reader = name, limits, OutputReader(on_output)
         self._connection, their_connection = context.Pipe()
         self._output, their_output = context.Pipe(duplex=False)
         self._memory = context.RawArray("q", layout(Table).itemsize // 8)
@@ -163,7 +163,7 @@ class Supervisor:
             self._pass_on_output()
         self.process.end()
         self._pass_on_output()
-        self._reader.close()
+        self.reader.close()
         self._connection.close()
         self._output.close()
 
@@ -218,7 +218,7 @@ class Supervisor:
 
     def _pass_on_output(self) -> None:
         with contextlib.suppress(OSError):
-            self._reader.read(os.read(self._output.fileno(), 1 << 20))
+            self.reader.read(os.read(self._output.fileno(), 1 << 20))
 
 
 def _lost(strike: Strike, call: _Call) -> Lost:

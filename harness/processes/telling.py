@@ -127,6 +127,10 @@ class OutputReader:
     def close(self) -> None:
         self._pass_on(self._unfinished.partition(b"\x1e")[0].decode(errors="replace"))
 
+    def finds_a_key(self, content: bytes) -> bool:
+        """One of the child's, or of this process's."""
+        return masked(text := content.decode(errors="replace"), self._keys) != text
+
     def _take_frame(self, frame: bytes) -> None:
         if frame.startswith(b"{"):
             self._pass_on(hand_on(frame, self._keys))

@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import logging
 import os
+import pickle
 import shutil
 import socket
 import subprocess
@@ -12,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+import tournaments
 from evaluator import InputError
 from evaluator.support.cache import OUR_PACKAGES
 from tests.command import ROOT, environment, started
@@ -162,6 +165,47 @@ def test_a_file_too_large_to_send_must_be_on_every_machine(tmp_path, monkeypatch
     write(tmp_path, model_bin="another")
     with pytest.raises(InputError, match=r"model\.bin is not sent"):
         packed.unpack(tmp_path / "elsewhere")
+
+
+def test_nor_is_a_file_sent_that_holds_a_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_bot(tmp_path, "pass", top="os.environ['BOT_KEY'] = open('.env').read().split('=')[1]")
+    (tmp_path / ".env").write_text("BOT_KEY=sk-kept-at-home")
+    spec, sources = Spec({"format": "match", "bots": ["mine.py", "bob"]}), Sources()
+    packed = parcel.Parcel.of(spec, sources, first_worker(spec, RunLog(), sources))
+    assert b"sk-kept-at-home" not in pickle.dumps(packed)
+    (tmp_path / ".env").unlink()
+    with pytest.raises(InputError, match=r"\.env is not sent, since it holds a key"):
+        packed.unpack(tmp_path / "elsewhere")
+
+
+@pytest.mark.parametrize("how", [[], ["--isolate"]])
+def test_a_file_that_was_left_behind_stops_the_run_and_changes_no_result(
+    cluster, railbird, tmp_path, how
+):
+    body = """
+        name = f"charts/{spot.hand_class}.txt"
+        if os.path.exists(name) and open(name).read(): return spot.fold()
+        """
+    write_bot(tmp_path, body)
+    write(tmp_path, charts__168_txt="fold")
+    command = "match", "mine.py", "random", *OPTIONS, *how
+    stopped = railbird(*command, "--cluster", cluster.address, env={})
+    assert stopped.returncode == 1
+    assert f"{tmp_path}/charts/168.txt, which was not sent" in stopped.stderr
+
+
+def test_a_bots_log_records_reach_the_callers_handlers(cluster, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    write_bot(tmp_path, "logging.getLogger('mine').debug('hand %d', spot.hand_number)")
+    caplog.set_level(logging.DEBUG, "mine")
+    tournaments.cash("mine.py", "folder", hands=8, game_hands=2, seed=1)
+    at_home = sorted(it.getMessage() for it in caplog.records if it.name == "mine")
+    caplog.clear()
+    tournaments.cash("mine.py", "folder", hands=8, game_hands=2, seed=1, cluster=cluster.address)
+    far = [it for it in caplog.records if it.name == "mine"]
+    far = [it for it in far if it.process != far[0].process]  # that tried one game here
+    assert sorted(it.getMessage() for it in far) == at_home != []
 
 
 def test_bad_bots_do_not_take_the_cluster_down(cluster, railbird, tmp_path):

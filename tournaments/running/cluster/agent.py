@@ -53,9 +53,12 @@ def _serve(line: Connection, root: Path) -> None:
     ):
         while line.poll(_IDLE_SECONDS):
             pool.submit(line.recv())
-            while not (answered := pool.poll(1.0)):
-                if line.poll():  # nothing is sent during a task, so the Dask worker has gone
-                    return
+            try:
+                while not (answered := pool.poll(1.0)):
+                    if line.poll():  # nothing is sent during a task, so the Dask worker has gone
+                        return
+            except RunError as error:
+                raise RunError(parcel.explain(sources.change) or str(error)) from None
             reply = _as_at_home(answered[0][1], str(root))
             line.send_bytes(pickle.dumps((reply, logged.read().replace(str(root), ""), records)))
             records.clear()
