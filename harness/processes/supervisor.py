@@ -106,7 +106,7 @@ class Supervisor:
         self.process = Process(child.pid, functools.partial(_status, child), [], [])
         self.ends = [self._connection, self._output, child.sentinel]  # to wait on for news of it
         self._last_seen, self._looked = self._call(), 0.0
-        self.milliseconds = collections.Counter[int]()  # for which each bot was seen on the clock
+        self.milliseconds = collections.Counter[int]()  # for which each bot was seen to run
         self._stopwatch, self._blame_above = Stopwatch(limits.period), 0.0
         # By (game, bot): the latest call that went over the limit, and the time bank spent before.
         self._overtime: dict[tuple[int, int], tuple[_Call, float, float]] = {}
@@ -197,8 +197,9 @@ class Supervisor:
         gap = min(time.monotonic() - self._looked, 3 * self.limits.period)
         before, self._last_seen, self._looked = self._last_seen, self._call(), time.monotonic()
         call, limits, table = self._last_seen, self.limits, self.table
-        if call.bot >= 0 and not (call.loading or table["off_the_clock"]):
-            self.milliseconds[call.bot] += round(1000 * gap)
+        if call.bot >= 0 and not call.loading:
+            # Time off the clock is mostly ours, as in restarting a bot, so it counts for a tenth.
+            self.milliseconds[call.bot] += round((100 if table["off_the_clock"] else 1000) * gap)
         same_call = call == before and call.bot >= 0
         if not same_call or table["off_the_clock"]:
             self._stopwatch.restart()

@@ -13,6 +13,7 @@ from evaluator.support.errors import InputError, Outage
 from harness.processes import mounts, sandbox
 from tests.command import environment
 from tests.harness.programs.test_sandbox import BOT, body, cash, needs_bubblewrap, notes, write
+from tests.tournaments.running.test_stored_runs import hands_digest, kept  # noqa: F401
 
 SANDBOX = pytest.param({"sandbox": True}, marks=needs_bubblewrap, id="sandbox")
 APART = [pytest.param({"isolate": True}, id="isolate"), SANDBOX]
@@ -100,6 +101,12 @@ def test_a_strict_clock_stops_only_for_loading(how, words):
     bot = write("dawdler.py", DAWDLER.format(*words))
     result = cash(bot, "folder", hands=2, time_limit=0.5, strikes=1, **how)
     assert {(it.bot, it.kind) for it in result.faults} == {(0, "time limit")}
+
+
+@pytest.mark.slow
+@needs_bubblewrap
+def test_a_run_of_version_2_whose_bot_stopped_its_clock_in_the_sandbox_plays_again(kept):  # noqa: F811
+    assert hands_digest(kept("sandboxed")) == "77da2e1f1018c1fd"
 
 
 @pytest.mark.slow
