@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS
-from evaluator.notation.selecting import NUMBER, note_on_connectors, read_share, select
+from evaluator.notation.selecting import NUMBER, read_share, run_of_connectors, select
 from evaluator.notation.tokens import Token, tidy, tokens_in, unreadable
 from evaluator.support.errors import InputError
 from evaluator.support.versions import version_in_force
@@ -40,13 +40,17 @@ def read_range(text: str) -> tuple[Weights, list[str]]:
     if not tokens:
         raise InputError("The range is empty. Write hands such as 77+,AJs+,KQo, or random.")
     weights = _weights_of(tokens)
-    notes = [note_on_connectors(token.hands) for token in tokens]
+    notes = []
+    for written, hands, _ in tokens if version_in_force() > 2 else ():
+        if (run := run_of_connectors(hands)) and np.ptp(weights[select(run.lower())]):
+            alone = run.partition("-")[2]
+            raise InputError(f"Tools disagree on '{written}'. Write {alone} alone, or {run}.")
     if label:
         _check_label(label, weights)
     elif version_in_force() > 1:
         weights, note = _label_or_union(tokens, weights)
-        notes.insert(0, note)
-    return weights, list(dict.fromkeys(filter(None, notes)))
+        notes = [note] if note else []
+    return weights, notes
 
 
 def _weights_of(tokens: list[Token]) -> Weights:

@@ -66,16 +66,14 @@ def select(hands: str) -> NDArray[np.bool_] | list[int]:
     return chosen.take(COMBINATION_CLASSES)
 
 
-def note_on_connectors(hands: str) -> str:
-    """A sentence if other tools would read this token as a run, or else ''."""
+def run_of_connectors(hands: str) -> str:
+    """The run that some tools read a token such as 98s+ as, or else ''."""
     if not hands.endswith("+") or _ANY_KICKER.fullmatch(hands):
         return ""
     high, low, suits = shape = _shape(hands[:-1])
     if not high == low + 1 < ACE:
         return ""
-    name = name_of(shape)
-    run = f"{name_of((ACE, ACE - 1, suits))}-{name}"
-    return f"{name}+ is {name} alone, as only the kicker climbs. For the run, write {run}."
+    return f"{name_of((ACE, ACE - 1, suits))}-{name_of(shape)}"
 
 
 def _shapes(hands: str) -> list[Shape]:

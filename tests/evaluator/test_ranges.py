@@ -43,7 +43,6 @@ def test_sizes(text, combinations):
         ("88-TT", "TT 99 88"),
         ("KJ+", "KQs KJs KQo KJo"),
         ("79s+", "98s 97s"),
-        ("98s+", "98s"),
         ("A6o-A8o", "A8o A7o A6o"),
         ("68s-T8s", "T8s 97s 86s"),
     ],
@@ -94,10 +93,10 @@ def test_bad_ranges_name_the_token(text, cause):
         Range(text)
 
 
-def test_connectors_with_a_plus_get_a_note():
-    (note,) = Range("98s+,AKs+,97s+,22+").notes
-    assert "98s alone" in note
-    assert "AKs-98s" in note
+def test_connectors_with_a_plus_are_refused_where_tools_would_disagree():
+    with pytest.raises(InputError, match="Write 98s alone, or AKs-98s"):
+        Range("98s+,AKs+,97s+,22+")
+    assert Range("AKs+,KQs+") == Range("AKs,KQs")
 
 
 @pytest.mark.parametrize("percent", [0.1, 5, 12.5, 15, 50, 99])

@@ -1,7 +1,6 @@
 """A Gymnasium vector environment, whose hands are all stepped in one jitted call."""
 
 import contextlib
-import random
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -21,6 +20,7 @@ from harness.histories.recorder import history_of
 from harness.rules.chance import seed_words
 from harness.rules.posting import use_stakes
 from harness.seats.driver import RemoteBot
+from harness.seats.generators import Generators
 from harness.seats.lineup import Lineup, runs_natively
 from tournaments.entrants.entrant import read_entrants
 from tournaments.entrants.scopes import active
@@ -193,19 +193,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         entries[:, own:] = addresses[:-1].reshape(-1, self.num_envs).T
         users = any(entrant.scope for entrant in self._entrants)
         self._calls_python = users or not all(map(runs_natively, bots))
-        self._dice: Any = random.Random(0).getstate(), np.random.RandomState(0).get_state()
+        self._generators = Generators()
         if self._recorded is not None:
             lineup.table.recorder = lineup.context.hold(self._record)
 
     @contextlib.contextmanager
     def _apart(self) -> Iterator[None]:
         """Python bots have their own modules and seed the global generators: the learner's stay."""
-        learners = _swap_dice(self._dice)
+        learners = self._generators.use()
         try:
             with active(None):
                 yield
         finally:
-            self._dice = _swap_dice(learners)
+            learners.use()
 
     def _record(self, _: bytes) -> int:
         table = self._lineup.table
@@ -228,10 +228,3 @@ def _read_game(options: Options, opponents: int) -> LearningGame:
             "Write tag@5 for five of one bot."
         )
     return game
-
-
-def _swap_dice(states: tuple[Any, Any]) -> tuple[Any, Any]:
-    before = random.getstate(), np.random.get_state()
-    random.setstate(states[0])
-    np.random.set_state(states[1])
-    return before

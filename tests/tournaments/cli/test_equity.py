@@ -22,11 +22,11 @@ def test_an_exact_table(railbird):
 
 
 def test_a_sampled_table_says_so_and_fits_the_screen(railbird):
-    done = railbird("equity", "AhKh", "98s+,22+", "40%", "--trials", "100k", "--seed", 3)
+    done = railbird("equity", "AhKh", "3%,22+", "40%", "--trials", "100k", "--seed", 3)
     assert "Sampled: 100,000 trials, seed 3." in done.stdout
     assert "95% interval" in done.stdout
     assert max(map(len, done.stdout.splitlines())) <= 80
-    assert "AKs-98s" in done.stderr
+    assert "3%" in done.stderr
 
 
 def test_bad_input_exits_2(railbird):
