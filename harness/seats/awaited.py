@@ -12,6 +12,7 @@ from typing import Any
 from evaluator.support.errors import InputError
 from harness.bot.base import Bot, is_compiled
 from harness.seats.driver import Context
+from harness.seats.privacy import Private
 from harness.seats.python import PythonDriver
 from harness.seats.waiting import Late, Wait, event_loop, settle, timed
 
@@ -25,8 +26,8 @@ class _Overtaken(BaseException):
 class Awaiting:
     """Stands for an instance. Each of its methods returns when the instance's has finished."""
 
-    def __init__(self, instance: Bot, context: Context, bot: int) -> None:
-        self._instance, self._context, self._bot = instance, context, bot
+    def __init__(self, instance: Bot, context: Context, bot: int, private: Private) -> None:
+        self._instance, self._context, self._bot, self._private = instance, context, bot, private
         self._threaded = getattr(instance, "concurrent", False) is True
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
@@ -38,6 +39,7 @@ class Awaiting:
         return method  # type: ignore[no-any-return]
 
     def _call(self, run: Callable[..., Outcome], method: Any, *arguments: Any) -> Any:
+        self._context.generators = self._private
         try:
             with timed(self._context, self._bot) as wait:
                 result, error = run(wait, functools.partial(method, *arguments))
@@ -93,5 +95,5 @@ class WaitingDriver(PythonDriver):
         super().__init__(bot, context)
         self._bot = context.bot
 
-    def stand_in_for(self, instance: Bot) -> Any:
-        return Awaiting(instance, self._context, self._bot)
+    def stand_in_for(self, instance: Bot, private: Private) -> Any:
+        return Awaiting(instance, self._context, self._bot, private)

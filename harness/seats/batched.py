@@ -1,6 +1,7 @@
 """The driver of a `BatchBot`. Its seat writes a row, and its game waits until all have one."""
 
 import copy
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, Self
@@ -22,8 +23,9 @@ from harness.engine.table import Player, player_at, table_at
 from harness.rules.actions import Action
 from harness.rules.chance import random_stream
 from harness.rules.hand import PUBLIC_AT
-from harness.seats.driver import MAX_LANES, Context, Driver
+from harness.seats.driver import MAX_LANES, Context, Driver, House
 from harness.seats.generators import Generators, seed_generators
+from harness.seats.privacy import Private, Seatings
 
 # A parked seat is resumed with an action number, with this, or with a reply's complement.
 _CHANCES = MAX_MIX
@@ -158,9 +160,13 @@ class Queue(ABC):
 
 
 class _OwnQueue(Queue):
-    def __init__(self, bot: BatchBot, context: Context) -> None:
-        super().__init__(context.bot)
-        self._bot, self._house, self._generators = bot, context.house, Generators()
+    def __init__(self, bot: BatchBot, place: int, house: House) -> None:
+        super().__init__(place)
+        self._bot, self._house = bot, house
+        self.private = Private(Generators(), house.privacy.globals.get(place))
+        self.games: set[int] = set()  # that it has been seated in
+        self.keys: dict[int, int] = {}  # of seats not yet heard from, by their context's id()
+        house.queues.append(self)
         self.rows, self.spots = Rows(bot.bet_sizes, MAX_LANES), list[Spot]()
         self.key: int | None = None  # a new entry's, with which the next call is seeded
 
@@ -170,7 +176,10 @@ class _OwnQueue(Queue):
         self.spots = []
 
     def replies(self, waiting: list[Context]) -> list[int]:
-        others = self._generators.use()
+        if self.keys:
+            new = [self.keys.pop(id(it)) for it in waiting if id(it) in self.keys]
+            self.key = max(new, default=None)
+        others = self.private.use()
         try:
             answers: Answers = self._house.call(self.bot, self._ask)
         finally:
@@ -193,11 +202,19 @@ class _OwnQueue(Queue):
 
 
 class BatchDriver(Driver):
+    """A bot that may remember or draw has a queue for each entry and seating, as when isolated.
+
+    So it never sees a rival's cards, nor a deal from two seats. Any other has one for them all.
+    """
+
     def __init__(self, bot: BatchBot, context: Context) -> None:
         self._context, self._wants_spots = context, wants_spots(type(bot))
-        self._queue = _OwnQueue(bot, context)
+        place, privacy = context.bot, context.house.privacy
+        self._new_queue = functools.partial(_OwnQueue, bot, place, context.house)
+        draws = place in privacy.apart and privacy.surveys[place].draws
+        self._for_all = None if draws or place in privacy.globals else self._new_queue()
+        self._queues: dict[tuple[int, int], _OwnQueue] = {}
         self._functions = seat_address(_renew), seat_address(_act)
-        context.house.queues.append(self._queue)
         next(random_stream(0))  # compiled now, not within a bot's time limit
 
     def beside(self, context: Context) -> Self:
@@ -205,17 +222,34 @@ class BatchDriver(Driver):
         other._context = context
         return other
 
+    def _own_queue(self, entry: int, seating: int) -> _OwnQueue:
+        if (entry, seating) not in self._queues:
+            self._queues[entry, seating] = self._new_queue()
+        queue, game = self._queues[entry, seating], int(self._context.table.game)
+        queue.private.sit(0, afresh := game in queue.games)
+        if afresh:  # the game is being played again
+            queue.games.clear()
+        queue.games.add(game)
+        return queue
+
     def equip(self, player: Player) -> None:
-        context, queue, seat = self._context, self._queue, new_record(BatchSeat)
+        context, seat, seatings = self._context, new_record(BatchSeat), Seatings()
+        queue: Any = None
         extras: Any = None
 
         def renew(_: int) -> int:
-            nonlocal extras
-            key = int(player.key)
-            queue.key = key
-            if context.callbacks:  # Python rivals then draw as they would beside a plain bot
-                if context.generators:
-                    context.generators.use()
+            nonlocal queue, extras
+            key, before = int(player.key), queue
+            if queue := self._for_all:
+                queue.key = key
+            else:
+                queue = self._own_queue(int(player.id), context.seating(seatings))
+                queue.keys[id(context)] = key
+            if queue is not before:
+                seat.sheet = record_address(queue.rows.sheet)
+                seat.queue = 0 if self._wants_spots else id(queue)
+            if context.callbacks and not context.house.privacy.is_kept:
+                context.common_generators.use()
                 seed_generators(key)
             if self._wants_spots:
                 extras = Extras(random_stream(key), context.payouts)
@@ -224,10 +258,9 @@ class BatchDriver(Driver):
         def park(public: Any) -> int:
             if self._wants_spots:
                 queue.spots.append(Spot._of(public, extras))
-            return queue.join(context)
+            return int(queue.join(context))
 
-        seat.sheet, seat.renew = record_address(queue.rows.sheet), context.hold(renew)
-        seat.queue = 0 if self._wants_spots else id(queue)
+        seat.renew = context.hold(renew)
         direct = context.house.in_step and not self._wants_spots  # no Python frame in between
         seat.park = context.hold(context.house.in_step.switch if direct else park)
         player.state = record_address(seat)

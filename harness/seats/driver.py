@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from evaluator.support.errors import Outage, masked
 from evaluator.support.records import layout, offset, record_address
 from harness.bot.base import Bot
 from harness.bot.batch import BadAnswer
@@ -19,6 +20,7 @@ from harness.engine.table import Player, Table
 from harness.rules.actions import MIX, Action
 from harness.rules.hand import Hand
 from harness.seats.generators import Generators
+from harness.seats.privacy import Privacy, Private, Seatings
 
 Callback = Callable[[Any], int]  # what a kernel calls, for a seat's reply
 # From a bot's index and one of its functions, another that stands for it.
@@ -35,6 +37,8 @@ class Abandoned(BaseException):
 
 class House:
     """What a lineup shares with its lanes."""
+
+    privacy: Privacy
 
     def __init__(self, main: "Context") -> None:
         self.main = self.running = main
@@ -70,12 +74,17 @@ class Context:
     instances: dict[int, Bot] = field(default_factory=dict)  # of Python bots, by entry
     # For each bot that keeps its own time: a game, and how much of the time bank it took there.
     overtime: dict[int, tuple[int, float]] = field(default_factory=dict)
-    # Of a lane: its own state of the global generators, and the way back into its game.
-    generators: Generators | None = None
-    resume: Any = None
+    batches: int = 0  # that it has begun
+    common_generators: Generators = field(default_factory=Generators)  # of entries with none
+    generators: Private | None = None  # of the entry that is waiting for its bot
+    resume: Any = None  # the way back into a lane's game
 
     def __post_init__(self) -> None:
         self.house = House(self)
+
+    def seating(self, seatings: Seatings) -> int:
+        """Which one an entry is now beginning."""
+        return seatings.next(self.batches, self.words[_GAME], self.words[_PLACE[2]])
 
     def caught(self, error: BaseException) -> int:
         """The reply for a bot that raised. Only the user's own Ctrl-C is not the bot's fault."""
@@ -83,7 +92,7 @@ class Context:
             raise error
         if isinstance(error, Strike) and self.supervised:
             raise error
-        if isinstance(error, Abandoned):
+        if isinstance(error, Abandoned | Outage):
             raise error
         self.error = SeatError(error.kind, str(error)) if isinstance(error, BadAnswer) else error
         return failure(EXCEPTION)
@@ -93,7 +102,7 @@ class Context:
         table = self.table
         if not isinstance(action, Action):
             shown = repr(action) if isinstance(action, str | float | int | None) else None
-            what = shown[:60] if shown else f"a {type(action).__name__}"
+            what = masked(shown)[:60] if shown else f"a {type(action).__name__}"
             self.error = SeatError("no action", f"act returned {what}, not an Action")
             return failure(NO_ACTION)
         if self.notes is not None and action.note:

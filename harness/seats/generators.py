@@ -1,6 +1,6 @@
-"""`random` and `numpy.random` for games that take turns in one process.
+"""`random` and `numpy.random` for entries that take turns in one process.
 
-Each game must draw what it would draw alone. The public `getstate` and `setstate` take ten times
+Each must draw what it would draw alone. The public `getstate` and `setstate` take ten times
 as long as a decision, so the generators' bytes are copied where they lie.
 """
 
@@ -46,14 +46,17 @@ class Generators:
         before, _in_use = _in_use, self
         if before is not self:
             places = _places(cast(Any, np.random).get_bit_generator())
-            before._saved, before._spare = list(map(bytes, places)), _python.gauss_next
-            for place, saved in zip(places, self._saved, strict=False):
-                place[:] = saved
-            _python.gauss_next = self._spare
+            if before is not NOBODYS:
+                before._saved, before._spare = list(map(_copy_of, places)), _python.gauss_next
+            if self is not NOBODYS:
+                for place, saved in zip(places, self._saved, strict=False):
+                    place[:] = saved
+                _python.gauss_next = self._spare
         return before
 
 
-_in_use = Generators()
+NOBODYS = Generators()  # whatever is drawn while this is in use, no state keeps a trace of it
+_copy_of, _in_use = memoryview.tobytes, Generators()
 
 
 def seed_generators(key: int) -> None:

@@ -3,13 +3,13 @@
 import collections
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numba
 import numpy as np
 
-from evaluator.support.errors import InputError, printable
+from evaluator.support.errors import InputError, masked, printable
 from evaluator.support.records import layout, new_record, new_records
 from harness.bot import clock
 from harness.bot.base import HOOKS, Bot, is_compiled
@@ -24,8 +24,8 @@ from harness.rules.chance import seed_words
 from harness.rules.hand import NEVER
 from harness.seats.batched import BatchDriver
 from harness.seats.compiled import CompiledDriver
-from harness.seats.driver import Callback, Context, Driver, RemoteBot, Wrapper
-from harness.seats.generators import Generators
+from harness.seats.driver import Context, Driver, RemoteBot, Wrapper
+from harness.seats.privacy import Privacy
 from harness.seats.pushfold import PushFoldDriver
 from harness.seats.python import PythonDriver
 
@@ -58,6 +58,13 @@ def is_async(bot: Bot) -> bool:
     return any(inspect.iscoroutinefunction(getattr(type(bot), name)) for name in _METHODS)
 
 
+def _is_python(bot: Bot, plain: bool) -> bool:
+    """Whether this interpreter makes each of its decisions."""
+    if isinstance(bot, RemoteBot) or plays_from_table(type(bot)):
+        return False
+    return plain or isinstance(bot, BatchBot) or not is_compiled(type(bot))
+
+
 def _driver_for(bot: Bot, context: Context, plain: bool) -> Driver:
     if isinstance(bot, RemoteBot):
         return bot.driver(context, plain)
@@ -80,7 +87,8 @@ class Lineup:
 
     `plain` runs compiled bots as plain Python, for notes and debuggers. `memory` is a buffer for
     the table, so that another process can watch it. A lineup with None for a bot serves only to
-    compile kernels. `lane_memory` is a buffer for the tables of its `lanes`.
+    compile kernels. `lane_memory` is a buffer for the tables of its `lanes`. `apart` is as for
+    `Privacy`.
     """
 
     def __init__(
@@ -93,6 +101,7 @@ class Lineup:
         memory: Any = None,
         lane_memory: Any = None,
         most_strikes: int = MAX_STRIKES,
+        apart: Mapping[int, bool] | None = None,
         main: "Lineup | None" = None,
     ) -> None:
         if numba.config.DISABLE_JIT:
@@ -112,7 +121,10 @@ class Lineup:
         self.recorder: Any = None  # while its hands are recorded
         self.findings: list[Any] = []  # a format's tallies of what its outcomes do not hold
         if main:
-            self.context.house, self.context.generators = main.context.house, Generators()
+            self.context.house = main.context.house
+        else:
+            python = {at: bot for at, bot in enumerate(bots) if bot and _is_python(bot, plain)}
+            self.context.house.privacy = Privacy(python, self.bot_of.tolist(), apart or {})
         self._drivers: dict[int, Driver] = {}
         for place, bot in enumerate(bots):
             if bot is not None:
@@ -131,7 +143,7 @@ class Lineup:
         self.first_faults: list[Fault] = []
         self.force([], [0] * len(bots))
         if main:
-            self._wrap(self._in_own_generators, *self.context.house.wrappers)
+            self._wrap(*self.context.house.wrappers)
         else:
             clock.tables[:] = [self.table]
 
@@ -168,6 +180,7 @@ class Lineup:
         self._aim_at_next_forced()
         self.strikes = list(strikes)
         self.context.overtime.clear()
+        self.context.batches += 1
         self.findings = []
         self.players["struck_out"] = (np.array(strikes) >= self.most_strikes)[self.bot_of]
         for driver in self._drivers.values():
@@ -182,19 +195,8 @@ class Lineup:
     def wrap_calls(self, *wrappers: Wrapper) -> None:
         """From now on, make each call into a Python bot through these, and through no others."""
         self.context.house.wrappers = wrappers
-        self._wrap(*wrappers)
-        for lane in self.lanes:
-            lane._wrap(lane._in_own_generators, *wrappers)
-
-    def _in_own_generators(self, bot: int, function: Callback) -> Callback:
-        assert self.context.generators
-        use = self.context.generators.use
-
-        def call(argument: Any) -> int:
-            use()
-            return function(argument)
-
-        return call
+        for lineup in (self, *self.lanes):
+            lineup._wrap(*wrappers)
 
     def _wrap(self, *wrappers: Wrapper) -> None:
         wrapped = []
@@ -270,6 +272,6 @@ def _kind(error: BaseException) -> str:
 
 def _message(error: BaseException) -> str:
     try:
-        return printable(str(error)[:1000])
+        return printable(masked(str(error))[:1000])
     except Exception:
         return "(its message cannot be printed)"

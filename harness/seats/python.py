@@ -15,9 +15,10 @@ from harness.engine.objects import call_python
 from harness.engine.table import Player, player_at, table_at
 from harness.rules.actions import Action
 from harness.rules.chance import random_stream
-from harness.seats.driver import Context, Driver
+from harness.seats.driver import Callback, Context, Driver
 from harness.seats.filled import FilledSpot, new_spot
-from harness.seats.generators import seed_generators
+from harness.seats.generators import Generators, seed_generators
+from harness.seats.privacy import Private, Seatings
 
 
 class Callables:
@@ -80,12 +81,15 @@ class PythonDriver(Driver):
         other._context = context
         return other
 
-    def stand_in_for(self, instance: Bot) -> Any:
+    def stand_in_for(self, instance: Bot, private: Private) -> Any:
         """That whose methods are called."""
         return instance
 
     def equip(self, player: Player) -> None:
         context, callables = self._context, new_record(Callables)
+        privacy, place, seatings = context.house.privacy, context.bot, Seatings()
+        draws, variables = privacy.may_draw(place), privacy.globals.get(place)
+        private = Private(Generators() if draws else context.common_generators, variables)
         bot: Any = None
         extras: Any = None
         draw: Any = None
@@ -96,10 +100,12 @@ class PythonDriver(Driver):
             extras = Extras(random_stream(key), context.payouts)
             draw = extras.numbers.__next__
             callables.extras, callables.random = id(extras), id(draw)
-            seed_generators(key)
             try:
+                private.sit(context.seating(seatings), seatings.replayed)
+                private.use()
+                seed_generators(key)
                 bot = context.instances[int(player.id)] = self._class(**self._arguments)
-                bot = self.stand_in_for(bot)
+                bot = self.stand_in_for(bot, private)
             except BaseException as error:
                 return context.caught(error)
             return DONE
@@ -127,7 +133,12 @@ class PythonDriver(Driver):
                 return context.caught(error)
             return DONE
 
-        context.call_back(callables, renew=renew, act=act, hand_ended=hand_ended, on_hook=on_hook)
+        calls: dict[str, Callback] = {"renew": renew, "act": act}
+        calls |= {"hand_ended": hand_ended, "on_hook": on_hook}
+        in_a_lane = context is not context.house.main
+        if draws or place in privacy.crowded or (in_a_lane and (variables or not privacy.is_kept)):
+            calls = {name: private.around(call, draws) for name, call in calls.items()}
+        context.call_back(callables, **calls)
         equip_hooks(player, hooks_of(self._class))
         callables.spot_class = id(FilledSpot)
         player.state = record_address(callables)

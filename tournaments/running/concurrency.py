@@ -61,7 +61,8 @@ def read_patience(options: Options) -> tuple[float, int, int]:
 def shorter_game_hands(format: Format, resolved: Mapping[str, Any], given: Iterable[str]) -> int:
     """The length at which games fill `concurrency`, or 0 to leave them as they are."""
     fixed = {declared.GAME_HANDS.name, declared.GAMES.name} & set(map(fold_key, given))
-    return 0 if fixed else _hands_to_fill(format, resolved)
+    hands = 0 if fixed else _hands_to_fill(format, resolved)
+    return hands if hands and hands < resolved["game_hands"] else 0
 
 
 def shortening_notes(format: Format, resolved: Mapping[str, Any]) -> list[str]:

@@ -11,7 +11,7 @@ import tournaments.formats as formats
 from evaluator.support.errors import InputError, suggestion
 from evaluator.support.reading import read_toml
 from evaluator.support.versions import LATEST_VERSION, under_version
-from harness.seats.lineup import Lineup, runs_natively
+from harness.seats.lineup import Lineup, runs_natively, waits
 from tournaments.entrants import programs
 from tournaments.entrants.entrant import confine, read_entrants
 from tournaments.entrants.readings import range_readings
@@ -28,6 +28,7 @@ from tournaments.running.terms import terms_of
 PRESETS = Path(__file__).parent.parent / "presets"
 PLAY_VERSION = LATEST_VERSION
 _RECORD_FIRST = Option("record_first", "N", "Keep the hands of at least so many first games.")
+_STRICT_CLOCK = Option("strict_clock", "", "A bot may stop its clock only while it loads.", False)
 
 
 class Traits(NamedTuple):
@@ -64,6 +65,8 @@ class Spec:
         self.record = options.flag(declared.RECORD)
         self.record_first = options.has(_RECORD_FIRST) and options.count(_RECORD_FIRST)
         self.confinement = options.confinement()
+        if options.has(_STRICT_CLOCK) and options.flag(_STRICT_CLOCK):
+            self.confinement = self.confinement._replace(strict_clock=True)
         bank, self.strikes, self.concurrency = read_patience(options)
         self.limits = options.limits()._replace(bank=bank)
         options.refuse_the_rest(self.format.name)
@@ -109,7 +112,9 @@ class Spec:
         bots = [entrant.bot for entrant in self.entrants]
         entries = [entrant.entries for entrant in self.entrants]
         how = {"memory": memory, "lane_memory": lane_memory, "most_strikes": self.strikes}
-        lineup = Lineup(bots, entries, seed=self.seed, plain=plain, **how)
+        users = [at for at, entrant in enumerate(self.entrants) if entrant.is_users_python]
+        apart = {at: self.concurrency > 1 and waits(bots[at]) for at in users}
+        lineup = Lineup(bots, entries, seed=self.seed, plain=plain, apart=apart, **how)
         lineup.table.counts_styles = self.styles
         call_in_own_scopes(lineup, self.entrants)
         self.format.play(lineup, 0, 0)

@@ -20,6 +20,7 @@ from harness.programs.isolation.host import Host
 from harness.programs.isolation.replies import action_in, raise_fault
 from harness.seats.batched import Queue
 from harness.seats.driver import Context, RemoteBot
+from harness.seats.privacy import Seatings
 from harness.seats.python import Callables, PythonDriver
 
 _MOST_PROCESSES = 16  # past this, those that no game is using are ended
@@ -31,10 +32,8 @@ class _HostedQueue(Queue):
         super().__init__(bot)
         self._start, self._conversation = start, list[Conversation]()
         self.rows: list[tuple[int, int | None, str]] = []  # a seat, its new key, the public bytes
-        self.users, self.games = (
-            0,
-            set[int](),
-        )  # the seats at it now; all games that it saw
+        self.users = 0  # the seats at it now
+        self.games: set[int] = set()  # all that it has seen
 
     def clear(self) -> None:
         super().clear()
@@ -79,15 +78,11 @@ class HostedBatchDriver(PythonDriver):
         super().__init__(bot, context)
         self._bot, self._host, self._start = context.bot, host, functools.partial(host.entry, plain)
         self._queues: dict[tuple[int, int], _HostedQueue] = {}  # by entry and seating
-        self._batches = 0
 
     def beside(self, context: Context) -> Self:
         other = copy.copy(self)
         other._context = context
         return other
-
-    def start_batch(self) -> None:
-        self._batches += 1
 
     def _queue(self, entry: int, seating: int) -> _HostedQueue:
         if len(self._queues) > _MOST_PROCESSES:
@@ -103,16 +98,14 @@ class HostedBatchDriver(PythonDriver):
         context, callables = self._context, new_record(Callables)
         queue: Any = None
         key: int | None = None
-        latest, seating = (-1, -1), 0
+        seatings = Seatings()
 
         def renew(_: bytes) -> int:
-            nonlocal queue, key, latest, seating
-            game = int(context.table.game)
-            seating = seating + 1 if (self._batches, game) == latest else 0
-            latest, key = (self._batches, game), int(player.key)
+            nonlocal queue, key
+            game, key = int(context.table.game), int(player.key)
             if queue:
                 queue.users -= 1
-            queue = self._queue(int(player.id), seating)
+            queue = self._queue(int(player.id), context.seating(seatings))
             queue.users += 1
             if game in queue.games:  # it is being played again
                 queue.close()

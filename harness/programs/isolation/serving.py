@@ -2,7 +2,6 @@
 
 import faulthandler
 import json
-import logging
 import signal
 import socket
 import sys
@@ -12,7 +11,7 @@ from typing import Any, NoReturn
 import psutil
 
 from evaluator.cards import CLASSES
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, masked
 from harness.bot import clock
 from harness.bot.base import Bot
 from harness.bot.batch import BadAnswer, BatchBot
@@ -23,7 +22,7 @@ from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask, check_purity, p
 from harness.bot.spot import Spot
 from harness.engine.faults import own_traceback
 from harness.processes.forking import Forks, run_and_exit
-from harness.processes.output import LOG_FORMAT
+from harness.programs.guests.guest import Guest
 from harness.rules.actions import Action
 from harness.rules.chance import random_stream
 from harness.rules.stakes import Stakes
@@ -91,7 +90,7 @@ class _Server:
             try:
                 reply = self._answer(message)
             except InputError as error:
-                reply = {"refusal": str(error)}
+                reply = {"refusal": masked(str(error))}
             look = message["type"] in ("begin", "chart") or self._has_new_seats
             if news := self._file_news(look):
                 reply["files"] = news
@@ -133,6 +132,7 @@ class _Server:
             "in_batches": decides_in_batches(self._bot),
             "concurrent": waits(self._bot),
             "awaits": is_async(self._bot),
+            "guest": isinstance(self._bot, Guest),
         }
 
     def _serve_in_fork(self, descriptor: int) -> None:
@@ -147,7 +147,7 @@ class _Server:
             if choices := bot.choices(code):
                 reply["mix"] = choices
             if self._notes:
-                reply["note"] = self._notes.popitem()[1][:_MAX_TEXT]
+                reply["note"] = masked(self._notes.popitem()[1])[:_MAX_TEXT]
         elif message["type"] == "hand_ended":
             bot.hand_ended(bytes.fromhex(message["public"]))
         elif message["type"] == "hook":
@@ -180,14 +180,15 @@ class _Server:
 
 def _sent(action: Action) -> Message:
     mix = [(choice._code, chance) for choice, chance in action.choices]
-    note = {"note": action.note[:_MAX_BATCH_NOTE]} if action.note else {}
+    note = {"note": masked(action.note)[:_MAX_BATCH_NOTE]} if action.note else {}
     return ({"mix": mix} if mix else {"code": action._code}) | note
 
 
 def _fault(error: BaseException) -> tuple[str, str, str]:
     if isinstance(error, BadAnswer):
-        return error.kind, str(error), ""
-    return type(error).__name__, str(error)[:1000], own_traceback(error)[-_MAX_TEXT:]
+        return error.kind, masked(str(error)), ""
+    message, frames = masked(str(error)), masked(own_traceback(error))
+    return type(error).__name__, message[:1000], frames[-_MAX_TEXT:]
 
 
 def _holdings() -> tuple[int, ...]:
@@ -215,5 +216,4 @@ def main(load: Load) -> NoReturn:
     """The whole life of an interpreter that a `Host` has started."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.enable(all_threads=False)
-    logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
     run_and_exit(lambda: _Server(load).serve(int(sys.argv[1])))
