@@ -10,6 +10,7 @@ from evaluator.support.jit import inline
 
 FOLD, CHECK, CALL, RAISE, MIX = range(1, 6)  # 0 is no action
 SHORT = 8  # flags a raise that was lifted to the minimum
+OPEN_FOLD = FOLD | SHORT  # a fold even where a check is free, as other engines allow
 _LARGEST_AMOUNT = 2**58
 
 

@@ -3,7 +3,7 @@
 from evaluator.support.intrinsics import lowest_bit
 from evaluator.support.jit import inline
 from evaluator.support.masks import each, holds, next_seat, only, several
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE, amount_of, kind_of, pack_turn
+from harness.rules.actions import CALL, CHECK, FOLD, OPEN_FOLD, RAISE, amount_of, kind_of, pack_turn
 from harness.rules.hand import MAX_ACTIONS, Hand
 
 
@@ -90,7 +90,7 @@ def nearest_legal(hand: Hand, reply: int) -> tuple[int, int]:
     kind = kind_of(reply)
     if kind == RAISE and hand.can_raise:
         return RAISE, min(max(amount_of(reply), hand.min_raise_to), hand.max_raise_to)
-    if hand.to_call == 0:
+    if hand.to_call == 0 and reply != OPEN_FOLD:
         return CHECK, 0
     return (CALL, hand.to_call) if kind >= CALL else (FOLD, 0)
 

@@ -9,7 +9,7 @@ from harness.bot.spot import Spot
 from harness.bot.view import View
 from harness.engine.faults import SeatError
 from harness.programs.guests.followed import FollowedHand
-from harness.programs.guests.guest import Guest, shown
+from harness.programs.guests.guest import Guest, fold, shown
 from harness.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Turn
 
 _BIG_BLIND = 100  # its engine's only one, which the state never gives
@@ -62,7 +62,7 @@ class FullhouseGuest(Guest):
         reply = self.visit.call(self.visit.module.decide, state)
         word = str(reply.get("action")).lower().strip() if isinstance(reply, dict) else ""
         if word == "fold":
-            return spot.fold()
+            return fold(spot)
         if word in ("check", "call"):
             return spot.call()
         if word == "all_in" or (word == "raise" and _amount(reply) >= whole_stack):

@@ -7,12 +7,14 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar, Protocol
 
+from evaluator.support.errors import masked
+from evaluator.support.versions import version_in_force
 from harness.bot.base import Bot
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView, View
 from harness.programs.guests.followed import FollowedHand
-from harness.rules.actions import Action, Turn
+from harness.rules.actions import OPEN_FOLD, Action, Turn, action_of
 
 _QUICK_SECONDS = 0.02
 _PATIENCE = 5  # times as long as its first arrival took
@@ -101,6 +103,11 @@ def _excused(seconds: float) -> Iterator[None]:
         yield
 
 
+def fold(spot: Spot) -> Action:
+    """Its own engine lets it fold where a check is free. Before version 3 of play it checked."""
+    return spot.fold() if spot.to_call or version_in_force() < 3 else action_of(OPEN_FOLD)
+
+
 def shown(reply: object) -> str:
     """For a fault's message."""
-    return repr(reply)[:80]
+    return masked(repr(reply))[:80]

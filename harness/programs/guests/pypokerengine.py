@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from evaluator.hands import evaluate
+from evaluator.support.versions import version_in_force
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView, View
 from harness.engine.faults import SeatError
 from harness.programs.guests.followed import FollowedHand
-from harness.programs.guests.guest import Guest, shown
+from harness.programs.guests.guest import Guest, fold, shown
 from harness.programs.guests.round_state import (
     STREETS,
     made_hand,
@@ -20,9 +21,12 @@ from harness.programs.guests.round_state import (
     uuid_of,
 )
 from harness.rules.actions import FOLD, RAISE, Action, Turn
-from harness.rules.hand import RIVER
+from harness.rules.hand import RIVER, TURN
 
 Message = dict[str, Any]
+
+_BARE_WORDS = "fold", "call", "raise"
+_LIMIT_CAP = 4  # bets on a street, and one player's raises on the streets before it
 
 
 class PyPokerEngineGuest(Guest):
@@ -138,6 +142,8 @@ class PyPokerEngineGuest(Guest):
             **_with_histories(self._state(hand, spot.board, self._place(spot.seat))),
         }
         reply = self.visit.call(self._player.respond_to_ask, message)
+        if isinstance(reply, str) and reply in _BARE_WORDS and version_in_force() >= 3:
+            return _limit_action(reply, spot)
         return _action(reply, spot, spot.high_bet + self._last_raise, (least, most))
 
     def _start_game(self, hand: FollowedHand) -> None:
@@ -221,12 +227,27 @@ def _small_blind(view: View) -> int:
     return view.small_blind or max(view.big_blind // 2, 1)
 
 
+def _limit_action(word: str, spot: Spot) -> Action:
+    """A version of its engine that courses use plays limit, and takes a word with no amount.
+
+    It offers no raise past its caps, and its players then call.
+    """
+    if word == "fold":
+        return fold(spot)
+    size = spot.big_blind * (2 if spot.street >= TURN else 1)
+    earlier = [it for it in spot.actions if it.street < spot.street and it.seat == spot.seat]
+    raises = sum(it.kind == RAISE for it in earlier)
+    if word == "call" or spot.high_bet >= _LIMIT_CAP * size or raises >= _LIMIT_CAP:
+        return spot.call()
+    return spot.raise_to(max(spot.high_bet + size, spot.min_raise_to))
+
+
 def _action(reply: Any, spot: Spot, lowest: int, offered: tuple[int, int]) -> Action:
     """`lowest` is the smallest raise that its engine takes, which may be short by our rules."""
     paired = isinstance(reply, tuple | list) and len(reply) == 2
     word, amount = reply if paired else (None, None)
     if word == "fold":
-        return spot.fold()
+        return fold(spot)
     if word not in ("call", "raise") or not isinstance(amount, numbers.Real):
         raise SeatError(
             "no action", f"declare_action returned {shown(reply)}, not an action and an amount"

@@ -9,6 +9,7 @@ import tournaments
 from evaluator import InputError
 from harness import Action, Kind
 from harness.engine.faults import SeatError
+from harness.histories import verify
 from harness.testing import make_spot
 from tournaments.entrants.entrant import Entrant
 
@@ -128,7 +129,7 @@ def test_a_slow_import_is_not_held_to_the_limit_for_a_decision_but_a_hang_is():
         (("raise", -1), "illegal action"),
         (("check", 0), "no action"),
         (("raise", "20"), "no action"),
-        ("call", "no action"),
+        ("check", "no action"),
     ],
 )
 def test_a_players_reply_is_legal_where_its_engine_takes_it(reply, action):
@@ -184,3 +185,39 @@ it.PathFinder.find_spec = lambda name, *more: None if name == "pypokerengine" el
 def test_check_tries_a_guest_and_does_not_offer_to_compile_it():
     found = tournaments.check("house.py", hands=5)
     assert (found.faults, found.repeats.same, found.compiles) == ([], True, None)
+
+
+def write_player(reply):
+    Path("base.py").write_text(BASE)
+    Path("player.py").write_text(
+        "from base import Quiet\nclass Player(Quiet):\n"
+        f"    def declare_action(self, valid_actions, hole_card, round_state): return {reply!r}"
+    )
+    return "player.py"
+
+
+@pytest.mark.parametrize("reply", [{"action": "fold"}, ("fold", 0), "fold"], ids=str)
+def test_a_fold_is_a_fold_even_where_a_check_is_free(reply, tmp_path):
+    Path("house.py").write_text(f"def decide(state): return {reply!r}")
+    bot = "house.py" if isinstance(reply, dict) else write_player(reply)
+    run = tournaments.cash(bot, "station", hands=100, adjust="cards", seed=1)
+    assert not run.faults
+    assert sum(hand.seats[seat].won for hand in tournaments.hands(run) for seat in hand.seats if hand.seats[seat].name == bot) == -150  # fmt: skip
+    assert run[bot].low < -75 < run[bot].high
+    tournaments.export(run, to=tmp_path / "hands.phhs")
+    assert verify(tmp_path / "hands.phhs").agree == 100
+
+
+@pytest.mark.parametrize(
+    ("reply", "board", "actions", "played"),
+    [
+        ("call", "", "raise 6", Action(Kind.CALL, 4)),
+        ("raise", "", "call", Action(Kind.RAISE, 4)),
+        ("raise", "Kh7c2d9s", "call, check / check, check /", Action(Kind.RAISE, 4)),
+        ("raise", "", "raise 4, raise 6, raise 8", Action(Kind.CALL, 2)),
+        ("raise", "", "raise 7", Action(Kind.RAISE, 12)),
+    ],
+)
+def test_a_bare_word_is_played_as_in_the_limit_engine_of_courses(reply, board, actions, played):
+    action = Entrant.of(write_player(reply)).bot.act(make_spot("AsTd", board, actions))
+    assert action._code == played._code

@@ -48,7 +48,7 @@ def rounds_of(uuid):
 
 
 def real_messages(hand, ids, number):
-    """By uuid. `ids` has everyone who began the game, by seat. None if it asks somebody else."""
+    """By uuid. `ids` has everyone who began the game, by seat. None if it skips a turn."""
     order = sorted(ids)
     holes = [hand.seats[seat].hole if seat in hand.seats else () for seat in order]
     spare = iter(sorted(set(range(52)) - {*itertools.chain(*holes), *hand.board}))
@@ -64,7 +64,7 @@ def real_messages(hand, ids, number):
     table.set_blind_pos(order.index(hand.small_blind_seat), order.index(hand.big_blind_seat))
     state, sent = RoundManager.start_new_round(number, hand.small_blind, hand.ante, table)
     for turn in hand.turns:
-        if sent[-1][0] != uuid_of(ids[turn.seat]):
+        if (sent[-1][0], state["street"]) != (uuid_of(ids[turn.seat]), turn.street):
             return None
         call = sent[-1][1]["message"]["valid_actions"][1]["amount"]
         player = state["table"].seats.players[order.index(turn.seat)]
