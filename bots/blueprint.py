@@ -2,10 +2,10 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import Action, Bot, Spot, compiled
+from harness import FOLD, Action, Bot, Spot, compiled
 from harness.bot.view import hand_address
 from harness.strategy.book import SHIPPED, Playbook, open_book
-from harness.strategy.choosing import CALL_BET, FOLD_BET, MAX_MIX, choose
+from harness.strategy.choosing import CALL_BET, FOLD_BET, MAX_MIX, choose, keeps
 
 from .tag import Tag
 
@@ -28,7 +28,9 @@ class Blueprint(Bot):
         bets, chances, (first, second) = np.empty(MAX_MIX, np.int64), np.empty(MAX_MIX), spot.hole
         count = choose(self.book(), hand_address(spot), first, second, bets, chances)
         if count == 0:
-            return self.tag.act(spot)
+            action = self.tag.act(spot)
+            kept = action.kind == FOLD and keeps(self.book(), hand_address(spot), first, second)
+            return spot.call() if kept else action
         if count == 1:
             return self.action(spot, bets[0])
         actions = [self.action(spot, bet) for bet in bets[:count]]

@@ -13,14 +13,17 @@ from evaluator.cards import COMBINATIONS
 from evaluator.ranking import (
     EVERY_SUIT,
     HOLES,
+    WHOLE_DECK,
     flush_strength,
     key_of,
     long_suit,
     ranks_of,
+    strength,
     unsuited_strength,
 )
 from evaluator.support.intrinsics import count_bits, lowest_bit, scratch
 from evaluator.support.jit import inline, kernel
+from evaluator.support.masks import each
 from evaluator.tables import RANK_KEYS
 
 HANDS = len(COMBINATIONS)
@@ -110,6 +113,28 @@ def showdown_weights(hole_index: int, board: int, weights: Any) -> tuple[float, 
         beaten[0] += weight * _share(mine, strengths[last])
         met[0] += weight
     return _total(beaten), _total(met)
+
+
+@kernel
+def cannot_lose(hole: int, board: int) -> bool:
+    """It wins or ties against every hand, whatever completes this board of 3 to 5 cards."""
+    if _is_beaten(hole, board):  # nearly always, and then within a few hands
+        return False
+    missing, unseen = 5 - count_bits(board), WHOLE_DECK & ~(hole | board)
+    for last in each(unseen if missing else 0):
+        for other in each(unseen & (1 << last) - 1 if missing == 2 else 1 << last):
+            if _is_beaten(hole, board | 1 << last | 1 << other):
+                return False
+    return True
+
+
+@inline
+def _is_beaten(hole: int, board: int) -> bool:
+    own = strength(hole | board)
+    for rival in HOLES[::-1]:
+        if not rival & (hole | board) and strength(rival | board) > own:
+            return True
+    return False
 
 
 @inline

@@ -9,6 +9,7 @@ import numpy as np
 
 from evaluator.solvers.cfr.tree import DEAL, DECISION, NODE
 from evaluator.support.jit import inline
+from evaluator.support.versions import version_in_force
 from harness.rules.hand import RIVER
 from harness.strategy.file import TrainedStrategy, read_strategy
 from harness.strategy.menus import CALLS
@@ -21,7 +22,8 @@ _FIELDS = "kind", "round", "player", "first", "children", "row", "stride"
 # The columns of `measures`.
 SIZE, STAKE = range(2)
 # The columns of `depths`. From OPENINGS on, they say where each street's openings start.
-BIG_BLINDS, OPENINGS = range(2)
+# KEEPS_NUTS is 1 from version 3 of play on, where a hand that cannot lose is never folded.
+BIG_BLINDS, KEEPS_NUTS, OPENINGS = range(3)
 
 
 class Playbook(NamedTuple):
@@ -37,7 +39,7 @@ class Playbook(NamedTuple):
 
 def open_book(paths: Sequence[Path]) -> Playbook:
     """One copy serves every bot in the process, for as long as the files stay the same."""
-    return _opened(tuple(paths), tuple(map(_version, paths)))
+    return _opened(tuple(paths), (*map(_version, paths), version_in_force()))
 
 
 def _version(path: Path) -> object:
@@ -60,7 +62,9 @@ def book_of(strategies: Sequence[TrainedStrategy]) -> Playbook:
         columns[:, ROW] += first_row
         nodes.append(columns)
         measures.append(np.stack([strategy.sizes, own["stake"]], axis=1))
-        depths.append([strategy.recipe.big_blinds, sum(map(len, openings))])
+        depths.append(
+            [strategy.recipe.big_blinds, version_in_force() >= 3, sum(map(len, openings))]
+        )
         for street in range(RIVER + 1):
             openings.append(first_node + _openings(own, street))
             depths[-1].append(sum(map(len, openings)))

@@ -7,6 +7,7 @@ from numpy import uint64
 from evaluator.ahead import share_beaten
 from evaluator.buckets import bucket_of, texture_of
 from evaluator.cards import hand_class
+from evaluator.holdings import cannot_lose
 from evaluator.outs import count_outs
 from evaluator.preflop import TOP_SHARE
 from evaluator.ranking import CARDS, NO_CARDS
@@ -20,6 +21,7 @@ from harness.strategy.book import (
     BIG_BLINDS,
     CHILDREN,
     FIRST,
+    KEEPS_NUTS,
     KIND,
     PLAYER,
     ROW,
@@ -49,7 +51,29 @@ def choose(book: Playbook, address: int, first: int, second: int, bets: Any, cha
 
     Only the hand's public part is read. The length is 0 where the book has nothing to say.
     """
-    hand, hole = hand_at(address), CARDS[first] | CARDS[second]
+    count, folds = _book_mix(book, hand_at(address), first, second, bets, chances), False
+    for place in range(count):
+        folds |= bets[place] == FOLD_BET
+    if not (folds and keeps(book, address, first, second)):
+        return count
+    length, count = count, 0
+    for place in range(length):
+        count = _add(bets, chances, count, max(bets[place], CALL_BET), chances[place])
+    return count
+
+
+@kernel
+def keeps(book: Playbook, address: int, first: int, second: int) -> bool:
+    """Whether to call with these cards in place of a fold, since they cannot lose."""
+    hand = hand_at(address)
+    if hand.street == PREFLOP or not book.depths[0, KEEPS_NUTS]:
+        return False
+    return cannot_lose(CARDS[first] | CARDS[second], board_of(hand.board, hand.street))
+
+
+@inline
+def _book_mix(book: Playbook, hand: Hand, first: int, second: int, bets: Any, chances: Any) -> int:
+    hole = CARDS[first] | CARDS[second]
     if count_bits(hand.dealt) != 2 or hand.actions_dropped:
         return 0
     # The same at each decision of a hand, and hidden from the other player.

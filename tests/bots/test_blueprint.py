@@ -9,8 +9,11 @@ import pytest
 
 import tournaments
 from bots import Blueprint, Tag
-from evaluator import InputError
+from evaluator import InputError, parse_cards
+from evaluator.holdings import cannot_lose
+from evaluator.ranking import hand_of
 from evaluator.support.jit import kernel
+from evaluator.support.versions import under_version
 from harness import FOLD, MIX, RAISE, Bot, HandState, compiled
 from harness.bot.view import hand_address
 from harness.compiler.state import State
@@ -201,3 +204,39 @@ def test_a_run_finds_its_strategy_from_elsewhere_and_notices_another(
 def test_the_shipped_strategies_are_frozen():
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in SHIPPED))
     assert digest.hexdigest()[:16] == "718219d1ee97ddeb"
+
+
+def folding_chance(action):
+    return sum(chance for it, chance in action.choices or [(action, 1)] if it.kind == FOLD)
+
+
+@pytest.mark.parametrize("board", ["AsKsQsJsTs", "AsKdQcJhTs", "9s9d9c9hAs"])
+@pytest.mark.parametrize("players", [2, 3])
+def test_it_never_folds_when_the_board_cannot_lose(board, players):
+    before = "fold, " * (players - 2) + "call, check / check, check / check, check / "
+    spot = make_spot("7d2c", board, before + "all in", stacks=[200] * players)
+    assert folding_chance(Blueprint().act(spot)) == 0
+    with under_version(2):
+        assert folding_chance(Blueprint().act(spot)) == 1
+
+
+def test_it_still_folds_a_board_that_a_rival_can_beat():
+    spot = make_spot("7d2c", "AsKsQsJhTd", "call, check / check, check / check, check / all in")
+    assert folding_chance(Blueprint().act(spot)) > 0
+
+
+@pytest.mark.parametrize(
+    ("hole", "board", "safe"),
+    [
+        ("AsKs", "QsJsTs", True),
+        ("AsAd", "AhAc2d", False),  # to a straight flush, by two more cards
+        ("AsAd", "AhAc7d8s", True),
+        ("AsAd", "AhAc7d8d", False),
+        ("AsKd", "QhJcTd2s", False),  # once the board pairs
+        ("AsKd", "QhJcTd2s3h", True),
+        ("Kd2c", "9s9d9c9hQs", False),
+        ("Ad2c", "9s9d9c9hQs", True),
+    ],
+)
+def test_a_hand_that_cannot_lose_is_told_on_every_street(hole, board, safe):
+    assert cannot_lose(hand_of(parse_cards(hole)), hand_of(parse_cards(board))) == safe
