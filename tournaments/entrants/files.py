@@ -5,6 +5,7 @@ import hashlib
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,23 @@ from harness.bot.data import DATA_FILE_EVENT
 
 GONE, CHANGED = "gone", "changed"  # these three stand in place of a file's hash
 WRITTEN = "written"  # by the bot itself, and so no part of it
+# Comes before the path of a file that it reads outside its folders, and has not declared. Such a
+# file may not change either, but it is sent nowhere.
+OUTSIDE = "outside:"
 
 _WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "__pycache__"}
 _READERS_OF_SOURCE = ("tokenize", "linecache")  # for a traceback
+_SYSTEM = "/dev", "/etc", "/proc", "/run", "/sys", "/usr", sys.prefix, sys.base_prefix
+
+
+def path_of(file: str | Path) -> str:
+    return str(file).removeprefix(OUTSIDE)
 
 
 def digest_of_file(file: str | Path) -> str:
     try:
-        with unnoticed(), Path(file).open("rb") as stream:
+        with unnoticed(), Path(path_of(file)).open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError:
         return GONE
@@ -39,7 +48,7 @@ def is_library(path: str | Path) -> bool:
 
 
 class BotFiles:
-    """`digests` has each file's hash. What the bot opens under `folders` is noticed.
+    """`digests` has each file's hash. What the bot opens is noticed; `folders` are its own.
 
     `sources` has the text of its Python files, which the processes of a run all start from. So an
     edit to one of those cannot reach a run that is going.
@@ -53,6 +62,7 @@ class BotFiles:
         self._unreported: dict[str, str] = {}
         self._stamps: dict[str, object] = {}
         self._named: set[str] = set()
+        self._began = time.time()
         self._in_use: set[str] = set()  # those that play may read
 
     def source(self, file: str | Path) -> bytes:
@@ -81,7 +91,8 @@ class BotFiles:
         """A file that the bot has read and closed while loading may change without harm."""
         if self._in_use - self._named:
             kept = {it.path for it in psutil.Process().open_files()}
-            self._in_use = self._named | {it for it in self._in_use if os.path.realpath(it) in kept}
+            still_open = {it for it in self._in_use if os.path.realpath(path_of(it)) in kept}
+            self._in_use = self._named | still_open
 
     def news(self, look: bool = True) -> dict[str, str]:
         """The hashes that are new since the last call. `look` has it see if files have changed."""
@@ -91,7 +102,7 @@ class BotFiles:
         return news
 
     def _read(self, file: str) -> None:
-        stamp = _stamp(file)
+        stamp = _stamp(path_of(file))
         self._in_use.add(file)
         if self.digests.get(file) != WRITTEN and self._stamps.get(file, ...) != stamp:
             self._stamps[file] = stamp
@@ -101,12 +112,22 @@ class BotFiles:
         file = os.path.abspath(os.fsdecode(given))  # noqa: PTH100
         if self.digests.get(file) == WRITTEN or file in self.sources:
             return
-        if file in self.digests or self._is_own(Path(file)):
-            if writing:
-                self.note({file: WRITTEN})
-                self.on_write()
-            elif os.path.isfile(file):  # noqa: PTH113
-                self._read(file)
+        if not (file in self.digests or self._is_own(Path(file))):
+            if OUTSIDE + file not in self.digests and (writing or not self._is_data(Path(file))):
+                return
+            file = OUTSIDE + file
+        if writing:
+            self.note({file: WRITTEN})
+            self.on_write()
+        elif os.path.isfile(path_of(file)):  # noqa: PTH113
+            self._read(file)
+
+    def _is_data(self, file: Path) -> bool:
+        """Outside its folders: not the system's, nor a tool's, nor what a helper has just made."""
+        if any(map(file.is_relative_to, _SYSTEM)) or is_library(file) or file.name[:1] == ".":
+            return False
+        above = (Path(os.path.commonpath([file, folder])) for folder in self.folders)
+        return any(_is_plain(file, it) for it in above) and file.stat().st_mtime < self._began
 
     def _is_own(self, file: Path) -> bool:
         under = (folder for folder in self.folders if file.is_relative_to(folder))

@@ -35,6 +35,7 @@ _STRETCH_HANDS = 4_000  # short games are played this many hands at a time
 _PART_HANDS = 200_000  # of one task, when all hands are summed up
 _LONG_SECONDS = 2.0  # of the run's own play, past which more workers are worth starting
 _PATIENCE = 10  # times the run's time limit: this machine may be slower, and notes slow a bot
+_EARLIER_GAMES = 8  # played before a game, to see if a bot carries something over into it
 
 
 class NotRepeatable(InputError):
@@ -76,7 +77,12 @@ class Replayer:
 
     def check(self, batch: Batch, stored: Outcomes) -> None:
         """Play these games, and raise NotRepeatable unless they end as `stored`."""
-        self._compare(batch, self._ask(functools.partial(play_again, batch)), stored)
+        self._compare(batch, self.outcomes(batch), stored)
+
+    def outcomes(self, batch: Batch) -> Outcomes:
+        """How these games end now, which may not be how they are stored."""
+        outcomes: Outcomes = self._ask(functools.partial(play_again, batch))
+        return outcomes
 
     def stages(
         self, batch: Batch, stored: Outcomes, play: Callable[[Seated], Iterator[Stage]]
@@ -261,20 +267,30 @@ def _spool(batch: Batch, skipped: int, path: str, seated: Seated) -> tuple[Outco
 def check_last_game(store: Store) -> str:
     """Before a run is resumed, see that its last game is still played as it was.
 
-    With built-in bots alone it must be. With users' bots, the answer is a warning if it is not.
+    It must be, unless a bot never did repeat itself. The answer is then a warning.
     """
-    spec, last = store.spec(), store.game(store.progress().games - 1)
+    spec, game = store.spec(), store.progress().games - 1
     built_in = all(entrant.is_built_in for entrant in spec.entrants)
-    if last and (built_in or not is_recorded(store, last[0].first)):
-        try:
-            with contextlib.closing(Replayer(store)) as replayer:
-                replayer.check(*last)
-        except NotRepeatable:
-            if built_in:
-                raise
-            return (
-                f"Warning: game {last[0].first:,} did not end as stored when it was played again "
-                "to resume the run. The bots' files are the same, so a bot either does not repeat "
-                "itself, or depends on something else that has changed."
-            )
-    return ""
+    if not (last := store.game(game)) or (not built_in and is_recorded(store, game)):
+        return ""
+    if built_in:
+        with contextlib.closing(Replayer(store)) as replayer:
+            replayer.check(*last)
+        return ""
+    if (alone := _last_ending(store, range(game, game + 1))) == last[1].tobytes():
+        return ""
+    what = f"game {game:,} did not end as stored when it was played again to resume the run."
+    if alone == _last_ending(store, range(max(game - _EARLIER_GAMES, 0), game + 1)):
+        raise NotRepeatable(
+            f"In {store.folder}, {what} It ends alike each time now, so something that a bot "
+            "depends on has changed, such as a library or a variable. Put that back, or start a "
+            "new run."
+        )
+    return f"Warning: {what} A bot does not repeat itself, or keeps something between games."
+
+
+def _last_ending(store: Store, games: range) -> bytes:
+    """The outcome of the last of these games, when a new process plays them in turn."""
+    with contextlib.closing(Replayer(store)) as replayer:
+        endings = [replayer.outcomes(batch)[-1:] for batch, _ in store.stretch(games)]
+    return endings[-1].tobytes()

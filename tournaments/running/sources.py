@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evaluator.support.errors import InputError
 from tournaments.entrants.entrant import Entrant
-from tournaments.entrants.files import WRITTEN, digest_of_file
+from tournaments.entrants.files import WRITTEN, digest_of_file, path_of
 
 Digests = dict[str, str]  # each file's hash
 
@@ -37,7 +37,8 @@ class Sources:
     @property
     def change(self) -> str:
         """Words for the first file that has been seen in two versions, if any has."""
-        return next((f"{file}, a file of {name}, has changed" for name, file in self._changed), "")
+        changes = (f"{path_of(it)}, a file of {name}, has changed" for name, it in self._changed)
+        return next(changes, "")
 
     def match(self, stored: dict[str, Digests], entrants: Sequence[Entrant], run: Path) -> None:
         """Refuse bots, just loaded, that are not those of a stored run. Take on its other files.
@@ -55,7 +56,7 @@ class Sources:
                     loaded[file] = digest_of_file(file)
                 if replaced or loaded[file] not in (digest, WRITTEN):
                     raise InputError(
-                        f"A file of {name} has changed since {run} began: {file}. "
+                        f"A file of {name} has changed since {run} began: {path_of(file)}. "
                         "Put it back, or start a new run."
                     )
 

@@ -183,15 +183,58 @@ def test_what_a_bot_writes_is_no_part_of_it(railbird, tmp_path):
     assert answer(railbird("resume", "run", "--games", 90, "--json"))["games"] == 90
 
 
-def test_a_change_that_no_file_shows_is_warned_of_and_the_run_goes_on(tmp_path, monkeypatch):
+def test_a_change_that_no_file_shows_is_refused_and_nothing_is_added(tmp_path, monkeypatch):
     bot = write_bot(tmp_path, "if os.environ['STYLE'] == 'meek': return spot.fold()")
     monkeypatch.setenv("STYLE", "bold")
     run = tournaments.cash(bot, "bob", hands=40, game_hands=20, seed=1, out=tmp_path / "run")
     assert "Warning" not in str(tournaments.resume(run, hands=80))
     monkeypatch.setenv("STYLE", "meek")
+    with pytest.raises(tournaments.NotRepeatable, match=r"game 3 did not end as stored.*changed"):
+        tournaments.resume(run, hands=120)
+    assert len(tournaments.outcomes(run)) == 4
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if os.urandom(1)[0] % 2: return spot.fold()",
+        "os.turns = getattr(os, 'turns', 0) + 1\nif os.turns > 20: return spot.fold()",
+    ],
+    ids=["luck of its own", "memory between games"],
+)
+def test_a_bot_that_never_repeated_itself_is_warned_of_and_goes_on(body, tmp_path):
+    how = {"game_hands": 40, "seed": 1, "workers": 1, "out": tmp_path / "run"}
+    run = tournaments.cash(write_bot(tmp_path, body), "bob", hands=160, **how)
     with pytest.warns(tournaments.FaultWarning, match="game 3 did not end as stored"):
-        assert tournaments.resume(run, hands=120).games == 6
+        assert tournaments.resume(run, hands=240).games == 6
     assert "did not end as stored" in str(tournaments.report(run, sample=0).result)
+
+
+@pytest.mark.parametrize("how", [{}, {"record": True}, {"isolate": True}], ids=str)
+def test_a_file_that_it_reads_outside_its_folders_may_not_change(how, tmp_path, monkeypatch):
+    for folder in ("work", "models"):
+        (tmp_path / folder).mkdir()
+    (model := tmp_path / "models/latest.json").write_text("0.5")
+    monkeypatch.chdir(tmp_path / "work")
+    body = (
+        "if spot.preflop_equity < float(open('../models/latest.json').read()): return spot.fold()"
+    )
+    run = tournaments.cash(
+        write_bot(tmp_path / "work", body), "bob", hands=40, game_hands=20, **how
+    )
+    model.write_text("0.7")
+    with pytest.raises(InputError, match=f"changed since .* began: {model}"):
+        tournaments.resume(run, hands=80)
+    model.write_text("0.5")
+    assert tournaments.resume(run, hands=80).games == 4
+
+
+def test_a_file_that_a_helper_makes_for_it_elsewhere_is_no_part_of_it(tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    body = "os.system(f'echo {spot.hand_number} > ../answer'); open('../answer').read()"
+    bot = write_bot(tmp_path / "work", body)
+    assert tournaments.cash(bot, "bob", hands=20, game_hands=5, workers=1).complete
 
 
 PROGRAM = """

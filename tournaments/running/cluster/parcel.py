@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from evaluator.support.errors import InputError
 from harness.processes.telling import Levels, log_levels
-from tournaments.entrants.files import GONE, digest_of_file, is_library
+from tournaments.entrants.files import GONE, digest_of_file, is_library, path_of
 from tournaments.running.batches import Batch
 from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec
@@ -96,7 +96,9 @@ class Parcel:
         # A bot that opens a file by its full path gets this machine's own, which must be the same.
         unread = {str(here(path)): GONE for path in self.unread}
         known = {
-            name: unread | digests | {str(here(file)): it for file, it in digests.items()}
+            name: unread
+            | digests
+            | {str(here(at)): it for at, it in digests.items() if at == path_of(at)}
             for name, digests in self.sources.items()
         }
         return Spec(self.options | {"bots": entrants}), Sources(known)
