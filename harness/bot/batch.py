@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.support.errors import InputError
+from evaluator.support.errors import InputError, masked
 from harness.bot.base import Bot, has_memory, is_compiled
 from harness.bot.observation import BET_SIZES
 from harness.bot.spot import MAX_MIX, Spot, checked_sizes
@@ -125,7 +125,7 @@ def _checked(answer: Any, masks: Any) -> Answers:
     except ValueError:
         array = np.array(None)
     if array.dtype.kind not in "iuf" or array.shape not in ((rows,), (rows, width)):
-        given = f"shape {array.shape}" if array.dtype.kind in "iuf" else repr(answer)[:60]
+        given = f"shape {array.shape}" if array.dtype.kind in "iuf" else masked(repr(answer))[:60]
         wanted = f"numbers of shape ({rows},) or ({rows}, {width})"
         raise BadAnswer("wrong shape", f"act_batch returned {given}, not {wanted}")
     array = np.array(array, np.float64, order="C")

@@ -9,7 +9,6 @@ import functools
 from collections.abc import Callable
 from typing import Any, Self
 
-from evaluator.support.errors import masked
 from evaluator.support.records import new_record, record_address
 from harness.bot.clock import off_the_clock
 from harness.engine.asking import DONE
@@ -65,8 +64,7 @@ def _reply(context: Context, answer: Any, faults: list[Any]) -> int:
     try:
         if isinstance(answer, int):
             raise_fault({"fault": faults[answer]})
-        action = action_in(answer)
-        return context.reply_for(action.with_note(masked(action.note)) if action.note else action)
+        return context.reply_for(action_in(answer))
     except Exception as error:
         return context.caught(error)
 
