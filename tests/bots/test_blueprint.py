@@ -240,3 +240,21 @@ def test_it_still_folds_a_board_that_a_rival_can_beat():
 )
 def test_a_hand_that_cannot_lose_is_told_on_every_street(hole, board, safe):
     assert cannot_lose(hand_of(parse_cards(hole)), hand_of(parse_cards(board))) == safe
+
+
+@pytest.mark.parametrize(
+    ("format", "bots", "options", "where"),
+    [
+        ("cash", ["bob", "blueprint@5"], {"hands": 12}, "three or more"),
+        ("mtt", ["blueprint@9"], {"games": 1}, "three or more"),
+        ("field", ["bob", "blueprint"], {"games": 1, "sizes": [3]}, "three or more"),
+        ("compare", ["bob", "rock"], {"against": ["blueprint@2"], "game_hands": 1, "hands": 600}, "three or more"),
+        ("cash", ["bob", "blueprint"], {"hands": 12, "ante": 1, "blinds": "0/0"}, "before the flop"),
+        ("cash", ["bob", "blueprint"], {"hands": 12}, None),
+        ("league", ["bob", "rock", "blueprint"], {"games": 1}, None),
+    ],
+)  # fmt: skip
+def test_a_result_says_where_it_played_as_tag(format, bots, options, where, tmp_path):
+    run = tournaments.play(format, *bots, **options, workers=1, out=tmp_path)
+    said = [note for note in run.to_json()["notes"] if note.startswith("blueprint plays as tag")]
+    assert [where in note for note in said] == [True] * bool(where)

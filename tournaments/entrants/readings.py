@@ -1,10 +1,12 @@
-"""How the ranges that built-in bots were given have been read, for the user to check."""
+"""What built-in bots make of their ranges and of the game, for the user to check."""
 
 import contextlib
 from collections.abc import Iterable
 
 from evaluator import InputError, Range
+from harness.rules.stakes import Stakes
 from tournaments.entrants.entrant import Entrant
+from tournaments.entrants.strategies import is_blueprint
 
 _MOST_LISTED = 4  # with more, as in a sweep, only the doubtful ones are shown
 _LONGEST = 60
@@ -20,6 +22,21 @@ def range_readings(entrants: Iterable[Entrant]) -> list[str]:
             ranges[text] = Range(text)
     shown = [text for text in ranges if ranges[text].notes or len(ranges) <= _MOST_LISTED]
     return [_reading(text, ranges[text]) for text in shown]
+
+
+def substitutions(entrants: Iterable[Entrant], table_size: int, stakes: Stakes) -> list[str]:
+    """Where a bot that was named is not the one that plays."""
+    blueprints = [it for it in entrants if is_blueprint(it.bot_name)]
+    if table_size > 2:
+        where = "whenever three or more are dealt in, as its own play is for two"
+    elif not stakes.big_blind:
+        blueprints = [it for it in blueprints if it.is_built_in]
+        where = "before the flop, as its own play is for a game with blinds"
+    else:
+        return []
+    names = [it.name for it in blueprints]
+    more = f" So do {len(names) - 1:,} more." * (len(names) > 1)
+    return [f"{name} plays as tag {where}.{more}" for name in names[:1]]
 
 
 def _reading(text: str, hands: Range) -> str:

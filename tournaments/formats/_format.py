@@ -72,6 +72,7 @@ class Format(ABC):
     # Why push/fold bots have no prediction, where `may_predict` is false.
     out_of_reach: ClassVar[str] = "Only heads-up games are predicted in this format."
 
+    table_size = 2  # the most that are dealt into a hand
     planned_hands = 0  # where that is known, for the progress line
     seatings_needed = 0  # games that show the luck of the seating, where it lasts a game
     paid_places = 0  # of a tournament, whose stages a report then tells apart

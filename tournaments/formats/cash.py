@@ -53,6 +53,7 @@ class Cash(Format):
         self.need_entries(2, MAX_SEATS)
         self.hands = options.length(declared.HANDS)
         self.game = CashGame(options, len(self.bot_of))
+        self.table_size = self.game.seats
         self.game.allow_for_seating(options, self.bot_of.tolist(), self.hands)
         self.seatings_needed = self.game.seatings_needed
         self.stakes, self.stack = self.game.stakes, self.game.stack

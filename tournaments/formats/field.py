@@ -144,6 +144,7 @@ class Field(Format):
         self.games_in_a_round = len(self.pairings)
         self.games = options.length(declared.GAMES.but(default=TRIALS * len(self.pairings)))
         self.conditions = Conditions.read(options, self.sizes[-1])
+        self.table_size = min(self.sizes[-1], self.conditions.seats)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
 
     @property

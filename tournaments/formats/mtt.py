@@ -113,6 +113,7 @@ class Mtt(Format):
         self.size = size = len(self.bot_of)
         self.games = options.length(declared.TOURNAMENTS.given(size))
         self.conditions = Conditions.read(options, size, uneven=True)
+        self.table_size = min(size, self.conditions.seats)
         self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
         self.payouts = read_payouts(options, size)
         self.paid_places = len(self.payouts)

@@ -14,7 +14,7 @@ from evaluator.support.versions import LATEST_VERSION, under_version
 from harness.seats.lineup import Lineup, runs_natively, waits
 from tournaments.entrants import programs
 from tournaments.entrants.entrant import confine, read_entrants
-from tournaments.entrants.readings import range_readings
+from tournaments.entrants.readings import range_readings, substitutions
 from tournaments.entrants.supervising import call_in_own_scopes
 from tournaments.formats.parts.contenders import read_field
 from tournaments.formats.parts.grid import SweptBot
@@ -130,8 +130,9 @@ class Spec:
 
     @functools.cached_property
     def readings(self) -> list[str]:
+        substituted = substitutions(self.entrants, self.format.table_size, self.format.stakes)
         with under_version(self.play_version):
-            return range_readings(self.entrants)
+            return [*substituted, *range_readings(self.entrants)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bots afresh, by their names."""
