@@ -102,7 +102,7 @@ class Contenders(Format):
             self.seatings_needed = self.contest.game.seatings_needed
         else:
             self.contest = Matches(options, games, True)
-        self.table_size = min(seats, options.resolved.get(declared.SEATS.name, seats))
+        self.table_size = min(seats, options.resolved["seats"]) if self.mtt else seats
         self.paid_places = self.contest.paid_places
         self.stack, self.stakes = self.contest.stack, self.contest.stakes
         self.length_per_game = self.contest.length_per_game
