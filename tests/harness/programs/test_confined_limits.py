@@ -1,6 +1,7 @@
 """A bot in a process of its own answers for its time and memory, and never for a failure of ours."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -96,11 +97,21 @@ class Dawdler(Bot):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("words", [("def", "time.sleep"), ("async def", "await asyncio.sleep")])
-@pytest.mark.parametrize("how", [SANDBOX])
+@pytest.mark.parametrize(
+    "how", [SANDBOX, {"strict_clock": True}, {"strict_clock": True, "isolate": True}], ids=str
+)
 def test_a_strict_clock_stops_only_for_loading(how, words):
     bot = write("dawdler.py", DAWDLER.format(*words))
     result = cash(bot, "folder", hands=2, time_limit=0.5, strikes=1, **how)
     assert {(it.bot, it.kind) for it in result.faults} == {(0, "time limit")}
+
+
+@pytest.mark.slow
+@needs_bubblewrap
+def test_a_guests_import_for_each_game_is_loading_too():
+    guest = "import time; time.sleep(1)\ndef decide(state): return {'action': 'call'}"
+    result = cash(write("guest.py", guest), "station", game_hands=1, time_limit=0.5, sandbox=True)
+    assert not result.faults
 
 
 @pytest.mark.slow
@@ -132,6 +143,18 @@ def test_but_not_if_no_bot_could_load(monkeypatch):
     with pytest.raises(Outage, match=r"(?s)without a bot.*No module named 'harness") as refusal:
         cash(write("mine.py", body(BOT, "pass")), "station", sandbox=True)
     assert refusal.value.culprit is None
+
+
+@pytest.mark.slow
+@needs_bubblewrap
+def test_nor_if_the_sandbox_fails_in_the_middle_of_a_run(tmp_path, monkeypatch):
+    script = f'#!/bin/sh\n[ -e {tmp_path}/runs ] && exit 1\nexec {shutil.which("bwrap")} "$@"'
+    Path(write("bin/bwrap", script)).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    with pytest.raises(tournaments.RunError, match="without a bot") as stop:
+        cash(write("mine.py", body(BOT, "pass")), "station", sandbox=True, duplicate=True)
+    assert isinstance(stop.value.__cause__, Outage)
+    assert not stop.value.result.faults
 
 
 @pytest.mark.slow
