@@ -13,6 +13,8 @@ from typing import Any, cast
 import numpy as np
 
 _python: Any = cast(Any, random)._inst
+_numpys_twister = cast(Any, np.random).get_bit_generator
+_TWISTER_BYTES = 625 * 4
 
 
 def _bytes_at(address: int, size: int) -> memoryview:
@@ -20,43 +22,40 @@ def _bytes_at(address: int, size: int) -> memoryview:
 
 
 @functools.cache
-def _places(twister: Any) -> list[memoryview]:
+def _places(twister: Any) -> tuple[memoryview, memoryview, memoryview]:
     """Python's twister, NumPy's, and NumPy's spare normal, which is found by putting one there."""
     header, marker = object.__basicsize__, 0.123456789
-    places = [_bytes_at(id(_python) + header, random.Random.__mro__[1].__basicsize__ - header)]
+    pythons = _bytes_at(id(_python) + header, random.Random.__mro__[1].__basicsize__ - header)
+    probe, size = np.random.RandomState(0), np.random.RandomState.__basicsize__
+    probe.set_state(cast(Any, ("MT19937", np.ones(624, np.uint32), 0, 1, marker)))
+    spare = bytes(_bytes_at(id(probe), size)).index(struct.pack("d", marker))
+    numpys = memoryview(bytearray(_TWISTER_BYTES))  # a bot may have put another kind in its place
     if isinstance(twister, np.random.MT19937):
-        probe, size = np.random.RandomState(0), np.random.RandomState.__basicsize__
-        probe.set_state(cast(Any, ("MT19937", np.ones(624, np.uint32), 0, 1, marker)))
-        spare = bytes(_bytes_at(id(probe), size)).index(struct.pack("d", marker))
-        places.append(_bytes_at(twister.ctypes.state_address, 625 * 4))
-        places.append(_bytes_at(id(np.random.mtrand._rand) + spare - 8, 16))  # after its flag
-    return places
+        numpys = _bytes_at(twister.ctypes.state_address, _TWISTER_BYTES)
+    return pythons, numpys, _bytes_at(id(np.random.mtrand._rand) + spare - 8, 16)  # after its flag
 
 
 class Generators:
     """A state of the global generators. It begins as whatever they hold when it is first used."""
 
     def __init__(self) -> None:
-        self._saved: list[bytes] = []
-        self._spare: float | None = None
+        self._saved: tuple[bytes, bytes, bytes, float | None] | None = None
 
     def use(self) -> "Generators":
         """Put this state in the generators, and return the one that was there."""
         global _in_use
         before, _in_use = _in_use, self
         if before is not self:
-            places = _places(cast(Any, np.random).get_bit_generator())
+            own, numpys, spare = _places(_numpys_twister())
             if before is not NOBODYS:
-                before._saved, before._spare = list(map(_copy_of, places)), _python.gauss_next
-            if self is not NOBODYS:
-                for place, saved in zip(places, self._saved, strict=False):
-                    place[:] = saved
-                _python.gauss_next = self._spare
+                before._saved = own.tobytes(), numpys.tobytes(), spare.tobytes(), _python.gauss_next
+            if self._saved:
+                own[:], numpys[:], spare[:], _python.gauss_next = self._saved
         return before
 
 
 NOBODYS = Generators()  # whatever is drawn while this is in use, no state keeps a trace of it
-_copy_of, _in_use = memoryview.tobytes, Generators()
+_in_use = Generators()
 
 
 def seed_generators(key: int) -> None:

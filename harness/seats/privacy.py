@@ -138,7 +138,7 @@ class Private:
 
     def around(self, function: Callable[[Any], int], put_away: bool) -> Callable[[Any], int]:
         """With `put_away` its generators are out of reach between its calls."""
-        use, leave = self.use, NOBODYS.use
+        use, leave = self.use if self._globals else self._generators.use, NOBODYS.use
 
         def call(argument: Any) -> int:
             use()
