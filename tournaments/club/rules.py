@@ -16,9 +16,11 @@ from tournaments.options.reading import Options
 from tournaments.running.spec import Spec
 
 _LENGTHS = {"games", "hands", "precision"}
-_FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox", "play_version"}
+_FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox"}
+_FORGOTTEN |= {"play_version", "strict_clock"}
 _MAY_CHANGE = {*(it.name for it in declared.NEW_RUN), *_LENGTHS, *_FORGOTTEN, "mark", "allowance"}
 _OF_A_TRIAL = {it.name for it in (*declared.LIMITS, *declared.PATIENCE, *declared.ISOLATION)}
+_OF_A_TRIAL |= {"strict_clock"}
 _TRUST = "If you trust every entry with your files and your network, give --trusted."
 
 
@@ -137,7 +139,7 @@ def _confinement(options: Options) -> tuple[dict[str, bool], str]:
         raise InputError("The sandbox isolates, so give sandbox or no-isolate, and not both.")
     if not (sandbox or trusted):
         raise InputError(f"Without the sandbox, entries can do all that you can. {_TRUST}")
-    return {"isolate": isolate, "sandbox": sandbox}, why
+    return {"isolate": isolate, "sandbox": sandbox, "strict_clock": True}, why
 
 
 def _read_marks(given: Any) -> list[Entrant]:

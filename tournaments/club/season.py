@@ -133,6 +133,9 @@ class Season:
             return {bot: count * rounds * a_game for bot, count in pairings.items()}
 
         def watch(so_far: Result) -> None:
+            for bot in pairings:  # its rivals are spared games that would not count
+                if why := unfit(so_far, bot, rules.spec.strict):
+                    raise HeldUp(bot, why)
             check_pace(so_far, rules, shares)
             if shown:
                 shown(self._with_progress(so_far))

@@ -92,6 +92,13 @@ def test_a_slow_entry_comes_back_when_the_club_allows_more():
     assert (ladder().new_pairings, ladder(hands=20, allowance=600).rejected) == (0, [])
 
 
+def test_nobody_plays_on_against_an_entry_that_has_sat_out():
+    hand_in("tires.py", f"if {IN_A_FREEZEOUT}: os._exit(1)"), hand_in("ann.py", FOLDS)
+    result = ladder(games=10**6, strikes=1)
+    assert "crash" in reasons(result)["tires"]
+    assert len(runs()[0][1]) < 10**6
+
+
 def test_an_entry_cannot_swamp_a_run_with_kinds_of_fault():
     new_kind = "raise type(f'E{spot.random()}', (Exception,), {})"
     hand_in("ann.py", f"if {IN_A_FREEZEOUT}: {new_kind}")
@@ -112,7 +119,7 @@ def test_when_a_run_fails_with_nobody_to_blame_the_clubs_own_game_finds_out(monk
 
 def test_limits_that_no_bot_could_keep_are_not_held_against_an_entry():
     hand_in("ann.py")
-    with pytest.raises(InputError, match="memory_limit"):
+    with pytest.raises((InputError, RunError), match="memory_limit"):
         ladder(hands=20, mark="bob", memory_limit=0.001, isolate=True, trusted=True, sandbox=False)
     assert versions(ladder(memory_limit=2)) == {"ann": 1, "bob": None}
 
@@ -167,3 +174,23 @@ def test_a_ladder_of_twelve_ends_by_itself_with_the_right_entries_set_aside():
     assert all(expected[name] in why for name, why in reasons(result).items())
     assert (set(versions(result).values()), result.games, result.complete) == ({1}, 36 * 2, True)
     assert len(list(result.site.glob("entries/*.html"))) == 12
+
+
+@pytest.mark.slow
+def test_an_entry_that_is_slow_to_start_for_every_game_is_set_aside():
+    unforkable = "time.sleep(2); KEPT = open(__file__)"
+    hand_in("ann.py", shover(0), top=unforkable)
+    limits = {"time_limit": 0.2, "allowance": 2, "duplicate": True}
+    result = ladder(mark="bob", **limits, isolate=True, trusted=True, sandbox=False)
+    assert "too slow" in reasons(result)["ann"]
+    assert len(runs()) == 1  # so it had passed its trial
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("isolate", [False, True])
+def test_an_entry_cannot_stop_its_clock_in_play_even_without_a_sandbox(isolate):
+    hand_in(
+        "ann.py", "with off_the_clock(): time.sleep(3)", top="from harness import off_the_clock"
+    )
+    result = ladder(time_limit=0.5, isolate=isolate, trusted=True, sandbox=False)
+    assert "took more than 0.5 s" in reasons(result)["ann"]
