@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from evaluator.support.errors import masked
 from evaluator.support.versions import version_in_force
 from harness.bot import replies_in_version_2
 from harness.bot.spot import Spot
@@ -80,7 +81,7 @@ def read_reply(reply: str, spot: Spot) -> Action:
     *before, text = _FINAL.split(whole)
     if not before:
         *before, text = _LABELLED.split(text, 1)
-    text, shown = text.strip("\n :.!"), repr(reply[-200:])
+    text, shown = text.strip("\n :.!"), repr(masked(reply)[-200:])
     found = list(_statements(text))
     decision, end = max(found, key=lambda it: it[1], default=(None, 0))
     # Without a label, whatever other action is named afterwards may be the real one.
