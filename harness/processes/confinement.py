@@ -44,7 +44,7 @@ class Confinement(NamedTuple):
 
     def environment(self) -> dict[str, str]:
         """Only what Python and its libraries need, and `pass_env`: the rest may hold the seed."""
-        return {
+        return {"PYTHONHASHSEED": "0"} | {
             name: value
             for name, value in os.environ.items()
             if name in _PASSED_ON or name in self.pass_env or name.startswith(_PREFIXES_PASSED_ON)

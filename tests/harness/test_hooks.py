@@ -6,8 +6,9 @@ import tournaments
 from evaluator import InputError
 from harness import Bot, PushFoldBot, compiled
 from tests.harness.seating import play, seat
+from tests.spying import Notes
 
-DIARIES = []
+DIARIES = Notes()
 
 
 class Diarist(Bot):

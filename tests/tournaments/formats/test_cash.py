@@ -8,6 +8,7 @@ import tournaments
 from evaluator.support.errors import InputError
 from harness import Bot
 from tests.harness.seating import seat
+from tests.spying import Notes
 from tournaments.formats.games.cash import CashGame
 from tournaments.options.reading import Options
 
@@ -16,7 +17,7 @@ class Diarist(Bot):
     """Writes down its first look at each hand, with how many hands this instance has seen."""
 
     looks: int = 0
-    diary = []
+    diary = Notes()
 
     def act(self, spot):
         self.looks += 1

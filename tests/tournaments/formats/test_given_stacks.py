@@ -6,10 +6,11 @@ from evaluator.solvers import solve_icm
 from evaluator.support.errors import InputError
 from harness import Bot
 from harness.testing import make_spot
+from tests.spying import Notes
 from tests.tournaments.formats.playing import near, played, spec_of
 from tournaments.options.structures import NAMED
 
-SEEN = []
+SEEN = Notes()
 
 
 class Witness(Bot):

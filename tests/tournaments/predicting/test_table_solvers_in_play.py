@@ -17,6 +17,7 @@ from harness.rules.betting import apply_action, give_turn
 from harness.rules.hand import PREFLOP
 from harness.rules.stakes import Stakes
 from harness.rules.streets import advance, start_hand
+from tests.spying import Notes
 from tests.tournaments.formats.playing import outcomes_of
 from tournaments.options.payouts import Finishes
 
@@ -133,7 +134,7 @@ def calls(solved, stacks, seat, rivals):
 
 def three_handed_prizes(stack, ante, prizes, games):
     """(the solution, what each first seat won in real tournaments as [game, seat])."""
-    solved, first_hands = solve_three_handed(stack, 1, 2, ante, prizes=prizes), []
+    solved, first_hands = solve_three_handed(stack, 1, 2, ante, prizes=prizes), Notes()
     heads_up = solve_freezeout(1, 1, 2, ante, total_chips=3 * stack)
     ThreeHanded.GAME = solved, heads_up, first_hands
     options = {"seats": 3, "stack": stack, "blinds": "1/2", "ante": ante, "games": games}
@@ -165,7 +166,7 @@ class ButtonWatcher(Bot):
 
 @pytest.mark.parametrize("blinds", ["1/2", "0/0"])
 def test_the_button_moves_as_in_a_tournament(blinds, monkeypatch):
-    monkeypatch.setattr(ButtonWatcher, "SEEN", seen := [])
+    monkeypatch.setattr(ButtonWatcher, "SEEN", seen := Notes())
     outcomes_of("mtt", *[ButtonWatcher] * 3, seats=3, stack=9, blinds=blinds, ante=1, games=100)
     assert {(int(stacks.argmin()) - before) % 3 for stacks, before, _ in seen} == {0, 1, 2}
     assert all(heads_up_button(stacks, before) == after for stacks, before, after in seen)

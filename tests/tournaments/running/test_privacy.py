@@ -11,6 +11,7 @@ import pytest
 import tournaments
 from harness import BatchBot, Bot
 from harness.seats.survey import Survey
+from tests.tournaments.running.processes import write_bot
 
 FILE = Path(__file__).with_name("sharing_bots.py")
 DRAWING = ["Seeder", "Mixer", "Gauss", "LateImporter", "SeedingPusher", "Compiled", "Threaded"]
@@ -193,3 +194,14 @@ class Odd(Bot):
 def test_globals_of_all_sorts_are_kept_apart_or_shared_without_a_fault():
     Path("odd.py").write_text(ODD)
     assert outcomes("cash", ["odd.py@3"], **CASH) == outcomes("cash", ["station@3"], **CASH)
+
+
+def test_play_that_follows_the_order_of_a_set_repeats_between_commands(railbird, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    body = (
+        "if next(iter({f'{spot.hand_number} {it}' for it in 'ab'}))[-1] == 'a': return spot.fold()"
+    )
+    write_bot(Path(), body)
+    for out, *how in (["first"], ["second"], ["isolated", "--isolate"]):
+        railbird("cash", "mine.py", "bob", "--hands", 60, "--seed", 1, "--out", out, *how, env={})
+    assert len({tournaments.outcomes(it).tobytes() for it in ("first", "second", "isolated")}) == 1
