@@ -19,7 +19,7 @@ test-slow: $(VENV)/.test
 test-oldest: $(VENV)/.oldest
 	$(VENV)/oldest/bin/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
 		tests/harness/test_hooks.py tests/harness/test_search.py \
-		tests/evaluator/support tests/tournaments/running/test_stored_runs.py
+		tests/evaluator/jit tests/tournaments/running/test_stored_runs.py
 
 # What depends on how Python starts processes, and the bot compiler, on the newest Python.
 # That must be on the PATH, or else micromamba, which fetches it.

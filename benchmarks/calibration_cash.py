@@ -14,8 +14,8 @@ import numpy as np
 from benchmarks.calibration import LEAST_COVERAGE, heading, row
 from bots.shover import Shover
 from evaluator import suit_of
+from evaluator.rules.chance import seed_words
 from harness import Action, Bot, HandResult, Spot, compiled
-from harness.rules.chance import seed_words
 from tournaments.running.batches import Batch, play_batch
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, interval

@@ -23,7 +23,7 @@ TINY_ROUNDS = 7
 MOST_DELAY, MOST_TABLE_SECONDS, MOST_TABLE_MEGABYTES = 0.3, 2, 50
 
 _LOAD_TABLES = """
-import time, evaluator.support.stored
+import time, evaluator.jit.stored
 start = time.process_time()
 import evaluator.ahead
 print(time.process_time() - start)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from benchmarks.commands import ROOT
 from benchmarks.rates import require
-from evaluator.support.cache import OUR_PACKAGES
+from evaluator.jit.cache import OUR_PACKAGES
 
 RELEASE = "918f762"
 

@@ -12,7 +12,7 @@ import numpy as np
 
 import tournaments
 from benchmarks.rates import median_seconds, require
-from tournaments.options.payouts import Finishes
+from tournaments.contests.options.payouts import Finishes
 from tournaments.running.spec import Spec
 
 BOTS = ("tag", "lag", "rock", "system")

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import tournaments
 from benchmarks.rates import require
-from evaluator.support.reading import parse_count
-from tournaments.results.standings import Result
+from evaluator.inputs import parse_count
+from tournaments.contests.results.standings import Result
 
 HANDS = 100_000_000
 LIMIT = 10.0  # seconds

@@ -44,7 +44,8 @@ def time_one_hand_games() -> None:
 
 
 def time_freezeouts() -> None:
-    from evaluator.solvers import freezeout, solve_freezeout
+    from evaluator.solvers import solve_freezeout
+    from evaluator.solvers.pushfold import freezeout
 
     for name, game, target in (
         ("4,000 at 300/600, with compiling", (4_000, 300, 600), 30),
@@ -61,7 +62,7 @@ def time_freezeouts() -> None:
 
 def time_simplex_beside_highs() -> None:
     """Hands a tenth of a blind apart, each guessed from the one before."""
-    from evaluator.solvers.one_hand import OneHand
+    from evaluator.solvers.pushfold.one_hand import OneHand
 
     hands = [OneHand(5 + step / 10, 0.5, 1) for step in range(51)]
     peer, peer_seconds = timed(lambda: [hand.equilibrium(hand.endings) for hand in hands])

@@ -12,8 +12,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from evaluator.rules.chance import seed_words
 from harness import Action, Bot, Spot, compiled, suit_of
-from harness.rules.chance import seed_words
 from tournaments.running.batches import looks
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, Verdict, interval

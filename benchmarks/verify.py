@@ -49,7 +49,7 @@ def memory(path: Path, folder: Path) -> None:
 
 
 def exported(folder: Path) -> None:
-    from tests.tournaments.analysis.second_opinion import export_awkward_hands, kinds, opinion
+    from tests.tournaments.study.analysis.second_opinion import export_awkward_hands, kinds, opinion
 
     hands = export_awkward_hands(folder, EXPORTED, seed=2)
     require(verify(folder / "hands.phhs").agree == EXPORTED, "an exported hand fails verify")

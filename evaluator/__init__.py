@@ -16,6 +16,7 @@ from evaluator.cards import COMBINATION_CLASSES as COMBO_CLASSES
 from evaluator.cards import COMBINATIONS as COMBOS
 from evaluator.cards import combination_index as combo_index
 from evaluator.equities.players import Equity, PlayerEquity, equity
+from evaluator.errors import InputError
 from evaluator.hands import category, count_strengths, describe, evaluate
 from evaluator.preflop import (
     BOARDS,
@@ -29,7 +30,6 @@ from evaluator.preflop import (
 )
 from evaluator.ranges import Range
 from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
-from evaluator.support.errors import InputError
 
 __all__ = [
     "BOARDS",

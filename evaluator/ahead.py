@@ -11,6 +11,11 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
+from evaluator.jit.intrinsics import count_bits, highest_bit, lowest_bit
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each
+from evaluator.jit.stored import stored_tables
+from evaluator.jit.vectors import vectorised
 from evaluator.ranking import (
     WHOLE_DECK,
     WORST_OF,
@@ -21,11 +26,6 @@ from evaluator.ranking import (
     ranks_of,
     strength,
 )
-from evaluator.support.intrinsics import count_bits, highest_bit, lowest_bit
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each
-from evaluator.support.stored import stored_tables
-from evaluator.support.vectors import vectorised
 from evaluator.tables import (
     COLUMNS,
     HIGH_RANKS,

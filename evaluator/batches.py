@@ -8,6 +8,8 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS, DECK
+from evaluator.jit.intrinsics import count_bits, lowest_bit, prefetch, scratch
+from evaluator.jit.kernels import inline, kernel
 from evaluator.numbering import LANES, OVERRUN, number_hands
 from evaluator.ranking import (
     BEST_STRENGTH,
@@ -19,8 +21,6 @@ from evaluator.ranking import (
     unsuited_strength,
     with_card,
 )
-from evaluator.support.intrinsics import count_bits, lowest_bit, prefetch, scratch
-from evaluator.support.jit import inline, kernel
 from evaluator.tables import RANK_KEYS, STRENGTHS, slots_of
 
 # Four bits count each suit. They start at three, so that a fifth card sets the top bit.

@@ -8,10 +8,10 @@ from numpy import uint64
 
 from evaluator.ahead import share_beaten
 from evaluator.cards import CLASSES
+from evaluator.jit.intrinsics import count_bits, highest_bit
+from evaluator.jit.kernels import inline, kernel
 from evaluator.outs import completing_ranks, count_outs
 from evaluator.ranking import long_suit, ranks_of
-from evaluator.support.intrinsics import count_bits, highest_bit
-from evaluator.support.jit import inline, kernel
 
 # For each street.
 TEXTURES = 1, 16, 8, 8

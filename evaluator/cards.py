@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from evaluator.support.errors import InputError
-from evaluator.support.jit import inline
+from evaluator.errors import InputError
+from evaluator.jit.kernels import inline
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

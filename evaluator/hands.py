@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from evaluator.batches import count_all, rank_batch
 from evaluator.cards import DECK, RANKS, as_cards
+from evaluator.errors import InputError
 from evaluator.ranking import BEST_STRENGTH, Category, category_of, hand_of, strength
-from evaluator.support.errors import InputError
 from evaluator.tables import five_card_hands
 
 _WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905

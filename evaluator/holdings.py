@@ -10,6 +10,9 @@ import numpy as np
 from numpy import float64, int16, uint64
 
 from evaluator.cards import COMBINATIONS
+from evaluator.jit.intrinsics import count_bits, lowest_bit, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each
 from evaluator.ranking import (
     EVERY_SUIT,
     HOLES,
@@ -21,9 +24,6 @@ from evaluator.ranking import (
     strength,
     unsuited_strength,
 )
-from evaluator.support.intrinsics import count_bits, lowest_bit, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each
 from evaluator.tables import RANK_KEYS
 
 HANDS = len(COMBINATIONS)

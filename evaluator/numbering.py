@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from evaluator.cards import DECK
-from evaluator.support.vectors import joined, look_up, mask_of, vectorised
+from evaluator.jit.vectors import joined, look_up, mask_of, vectorised
 
 LANES = 32
 OVERRUN = 2  # the rows beyond its own that `number_hands` may read

@@ -1,8 +1,8 @@
 """A hand's draws. `hole` and `board` are sets of cards, as in `ranking`."""
 
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.kernels import inline, kernel
 from evaluator.ranking import EVERY_SUIT, long_suit, ranks_of
-from evaluator.support.intrinsics import count_bits
-from evaluator.support.jit import inline, kernel
 
 
 @kernel

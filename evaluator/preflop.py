@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import CLASS_COMBINATIONS, hand_class, suit_pattern
-from evaluator.support.intrinsics import prefetch
-from evaluator.support.jit import inline
-from evaluator.support.linking import linked
+from evaluator.jit.intrinsics import prefetch
+from evaluator.jit.kernels import inline
+from evaluator.jit.linking import linked
 
 BOARDS = 1_712_304
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy import float64
 from numpy.typing import NDArray
 
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
 
 Floats = NDArray[np.float64]
 

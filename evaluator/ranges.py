@@ -16,8 +16,8 @@ from evaluator.cards import (
     as_cards,
     combination_index,
 )
+from evaluator.errors import InputError
 from evaluator.notation import read_range, top_classes, write_range
-from evaluator.support.errors import InputError
 
 _ROUNDING = 1e-6
 

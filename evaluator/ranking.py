@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
-from evaluator.support.intrinsics import count_bits
-from evaluator.support.jit import inline
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.kernels import inline
 from evaluator.tables import COLUMNS, LOW_BITS, LOW_HALF, RANK_KEYS, ROWS, STRENGTHS, SUIT_KEYS
 
 

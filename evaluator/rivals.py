@@ -6,11 +6,11 @@ from numpy import int16, uint64
 
 from evaluator.cards import COMBINATIONS, DECK
 from evaluator.holdings import HANDS, fill_strengths
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.streams import STEP, scrambled
 from evaluator.preflop import matchup_equity
 from evaluator.ranking import CARDS, HOLES, NO_CARDS, strength
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.streams import STEP, scrambled
 
 _RIVERS = 4  # for each turn card, on the flop
 

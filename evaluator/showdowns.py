@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy import uint16, uint32
 
+from evaluator.jit.vectors import where
 from evaluator.ranking import Category
-from evaluator.support.vectors import where
 
 LANES = 16
 CATEGORY_SHIFT = 29

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.support.stored import stored_tables
+from evaluator.jit.stored import stored_tables
 
 LOW_RANKS, HIGH_RANKS = 7, 6
 LOW_BITS = 17

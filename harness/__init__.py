@@ -1,6 +1,8 @@
 """One table: the rules, the Bot interface, the seats that run bots, and hand histories."""
 
 from evaluator import CLASS_NAMES, Category, card_text, cards_text, parse_cards, rank_of, suit_of
+from evaluator.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Kind, Turn
+from evaluator.rules.hand import FLOP, PREFLOP, RIVER, TURN
 from harness.bot.base import Bot, compiled
 from harness.bot.batch import BatchBot
 from harness.bot.charts import Chart, ChartBot
@@ -19,8 +21,6 @@ from harness.bot.replies import read_reply
 from harness.bot.spot import Spot
 from harness.bot.state import HandState
 from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult, HandView
-from harness.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Kind, Turn
-from harness.rules.hand import FLOP, PREFLOP, RIVER, TURN
 
 __all__ = [
     "ACTIVE",

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from evaluator.cards import DECK, as_cards, card_text, cards_text
-from evaluator.support.errors import InputError, suggestion
-from evaluator.support.reading import parse_blinds, parse_chips, parse_count
+from evaluator.errors import InputError, suggestion
+from evaluator.inputs import parse_blinds, parse_chips, parse_count
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
+from evaluator.rules.hand import NO_SEAT
+from evaluator.rules.stakes import Stakes
 from harness.bot.referee import Referee
 from harness.bot.seating import Chips, check_seats, prize_shares, starting_stacks
 from harness.bot.spot import Spot
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
-from harness.rules.hand import NO_SEAT
-from harness.rules.stakes import Stakes
 
 __all__ = ["describe_spot", "make_spot"]
 

@@ -81,11 +81,11 @@ def _become_the_command(arguments, folder, variables, prelude, stdout, stderr):
 
 
 if __name__ == "__main__":
-    import tournaments.analysis.report
-    import tournaments.checking.api
     import tournaments.cli
     import tournaments.running.api
-    import tournaments.views.live
+    import tournaments.study.analysis.report
+    import tournaments.study.checking.api
+    import tournaments.views.standings.live
     from tournaments.running.spec import Spec
 
     assert Path(tournaments.__file__).parent.parent == ROOT

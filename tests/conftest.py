@@ -36,7 +36,7 @@ def outside_data():
 def _no_announcer_is_left_behind():
     """A command that ran in this process would write to a stream that pytest has closed."""
     yield
-    if jit := sys.modules.get("evaluator.support.jit"):
+    if jit := sys.modules.get("evaluator.jit.kernels"):
         jit.on_compile.clear()
 
 

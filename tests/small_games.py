@@ -5,9 +5,10 @@ import itertools
 
 import numpy as np
 
-from evaluator.solvers.cfr.deals import Deal, group_hands
-from evaluator.solvers.cfr.training import Solver
-from evaluator.solvers.cfr.tree import (
+from evaluator.jit.records import new_records
+from evaluator.solvers.blueprint.deals import Deal, group_hands
+from evaluator.solvers.blueprint.training import Solver
+from evaluator.solvers.blueprint.tree import (
     DEAL,
     DECISION,
     FOLDED,
@@ -18,7 +19,6 @@ from evaluator.solvers.cfr.tree import (
     grow,
     row_of,
 )
-from evaluator.support.records import new_records
 
 
 class LimitGame:

@@ -9,7 +9,7 @@ from tests.command import ROOT
 PACKAGES = ("evaluator", "harness", "bots", "tournaments")
 SOURCES = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
 # Released names, which stay; and a solver's game, with the class that plays or extends it.
-SHARED = {"Verdict", "Raiser", "Shortstack", "Stakes"}
+SHARED = {"Verdict", "Raiser", "Shortstack"}
 
 
 def test_no_two_classes_share_a_name():

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
 from evaluator.equities.runouts import count_winners
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
 from evaluator.preflop import BOARDS, TIES, WINS, boards_won
 from evaluator.ranges import Range
 from evaluator.ranking import HOLES, hand_of
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
 
 # The columns of a table of results, which has a row for each player.
 EQUITY, WIN, TIE = range(3)

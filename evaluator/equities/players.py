@@ -12,9 +12,9 @@ from evaluator.cards import COMBINATIONS, DECK, as_cards, card_text, cards_text,
 from evaluator.equities import deals
 from evaluator.equities.runouts import MAX_PLAYERS
 from evaluator.equities.sampling import sample
+from evaluator.errors import InputError
 from evaluator.ranges import Range
 from evaluator.ranking import HOLES, hand_of
-from evaluator.support.errors import InputError
 
 DEFAULT_TRIALS = 10_000_000
 MIN_TRIALS, MAX_TRIALS = 1_000, 10_000_000_000

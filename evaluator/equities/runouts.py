@@ -9,9 +9,9 @@ in `evaluator.ranking`.
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
 from evaluator.ranking import flush_strength, key_of, suited_ranks, unsuited_strength
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
 from evaluator.tables import RANK_KEYS
 
 MAX_PLAYERS = 10

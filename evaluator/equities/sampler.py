@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from evaluator.cards import DECK
 from evaluator.equities.deals import EQUITY, TIE, WIN
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.streams import STEP, scrambled
 from evaluator.ranking import flush_strength, hand_of, key_of, suited_ranks, unsuited_strength
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.streams import STEP, scrambled
 
 LANES = 64
 FULL_WEIGHT = 1 << 30  # so that a weight times 32 random bits fits an int64

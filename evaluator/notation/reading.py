@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import COMBINATIONS
+from evaluator.errors import InputError
 from evaluator.notation.selecting import NUMBER, read_share, run_of_connectors, select
 from evaluator.notation.tokens import Token, tidy, tokens_in, unreadable
-from evaluator.support.errors import InputError
-from evaluator.support.versions import version_in_force
+from evaluator.versions import version_in_force
 
 MAX_RANGE_TEXT = 50_000
 

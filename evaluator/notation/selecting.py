@@ -18,9 +18,9 @@ from evaluator.cards import (
     rank_of,
     suit_of,
 )
+from evaluator.errors import InputError, suggestion
 from evaluator.notation.shapes import Shape, classes_of, name_of
 from evaluator.preflop import PREFLOP_EQUITY
-from evaluator.support.errors import InputError, suggestion
 
 RANK = "(?:10|[2-9tjqka])"
 CARD = f"(?:{RANK}[cdhs]|[cdhs]{RANK})"

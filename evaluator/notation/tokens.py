@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evaluator.cards import plain, quoted
+from evaluator.errors import InputError
 from evaluator.notation.selecting import CARD, CLASS, NUMBER
-from evaluator.support.errors import InputError
 
 # Each is rewritten in turn, in text that is in lower case and has single spaces.
 _SPELLINGS = (

@@ -1,19 +1,20 @@
 """Answers to small poker problems. See docs/solvers.md."""
 
 from evaluator.prizes import table_prizes
-from evaluator.solvers.chains import Chain
-from evaluator.solvers.deals import class_chances, combinations, share
-from evaluator.solvers.freezeout import FreezeoutSolution, solve_freezeout
-from evaluator.solvers.hands import Hands, holdem_hands, read_hands
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers.icm import IcmSolution, icm_equity, solve_icm
-from evaluator.solvers.pushfold import (
+from evaluator.solvers.pushfold.chains import Chain
+from evaluator.solvers.pushfold.deals import class_chances, combinations, share
+from evaluator.solvers.pushfold.equilibrium import (
     PushFoldSolution,
     hand_equilibrium,
     pushfold_exploitability,
     solve_pushfold,
 )
-from evaluator.solvers.responses import Opponent, Strategy
-from evaluator.solvers.shortstack import (
+from evaluator.solvers.pushfold.freezeout import FreezeoutSolution, solve_freezeout
+from evaluator.solvers.pushfold.hands import Hands, holdem_hands, read_hands
+from evaluator.solvers.pushfold.responses import Opponent, Strategy
+from evaluator.solvers.pushfold.shortstack import (
     ButtonResponse,
     CutoffResponse,
     Raiser,
@@ -22,12 +23,11 @@ from evaluator.solvers.shortstack import (
     equities_against,
     solve_shortstack,
 )
-from evaluator.solvers.shover import ShoverSolution, solve_shover
-from evaluator.solvers.stakes import Stakes
-from evaluator.solvers.table.estimate import move_in_gain
-from evaluator.solvers.table.ranges import TableRanges
-from evaluator.solvers.table.solution import RangePrice, TableSolution, solve_table
-from evaluator.solvers.three_handed.solution import ThreeHandedSolution, solve_three_handed
+from evaluator.solvers.pushfold.shover import ShoverSolution, solve_shover
+from evaluator.solvers.pushfold.table.estimate import move_in_gain
+from evaluator.solvers.pushfold.table.ranges import TableRanges
+from evaluator.solvers.pushfold.table.solution import RangePrice, TableSolution, solve_table
+from evaluator.solvers.pushfold.three_handed.solution import ThreeHandedSolution, solve_three_handed
 
 __all__ = [
     "ButtonResponse",

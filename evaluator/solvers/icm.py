@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evaluator.arrays import Floats, Integers
+from evaluator.errors import InputError
+from evaluator.inputs import listed_stacks, parse_number, read_prizes
+from evaluator.jit.intrinsics import lowest_bit
+from evaluator.jit.kernels import inline
 from evaluator.prizes import share_out
-from evaluator.solvers.stakes import Floats, Integers, whole_number
-from evaluator.support.errors import InputError
-from evaluator.support.intrinsics import lowest_bit
-from evaluator.support.jit import inline
-from evaluator.support.reading import listed_stacks, parse_number, read_prizes
+from evaluator.rules.stakes import whole_number
 
 MOST_EXACT = 20
 TRIALS = 200_000

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.support.cache import cache_folder, fingerprint, save
+from evaluator.jit.cache import cache_folder, fingerprint, save
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -11,10 +11,10 @@ from typing import Any, TypeVar, cast, dataclass_transform
 
 import numpy as np
 
-from evaluator.support.errors import InputError, suggestion
+from evaluator.errors import InputError, suggestion
+from evaluator.rules.actions import Action, Turn, unpack_turn
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView
-from harness.rules.actions import Action, Turn, unpack_turn
 
 HAND_START, ACTION_SEEN, GAME_END = 1, 2, 4
 HOOKS = {HAND_START: "on_hand_start", ACTION_SEEN: "on_action_seen", GAME_END: "on_game_end"}

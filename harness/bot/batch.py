@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.support.errors import InputError, masked
+from evaluator.errors import InputError, masked
+from evaluator.rules.actions import Action
 from harness.bot.base import Bot, has_memory, is_compiled
 from harness.bot.observation import BET_SIZES
 from harness.bot.spot import MAX_MIX, Spot, checked_sizes
-from harness.rules.actions import Action
 
 MAX_BET_SIZES = MAX_MIX - 3
 _EXACT = 1e-6  # as a mix must add up, and the chance that a masked action may have

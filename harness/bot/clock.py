@@ -10,7 +10,7 @@ from typing import Any
 
 from numba.core import event
 
-from evaluator.support.cache import OUR_PACKAGES
+from evaluator.jit.cache import OUR_PACKAGES
 
 tables: list[Any] = []  # the engine's table of this process's latest lineup
 waiting_call: ContextVar[Any] = ContextVar("waiting_call", default=None)  # it has its own clock

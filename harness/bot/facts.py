@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from numpy import int64, uint64
 
-from evaluator.support.jit import inline
-from evaluator.support.masks import holds, next_seat
-from evaluator.support.records import Ints, reader
+from evaluator.jit.kernels import inline
+from evaluator.jit.masks import holds, next_seat
+from evaluator.jit.records import Ints, reader
+from evaluator.rules.hand import MAX_SEATS, NO_SEAT
 from harness.bot.icm_odds import last_to_act
 from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot
-from harness.rules.hand import MAX_SEATS, NO_SEAT
 
 DEEPEST_M = 100
 ODDS_SCALE = 2.0**62

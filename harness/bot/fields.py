@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from evaluator.support.records import offset
-from harness.rules.chance import random_stream
-from harness.rules.hand import MAX_SEATS, PUBLIC_AT, Hand, Public
+from evaluator.jit.records import offset
+from evaluator.rules.chance import random_stream
+from evaluator.rules.hand import MAX_SEATS, PUBLIC_AT, Hand, Public
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from typing import Any
 
 from numpy import float64
 
+from evaluator.jit.intrinsics import scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each, holds, next_seat, only
 from evaluator.prizes import Floats, showdown_worth, table_prizes
-from evaluator.support.intrinsics import scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each, holds, next_seat, only
 
 # A share of the prize pool so small that it is only rounding.
 _NOTHING = 1e-12

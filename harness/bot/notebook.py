@@ -3,7 +3,7 @@
 from typing import Any
 
 from evaluator.cards import card_text
-from harness.rules.actions import CALL, CHECK, FOLD
+from evaluator.rules.actions import CALL, CHECK, FOLD
 
 _SUIT_COLOURS = {"c": "#128a3a", "d": "#2a6bd4", "h": "#d02828", "s": "inherit"}
 _STATUSES = ("", "folded", "all in", "")

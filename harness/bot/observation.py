@@ -7,12 +7,12 @@ from typing import Any
 
 from numpy import uint64
 
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import between, each, holds
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import between, each, holds
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, encode, unpack_turn
+from evaluator.rules.hand import MAX_SEATS, Hand, hand_at
 from harness.bot.view import hand_address
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE, encode, unpack_turn
-from harness.rules.hand import MAX_SEATS, Hand, hand_at
 
 OBSERVATION_VERSION = 1
 BET_SIZES = (0.5, 1.0, 2.0)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy import int64, uint64
 
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.streams import STEP, scrambled
+from evaluator.jit.vectors import vectorised
 from evaluator.ranking import CARDS, strength
+from evaluator.rules.chance import below
 from evaluator.showdowns import LANES, net_wins, orders_of, suits_of
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.streams import STEP, scrambled
-from evaluator.support.vectors import vectorised
-from harness.rules.chance import below
 
 _STEPS = np.arange(1, LANES + 1, dtype=uint64) * STEP
 _DRAWS_AT_ONCE = 1024

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.rules.hand import Hand
+from evaluator.rules.hand import Hand
 
 _arrays: dict[tuple[float, ...], Any] = {}
 _by_address: dict[int, tuple[float, ...]] = {}

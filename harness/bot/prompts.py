@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from evaluator.cards import card_text
+from evaluator.rules.actions import CALL, CHECK, FOLD
 from harness.bot.spot import Spot
-from harness.rules.actions import CALL, CHECK, FOLD
 
 _STREETS = ("HOLE CARDS", "FLOP", "TURN", "RIVER")
 _HOW_TO_ANSWER = 'End your reply with a line "Final answer: " and your action.'

@@ -8,16 +8,16 @@ from typing import Any, NoReturn, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.errors import InputError, suggestion
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
-from evaluator.support.errors import InputError, suggestion
+from evaluator.rules.actions import Action
+from evaluator.rules.hand import PREFLOP
+from evaluator.rules.stakes import Stakes
 from harness.bot.base import Bot, has_memory
 from harness.bot.facts import FACTS, ODDS_SCALE, Facts, facts_of, plain_facts_of
 from harness.bot.payouts import payouts_at
 from harness.bot.referee import Referee
 from harness.bot.spot import Spot
-from harness.rules.actions import Action
-from harness.rules.hand import PREFLOP
-from harness.rules.stakes import Stakes
 
 _EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
 _TOP_SHARES: list[float] = TOP_SHARE.tolist()

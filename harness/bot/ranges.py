@@ -13,15 +13,15 @@ from numpy import float64
 
 from evaluator.cards import combination_index
 from evaluator.holdings import HANDS, LANES, pick, showdown_weights, weigh
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each, only
+from evaluator.jit.streams import STEP
 from evaluator.ranges import Range
 from evaluator.ranking import CARDS, HOLES, strength, with_card
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each, only
-from evaluator.support.streams import STEP
+from evaluator.rules.chance import below, uniform
+from evaluator.rules.hand import MAX_SEATS, TURN, Hand, hand_at
 from harness.bot.odds import drawn_up_to, stream_of
-from harness.rules.chance import below, uniform
-from harness.rules.hand import MAX_SEATS, TURN, Hand, hand_at
 
 _MOST_TRIES, _LAPS = 1000, 10
 _ANY_HAND = np.ones(HANDS)

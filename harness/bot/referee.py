@@ -6,19 +6,19 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, cast
 
-from evaluator.support.errors import InputError
-from evaluator.support.jit import inline, kernel
-from evaluator.support.records import new_record
+from evaluator.errors import InputError
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.records import new_record
+from evaluator.rules.actions import MIX, RAISE, Action
+from evaluator.rules.betting import apply_action, give_turn, is_legal, show_hole_cards
+from evaluator.rules.chance import random_stream, seed_words
+from evaluator.rules.hand import Hand, public_part
+from evaluator.rules.stakes import Stakes
+from evaluator.rules.streets import advance, start_hand
 from harness.bot.fields import Extras
 from harness.bot.payouts import use_payouts
 from harness.bot.seating import seat_players
 from harness.bot.spot import Spot
-from harness.rules.actions import MIX, RAISE, Action
-from harness.rules.betting import apply_action, give_turn, is_legal, show_hole_cards
-from harness.rules.chance import random_stream, seed_words
-from harness.rules.hand import Hand, public_part
-from harness.rules.stakes import Stakes
-from harness.rules.streets import advance, start_hand
 
 
 class IllegalAction(InputError):

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from evaluator.support.errors import masked
-from evaluator.support.versions import version_in_force
+from evaluator.errors import masked
+from evaluator.rules.actions import Action
+from evaluator.versions import version_in_force
 from harness.bot import replies_in_version_2
 from harness.bot.spot import Spot
-from harness.rules.actions import Action
 
 MAX_REPLY = 200_000
 

@@ -4,8 +4,8 @@ import json
 import re
 import unicodedata
 
+from evaluator.rules.actions import Action
 from harness.bot.spot import Spot
-from harness.rules.actions import Action
 
 _THOUGHTS = re.compile(r"\A.*</think(ing)?>|<think(ing)?>.*\Z", re.DOTALL)
 _MARKS = (

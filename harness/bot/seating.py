@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from evaluator.support.errors import InputError
-from evaluator.support.reading import parse_chips, parse_count, read_prizes, read_stacks
-from harness.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT, Hand
-from harness.rules.posting import place_button, use_stakes
-from harness.rules.stakes import Stakes
+from evaluator.errors import InputError
+from evaluator.inputs import parse_chips, parse_count, read_prizes, read_stacks
+from evaluator.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT, Hand
+from evaluator.rules.posting import place_button, use_stakes
+from evaluator.rules.stakes import Stakes
 
 Chips = int | str
 

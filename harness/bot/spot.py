@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.cards import cards_text
+from evaluator.jit.intrinsics import count_bits
 from evaluator.outs import count_outs
 from evaluator.ranking import hand_of
-from evaluator.support.intrinsics import count_bits
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
+from evaluator.rules.hand import MAX_SEATS, PREFLOP, RIVER
 from harness.bot import fields, stepping
 from harness.bot.icm_odds import needed_under_icm
 from harness.bot.observation import BET_SIZES, OBSERVATION_SIZE, fill_mask, numbered, observe
@@ -21,8 +23,6 @@ from harness.bot.odds import sampled_equity
 from harness.bot.payouts import payouts_address
 from harness.bot.ranges import equity_against, rows_of
 from harness.bot.view import HandView, hand_address
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
-from harness.rules.hand import MAX_SEATS, PREFLOP, RIVER
 
 if TYPE_CHECKING:
     from harness.bot.state import HandState

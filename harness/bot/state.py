@@ -11,19 +11,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from evaluator.cards import DECK, as_cards, card_text, cards_text
-from evaluator.support.errors import InputError
-from evaluator.support.reading import parse_blinds, parse_count
-from evaluator.support.records import layout, new_record, offset
+from evaluator.errors import InputError
+from evaluator.inputs import parse_blinds, parse_count
+from evaluator.jit.records import layout, new_record, offset
+from evaluator.rules.actions import CALL, MIX, Action, Kind, Turn
+from evaluator.rules.chance import seed_words
+from evaluator.rules.hand import HEADER_BYTES, NO_SEAT, PUBLIC_AT, Hand
+from evaluator.rules.stakes import Stakes
 from harness.bot import stepping
 from harness.bot.fields import Extras
 from harness.bot.payouts import payouts_at, use_payouts
 from harness.bot.referee import IllegalAction, why_illegal
 from harness.bot.seating import Chips, check_seats, prize_shares, seat_players, starting_stacks
 from harness.bot.spot import Spot
-from harness.rules.actions import CALL, MIX, Action, Kind, Turn
-from harness.rules.chance import seed_words
-from harness.rules.hand import HEADER_BYTES, NO_SEAT, PUBLIC_AT, Hand
-from harness.rules.stakes import Stakes
 
 Cards = str | Iterable[int | str]
 

@@ -8,18 +8,18 @@ from typing import Any
 from numpy import float64, uint64
 
 from evaluator.cards import COMBINATIONS
-from evaluator.support.intrinsics import count_bits, scratch
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each, only
-from evaluator.support.records import address_of, copy_bytes, offset
-from evaluator.support.streams import STEP, scrambled
+from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each, only
+from evaluator.jit.records import address_of, copy_bytes, offset
+from evaluator.jit.streams import STEP, scrambled
+from evaluator.rules.actions import SHORT, amount_of, kind_of
+from evaluator.rules.betting import apply_action, give_turn, is_legal, nearest_legal
+from evaluator.rules.chance import uniform
+from evaluator.rules.dealing import draw, new_deck, take_out
+from evaluator.rules.hand import PUBLIC_AT, Hand, copy_hand, hand_at, public_size
+from evaluator.rules.streets import advance, start_hand
 from harness.bot.ranges import deal_from_ranges, rivals_of, seen_cards, weigh_ranges
-from harness.rules.actions import SHORT, amount_of, kind_of
-from harness.rules.betting import apply_action, give_turn, is_legal, nearest_legal
-from harness.rules.chance import uniform
-from harness.rules.dealing import draw, new_deck, take_out
-from harness.rules.hand import PUBLIC_AT, Hand, copy_hand, hand_at, public_size
-from harness.rules.streets import advance, start_hand
 
 _STREAM_AT = offset(Hand, "own_stream")
 

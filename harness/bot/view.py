@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from evaluator.ahead import share_beaten
 from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, DECK, rank_of
 from evaluator.holdings import HANDS, fill_strengths
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.masks import between, each, holds
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.ranking import category_of, hand_of, strength
-from evaluator.support.intrinsics import count_bits
-from evaluator.support.masks import between, each, holds
+from evaluator.rules.actions import Turn, unpack_turns
+from evaluator.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT
 from harness.bot import fields
 from harness.bot.notebook import view_html
-from harness.rules.actions import Turn, unpack_turns
-from harness.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT
 
 EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
 

@@ -9,9 +9,10 @@ from numba import types
 from numba.core.errors import NumbaWarning
 from numba.extending import overload
 
-from evaluator.support.cache import fingerprint
-from evaluator.support.fragments import fragment_options
-from evaluator.support.jit import cached
+from evaluator.jit.cache import fingerprint
+from evaluator.jit.fragments import fragment_options
+from evaluator.jit.kernels import cached
+from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.base import HOOKS, Bot, call_hook, hooks_of, listens
 from harness.compiler import states  # noqa: F401 (it teaches numba `HandState`)
 from harness.compiler.diagnosis import Diagnosis
@@ -23,7 +24,6 @@ from harness.compiler.views import ACTION, INLINED, as_result, as_spot, as_view,
 from harness.engine.asking import DONE
 from harness.engine.calls import seat_address
 from harness.engine.table import player_at, table_at
-from harness.rules.hand import PUBLIC_AT
 
 # numba frees machine code with its dispatcher, so each is kept for the life of the process.
 _compiled: dict[str, list[Any]] = {}

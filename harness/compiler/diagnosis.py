@@ -11,8 +11,8 @@ from typing import Any
 from numba.core import errors
 from numba.extending import typeof_impl
 
-from evaluator.support.errors import InputError
-from evaluator.support.fragments import FragmentCompiler
+from evaluator.errors import InputError
+from evaluator.jit.fragments import FragmentCompiler
 
 _PLAIN_WORDS = (
     (

@@ -15,7 +15,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from evaluator.support.cache import ROOT, fingerprint
+from evaluator.jit.cache import ROOT, fingerprint
 
 # The folders of the code that numba has its own forms of, or that we have taught it.
 _NUMBA_KNOWS = (

@@ -8,8 +8,10 @@ from numba.core import cgutils, errors
 from numba.extending import intrinsic, make_attribute_wrapper, models, overload, register_model
 
 from evaluator.holdings import HANDS
-from evaluator.support.fragments import fragment_options
-from evaluator.support.records import copy_bytes
+from evaluator.jit.fragments import fragment_options
+from evaluator.jit.records import copy_bytes
+from evaluator.rules.actions import CALL
+from evaluator.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
 from harness.bot import state, stepping
 from harness.bot.ranges import rows_of
 from harness.bot.referee import IllegalAction
@@ -18,8 +20,6 @@ from harness.bot.state import HandState, code_of, new_state, refuse, reply_of, v
 from harness.bot.view import hand_address
 from harness.compiler.structs import WORDS, compile_as, compile_members
 from harness.compiler.views import ACTION, INLINED, as_word, members_of, view_struct
-from harness.rules.actions import CALL
-from harness.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
 
 _WORDS, _ACTION_COUNT = state.WORDS, state.ACTION_COUNT
 _FIXED_WORDS = (PUBLIC_AT + HEADER_BYTES) // 8

@@ -10,9 +10,12 @@ from numba.extending import intrinsic, overload, overload_attribute, overload_me
 from numpy import int64
 
 from evaluator.cards import hand_class
+from evaluator.jit.fragments import fragment_options
+from evaluator.jit.streams import STEP
 from evaluator.ranking import NO_CARDS, hand_of, with_card
-from evaluator.support.fragments import fragment_options
-from evaluator.support.streams import STEP
+from evaluator.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns
+from evaluator.rules.chance import uniform
+from evaluator.rules.hand import PUBLIC_AT, hand_at
 from harness.bot.fields import ViewField
 from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot, check_mix, checked_sizes, drawn, mixed, next_random
@@ -21,9 +24,6 @@ from harness.bot.view import HandResult, HandView, class_of, hand_address
 from harness.compiler.structs import OwnedStruct, Struct, WordModel, compile_as, new_struct, retyper
 from harness.engine.asking import mix_reply
 from harness.engine.table import MAX_CHOICES, player_at, table_at
-from harness.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns
-from harness.rules.chance import uniform
-from harness.rules.hand import PUBLIC_AT, hand_at
 
 INLINED = {"forceinline": True, "boundscheck": False}
 

@@ -1,16 +1,16 @@
 """Asking a bot: the guarded call to its seat, and turning any reply into a legal action."""
 
-from evaluator.support.jit import inline
-from evaluator.support.records import address_of
-from evaluator.support.streams import STEP
+from evaluator.jit.kernels import inline
+from evaluator.jit.records import address_of
+from evaluator.jit.streams import STEP
+from evaluator.rules.actions import CHECK, FOLD, MIX, RAISE, SHORT, amount_of, encode, kind_of
+from evaluator.rules.betting import nearest_legal
+from evaluator.rules.chance import uniform
+from evaluator.rules.hand import PUBLIC_AT, Hand, public_size
 from harness.engine.calls import call_seat
 from harness.engine.faults import EXCEPTION, FORCED, ILLEGAL_CHECK, SHORT_RAISE, failure
 from harness.engine.objects import call_python, python_bytes
 from harness.engine.table import MAX_CHOICES, Player, Table
-from harness.rules.actions import CHECK, FOLD, MIX, RAISE, SHORT, amount_of, encode, kind_of
-from harness.rules.betting import nearest_legal
-from harness.rules.chance import uniform
-from harness.rules.hand import PUBLIC_AT, Hand, public_size
 
 DONE = FOLD  # the reply of a seat function that decides nothing and met no fault
 _MIX_START_BITS = 8

@@ -3,10 +3,10 @@
 import traceback
 from dataclasses import dataclass
 
-from evaluator.support.cache import ROOT
-from evaluator.support.errors import printable
-from evaluator.support.jit import inline
-from harness.rules.actions import encode
+from evaluator.errors import printable
+from evaluator.jit.cache import ROOT
+from evaluator.jit.kernels import inline
+from evaluator.rules.actions import encode
 
 NO_ACTION, EXCEPTION, SHORT_RAISE, ILLEGAL_CHECK, FORCED = range(5)
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from evaluator.support.jit import inline
-from evaluator.support.masks import each
+from evaluator.jit.kernels import inline
+from evaluator.jit.masks import each
+from evaluator.rules.hand import Hand
+from evaluator.rules.posting import place_button, set_stakes
 from harness.engine.play import clear_seats, leave, play_hand, sit
 from harness.engine.table import Player, Table
-from harness.rules.hand import Hand
-from harness.rules.posting import place_button, set_stakes
 
 
 @inline

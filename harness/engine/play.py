@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each, only, several
-from evaluator.support.records import address_of
-from evaluator.support.streams import STEP, scrambled
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each, only, several
+from evaluator.jit.records import address_of
+from evaluator.jit.streams import STEP, scrambled
+from evaluator.rules.betting import apply_action, give_turn, show_hole_cards
+from evaluator.rules.chance import below, derive_key, uniform
+from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS
+from evaluator.rules.streets import advance, start_hand
 from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
 from harness.engine.asking import call_bot, decide, tell_python
 from harness.engine.calls import call_seat
 from harness.engine.styles import count_styles
 from harness.engine.table import Player, Table, player_at
-from harness.rules.betting import apply_action, give_turn, show_hole_cards
-from harness.rules.chance import below, derive_key, uniform
-from harness.rules.hand import MAX_ACTIONS, MAX_SEATS
-from harness.rules.streets import advance, start_hand
 
 _DEAL, _DRAWS, _FIRST_BOT_KEY = range(3)
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evaluator.support.jit import inline
+from evaluator.jit.kernels import inline
+from evaluator.rules.hand import PerSeat
 from harness.engine.play import clear_seats, draw_below, enter, sit
 from harness.engine.table import Table
-from harness.rules.hand import PerSeat
 
 
 class Rotation:

@@ -1,10 +1,10 @@
 """How each bot plays, counted from the engine's own record of every hand."""
 
-from evaluator.support.jit import kernel
-from evaluator.support.masks import each, holds, only, several
+from evaluator.jit.kernels import kernel
+from evaluator.jit.masks import each, holds, only, several
+from evaluator.rules.actions import CALL, FOLD, RAISE, unpack_turn
+from evaluator.rules.hand import PREFLOP
 from harness.engine.table import Table, player_at
-from harness.rules.actions import CALL, FOLD, RAISE, unpack_turn
-from harness.rules.hand import PREFLOP
 
 STYLE_COUNTS = (
     "hands",

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from evaluator.support.records import Bits64, Floats, Ints, reader
-from harness.rules.hand import MAX_ACTIONS, Hand, PerSeat
+from evaluator.jit.records import Bits64, Floats, Ints, reader
+from evaluator.rules.hand import MAX_ACTIONS, Hand, PerSeat
 
 MAX_CHOICES = 128
 

@@ -3,13 +3,13 @@
 from typing import Any
 
 from evaluator.cards import DECK
-from evaluator.support.intrinsics import lowest_bit
-from evaluator.support.jit import inline
-from evaluator.support.masks import each, holds, only
+from evaluator.jit.intrinsics import lowest_bit
+from evaluator.jit.kernels import inline
+from evaluator.jit.masks import each, holds, only
+from evaluator.rules.hand import MAX_SEATS, NO_CARD, Hand
 from harness.histories import script as findings
 from harness.histories import written
 from harness.histories.script import IN_ORDER, Script
-from harness.rules.hand import MAX_SEATS, NO_CARD, Hand
 
 
 @inline

@@ -5,10 +5,10 @@ import operator
 from collections.abc import Sequence
 from decimal import Decimal
 
+from evaluator.rules.hand import MAX_SEATS
 from harness.histories.notation import Transcript, read_winnings
 from harness.histories.rulings import Judge, Ruling
 from harness.histories.written import Amount
-from harness.rules.hand import MAX_SEATS
 
 AGREE, DIFFER, ILLEGAL, UNCHECKED = ("agree", "differ", "illegal", "unchecked")
 RAKED = "it agrees, but for a rake"

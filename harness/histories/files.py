@@ -13,8 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evaluator.support.errors import InputError
-from evaluator.support.reading import MAX_FILE_BYTES, fold_key, load_toml, read_text
+from evaluator.errors import InputError
+from evaluator.inputs import MAX_FILE_BYTES, fold_key, load_toml, read_text
 from harness.histories.sites import other_format
 
 MAX_HAND_CHARACTERS = MAX_FILE_BYTES

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from evaluator.support.masks import only
+from evaluator.jit.masks import only
+from evaluator.rules.actions import FOLD, RAISE
+from evaluator.rules.hand import PREFLOP
 from harness.bot.state import HandState
 from harness.histories.positions import POSITIONS, position_of
-from harness.rules.actions import FOLD, RAISE
-from harness.rules.hand import PREFLOP
 
 STREET_NAMES = ("preflop", "flop", "turn", "river")
 STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each, holds, only, several
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each, holds, only, several
+from evaluator.rules.actions import CALL, CHECK
+from evaluator.rules.betting import apply_action, give_turn, is_legal, open_round, wager
+from evaluator.rules.dealing import deal_hole_cards
+from evaluator.rules.hand import MAX_SEATS, Hand, hand_at
+from evaluator.rules.posting import post_ante, post_dead_ante
+from evaluator.rules.pots import pay_pots, rank_hands
+from evaluator.rules.streets import clear_hand, deal_on
 from harness.histories import script as findings
 from harness.histories.cards import hides_cards, read_cards, stack_deck, unknown_hands
 from harness.histories.script import IN_ORDER, Script, script_at
 from harness.histories.written import DEAL_BOARD, MUCK, SHOW, next_card, unpack_action
-from harness.rules.actions import CALL, CHECK
-from harness.rules.betting import apply_action, give_turn, is_legal, open_round, wager
-from harness.rules.dealing import deal_hole_cards
-from harness.rules.hand import MAX_SEATS, Hand, hand_at
-from harness.rules.posting import post_ante, post_dead_ante
-from harness.rules.pots import pay_pots, rank_hands
-from harness.rules.streets import clear_hand, deal_on
 
 
 @kernel

@@ -7,12 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 from evaluator.cards import quoted
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.rules.actions import RAISE
+from evaluator.rules.hand import MAX_SEATS
 from harness.histories import written
 from harness.histories.files import Unreadable
 from harness.histories.written import MAX_AMOUNT, UNUSUAL_RAISE, Amount, read_amount
-from harness.rules.actions import RAISE
-from harness.rules.hand import MAX_SEATS
 
 _OTHER_VARIANTS = {
     "FT": "fixed-limit Texas hold'em",

@@ -1,9 +1,9 @@
 """The names of the seats at a table."""
 
-from evaluator.support.intrinsics import count_bits
-from evaluator.support.jit import inline
-from evaluator.support.masks import between, only
-from harness.rules.hand import NO_SEAT
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.kernels import inline
+from evaluator.jit.masks import between, only
+from evaluator.rules.hand import NO_SEAT
 
 POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
 _CUTOFF, _BUTTON, _SMALL_BLIND, _BIG_BLIND = map(POSITIONS.index, ("CO", "BTN", "SB", "BB"))

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError, on_one_line
+from evaluator.errors import InputError, on_one_line
+from evaluator.rules.actions import unpack_turn
+from evaluator.rules.hand import MAX_SEATS, NO_CARD, NO_SEAT
 from harness.histories.endings import pays_an_unshown_hand
 from harness.histories.files import sections
 from harness.histories.hand import HandHistory, Move, Seat
@@ -12,8 +14,6 @@ from harness.histories.notation import Transcript, transcribe
 from harness.histories.rulings import Judge, Ruling, last_blind
 from harness.histories.verifying import place_in, sentence
 from harness.histories.writing import FAULT_MARK
-from harness.rules.actions import unpack_turn
-from harness.rules.hand import MAX_SEATS, NO_CARD, NO_SEAT
 
 
 def read_phh(

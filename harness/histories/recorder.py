@@ -14,14 +14,14 @@ from typing import Annotated, Any, Self, cast
 
 import numpy as np
 
-from evaluator.support.errors import masked
-from evaluator.support.masks import only
-from evaluator.support.records import Ints, layout, new_record, offset, reader
+from evaluator.errors import masked
+from evaluator.jit.masks import only
+from evaluator.jit.records import Ints, layout, new_record, offset, reader
+from evaluator.rules.actions import unpack_turn
+from evaluator.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Hand, PerSeat
+from evaluator.rules.posting import post_forced_bets
 from harness.engine.table import Table
 from harness.histories.hand import HandHistory, Move, Seat
-from harness.rules.actions import unpack_turn
-from harness.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Hand, PerSeat
-from harness.rules.posting import post_forced_bets
 from harness.seats.lineup import Lineup
 
 

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from evaluator.cards import quoted
-from evaluator.support.errors import InputError
-from evaluator.support.masks import holds, several
-from evaluator.support.records import layout, new_record, offset, record_address
+from evaluator.errors import InputError
+from evaluator.jit.masks import holds, several
+from evaluator.jit.records import layout, new_record, offset, record_address
+from evaluator.rules.hand import MAX_SEATS, Hand
 from harness.histories import script
 from harness.histories.judge import judge
 from harness.histories.notation import OutOfScope, Transcript
 from harness.histories.script import Script
 from harness.histories.written import DEAL_BOARD, next_card, read_action_text, unpack_action
-from harness.rules.hand import MAX_SEATS, Hand
 
 _WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
 _PLACES = {

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from evaluator.support.records import Ints, reader
-from harness.rules.hand import MAX_SEATS, PerSeat
+from evaluator.jit.records import Ints, reader
+from evaluator.rules.hand import MAX_SEATS, PerSeat
 
 # How the antes are posted.
 MATCHED, DEAD, DEAD_AFTER_BLINDS = range(3)

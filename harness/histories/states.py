@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from evaluator.support.errors import InputError
-from evaluator.support.records import new_record
+from evaluator.errors import InputError
+from evaluator.jit.records import new_record
+from evaluator.rules.actions import Action, Kind
+from evaluator.rules.hand import NO_SEAT, Hand
 from harness.bot.referee import IllegalAction
 from harness.bot.state import HandState
 from harness.histories.hand import HandHistory
 from harness.histories.recorder import history_of
-from harness.rules.actions import Action, Kind
-from harness.rules.hand import NO_SEAT, Hand
 
 
 def from_state(state: HandState, names: Sequence[str] | None) -> HandHistory:

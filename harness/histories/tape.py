@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from evaluator.support.jit import kernel
-from evaluator.support.records import copy_bytes, new_record, offset, reader, record_address
+from evaluator.jit.kernels import kernel
+from evaluator.jit.records import copy_bytes, new_record, offset, reader, record_address
+from evaluator.rules.hand import Hand
 from harness.engine.calls import seat_address
 from harness.engine.table import table_at
 from harness.histories.recorder import PLACES, TURNS_AT, Recorded, Recorder, recorded_at
-from harness.rules.hand import Hand
 from harness.seats.lineup import Lineup
 
 _TAPE_BYTES = 1 << 20

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.histories.endings import AGREE, ILLEGAL, RAKED, UNCHECKED, compare
 from harness.histories.files import Section, Unreadable, sections
 from harness.histories.notation import OutOfScope, transcribe

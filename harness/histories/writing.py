@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from evaluator.cards import DECK, card_text
+from evaluator.rules.actions import FOLD, RAISE
+from evaluator.rules.hand import NO_SEAT
 from harness.histories.hand import HandHistory, Move
 from harness.histories.notation import amount_text
-from harness.rules.actions import FOLD, RAISE
-from harness.rules.hand import NO_SEAT
 
 FAULT_MARK = "[fault: "
 

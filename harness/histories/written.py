@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from evaluator.cards import DECK, card_text, parse_cards, quoted
-from evaluator.support.errors import InputError
-from evaluator.support.jit import inline
-from evaluator.support.reading import parse_number
+from evaluator.errors import InputError
+from evaluator.inputs import parse_number
+from evaluator.jit.kernels import inline
+from evaluator.rules.actions import CALL, FOLD, RAISE
+from evaluator.rules.hand import MAX_SEATS
 from harness.histories.files import Unreadable
-from harness.rules.actions import CALL, FOLD, RAISE
-from harness.rules.hand import MAX_SEATS
 
 Amount: TypeAlias = int | Decimal
 

@@ -18,10 +18,10 @@ from typing import Any, NoReturn
 
 from numba.core import event
 
-from evaluator.support import jit
-from evaluator.support.cache import OUR_PACKAGES
-from evaluator.support.errors import InputError, masked, notice_keys
-from evaluator.support.records import new_record
+from evaluator.errors import InputError, masked, notice_keys
+from evaluator.jit import kernels as jit
+from evaluator.jit.cache import OUR_PACKAGES
+from evaluator.jit.records import new_record
 from harness.bot import clock
 from harness.engine.faults import Strike
 from harness.engine.table import Table

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 
-from evaluator.support import jit
+from evaluator.jit import kernels as jit
 from harness.processes.child import Parent
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Supervisor

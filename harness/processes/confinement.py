@@ -3,8 +3,8 @@
 import os
 from typing import NamedTuple
 
-from evaluator.support.errors import InputError, keep_secret
-from evaluator.support.versions import VERSION_VARIABLE, version_in_force
+from evaluator.errors import InputError, keep_secret
+from evaluator.versions import VERSION_VARIABLE, version_in_force
 from harness.processes.sandbox import require_sandbox
 
 _PASSED_ON = (

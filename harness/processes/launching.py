@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.cache import ROOT
+from evaluator.jit.cache import ROOT
 from harness.engine.faults import Strike
 from harness.processes.process import Process, close_all, supervision
 

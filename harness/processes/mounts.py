@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from evaluator.support.cache import OUR_PACKAGES, ROOT
+from evaluator.jit.cache import OUR_PACKAGES, ROOT
 
 SCRATCH = Path("/tmp")
 

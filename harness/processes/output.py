@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from evaluator.support.errors import printable
+from evaluator.errors import printable
 
 LOG_FORMAT = "%(levelname)s %(name)s: %(message)s"  # of what bots log
 BOT_OUTPUT_CAP = 1_000_000  # characters that bots may print or log in one sitting of a run

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.cache import ROOT
-from evaluator.support.errors import Outage
+from evaluator.errors import Outage
+from evaluator.jit.cache import ROOT
 from harness.processes.launching import launch
 from harness.processes.mounts import SCRATCH, installed, interpreter_at, lies_in, mount_words
 from harness.processes.process import SENT_BY_OTHERS, Process, close_all, supervision

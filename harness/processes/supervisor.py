@@ -21,9 +21,9 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from evaluator.support import jit
-from evaluator.support.errors import InputError
-from evaluator.support.records import layout, new_record
+from evaluator.errors import InputError
+from evaluator.jit import kernels as jit
+from evaluator.jit.records import layout, new_record
 from harness.engine.faults import Fault, Strike
 from harness.engine.table import Table
 from harness.processes.child import Compiling, Parent

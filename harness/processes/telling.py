@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from evaluator.support.errors import is_key, keep_secret, masked, printable, spellings
+from evaluator.errors import is_key, keep_secret, masked, printable, spellings
 from harness.processes.output import LOG_FORMAT
 
 Levels = dict[str, int]  # by the logger's name, which for the root is empty

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Self
 
 from evaluator.cards import cards_text, parse_cards
-from evaluator.support.errors import InputError
-from evaluator.support.reading import read_text
-from evaluator.support.versions import version_in_force
+from evaluator.errors import InputError
+from evaluator.inputs import read_text
+from evaluator.rules.actions import FOLD, RAISE, Action
+from evaluator.rules.hand import MAX_SEATS, PREFLOP
+from evaluator.versions import version_in_force
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
-from harness.rules.actions import FOLD, RAISE, Action
-from harness.rules.hand import MAX_SEATS, PREFLOP
 
 VERSION = "VERSION:2.0.0"
 COMMENTS = (b"#", b";")

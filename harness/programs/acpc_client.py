@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.rules.actions import Action
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
@@ -16,7 +17,6 @@ from harness.programs.acpc import COMMENTS, GameDefinition, match_states, read_a
 from harness.programs.lines import Lines, rubbish
 from harness.programs.program import Program
 from harness.programs.remote import Remote
-from harness.rules.actions import Action
 
 _HOST = "127.0.0.1"
 _STANDARD_ERROR = 2

@@ -4,7 +4,8 @@ import io
 import itertools
 from collections.abc import Iterator
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.rules.stakes import Stakes
 from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
 from harness.bot.fields import Extras
 from harness.bot.referee import Referee
@@ -12,7 +13,6 @@ from harness.bot.view import HandResult
 from harness.programs import acpc
 from harness.programs.acpc import GameDefinition, MatchState, action_text, read_action
 from harness.programs.lines import MAX_LINE_BYTES
-from harness.rules.stakes import Stakes
 from harness.seats.standalone import StandaloneBot
 
 _OUR_SEAT = 0  # so that each opponent keeps a seat and an id while the button goes round

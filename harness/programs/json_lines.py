@@ -4,6 +4,7 @@ import os
 from abc import abstractmethod
 from typing import Any
 
+from evaluator.rules.actions import Action
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult
@@ -13,7 +14,6 @@ from harness.programs.lines import rubbish
 from harness.programs.messages import act_message, action_in, hand_ended_message
 from harness.programs.program import Program
 from harness.programs.remote import Remote
-from harness.rules.actions import Action
 
 PROTOCOL = 1
 

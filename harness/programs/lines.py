@@ -4,7 +4,7 @@ import os
 import select
 import time
 
-from evaluator.support.errors import masked
+from evaluator.errors import masked
 from harness.bot.clock import waiting_call
 from harness.engine.faults import SeatError, Strike
 from harness.processes.limits import Stopwatch, check_memory

@@ -10,13 +10,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from evaluator.cards import card_text, hand_class, rank_of
+from evaluator.errors import masked
 from evaluator.preflop import PREFLOP_EQUITY
 from evaluator.ranking import category_of, hand_of, strength
-from evaluator.support.errors import masked
+from evaluator.rules.actions import CHECK, Action, Kind, action_of, unpack_turn
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
 from harness.engine.faults import SeatError
-from harness.rules.actions import CHECK, Action, Kind, action_of, unpack_turn
 
 _STATUSES = ('"empty"', '"folded"', '"all_in"', '"active"')
 _TRUTHS = ("false", "true")

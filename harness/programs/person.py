@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
+from evaluator.rules.actions import FOLD, RAISE, Action, Turn
 from harness.bot.base import Bot
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView
 from harness.engine.faults import SeatError
-from harness.rules.actions import FOLD, RAISE, Action, Turn
 
 
 def choices_text(turns: Iterable[tuple[int, int]]) -> str:

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.rules.actions import Action
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.engine.faults import SeatError
@@ -21,7 +22,6 @@ from harness.processes.output import ending_of, last_printed
 from harness.processes.process import Process
 from harness.processes.sandbox import PATH, Sandbox
 from harness.programs.remote import Remote, RemoteDriver
-from harness.rules.actions import Action
 from harness.seats.driver import Context, Driver, RemoteBot
 
 

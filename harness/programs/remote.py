@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, cast
 
-from evaluator.support.records import new_record, record_address
+from evaluator.jit.records import new_record, record_address
+from evaluator.rules.actions import Action
 from harness.bot.base import GAME_END, Bot
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
@@ -12,7 +13,6 @@ from harness.bot.view import HandResult, HandView
 from harness.engine.asking import DONE
 from harness.engine.faults import SeatError, Strike
 from harness.engine.table import Player
-from harness.rules.actions import Action
 from harness.seats.driver import Context
 from harness.seats.python import Callables, PythonDriver, equip_hooks
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.bot.base import Bot, is_compiled
 from harness.seats.driver import Context
 from harness.seats.privacy import Private

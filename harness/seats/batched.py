@@ -8,8 +8,11 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from evaluator.support.jit import inline, kernel
-from evaluator.support.records import Bytes, Floats, layout, new_record, reader, record_address
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.records import Bytes, Floats, layout, new_record, reader, record_address
+from evaluator.rules.actions import Action
+from evaluator.rules.chance import random_stream
+from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.batch import MAX_BET_SIZES, Answers, BatchBot, ask_batch, wants_spots
 from harness.bot.fields import Extras
 from harness.bot.observation import OBSERVATION_SIZE, fill_mask, numbered, observe
@@ -20,9 +23,6 @@ from harness.engine.asking import DONE, mix_reply, public_bytes
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python, python_int, shared
 from harness.engine.table import Player, player_at, table_at
-from harness.rules.actions import Action
-from harness.rules.chance import random_stream
-from harness.rules.hand import PUBLIC_AT
 from harness.seats.driver import MAX_LANES, Context, Driver, House
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings

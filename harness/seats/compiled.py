@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 import psutil
 
-from evaluator.support.jit import kernel
-from evaluator.support.records import copy_bytes, layout, new_record, reader
-from evaluator.support.streams import STEP
+from evaluator.jit.kernels import kernel
+from evaluator.jit.records import copy_bytes, layout, new_record, reader
+from evaluator.jit.streams import STEP
+from evaluator.rules.actions import Action, Kind
+from evaluator.rules.chance import random_stream
 from harness.bot.base import Bot, arguments_of, call_hook, hooks_of
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
@@ -24,8 +26,6 @@ from harness.compiler.state import State
 from harness.engine.asking import DONE, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.table import Player, player_at, table_at
-from harness.rules.actions import Action, Kind
-from harness.rules.chance import random_stream
 from harness.seats.driver import Context, Driver
 
 

@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evaluator.support.errors import Outage, masked
-from evaluator.support.records import layout, offset, record_address
+from evaluator.errors import Outage, masked
+from evaluator.jit.records import layout, offset, record_address
+from evaluator.rules.actions import MIX, Action
+from evaluator.rules.hand import Hand
 from harness.bot.base import Bot
 from harness.bot.batch import BadAnswer
 from harness.bot.spot import check_mix
 from harness.engine.asking import mix_reply
 from harness.engine.faults import EXCEPTION, NO_ACTION, SeatError, Strike, failure
 from harness.engine.table import Player, Table
-from harness.rules.actions import MIX, Action
-from harness.rules.hand import Hand
 from harness.seats.generators import Generators
 from harness.seats.privacy import Privacy, Private, Seatings
 

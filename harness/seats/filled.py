@@ -7,10 +7,10 @@ third of building it in Python. Every other field is still worked out when it is
 import ctypes
 from typing import Any, NoReturn
 
-from evaluator.support.jit import inline
+from evaluator.jit.kernels import inline
+from evaluator.rules.hand import Hand
 from harness.bot.spot import Spot
 from harness.engine.objects import new_object, python_bool, python_int, set_slot, shared
-from harness.rules.hand import Hand
 
 
 class FilledSpot(Spot):

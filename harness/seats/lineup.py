@@ -9,8 +9,10 @@ from typing import Any
 import numba
 import numpy as np
 
-from evaluator.support.errors import InputError, masked, printable
-from evaluator.support.records import layout, new_record, new_records
+from evaluator.errors import InputError, masked, printable
+from evaluator.jit.records import layout, new_record, new_records
+from evaluator.rules.chance import seed_words
+from evaluator.rules.hand import NEVER
 from harness.bot import clock
 from harness.bot.base import HOOKS, Bot, is_compiled
 from harness.bot.batch import BatchBot, check_batch_bot
@@ -20,8 +22,6 @@ from harness.engine import faults
 from harness.engine.faults import MAX_STRIKES, Fault, SeatError, own_traceback
 from harness.engine.styles import STYLE_COUNTS
 from harness.engine.table import Player, Table
-from harness.rules.chance import seed_words
-from harness.rules.hand import NEVER
 from harness.seats.batched import BatchDriver
 from harness.seats.compiled import CompiledDriver
 from harness.seats.driver import Context, Driver, RemoteBot, Wrapper

@@ -8,7 +8,7 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from evaluator.support.versions import version_in_force
+from evaluator.versions import version_in_force
 from harness.bot.base import Bot
 from harness.seats.generators import NOBODYS, Generators
 from harness.seats.survey import Survey, Variable

@@ -12,11 +12,14 @@ import numpy as np
 from numpy import uint64
 
 from evaluator.cards import hand_class
-from evaluator.support import records
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import each
-from evaluator.support.records import Floats, Ints, new_record, offset, reader
-from evaluator.support.streams import STEP
+from evaluator.jit import records
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each
+from evaluator.jit.records import Floats, Ints, new_record, offset, reader
+from evaluator.jit.streams import STEP
+from evaluator.rules.actions import FOLD, RAISE, encode
+from evaluator.rules.chance import uniform
+from evaluator.rules.hand import PREFLOP, PUBLIC_AT
 from harness.bot.facts import FACTS, PLAIN_FACTS, facts_at, gather_plain_facts, gather_table_facts
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask
 from harness.compiler.views import as_spot
@@ -24,9 +27,6 @@ from harness.engine.asking import DONE, declare, room_to_declare
 from harness.engine.calls import call_seat, seat_address
 from harness.engine.objects import call_python, python_bytes, python_int
 from harness.engine.table import Player, Table, player_at, table_at
-from harness.rules.actions import FOLD, RAISE, encode
-from harness.rules.chance import uniform
-from harness.rules.hand import PREFLOP, PUBLIC_AT
 from harness.seats.driver import Context, Driver
 
 _FACT_COUNT, _PLAIN_COUNT = len(FACTS), len(PLAIN_FACTS)

@@ -3,8 +3,10 @@
 import copy
 from typing import Any
 
-from evaluator.support.jit import kernel
-from evaluator.support.records import new_record, reader, record_address
+from evaluator.jit.kernels import kernel
+from evaluator.jit.records import new_record, reader, record_address
+from evaluator.rules.actions import Action
+from evaluator.rules.chance import random_stream
 from harness.bot.base import Bot, arguments_of, call_hook, hooks_of, listens
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
@@ -13,8 +15,6 @@ from harness.engine.asking import DONE, public_bytes, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python
 from harness.engine.table import Player, player_at, table_at
-from harness.rules.actions import Action
-from harness.rules.chance import random_stream
 from harness.seats.driver import Callback, Context, Driver
 from harness.seats.filled import FilledSpot, new_spot
 from harness.seats.generators import Generators, seed_generators

@@ -6,14 +6,14 @@ from typing import Any
 import numba
 import numpy as np
 
-from evaluator.support.jit import kernel
-from evaluator.support.records import record_address
+from evaluator.jit.kernels import kernel
+from evaluator.jit.records import record_address
+from evaluator.rules.actions import MIX, amount_of, kind_of
+from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.base import Bot
 from harness.engine.asking import call_bot, decide, mix_reply
 from harness.engine.play import give_key, tell_of
 from harness.engine.table import Player, Table
-from harness.rules.actions import MIX, amount_of, kind_of
-from harness.rules.hand import PUBLIC_AT
 from harness.seats.lineup import Lineup
 
 

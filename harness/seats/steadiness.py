@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.bot.base import Bot
 from harness.bot.pushfold import plays_from_table
 from harness.compiler.reach import digest_of

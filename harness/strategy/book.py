@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaluator.solvers.cfr.tree import DEAL, DECISION, NODE
-from evaluator.support.jit import inline
-from evaluator.support.versions import version_in_force
-from harness.rules.hand import RIVER
+from evaluator.jit.kernels import inline
+from evaluator.rules.hand import RIVER
+from evaluator.solvers.blueprint.tree import DEAL, DECISION, NODE
+from evaluator.versions import version_in_force
 from harness.strategy.file import TrainedStrategy, read_strategy
 from harness.strategy.menus import CALLS
 

@@ -8,15 +8,15 @@ from evaluator.ahead import share_beaten
 from evaluator.buckets import bucket_of, texture_of
 from evaluator.cards import hand_class
 from evaluator.holdings import cannot_lose
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.streams import STEP, scrambled
 from evaluator.outs import count_outs
 from evaluator.preflop import TOP_SHARE
 from evaluator.ranking import CARDS, NO_CARDS
-from evaluator.solvers.cfr.tree import DECISION, WIDTH
-from evaluator.solvers.cfr.walk import MAX_ACTIONS
-from evaluator.support.intrinsics import count_bits
-from evaluator.support.jit import inline, kernel
-from evaluator.support.streams import STEP, scrambled
-from harness.rules.hand import PREFLOP, RIVER, Hand, hand_at
+from evaluator.rules.hand import PREFLOP, RIVER, Hand, hand_at
+from evaluator.solvers.blueprint.tree import DECISION, WIDTH
+from evaluator.solvers.blueprint.walk import MAX_ACTIONS
 from harness.strategy.book import (
     BIG_BLINDS,
     CHILDREN,

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.solvers.cfr.holdem import ROUNDS
-from evaluator.solvers.cfr.tree import DEAL, DECISION, NODE, SHOWDOWN, WIDTH, lay_out
-from evaluator.solvers.cfr.walk import MAX_ACTIONS, MAX_DEPTH
-from evaluator.support.errors import InputError
-from harness.rules.hand import RIVER
-from harness.rules.stakes import Stakes
+from evaluator.errors import InputError
+from evaluator.rules.hand import RIVER
+from evaluator.rules.stakes import Stakes
+from evaluator.solvers.blueprint.holdem import ROUNDS
+from evaluator.solvers.blueprint.tree import DEAL, DECISION, NODE, SHOWDOWN, WIDTH, lay_out
+from evaluator.solvers.blueprint.walk import MAX_ACTIONS, MAX_DEPTH
 from harness.strategy.menus import CALLS, FOLDS, Menu
 
 VERSION = 1

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.solvers.cfr.tree import DEAL, DECISION, FOLDED, SHOWDOWN, Fork, grow
-from evaluator.solvers.cfr.walk import MAX_DEPTH
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.rules.actions import RAISE, Action
+from evaluator.rules.hand import PREFLOP
+from evaluator.rules.stakes import Stakes
+from evaluator.solvers.blueprint.tree import DEAL, DECISION, FOLDED, SHOWDOWN, Fork, grow
+from evaluator.solvers.blueprint.walk import MAX_DEPTH
 from harness.bot.spot import Spot
 from harness.bot.state import HandState
-from harness.rules.actions import RAISE, Action
-from harness.rules.hand import PREFLOP
-from harness.rules.stakes import Stakes
 
 # A street's sizes as shares of the pot: those of the first bet, of a raise of that, and so on.
 Menu = tuple[tuple[float, ...], ...]

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from numpy import uint64
 
-from evaluator.solvers.cfr.tree import DEAL, DECISION
-from evaluator.support.intrinsics import highest_bit, lowest_bit
-from evaluator.support.jit import inline
-from evaluator.support.streams import STEP
-from harness.rules.actions import RAISE, unpack_turn
-from harness.rules.chance import uniform
-from harness.rules.hand import PREFLOP, Hand
+from evaluator.jit.intrinsics import highest_bit, lowest_bit
+from evaluator.jit.kernels import inline
+from evaluator.jit.streams import STEP
+from evaluator.rules.actions import RAISE, unpack_turn
+from evaluator.rules.chance import uniform
+from evaluator.rules.hand import PREFLOP, Hand
+from evaluator.solvers.blueprint.tree import DEAL, DECISION
 from harness.strategy.book import (
     CHILDREN,
     FIRST,

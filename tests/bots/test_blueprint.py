@@ -11,13 +11,13 @@ import tournaments
 from bots import Blueprint, Tag
 from evaluator import InputError, parse_cards
 from evaluator.holdings import cannot_lose
+from evaluator.jit.kernels import kernel
 from evaluator.ranking import hand_of
-from evaluator.support.jit import kernel
-from evaluator.support.versions import under_version
+from evaluator.rules.hand import hand_at
+from evaluator.versions import under_version
 from harness import FOLD, MIX, RAISE, Bot, HandState, compiled
 from harness.bot.view import hand_address
 from harness.compiler.state import State
-from harness.rules.hand import hand_at
 from harness.strategy.book import SHIPPED, SIZE, STAKE, nearest_to
 from harness.strategy.file import read_strategy
 from harness.strategy.translation import follow

@@ -6,10 +6,10 @@ import pytest
 import bots
 from evaluator import InputError
 from evaluator.solvers import solve_shover
-from tournaments.checking.checker import Checker
-from tournaments.checking.findings import Check
-from tournaments.checking.scenarios import SCENARIOS, draw_seatings
 from tournaments.running.spec import Spec
+from tournaments.study.checking.checker import Checker
+from tournaments.study.checking.findings import Check
+from tournaments.study.checking.scenarios import SCENARIOS, draw_seatings
 
 HANDS = 15
 SEED = 1

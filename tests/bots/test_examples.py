@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.command import ROOT
-from tests.tournaments.formats.playing import played
-from tournaments.checking.api import check
+from tests.tournaments.contests.formats.playing import played
+from tournaments.study.checking.api import check
 
 SCRIPT = ROOT / "examples" / "run_from_python.py"
 POLICY = SCRIPT.with_name("policy.py")  # it has to be trained first

@@ -6,8 +6,8 @@ import pytest
 from bots import Icm, Nash
 from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS
 from evaluator.solvers import move_in_gain, solve_table
+from evaluator.solvers.pushfold.table.responses import deviation_gains, earned
 from evaluator.solvers.remembering import unwatched
-from evaluator.solvers.table.responses import deviation_gains, earned
 from harness import CALL, FOLD, RAISE
 from harness.testing import make_spot
 from tests.harness.seating import seat

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from evaluator.ahead import share_beaten
+from evaluator.jit.kernels import kernel
 from evaluator.ranking import HOLES, hand_of, strength
-from evaluator.support.jit import kernel
 
 
 @kernel

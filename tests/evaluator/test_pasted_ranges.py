@@ -9,7 +9,7 @@ import pytest
 
 from evaluator import CLASS_NAMES, InputError, Range, cards_text, equity, parse_cards
 from evaluator.cards import COMBINATIONS
-from evaluator.support.versions import LATEST_VERSION, under_version, version_in_force
+from evaluator.versions import LATEST_VERSION, under_version, version_in_force
 
 LIST = "22+ A9s+ A5s AJo+ K9s+ KQo QTs+ JTs T9s"
 LABELLED = f"13.7%, {LIST}"

@@ -6,8 +6,8 @@ import pytest
 
 from evaluator.prizes import showdown_worth, table_prizes
 from evaluator.solvers import Stakes
-from evaluator.solvers.table.outcomes import final_stacks, outcome_of, prize_equities
-from evaluator.solvers.table.tree import hand_tree
+from evaluator.solvers.pushfold.table.outcomes import final_stacks, outcome_of, prize_equities
+from evaluator.solvers.pushfold.table.tree import hand_tree
 
 
 def prizes_of(payouts, players_left, players):

@@ -15,10 +15,10 @@ from evaluator import (
     with_card,
 )
 from evaluator.batches import rank_batch
+from evaluator.jit.kernels import kernel
+from evaluator.jit.vectors import vectorised
 from evaluator.ranking import CARDS, hand_of
 from evaluator.showdowns import CATEGORY_SHIFT, LANES, orders_of, suits_of
-from evaluator.support.jit import kernel
-from evaluator.support.vectors import vectorised
 from tests.evaluator import naive
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from evaluator import evaluate, parse_cards
 from evaluator.equities.runouts import count_winners, pot_shares
+from evaluator.jit.intrinsics import scratch
 from evaluator.ranking import hand_of
-from evaluator.support.intrinsics import scratch
 
 
 def every_board(deck, missing):

@@ -1,9 +1,9 @@
 """Short ways to set up and play a hand. Stacks go small blind, big blind, ..., button."""
 
 from evaluator import parse_cards
+from evaluator.rules.stakes import Stakes
 from harness import CALL, CHECK, FOLD, RAISE, Action
 from harness.bot.referee import Referee
-from harness.rules.stakes import Stakes
 
 
 def deal(stacks, blinds=(1, 2), ante=0, *, holes="", board="", big_blind_ante=False):

@@ -3,8 +3,8 @@ import collections
 import numpy as np
 from scipy import stats
 
+from evaluator.rules.chance import derive_key, random_stream
 from harness import Bot
-from harness.rules.chance import derive_key, random_stream
 from tests.harness.seating import play
 
 

@@ -4,7 +4,7 @@ import time
 import psutil
 import pytest
 
-from evaluator.support import jit
+from evaluator.jit import kernels as jit
 from harness.processes.compiling import compiling_meanwhile
 
 

@@ -16,13 +16,13 @@ from evaluator import (
     strength,
     with_card,
 )
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.streams import STEP, scrambled
 from evaluator.outs import count_outs
 from evaluator.ranking import HOLES, hand_of
-from evaluator.support.intrinsics import count_bits
-from evaluator.support.jit import inline, kernel
-from evaluator.support.streams import STEP, scrambled
+from evaluator.rules.chance import below
 from harness.bot import odds
-from harness.rules.chance import below
 from harness.testing import make_spot
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from evaluator.support.records import new_record
+from evaluator.jit.records import new_record
 from harness.engine.table import Table
 from harness.processes.child import Broken
 from harness.processes.limits import Limits

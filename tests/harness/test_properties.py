@@ -3,9 +3,9 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evaluator.rules.stakes import Stakes
 from harness import FOLDED
 from harness.bot.referee import Referee
-from harness.rules.stakes import Stakes
 from tests.harness.tables import random_action, random_table
 
 

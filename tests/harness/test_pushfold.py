@@ -4,10 +4,10 @@ import random
 import pytest
 
 from evaluator import InputError
+from evaluator.rules.stakes import Stakes
 from harness import RAISE, Bot, PushFoldBot
 from harness.bot.facts import FACTS, PLAIN_FACTS, facts_of
 from harness.bot.pushfold import PushFoldSpot, check_purity
-from harness.rules.stakes import Stakes
 from harness.testing import make_spot
 from tests.harness.seating import play, seat
 

@@ -3,9 +3,9 @@
 import pytest
 
 from evaluator import parse_cards
+from evaluator.rules.stakes import Stakes
 from harness import CHECK, FLOP, PREFLOP, RAISE, Action
 from harness.bot.referee import IllegalAction, Referee
-from harness.rules.stakes import Stakes
 from tests.harness.tables import deal, play
 
 DRY_BOARD = "2c7d9h3s4d"

@@ -159,8 +159,8 @@ def test_a_kept_spot_stays_as_it_was_and_leads_to_no_table():
 
 
 def test_no_card_of_an_earlier_hand_lingers_in_a_spot():
-    from evaluator.support.records import offset
-    from harness.rules.hand import Public
+    from evaluator.jit.records import offset
+    from evaluator.rules.hand import Public
 
     Keeper.KEPT.clear()
     seating.play(Keeper, "station", "station", hands=5)

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from evaluator import InputError, cards_text
+from evaluator.rules.stakes import Stakes
 from harness import ALL_IN, FLOP, FOLDED, RIVER, Action, Kind
 from harness.bot.referee import Referee
-from harness.rules.stakes import Stakes
 from harness.testing import describe_spot, make_spot
 
 

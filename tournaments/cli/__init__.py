@@ -66,7 +66,7 @@ def _run() -> None:
             print("railbird:", *said, file=sys.stderr)
         sys.exit(CHECK_FAILED)
     except ValueError as error:
-        from evaluator.support.errors import InputError, printable
+        from evaluator.errors import InputError, printable
 
         if not isinstance(error, InputError):
             raise

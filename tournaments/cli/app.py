@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.views.waiting import explain_wait
+from tournaments.views.terminal.waiting import explain_wait
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -67,7 +67,7 @@ def print_either(as_json: bool, facts: dict[str, Any], view: Any, **how: Any) ->
 
 def announce_compiling() -> None:
     """From now on, say once on standard error that a wait is for the compiler."""
-    from evaluator.support import jit
+    from evaluator.jit import kernels as jit
 
     screen = console(stderr=True)
     screen.file = sys.stderr  # as it is now: it is redirected while bots load

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from tournaments.cli.app import BOTS, PLAY, STUDY, announce_compiling, app
-from tournaments.options.declared import Option
-from tournaments.views.waiting import waiting
+from tournaments.contests.options.declared import Option
+from tournaments.views.terminal.waiting import waiting
 
 JSON = Option("as_json", "--json", "Print one JSON object and nothing else.", False)
 

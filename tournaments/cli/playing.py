@@ -13,11 +13,11 @@ import typer
 
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.flags import JSON, command
-from tournaments.options.declared import Option
-from tournaments.views.waiting import end_wait
+from tournaments.contests.options.declared import Option
+from tournaments.views.terminal.waiting import end_wait
 
 if TYPE_CHECKING:
-    from tournaments.results.standings import Result
+    from tournaments.contests.results.standings import Result
 
 
 def plays(example: str, *options: Option) -> Callable[[Callable[..., "Result"]], None]:
@@ -36,9 +36,9 @@ def plays(example: str, *options: Option) -> Callable[[Callable[..., "Result"]],
 def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
     # Until there is a run to save, Ctrl-C ends the process, even in the middle of a compile.
     signal.signal(signal.SIGINT, _end_at_once)
-    from tournaments.results.parts import Comparison
+    from tournaments.contests.results.parts import Comparison
     from tournaments.running.errors import FaultError, FaultWarning, Interrupted, RunError
-    from tournaments.views.live import LiveBoard
+    from tournaments.views.standings.live import LiveBoard
 
     warnings.simplefilter("ignore", FaultWarning)  # `show` says it
     try:
@@ -72,7 +72,7 @@ def _end_at_once(*_: object) -> None:
 def show(result: "Result", as_json: bool) -> None:
     """The first faults on standard error, and then the standings on standard output."""
     from tournaments.running.coordinator import debug_command
-    from tournaments.views.leaderboard import Leaderboard, summary
+    from tournaments.views.standings.leaderboard import Leaderboard, summary
 
     warn = functools.partial(console(stderr=True).print, soft_wrap=True)
     for fault in result.faults[:5]:

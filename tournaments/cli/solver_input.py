@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from tournaments.cli.app import console
-from tournaments.options import declared
+from tournaments.contests.options import declared
 
 if TYPE_CHECKING:
-    from evaluator.solvers.stakes import Floats
+    from evaluator.arrays import Floats
 
 
 def read_stakes(given: dict[str, Any]) -> tuple[int, int, int]:
     """The two blinds and the ante."""
-    from evaluator.support.reading import parse_blinds, parse_chips
+    from evaluator.inputs import parse_blinds, parse_chips
 
     blinds, ante = (
         it.default if given[it.name] is None else given[it.name]
@@ -25,7 +25,7 @@ def read_stakes(given: dict[str, Any]) -> tuple[int, int, int]:
 
 def read_heads_up(given: dict[str, Any]) -> tuple[int, int, int, int, int]:
     """The stack, the two blinds, the ante, and the stack to show."""
-    from evaluator.support.reading import parse_chips
+    from evaluator.inputs import parse_chips
 
     small, big, ante = read_stakes(given)
     stack, at = declared.STACK.default if given["stack"] is None else given["stack"], given["at"]
@@ -35,7 +35,7 @@ def read_heads_up(given: dict[str, Any]) -> tuple[int, int, int, int, int]:
 
 
 def read_big_blinds(text: str, name: str) -> float:
-    from evaluator.support.reading import parse_number
+    from evaluator.inputs import parse_number
 
     return parse_number(re.sub(r"(?i)(?<=\d) ?bbs?$", "", text), name)
 
@@ -54,7 +54,7 @@ def read_own_ranges(
     given: dict[str, Any], positions: Sequence[str]
 ) -> tuple[int | None, dict[str, Any]]:
     """The seat of `--seat`, and what there is to pass to `TableSolution.price`."""
-    from evaluator.support.errors import InputError
+    from evaluator.errors import InputError
 
     own: dict[str, Any] = {
         f"{name}s": read_classes(given[name], f"--{name}")
@@ -77,7 +77,7 @@ def read_own_ranges(
 
 def _seats(text: str, name: str, positions: Sequence[str]) -> list[int]:
     """Each is a position such as BTN, or a place in the order of action from 1."""
-    from evaluator.support.errors import InputError
+    from evaluator.errors import InputError
 
     known = {str(seat + 1): seat for seat in range(len(positions))}
     known |= {position: seat for seat, position in enumerate(positions)}

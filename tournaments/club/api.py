@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.processes.mounts import installed, lies_in
 from tournaments.club.entries import handed_in
 from tournaments.club.history import add_update
@@ -14,9 +14,9 @@ from tournaments.club.season import Season
 from tournaments.club.site import publish
 from tournaments.club.standings import LadderResult
 from tournaments.club.store import FILE, opened
-from tournaments.entrants.importing import refuse_while_importing
-from tournaments.options import declared
-from tournaments.options.reading import Options
+from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
 from tournaments.running.coordinator import Watcher
 from tournaments.running.errors import Interrupted, RunError
 from tournaments.running.runs import Execution

@@ -7,8 +7,8 @@ import numpy as np
 
 from tournaments.club.planning import Pair
 from tournaments.club.store import Conduct, Meeting, NotedRun
-from tournaments.formats.league import League
-from tournaments.results.standings import Result
+from tournaments.contests.formats.league import League
+from tournaments.contests.results.standings import Result
 from tournaments.running.store import Store
 from tournaments.stats.moments import samples
 from tournaments.stats.tally import Tally

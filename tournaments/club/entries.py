@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from evaluator.support.errors import InputError
-from tournaments.entrants.archives import is_archive, unpack
-from tournaments.entrants.contents import check_limits, listed
-from tournaments.entrants.files import GONE, digest_of_file
-from tournaments.entrants.folders import bot_file_in
-from tournaments.entrants.kinds import LOOKED_FOR
+from evaluator.errors import InputError
+from tournaments.contests.entrants.archives import is_archive, unpack
+from tournaments.contests.entrants.contents import check_limits, listed
+from tournaments.contests.entrants.files import GONE, digest_of_file
+from tournaments.contests.entrants.folders import bot_file_in
+from tournaments.contests.entrants.kinds import LOOKED_FOR
 
 Files = dict[str, Path]  # by their paths within the entry
 Names = dict[str, str]  # of entries, by the name of each one's file or folder

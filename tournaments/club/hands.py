@@ -8,10 +8,10 @@ from typing import Any
 from evaluator import card_text
 from harness.histories import STREET_NAMES, HandHistory
 from harness.histories.recorder import read_records
-from tournaments.analysis.steps import board_on
 from tournaments.club.planning import Pair
 from tournaments.running.store import Store
-from tournaments.views.replay import HandPanel
+from tournaments.study.analysis.steps import board_on
+from tournaments.views.hands.replay import HandPanel
 
 _RIVALS = 3  # against whom a version's games are recorded
 _SHOWN = 2  # of its best hands, and of its worst

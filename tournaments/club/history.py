@@ -5,7 +5,7 @@ from typing import Any
 from tournaments.club.roll import BUILT_IN, now
 from tournaments.club.standings import LadderResult
 from tournaments.club.store import ClubStore
-from tournaments.results.parts import Rung
+from tournaments.contests.results.parts import Rung
 
 Update = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from tournaments.club.rules import ClubRules
-from tournaments.results.holdups import Holdups
-from tournaments.results.standings import Result
+from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
 
 _HEAD_START = 1 / 20  # of the allowance

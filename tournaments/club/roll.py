@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from evaluator.support.errors import InputError, printable
+from evaluator.errors import InputError, printable
 from tournaments.club import entries
 from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Version
 from tournaments.club.trial import check_the_setup, try_out
-from tournaments.entrants.files import digest_of_file
+from tournaments.contests.entrants.files import digest_of_file
 
 BUILT_IN = " (built in)"  # after the name of a mark, if an entry has that name
 

@@ -5,14 +5,14 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.processes.sandbox import NoSandbox, why_no_sandbox
-from tournaments.entrants.entrant import Entrant
-from tournaments.formats.games.contests import plays_cash
-from tournaments.formats.league import League
-from tournaments.formats.parts.grid import split
-from tournaments.options import declared
-from tournaments.options.reading import Options
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.formats.league import League
+from tournaments.contests.formats.parts.grid import split
+from tournaments.contests.games.contests import plays_cash
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
 from tournaments.running.spec import Spec
 
 _LENGTHS = {"games", "hands", "precision"}

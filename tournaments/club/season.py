@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from tournaments.club import planning
 from tournaments.club.counting import conduct_in, meetings_in
 from tournaments.club.hands import few_hands, games_to_record
@@ -18,8 +18,8 @@ from tournaments.club.rules import ClubRules
 from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import ClubStore, NotedRun, Version
 from tournaments.club.trial import blames_no_entry, unfit
-from tournaments.results.hands_so_far import HandsSoFar
-from tournaments.results.standings import Result
+from tournaments.contests.results.hands_so_far import HandsSoFar
+from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, go_on, start
 from tournaments.running.spec import Spec

@@ -13,9 +13,9 @@ from tournaments.club.redacting import redacted
 from tournaments.club.roll import Roll, now
 from tournaments.club.standings import LadderResult
 from tournaments.club.store import ClubStore, Version
-from tournaments.results.parts import Pairings, Rung
-from tournaments.results.standings import WIN_RATE
-from tournaments.views.figures import compact
+from tournaments.contests.results.parts import Pairings, Rung
+from tournaments.contests.results.standings import WIN_RATE
+from tournaments.views.drawing.figures import compact
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _CHARTED = 6  # of the leaders, on the page of history

@@ -14,11 +14,11 @@ from tournaments.club.counting import totals_of
 from tournaments.club.roll import Rejection, Roll
 from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Conduct, Meeting
-from tournaments.entrants.entrant import Entrant
-from tournaments.entrants.naming import BotName
-from tournaments.formats.parts.league_table import LeagueTable
-from tournaments.results.parts import Elo, Pairings, Rung
-from tournaments.results.standings import Result, Standing
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.entrants.naming import BotName
+from tournaments.contests.formats.parts.league_table import LeagueTable
+from tournaments.contests.results.parts import Elo, Pairings, Rung
+from tournaments.contests.results.standings import Result, Standing
 from tournaments.running.progress import style_of
 
 

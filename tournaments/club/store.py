@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from tournaments.club.names import slug
 from tournaments.running.errors import RunError
 from tournaments.running.folder import holding

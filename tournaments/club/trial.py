@@ -6,16 +6,16 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError, Outage
+from evaluator.errors import InputError, Outage
 from harness.engine.faults import Fault
-from tournaments.analysis.selection import hands
 from tournaments.club.entries import make_readable
 from tournaments.club.pacing import HeldUp, check_pace
 from tournaments.club.rules import ClubRules
-from tournaments.results.standings import Result
+from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, start
 from tournaments.running.spec import Spec
+from tournaments.study.analysis.selection import hands
 
 _HANDS = 100
 _TRIAL = {"format": "cash", "hands": _HANDS, "seed": 0, "strikes": 1, "record": True}

@@ -1,13 +1,8 @@
-"""Environments for reinforcement learning, on the engine's own rules and bots."""
+"""Bots that learn: environments for other people's learners, and our own training.
 
-try:
-    from tournaments.learning.aec import aec_env
-    from tournaments.learning.single import gym_env
-    from tournaments.learning.vector import VectorEnv
-except ModuleNotFoundError as error:
-    if error.name not in ("gymnasium", "pettingzoo"):
-        raise
-    message = f'The environments need {error.name}. In a clone: pip install ".[learning]"'
-    raise ModuleNotFoundError(message, name=error.name) from None
+The environments are imported on first use, since they need Gymnasium and PettingZoo.
+"""
 
-__all__ = ["VectorEnv", "aec_env", "gym_env"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

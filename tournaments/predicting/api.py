@@ -5,20 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from evaluator.errors import InputError
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers.remembering import Watch, unwatched
-from evaluator.support.errors import InputError
 from harness.bot.base import Bot
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost
-from harness.rules.stakes import Stakes
-from tournaments.entrants import programs
-from tournaments.entrants.entrant import Entrant, Given, confine, read_entrants
-from tournaments.entrants.readings import range_readings
-from tournaments.entrants.supervising import ask_apart
-from tournaments.options import declared
-from tournaments.options.payouts import read_payouts
-from tournaments.options.reading import Options
-from tournaments.options.structures import read_structure
+from tournaments.contests.entrants import programs
+from tournaments.contests.entrants.entrant import Entrant, Given, confine, read_entrants
+from tournaments.contests.entrants.readings import range_readings
+from tournaments.contests.entrants.supervising import ask_apart
+from tournaments.contests.options import declared
+from tournaments.contests.options.payouts import read_payouts
+from tournaments.contests.options.reading import Options
+from tournaments.contests.options.structures import read_structure
 from tournaments.predicting.exploits import ExactResponse, exploit_cash, exploit_freezeout
 from tournaments.predicting.refusals import Answer, NoPrediction, is_predictable
 from tournaments.predicting.setups import Setup

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaluator.solvers.stakes import Integers
-from evaluator.support.jit import inline, kernel
-from evaluator.support.masks import only, several
-from evaluator.support.records import address_of, new_record
+from evaluator.arrays import Integers
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import only, several
+from evaluator.jit.records import address_of, new_record
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE
+from evaluator.rules.betting import apply_action, give_turn
+from evaluator.rules.hand import PREFLOP, PUBLIC_AT, Hand
+from evaluator.rules.posting import place_button, use_stakes
+from evaluator.rules.stakes import Stakes
+from evaluator.rules.streets import advance, start_hand
 from harness.bot.facts import FACTS, facts_at, gather_facts
 from harness.bot.payouts import use_payouts
 from harness.compiler.views import as_spot
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE
-from harness.rules.betting import apply_action, give_turn
-from harness.rules.hand import PREFLOP, PUBLIC_AT, Hand
-from harness.rules.posting import place_button, use_stakes
-from harness.rules.stakes import Stakes
-from harness.rules.streets import advance, start_hand
 
 NOBODY = -1
 

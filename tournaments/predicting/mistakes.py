@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES, CLASSES
-from evaluator.solvers.deals import DEALT
-from evaluator.solvers.stakes import Floats
+from evaluator.solvers.pushfold.deals import DEALT
 from tournaments.predicting.policies import Policy
 from tournaments.predicting.responses import node_worths
 from tournaments.predicting.trees import AFTER_CHECK_AND_SHOVE, LINES, Trees

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evaluator.arrays import Flags, Floats, Integers
 from evaluator.cards import CLASSES
-from evaluator.solvers.deals import LOST, TIED, WON
-from evaluator.solvers.stakes import Flags, Floats, Integers
+from evaluator.solvers.pushfold.deals import LOST, TIED, WON
 from harness.bot.charts import read_chart
 from harness.bot.facts import FACTS
 from harness.bot.pushfold import PushFoldBot

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaluator.solvers.chains import Chain
+from evaluator.arrays import Floats, Integers
+from evaluator.rules.stakes import Stakes, whole_number
+from evaluator.solvers.pushfold.chains import Chain
 from evaluator.solvers.remembering import Watch, unwatched
-from evaluator.solvers.stakes import Floats, Integers, whole_number
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot, check_purity
-from harness.rules.stakes import Stakes
 from tournaments.predicting.policies import SHOWDOWNS, Asker, Policy, ending_chances
 from tournaments.predicting.refusals import NoPrediction, predictable
 from tournaments.predicting.setups import Setup

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from evaluator.support.errors import InputError, masked
+from evaluator.errors import InputError, masked
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot, plays_from_table
-from tournaments.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant
 
 Answer = TypeVar("Answer")
 

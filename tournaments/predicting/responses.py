@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from evaluator.arrays import Floats, Integers
 from evaluator.cards import CLASSES
-from evaluator.solvers.stakes import Floats, Integers
 from tournaments.predicting.policies import SHOWDOWNS, Policy, blocks, distinct_rows, possible
 from tournaments.predicting.trees import LINES, Trees
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tournaments.options.structures import Structure
+from tournaments.contests.options.structures import Structure
 
 
 class Setup(NamedTuple):

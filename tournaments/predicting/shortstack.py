@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES, COMBINATIONS
+from evaluator.errors import InputError
+from evaluator.rules.actions import CALL, FOLD, MIX, RAISE, Action, Kind
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers import Raiser, Shortstack
-from evaluator.solvers.deals import TIED
-from evaluator.solvers.stakes import Floats
-from evaluator.support.errors import InputError
+from evaluator.solvers.pushfold.deals import TIED
 from harness.bot.base import Bot, arguments_of, has_memory
 from harness.bot.charts import read_chart
 from harness.bot.facts import facts_of
 from harness.bot.fields import Extras
 from harness.bot.referee import Referee
 from harness.bot.spot import Spot
-from harness.rules.actions import CALL, FOLD, MIX, RAISE, Action, Kind
-from harness.rules.stakes import Stakes
 from harness.seats.lineup import waits
 from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
 

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from harness.rules.stakes import Stakes
 from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
 from tournaments.predicting.setups import Setup
 from tournaments.predicting.three_handed.predictions import (

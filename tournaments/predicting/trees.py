@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evaluator.arrays import Integers
 from evaluator.cards import parse_cards
-from evaluator.solvers.stakes import Integers
-from harness.rules.stakes import Stakes
+from evaluator.rules.stakes import Stakes
 from tournaments.predicting.lines import play_lines
 from tournaments.predicting.refusals import NoPrediction
 

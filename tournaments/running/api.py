@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError
-from tournaments.entrants.entrant import Entrant, Given
-from tournaments.results import notebook
-from tournaments.results.standings import Result
+from evaluator.errors import InputError
+from tournaments.contests.entrants.entrant import Entrant, Given
+from tournaments.contests.results import notebook
+from tournaments.contests.results.standings import Result
 from tournaments.running.errors import FaultWarning
 from tournaments.running.runs import Execution, go_on, start
 from tournaments.running.spec import Spec

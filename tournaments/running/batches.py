@@ -13,7 +13,7 @@ import numpy as np
 from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
 from harness.seats.lineup import Lineup
-from tournaments.formats import Outcomes
+from tournaments.contests.formats import Outcomes
 from tournaments.running.in_step import play_in_step
 from tournaments.running.pages import Page, Pages
 from tournaments.running.spec import Spec

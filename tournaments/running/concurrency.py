@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from evaluator.support.reading import fold_key
+from evaluator.inputs import fold_key
 from harness.seats.driver import MAX_LANES, RemoteBot
 from harness.seats.lineup import decides_in_batches, waits
-from tournaments.entrants.entrant import Entrant
-from tournaments.formats import Format
-from tournaments.options import declared
-from tournaments.options.reading import Options
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.formats import Format
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
 
 BATCH_LANES = 256
 # Each game in flight has its own instance of every entry, and its own process for a program.

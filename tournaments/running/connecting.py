@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.support.errors import InputError
-from evaluator.support.reading import parse_count
+from evaluator.errors import InputError
+from evaluator.inputs import parse_count
+from evaluator.rules.chance import seed_words
+from evaluator.rules.stakes import Stakes
 from harness.engine.faults import Fault
 from harness.programs.acpc import GameDefinition
 from harness.programs.acpc_player import play_match
-from harness.rules.chance import seed_words
-from harness.rules.stakes import Stakes
 from harness.seats.standalone import StandaloneBot
-from tournaments.entrants.entrant import Entrant, Given, confine
-from tournaments.entrants.scopes import activate
-from tournaments.options.reading import Options
-from tournaments.results.standings import BB_PER_100, Standing
+from tournaments.contests.entrants.entrant import Entrant, Given, confine
+from tournaments.contests.entrants.scopes import activate
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample
 
 _CONNECT_SECONDS = 10.0

@@ -10,13 +10,13 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from evaluator.support.errors import printable
+from evaluator.errors import printable
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
-from tournaments.results.hands_so_far import HandsSoFar
-from tournaments.results.holdups import Holdups
-from tournaments.results.standings import Result
+from tournaments.contests.results.hands_so_far import HandsSoFar
+from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Played
 from tournaments.running.concurrency import NOTHING_TO_OVERLAP
 from tournaments.running.errors import FaultError, Interrupted, RunError

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from evaluator.support.errors import InputError
-from evaluator.support.versions import under_version
+from evaluator.errors import InputError
+from evaluator.versions import under_version
 from harness.engine.faults import Fault
-from tournaments.entrants.importing import refuse_while_importing
-from tournaments.entrants.scopes import active
+from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.entrants.scopes import active
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.store import Store
 

@@ -1,6 +1,6 @@
 """The ways in which a run ends early. Whatever it had committed stays, and can be resumed."""
 
-from tournaments.results.standings import Result
+from tournaments.contests.results.standings import Result
 
 
 class RunError(Exception):

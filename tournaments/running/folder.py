@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 
 UNFINISHED = ".run.unfinished"  # all that a run leaves if it is killed as it begins
 _PATIENCE = 1.0  # seconds for a killed run's last process to let go

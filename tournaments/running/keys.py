@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from evaluator.support.errors import KEY_NAME, LIKE_A_KEY, InputError, masked
-from tournaments.entrants.entrant import Entrant
+from evaluator.errors import KEY_NAME, LIKE_A_KEY, InputError, masked
+from tournaments.contests.entrants.entrant import Entrant
 
 # In a command or an address, as `KEY=...`, `--api-key ...` or `?token=...`.
 _SETTING = re.compile(r"(?:\b(?=\w+=)|(?<=-))(\w+)(?=[= ]['\"]?([\w+=:-]+))")

@@ -4,8 +4,8 @@ import contextlib
 import functools
 from typing import Any
 
-from evaluator.support.errors import InputError, Outage
-from evaluator.support.versions import under_version
+from evaluator.errors import InputError, Outage
+from evaluator.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
 from harness.engine.faults import Strike
@@ -15,9 +15,9 @@ from harness.processes.output import captured_output
 from harness.processes.supervisor import Lost
 from harness.programs.isolation.stand_ins import Isolated
 from harness.seats.lineup import Lineup
-from tournaments.entrants.importing import refuse_while_importing
-from tournaments.entrants.scopes import activate
-from tournaments.entrants.supervising import loading_failure, method_for
+from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.entrants.scopes import activate
+from tournaments.contests.entrants.supervising import loading_failure, method_for
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
 from tournaments.running.pool import all_cores

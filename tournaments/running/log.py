@@ -4,7 +4,7 @@ import contextlib
 import logging
 from pathlib import Path
 
-from evaluator.support.errors import masked, printable
+from evaluator.errors import masked, printable
 from harness.processes.output import BOT_OUTPUT_CAP
 
 FILE = "run.log"

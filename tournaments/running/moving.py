@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tournaments.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant
 
 CLUB_FILE, VERSIONS = "club.sqlite", "versions"
 

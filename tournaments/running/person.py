@@ -18,22 +18,22 @@ from typing import Any, NamedTuple, Self
 import greenlet
 import numpy as np
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.rules.actions import Action
+from evaluator.rules.hand import MAX_SEATS
 from harness.bot.view import HandResult, HandView
 from harness.engine.faults import Fault
 from harness.histories.hand import HandHistory
 from harness.histories.recorder import Recorder, read_records
 from harness.processes.supervisor import Lost
 from harness.programs.person import Person, choices_text
-from harness.rules.actions import Action
-from harness.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
-from tournaments.entrants.entrant import Entrant, Given, read_entrants
-from tournaments.entrants.naming import MAX_NAME_LENGTH, BotName
-from tournaments.entrants.roster import PERSON
-from tournaments.options import declared
-from tournaments.options.reading import Options
-from tournaments.results.standings import Result
+from tournaments.contests.entrants.entrant import Entrant, Given, read_entrants
+from tournaments.contests.entrants.naming import MAX_NAME_LENGTH, BotName
+from tournaments.contests.entrants.roster import PERSON
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Batch, Played, play_batch
 from tournaments.running.errors import RunError
 from tournaments.running.folder import check_unused, holding, new_folder

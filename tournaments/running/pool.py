@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
-from tournaments.results.holdups import Holdups
+from tournaments.contests.results.holdups import Holdups
 from tournaments.running.batches import Batch, Stretch
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tournaments.entrants.supervising import asked_directly
-from tournaments.formats import Predictions
+from tournaments.contests.entrants.supervising import asked_directly
+from tournaments.contests.formats import Predictions
 from tournaments.running.worker import Seated
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.engine.faults import Fault
-from tournaments.formats import Predictions
-from tournaments.results.parts import Style
-from tournaments.results.standings import Result
+from tournaments.contests.formats import Predictions
+from tournaments.contests.results.parts import Style
+from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Played
 from tournaments.running.concurrency import shortening_notes
 from tournaments.running.spec import Spec

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from evaluator.support.errors import InputError
-from evaluator.support.versions import under_version
+from evaluator.errors import InputError
+from evaluator.versions import under_version
 from harness.histories.recorder import Recorder
 from harness.processes.limits import Limits
 from harness.processes.supervisor import Lost
 from harness.seats.steadiness import seeded
-from tournaments.entrants.files import unnoticed
-from tournaments.entrants.importing import refuse_while_importing
-from tournaments.formats import Outcomes
+from tournaments.contests.entrants.files import unnoticed
+from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.loading import ready_worker, unless_broken
 from tournaments.running.log import RunLog

@@ -9,11 +9,11 @@ from typing import Any
 
 import tomli_w
 
-from evaluator.support.errors import InputError
-from evaluator.support.reading import parse_count
+from evaluator.errors import InputError
+from evaluator.inputs import parse_count
 from harness.processes.supervisor import start_method
-from tournaments.entrants.entrant import check_out_of_sight
-from tournaments.results.standings import Result
+from tournaments.contests.entrants.entrant import check_out_of_sight
+from tournaments.contests.results.standings import Result
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Watcher

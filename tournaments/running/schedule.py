@@ -11,7 +11,7 @@ import dataclasses
 import operator
 from collections.abc import Iterable, Iterator
 
-from evaluator.support.errors import Outage
+from evaluator.errors import Outage
 from harness.engine.faults import Fault
 from harness.processes.supervisor import Lost
 from tournaments.running.batches import Batch, Played, Stretch, boundaries

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from evaluator.support.errors import InputError
-from tournaments.entrants.entrant import Entrant
-from tournaments.entrants.files import WRITTEN, digest_of_file, path_of
+from evaluator.errors import InputError
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.entrants.files import WRITTEN, digest_of_file, path_of
 
 Digests = dict[str, str]  # each file's hash
 

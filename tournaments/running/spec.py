@@ -7,21 +7,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import tournaments.formats as formats
-from evaluator.support.errors import InputError, suggestion
-from evaluator.support.reading import read_toml
-from evaluator.support.versions import LATEST_VERSION, under_version
+import tournaments.contests.formats as formats
+from evaluator.errors import InputError, suggestion
+from evaluator.inputs import read_toml
+from evaluator.versions import LATEST_VERSION, under_version
 from harness.seats.lineup import Lineup, runs_natively, waits
-from tournaments.entrants import programs
-from tournaments.entrants.entrant import confine, read_entrants
-from tournaments.entrants.readings import range_readings, substitutions
-from tournaments.entrants.supervising import call_in_own_scopes
-from tournaments.formats.parts.contenders import read_field
-from tournaments.formats.parts.grid import SweptBot
-from tournaments.options import declared
-from tournaments.options.declared import Option
-from tournaments.options.reading import Options
-from tournaments.options.structures import is_written_out
+from tournaments.contests.entrants import programs
+from tournaments.contests.entrants.entrant import confine, read_entrants
+from tournaments.contests.entrants.readings import range_readings, substitutions
+from tournaments.contests.entrants.supervising import call_in_own_scopes
+from tournaments.contests.formats.parts.contenders import read_field
+from tournaments.contests.formats.parts.grid import SweptBot
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
+from tournaments.contests.options.reading import Options
+from tournaments.contests.options.structures import is_written_out
 from tournaments.running.concurrency import Flight, read_patience, shorter_game_hands
 from tournaments.running.terms import terms_of
 

@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.engine.faults import Fault
-from tournaments.formats import Outcomes
-from tournaments.results.standings import Result
+from tournaments.contests.formats import Outcomes
+from tournaments.contests.results.standings import Result
 from tournaments.running import paid
 from tournaments.running.batches import Batch, Played, Stretch, unpack
 from tournaments.running.folder import UNFINISHED

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tournaments.options import declared
-from tournaments.options.reading import Options
-from tournaments.options.structures import read_structure
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
+from tournaments.contests.options.structures import read_structure
 
 _MOST_LEVELS = 200  # the terms travel in the bot's name
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from evaluator.support.versions import VERSION_VARIABLE
+from evaluator.versions import VERSION_VARIABLE
 from harness.bot import clock
 from harness.engine.faults import Fault, StrictFault
 from harness.processes.child import Parent
@@ -20,8 +20,8 @@ from harness.processes.supervisor import Lost, Supervisor
 from harness.processes.weighing import Scales
 from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
-from tournaments.entrants.supervising import call_in_own_scopes, load_all, method_for
-from tournaments.results.holdups import Holdups
+from tournaments.contests.entrants.supervising import call_in_own_scopes, load_all, method_for
+from tournaments.contests.results.holdups import Holdups
 from tournaments.running.batches import Batch, Played, Stretch
 from tournaments.running.concurrency import BATCH_LANES
 from tournaments.running.log import RunLog

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 def refuse(message: str) -> NoReturn:
     # Imported late: the evaluator package loads numba, which the statistics do without.
-    from evaluator.support.errors import InputError
+    from evaluator.errors import InputError
 
     raise InputError(message)
 

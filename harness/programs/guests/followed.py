@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+from evaluator.rules.actions import FOLD, RAISE, Turn, unpack_turns
+from evaluator.rules.hand import NO_SEAT, PREFLOP
 from harness.bot import fields
 from harness.bot.view import View
-from harness.rules.actions import FOLD, RAISE, Turn, unpack_turns
-from harness.rules.hand import NO_SEAT, PREFLOP
 
 _dropped: Callable[[View], int] = cast(Any, fields.number("actions_dropped")).fget
 

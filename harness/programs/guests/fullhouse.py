@@ -5,12 +5,12 @@ import contextlib
 from typing import Any
 
 from evaluator.cards import card_text
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Turn
 from harness.bot.spot import Spot
 from harness.bot.view import View
 from harness.engine.faults import SeatError
 from harness.programs.guests.followed import FollowedHand
 from harness.programs.guests.guest import Guest, fold, shown
-from harness.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Turn
 
 _BIG_BLIND = 100  # its engine's only one, which the state never gives
 _MATCH_LOG = 200

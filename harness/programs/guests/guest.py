@@ -7,14 +7,14 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar, Protocol
 
-from evaluator.support.errors import masked
-from evaluator.support.versions import version_in_force
+from evaluator.errors import masked
+from evaluator.rules.actions import OPEN_FOLD, Action, Turn, action_of
+from evaluator.versions import version_in_force
 from harness.bot.base import Bot
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView, View
 from harness.programs.guests.followed import FollowedHand
-from harness.rules.actions import OPEN_FOLD, Action, Turn, action_of
 
 _QUICK_SECONDS = 0.02
 _PATIENCE = 5  # times as long as its first arrival took

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from evaluator.hands import evaluate
-from evaluator.support.versions import version_in_force
+from evaluator.rules.actions import FOLD, RAISE, Action, Turn
+from evaluator.rules.hand import RIVER, TURN
+from evaluator.versions import version_in_force
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView, View
 from harness.engine.faults import SeatError
@@ -20,8 +22,6 @@ from harness.programs.guests.round_state import (
     suit_first,
     uuid_of,
 )
-from harness.rules.actions import FOLD, RAISE, Action, Turn
-from harness.rules.hand import RIVER, TURN
 
 Message = dict[str, Any]
 

@@ -9,7 +9,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, Self
 
-from evaluator.support.records import new_record, record_address
+from evaluator.jit.records import new_record, record_address
 from harness.bot.clock import off_the_clock
 from harness.engine.asking import DONE
 from harness.engine.faults import SeatError, Strike

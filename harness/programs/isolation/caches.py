@@ -21,10 +21,10 @@ from typing import IO
 
 import numba
 
-from evaluator.support import cache
-from evaluator.support.cache import cache_folder, fingerprint
-from evaluator.support.errors import Outage
-from evaluator.support.versions import version_in_force
+from evaluator.errors import Outage
+from evaluator.jit import cache
+from evaluator.jit.cache import cache_folder, fingerprint
+from evaluator.versions import version_in_force
 from harness.bot.clock import off_the_clock
 from harness.processes.launching import python_path
 from harness.processes.output import ending_of

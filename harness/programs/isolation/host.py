@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.cache import SEALED_CACHE
-from evaluator.support.errors import InputError, Outage, keep_secret, notice_keys
+from evaluator.errors import InputError, Outage, keep_secret, notice_keys
+from evaluator.jit.cache import SEALED_CACHE
 from harness.bot.clock import off_the_clock
 from harness.engine.faults import SeatError, Strike
 from harness.processes.confinement import Confinement

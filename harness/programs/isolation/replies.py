@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from evaluator.rules.actions import Action, action_of
 from harness.engine.faults import SeatError
-from harness.rules.actions import Action, action_of
 
 
 def raise_fault(reply: dict[str, Any]) -> None:

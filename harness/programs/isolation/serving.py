@@ -11,7 +11,10 @@ from typing import Any, NoReturn
 import psutil
 
 from evaluator.cards import CLASSES
-from evaluator.support.errors import InputError, masked
+from evaluator.errors import InputError, masked
+from evaluator.rules.actions import Action
+from evaluator.rules.chance import random_stream
+from evaluator.rules.stakes import Stakes
 from harness.bot import clock
 from harness.bot.base import Bot
 from harness.bot.batch import BadAnswer, BatchBot
@@ -23,9 +26,6 @@ from harness.bot.spot import Spot
 from harness.engine.faults import own_traceback
 from harness.processes.forking import Forks, run_and_exit
 from harness.programs.guests.guest import Guest
-from harness.rules.actions import Action
-from harness.rules.chance import random_stream
-from harness.rules.stakes import Stakes
 from harness.seats.batched import in_one_batch
 from harness.seats.generators import seed_generators
 from harness.seats.lineup import decides_in_batches, is_async, waits

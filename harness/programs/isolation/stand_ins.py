@@ -5,8 +5,10 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from evaluator.support.errors import InputError, on_one_line
-from evaluator.support.masks import each
+from evaluator.errors import InputError, on_one_line
+from evaluator.jit.masks import each
+from evaluator.rules.actions import Action
+from evaluator.rules.stakes import Stakes
 from harness.bot import clock
 from harness.bot.base import Bot
 from harness.bot.facts import FACTS
@@ -22,8 +24,6 @@ from harness.programs.isolation.host import Host
 from harness.programs.isolation.replies import action_in, raise_fault
 from harness.programs.json_lines import ConversingRemote
 from harness.programs.remote import RemoteDriver
-from harness.rules.actions import Action
-from harness.rules.stakes import Stakes
 from harness.seats.driver import Context, Driver, RemoteBot
 
 StandIn = TypeVar("StandIn", bound=Bot)

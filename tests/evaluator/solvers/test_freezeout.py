@@ -2,15 +2,9 @@ import numpy as np
 import pytest
 
 from evaluator.cards import parse_class
-from evaluator.solvers import (
-    Opponent,
-    Strategy,
-    freezeout,
-    remembering,
-    solve_freezeout,
-    solve_pushfold,
-)
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.solvers import Opponent, Strategy, remembering, solve_freezeout, solve_pushfold
+from evaluator.solvers.pushfold import freezeout
 from tests.evaluator.solvers import naive
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluator.errors import InputError
 from evaluator.solvers import icm_equity, solve_icm
-from evaluator.support.errors import InputError
 from tests.evaluator.solvers import naive
 
 

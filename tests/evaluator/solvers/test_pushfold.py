@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from evaluator.errors import InputError
 from evaluator.solvers import pushfold_exploitability, share, solve_pushfold
-from evaluator.solvers.games import Game
-from evaluator.solvers.simplex import climb
-from evaluator.support.errors import InputError
+from evaluator.solvers.pushfold.games import Game
+from evaluator.solvers.pushfold.simplex import climb
 from tests.evaluator.solvers import naive
 
 

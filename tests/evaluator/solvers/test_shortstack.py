@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from evaluator.errors import InputError
 from evaluator.preflop import BOARDS, MATCHUPS, TIES, WINS
 from evaluator.ranges import Range
 from evaluator.solvers import (
@@ -11,7 +12,6 @@ from evaluator.solvers import (
     share,
     solve_shortstack,
 )
-from evaluator.support.errors import InputError
 
 GAME = Shortstack()
 MIXED = Raiser.of("45s-QJs,68s-QTs,89o-QJo,T8o-QTo", "22+,A8o+,A2s+,KT+")

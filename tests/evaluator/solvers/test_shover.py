@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from evaluator.cards import parse_class
+from evaluator.errors import InputError
 from evaluator.solvers import Hands, holdem_hands, read_hands, solve_shover
-from evaluator.support.errors import InputError
 from tests.evaluator.solvers import naive
 
 ACES_ALONE = np.arange(169) == 0

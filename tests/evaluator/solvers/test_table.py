@@ -11,10 +11,10 @@ from evaluator.solvers import (
     solve_pushfold,
     solve_table,
 )
-from evaluator.solvers.one_hand import OneHand
-from evaluator.solvers.table import responses, solution, two_seats
-from evaluator.solvers.table.outcomes import final_stacks
-from evaluator.solvers.table.tree import hand_tree
+from evaluator.solvers.pushfold.one_hand import OneHand
+from evaluator.solvers.pushfold.table import responses, solution, two_seats
+from evaluator.solvers.pushfold.table.outcomes import final_stacks
+from evaluator.solvers.pushfold.table.tree import hand_tree
 
 BUBBLE = [1000, 1500, 800, 2000], 50, 100
 PRIZES = 50, 30, 20

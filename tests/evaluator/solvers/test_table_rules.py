@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
+from evaluator.rules.hand import PREFLOP
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers import solve_icm
-from evaluator.solvers.table.outcomes import final_stacks, outcome_of, prize_equities
-from evaluator.solvers.table.tree import hand_tree
+from evaluator.solvers.pushfold.table.outcomes import final_stacks, outcome_of, prize_equities
+from evaluator.solvers.pushfold.table.tree import hand_tree
 from harness.bot.referee import Referee
-from harness.rules.hand import PREFLOP
-from harness.rules.stakes import Stakes
 
 
 def awkward_table(chance):

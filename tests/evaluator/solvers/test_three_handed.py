@@ -4,15 +4,19 @@ import pytest
 from evaluator import InputError, equity
 from evaluator.cards import parse_class
 from evaluator.solvers import Stakes, remembering, solve_three_handed
-from evaluator.solvers.deals import TIED, WON
-from evaluator.solvers.table import responses
-from evaluator.solvers.table.outcomes import final_stacks
-from evaluator.solvers.table.tree import hand_tree, opening_strategy
-from evaluator.solvers.three_handed import solution
-from evaluator.solvers.three_handed.hands import ThreeSeats, node_gains, outcome_chances
-from evaluator.solvers.three_handed.responses import response_values, strategy_values
-from evaluator.solvers.three_handed.showdowns import ORDERINGS, reordering, three_way_showdowns
-from evaluator.solvers.three_handed.states import StateGraph, all_states
+from evaluator.solvers.pushfold.deals import TIED, WON
+from evaluator.solvers.pushfold.table import responses
+from evaluator.solvers.pushfold.table.outcomes import final_stacks
+from evaluator.solvers.pushfold.table.tree import hand_tree, opening_strategy
+from evaluator.solvers.pushfold.three_handed import solution
+from evaluator.solvers.pushfold.three_handed.hands import ThreeSeats, node_gains, outcome_chances
+from evaluator.solvers.pushfold.three_handed.responses import response_values, strategy_values
+from evaluator.solvers.pushfold.three_handed.showdowns import (
+    ORDERINGS,
+    reordering,
+    three_way_showdowns,
+)
+from evaluator.solvers.pushfold.three_handed.states import StateGraph, all_states
 
 PRIZES = 50, 30, 20
 

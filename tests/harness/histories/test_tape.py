@@ -2,10 +2,10 @@
 
 import pytest
 
+from evaluator.rules.hand import MAX_ACTIONS
 from harness import Bot
 from harness.histories import tape
 from harness.histories.recorder import Recorder, read_records
-from harness.rules.hand import MAX_ACTIONS
 from tests.harness.seating import seat
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness import CALL, CHECK, FOLD, RAISE, parse_cards
 from harness.histories import Move, files, phh_text, read_phh, verify
 

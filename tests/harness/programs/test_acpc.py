@@ -9,13 +9,13 @@ import pytest
 
 import tournaments
 from evaluator import parse_cards
-from evaluator.support.errors import InputError
-from evaluator.support.versions import under_version
+from evaluator.errors import InputError
+from evaluator.rules.posting import set_stakes
+from evaluator.versions import under_version
 from harness import Bot
 from harness.engine.games import play_cash_hand
 from harness.engine.play import clear_seats, enter
 from harness.programs.acpc import GameDefinition
-from harness.rules.posting import set_stakes
 from tests.harness.programs.scripts import PYTHON
 from tests.harness.seating import seat
 from tournaments.running.connecting import connect

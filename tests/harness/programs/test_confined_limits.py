@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tournaments
-from evaluator.support.errors import InputError, Outage
+from evaluator.errors import InputError, Outage
 from harness.processes import mounts, sandbox
 from tests.command import environment
 from tests.harness.programs.test_sandbox import BOT, body, cash, needs_bubblewrap, notes, write

@@ -8,10 +8,10 @@ import pytest
 
 import tournaments
 from bots import Station
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness import Bot
 from tests.harness.seating import seat
-from tournaments.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant
 
 HEAD = """
 import json, os, random, sys, time

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tournaments
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness import Bot, card_text
 from tests.harness.programs.scripts import EXAMPLES, PYTHON, is_gone, program, seen
 from tests.harness.seating import seat

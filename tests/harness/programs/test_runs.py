@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import tournaments
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from tests.command import started
 from tests.harness.programs.scripts import PYTHON, eventually, is_gone, program, seen
-from tournaments.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant
 
 SMALL = {"hands": 60, "game_hands": 10, "seed": 1, "raw": True}
 # Maps one file many times over, which passes the limit without using that much.

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 import tournaments
-from evaluator.support.cache import cache_folder
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
+from evaluator.jit.cache import cache_folder
 from harness.processes.sandbox import MOST_TASKS, why_no_sandbox
 from tests.harness.programs.scripts import PYTHON, eventually
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from tournaments import exploit, predict
 
 CHATTY = """

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from tests.evaluator.solvers import naive
 from tournaments.cli.commands.solve import solve
 

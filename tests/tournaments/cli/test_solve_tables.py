@@ -9,8 +9,8 @@ from rich.console import Console
 from evaluator import InputError, Range
 from evaluator.solvers import Stakes, solve_shover, solve_table
 from tests.tournaments.cli.test_solve import PUZZLE, facts, printed
-from tournaments.views.progress import progress_bar
-from tournaments.views.table_ranges import positions
+from tournaments.views.answers.table_ranges import positions
+from tournaments.views.terminal.progress import progress_bar
 
 BUBBLE = "table 1000 1500 800 2000 --blinds 50/100 --prizes 50/30/20"
 TEN = "table 1m 2m 3m 4m 5m 6m 7m 8m 9m 10m --blinds 100k/200k --deals 10k"

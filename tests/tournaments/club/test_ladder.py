@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import tournaments
 from evaluator import InputError
-from evaluator.support.versions import LATEST_VERSION
+from evaluator.versions import LATEST_VERSION
 from harness.processes.sandbox import why_no_sandbox
 from tests.tournaments.club.handing_in import (
     figures,
@@ -25,7 +25,7 @@ from tests.tournaments.club.handing_in import (
     versions,
 )
 from tournaments.club import planning
-from tournaments.views.live import progress
+from tournaments.views.standings.live import progress
 
 CASH = {"hands": 200, "game_hands": 20, "stack": 20}
 

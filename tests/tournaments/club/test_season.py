@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tournaments
-from harness.rules.actions import FOLD
+from evaluator.rules.actions import FOLD
 from tests.command import started
 from tests.tournaments.club.handing_in import figures, hand_in, ladder, runs, shover, versions
 from tests.tournaments.running.processes import answer, stored_games, wait_until

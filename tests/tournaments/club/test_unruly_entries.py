@@ -128,7 +128,7 @@ def test_limits_that_no_bot_could_keep_are_not_held_against_an_entry():
 def test_a_fault_in_our_own_code_is_not_held_against_an_entry(monkeypatch):
     hand_in("ann.py")
     with monkeypatch.context() as broken:
-        broken.setattr("tournaments.entrants.building.import_file", None)
+        broken.setattr("tournaments.contests.entrants.building.import_file", None)
         with pytest.raises(RunError, match="Nothing is held against any entry"):
             ladder(hands=20, mark="bob")
     assert versions(ladder()) == {"ann": 1, "bob": None}

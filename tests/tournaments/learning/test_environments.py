@@ -18,7 +18,7 @@ from harness import OBSERVATION_FIELDS, OBSERVATION_SIZE, Bot
 from harness.histories import HandHistory
 from tests.command import ROOT
 from tests.harness.test_state import agreeing
-from tests.tournaments.formats.playing import played
+from tests.tournaments.contests.formats.playing import played
 from tournaments import FaultWarning
 from tournaments.learning import VectorEnv, aec_env, gym_env
 
@@ -268,6 +268,8 @@ def test_bad_input_names_its_cause(use, message):
 
 
 def test_without_the_extra_the_error_says_what_to_install():
-    code = "import sys; sys.modules['pettingzoo'] = None; import tournaments.learning"
+    code = (
+        "import sys; sys.modules['pettingzoo'] = None; from tournaments.learning import VectorEnv"
+    )
     failed = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert 'pip install ".[learning]"' in failed.stderr

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 import bots
+from evaluator.rules.stakes import Stakes
 from harness import PushFoldBot
-from harness.rules.stakes import Stakes
-from tournaments.options.structures import Structure
+from tournaments.contests.options.structures import Structure
 from tournaments.predicting.predictions import freezeout_prediction
 from tournaments.predicting.setups import Setup
 from tournaments.running.spec import Spec

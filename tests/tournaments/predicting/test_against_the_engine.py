@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers import solve_shover
-from harness.rules.stakes import Stakes
 from tests.tournaments.predicting.pairings import (
     PUSH_FOLD,
     STRUCTURES,

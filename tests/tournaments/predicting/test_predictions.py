@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bots import Alice, Bob, Caller, Folder, Nash, Shover, Station
+from evaluator.errors import InputError
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers import Chain, Opponent, Strategy, share, solve_freezeout, solve_pushfold
-from evaluator.support.errors import InputError
 from harness import ChartBot, PushFoldBot
-from harness.rules.stakes import Stakes
 from tests.tournaments.predicting.pairings import STRUCTURES, Waverer, level_freezeout
 from tournaments.predicting.predictions import (
     RUN_PATIENCE,
@@ -76,7 +76,7 @@ def test_the_bound_on_outlasting_a_cap_is_true_and_close():
 def test_a_large_chain_has_the_answers_of_one_that_is_factored_whole(monkeypatch):
     game = Shover(), Caller(), 701, Stakes(13, 27, 27, True)
     by_jumps = level_freezeout(*game)
-    monkeypatch.setattr("evaluator.solvers.chains.MOST_FACTORED", 10**6)
+    monkeypatch.setattr("evaluator.solvers.pushfold.chains.MOST_FACTORED", 10**6)
     assert vars(by_jumps) == pytest.approx(vars(level_freezeout(*game)), rel=1e-11)
 
 

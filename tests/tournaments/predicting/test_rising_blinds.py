@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tournaments
-from tests.tournaments.formats.playing import near, outcomes_of, played
+from tests.tournaments.contests.formats.playing import near, outcomes_of, played
 from tests.tournaments.predicting.pairings import Waverer, errors_off
 from tournaments import NoPrediction
 

@@ -3,11 +3,11 @@
 import pytest
 
 import tournaments
+from evaluator.rules.stakes import Stakes
 from harness import PushFoldBot
-from harness.rules.stakes import Stakes
-from tests.tournaments.formats.playing import outcomes_of
+from tests.tournaments.contests.formats.playing import outcomes_of
 from tests.tournaments.predicting.pairings import bot, errors_off, level_freezeout, played
-from tournaments.options.payouts import Finishes
+from tournaments.contests.options.payouts import Finishes
 from tournaments.predicting.predictions import cash_prediction
 
 

@@ -6,20 +6,20 @@ import numpy as np
 import pytest
 
 from evaluator.cards import hand_class
+from evaluator.jit.kernels import kernel
+from evaluator.rules.actions import FOLD, RAISE, encode
+from evaluator.rules.betting import apply_action, give_turn
+from evaluator.rules.hand import PREFLOP
+from evaluator.rules.stakes import Stakes
+from evaluator.rules.streets import advance, start_hand
 from evaluator.solvers import solve_freezeout, solve_icm, solve_table, solve_three_handed
-from evaluator.solvers.three_handed.states import heads_up_button
-from evaluator.support.jit import kernel
+from evaluator.solvers.pushfold.three_handed.states import heads_up_button
 from harness import Bot
 from harness.bot.referee import Referee
 from harness.engine.asking import nearest_legal
-from harness.rules.actions import FOLD, RAISE, encode
-from harness.rules.betting import apply_action, give_turn
-from harness.rules.hand import PREFLOP
-from harness.rules.stakes import Stakes
-from harness.rules.streets import advance, start_hand
 from tests.spying import Notes
-from tests.tournaments.formats.playing import outcomes_of
-from tournaments.options.payouts import Finishes
+from tests.tournaments.contests.formats.playing import outcomes_of
+from tournaments.contests.options.payouts import Finishes
 
 HANDS = 300_000
 

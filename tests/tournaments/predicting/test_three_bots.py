@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import tournaments
+from evaluator.rules.stakes import Stakes
+from evaluator.solvers.pushfold.three_handed import showdowns
 from evaluator.solvers.remembering import unwatched
-from evaluator.solvers.three_handed import showdowns
 from harness import PushFoldBot
-from harness.rules.stakes import Stakes
-from tests.tournaments.formats.playing import near, outcomes_of, played
+from tests.tournaments.contests.formats.playing import near, outcomes_of, played
 from tests.tournaments.predicting.pairings import Waverer, errors_off
 from tournaments import NoPrediction
-from tournaments.options.payouts import Finishes
+from tournaments.contests.options.payouts import Finishes
+from tournaments.contests.results.standings import disagrees_beyond
 from tournaments.predicting.three_handed import grid, sit_and_go
 from tournaments.predicting.three_handed.moves import SEATINGS, States
-from tournaments.results.standings import disagrees_beyond
 from tournaments.stats import Sample
 
 GAMES = 60_000

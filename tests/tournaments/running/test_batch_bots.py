@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tournaments
-from tests.tournaments.formats.playing import outcomes_of, played, spec_of
+from tests.tournaments.contests.formats.playing import outcomes_of, played, spec_of
 from tournaments.running.batches import Batch, play_batch, unpack
 from tournaments.running.store import Store
 

@@ -16,7 +16,7 @@ import pytest
 
 import tournaments
 from evaluator import InputError
-from evaluator.support.cache import OUR_PACKAGES
+from evaluator.jit.cache import OUR_PACKAGES
 from tests.command import ROOT, environment, started
 from tests.tournaments.running.processes import (
     all_gone,

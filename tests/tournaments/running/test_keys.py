@@ -2,7 +2,7 @@
 
 import pytest
 
-from evaluator.support.errors import is_key
+from evaluator.errors import is_key
 from harness.processes.sandbox import why_no_sandbox
 from harness.processes.telling import OutputReader
 from tests.tournaments.running.processes import answer, write

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tournaments
-import tournaments.formats
+import tournaments.contests.formats
 from evaluator import InputError
 from harness import Bot
 from tests.tournaments.running.processes import answer, row, write_bot
-from tournaments.entrants.naming import parse_name
+from tournaments.contests.entrants.naming import parse_name
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 
@@ -196,7 +196,7 @@ VALUES = st.recursive(
 )
 
 
-@pytest.mark.parametrize("format", tournaments.formats.NAMES)
+@pytest.mark.parametrize("format", tournaments.contests.formats.NAMES)
 @given(data=st.data())
 def test_any_option_gives_a_spec_or_our_own_error(format, data):
     given = {"format": format, "bots": ["bob", "station"]}

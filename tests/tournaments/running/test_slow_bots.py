@@ -8,12 +8,12 @@ import time
 import pytest
 
 import tournaments
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from tests.command import started
-from tests.tournaments.formats.playing import outcomes_of, spec_of
+from tests.tournaments.contests.formats.playing import outcomes_of, spec_of
 from tests.tournaments.running.test_batch_bots import bot, stored
-from tournaments.entrants.entrant import read_entrants
-from tournaments.results.hands_so_far import HandsSoFar
+from tournaments.contests.entrants.entrant import read_entrants
+from tournaments.contests.results.hands_so_far import HandsSoFar
 from tournaments.running.keys import refuse_keys_in
 from tournaments.running.store import Store
 

@@ -16,10 +16,10 @@ from pathlib import Path
 import pytest
 
 import bots
-import tournaments.formats
+import tournaments.contests.formats
 from evaluator import InputError
 from tests.command import ROOT
-from tournaments.luck.scoring import METHODS
+from tournaments.contests.luck.scoring import METHODS
 from tournaments.running.spec import PLAY_VERSION
 from tournaments.running.store import Store
 
@@ -106,7 +106,7 @@ def test_the_kept_runs_cover_every_format_bot_and_adjustment_and_rising_blinds(k
         with Store.open(kept(name)) as store:
             specs.append(store.spec())
     options = [spec.options for spec in specs]
-    assert {it["format"] for it in options} == set(tournaments.formats.NAMES)
+    assert {it["format"] for it in options} == set(tournaments.contests.formats.NAMES)
     assert {it.bot_name.source for spec in specs for it in spec.entrants} >= set(bots.NAMES)
     adjusted = [it for it in options if it.get("raw") is False and it["format"] != "exploit"]
     assert {it["adjust"] for it in adjusted} == set(METHODS)

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from tests.tournaments.formats.playing import spec_of
+from tests.tournaments.contests.formats.playing import spec_of
 from tournaments.stats import Sample, interval
 from tournaments.stats.moments import averaged, pooling_is_narrower
 

@@ -17,9 +17,9 @@ from rich.cells import cell_len
 from rich.console import Console
 
 import tournaments
-from tests.tournaments.formats.playing import played
-from tournaments.views.leaderboard import Leaderboard
-from tournaments.views.names import cut_names
+from tests.tournaments.contests.formats.playing import played
+from tournaments.views.drawing.names import cut_names
+from tournaments.views.standings.leaderboard import Leaderboard
 
 SNAPSHOTS, WIDTHS = Path(__file__).with_name("snapshots"), (60, 80, 120)
 EIGHT = "bob", "lag", "maniac", "random", "rock", "shover", "station", "tag"

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from tests.tournaments.formats.playing import played, spec_of
+from tests.tournaments.contests.formats.playing import played, spec_of
 from tournaments.running.progress import Progress, result_of
-from tournaments.views.crosstable import cross_table
-from tournaments.views.curve import HEIGHT, curve
-from tournaments.views.leaderboard import Leaderboard
+from tournaments.views.standings.crosstable import cross_table
+from tournaments.views.standings.curve import HEIGHT, curve
+from tournaments.views.standings.leaderboard import Leaderboard
 
 
 def shown(result):

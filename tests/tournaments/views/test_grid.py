@@ -1,5 +1,5 @@
 from evaluator.ranges import Range
-from tournaments.views.grid import grid, range_line
+from tournaments.views.drawing.grid import grid, range_line
 
 
 def test_the_grid_can_be_read_without_colour():

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from evaluator.support import jit
-from tournaments.entrants.entrant import Entrant
-from tournaments.results.hands_so_far import HandsSoFar
-from tournaments.results.parts import WinLoss
-from tournaments.results.standings import WIN_RATE, Result, Standing
+from evaluator.jit import kernels as jit
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.results.hands_so_far import HandsSoFar
+from tournaments.contests.results.parts import WinLoss
+from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.stats import Sample
-from tournaments.views.leaderboard import Leaderboard, summary
-from tournaments.views.live import LiveBoard, pace
+from tournaments.views.standings.leaderboard import Leaderboard, summary
+from tournaments.views.standings.live import LiveBoard, pace
 
 
 def result_of(games):
@@ -69,7 +69,7 @@ def test_it_says_disagrees_only_beyond_chance():
 
 
 def live(monkeypatch, terminal, **variables):
-    monkeypatch.setattr("tournaments.views.live._LINE_SECONDS", 0)
+    monkeypatch.setattr("tournaments.views.standings.live._LINE_SECONDS", 0)
     screen = Console(
         file=io.StringIO(),
         force_terminal=terminal,

@@ -16,8 +16,8 @@ from harness import Kind, Spot
 from harness.histories import HandHistory
 from tests.terminal import on_a_terminal
 from tournaments.running.person import PersonsGame
-from tournaments.views.felt import Chair, Felt
-from tournaments.views.sitting import sit
+from tournaments.views.drawing.felt import Chair, Felt
+from tournaments.views.hands.sitting import sit
 
 QUICK = "--pace", 0, "--seed", 1, "--out", "run"
 

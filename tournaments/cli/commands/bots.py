@@ -6,7 +6,7 @@ import tournaments
 from tournaments.cli.app import BOTS, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options.declared import Option
+from tournaments.contests.options.declared import Option
 
 
 @command(BOTS, "bots", JSON)

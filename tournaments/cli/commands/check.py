@@ -6,7 +6,7 @@ import tournaments
 from tournaments.cli.app import BOTS, CHECK_FAILED, print_either
 from tournaments.cli.arguments import Bot
 from tournaments.cli.flags import JSON, command
-from tournaments.options import declared
+from tournaments.contests.options import declared
 
 
 @command(
@@ -17,7 +17,7 @@ from tournaments.options import declared
 )
 def check(bot: Bot, as_json: bool, **options: Any) -> None:
     """Try a bot on awkward spots: faults, speed, repeatability, @compiled."""
-    from tournaments.views.check import check_view
+    from tournaments.views.reports.check import check_view
 
     found = tournaments.check(bot, **options)
     # Lines are not wrapped, so that code can be copied whole.

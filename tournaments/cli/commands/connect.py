@@ -8,8 +8,8 @@ import tournaments
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, hosting, print_either
 from tournaments.cli.arguments import Bot, argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options import declared
-from tournaments.options.declared import Option
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
 
 
 @command(
@@ -28,7 +28,7 @@ def connect(
     **options: Any,
 ) -> None:
     """Play a bot on an ACPC dealer, until the dealer hangs up."""
-    from evaluator.support.errors import printable
+    from evaluator.errors import printable
 
     hosting.set()
     with contextlib.redirect_stdout(sys.stderr):

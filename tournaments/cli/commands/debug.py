@@ -7,7 +7,7 @@ import tournaments
 from tournaments.cli.app import CHECK_FAILED, STUDY, hosting
 from tournaments.cli.arguments import RunFolder
 from tournaments.cli.flags import command
-from tournaments.options.declared import Option
+from tournaments.contests.options.declared import Option
 
 
 @command(

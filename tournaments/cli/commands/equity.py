@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from tournaments.cli.app import SOLVE, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options.declared import Option
+from tournaments.contests.options.declared import Option
 
 _RANGES = "2 to 10 hands or ranges, such as AhKh, 77+,AJs+,KQo:0.5, 15% or random."
 
@@ -25,8 +25,8 @@ def equity(
 ) -> None:
     """All-in equity of hands and ranges: exact where quick, else sampled."""
     import evaluator
-    from evaluator.support.reading import parse_count
-    from tournaments.views.equity import equity_view
+    from evaluator.inputs import parse_count
+    from tournaments.views.answers.equity import equity_view
 
     players = [evaluator.Range(text) for text in ranges]
     for note in dict.fromkeys(note for player in players for note in player.notes):

@@ -6,7 +6,7 @@ import tournaments
 from tournaments.cli.app import STUDY, console, print_json
 from tournaments.cli.arguments import RunFolder
 from tournaments.cli.flags import JSON, command
-from tournaments.options.declared import Option
+from tournaments.contests.options.declared import Option
 
 _WHAT, _WHICH = "What to write", "Which hands"
 
@@ -30,8 +30,8 @@ _WHAT, _WHICH = "What to write", "Which hands"
 )
 def export(run: RunFolder, as_json: bool, **options: Any) -> None:
     """Write a run's hands as PHH, or its outcomes as CSV or JSON Lines."""
-    from evaluator.support.errors import InputError
-    from tournaments.views.counter import counter
+    from evaluator.errors import InputError
+    from tournaments.views.terminal.counter import counter
 
     to = options["to"]
     to_file = to not in (None, "-")

@@ -7,11 +7,11 @@ import typer
 import tournaments
 from tournaments.cli.arguments import Bots, bot_argument
 from tournaments.cli.playing import plays
-from tournaments.options import declared
-from tournaments.options.declared import EITHER_GAME, FIELD, FREEZEOUTS, NEW_RUN, PRECISION
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import EITHER_GAME, FIELD, FREEZEOUTS, NEW_RUN, PRECISION
 
 if TYPE_CHECKING:
-    from tournaments.results.standings import Result
+    from tournaments.contests.results.standings import Result
 
 
 @plays(

@@ -12,7 +12,7 @@ import tournaments
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options import declared
+from tournaments.contests.options import declared
 
 if TYPE_CHECKING:
     from tournaments.club.standings import LadderResult
@@ -50,7 +50,7 @@ def ladder(
     """
     signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # the club survives a kill
     from tournaments.running.errors import Interrupted, RunError
-    from tournaments.views.live import LiveBoard
+    from tournaments.views.standings.live import LiveBoard
 
     screen = console(stderr=True)
 
@@ -72,7 +72,7 @@ def ladder(
 
 def _show(result: "LadderResult", as_json: bool) -> None:
     from tournaments.running.coordinator import debug_command
-    from tournaments.views.leaderboard import Leaderboard, summary
+    from tournaments.views.standings.leaderboard import Leaderboard, summary
 
     if as_json:
         print_json(result.to_json())

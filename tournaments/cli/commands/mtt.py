@@ -7,11 +7,11 @@ import tournaments
 from tournaments.cli.app import console
 from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import plays
-from tournaments.options import declared
-from tournaments.views.waiting import now_waiting_for
+from tournaments.contests.options import declared
+from tournaments.views.terminal.waiting import now_waiting_for
 
 if TYPE_CHECKING:
-    from tournaments.results.standings import Result
+    from tournaments.contests.results.standings import Result
 
 _WATCH = declared.Option("watching", "--watch", "Show one tournament at human speed.")
 _FOLLOW = declared.Option("follow", "BOT", "Watch this bot's table, and see its cards.")
@@ -37,12 +37,12 @@ def _watch_one(
     bots: list[str], follow: str | None, pace: Any, options: dict[str, Any], as_json: bool
 ) -> "Result":
     """It is played first as any run is, so that a bot that hangs cannot hang the showing."""
-    from evaluator.support.errors import InputError
-    from tournaments.analysis.rounds import tournament_rounds
-    from tournaments.analysis.selection import bot_named
-    from tournaments.options.reading import Options
+    from evaluator.errors import InputError
+    from tournaments.contests.options.reading import Options
     from tournaments.running.spec import Spec
-    from tournaments.views.tournament import show_tournament
+    from tournaments.study.analysis.rounds import tournament_rounds
+    from tournaments.study.analysis.selection import bot_named
+    from tournaments.views.hands.tournament import show_tournament
 
     if options["games"] not in (None, "1") or options["precision"]:
         raise InputError("--watch shows one tournament, so leave out --games and --precision.")

@@ -2,11 +2,11 @@ from typing import TYPE_CHECKING, Any
 
 from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import plays
-from tournaments.options import declared
-from tournaments.options.declared import Option
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
 
 if TYPE_CHECKING:
-    from tournaments.results.standings import Result
+    from tournaments.contests.results.standings import Result
 
 _SIT_AND_GO = "In a sit-and-go"
 _TOURNAMENT = declared.MTT_STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL, declared.PAYOUTS
@@ -24,7 +24,7 @@ _TOURNAMENT = declared.MTT_STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL
 )
 def play(bots: Bots, **options: Any) -> "Result":
     """Take a seat yourself, against 1 to 9 bots."""
-    from tournaments.views.sitting import sit
+    from tournaments.views.hands.sitting import sit
 
     del options["watch"]  # it has a screen of its own
     return sit(*bots, **options)

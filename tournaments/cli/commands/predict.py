@@ -8,7 +8,7 @@ import tournaments
 from tournaments.cli.app import SOLVE, console, print_either
 from tournaments.cli.arguments import bot_argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options import declared
+from tournaments.contests.options import declared
 
 _GAME = *declared.STAKES, declared.PREDICT_CASH, *declared.ASKING
 
@@ -28,8 +28,8 @@ def predict(
     **game: Any,
 ) -> None:
     """The win chances and length of a game between two or three push/fold bots."""
-    from tournaments.views.predictions import prediction_answer
-    from tournaments.views.progress import progress_bar
+    from tournaments.views.answers.predictions import prediction_answer
+    from tournaments.views.terminal.progress import progress_bar
 
     bots = [bot for bot in (first, second, third) if bot is not None]
     with (

@@ -6,8 +6,8 @@ from tournaments.cli.app import STUDY, console
 from tournaments.cli.arguments import argument
 from tournaments.cli.commands.report import SAMPLING
 from tournaments.cli.flags import command
-from tournaments.options.declared import Option
-from tournaments.views.waiting import now_waiting_for
+from tournaments.contests.options.declared import Option
+from tournaments.views.terminal.waiting import now_waiting_for
 
 
 @command(
@@ -28,9 +28,9 @@ def replay(
     """Step through a hand or a whole game, forwards and back. In a pipe, print it."""
     from rich.text import Text
 
-    from evaluator.support.errors import on_one_line
-    from tournaments.views.replay import HandPanel
-    from tournaments.views.stepper import step_through
+    from evaluator.errors import on_one_line
+    from tournaments.views.hands.replay import HandPanel
+    from tournaments.views.hands.stepper import step_through
 
     if options["worst"]:
         now_waiting_for("Looking for the costliest hands")

@@ -6,9 +6,9 @@ from tournaments.cli.app import STUDY, console, print_json
 from tournaments.cli.arguments import RunFolder
 from tournaments.cli.flags import JSON, command
 from tournaments.cli.playing import show
-from tournaments.options import declared
-from tournaments.options.declared import Option
-from tournaments.views.waiting import waiting
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
+from tournaments.views.terminal.waiting import waiting
 
 SAMPLING = declared.SAMPLE, Option("all_games", "--all", "Look at every game, not a sample.", False)
 
@@ -28,9 +28,9 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
     The standings are the stored ones. The rest comes from playing a sample of the games again;
     --sample 0 leaves it out.
     """
-    from tournaments.analysis.report import report
-    from tournaments.views import page
-    from tournaments.views.report import breakdown_views
+    from tournaments.study.analysis.report import report
+    from tournaments.views.reports import page
+    from tournaments.views.reports.report import breakdown_views
 
     if html or to:
         page.check_ready(to)

@@ -5,10 +5,10 @@ import typer
 import tournaments
 from tournaments.cli.arguments import RunFolder, argument, complete_bot, complete_spec
 from tournaments.cli.playing import plays
-from tournaments.options import declared
+from tournaments.contests.options import declared
 
 if TYPE_CHECKING:
-    from tournaments.results.standings import Result
+    from tournaments.contests.results.standings import Result
 
 
 _SOURCE = "A TOML file, or a preset: alice-vs-bob, shortstack, bob-vs-the-field or icm-test."

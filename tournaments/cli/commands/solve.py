@@ -18,11 +18,11 @@ from tournaments.cli.solver_input import (
     read_own_ranges,
     read_stakes,
 )
-from tournaments.options import declared
-from tournaments.options.declared import Option
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
 
 if TYPE_CHECKING:
-    from tournaments.views.solutions import Answer
+    from tournaments.views.answers.solutions import Answer
 
 solve = typer.Typer(no_args_is_help=True, epilog="Example: railbird solve pushfold --stack 10")
 app.add_typer(solve, name="solve", help="Solve a small game.", rich_help_panel=SOLVE)
@@ -42,7 +42,7 @@ def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]
     def register(function: Callable[..., "Answer"]) -> None:
         @functools.wraps(function)
         def solved(as_json: bool, **given: Any) -> None:
-            from evaluator.support.errors import InputError
+            from evaluator.errors import InputError
 
             if as_json and given.get("as_csv"):
                 raise InputError("Give --csv or --json, not both.")
@@ -76,10 +76,10 @@ def shover(
 ) -> "Answer":
     """The best way to play a freezeout against someone who shoves every hand."""
     from evaluator.solvers import ShoverSolution, holdem_hands, read_hands, solve_shover
-    from evaluator.solvers.shover import MOST_CHIPS
-    from tournaments.views.plots.shover import checked_file, plot_shover
-    from tournaments.views.shover_chart import add_chart
-    from tournaments.views.solutions import shover_answer
+    from evaluator.solvers.pushfold.shover import MOST_CHIPS
+    from tournaments.views.answers.shover_chart import add_chart
+    from tournaments.views.answers.solutions import shover_answer
+    from tournaments.views.reports.plots.shover import checked_file, plot_shover
 
     picture = checked_file(to or _PLOT) if plot or to else None
     chips, small, big, paid, shown = read_heads_up(table)
@@ -109,7 +109,7 @@ def shover(
 def pushfold(stack: str, ante: str) -> "Answer":
     """The equilibrium of one heads-up push/fold hand. Amounts are in big blinds."""
     from evaluator.solvers import solve_pushfold
-    from tournaments.views.solutions import pushfold_answer
+    from tournaments.views.answers.solutions import pushfold_answer
 
     solution = solve_pushfold(read_big_blinds(stack, "--stack"), read_big_blinds(ante, "--ante"))
     return pushfold_answer(solution)
@@ -131,11 +131,11 @@ def table(
     **given: Any,
 ) -> "Answer":
     """One push/fold hand for 2 to 10 players, played for chips or for prizes."""
+    from evaluator.inputs import parse_count, read_stacks
     from evaluator.solvers import Stakes, solve_table
-    from evaluator.support.reading import parse_count, read_stacks
-    from tournaments.views.progress import progress_bar
-    from tournaments.views.table_ranges import positions
-    from tournaments.views.table_solution import table_answer
+    from tournaments.views.answers.table_ranges import positions
+    from tournaments.views.answers.table_solution import table_answer
+    from tournaments.views.terminal.progress import progress_bar
 
     small, big, ante = read_stakes(given)
     chips = read_stacks(" ".join(stacks), big)
@@ -166,10 +166,10 @@ def table(
 )
 def freezeout(players: str, most_stacks: str | None, **table: Any) -> "Answer":
     """The equilibrium of a whole freezeout of two or three players, who shove or fold."""
+    from evaluator.errors import InputError
+    from evaluator.inputs import parse_count
     from evaluator.solvers import solve_freezeout
-    from evaluator.support.errors import InputError
-    from evaluator.support.reading import parse_count
-    from tournaments.views.solutions import freezeout_answer
+    from tournaments.views.answers.solutions import freezeout_answer
 
     if parse_count(players, "--players", low=2, high=3) == 3:
         if most_stacks is not None:
@@ -186,12 +186,12 @@ def freezeout(players: str, most_stacks: str | None, **table: Any) -> "Answer":
 
 
 def _three_handed(given: dict[str, Any]) -> "Answer":
+    from evaluator.errors import InputError
+    from evaluator.inputs import parse_chips, read_stacks
     from evaluator.solvers import solve_three_handed
-    from evaluator.solvers.three_handed.solution import checked_state, chip_unit
-    from evaluator.support.errors import InputError
-    from evaluator.support.reading import parse_chips, read_stacks
-    from tournaments.views.progress import progress_bar
-    from tournaments.views.three_handed import three_handed_answer
+    from evaluator.solvers.pushfold.three_handed.solution import checked_state, chip_unit
+    from tournaments.views.answers.three_handed import three_handed_answer
+    from tournaments.views.terminal.progress import progress_bar
 
     if given["prizes"] is None:
         raise InputError("--players 3 needs --prizes, such as 50/30/20, or 100 for the winner.")
@@ -227,9 +227,9 @@ def shortstack(
     dead: str,
 ) -> "Answer":
     """The cutoff raises, the button may shove: the equilibrium, or the best response to ranges."""
+    from evaluator.errors import InputError
     from evaluator.solvers import Raiser, Shortstack, solve_shortstack
-    from evaluator.support.errors import InputError
-    from tournaments.views.shortstack import equilibrium_answer, response_answer
+    from tournaments.views.answers.shortstack import equilibrium_answer, response_answer
 
     sums = (
         read_big_blinds(stack, "--stack"),
@@ -261,9 +261,9 @@ def icm(
     seed: str,
 ) -> "Answer":
     """What each stack is worth in prizes, by the independent chip model."""
+    from evaluator.inputs import parse_count
     from evaluator.solvers import solve_icm
-    from evaluator.support.reading import parse_count
-    from tournaments.views.solutions import icm_answer
+    from tournaments.views.answers.solutions import icm_answer
 
     solution = solve_icm(
         " ".join(stacks),

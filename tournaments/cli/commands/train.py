@@ -10,8 +10,8 @@ import tournaments
 from tournaments.cli.app import BOTS, INTERRUPTED, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options import declared
-from tournaments.options.declared import Option
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
 
 
 @command(
@@ -24,7 +24,7 @@ from tournaments.options.declared import Option
 )
 def train(to: str, as_json: bool, **options: Any) -> None:
     """Train a heads-up strategy for blueprint, by CFR."""
-    from tournaments.views.training import training_progress, training_summary
+    from tournaments.views.answers.training import training_progress, training_summary
 
     try:
         with training_progress(console(stderr=True)) as watch:
@@ -54,7 +54,7 @@ def strategy(
     **options: Any,
 ) -> None:
     """What blueprint does at a point of a hand, on the grid of starting hands."""
-    from tournaments.views.training import strategy_view
+    from tournaments.views.answers.training import strategy_view
 
     grids = tournaments.strategy(file, **options)
     print_either(as_json, grids.to_json(), strategy_view(grids))

@@ -9,7 +9,7 @@ import typer
 from tournaments.cli.app import BAD_INPUT, CHECK_FAILED, STUDY, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
-from tournaments.options.declared import Option
+from tournaments.contests.options.declared import Option
 
 _ALL = Option("every", "--all", "List every hand that does not agree, as it is found.", False)
 
@@ -22,8 +22,8 @@ def verify(
 ) -> None:
     """Replay PHH hand histories through the rules, and check how they end."""
     from harness import histories
-    from tournaments.views.counter import counter
-    from tournaments.views.verification import verdict_view, verification_view
+    from tournaments.views.hands.verification import verdict_view, verification_view
+    from tournaments.views.terminal.counter import counter
 
     listing, seen = console(stderr=as_json), itertools.count(1)
     with counter(console(stderr=True), "Hands", not every) as show:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaluator.solvers.stakes import Floats, Integers
-from harness.rules.stakes import Stakes
+from evaluator.arrays import Floats, Integers
+from evaluator.rules.stakes import Stakes
 from tournaments.predicting.three_handed.moves import SEATINGS, States
 
 # Up to this many chips in all, the grid has a point for every chip. Past that it has fewer steps.

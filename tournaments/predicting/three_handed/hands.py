@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from evaluator.arrays import Floats, Integers
 from evaluator.cards import parse_cards
+from evaluator.rules.stakes import Stakes
+from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS
 from evaluator.solvers.remembering import Watch
-from evaluator.solvers.stakes import Floats, Integers
-from evaluator.solvers.three_handed.showdowns import ORDERINGS
 from harness.bot.pushfold import PushFoldBot
-from harness.rules.stakes import Stakes
 from tournaments.predicting import trees
 from tournaments.predicting.lines import LineTrees, play_lines
 from tournaments.predicting.policies import Asker, Policy, distinct_rows, ending_chances, possible

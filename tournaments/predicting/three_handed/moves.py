@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaluator.solvers.stakes import Floats, Integers
+from evaluator.arrays import Floats, Integers
 from tournaments.predicting.three_handed.hands import HandEndings
 
 MOST_CHIPS = 3 * 10**9  # so that two stacks make one 64-bit key

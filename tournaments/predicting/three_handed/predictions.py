@@ -5,10 +5,10 @@ import pickle
 
 import numpy as np
 
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers.remembering import Arrays, Watch, remembered, unwatched
 from harness.bot.base import Bot
-from harness.rules.stakes import Stakes
-from tournaments.entrants import roster
+from tournaments.contests.entrants import roster
 from tournaments.predicting.predictions import checked
 from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.setups import Setup

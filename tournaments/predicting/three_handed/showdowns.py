@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from evaluator.arrays import Floats, Integers
+from evaluator.solvers.pushfold.three_handed.counting import against_ranges
+from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS, three_way_showdowns
 from evaluator.solvers.remembering import Watch
-from evaluator.solvers.stakes import Floats, Integers
-from evaluator.solvers.three_handed.counting import against_ranges
-from evaluator.solvers.three_handed.showdowns import ORDERINGS, three_way_showdowns
 from tournaments.predicting.policies import distinct_rows
 
 _AT_ONCE = 2048

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaluator.solvers.chains import Chain
+from evaluator.arrays import Floats, Integers
+from evaluator.solvers.pushfold.chains import Chain
 from evaluator.solvers.remembering import Watch
-from evaluator.solvers.stakes import Floats, Integers
 from tournaments.predicting.policies import distinct_rows
 from tournaments.predicting.predictions import mean_length
 from tournaments.predicting.refusals import NoPrediction

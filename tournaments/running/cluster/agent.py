@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.telling import send_records

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.processes.telling import Levels, log_levels
-from tournaments.entrants.files import GONE, digest_of_file, is_library, path_of
+from tournaments.contests.entrants.files import GONE, digest_of_file, is_library, path_of
 from tournaments.running.batches import Batch
 from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec

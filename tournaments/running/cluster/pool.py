@@ -10,11 +10,11 @@ import uuid
 import warnings
 from typing import Any
 
-from evaluator.support.errors import InputError
+from evaluator.errors import InputError
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
 from harness.processes.telling import hand_on
-from tournaments.results.holdups import Holdups
+from tournaments.contests.results.holdups import Holdups
 from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.errors import RunError

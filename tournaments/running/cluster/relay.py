@@ -12,7 +12,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
-from evaluator.support.cache import OUR_PACKAGES, ROOT
+from evaluator.jit.cache import OUR_PACKAGES, ROOT
 from harness.engine.faults import Strike
 from harness.processes.launching import launch_module
 from harness.processes.process import Process

@@ -10,7 +10,7 @@ from harness import Action, Kind
 from harness.engine.faults import SeatError
 from harness.testing import make_spot
 from tests.harness.programs.guests.spies import DECIDE, heard
-from tournaments.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant
 
 
 @pytest.fixture(autouse=True)

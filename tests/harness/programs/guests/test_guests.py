@@ -11,7 +11,7 @@ from harness import Action, Kind
 from harness.engine.faults import SeatError
 from harness.histories import verify
 from harness.testing import make_spot
-from tournaments.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant
 
 BASE = """
 from pypokerengine.players import BasePokerPlayer

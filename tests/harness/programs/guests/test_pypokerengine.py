@@ -18,9 +18,9 @@ from pypokerengine.engine.table import Table
 import tournaments
 from evaluator import card_text, evaluate
 from evaluator.cards import as_cards
+from evaluator.rules.actions import FOLD, RAISE
+from evaluator.rules.hand import NO_SEAT
 from harness.programs.guests.round_state import made_hand, uuid_of
-from harness.rules.actions import FOLD, RAISE
-from harness.rules.hand import NO_SEAT
 from tests.harness.programs.guests.spies import PLAYER, heard
 
 ONE = {"workers": 1, "seed": 5, "record": True}

@@ -1,0 +1,48 @@
+"""Input as people write it: every reader gives a value, or an InputError that names the cause."""
+
+from evaluator.inputs.files import (
+    MAX_FILE_BYTES,
+    fold_key,
+    load_toml,
+    read_text,
+    read_toml,
+)
+from evaluator.inputs.headings import Columns
+from evaluator.inputs.lists import listed_stacks, read_stacks
+from evaluator.inputs.numbers import (
+    MAX_CHIPS,
+    MAX_COUNT,
+    parse_blinds,
+    parse_chips,
+    parse_count,
+    parse_number,
+    settled_mark,
+    thousands_reading,
+    without_currency,
+)
+from evaluator.inputs.prizes import read_prize_table, read_prizes
+from evaluator.inputs.tables import Row, read_table
+
+__all__ = [
+    "MAX_CHIPS",
+    "MAX_COUNT",
+    "MAX_FILE_BYTES",
+    "Columns",
+    "Row",
+    "fold_key",
+    "listed_stacks",
+    "load_toml",
+    "parse_blinds",
+    "parse_chips",
+    "parse_count",
+    "parse_number",
+    "read_prize_table",
+    "read_prizes",
+    "read_stacks",
+    "read_table",
+    "read_text",
+    "read_toml",
+    "settled_mark",
+    "thousands_reading",
+    "without_currency",
+]

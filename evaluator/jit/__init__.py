@@ -1,0 +1,1 @@
+"""Compiling with numba: the policy, its cache, and what kernels are written with."""

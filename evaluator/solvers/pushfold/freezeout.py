@@ -1,0 +1,178 @@
+"""The equilibrium of a whole heads-up freezeout in which both players shove or fold."""
+
+import functools
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from evaluator.arrays import Floats, Integers
+from evaluator.cards import CLASSES
+from evaluator.errors import InputError
+from evaluator.rules.stakes import Stakes, live_stack, starting_chips
+from evaluator.solvers.pushfold.ladder import Ladder
+from evaluator.solvers.pushfold.one_hand import (
+    FIRST_CALLS,
+    FIRST_SHOVES,
+    SECOND_CALLS,
+    SECOND_SHOVES,
+)
+from evaluator.solvers.pushfold.responses import Opponent, Strategy
+from evaluator.solvers.remembering import Arrays, remembered
+
+# How many stacks are solved together by default. A hand with a free check is a far larger game.
+MOST_STACKS = 1_000
+MOST_STACKS_WITH_CHECKS = 400
+
+# In big blinds, for both stacks together. Any deeper, a blind is lost in rounding.
+DEEPEST = 20_000_000
+
+# Exploitability is measured where the game has up to this many stacks.
+MOST_MEASURED = 4_000
+
+
+class FreezeoutSolution:
+    """Both players' strategy. Look-ups take the player's own stack before posting, in chips.
+
+    They answer for any stack from 1 to `total_chips - 1`. `solved_stacks` were solved together.
+    Any other is solved as one hand when first asked for, with the win chances that follow it
+    interpolated. `exact` says that play from `stack` never leaves the solved stacks.
+    """
+
+    def __init__(
+        self,
+        stack: int,
+        total: int,
+        stakes: Stakes,
+        stacks: Integers,
+        values: Floats,
+        plays: Floats,
+    ) -> None:
+        self.stack = stack
+        self.total_chips = total
+        self.stakes = stakes
+        self.unit = _unit(stack, total, stakes)
+        self.solved_stacks = stacks[1:-1]
+        self.exact = len(stacks) == total // self.unit + 1
+        self._ladder = Ladder(stacks, stakes)
+        self._values = values
+        self._solved_plays = plays
+        self._plays: Callable[[int], Floats] = functools.lru_cache(8192)(self._solve_hand)
+
+    def shoves(self, stack: int, on_button: bool) -> Floats:
+        """The 169 chances of going all in when nobody has shoved.
+
+        A big blind, who is only ever asked to call, gets the same answer as from `calls`.
+        """
+        return self._look_up(stack, on_button, FIRST_SHOVES, SECOND_SHOVES)
+
+    def calls(self, stack: int, on_button: bool) -> Floats:
+        """The 169 chances of calling all in.
+
+        They suit a `PushFoldBot`, which compares one draw with both chances: for a player who has
+        checked they include the hands that would have shoved. A small blind who faces a short
+        all-in big blind gets the same answer as from `shoves`. With no decision, all are 1.
+        """
+        return self._look_up(stack, on_button, FIRST_CALLS, SECOND_CALLS)
+
+    def value(self, stack: int, on_button: bool) -> float:
+        """The player's chance of winning the freezeout, as a hand begins."""
+        stack = live_stack(stack, self.total_chips)
+        if not self.stakes.acts_first(on_button):
+            return 1 - self.value(self.total_chips - stack, not on_button)
+        return float(np.interp(stack, self._ladder.stacks, self._values))
+
+    def strategy(self) -> Strategy:
+        """The look-ups as tables, at every multiple of `unit`."""
+        shape = (self.total_chips // self.unit + 1, 2, CLASSES)
+        tables = Strategy(np.ones(shape), np.ones(shape))
+        for step in range(1, shape[0] - 1):
+            for button in (False, True):
+                tables.shoves[step, int(button)] = self.shoves(step * self.unit, button)
+                tables.calls[step, int(button)] = self.calls(step * self.unit, button)
+        return tables
+
+    @functools.cached_property
+    def exploitability(self) -> float | None:
+        """The win chance that best responses gain, both seats together, from the worst state.
+
+        It is measured in the true game, so it includes the cost of any approximation. It is None
+        where that game has more than `MOST_MEASURED` stacks.
+        """
+        if self.total_chips // self.unit > MOST_MEASURED:
+            return None
+        _, wins = Opponent(self.strategy(), self.stakes, self.unit).best_response()
+        return max(0.0, float((wins + wins[::-1, ::-1]).max()) - 1)
+
+    def _look_up(self, stack: int, on_button: bool, as_first: int, as_second: int) -> Floats:
+        stack = live_stack(stack, self.total_chips)
+        first = self.stakes.acts_first(on_button)
+        plays = self._plays(stack if first else self.total_chips - stack)
+        chances: Floats = plays[as_first if first else as_second]
+        chances.flags.writeable = False
+        return chances
+
+    def _solve_hand(self, stack: int) -> Floats:
+        index = int(abs(self.solved_stacks - stack).argmin())
+        nearest: Floats = self._solved_plays[index]
+        if self.solved_stacks[index] == stack:
+            return nearest
+        return self._ladder.plays(stack, self._values, nearest)
+
+
+def solve_freezeout(
+    stack: int | None = None,
+    small_blind: int = 0,
+    big_blind: int = 0,
+    ante: int = 0,
+    *,
+    total_chips: int | None = None,
+    most_stacks: int | None = None,
+) -> FreezeoutSolution:
+    """The equilibrium over (stack, button), remembered in memory and on disk.
+
+    Each player starts with `stack`. With `total_chips` the other has the rest, and `stack` defaults
+    to half. If play can reach more than `most_stacks` stacks, only that many are solved together,
+    closest where a stack is short or the stacks are level.
+    """
+    stack, total = starting_chips(stack, total_chips)
+    stakes = Stakes(small_blind, big_blind, ante)
+    if total > DEEPEST * stakes.posted(False):
+        raise InputError(f"The solver takes up to {DEEPEST:,} big blinds or antes in all.")
+    if most_stacks is None:
+        most_stacks = MOST_STACKS_WITH_CHECKS if stakes.check_is_free else MOST_STACKS
+    if not 10 <= most_stacks <= MOST_MEASURED:
+        raise InputError(f"From 10 to {MOST_MEASURED:,} stacks can be solved, not {most_stacks:,}.")
+    return _solution(stack, total, stakes, most_stacks)
+
+
+@functools.lru_cache(maxsize=16)
+def _solution(stack: int, total: int, stakes: Stakes, most_stacks: int) -> FreezeoutSolution:
+    stacks = _choose_stacks(total, _unit(stack, total, stakes), stakes, most_stacks)
+
+    def solved() -> Arrays:
+        values, plays = Ladder(stacks, stakes).solve()
+        return {"values": values, "plays": plays}
+
+    saved = remembered("freezeouts", __name__, (stakes, stacks.tolist()), solved)
+    return FreezeoutSolution(stack, total, stakes, stacks, saved["values"], saved["plays"])
+
+
+def _unit(stack: int, total: int, stakes: Stakes) -> int:
+    """Every stack that play can reach is a multiple of this."""
+    return math.gcd(stack, total, stakes.posted(True), stakes.posted(False))
+
+
+def _choose_stacks(total: int, unit: int, stakes: Stakes, most: int) -> Integers:
+    """From 0 to `total`, and the same seen from either player.
+
+    Win chances bend most where a stack is short, and near level stacks, where an all-in leaves one
+    short. So the spacing grows with the distance from the nearer of those.
+    """
+    if total // unit - 1 <= most:
+        return np.arange(0, total + 1, unit)
+    half, offset = total // unit // 2, 2 * stakes.posted(False) / unit
+    distances = np.geomspace(offset, offset + half / 2, most // 4 + 1)[:-1] - offset
+    steps = np.rint(distances).astype(np.int64)
+    shorter = np.concatenate([steps, half - steps]) * unit
+    return np.union1d(shorter, total - shorter)

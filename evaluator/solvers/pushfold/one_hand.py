@@ -1,0 +1,77 @@
+"""One heads-up push/fold hand as a game, given what each way of ending is worth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluator.arrays import Floats
+from evaluator.cards import CLASSES
+from evaluator.solvers.pushfold.deals import DEALT, LOST, TIED, WON
+from evaluator.solvers.pushfold.games import Game
+
+# The rows of a hand's plays: each seat's chances of shoving, and of calling a shove.
+FIRST_SHOVES, FIRST_CALLS, SECOND_SHOVES, SECOND_CALLS = range(4)
+
+_CLASS_CHANCE = DEALT.sum(axis=1)
+
+
+@dataclass(frozen=True)
+class OneHand:
+    """The effective stack before posting, and what the first and second to act have posted.
+
+    Where they have posted the same, the first checks in place of folding, and may be shoved on.
+    Her `FIRST_CALLS` then counts the hands that she shoves as well: one draw settles both.
+    """
+
+    stack: float
+    first_posts: float
+    second_posts: float
+
+    @property
+    def endings(self) -> Floats:
+        """What the first player may gain: all in and won, lost, level, what either has posted."""
+        gains = np.array([self.stack, -self.stack, 0, self.second_posts, -self.first_posts])
+        return gains.clip(-self.stack, self.stack)
+
+    def equilibrium(self, worth: Floats, guess: Floats | None = None) -> Floats:
+        """Both players' plays, given the worth of each ending to the first, and perhaps a guess."""
+        win, lose, level, take, give = worth
+        plays = np.ones((4, CLASSES))
+        if self.stack <= self.first_posts:
+            return plays
+        showdown = (win - give) * WON + (level - give) * TIED + (lose - give) * LOST
+        if self.stack <= self.second_posts:
+            plays[[FIRST_SHOVES, FIRST_CALLS]] = showdown.sum(axis=1) > 0
+            return plays
+        steal = (take - give) * DEALT
+        if self.first_posts < self.second_posts:
+            game = Game(steal.sum(axis=1), np.zeros(CLASSES), showdown - steal)
+            x, y = game.equilibrium() if guess is None else game.equilibrium_near(guess[0])
+            return np.array([x, x, y, y])
+        checked = (take - give) * WON + (level - give) * TIED
+        game = Game(
+            np.concatenate([(steal - checked).sum(axis=1), np.zeros(CLASSES)]),
+            np.concatenate([-checked.sum(axis=0), np.zeros(CLASSES)]),
+            np.block([[checked - showdown, showdown - steal], [showdown, np.zeros_like(steal)]]),
+        ).with_halves_ordered()
+        x, y = game.equilibrium() if guess is None else game.equilibrium_near(guess[:2].ravel())
+        plays = np.concatenate([x, y[: len(x)]]).reshape(4, CLASSES)
+        plays[FIRST_CALLS] = np.maximum(plays[FIRST_CALLS], plays[FIRST_SHOVES])
+        return plays
+
+    def chances(self, plays: Floats) -> Floats:
+        """The chance of each ending, for plays as `equilibrium` gives them."""
+        shoves, calls, reshoves, second_calls = plays
+        all_in = _showdown(shoves, second_calls)
+        take = shoves @ DEALT @ (1 - second_calls)
+        if self.first_posts < self.second_posts:
+            return np.array([*all_in, take, (1 - shoves) @ _CLASS_CHANCE])
+        win, lose, level = all_in + _showdown(calls - shoves, reshoves)
+        won, lost, tied = _showdown(1 - shoves, 1 - reshoves)
+        return np.array(
+            [win, lose, level + tied, take + won, lost + (1 - calls) @ DEALT @ reshoves]
+        )
+
+
+def _showdown(first: Floats, second: Floats) -> Floats:
+    return np.array([first @ result @ second for result in (WON, LOST, TIED)])

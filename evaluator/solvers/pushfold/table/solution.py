@@ -1,0 +1,215 @@
+"""`solve_table`: checks the game, solves it, and measures the answer."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evaluator.arrays import Floats, Integers
+from evaluator.errors import InputError
+from evaluator.inputs import MAX_CHIPS, read_stacks
+from evaluator.rules.stakes import Stakes, whole_number
+from evaluator.solvers.pushfold.deals import RangeLike
+from evaluator.solvers.pushfold.table import responses
+from evaluator.solvers.pushfold.table.outcomes import final_stacks, prize_equities
+from evaluator.solvers.pushfold.table.prizes import checked_prizes
+from evaluator.solvers.pushfold.table.ranges import Seats, TableRanges
+from evaluator.solvers.pushfold.table.responses import (
+    CLASS_CHANCE,
+    Prospects,
+    earned,
+    mean_and_error,
+)
+from evaluator.solvers.pushfold.table.training import train
+from evaluator.solvers.pushfold.table.tree import NO_NODE, HandTree, hand_tree
+from evaluator.solvers.pushfold.table.two_seats import count_prospects, solve_two_seats
+from evaluator.solvers.remembering import Arrays, Watch, remembered, unwatched
+
+MOST_PLAYERS = 10
+FEWEST_DEALS, MOST_DEALS = 10_000, 100_000_000
+
+# A table of four is the usual bubble, and gets fewer so that it is answered in about a second.
+DEALS, DEALS_FOR_FOUR = 960_000, 560_000
+
+
+@dataclass(frozen=True)
+class _Game:
+    stacks: tuple[int, ...]
+    stakes: Stakes
+    big_blind_ante: bool
+    prizes: tuple[float, ...] | None  # one for each seat
+    deals: int  # 0 heads-up, where they are counted
+    seed: int
+
+    @functools.cached_property
+    def tree(self) -> HandTree:
+        return hand_tree(self.stacks, self.stakes, self.big_blind_ante)
+
+    @functools.cached_property
+    def icm(self) -> Floats:
+        return self._worth(self.tree.stacks[None]).ravel()
+
+    @functools.cached_property
+    def pool(self) -> float:
+        return float(sum(self.prizes or self.stacks))
+
+    @functools.cached_property
+    def payoffs(self) -> Floats:
+        """Each outcome's gain to each seat, as a share of the pool."""
+        return (self._worth(final_stacks(self.tree)) - self.icm) / self.pool
+
+    def prospects(self, strategy: Floats, watch: Watch, seat: int | None = None) -> Prospects:
+        if not self.deals:
+            return count_prospects(self.tree, self.payoffs, strategy)
+        return responses.sample_prospects(
+            self.tree, self.payoffs, strategy, self.deals // 2, self.seed, watch, seat
+        )
+
+    def _worth(self, stacks: Integers) -> Floats:
+        if self.prizes is None:
+            return stacks.astype(float)
+        return prize_equities(self.tree.stacks, stacks, np.array(self.prizes))
+
+
+@dataclass(frozen=True)
+class RangePrice:
+    """A seat's `value` with its own ranges, and their `cost` beside the solver's.
+
+    `error` is the standard error of the cost.
+    """
+
+    value: float
+    cost: float
+    error: float
+
+
+class TableSolution(TableRanges):
+    """Every seat's ranges, and by seat their worth, in the prizes' unit or else in chips."""
+
+    stacks: tuple[int, ...]
+    stakes: Stakes
+    big_blind_ante: bool
+    prizes: tuple[float, ...] | None  # one for each place
+    pool: float  # all the prizes, or all the chips
+    deals: int  # that it was solved on: 0 heads-up, where nothing is sampled
+    seed: int
+
+    icm: Floats  # before the hand; without prizes, the stacks
+    values: Floats  # the mean after the hand
+    errors: Floats  # the standard errors of `values`
+    gains: Floats  # what a best response adds, by an estimate that noise pushes up
+    gains_low: Floats  # and by one that noise pushes down
+
+    def __init__(self, game: _Game, solved: Arrays) -> None:
+        super().__init__(game.tree, solved["strategy"])
+        self._game, self._reached = game, solved["reached"]
+        self.stacks, self.stakes, self.big_blind_ante = (
+            game.stacks,
+            game.stakes,
+            game.big_blind_ante,
+        )
+        self.prizes, self.pool, self.deals, self.seed = (
+            game.prizes,
+            game.pool,
+            game.deals,
+            game.seed,
+        )
+        self.icm, self.values, self.errors = game.icm, solved["values"], solved["errors"]
+        self.gains, self.gains_low = solved["gains"], solved["gains_low"]
+
+    @property
+    def exploitability(self) -> float:
+        """The most that any one seat can gain, by the estimate that errs high."""
+        return float(self.gains.max())
+
+    def reached(self, seat: int, against: Seats = ()) -> float:
+        """The chance that the seat gets a turn after just these seats have moved in."""
+        node = self._node(seat, against)
+        return 0.0 if node == NO_NODE else float(self._reached[node])
+
+    def price(
+        self,
+        seat: int,
+        shoves: RangeLike | None = None,
+        calls: RangeLike | None = None,
+        against: Seats | None = None,
+        *,
+        watch: Watch = unwatched,
+    ) -> RangePrice:
+        """What the seat gets with ranges of its own, while the others play as before.
+
+        `calls` is used `against` just those seats, or by default against any one seat.
+        """
+        if calls is None and (shoves is None or against is not None):
+            raise InputError("Give shoves, calls or both to price. `against` goes with calls.")
+        tree, own = self._tree, self._replaced(seat, shoves, calls, against)
+        costs = [
+            (earned(tree, gains, self._strategy) - earned(tree, gains, own))[seat] * self.pool
+            for gains in self._game.prospects(self._strategy, watch, seat).gains
+        ]
+        cost, error = map(float, mean_and_error(np.array(costs)))
+        return RangePrice(float(self.values[seat]) - cost, cost, error)
+
+
+def solve_table(
+    stacks: Iterable[int],
+    small_blind: int = 0,
+    big_blind: int = 0,
+    ante: int = 0,
+    *,
+    big_blind_ante: bool = False,
+    prizes: ArrayLike | None = None,
+    deals: int | None = None,
+    seed: int = 0,
+    watch: Watch = unwatched,
+) -> TableSolution:
+    """One hand in which every player shoves or folds, remembered on disk.
+
+    `stacks` are in order of action, the big blind last. With `prizes` the seats play for ICM, and
+    otherwise for chips. Three or more are solved on so many `deals`, and measured on half as many
+    fresh ones. `watch` is told how much is done, and how much there is in all.
+    """
+    stakes = Stakes(small_blind, big_blind, ante)
+    chips = tuple(read_stacks(stacks, stakes.big_blind))
+    if not 2 <= len(chips) <= MOST_PLAYERS:
+        raise InputError(f"stacks: a table has 2 to {MOST_PLAYERS} players, not {len(chips):,}.")
+    if max(stakes.big_blind, stakes.ante) > MAX_CHIPS:
+        raise InputError(f"The blinds and the ante must each be at most {MAX_CHIPS:,}.")
+    if big_blind_ante and not (big_blind and ante):
+        raise InputError("big_blind_ante needs both a big blind and an ante.")
+    if deals is None:
+        deals = DEALS_FOR_FOUR if len(chips) == 4 else DEALS
+    if not FEWEST_DEALS <= (deals := whole_number(deals, "number of deals", low=0)) <= MOST_DEALS:
+        raise InputError(f"deals must be from {FEWEST_DEALS:,} to {MOST_DEALS:,}, not {deals:,}.")
+    paid = None if prizes is None else tuple(checked_prizes(prizes, len(chips)).tolist())
+    seed = whole_number(seed, "seed", low=0)
+    game = _Game(chips, stakes, bool(big_blind_ante), paid, deals * (len(chips) > 2), seed)
+    return TableSolution(game, remembered("hands", __name__, game, lambda: _solve(game, watch)))
+
+
+def _solve(game: _Game, watch: Watch) -> Arrays:
+    tree = game.tree
+    if game.deals:
+        strategy = train(
+            tree, game.payoffs, game.deals, game.seed, lambda n, of: watch(2 * n, 3 * of)
+        )
+    else:
+        strategy = solve_two_seats(tree, game.payoffs)
+    prospects = game.prospects(strategy, lambda n, of: watch(2 * of + n, 3 * of))
+    by_group = prospects.passing + [earned(tree, gains, strategy) for gains in prospects.gains]
+    changes, errors = mean_and_error(by_group)
+    if errors.any():
+        # The true changes add up to 0, so the sum of these is noise, and mostly the noisiest's.
+        changes -= changes.sum() * errors**2 / (errors**2).sum()
+    high, low = responses.deviation_gains(tree, prospects, strategy)
+    checks = ((1 - strategy) * CLASS_CHANCE).sum(axis=1)[tree.checked_at]
+    return {
+        "strategy": strategy,
+        "reached": prospects.reached * np.where(tree.checked_at == NO_NODE, 1, checks),
+        "values": game.icm + changes * game.pool,
+        "errors": errors * game.pool,
+        "gains": high * game.pool,
+        "gains_low": low * game.pool,
+    }

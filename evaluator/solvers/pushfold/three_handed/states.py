@@ -1,0 +1,104 @@
+"""The three-handed tournament between hands: its states, and where each outcome leads.
+
+A state is the three stacks in order of action. After a hand each player moves up one place in that
+order. Worth is scaled so that third place is 0 and first place is 1.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evaluator.arrays import Floats, Integers
+from evaluator.rules.stakes import Stakes
+from evaluator.solvers.pushfold.chains import Chain
+from evaluator.solvers.pushfold.freezeout import solve_freezeout
+from evaluator.solvers.pushfold.table.outcomes import final_stacks, prize_equities
+from evaluator.solvers.pushfold.table.tree import hand_tree
+from evaluator.solvers.pushfold.three_handed.hands import ThreeSeats
+
+# Where each seat sits in the next hand's order of action.
+_NEXT_SEAT = np.array([2, 0, 1])
+
+
+def all_states(total: int) -> Integers:
+    """Every three stacks that add up to `total`, with neighbours in the list one chip apart."""
+    states = []
+    for first in range(1, total - 1):
+        seconds = range(1, total - first)[:: 1 if first % 2 else -1]
+        states += [(first, second, total - first - second) for second in seconds]
+    return np.array(states)
+
+
+def heads_up_button(stacks: Integers, button: int) -> int:
+    """The seat that has the button once one of three has bust, given where the button was.
+
+    The big blind moves to the next player due it, which is the old button if that is still in.
+    """
+    left = [seat % 3 for seat in range(button, button + 3) if stacks[seat % 3]]
+    return left[1]
+
+
+class StateGraph:
+    """Heads-up, both players follow the freezeout's equilibrium."""
+
+    def __init__(self, total: int, stakes: Stakes, second_prize: float) -> None:
+        self.stacks = all_states(total)
+        self.hands = [ThreeSeats.of(hand_tree(it, stakes)) for it in self.stacks.tolist()]
+        self._prizes = np.array([1.0, second_prize, 0.0])
+        self._heads_up = solve_freezeout(
+            1, stakes.small_blind, stakes.big_blind, stakes.ante, total_chips=total
+        )
+        number = np.full((total + 1, total + 1), -1)
+        number[self.stacks[:, 0], self.stacks[:, 1]] = np.arange(len(self.stacks))
+        self._sizes = [hand.tree.first_outcome[-1] for hand in self.hands]
+        # By [state, outcome]: the next state, or -1 and each seat's worth if someone has bust.
+        self._next = np.full((len(self.stacks), max(self._sizes)), -1)
+        self._exits = np.zeros((*self._next.shape, 3))
+        for state, (tree, _) in enumerate(self.hands):
+            after = final_stacks(tree)
+            self._next[state, : len(after)] = number[after[:, 1], after[:, 2]]
+            self._exits[state, : len(after)] = self._worth_of_busts(tree.stacks, after, tree.button)
+
+    def icm(self) -> Floats:
+        """As [state, seat]."""
+        return prize_equities(self.stacks[0], self.stacks, self._prizes)
+
+    def payoffs(self, values: Floats) -> list[Floats]:
+        """Each state's payoffs by [outcome, seat], given values by [state, seat]."""
+        going_on = values[self._next][:, :, _NEXT_SEAT]
+        worth = np.where(self._next[:, :, None] < 0, self._exits, going_on) - values[:, None]
+        return [it[:size] for it, size in zip(worth, self._sizes, strict=True)]
+
+    def values(self, chances: Sequence[Sequence[Floats]]) -> Floats:
+        """The worth of each [state, seat], given each outcome's chance by [seat][state].
+
+        Those may differ by seat, since each player may be valued under play of their own.
+        """
+        states, outcomes = self._next.shape
+        padded = np.zeros((states, 3, outcomes))
+        for seat, by_state in enumerate(chances):
+            for state, by_outcome in enumerate(by_state):
+                padded[state, seat, : len(by_outcome)] = by_outcome
+        # The chain's states are 3 * state + seat. A bust splits between two ends, worth 0 and 1.
+        lost, won = 3 * states, 3 * states + 1
+        targets = np.full((won + 1, outcomes + 1), won)
+        moves = np.zeros(targets.shape)
+        following = 3 * self._next[:, None] + _NEXT_SEAT[:, None]
+        targets[:lost, :-1] = np.where(following < 0, lost, following).reshape(lost, -1)
+        winning = padded * self._exits.transpose(0, 2, 1)
+        moves[:lost, :-1] = (padded - winning).reshape(lost, -1)
+        moves[:lost, -1] = winning.sum(axis=2).ravel()
+        number = np.arange(won + 1)
+        worth = Chain(targets, moves, number >= lost).expected_payoff((number == won) * 1.0)
+        return worth[:lost].reshape(states, 3)
+
+    def _worth_of_busts(self, before: Integers, after: Integers, button: int) -> Floats:
+        worth = prize_equities(before, after, self._prizes)
+        left, second = np.count_nonzero(after, axis=1), self._prizes[1]
+        worth[left == 3] = 0
+        for outcome in np.flatnonzero(left == 2):
+            on_button = heads_up_button(after[outcome], button)
+            for seat in np.flatnonzero(after[outcome]):
+                wins = self._heads_up.value(after[outcome, seat], seat == on_button)
+                worth[outcome, seat] = second + (1 - second) * wins
+        return worth

@@ -1,1 +1,0 @@
-"""What every package stands on: errors, reading input, the jit policy and its cache, records."""

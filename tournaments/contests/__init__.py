@@ -1,0 +1,1 @@
+"""What is played: its options, its entrants, its games and their results."""

@@ -1,0 +1,108 @@
+"""Two versions of a bot on the same cards, until a sequential test knows which is better."""
+
+from typing import Any
+
+from evaluator.errors import InputError
+from tournaments.contests.entrants.entrant import Entrant, read_entrants
+from tournaments.contests.formats._format import Outcomes, Predictions
+from tournaments.contests.formats.parts.contenders import Contenders, filling_a_table, read_field
+from tournaments.contests.games.contests import CashGames
+from tournaments.contests.games.mtt.contest import plays_tournaments
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.parts import Comparison, Difference, Raw
+from tournaments.contests.results.standings import Standing
+from tournaments.stats import Sample, SequentialTest, Verdict
+from tournaments.stats.tally import Tally
+
+NEW, OLD = range(2)
+PASSED, FAILED, UNDECIDED = 0, 1, 3  # exit statuses; 2 is for bad input
+_PASSING = {"no-worse": (Verdict.BETTER, Verdict.NO_DIFFERENCE), "better": (Verdict.BETTER,)}
+
+
+class Compare(Contenders):
+    """The difference is NEW's score less OLD's against a field, or else NEW's edge over OLD."""
+
+    stops_early = True
+
+    @classmethod
+    def read_bots(cls, options: Options) -> list[Entrant]:
+        bots, field = super().read_bots(options), read_field(options)
+        if len(bots) < 2 or (field and len(bots) > 2):
+            raise InputError(f"bots: compare takes two, the new and the old, not {len(bots)}.")
+        if len(bots) == 2 and not field and plays_tournaments(options):
+            field = [filling_a_table(bots[OLD].renamed("field"), options)]
+        return read_entrants([*bots, *field])
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        super().__init__(entrants, options, 2, declared.COMPARE_HANDS, declared.COMPARE_GAMES)
+        margin = options.positive(declared.MARGIN.given(self.contest.metric), or_zero=True)
+        if margin >= self.bounds[1]:
+            example = "2 (bb/100)" if self.cash else "1% or 0.01"
+            raise InputError(f"margin: no difference can be over {margin:g}. Try {example}.")
+        alpha, beta = options.positive(declared.ALPHA), options.positive(declared.BETA)
+        self.test = SequentialTest(margin, alpha, beta)
+        self.require = options.choice(declared.REQUIRE, list(_PASSING))
+
+    @property
+    def title(self) -> str:
+        return f"Comparison in {self.contest}"
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        low, high = self.difference_bounds
+        return low * self._scale, high * self._scale
+
+    @property
+    def _scale(self) -> float:
+        """Head to head, one's gain is the other's loss, and is counted once."""
+        return 1.0 if self.has_field else 0.5
+
+    def role(self, bot: int) -> str:
+        return ("new", "old")[bot]
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        tally = self.tally_bots(outcomes, len(self.entrants))
+        for key in self.contest.measures:
+            lead = (outcomes[key][:, NEW] - outcomes[key][:, OLD]) * self._scale
+            tally[f"{key} difference"] = Sample.of(lead, outcomes["weight"] * self.seats_of[NEW])
+        return tally
+
+    def verdict(self, totals: Tally) -> Verdict:
+        return self.test.verdict(totals.get("scores difference", Sample()), self.bounds)
+
+    def is_settled(self, totals: Tally) -> bool:
+        return self.verdict(totals) != Verdict.UNDECIDED
+
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        scores, raw = (totals.get(f"{key} difference", Sample()) for key in ("scores", "raw"))
+        low, high = self.test.interval(scores, self.bounds)
+        new, old = predictions["bots"][:2] if predictions else (None, None)
+        exact = None if new is None or old is None else (new - old) * self._scale
+        difference = Difference(scores.mean, low, high, exact)
+        if isinstance(self.contest, CashGames):
+            saving = self.contest.saving(scores, totals.get("plain difference", Sample()))
+            beside = Raw(raw.mean, *self.test.interval(raw, self.bounds), saving)
+            difference = difference._replace(beside=beside)
+        verdict, names = self.verdict(totals), (self.entrants[NEW].name, self.entrants[OLD].name)
+        decided = PASSED if verdict in _PASSING[self.require] else FAILED
+        status = UNDECIDED if verdict == Verdict.UNDECIDED else decided
+        return [Comparison(*names, str(verdict), difference, **vars(self.test), exit_status=status)]
+
+    def withhold_claims(self, parts: list[Any], standings: list[Standing], hands: int) -> list[Any]:
+        (test,), unfit = parts, self.unfit(standings, hands)
+        if not unfit or test.verdict == Verdict.WORSE:
+            return parts
+        status, why = FAILED if NEW in unfit else UNDECIDED, " and ".join(unfit.values())
+        return [test._replace(verdict=str(Verdict.UNDECIDED), exit_status=status, withheld=why)]
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        notes = super().notes(totals, predictions)
+        leads = [totals.get(f"{key} difference", Sample()) for key in self.contest.measures]
+        if all(lead.count and not (lead.total or lead.rr) for lead in leads):
+            new, old = self.entrants[NEW].name, self.entrants[OLD].name
+            notes.append(
+                f"Warning: {new} and {old} had the same result in every game. If they should "
+                "differ, see that they do not both load one helper module or data file."
+            )
+        return notes

@@ -1,0 +1,212 @@
+"""What `compare` and `sweep` share: contenders that take turns in one seat, on the same cards."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from evaluator.errors import InputError
+from evaluator.rules.hand import MAX_SEATS
+from harness.seats.lineup import Lineup
+from tournaments.contests.entrants.entrant import Entrant, read_entrants
+from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.contests.formats.parts.grid import split
+from tournaments.contests.games.contests import CashGames, Contest, Matches, plays_cash
+from tournaments.contests.games.mtt.contest import Tournaments, plays_tournaments, rivals_at_a_table
+from tournaments.contests.games.mtt.state import MAX_ENTRANTS
+from tournaments.contests.options import declared
+from tournaments.contests.options.declared import Option
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.parts import Role
+from tournaments.contests.results.standings import Standing
+from tournaments.predicting.refusals import Attempts
+from tournaments.stats import Sample
+from tournaments.stats.tally import Tally
+
+MAX_FIELD = 100
+_UNFIT_SHARE = 0.1  # faults for each hand
+
+
+def read_field(options: Options) -> list[Entrant]:
+    """The option `against`: a bot or a list of them. It is stored at the end of `bots`."""
+    if not options.has(declared.AGAINST):
+        return []
+
+    def parse(given: Any) -> list[Entrant]:
+        listed = given if isinstance(given, list | tuple) and not _has_entries(given) else [given]
+        if not (bots := [bot for each in listed for bot in _named(each)]):
+            raise InputError("against must name at least one bot.")
+        return read_entrants(bots, options.folder)
+
+    field = options.read(declared.AGAINST, parse)
+    del options.resolved["against"]
+    return field
+
+
+def filling_a_table(entrant: Entrant, options: Options) -> Entrant:
+    """A bot as the field, where none was given."""
+    field = entrant.renamed(entrant.name)
+    field.entries = rivals_at_a_table(options) if plays_tournaments(options) else 1
+    return field
+
+
+def _has_entries(given: Any) -> bool:
+    return isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int)
+
+
+def _named(given: Any) -> list[Any]:
+    return split(given, spaces=False) if isinstance(given, str) and "," in given else [given]
+
+
+class Contenders(Format):
+    """The first `contenders` bots each meet the field, which is the rest, in every game.
+
+    Two contenders with no field meet each other. An outcome has each bot's total, over all of
+    the seats that it had in the game; a seat's is over `weight` hands or games.
+    """
+
+    def __init__(
+        self,
+        entrants: list[Entrant],
+        options: Options,
+        contenders: int,
+        hands: Option,
+        games: Option,
+    ) -> None:
+        super().__init__(entrants, options)
+        if options.has(declared.PRECISION):
+            raise InputError(f"{self.name} has no option 'precision'.")
+        for entrant in entrants[:contenders]:
+            if entrant.entries != 1:
+                raise InputError(f"bots: {entrant.name} has one entry here, so leave out its @.")
+        self.contenders, self.mtt = contenders, plays_tournaments(options)
+        self.cash = not self.mtt and plays_cash(options, declared.CASH)
+        field = list(range(contenders, len(self.bot_of)))
+        heads_up = not self.mtt and (options.flag(declared.HEADS_UP) or not self.cash)
+        most = MAX_ENTRANTS - 1 if self.mtt else MAX_FIELD if heads_up else MAX_SEATS - 1
+        if len(field) > most:
+            hint = " With heads_up, each is met at a table of its own." * (most < MAX_FIELD)
+            raise InputError(f"against: at most {most:,} entries, not {len(field):,}.{hint}")
+        tables = [[entry] for entry in field] if heads_up else [field]
+        self.groups = np.array(
+            [[bot, *table] for bot in range(contenders) for table in tables] if field else [[0, 1]]
+        )
+        self.has_field, seats = bool(field), self.groups.shape[1]
+        self.seats_of = np.bincount(self.bot_of[self.groups].ravel())  # each bot's, in a game
+        self.contest: Contest
+        if self.mtt:
+            self.contest = Tournaments(options, seats, games)
+        elif self.cash:
+            table = self.bot_of[self.groups[0]].tolist()
+            self.contest = CashGames(options, seats, hands, seats == 2, table)
+            self.seatings_needed = self.contest.game.seatings_needed
+        else:
+            self.contest = Matches(options, games, True)
+        self.table_size = min(seats, options.resolved["seats"]) if self.mtt else seats
+        self.paid_places = self.contest.paid_places
+        self.stack, self.stakes = self.contest.stack, self.contest.stakes
+        self.length_per_game = self.contest.length_per_game
+        self.length_option, self.games = self.contest.length_option, self.contest.rounds
+        self.planned_hands = self.contest.planned_hands * len(self.groups)
+
+    @property
+    def hands_per_game(self) -> int:
+        return self.contest.typical_hands * len(self.groups)
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        groups = np.broadcast_to(self.groups, (count, *self.groups.shape))
+        played = self.contest.play(lineup, first, np.arange(first, first + count), groups)
+        by_bot = [(key, np.float64, (len(self.entrants),)) for key in self.contest.measures]
+        whole = [(key, np.int64) for key in ("game", "hands", "weight")]
+        outcomes = np.zeros(count, [*whole, *by_bot])
+        outcomes["game"] = np.arange(first, first + count)
+        outcomes["hands"], outcomes["weight"] = played.hands, played.weights
+        for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
+            for key in self.contest.measures:
+                outcomes[key][:, bot] += getattr(played, key)[:, group, seat]
+        return outcomes
+
+    def tally_bots(self, outcomes: Outcomes, bots: int, prefix: str = "") -> Tally:
+        return {
+            f"{prefix}{key} {bot}": Sample.of(
+                outcomes[key][:, bot], outcomes["weight"] * self.seats_of[bot]
+            )
+            for key in self.contest.measures
+            for bot in range(bots)
+        }
+
+    def standing(
+        self, bot: int, totals: Tally, predictions: Predictions, watched: bool, prefix: str = ""
+    ) -> Standing:
+        contest = self.contest
+        score, raw, plain = (
+            totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw", "plain")
+        )
+        exact = predictions["bots"][bot] if predictions else None
+        watched = self.is_wary(score, watched)
+        measure = contest.metric, score, contest.bounds, exact, watched
+        beside = contest.unadjusted(score, raw, plain, watched)
+        return Standing.measured(self.entrants[bot], *measure, beside)
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        return [*super().notes(totals, predictions), *self.contest.notes()]
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        rows = [
+            self.standing(bot, totals, predictions, watched) for bot in range(len(self.entrants))
+        ]
+        for bot, row in enumerate(rows):
+            row.add(Role(self.role(bot) if bot < self.contenders else "field"))
+        return rows
+
+    def role(self, bot: int) -> str:
+        return "candidate"
+
+    def unfit(self, standings: list[Standing], hands: int) -> dict[int, str]:
+        """The bots that sat out or failed at many turns, each with words for that.
+
+        Such a bot checks or folds, which can beat bad play, so its score proves nothing.
+        """
+        found = {}
+        for bot, row in enumerate(standings):
+            kinds = row.details["fault_kinds"]
+            own_hands = hands * self.seats_of[bot] / self.contest.tables
+            failures = row.faults - kinds.get("short raise", 0) - kinds.get("illegal check", 0)
+            if row.sat_out:
+                found[bot] = f"{row.bot} sat out"
+            elif failures and failures >= _UNFIT_SHARE * own_hands / len(self.groups):
+                found[bot] = f"{row.bot} had {failures:,} faults"
+        return found
+
+    @property
+    def difference_bounds(self) -> tuple[float, float]:
+        """Of one contender's score less another's, in one hand or freezeout."""
+        low, high = self.contest.bounds
+        return low - high, high - low
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        if self.mtt:
+            buy_ins = [totals[f"scores {bot}"].total for bot in range(len(standings))]
+            return Winnings("buy-ins won", buy_ins)
+        if not self.cash:
+            return Winnings.of_records(standings)
+        return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))
+
+    def may_predict(self) -> bool:
+        able = np.array([self.contest.game.may_predict(entrant.bot) for entrant in self.entrants])
+        return bool(able[self.bot_of[self.groups]].all(axis=1).any())
+
+    def predict(self) -> Predictions:
+        attempts = Attempts()
+
+        @functools.cache
+        def exact(first: int, second: int) -> float:
+            score = self.contest.attempt(attempts, self.entrants[first], self.entrants[second])
+            return np.nan if score is None else score
+
+        totals = np.zeros(len(self.entrants))
+        for first, second in self.bot_of[self.groups].tolist():
+            totals[first] += exact(first, second)
+            totals[second] += 2 * self.contest.even - exact(first, second)
+        scores = [None if np.isnan(it) else it for it in (totals / self.seats_of).tolist()]
+        return {"bots": scores} | attempts.why_not

@@ -1,0 +1,154 @@
+"""The shortstack game: a cutoff and a button in fixed seats, and two blinds that always fold."""
+
+import dataclasses
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evaluator.cards import CLASS_NAMES, CLASSES
+from evaluator.errors import InputError
+from evaluator.ranges import Range
+from harness.seats.lineup import Lineup
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.entrants.naming import BotName
+from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.contests.games.shortstack import play_games
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.standings import BB_PER_100, Standing
+from tournaments.predicting.refusals import NoPrediction
+from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
+from tournaments.stats import Sample
+from tournaments.stats.tally import Tally
+
+_SEAT_NAMES = {CUTOFF: "cutoff", BUTTON: "button"}
+_BLINDS = Entrant("(blinds)", BotName("folder"), 2)
+
+
+class Position(NamedTuple):
+    seat: str
+
+
+class Shortstack(Format):
+    length_option = "hands"
+
+    @classmethod
+    def read_bots(cls, options: Options) -> list[Entrant]:
+        """The two named, and the blinds after them, so that hand histories have all four seats."""
+        named = [each for each in super().read_bots(options) if each.name != _BLINDS.name]
+        if [each.entries for each in named] != [1, 1]:
+            raise InputError("bots: shortstack takes two, the cutoff and then the button.")
+        table = _read_table(options)
+        return [*(_told_the_game(each, table) for each in named), Entrant.of(_BLINDS)]
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        super().__init__(entrants, options)
+        self.hands = options.length(declared.HANDS)
+        self.game_hands = options.count(declared.GAME_HANDS, high=100_000)
+        self.length_per_game = self.game_hands
+        self.games = -(-self.hands // self.game_hands)
+        self.table = _read_table(options)
+        self.stack, self.stakes = self.table.stack, self.table.stakes
+
+    @property
+    def title(self) -> str:
+        game = self.table.game
+        return (
+            f"The shortstack game, {game.stack:g} bb deep, raise to {game.raise_to:g} bb, "
+            f"{self.stakes}"
+        )
+
+    @property
+    def hands_per_game(self) -> int:
+        return self.game_hands
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        starts = np.arange(first, first + count) * self.game_hands
+        hands = np.minimum(self.hands - starts, self.game_hands)
+        outcomes: Outcomes = play_games(lineup, self.table, first, hands)
+        return outcomes
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        rates = outcomes["won"] * (100 / self.stakes.unit)
+        seen = np.bitwise_or.reduce(outcomes["seen"], axis=0)
+        return {
+            **{
+                name: Sample.of(rates[:, seat], outcomes["hands"].astype(float))
+                for seat, name in _SEAT_NAMES.items()
+            },
+            "strays": outcomes["strays"].sum(axis=0, dtype=np.int64),
+            "seen": seen >> np.arange(2 * len(DECISIONS))[:, None] & 1,
+        }
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        """The blinds have no row: they lose what they post."""
+        holds = "payoffs" in predictions and not self._why_void(totals, predictions)
+        chip = 100 / self.stakes.unit
+        return [
+            Standing.measured(
+                self.entrants[seat],
+                BB_PER_100,
+                totals.get(name, Sample()),
+                (-chip * self.stack, chip * (self.table.all_in + self.table.dead)),
+                predictions["payoffs"][seat] if holds else None,
+                watched,
+                Position(name),
+            )
+            for seat, name in _SEAT_NAMES.items()
+        ]
+
+    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
+        return Winnings.of_cash(totals[name].total for name in _SEAT_NAMES.values())
+
+    def may_predict(self) -> bool:
+        return True
+
+    def predict(self) -> Predictions:
+        try:
+            chances = self.table.read_chances(self.entrants[CUTOFF].bot, self.entrants[BUTTON].bot)
+        except NoPrediction as why:
+            return {"why_not": str(why)}
+        return {"payoffs": self.table.payoffs(chances), "chances": chances.tolist()}
+
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        ranges = None
+        if "chances" in predictions and not self._why_void(totals, predictions):
+            raises, shoves, calls = np.array(predictions["chances"])
+            plans = {"raise_call": raises * calls, "raise_fold": raises * (1 - calls)}
+            plans["shoves"] = shoves
+            ranges = {key: str(Range.from_classes(it.round(2))) for key, it in plans.items()}
+        return [{"hands_outside_tree": int(np.sum(totals.get("strays", 0))), "ranges": ranges}]
+
+    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
+        why = self._why_void(totals, predictions)
+        return [f"There is no prediction. {why}"] if why else []
+
+    def _why_void(self, totals: Tally, predictions: Predictions) -> str:
+        """A prediction stands only while every action played is one that the bots gave for it."""
+        if "why_not" in predictions:
+            return str(predictions["why_not"])
+        for seat, hands in enumerate(totals.get("strays", ())):
+            if hands:
+                return f"{self.entrants[seat].name} left the game's tree in {hands:,} of the hands."
+        if "chances" in predictions and "seen" in totals:
+            chances = np.array(predictions["chances"])
+            expected = np.stack([chances < 1, chances > 0], axis=1).reshape(-1, CLASSES)
+            for choice, hand in np.argwhere((totals["seen"] > 0) & ~expected):
+                name = self.entrants[DECISIONS[choice // 2]].name
+                return f"{name} does not always play {CLASS_NAMES[hand]} as it did when asked."
+        return ""
+
+
+def _read_table(options: Options) -> ShortstackTable:
+    stakes = options.stakes()
+    stack = options.stack(stakes.unit, SEATS, declared.STACK.but(default="20bb"))
+    return ShortstackTable(stack, options.chips(declared.RAISE_TO, stakes.unit), stakes)
+
+
+def _told_the_game(entrant: Entrant, table: ShortstackTable) -> Entrant:
+    """The game's own two bots solve for this table, unless they were named with other figures."""
+    name = entrant.bot_name
+    if name.source.lower() not in ("raiser", "reshover") or name.class_name:
+        return entrant
+    keywords = dataclasses.asdict(table.game) | name.keywords
+    return Entrant(entrant.name, dataclasses.replace(name, keywords=keywords))

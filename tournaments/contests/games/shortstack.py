@@ -1,0 +1,98 @@
+"""The shortstack game's hands, played by the engine and followed along the game's tree."""
+
+from typing import Any
+
+import numpy as np
+
+from evaluator.cards import CLASSES, hand_class
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import holds
+from evaluator.rules.actions import CALL, FOLD, RAISE, encode, unpack_turn
+from evaluator.rules.hand import Hand
+from evaluator.rules.posting import use_stakes
+from harness.engine.calls import call_seat, seat_address
+from harness.engine.faults import EXCEPTION, failure
+from harness.engine.games import play_cash_hand
+from harness.engine.play import begin_game, clear_seats, enter, leave, sit
+from harness.engine.table import Table, player_at, table_at
+from harness.seats.lineup import Lineup
+from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
+
+OUTCOME = np.dtype(
+    [
+        ("hands", np.uint32),
+        ("won", np.int64, (2,)),
+        ("strays", np.uint32, (2,)),  # the hands in which each seat left the game's tree
+        ("seen", np.uint8, (CLASSES,)),  # bit 2d: the class folded at decision d; 2d + 1: it played
+    ]
+)
+SMALL_BLIND, BIG_BLIND = BUTTON + 1, BUTTON + 2
+_DECISION_COUNT = len(DECISIONS)
+
+
+def play_games(lineup: Lineup, game: ShortstackTable, first: int, hands: Any) -> Any:
+    """An OUTCOME for each of the games numbered from `first`, which have so many `hands`."""
+    table, players = lineup.table, lineup.players
+    table.hand.entrants, table.hand.total_chips = SEATS, SEATS * game.stack
+    use_stakes(table.hand, game.stakes)
+    outcomes = np.zeros(len(hands), OUTCOME)
+    outcomes["hands"] = hands
+    # The blinds sit out and are never asked, so one of them can hold the button's own `act`.
+    own_acts = players.act.copy()
+    players.act[[SMALL_BLIND, BUTTON]] = own_acts[BUTTON], seat_address(_steal_or_ask)
+    try:
+        _play(table, players, first, game.stack, game.raise_to, game.all_in, outcomes)
+    finally:
+        players.act[:] = own_acts
+    return outcomes
+
+
+@kernel
+def _steal_or_ask(table_address: int, player_address: int) -> int:
+    """The button's seat function: its bot is asked only if the cutoff has come in."""
+    table = table_at(table_address)
+    if not holds(table.hand.live, CUTOFF):
+        return encode(RAISE, table.hand.max_raise_to)
+    own_act = player_at(table.player[SMALL_BLIND]).act
+    reply, error = call_seat(own_act, table_address, player_address)
+    if error:
+        table.fault_error = error
+        return failure(EXCEPTION)
+    return reply
+
+
+@kernel
+def _play(
+    table: Table, players: Any, first: int, stack: int, raise_to: int, all_in: int, outcomes: Any
+) -> None:
+    for place in range(len(outcomes)):
+        outcome = outcomes[place]
+        begin_game(table, first + place)
+        clear_seats(table, SEATS)
+        for seat in range(SEATS):
+            enter(table, players[seat], seat)
+            sit(table, seat, players[seat], stack)
+        players[SMALL_BLIND].sitting_out = players[BIG_BLIND].sitting_out = True
+        for _ in range(outcome.hands):
+            play_cash_hand(table, stack, BUTTON)
+            _follow(table.hand, raise_to, all_in, outcome)
+            for seat in (CUTOFF, BUTTON):
+                outcome.won[seat] += table.hand.stack[seat] - stack
+        for seat in (CUTOFF, BUTTON):
+            leave(table, players[seat])
+
+
+@inline
+def _follow(hand: Hand, raise_to: int, all_in: int, outcome: Any) -> None:
+    """Note the decisions of the hand just played, up to a fold or a step outside the tree."""
+    plays = (RAISE, raise_to), (RAISE, all_in), (CALL, all_in - raise_to)
+    for decision in range(_DECISION_COUNT):
+        turn = unpack_turn(hand.actions[decision if decision < 2 else SEATS])
+        played = turn.kind != FOLD
+        if played and (turn.kind, turn.amount) != plays[decision]:
+            outcome.strays[turn.seat] += 1
+            return
+        held = hand_class(hand.hole[turn.seat, 0], hand.hole[turn.seat, 1])
+        outcome.seen[held] |= 1 << 2 * decision + played
+        if not played:
+            return

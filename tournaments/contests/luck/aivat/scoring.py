@@ -1,0 +1,171 @@
+"""Plays a finished hand again by the rules, and scores it."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy import float64, uint64
+
+from evaluator.cards import COMBINATIONS, combination_index
+from evaluator.holdings import HANDS
+from evaluator.jit.intrinsics import scratch
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import holds, several
+from evaluator.jit.records import address_of, new_records
+from evaluator.jit.streams import STEP, scrambled
+from evaluator.ranking import CARDS, HOLES
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Turn, unpack_turn
+from evaluator.rules.betting import apply_action, give_turn
+from evaluator.rules.chance import derive_key
+from evaluator.rules.hand import PREFLOP, Hand, copy_hand
+from evaluator.rules.streets import deal_on, rewind
+from evaluator.solvers.blueprint.tree import WIDTH
+from harness.engine.table import Table
+from harness.seats.lineup import Lineup
+from harness.strategy.book import SHIPPED, Playbook, nearest_to, open_book
+from harness.strategy.choosing import CALL_BET, FOLD_BET, board_of, choose
+from tournaments.contests.entrants import strategies
+from tournaments.contests.luck.aivat.guesses import (
+    MAX_BETS,
+    Known,
+    Reckoning,
+    guess_at_decision,
+    guess_before_street,
+    luck_of_holes,
+    payoff,
+    value_at_end,
+)
+from tournaments.contests.luck.aivat.terms import action_term, mean_over, narrow, rule_out
+from tournaments.contests.luck.aivat.values import values_of
+
+_SAMPLING = -2  # a purpose that no other key of a game has
+
+
+def known_in(lineup: Lineup, seatings: Any, big_blinds: float) -> Known:
+    """The lineup's first blueprint is known, and so is any other with the same strategy."""
+    books = [strategies.playbook_of(lineup.bots[bot]) for bot in lineup.bot_of]
+    first = next(filter(None, books), None)
+    alike = np.array([bool(it and first and it.weights is first.weights) for it in books])
+    places = np.where(alike[seatings].any(axis=1), alike[seatings].argmax(axis=1), -1)
+    if first is None:  # only to compile
+        tables = open_book(SHIPPED[:1]), np.zeros((0, WIDTH), np.float32)
+    else:
+        tables = _tables(_Same(first), big_blinds)
+    return Known(*tables, new_records(Reckoning, 1), places)
+
+
+class _Same:
+    """A playbook as the key of a cache."""
+
+    def __init__(self, book: Playbook) -> None:
+        self.book = book
+
+    def __hash__(self) -> int:
+        return id(self.book.weights)
+
+    def __eq__(self, other: object) -> bool:
+        return hash(self) == hash(other)
+
+
+@functools.lru_cache(maxsize=2)
+def _tables(same: _Same, big_blinds: float) -> tuple[Playbook, Any]:
+    book = nearest_to(same.book, big_blinds)
+    return book, values_of(book)
+
+
+@kernel
+def rivals_score(known: Known, table: Table, seat: int) -> float:
+    """For the hand that has just ended, in which the blueprint had this seat."""
+    hand, work = table.hand, known.work[0]
+    past, weights, rival = work.past, work.weights, 1 - seat
+    won, hole = float(hand.stack[rival] - hand.starting_stack[rival]), hand.hole[rival]
+    key = derive_key(table.seed[0], table.seed[1], table.game, _SAMPLING)
+    work.seat, work.equity_street = seat, -1
+    work.stream = scrambled(key + uint64(hand.hand_number) * STEP)
+    rewind(past, hand)
+    past.hand_number -= 1  # the blueprint's dice follow it
+    weights[:] = 1.0
+    rule_out(weights, HOLES, CARDS[hole[0]] | CARDS[hole[1]])
+    luck, street, is_known = 0.0, PREFLOP, not hand.actions_dropped
+    for number in range(hand.action_count if is_known else 0):
+        deal_on(past)
+        give_turn(past)
+        if number == 0:
+            luck += luck_of_holes(known, past)
+        elif past.street != street:
+            luck -= guess_before_street(known, past, weights)
+            street = past.street
+            rule_out(weights, HOLES, board_of(past.board, street))
+            luck += guess_at_decision(known, past, weights)
+        turn = unpack_turn(hand.actions[number])
+        if turn.seat == seat and is_known:
+            is_known, term = _weigh_turn(known, turn)
+            luck -= term
+            if not is_known:  # from here on it is scored with the cards that it has
+                weights[:] = 0.0
+                weights[combination_index(hand.hole[seat, 0], hand.hole[seat, 1])] = 1.0
+        apply_action(past, turn.seat, turn.kind, turn.amount)
+    if hand.actions_dropped:
+        return won
+    odd_chip = won - payoff(past, work, _share_won(hand, rival))
+    return value_at_end(known, past, street, weights) + odd_chip - luck
+
+
+@inline
+def _share_won(hand: Hand, seat: int) -> float:
+    if not several(hand.live):
+        return 1.0 if holds(hand.live, seat) else 0.0
+    return float(np.sign(hand.strength[seat] - hand.strength[1 - seat]) + 1) / 2
+
+
+@inline
+def _weigh_turn(known: Known, turn: Turn) -> tuple[bool, float]:
+    """(whether the strategy accounts for the turn, its term). If so, the range is narrowed."""
+    work = known.work[0]
+    count, taken = _find_mixes(known), -1
+    played = turn.amount if turn.kind == RAISE else FOLD_BET if turn.kind == FOLD else CALL_BET
+    for action in range(count):
+        narrow(work.weights, work.mixes[action], work.narrowed)
+        work.guesses[action] = _guess_after(known, work.bets[action])
+        taken = action if work.bets[action] == played else taken
+    if taken < 0 or not mean_over(work.weights, work.mixes[taken]):
+        return False, 0.0
+    term = action_term(work.weights, work.mixes[:count], work.guesses, taken)
+    narrow(work.weights, work.mixes[taken], work.weights)
+    return True, term
+
+
+@inline
+def _find_mixes(known: Known) -> int:
+    """Returns how many bets the range has, or 0 if the playbook does not decide for all of it."""
+    work, bets, chances, count = known.work[0], scratch(), scratch().view(float64), 0
+    for hand in range(HANDS):
+        if not work.weights[hand]:
+            continue
+        first, second = COMBINATIONS[hand, 0], COMBINATIONS[hand, 1]
+        length = choose(known.book, address_of(work.past), first, second, bets, chances)
+        if length == 0 or count + length > MAX_BETS:
+            return 0
+        for place in range(length):
+            action = 0
+            while action < count and work.bets[action] != bets[place]:
+                action += 1
+            if action == count:
+                work.bets[action], work.mixes[action, :], count = bets[place], 0.0, count + 1
+            work.mixes[action, hand] = chances[place]
+    return count
+
+
+@inline
+def _guess_after(known: Known, bet: int) -> float:
+    """`narrowed` is the range that makes this bet."""
+    work = known.work[0]
+    past, after = work.past, work.after
+    copy_hand(after, past)
+    kind = RAISE if bet > CALL_BET else FOLD if bet == FOLD_BET else CALL if past.to_call else CHECK
+    apply_action(after, work.seat, kind, bet)
+    if not deal_on(after):
+        return value_at_end(known, after, past.street, work.narrowed)
+    if after.street != past.street:
+        return guess_before_street(known, after, work.narrowed)
+    return guess_at_decision(known, after, work.narrowed)

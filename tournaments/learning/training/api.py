@@ -1,0 +1,131 @@
+"""`train`, as Python calls it."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from evaluator.errors import InputError
+from evaluator.jit.records import new_records
+from evaluator.solvers.blueprint.deals import Deal
+from evaluator.solvers.blueprint.holdem import ROUNDS, fill_deals
+from evaluator.solvers.blueprint.training import Solver
+from evaluator.solvers.blueprint.tree import DECISION, WIDTH, lay_out
+from evaluator.solvers.remembering import Watch, unwatched
+from harness.strategy.file import Recipe, TrainedStrategy, read_strategy
+from harness.strategy.menus import betting_tree
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
+from tournaments.learning.training.checkpoints import load_checkpoint, save_checkpoint, write_whole
+from tournaments.learning.training.recipes import BATCH, read_recipe
+from tournaments.learning.training.rounding import rounded
+from tournaments.running.pool import MAX_WORKERS, all_cores
+
+CHECKPOINT_SECONDS = 30.0
+_BYTES_FOR_AN_ENTRY = 48  # at the peak, which is while the strategy is rounded
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `train` made. `seconds` is this call's processor time, over all cores."""
+
+    file: Path
+    recipe: Recipe
+    decisions: int
+    resumed_at: int
+    seconds: float
+
+    def to_json(self) -> dict[str, Any]:
+        recipe, stakes = self.recipe, self.recipe.stakes
+        return {
+            "file": str(self.file),
+            "bytes": self.file.stat().st_size,
+            "stack": recipe.stack,
+            "blinds": [stakes.small_blind, stakes.big_blind],
+            "ante": stakes.ante,
+            "big_blind_ante": stakes.big_blind_ante,
+            **{it.name: menu for it, menu in zip(declared.MENUS, recipe.menus, strict=True)},
+            "seed": recipe.seed,
+            "deals": recipe.deals,
+            "decisions": self.decisions,
+            "resumed_at": self.resumed_at,
+            "seconds": self.seconds,
+        }
+
+
+def checkpoint_of(file: Path) -> Path:
+    return file.with_name(f"{file.name}.checkpoint")
+
+
+def train(to: str | Path, *, watch: Watch = unwatched, **given: Any) -> Training:
+    """Train a heads-up strategy, and write it to a file for `blueprint("mine.npz")`.
+
+    A call that was stopped goes on from its checkpoint when it is made again. The result is the
+    same on any number of `workers`. `watch` is told the deals done, and how many there are in all.
+    """
+    started, file, options = time.process_time(), Path(to).expanduser(), Options(given)
+    recipe, keep = read_recipe(options), options.flag(declared.KEEP)
+    workers = options.count(declared.WORKERS.but(default=all_cores()), high=MAX_WORKERS)
+    options.refuse_the_rest("train")
+    _check_target(file)
+    nodes, sizes = betting_tree(recipe.stack, recipe.stakes, recipe.menus)
+    _check_memory(lay_out(nodes, ROUNDS) * WIDTH)
+    with ThreadPoolExecutor(workers) as pool:
+        solver = Solver(nodes, ROUNDS, pool.map)
+        if (checkpoint := checkpoint_of(file)).exists():
+            load_checkpoint(checkpoint, recipe, solver)
+        resumed_at = solver.batches * BATCH
+        _learn(solver, recipe, pool, workers, checkpoint, watch)
+    if keep:
+        save_checkpoint(checkpoint, recipe, solver)
+    content = TrainedStrategy(recipe, nodes, sizes, rounded(solver)).to_bytes()
+    write_whole(file, lambda stream: stream.write(content))
+    if not keep:
+        checkpoint.unlink(missing_ok=True)
+    decisions = int((nodes["kind"] == DECISION).sum())
+    return Training(file, recipe, decisions, resumed_at, time.process_time() - started)
+
+
+def _learn(
+    solver: Solver, recipe: Recipe, pool: Any, workers: int, checkpoint: Path, watch: Watch
+) -> None:
+    deals, saved = new_records(Deal, BATCH), time.monotonic()
+    shares = [it for it in np.array_split(np.arange(BATCH), workers) if len(it)]
+
+    def deal(share: Any) -> None:
+        first, last = int(share[0]), int(share[-1])
+        fill_deals(deals[first : last + 1], recipe.seed, solver.batches * BATCH + first)
+
+    while solver.batches * BATCH < recipe.deals:
+        list(pool.map(deal, shares))
+        solver.learn(deals)
+        if time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            save_checkpoint(checkpoint, recipe, solver)
+            saved = time.monotonic()
+        watch(solver.batches * BATCH, recipe.deals)
+
+
+def _check_target(file: Path) -> None:
+    """Now, and not after an hour's training. Only a training that is going on replaces a file."""
+    if file.is_dir() or not file.parent.is_dir():
+        raise InputError(f"to: {file} must be a file in a folder that exists.")
+    if file.exists():
+        if not checkpoint_of(file).exists():
+            raise InputError(f"{file} exists already. Delete it, or train to another file.")
+        read_strategy(file)
+    if not os.access(file.parent, os.W_OK):
+        raise InputError(f"to: the folder of {file} cannot be written to.")
+
+
+def _check_memory(entries: int) -> None:
+    needed, there = entries * _BYTES_FOR_AN_ENTRY, psutil.virtual_memory().total
+    if needed > there:
+        raise InputError(
+            f"These menus need about {needed / 1e9:,.0f} GB, and this machine has "
+            f"{there / 1e9:,.0f}. Give fewer sizes or raises."
+        )

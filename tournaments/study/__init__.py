@@ -1,0 +1,1 @@
+"""Questions about a bot: where it loses, what beats it, and whether it works."""

@@ -1,0 +1,138 @@
+"""Choosing the hands of a replay, from a run or from a PHH file."""
+
+import heapq
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evaluator.errors import InputError
+from evaluator.inputs import parse_count
+from harness.histories import HandHistory, Seat, read_phh
+from tournaments.running.store import Store
+from tournaments.study.analysis.breakdowns import COSTLIEST
+from tournaments.study.analysis.report import report
+from tournaments.study.analysis.selection import bot_named, hands
+
+Titled = tuple[str, HandHistory]
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Hands with their titles, read as they are needed. It opens at the one in place `start`.
+
+    `single` says that just that one was asked for, and the others are there to step on to.
+    """
+
+    hands: Iterator[Titled]
+    start: int = 0
+    single: bool = False
+    passed_over: list[str] = field(default_factory=list)  # a file's bad hands so far, and why
+
+    def asked_for(self) -> Iterator[Titled]:
+        return itertools.islice(self.hands, self.start, self.start + 1 if self.single else None)
+
+
+def replay(
+    source: str | Path,
+    *,
+    game: int | str | None = None,
+    hand: int | str | None = None,
+    bot: str | None = None,
+    worst: bool = False,
+    sample: int | str | None = None,
+    all_games: bool = False,
+) -> Replay:
+    """One game of a run (the first, unless named), or the hands of a .phh or .phhs file.
+
+    hand:   open at this one. A run's count from 0 in each game, and a file's from 1
+    bot:    only the hands that this bot or player was dealt into
+    worst:  the bot's costliest hands instead, as `report` finds them with `sample` or `all_games`
+    """
+    path = Path(source)
+    if not path.exists():
+        raise InputError(f"There is no run or file {path}.")
+    if not worst and (all_games or sample is not None):
+        raise InputError("--sample and --all say where to look for the worst hand: add --worst.")
+    if worst and (game is not None or hand is not None):
+        raise InputError("--worst chooses the game and the hand itself.")
+    number = None if hand is None else parse_count(hand, "hand")
+    if path.is_file() and path.suffix != ".sqlite":
+        if game is not None:
+            raise InputError("--game is for a run. Choose among a file's hands with --hand.")
+        return _of_file(path, number, bot, worst)
+    if worst:
+        return Replay(_costliest(path, bot, sample, all_games), single=True)
+    game = 0 if game is None else parse_count(game, "game")
+    played = hands(path, game, bot=bot, notes=True)
+    return _opened_at(((it.number, _title(it), it) for it in played), number, f"Game {game}", bot)
+
+
+def _title(hand: HandHistory) -> str:
+    return f"Game {hand.game}, hand {hand.number}"
+
+
+def _opened_at(
+    numbered: Iterator[tuple[int, str, HandHistory]],
+    wanted: int | None,
+    where: str,
+    bot: str | None,
+) -> Replay:
+    passed = []
+    for each in numbered:
+        passed.append(each)
+        if wanted in (None, each[0]):
+            titled = ((title, hand) for _, title, hand in itertools.chain(passed, numbered))
+            return Replay(titled, len(passed) - 1, single=wanted is not None)
+    whose = f" that '{bot}' was dealt into" if bot else ""
+    if not passed:
+        raise InputError(f"{where} has no hand{whose}.")
+    span = f"The first is {passed[0][0]} and the last is {passed[-1][0]}."
+    raise InputError(f"{where} has no hand {wanted}{whose}. {span}")
+
+
+def _costliest(
+    run: Path, bot: str | None, sample: int | str | None, all_games: bool
+) -> Iterator[Titled]:
+    with Store.open(run) as store:
+        spec = store.spec()
+    name = spec.entrants[0].name if bot is None else bot_named(spec, bot)
+    made = report(run, bot=name, sample=sample, all_games=all_games)
+    if name not in made.breakdowns or not made.breakdowns[name].costliest:
+        raise InputError(" ".join(made.remarks) or f"{name} lost no hand in {made.source}.")
+    for place, costly in enumerate(made.breakdowns[name].costliest, 1):
+        # The report plays compiled bots at speed, which leaves out their notes.
+        again = hands(run, costly.hand.game, notes=True)
+        hand = next(each for each in again if each.number == costly.hand.number)
+        yield f"{_title(hand)}, loss no. {place} of {name}", hand
+
+
+def _of_file(path: Path, number: int | None, player: str | None, worst: bool) -> Replay:
+    passed_over: list[str] = []
+
+    def numbered() -> Iterator[tuple[int, str, HandHistory]]:
+        read = 0
+
+        def pass_over(error: InputError) -> None:
+            passed_over.append(str(error))
+            if read + len(passed_over) == number:
+                raise error
+
+        for read, hand in enumerate(read_phh(path, pass_over), 1):
+            place = read + len(passed_over)
+            if player is None or _seats_of(hand, player):
+                yield place, f"{path.name}, hand {place}", hand
+        if not read:
+            raise InputError(passed_over[0])
+
+    def loss(each: tuple[int, str, HandHistory]) -> float:
+        return max(-seat.won for seat in _seats_of(each[2], player)) / (each[2].min_bet or 1)
+
+    chosen = iter(heapq.nlargest(COSTLIEST, numbered(), key=loss)) if worst else numbered()
+    opened = _opened_at(chosen, number, str(path), player)
+    return Replay(opened.hands, opened.start, opened.single or worst, passed_over)
+
+
+def _seats_of(hand: HandHistory, player: str | None) -> list[Seat]:
+    name = player and player.casefold()
+    return [seat for seat in hand.seats.values() if name in (None, seat.name.casefold())]

@@ -1,0 +1,147 @@
+"""One tournament of a stored run, played again a round at a time for an onlooker."""
+
+import contextlib
+import functools
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from evaluator.errors import InputError
+from evaluator.jit.masks import holds
+from evaluator.rules.stakes import Stakes
+from harness.histories.hand import HandHistory
+from harness.histories.recorder import Recorder, read_records
+from harness.seats.lineup import Lineup
+from tournaments.contests.formats import Outcomes
+from tournaments.contests.formats.mtt import Mtt
+from tournaments.contests.games.mtt.rounds import DISQUALIFIED, play_round, start
+from tournaments.contests.options.payouts import Finishes
+from tournaments.running.replayer import Replayer
+from tournaments.running.store import Store
+from tournaments.running.worker import Seated
+from tournaments.study.analysis.selection import bot_named
+
+
+@dataclass(frozen=True)
+class Finish:
+    entry: int
+    place: int
+    tied: bool
+    prize: float  # a share of the pool
+    disqualified: bool
+
+
+@dataclass(frozen=True)
+class Round:
+    """A tournament after a hand at every table, and the moves that followed. Round 0 is the draw.
+
+    Entries are numbered from 0, each bot's in turn.
+    """
+
+    number: int
+    level: int  # from 0; this and `stakes` are those of the round just played
+    stakes: Stakes
+    names: list[str]  # of each entry
+    chips: list[int]
+    tables: dict[int, list[int | None]]  # the entry in each seat, by the table's number from 1
+    finishes: list[Finish]  # those placed in this round, last place first
+    left: int  # 0 once all are placed
+    paid_places: int
+    followed: int | None = None  # the entry that is followed, if it was dealt into this round,
+    hand: HandHistory | None = None  # and the hand at its table
+
+
+def tournament_rounds(run: str | Path, game: int = 0, follow: str | None = None) -> Iterator[Round]:
+    """Play one tournament of an `mtt` run again. NotRepeatable if it does not end as stored.
+
+    With `follow`, each round has the hand of that bot's first entry that is still in.
+    """
+    with Store.open(run) as store:
+        spec, stored = store.spec(), store.game(game)
+    mtt, bot = spec.format, None if follow is None else bot_named(spec, follow)
+    if not isinstance(mtt, Mtt):
+        raise InputError(f"{run} is a run of {mtt.name}, not of mtt.")
+    if stored is None:
+        raise InputError(f"game: {run} has no game {game:,}.")
+
+    def rounds() -> Iterator[Round]:
+        with Store.open(run) as store, contextlib.closing(Replayer(store)) as replayer:
+            yield from replayer.stages(*stored, functools.partial(_play_stored, game, bot))
+
+    return rounds()
+
+
+def _play_stored(game: int, bot: str | None, seated: Seated) -> Iterator[Round]:
+    mtt = cast(Mtt, seated.spec.format)
+    rounds = play_rounds(mtt, seated.lineup, game)
+    return rounds if bot is None else _with_hands(rounds, mtt, seated.lineup, bot)
+
+
+def _with_hands(
+    rounds: Generator[Round, None, Outcomes], mtt: Mtt, lineup: Lineup, bot: str
+) -> Generator[Round, None, Outcomes]:
+    names, records = [mtt.entrants[it].name for it in mtt.bot_of], list[bytes]()
+    with Recorder(lineup, lambda _, record: records.append(record)):
+        while True:
+            try:
+                now = next(rounds)
+            except StopIteration as end:
+                return cast(Outcomes, end.value)
+            hands = read_records(b"".join(records), names)
+            own = {seat.id: it for it in hands for seat in it.seats.values() if seat.name == bot}
+            records.clear()
+            yield replace(now, followed=min(own), hand=own[min(own)]) if own else now
+
+
+def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:
+    tournament, structure = mtt.set_up(lineup), mtt.conditions.structure
+    entrants = [mtt.entrants[bot] for bot in mtt.bot_of]
+    names = [
+        it.name + (f"[{entry}]" if it.entries > 1 else "") for entry, it in enumerate(entrants)
+    ]
+    placed = np.zeros(mtt.size, bool)
+    start(lineup.table, tournament, structure.levels, game, False)
+    while True:
+        places, level = tournament.place[: mtt.size], int(lineup.table.hand.level)
+        yield Round(
+            int(tournament.rounds),
+            level,
+            structure.stakes_at(level),
+            names,
+            tournament.chips[: mtt.size].tolist(),
+            _tables(tournament),
+            _finishes(mtt, tournament, np.flatnonzero((places > 0) & ~placed)),
+            int(tournament.left),
+            len(mtt.payouts),
+        )
+        if not tournament.left:
+            return np.array([(places, tournament.rounds, tournament.capped)], mtt.outcome)
+        placed = places > 0
+        play_round(lineup.table, tournament, structure.levels)
+
+
+def _tables(tournament: Any) -> dict[int, list[int | None]]:
+    numbers = np.sort(tournament.open[: tournament.tables])
+    plans = tournament.seated[numbers, : tournament.seats].tolist()
+    return {
+        number + 1: [entry if holds(taken, seat) else None for seat, entry in enumerate(plan)]
+        for number, taken, plan in zip(
+            numbers.tolist(), tournament.taken[numbers].tolist(), plans, strict=True
+        )
+    }
+
+
+def _finishes(mtt: Mtt, tournament: Any, entries: Any) -> list[Finish]:
+    if not len(entries):
+        return []
+    places = np.maximum(tournament.place[: mtt.size], 1)  # those still in share the top places
+    prizes, sharing = Finishes(places[None]).score(mtt.payouts)[0], np.bincount(places)
+    barred = tournament.starting_chips[: mtt.size] == DISQUALIFIED
+    finishes = [
+        Finish(entry, place, bool(sharing[place] > 1), float(prizes[entry]), bool(barred[entry]))
+        for entry, place in zip(entries.tolist(), places[entries].tolist(), strict=True)
+    ]
+    return sorted(finishes, key=lambda finish: -finish.place)

@@ -1,0 +1,46 @@
+"""The program that makes a whole check inside the bot's sandbox, and sends back the report."""
+
+import json
+import socket
+import sys
+from typing import Any
+
+from evaluator.errors import InputError
+from harness import Action, Bot, Spot
+from harness.bot import clock
+from harness.processes.forking import run_and_exit
+from harness.programs.isolation.host import settle_in
+from tournaments.contests.entrants import hosting
+from tournaments.study.checking.api import check
+from tournaments.study.checking.checker import Checker
+from tournaments.study.checking.findings import Check
+
+
+class _Calling(Bot):
+    def act(self, spot: Spot) -> Action:
+        return spot.call()
+
+
+def warm_up() -> None:
+    hosting.warm_up()
+    Checker(_Calling(), Check("", 0), 1).run()
+
+
+def _serve() -> None:
+    with socket.socket(fileno=int(sys.argv[1])) as link, link.makefile("rw") as lines:
+        for message in map(json.loads, lines):
+            reply: dict[str, Any] = {"id": message["id"]}
+            if message["type"] == "load":
+                name = message["bot"]
+            elif message["type"] == "check":
+                try:
+                    reply["report"] = check(name, **message["options"]).to_json()
+                except InputError as error:
+                    reply["refusal"] = str(error)
+            print(json.dumps(reply), file=lines, flush=True)
+
+
+if __name__ == "__main__":
+    settle_in()
+    clock.limit.strict = True
+    run_and_exit(_serve)

@@ -1,0 +1,1 @@
+"""What the solvers and calculators have found."""

@@ -1,0 +1,226 @@
+"""The solvers' answers, each as something to print and as an object for `--json`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from evaluator import solvers
+from evaluator.arrays import Floats
+from evaluator.cards import CLASS_NAMES
+from evaluator.solvers import FreezeoutSolution, IcmSolution, PushFoldSolution, ShoverSolution
+from tournaments.views.drawing.grid import range_text, strategy_grid
+
+_LADDER_ROWS = 11
+_MOST_RUNS = 40
+
+
+@dataclass
+class Answer:
+    """`facts` is the JSON object, `parts` are printed in order, and `rows` are for `--csv`."""
+
+    facts: dict[str, Any] = field(default_factory=dict)
+    parts: list[RenderableType] = field(default_factory=list)
+    rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def say(self, *lines: str, style: str = "") -> None:
+        self.parts += [Text(line, style) for line in lines]
+
+    def tabulate(
+        self, headings: Sequence[str], rows: Iterable[Sequence[str]], text_last: bool = False
+    ) -> None:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for heading in headings:
+            table.add_column(heading, justify="right", overflow="fold", no_wrap=text_last)
+        if text_last:
+            table.columns[-1].justify, table.columns[-1].no_wrap = "left", False
+        for row in rows:
+            table.add_row(*row)
+        self.parts += [Text(), table]
+
+    def __rich__(self) -> Group:
+        return Group(*self.parts)
+
+
+def strategy_facts(chances: Floats) -> dict[str, Any]:
+    played = {name: float(c) for name, c in zip(CLASS_NAMES, chances, strict=True) if c}
+    return {
+        "range": range_text(chances),
+        "share": solvers.share(chances),
+        "chances": played,
+    }
+
+
+def small_gap(gap: float) -> str:
+    """An exploitability, without the digits that are only rounding."""
+    return "under 1e-10" if gap < 1e-10 else f"{gap:.1e}" if gap < 1e-4 else f"{gap:.6f}"
+
+
+def shover_answer(
+    solution: ShoverSolution, at: int, folds: Sequence[str], growth: Sequence[ShoverSolution]
+) -> Answer:
+    """The value, the calls at one stack, where some hands fold, and the value at other depths."""
+    stakes, hands = solution.stakes, solution.hands
+    limit = 1 - hands.best_decisive_chance
+    answer = Answer(_table_facts(solution, at))
+    answer.facts |= {"caller_wins": solution.caller_wins, "shover_wins": solution.shover_wins}
+    answer.facts |= {"delta": limit, "calls": {}, "folds": {hand: {} for hand in folds}}
+    policy = "The best caller" if solution.fixed_calls is None else "This caller"
+    answer.say(f"Against an always-shover: {solution.stack:,} chips each, {stakes}", style="bold")
+    answer.say(
+        f"{policy} wins {solution.caller_wins:.6%}, and the shover {solution.shover_wins:.6%}.",
+        f"However deep the stacks, the shover wins at least delta = {limit:.4%}.",
+    )
+    seats = {"on_button": " on the button", "off_button": " off the button"}
+    for key, seat in seats.items():
+        on_button = key == "on_button"
+        calls = solution.calls(at, on_button)
+        called = [name for name, call in zip(hands.names, calls, strict=True) if call]
+        answer.facts["calls"][key] = called
+        for hand in folds:
+            answer.facts["folds"][hand][key] = solution.folding_stacks(hand, on_button)
+        if stakes.check_is_free and not on_button:
+            continue
+        seat = "" if stakes.check_is_free else seat
+        label = f"With {at:,} chips{seat} she calls"
+        if min(at, solution.total_chips - at) <= stakes.posted(on_button):
+            answer.say("", f"With {at:,} chips{seat} she has no decision: someone is all in.")
+        elif hands is solvers.holdem_hands():
+            weights = solution.fixed_calls
+            answer.parts.append(strategy_grid(label, calls if weights is None else weights))
+        else:
+            answer.say("", f"{label} {hands.dealt @ calls:.1%}: {', '.join(called) or 'nothing'}")
+        for hand in folds:
+            name = hands.names[hands.index(hand)]
+            runs = answer.facts["folds"][hand][key]
+            verdict = (
+                f"folds {name}{seat} at {_runs(runs)}" if runs else f"never folds {name}{seat}"
+            )
+            answer.say(f"She {verdict}.")
+    if growth:
+        answer.facts["growth"] = [{"stack": s.stack, "shover_wins": s.shover_wins} for s in growth]
+        rows = [(f"{s.stack:,}", s.shover_wins) for s in growth]
+        if solution.fixed_calls is None:
+            rows.append(("limit", limit))
+        answer.tabulate(
+            ["Chips each", "Caller wins", "Shover wins"],
+            [(stack, f"{1 - wins:.8%}", f"{wins:.8%}") for stack, wins in rows],
+        )
+    return answer
+
+
+def pushfold_answer(solution: PushFoldSolution) -> Answer:
+    answer = Answer(
+        {
+            "stack": solution.stack,
+            "ante": solution.ante,
+            "value": solution.value,
+            "exploitability": solution.exploitability,
+            "shoves": strategy_facts(solution.shoves),
+            "calls": strategy_facts(solution.calls),
+        }
+    )
+    ante = f", ante {solution.ante:g}" if solution.ante else ""
+    answer.say(f"Heads-up push/fold: {solution.stack:,g} big blinds deep{ante}", style="bold")
+    answer.say(
+        f"The small blind's value is {round(solution.value, 6) + 0:+.6f} bb a hand.",
+        f"Exploitability: {small_gap(solution.exploitability)} bb.",
+    )
+    answer.parts.append(strategy_grid("The small blind shoves", solution.shoves))
+    answer.parts.append(strategy_grid("The big blind calls", solution.calls))
+    return answer
+
+
+def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
+    """`at` is the stack of the first to act, in the hand whose grids are shown."""
+    stakes, total, gap = solution.stakes, solution.total_chips, solution.exploitability
+    first = stakes.acts_first(True)
+    value, solved = solution.value(solution.stack, first), len(solution.solved_stacks)
+    opener, other = ("small blind", "big blind") if first else ("first player", "button")
+    answer = Answer(_table_facts(solution, at))
+    answer.facts |= {"value": value, "exploitability": gap, "exact": solution.exact}
+    answer.facts["solved_stacks"] = solved
+    answer.say(f"Push/fold freezeout: {solution.stack:,} chips each, {stakes}", style="bold")
+    answer.say(f"Whoever starts as the {opener} wins {value:.4%}.")
+    if solution.exact:
+        answer.say(f"Solved at every stack that play can reach ({solved:,}).")
+    else:
+        answer.say(
+            f"Approximate: solved at {solved:,} of the {total // solution.unit - 1:,} stacks that "
+            "play can reach, with win chances interpolated between them."
+        )
+    answer.say(
+        "Exploitability: not measured, as there are too many stacks."
+        if gap is None
+        else f"Exploitability: {small_gap(gap)} in win chance."
+    )
+    picks = np.unique(np.linspace(0, solved - 1, _LADDER_ROWS).round().astype(int))
+    answer.tabulate(
+        [f"Chips of the {opener}", "Wins", "Shoves", f"The {other} calls"],
+        [
+            (
+                f"{stack:,}",
+                f"{solution.value(stack, first):.4%}",
+                f"{solvers.share(solution.shoves(stack, first)):.1%}",
+                f"{solvers.share(solution.calls(total - stack, not first)):.1%}",
+            )
+            for stack in solution.solved_stacks[picks].tolist()
+        ],
+    )
+    shoves, rest = solution.shoves(at, first), total - at
+    plays = {
+        "shoves": (f"With {at:,} chips the {opener} shoves", shoves),
+        "calls": (f"With {rest:,} chips the {other} calls", solution.calls(rest, not first)),
+    }
+    if stakes.check_is_free:
+        reshoves, traps = solution.shoves(rest, not first), solution.calls(at, first) - shoves
+        plays["shoves_after_check"] = f"After a check the {other} shoves", reshoves
+        plays["check_calls"] = f"The {opener} checks and calls", traps
+    for key, (label, chances) in plays.items():
+        answer.facts[key] = strategy_facts(chances)
+        answer.parts.append(strategy_grid(label, chances))
+    return answer
+
+
+def icm_answer(solution: IcmSolution) -> Answer:
+    columns = solution.stacks, solution.equities, solution.low, solution.high
+    keys = "stack", "equity", "low", "high"
+    players = [dict(zip(keys, row, strict=True)) for row in np.transpose(columns).tolist()]
+    answer = Answer({"players": players, "prizes": solution.prizes.tolist()})
+    answer.facts |= {"exact": solution.exact, "trials": solution.trials, "seed": solution.seed}
+    method = f"sampled from {solution.trials:,} finishes with seed {solution.seed}"
+    answer.say(f"ICM, {'exact' if solution.exact else method}", style="bold")
+    chips, pool = solution.stacks.sum(), solution.prizes.sum() or 1
+    rows = [
+        [
+            str(place),
+            f"{player['stack']:,.15g}",
+            f"{player['stack'] / chips:.2%}",
+            f"{player['equity']:,.4f}",
+            f"{player['equity'] / pool:.2%}",
+            f"{player['low']:,.4f} to {player['high']:,.4f}",
+        ]
+        for place, player in enumerate(players, start=1)
+    ]
+    headings = ["Player", "Stack", "Of chips", "Equity", "Of prizes", "95% interval"]
+    shown = slice(-1 if solution.exact else None)
+    answer.tabulate(headings[shown], [row[shown] for row in rows])
+    return answer
+
+
+def _table_facts(solution: ShoverSolution | FreezeoutSolution, at: int) -> dict[str, Any]:
+    stakes = solution.stakes
+    blinds = [stakes.small_blind, stakes.big_blind]
+    return {"stack": solution.stack, "blinds": blinds, "ante": stakes.ante, "at": at}
+
+
+def _runs(runs: Sequence[tuple[int, int]]) -> str:
+    shown = [f"{low:,}" if low == high else f"{low:,} to {high:,}" for low, high in runs]
+    if len(shown) > _MOST_RUNS:
+        shown[_MOST_RUNS:] = [f"and {len(shown) - _MOST_RUNS:,} more runs (see --json)"]
+    return f"the stacks {'; '.join(shown)}"

@@ -1,0 +1,89 @@
+"""Intervals and amounts, drawn as bars."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from rich.text import Text
+
+from tournaments.contests.results.standings import BB_PER_100, WIN_RATE, Standing
+from tournaments.views.drawing.figures import round_figure
+
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+class Scale(NamedTuple):
+    """The one axis that a board's bars share. It takes in 0, and ends at round numbers."""
+
+    start: float
+    end: float
+    metric: str
+    width: int
+
+    @classmethod
+    def of(cls, rows: Sequence[Standing], width: int) -> Self:
+        known = [(it.low, it.high, it.predicted or 0) for it in rows if not it.too_little]
+        start, end = min(0, *map(min, known)), max(0, *map(max, known))
+        step = 10.0 ** math.floor(math.log10((end - start or 1) / 3))
+        start, end = math.floor(start / step + 1e-9) * step, math.ceil(end / step - 1e-9) * step
+        return cls(start, end if end > start else step, rows[0].metric, width)
+
+    def along(self, value: float) -> float:
+        """From 0 at the start to 1 at the end."""
+        return min(max((value - self.start) / (self.end - self.start), 0), 1)
+
+    def labels(self) -> tuple[str, str]:
+        scale, unit = (1, "") if self.metric == BB_PER_100 else (100, "%")
+        start, end = (
+            f"{'+' * (it > 0 and self.metric != WIN_RATE)}{round_figure(scale * it)}{unit}"
+            for it in self[:2]
+        )
+        return start, end
+
+    def axis(self) -> Text:
+        start, end = self.labels()
+        room = self.width - len(start) - len(end) - 2
+        return Text(f"{start} {'─' * room} {end}" if room >= 0 else f"to {end}", "dim")
+
+    def bar(self, row: Standing) -> Text:
+        if row.too_little:
+            return Text()
+        zero = None if self.metric == WIN_RATE else 0.0
+        return bar(row.low, row.value, row.high, self[:2], zero, self.width, row.predicted)
+
+
+def key(bars: Sequence[Text]) -> list[str]:
+    """What the marks in these bars mean."""
+    marks = {mark for it in bars for mark in it.plain}
+    zero = "".join(mark for mark in "│╋" if mark in marks)
+    found = ["● result", "━ 95% interval (± is half of it)"]
+    return found + [f"{zero} zero"] * bool(zero) + ["◇ predicted"] * ("◇" in marks)
+
+
+def bar(
+    low: float,
+    value: float,
+    high: float,
+    axis: tuple[float, float],
+    mark: float | None,
+    width: int,
+    predicted: float | None = None,
+) -> Text:
+    def cell(at: float) -> int:
+        start, end = axis
+        along = (at - start) / (end - start) if end > start else 0.5
+        return min(max(round(along * (width - 1)), 0), width - 1)
+
+    cells = [("·", "dim")] * width
+    cells[cell(low) : cell(high) + 1] = [("━", "cyan")] * (cell(high) + 1 - cell(low))
+    if mark is not None:
+        cells[cell(mark)] = ("╋", "yellow") if low <= mark <= high else ("│", "yellow")
+    if predicted is not None:
+        cells[cell(predicted)] = ("◇", "magenta")
+    cells[cell(value)] = ("●", "bold cyan")
+    return Text.assemble(*cells)
+
+
+def height_bar(amount: float, largest: float) -> str:
+    """The height goes as the square root, so that one tall bar does not flatten the others."""
+    return _BARS[round((len(_BARS) - 1) * (amount / largest) ** 0.5)] if amount else "·"

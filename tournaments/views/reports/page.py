@@ -1,0 +1,27 @@
+"""A report as one HTML page that needs no other file and no network."""
+
+from pathlib import Path
+
+from evaluator.errors import InputError
+from tournaments.study.analysis.report import Report
+from tournaments.views.reports.markup import render
+from tournaments.views.reports.plots import drawing
+from tournaments.views.reports.plots.gallery import plots_of
+
+PAGE = "report.html"
+
+
+def check_ready(file: str | Path | None) -> None:
+    """Refuse now what would otherwise fail after the games have been looked through."""
+    drawing.need("The HTML report", "jinja2", "matplotlib")
+    if file is not None and Path(file).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The page's name must end in .html, and '{file}' does not.")
+    if file is not None and not Path(file).parent.is_dir():
+        raise InputError(f"Cannot write {file}: there is no folder {Path(file).parent}.")
+
+
+def write_page(report: Report, file: str | Path | None = None) -> Path:
+    """Write the page, by default in the run's folder, and return where."""
+    check_ready(file)
+    page = render("page", report=report, result=report.result, plots=plots_of(report.result))
+    return drawing.write(Path(file or report.result.run / PAGE), page.encode(errors="replace"))

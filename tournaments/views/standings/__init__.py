@@ -1,0 +1,1 @@
+"""A run's board, live and finished."""

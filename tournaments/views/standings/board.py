@@ -1,0 +1,167 @@
+"""What a result's board holds, whether it is drawn on a terminal or on a page.
+
+A format adds to it with a module of its own name in `boards/`, which may have any of these:
+
+    ranked(result)             the result with only the rows that the board ranks
+    restated(result, row)      the row in the measure that the board is ordered by
+    columns(result)            the columns that stand in for the record
+    panels(result, width)      details, which go above the standings
+    conclusion(result, width)  a verdict of a few lines, which goes below them
+"""
+
+import dataclasses
+import importlib
+import importlib.util
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from tournaments.contests.formats.cash import Scoring
+from tournaments.contests.results.parts import Rung, Style, WinLoss
+from tournaments.contests.results.standings import BB_PER_100, METRIC_NAMES, Result, Standing
+from tournaments.views.drawing.figures import compact, figure, half_width, share
+from tournaments.views.drawing.names import cut_names
+
+PLUS_MINUS, FAULTS = "±", "faults"
+
+_ENOUGH_HANDS = 200
+_STYLE_WIDTH = 38  # of that table's figures
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cell: Callable[[Standing], str | Text]
+    optional: bool = False  # it goes, last first, before a name is cut
+    meaning: str = ""  # for the key, where the heading does not say it
+
+
+class Drawing(Text):
+    """A line of a picture made of characters. A page leaves it out, and has its own."""
+
+
+def as_shown(result: Result) -> Result:
+    ranked: Result = _from_format(result, "ranked", result)
+    rows = [restated(ranked, row) for row in ranked.standings]
+    if rows[0] is ranked.standings[0]:
+        return ranked
+    return changed(ranked, standings=sorted(rows, key=lambda row: -row.value))
+
+
+def changed(result: Result, **changes: Any) -> Result:
+    shown = dataclasses.replace(result, **changes)
+    shown.parts = result.parts
+    return shown
+
+
+def restated(result: Result, row: Standing) -> Standing:
+    found: Standing = _from_format(result, "restated", row, row)
+    return found
+
+
+def label(row: Standing) -> str:
+    return row.bot if row.entries == 1 else f"{row.bot}@{row.entries}"
+
+
+def measure(result: Result) -> str:
+    """What the standings' figure is called. It is a score where draws have added to it."""
+    for row in result.standings:
+        record = row.find(WinLoss)
+        if record and record.draws and not math.isclose(row.value, record.wins / sum(record)):
+            return "score"
+    return METRIC_NAMES[result.standings[0].metric]
+
+
+def columns(result: Result) -> list[Column]:
+    """The format's own, then the figure and its ±, and then the rest."""
+    rows, heading = result.standings, measure(result)
+    meaning = "a draw is half a win" * (heading == "score")
+    found = [
+        *_from_format(result, "columns", [record_column(result)] * bool(rows[0].find(WinLoss))),
+        Column(heading, lambda row: _value(row) if result.games else "", meaning=meaning),
+        Column(PLUS_MINUS, lambda row: half_width(row) if result.games else ""),
+    ]
+    if any(row.predicted is not None for row in rows):
+        found.append(Column("predicted", lambda row: figure(row.predicted, row, digits=3)))
+    if any(row.errors_away is not None for row in rows):
+        found.append(Column("SE off", _errors_away, True, "standard errors from the prediction"))
+    return [*found, Column(FAULTS, _faults, not any(row.faults for row in rows))]
+
+
+def record_column(result: Result) -> Column:
+    def record(row: Standing) -> str:
+        wins, losses, draws = row.part(WinLoss)
+        counts = (wins, losses, draws) if draws else (wins, losses)
+        return "-".join(f"{it:,}" if it < 10**5 else compact(it) for it in counts)
+
+    drew = any((it := row.find(WinLoss)) and it.draws for row in result.standings)
+    return Column("won-lost" + "-drew" * drew, record, True)
+
+
+def panels(result: Result, width: int) -> list[RenderableType]:
+    counted = any(row.find(Style) for row in result.standings)
+    styles: list[RenderableType] = [Text(), _styles(result, width)] if counted else []
+    return [*_from_format(result, "panels", [], width), *styles]
+
+
+def conclusion(result: Result, width: int) -> list[RenderableType]:
+    alarms = [
+        Text(f"{row.bot} disagrees with its prediction.", "bold red")
+        for row in result.standings
+        if row.disagrees
+    ]
+    return [*_too_little(result), *_from_format(result, "conclusion", [], width), *alarms]
+
+
+def _too_little(result: Result) -> list[Text]:
+    if not (result.games and any(row.too_little for row in result.standings)):
+        return []
+    if not result.complete:
+        advice = " so far."
+    elif result.standings[0].metric != BB_PER_100:
+        advice = ". Ten games would give one."
+    elif result.find(Scoring) and result.games == 1 and len(result.bots) > 2:
+        advice = ". One game has one order of seats, and that is luck too."
+    elif result.find(Scoring) and result.hands < _ENOUGH_HANDS:
+        advice = f". {_ENOUGH_HANDS} hands would give one."
+    else:
+        on_a_ladder = result.standings[0].find(Rung)  # whose game cannot change
+        or_shorten = "" if on_a_ladder else ", or lower --game-hands"
+        advice = f". Twenty games a table would give one: raise --hands{or_shorten}."
+    return [Text(f"?: too little play for an interval{advice}", "yellow")]
+
+
+def _from_format(result: Result, name: str, default: Any, *more: Any) -> Any:
+    module = f"tournaments.views.standings.boards.{result.format}"
+    board = importlib.import_module(module) if importlib.util.find_spec(module) else None
+    return getattr(board, name)(result, *more) if hasattr(board, name) else default
+
+
+def _value(row: Standing) -> Text:
+    return Text(figure(row.value, row), "bold")
+
+
+def _errors_away(row: Standing) -> Text:
+    if row.errors_away is None:
+        return Text()
+    return Text(f"{row.errors_away:+.1f}", style="bold red" if row.disagrees else "green")
+
+
+def _faults(row: Standing) -> Text:
+    return Text("sat out" if row.sat_out else compact(row.faults), "red" if row.faults else "dim")
+
+
+def _styles(result: Result, width: int) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column("style", no_wrap=True)
+    for heading in ("VPIP", "PFR", "aggression", "showdown"):
+        table.add_column(heading, justify="right")
+    names = cut_names([row.bot for row in result.standings], width - _STYLE_WIDTH)
+    for name, row in zip(names, result.standings, strict=True):
+        table.add_row(Text(name), *map(share, row.part(Style)))
+    return table

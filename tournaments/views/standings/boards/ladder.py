@@ -1,0 +1,19 @@
+from tournaments.contests.results.parts import Rung
+from tournaments.contests.results.standings import WIN_RATE, Result, Standing
+from tournaments.views.drawing.figures import figure
+from tournaments.views.standings.board import Column
+from tournaments.views.standings.boards import league
+
+panels = league.panels
+
+
+def columns(result: Result) -> list[Column]:
+    version = Column("version", lambda row: str(row.part(Rung).version or "mark"))
+    has_marks = any(row.part(Rung).version is None for row in result.standings)
+    rating = Column("rating", _rating, True, "bb/100 against the marks")
+    in_cash = result.standings[0].metric != WIN_RATE
+    return [version, *[rating] * (has_marks and in_cash), *league.columns(result)]
+
+
+def _rating(row: Standing) -> str:
+    return figure(row.part(Rung).rating, row)

@@ -1,0 +1,85 @@
+import functools
+from collections.abc import Iterator
+
+from rich.table import Table
+from rich.text import Text
+
+from tournaments.contests.results.parts import Elo, Pairings, Raw
+from tournaments.contests.results.standings import WIN_RATE, Result, Standing
+from tournaments.views.drawing.figures import figure
+from tournaments.views.drawing.names import cut_names, shortened
+from tournaments.views.standings.board import Column
+from tournaments.views.standings.crosstable import cross_table
+from tournaments.views.standings.scores import is_adjusted, savings, unadjusted
+
+_MOST_CYCLES = 3
+
+
+def columns(result: Result) -> list[Column]:
+    """In cash Elo counts games won and not money, so it is left to the JSON."""
+    rated = result.standings[0].metric == WIN_RATE
+    ranks = _ranks if _ranked_by_elo(result) else functools.partial(_overlapping, result.standings)
+    rank = Column("rank", ranks, True, "the places of those that it cannot be told from")
+    return [*[Column("Elo", _elo, True)] * rated, rank, *unadjusted(result)]
+
+
+def _ranked_by_elo(result: Result) -> bool:
+    return result.standings[0].metric == WIN_RATE and not result.part(Pairings).gauntlet
+
+
+def panels(result: Result, width: int) -> Iterator[Text | Table]:
+    if not result.games:
+        return
+    yield Text()
+    if result.part(Pairings).gauntlet:
+        yield _gauntlet(result, width)
+    else:
+        yield from cross_table(result, width)
+    yield from savings(row.find(Raw) for row in result.standings)
+    rings = result.part(Pairings).cycles
+    for first, *rest in rings[:_MOST_CYCLES]:
+        yield Text(f"A cycle: {first} beats {', which beats '.join([*rest, first])}.")
+    if len(rings) > _MOST_CYCLES:
+        yield Text(f"--json lists {len(rings) - _MOST_CYCLES} more cycles.", "dim")
+    for pairing in result.part(Pairings).pairings:
+        if pairing.disagrees:
+            pair = f"{pairing.first} against {pairing.second}"
+            yield Text(f"{pair} disagrees with its prediction.", "bold red")
+
+
+def _elo(row: Standing) -> str:
+    elo, high = row.part(Elo).elo, row.part(Elo).elo_high
+    return "" if high is None else f"{round(elo):+d} ±{high - elo:.0f}"
+
+
+def _ranks(row: Standing) -> str:
+    return _span(*row.part(Elo).elo_ranks)
+
+
+def _overlapping(rows: list[Standing], row: Standing) -> str:
+    places = [at for at, it in enumerate(rows, 1) if it.low <= row.high and row.low <= it.high]
+    return _span(places[0], places[-1])
+
+
+def _span(first: int, last: int) -> str:
+    return f"{first}-{last}" if last > first else str(first)
+
+
+def _gauntlet(result: Result, width: int) -> Table:
+    pairings, row = result.part(Pairings).pairings, result.standings[0]
+    headings = {"value": "result", "low": "95% from", "high": "to"}
+    if is_adjusted(result):
+        headings["raw"] = "raw"
+    if any(pairing.predicted is not None for pairing in pairings):
+        headings["predicted"] = "predicted"
+    room = max(width - 10 * len(headings), 12)
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column(Text(f"{shortened(result.bots[0], room - 8)} against", "bold"), no_wrap=True)
+    for heading in headings.values():
+        table.add_column(heading, justify="right", no_wrap=True)
+    pairings = sorted(pairings, key=lambda pairing: pairing.value)
+    names = cut_names([it.second for it in pairings], room)
+    for name, pairing in zip(names, pairings, strict=True):
+        if pairing.games:
+            table.add_row(Text(name), *(figure(getattr(pairing, key), row) for key in headings))
+    return table

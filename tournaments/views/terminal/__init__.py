@@ -1,0 +1,1 @@
+"""Keys that are pressed, and lines that show a wait."""
