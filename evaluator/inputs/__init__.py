@@ -1,12 +1,5 @@
 """Input as people write it: every reader gives a value, or an InputError that names the cause."""
 
-from evaluator.inputs.files import (
-    MAX_FILE_BYTES,
-    fold_key,
-    load_toml,
-    read_text,
-    read_toml,
-)
 from evaluator.inputs.headings import Columns
 from evaluator.inputs.lists import listed_stacks, read_stacks
 from evaluator.inputs.numbers import (
@@ -22,6 +15,8 @@ from evaluator.inputs.numbers import (
 )
 from evaluator.inputs.prizes import read_prize_table, read_prizes
 from evaluator.inputs.tables import Row, read_table
+from evaluator.inputs.text import MAX_FILE_BYTES, read_text, streamed_text
+from evaluator.inputs.toml import fold_key, load_toml, read_toml
 
 __all__ = [
     "MAX_CHIPS",
@@ -43,6 +38,7 @@ __all__ = [
     "read_text",
     "read_toml",
     "settled_mark",
+    "streamed_text",
     "thousands_reading",
     "without_currency",
 ]

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 
 from evaluator.errors import InputError, suggestion
-from evaluator.inputs.files import fold_key
+from evaluator.inputs.toml import fold_key
 
 _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _SKIPPED = ""

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from itertools import islice
 
 from evaluator.errors import InputError
-from evaluator.inputs.files import fold_key, read_text
 from evaluator.inputs.headings import Columns
 from evaluator.inputs.numbers import (
     MAX_COUNT,
@@ -22,6 +21,8 @@ from evaluator.inputs.numbers import (
     thousands_reading,
     without_currency,
 )
+from evaluator.inputs.text import read_text
+from evaluator.inputs.toml import fold_key
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50

@@ -1,10 +1,7 @@
 """A PHH file as a stream of hands' fields, so that its size does not matter and a hand that cannot
 be read spoils no other."""
 
-import codecs
-import contextlib
 import functools
-import io
 import json
 import re
 import tomllib
@@ -14,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evaluator.errors import InputError
-from evaluator.inputs import MAX_FILE_BYTES, fold_key, load_toml, read_text
+from evaluator.inputs import MAX_FILE_BYTES, fold_key, load_toml, streamed_text
 from harness.histories.sites import other_format
 
 MAX_HAND_CHARACTERS = MAX_FILE_BYTES
@@ -111,9 +108,11 @@ def sections(path: str | Path) -> Iterator[Section]:
 def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
     """(the name in a header, the number of the next line, the text up to the next header)."""
     name, line, text, more = "", 0, "\n", "\n"
-    with _opened(path) as file:
+    with streamed_text(path) as file:
         while more:
             more = file.read(max(_CHUNK, len(text)))
+            if text == "\n" and (kind := other_format(more[:1024])):
+                raise InputError(f"{path} is {kind}, and only PHH is read. Convert it to PHH.")
             *tables, text = name, *_HEADER.split(text + (more or "\n"))
             for name, body in zip(tables[::2], tables[1::2], strict=False):
                 yield name.strip(" \"'"), line + 1, body[1:]
@@ -125,31 +124,3 @@ def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
                     f"{MAX_HAND_CHARACTERS:,} characters."
                 )
     yield name.strip(" \"'"), line + 1, text[1:]
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("railbird-cp1252", _as_windows_1252)
-
-
-@contextlib.contextmanager
-def _opened(path: str | Path) -> Iterator[io.TextIOWrapper]:
-    try:
-        with Path(path).expanduser().open("rb") as stream:
-            start = stream.peek(1024)[:1024]
-            encoding = json.detect_encoding(start)
-            opening = start.decode(encoding, "ignore")
-            if "\0" in opening:
-                raise InputError(f"{path} is not a text file, or is damaged.")
-            if kind := other_format(opening):
-                raise InputError(f"{path} is {kind}, and only PHH is read. Convert it to PHH.")
-            yield io.TextIOWrapper(stream, encoding, "railbird-cp1252")
-    except InputError:
-        raise
-    except (OSError, ValueError, RuntimeError) as error:
-        if not Path(path).is_fifo():
-            read_text(path)  # which has the words for a missing file, a folder and the like
-        raise InputError(f"Cannot read {path}: {error}.") from None

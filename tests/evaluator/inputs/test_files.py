@@ -1,4 +1,3 @@
-import codecs
 from contextlib import suppress
 
 import pytest
@@ -6,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluator import InputError
-from evaluator.inputs import read_text, read_toml
+from evaluator.inputs import read_text, read_toml, streamed_text
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +42,7 @@ def test_files_that_cannot_be_read(saved):
     with pytest.raises(InputError, match="save it as CSV"):
         read_text(saved(b"PK\3\4\x14\0\0\0\x08\0\0\0"))
     with pytest.raises(InputError, match="damaged"):
-        read_text(saved(codecs.BOM_UTF16_LE + b"a"))
+        read_text(saved("a,b\n1,2".encode("utf-16")[:-1]))
 
 
 def test_only_top_level_keys_are_folded(saved):
@@ -105,3 +104,14 @@ def test_dots_in_text_and_comments_are_no_key(saved):
     text = f'a = \'{dots}\' # {dots}\nb = """\n"{dots}""""\nc = [{"0.5, " * 40}]\n{"d." * 15}d = 1'
     spec = read_toml(saved(text))
     assert (spec["a"], spec["b"], spec["c"]) == (dots, f'"{dots}"', [0.5] * 40)
+
+
+@pytest.mark.parametrize(
+    "text", ["€50\n€30\n", "77+,£1,000", "games = 5 # Дмитрий\n", "1,2,x♠" * 20_000], ids=len
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_file_reads_alike_whole_and_streamed(saved, text, encoding):
+    content = text.encode(encoding, "replace")
+    with streamed_text(saved(content)) as stream:
+        assert stream.read() == content.decode(encoding)
+    assert read_text(saved(content)) == content.decode(encoding)

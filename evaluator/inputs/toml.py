@@ -1,26 +1,17 @@
-"""Text and TOML files, however an editor saved them."""
+"""TOML files, as people type and paste them."""
 
-import codecs
 import os
 import re
 import tomllib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from evaluator.errors import InputError, suggestion
+from evaluator.errors import InputError
 from evaluator.inputs.numbers import decimal_marks
+from evaluator.inputs.text import read_text
 
-MAX_FILE_BYTES = 16 * 2**20
 MAX_KEY_PARTS = 16
 
-# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _ASSIGNMENT = re.compile(r"(?P<key>\s*[\w.-]+\s*=\s*)(?P<value>[^#]*)(?:#.*)?")
 _MAX_MENDED_LINES = 200
 _STRING_OR_COMMENT = re.compile(
@@ -31,30 +22,6 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
-
-
-def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """A file in UTF-8, UTF-16, UTF-32 or Windows-1252, with '\\n' ending its lines."""
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
-    try:
-        if file.is_dir():
-            raise InputError(f"{path} is a folder, not a file.")
-        with file.open("rb") as stream:
-            data = stream.read(max_bytes + 1)
-    except InputError:
-        raise
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}.{_nearby(file)}") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > max_bytes:
-        raise InputError(f"{path} is larger than the limit of {max_bytes:,} bytes.")
-    text = _decode(data)
-    if text is None or "\0" in text:
-        workbook = data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
-        advice = " If it is a workbook, save it as CSV." if workbook else ""
-        raise InputError(f"{path} is not a text file, or is damaged.{advice}")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -89,28 +56,6 @@ def load_toml(text: str, parse_float: Callable[[str], Any]) -> dict[str, Any]:
 def fold_key(key: str) -> str:
     """A key or column name in lower case, with '_' for its spaces and hyphens."""
     return re.sub(r"[\s_-]+", "_", key.strip().casefold())
-
-
-def _decode(data: bytes) -> str | None:
-    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data:
-        # UTF-16 without a mark: mostly Latin text has a zero in every other byte.
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        if abs(even - odd) > len(data) / 4:
-            encodings = ["utf-16-be" if even > odd else "utf-16-le"]
-    for encoding in encodings or ("utf-8", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
-
-
-def _nearby(file: Path) -> str:
-    try:
-        return suggestion(file.name, (other.name for other in file.parent.glob(f"*{file.suffix}")))
-    except (OSError, ValueError):
-        return ""
 
 
 def _parse_toml(lines: list[str], path: str | os.PathLike[str]) -> dict[str, Any]:
