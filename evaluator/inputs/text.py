@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
@@ -59,7 +60,7 @@ def _ascii_share(text: str) -> float:
 
 
 @contextlib.contextmanager
-def _opened(path: str | os.PathLike[str]) -> Iterator[io.BufferedReader]:
+def _opened(path: str | os.PathLike[str]) -> Iterator[Any]:
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
     try:
         with io.BufferedReader(io.FileIO(file), _FIRST_PART) as stream:
