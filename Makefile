@@ -4,7 +4,7 @@ NEWEST := 3.15
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-slow lint bench wheel-check test-oldest test-newest
+.PHONY: demo test test-slow lint bench wheel-check test-oldest test-newest test-plain-numba
 
 demo: $(VENV)/.core
 	$(BIN)/railbird run alice-vs-bob
@@ -27,6 +27,11 @@ test-newest: $(VENV)/.newest
 	$(VENV)/newest/bin/python -m pytest -n auto --dist loadfile \
 		tests/tournaments/running/test_start_methods.py tests/tournaments/running/test_logging.py \
 		tests/harness/test_compiled.py
+
+# Play as it is with a numba that is newer than we have tested.
+test-plain-numba: $(VENV)/.test
+	RAILBIRD_SHORTCUTS=0 $(BIN)/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
+		tests/tournaments/running/test_stored_runs.py
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -55,7 +60,7 @@ $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/
 $(VENV)/.oldest: pyproject.toml | $(BIN)/pip
 	$(PYTHON) -m venv $(VENV)/oldest
 	$(VENV)/oldest/bin/pip install --quiet --editable . hypothesis pytest-xdist \
-		"numba==$$(sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)"
+		"numba==$$(sed -n 's/.*"numba>=\([0-9.]*\)".*/\1/p' pyproject.toml)"
 	@touch $@
 
 $(VENV)/.newest: pyproject.toml Makefile | $(BIN)/pip

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evaluator.cards import CLASS_COMBINATIONS, hand_class, suit_pattern
 from evaluator.jit.intrinsics import prefetch
 from evaluator.jit.kernels import inline
-from evaluator.jit.linking import linked
+from evaluator.jit.linked import linked
 
 BOARDS = 1_712_304
 

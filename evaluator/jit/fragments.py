@@ -3,30 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from numba import types
-from numba.core import errors, registry
+from numba.core import compiler, registry
 
-from evaluator.jit.linking import FragmentLibrary
-from evaluator.jit.pipeline import LeanCompiler
+from evaluator.jit import shortcuts
+
+Dispatcher: Any = registry.CPUDispatcher
+FragmentCompiler: Any = compiler.Compiler
+if shortcuts.ARE_ON:
+    from evaluator.jit.shortcuts import dispatchers
+
+    Dispatcher, FragmentCompiler = dispatchers.Dispatcher, dispatchers.FragmentCompiler
 
 _NO_WRAPPERS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-
-
-class FragmentCompiler(LeanCompiler):
-    library_class = FragmentLibrary
-
-
-class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
-    """Compiles for the types of constants, not once for each value, unless a value is needed."""
-
-    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        general = tuple(map(types.unliteral, arguments))
-        try:
-            return super().get_call_template(general, keywords)
-        except errors.TypingError:
-            if general == tuple(arguments):
-                raise
-            return super().get_call_template(arguments, keywords)
 
 
 def fragment(
@@ -39,10 +27,3 @@ def fragment(
 def fragment_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """The `jit_options` that make a fragment of an overload."""
     return {**_NO_WRAPPERS, "pipeline_class": FragmentCompiler, **options}
-
-
-def link_environments(result: Any) -> None:
-    """Give the fragments inside a newly compiled function what `print` and the like look up."""
-    for environment in result._find_referenced_environments():
-        if result.codegen._engine.get_global_value_address(environment.env_name):
-            result.codegen.set_env(environment.env_name, environment)

@@ -10,15 +10,20 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import compiler, serialize, sigutils
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import compiler, registry, serialize
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer_global
 
 from evaluator.jit.cache import OUR_PACKAGES, cache_folder, fingerprint, save
-from evaluator.jit.fragments import Dispatcher, fragment, link_environments
-from evaluator.jit.linking import KernelLibrary
-from evaluator.jit.pipeline import LeanCompiler
+from evaluator.jit.fragments import fragment
+from evaluator.jit.shortcuts import ARE_ON, JITTED_ONLY
+
+_Dispatcher: Any = registry.CPUDispatcher
+_Compiler: Any = compiler.Compiler
+if ARE_ON:
+    from evaluator.jit.shortcuts import dispatchers
+
+    _Dispatcher, _Compiler = dispatchers.KernelDispatcher, dispatchers.KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,7 +32,6 @@ on_compile: list[Callable[[], None]] = []
 
 # Reference counts cost more than a poker rule does, and so do checks for division by zero.
 _LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_JITTED_ONLY = "no_cpython_wrapper"
 # numba would take these from whichever caller came first, and the cache would then keep that form.
 _NOT_INHERITED = {"forceinline": False, "fastmath": False}
 
@@ -68,43 +72,10 @@ def cached(function: Callable[..., Any], version: Callable[[], str], **options: 
     """A numba dispatcher whose machine code is kept for as long as `version()` stays the same."""
     if numba.config.DISABLE_JIT:
         return function
-    options = {"nopython": True, _JITTED_ONLY: False, **_NOT_INHERITED, **options}
-    dispatcher = _Kernel(function, {}, options, _KernelCompiler)
+    options = {"nopython": True, JITTED_ONLY: False, **_NOT_INHERITED, **options}
+    dispatcher = _Dispatcher(function, {}, options, _Compiler)
     dispatcher._cache = _MachineCodeCache(function.__name__, version, options)
     return dispatcher
-
-
-class _KernelCompiler(LeanCompiler):
-    library_class = KernelLibrary
-
-
-class _Kernel(Dispatcher):
-    """Most kernels are only called by others, and for those no way in from Python is compiled."""
-
-    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """numba calls this for a jitted caller."""
-        before, self.targetoptions[_JITTED_ONLY] = self.targetoptions[_JITTED_ONLY], True
-        try:
-            return super().get_call_template(arguments, keywords)
-        finally:
-            self.targetoptions[_JITTED_ONLY] = before
-
-    def compile(self, signature: Any) -> Any:
-        with global_compiler_lock:
-            kinds = tuple(sigutils.normalize_signature(signature)[0])
-            wants_way_in = not self.targetoptions[_JITTED_ONLY]
-            if wants_way_in and kinds in self.overloads and not _has_way_in(self.overloads[kinds]):
-                del self.overloads[kinds]
-            return super().compile(signature)
-
-    def add_overload(self, result: Any) -> None:
-        if _has_way_in(result):
-            super().add_overload(result)
-        self.overloads[tuple(result.signature.args)] = result
-
-
-def _has_way_in(result: Any) -> bool:
-    return bool(result.library.get_pointer_to_function(result.fndesc.llvm_cpython_wrapper_name))
 
 
 class _MachineCodeCache:
@@ -122,11 +93,11 @@ class _MachineCodeCache:
 
     def _path(self, signature: Any, codegen: Any, jitted_only: bool) -> Path:
         key = (self._version(), signature, codegen.magic_tuple(), numba.__version__, sys.version)
-        digest = hashlib.sha256(repr((key, jitted_only)).encode()).hexdigest()[:24]
+        digest = hashlib.sha256(repr((key, jitted_only, ARE_ON)).encode()).hexdigest()[:24]
         return Path(self.cache_path, f"{self._name}-{digest}")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        for jitted_only in (True, False) if self._options[_JITTED_ONLY] else (False,):
+        for jitted_only in (True, False) if self._options[JITTED_ONLY] else (False,):
             with contextlib.suppress(OSError):
                 content = self._path(signature, context.codegen(), jitted_only).read_bytes()
                 checksum, payload = content[:32], content[32:]
@@ -136,12 +107,13 @@ class _MachineCodeCache:
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        link_environments(result)
+        if ARE_ON:
+            dispatchers.link_environments(result)
         if not result.library.has_dynamic_globals:
             result.library.entry = entry = serialize.dumps(result._reduce())
             _loaded[entry] = result._replace(metadata=None)  # as a loaded one must be
-            payload = pickle.dumps([*result.library.callees, entry])
-            path = self._path(signature, result.codegen, self._options[_JITTED_ONLY])
+            payload = pickle.dumps([*getattr(result.library, "callees", ()), entry])
+            path = self._path(signature, result.codegen, self._options[JITTED_ONLY])
             save(path, hashlib.sha256(payload).digest() + payload)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.jit.cache import cache_folder, fingerprint, save
-from evaluator.jit.linking import linked
+from evaluator.jit.linked import linked
 
 # Python's own `mmap` would keep the file open, and a bot's process is to start with none.
 _map = ctypes.CDLL(None).mmap

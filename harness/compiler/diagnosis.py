@@ -59,7 +59,7 @@ class Diagnosis:
     def pipeline(self) -> type:
         failures = self._failures
 
-        class Noting(FragmentCompiler):
+        class Noting(FragmentCompiler):  # type: ignore[misc]
             def compile_extra(self, function: Any) -> Any:
                 try:
                     return super().compile_extra(function)

@@ -13,6 +13,7 @@ _PASSED_ON = (
     "LD_LIBRARY_PATH",
     "PATH",
     "RAILBIRD_CACHE",
+    "RAILBIRD_SHORTCUTS",
     "TMPDIR",
     "TZ",
     VERSION_VARIABLE,

@@ -24,6 +24,7 @@ import numba
 from evaluator.errors import Outage
 from evaluator.jit import cache
 from evaluator.jit.cache import cache_folder, fingerprint
+from evaluator.jit.shortcuts import ARE_ON
 from evaluator.versions import version_in_force
 from harness.bot.clock import off_the_clock
 from harness.processes.launching import python_path
@@ -93,7 +94,7 @@ def sow(loader: str, seed: str, used: set[str]) -> None:
 
 def seed_for(loader: str) -> Path:
     """Making it also fills our own cache with what it holds."""
-    known_by = fingerprint(loader), numba.__version__, sys.version, os.uname().nodename
+    known_by = fingerprint(loader), numba.__version__, ARE_ON, sys.version, os.uname().nodename
     seed = cache_folder() / "sandbox" / f"seed-{_digest(known_by)}"
     if _is_in_use(seed):
         return seed

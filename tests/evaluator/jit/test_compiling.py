@@ -14,7 +14,7 @@ import pytest
 from evaluator import Category, strength
 from evaluator.jit.cache import fingerprint
 from evaluator.jit.kernels import cached, inline, kernel
-from evaluator.jit.linking import linked
+from evaluator.jit.linked import linked
 from evaluator.jit.records import Floats, Ints, new_record
 from tests.command import environment
 

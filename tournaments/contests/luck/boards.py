@@ -14,7 +14,7 @@ from numpy import int16, uint16, uint64
 
 from evaluator.jit.intrinsics import count_bits, highest_bit, lowest_bit, scratch
 from evaluator.jit.kernels import inline, kernel
-from evaluator.jit.linking import linked
+from evaluator.jit.linked import linked
 from evaluator.jit.masks import each
 from evaluator.jit.vectors import vectorised, where
 from evaluator.ranking import Category, ranks_of

@@ -12,7 +12,7 @@ import numpy as np
 from evaluator.cards import CLASS_COMBINATIONS, hand_class
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.kernels import inline, kernel
-from evaluator.jit.linking import linked
+from evaluator.jit.linked import linked
 from evaluator.jit.masks import each, several
 from evaluator.jit.records import Floats
 from evaluator.preflop import BOARDS, MATCHUPS, PREFLOP_EQUITY, WINS, prefetch_matchup

@@ -17,7 +17,7 @@ from evaluator.arrays import Floats, Integers
 from evaluator.cards import CLASSES
 from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
-from evaluator.jit.linking import linked
+from evaluator.jit.linked import linked
 from evaluator.jit.masks import each, holds, only
 from evaluator.preflop import TIES, TOP_SHARE, WINS
 from evaluator.prizes import showdown_worth

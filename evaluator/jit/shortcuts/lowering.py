@@ -12,9 +12,10 @@ from llvmlite import ir as llvm_ir
 from numba import types
 from numba.core import ir, lowering
 
-from evaluator.jit.linking import linked_table
-from evaluator.jit.scalars import are_numbers
+from evaluator.jit.linked import linked_table
+from evaluator.jit.shortcuts.scalars import are_numbers
 
+_PLAYING = "evaluator.rules.", "harness.", "tournaments."
 _INT64 = llvm_ir.IntType(64)
 
 
@@ -23,7 +24,7 @@ class ShortLowering(lowering.Lower):  # type: ignore[misc]
         super().setup_function(descriptor)
         features = self.context.codegen().magic_tuple()[2]
         is_kernel = not (self.flags.nrt or self.flags.forceinline)
-        plays = is_kernel and descriptor.modname.startswith(("harness.", "tournaments."))
+        plays = is_kernel and descriptor.modname.startswith(_PLAYING)
         if plays and "+avx" in features.split(","):
             # The loops of play are short. Wide registers gain nothing there, and must be cleared
             # before each call, which on some processors costs as much as a simple decision.

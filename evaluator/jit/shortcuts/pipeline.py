@@ -8,8 +8,8 @@ from numba import types
 from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 
-from evaluator.jit.lowering import ShortLowering
-from evaluator.jit.scalars import remembering, use_shortcuts
+from evaluator.jit.shortcuts.lowering import ShortLowering
+from evaluator.jit.shortcuts.scalars import remembering, use_shortcuts
 
 
 class LeanCompiler(compiler.Compiler):  # type: ignore[misc]
