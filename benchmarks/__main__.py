@@ -7,7 +7,7 @@ import time
 start = time.monotonic()
 for name in (
     "engine",
-    "release",
+    "seats",
     "ranking",
     "equity",
     "solvers",
