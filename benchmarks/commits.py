@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.seats import CASES, ROUNDS, Player
 from benchmarks.cold import first_commands
 from benchmarks.commands import ROOT, railbird
 from benchmarks.rates import one_core
+from benchmarks.seats import CASES, ROUNDS, Player
 
 
 def checked_out(commit: str, folder: Path) -> Path:
