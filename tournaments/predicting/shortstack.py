@@ -1,16 +1,13 @@
-"""The shortstack game in chips, and the exact payoffs of whatever bots sit in its two seats."""
+"""The exact payoffs of whatever bots sit in the shortstack game's two seats."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES, COMBINATIONS
-from evaluator.errors import InputError
 from evaluator.rules.actions import CALL, FOLD, MIX, RAISE, Action, Kind
-from evaluator.rules.stakes import Stakes
-from evaluator.solvers import Raiser, Shortstack
+from evaluator.solvers import Raiser
 from evaluator.solvers.pushfold.deals import TIED
 from harness.bot.base import Bot, arguments_of, has_memory
 from harness.bot.charts import read_chart
@@ -19,83 +16,39 @@ from harness.bot.fields import Extras
 from harness.bot.referee import Referee
 from harness.bot.spot import Spot
 from harness.seats.lineup import waits
+from tournaments.contests.games.shortstack import BUTTON, SEATS, ShortstackTable
 from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
-
-SEATS = 4
-CUTOFF, BUTTON = range(2)  # the blinds have the other two seats
-
-# Whose the game's three decisions are: to raise, to shove over it, and to call. Each may be a fold.
-DECISIONS = CUTOFF, BUTTON, CUTOFF
 
 _FOLD = Action(Kind.FOLD)
 
 
-@dataclass(frozen=True)
-class ShortstackTable:
-    """Every seat has `stack` chips before posting."""
+def payoffs(table: ShortstackTable, chances: Floats) -> tuple[float, float]:
+    """The cutoff's and the button's bb/100, given each decision's chances of not folding."""
+    raises, shoves, calls = chances
+    cutoff, button = table.game.payoffs(Raiser(raises * (1 - calls), raises * calls), shoves)
+    # The odd chip of a split pot goes to the cutoff, as the first from the button's left.
+    odd_chips = table.dead % 2 / 2 * float((raises * calls) @ TIED @ shoves)
+    big_blind = table.stakes.big_blind
+    return (
+        100 * (cutoff + (odd_chips - table.own_ante) / big_blind),
+        100 * (button - (odd_chips + table.own_ante) / big_blind),
+    )
 
-    stack: int
-    raise_to: int
-    stakes: Stakes
 
-    def __post_init__(self) -> None:
-        stakes = self.stakes
-        if not stakes.big_blind:
-            raise InputError("blinds: the shortstack game needs a big blind.")
-        if self.raise_to < 2 * stakes.big_blind:
-            raise InputError(f"raise_to must be at least two big blinds, not {self.raise_to:,}.")
-        if self.stack <= (least := max(self.raise_to + self.own_ante, stakes.posted(False))):
-            raise InputError(
-                f"stack must be more than {least:,} chips, to cover the raise and the forced bets, "
-                f"not {self.stack:,}. For big blinds, write 20bb."
-            )
+def read_chances(table: ShortstackTable, cutoff: Bot, button: Bot) -> Floats:
+    """The chance of not folding, as [decision, class], found by asking the bots every hand.
 
-    @property
-    def own_ante(self) -> int:
-        """What the cutoff and the button each pay before the deal."""
-        return 0 if self.stakes.big_blind_ante else self.stakes.ante
-
-    @property
-    def all_in(self) -> int:
-        return self.stack - self.own_ante
-
-    @property
-    def dead(self) -> int:
-        antes = self.stakes.ante * (1 if self.stakes.big_blind_ante else SEATS)
-        return self.stakes.small_blind + self.stakes.big_blind + antes
-
-    @property
-    def game(self) -> Shortstack:
-        """The solver's game, in big blinds."""
-        chips = self.all_in, self.raise_to, self.dead
-        return Shortstack(*(amount / self.stakes.big_blind for amount in chips))
-
-    def payoffs(self, chances: Floats) -> tuple[float, float]:
-        """The cutoff's and the button's bb/100, given each decision's chances of not folding."""
-        raises, shoves, calls = chances
-        cutoff, button = self.game.payoffs(Raiser(raises * (1 - calls), raises * calls), shoves)
-        # The odd chip of a split pot goes to the cutoff, as the first from the button's left.
-        odd_chips = self.dead % 2 / 2 * float((raises * calls) @ TIED @ shoves)
-        big_blind = self.stakes.big_blind
-        return (
-            100 * (cutoff + (odd_chips - self.own_ante) / big_blind),
-            100 * (button - (odd_chips + self.own_ante) / big_blind),
-        )
-
-    def read_chances(self, cutoff: Bot, button: Bot) -> Floats:
-        """The chance of not folding, as [decision, class], found by asking the bots every hand.
-
-        Raises NoPrediction if a bot leaves the game's tree, or its answers do not tell its play.
-        """
-        referee = Referee([self.stack] * SEATS, self.stakes, button=BUTTON)
-        opening, shove = Action(Kind.RAISE, self.raise_to), Action(Kind.RAISE, self.all_in)
-        raises = _ask(cutoff, referee, opening, np.ones(CLASSES))
-        referee.act(opening)
-        shoves = _ask(button, referee, shove, np.full(CLASSES, raises.any()))
-        for action in (shove, _FOLD, _FOLD):
-            referee.act(action)
-        calls = _ask(cutoff, referee, referee.spot.call(), raises * shoves.any())
-        return np.array([raises, shoves, calls])
+    Raises NoPrediction if a bot leaves the game's tree, or its answers do not tell its play.
+    """
+    referee = Referee([table.stack] * SEATS, table.stakes, button=BUTTON)
+    opening, shove = Action(Kind.RAISE, table.raise_to), Action(Kind.RAISE, table.all_in)
+    raises = _ask(cutoff, referee, opening, np.ones(CLASSES))
+    referee.act(opening)
+    shoves = _ask(button, referee, shove, np.full(CLASSES, raises.any()))
+    for action in (shove, _FOLD, _FOLD):
+        referee.act(action)
+    calls = _ask(cutoff, referee, referee.spot.call(), raises * shoves.any())
+    return np.array([raises, shoves, calls])
 
 
 def _ask(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:

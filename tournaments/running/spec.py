@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import tournaments.contests.formats as formats
 from evaluator.errors import InputError, suggestion
 from evaluator.inputs import read_toml
 from evaluator.versions import LATEST_VERSION, under_version
 from harness.seats.lineup import Lineup, runs_natively, waits
+from tournaments.contests import formats
 from tournaments.contests.entrants import programs
 from tournaments.contests.entrants.entrant import confine, read_entrants
 from tournaments.contests.entrants.readings import range_readings, substitutions

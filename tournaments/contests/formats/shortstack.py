@@ -12,12 +12,19 @@ from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.contests.games.shortstack import play_games
+from tournaments.contests.games.shortstack import (
+    BUTTON,
+    CUTOFF,
+    DECISIONS,
+    SEATS,
+    ShortstackTable,
+    play_games,
+)
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import BB_PER_100, Standing
 from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
+from tournaments.predicting.shortstack import payoffs, read_chances
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
@@ -105,10 +112,10 @@ class Shortstack(Format):
 
     def predict(self) -> Predictions:
         try:
-            chances = self.table.read_chances(self.entrants[CUTOFF].bot, self.entrants[BUTTON].bot)
+            chances = read_chances(self.table, self.entrants[CUTOFF].bot, self.entrants[BUTTON].bot)
         except NoPrediction as why:
             return {"why_not": str(why)}
-        return {"payoffs": self.table.payoffs(chances), "chances": chances.tolist()}
+        return {"payoffs": payoffs(self.table, chances), "chances": chances.tolist()}
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         ranges = None

@@ -1,22 +1,31 @@
 """The shortstack game's hands, played by the engine and followed along the game's tree."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from evaluator.cards import CLASSES, hand_class
+from evaluator.errors import InputError
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import holds
 from evaluator.rules.actions import CALL, FOLD, RAISE, encode, unpack_turn
 from evaluator.rules.hand import Hand
 from evaluator.rules.posting import use_stakes
+from evaluator.rules.stakes import Stakes
+from evaluator.solvers import Shortstack
 from harness.engine.calls import call_seat, seat_address
 from harness.engine.faults import EXCEPTION, failure
 from harness.engine.games import play_cash_hand
 from harness.engine.play import begin_game, clear_seats, enter, leave, sit
 from harness.engine.table import Table, player_at, table_at
 from harness.seats.lineup import Lineup
-from tournaments.predicting.shortstack import BUTTON, CUTOFF, DECISIONS, SEATS, ShortstackTable
+
+SEATS = 4
+CUTOFF, BUTTON = range(2)  # the blinds have the other two seats
+
+# Whose the game's three decisions are: to raise, to shove over it, and to call. Each may be a fold.
+DECISIONS = CUTOFF, BUTTON, CUTOFF
 
 OUTCOME = np.dtype(
     [
@@ -28,6 +37,47 @@ OUTCOME = np.dtype(
 )
 SMALL_BLIND, BIG_BLIND = BUTTON + 1, BUTTON + 2
 _DECISION_COUNT = len(DECISIONS)
+
+
+@dataclass(frozen=True)
+class ShortstackTable:
+    """Every seat has `stack` chips before posting."""
+
+    stack: int
+    raise_to: int
+    stakes: Stakes
+
+    def __post_init__(self) -> None:
+        stakes = self.stakes
+        if not stakes.big_blind:
+            raise InputError("blinds: the shortstack game needs a big blind.")
+        if self.raise_to < 2 * stakes.big_blind:
+            raise InputError(f"raise_to must be at least two big blinds, not {self.raise_to:,}.")
+        if self.stack <= (least := max(self.raise_to + self.own_ante, stakes.posted(False))):
+            raise InputError(
+                f"stack must be more than {least:,} chips, to cover the raise and the forced bets, "
+                f"not {self.stack:,}. For big blinds, write 20bb."
+            )
+
+    @property
+    def own_ante(self) -> int:
+        """What the cutoff and the button each pay before the deal."""
+        return 0 if self.stakes.big_blind_ante else self.stakes.ante
+
+    @property
+    def all_in(self) -> int:
+        return self.stack - self.own_ante
+
+    @property
+    def dead(self) -> int:
+        antes = self.stakes.ante * (1 if self.stakes.big_blind_ante else SEATS)
+        return self.stakes.small_blind + self.stakes.big_blind + antes
+
+    @property
+    def game(self) -> Shortstack:
+        """The solver's game, in big blinds."""
+        chips = self.all_in, self.raise_to, self.dead
+        return Shortstack(*(amount / self.stakes.big_blind for amount in chips))
 
 
 def play_games(lineup: Lineup, game: ShortstackTable, first: int, hands: Any) -> Any:

@@ -1,15 +1,19 @@
-"""A notebook asks an object itself how it looks. So this one module reaches up to the views."""
+"""A notebook asks an object itself how it looks, and the views that know lie above the results.
+
+So the package hands them in when it is imported, by setting `load_views`.
+"""
 
 import contextlib
-import importlib
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 
 class ShownInNotebooks:
+    load_views: ClassVar[Callable[[], Any]]  # they have `html(shown)` and `progress()`
+
     def _repr_html_(self) -> str:
-        return str(_views().html(self))
+        return str(ShownInNotebooks.load_views().html(self))
 
     def __repr__(self) -> str:
         """A notebook keeps this beside the page, and a prompt shows it."""
@@ -20,9 +24,5 @@ def watching(given: Callable[..., None] | None) -> contextlib.AbstractContextMan
     """The watcher that was given, or else in a notebook one that shows the run's progress."""
     shell = (ipython := sys.modules.get("IPython")) and ipython.get_ipython()
     if given is None and hasattr(shell, "kernel"):
-        return _views().progress()  # type: ignore[no-any-return]
+        return ShownInNotebooks.load_views().progress()  # type: ignore[no-any-return]
     return contextlib.nullcontext(given)
-
-
-def _views() -> Any:
-    return importlib.import_module("tournaments.views.reports.notebook")

@@ -15,8 +15,9 @@ from tournaments.views.drawing import wording
 from tournaments.views.drawing.bars import Scale
 from tournaments.views.drawing.figures import figure
 from tournaments.views.standings import board as boards
-from tournaments.views.standings.board import PLUS_MINUS, Column, Drawing
+from tournaments.views.standings.board import PLUS_MINUS
 from tournaments.views.standings.crosstable import both_sides
+from tournaments.views.standings.pieces import Column, Drawing, label, measure
 
 _ROOM = 1000  # so that no panel cuts a name
 _STYLES = {"bold", "dim", "green", "red", "yellow"}
@@ -56,8 +57,7 @@ def _standings(result: Result) -> Iterator[Entry | HtmlTable]:
 
     headings = [Entry("#"), Entry("bot", "name")]
     lines = [
-        [Entry(str(at), "dim"), Entry(boards.label(it), "name bold")]
-        for at, it in enumerate(rows, 1)
+        [Entry(str(at), "dim"), Entry(label(it), "name bold")] for at, it in enumerate(rows, 1)
     ]
     for column in columns:
         headings.append(Entry(column.heading, classes(column)))
@@ -131,7 +131,7 @@ def cross_table(result: Result, report: Report | None) -> list[Entry | HtmlTable
             text = f"{it.value:.1%}" if even else wording.signed(it.value)
             exact = "" if it.predicted is None else f"\n({figure(it.predicted, top, digits=1)})"
             cells[pair] = _crossed(text, it.low > even, it.high < even, exact)
-        caption = f"Each row's {boards.measure(result)} against each column."
+        caption = f"Each row's {measure(result)} against each column."
         caption += " Predictions are in brackets." * any("(" in it.content for it in cells.values())
     elif report and len(names := [it for it in names if it in report.breakdowns]) > 2:
         for bot, breakdown in report.breakdowns.items():

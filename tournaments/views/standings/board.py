@@ -9,12 +9,8 @@ A format adds to it with a module of its own name in `boards/`, which may have a
     conclusion(result, width)  a verdict of a few lines, which goes below them
 """
 
-import dataclasses
 import importlib
 import importlib.util
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from rich.console import RenderableType
@@ -23,26 +19,15 @@ from rich.text import Text
 
 from tournaments.contests.formats.cash import Scoring
 from tournaments.contests.results.parts import Rung, Style, WinLoss
-from tournaments.contests.results.standings import BB_PER_100, METRIC_NAMES, Result, Standing
+from tournaments.contests.results.standings import BB_PER_100, Result, Standing
 from tournaments.views.drawing.figures import compact, figure, half_width, share
 from tournaments.views.drawing.names import cut_names
+from tournaments.views.standings.pieces import Column, changed, measure, record_column
 
 PLUS_MINUS, FAULTS = "±", "faults"
 
 _ENOUGH_HANDS = 200
 _STYLE_WIDTH = 38  # of that table's figures
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    cell: Callable[[Standing], str | Text]
-    optional: bool = False  # it goes, last first, before a name is cut
-    meaning: str = ""  # for the key, where the heading does not say it
-
-
-class Drawing(Text):
-    """A line of a picture made of characters. A page leaves it out, and has its own."""
 
 
 def as_shown(result: Result) -> Result:
@@ -53,28 +38,9 @@ def as_shown(result: Result) -> Result:
     return changed(ranked, standings=sorted(rows, key=lambda row: -row.value))
 
 
-def changed(result: Result, **changes: Any) -> Result:
-    shown = dataclasses.replace(result, **changes)
-    shown.parts = result.parts
-    return shown
-
-
 def restated(result: Result, row: Standing) -> Standing:
     found: Standing = _from_format(result, "restated", row, row)
     return found
-
-
-def label(row: Standing) -> str:
-    return row.bot if row.entries == 1 else f"{row.bot}@{row.entries}"
-
-
-def measure(result: Result) -> str:
-    """What the standings' figure is called. It is a score where draws have added to it."""
-    for row in result.standings:
-        record = row.find(WinLoss)
-        if record and record.draws and not math.isclose(row.value, record.wins / sum(record)):
-            return "score"
-    return METRIC_NAMES[result.standings[0].metric]
 
 
 def columns(result: Result) -> list[Column]:
@@ -91,16 +57,6 @@ def columns(result: Result) -> list[Column]:
     if any(row.errors_away is not None for row in rows):
         found.append(Column("SE off", _errors_away, True, "standard errors from the prediction"))
     return [*found, Column(FAULTS, _faults, not any(row.faults for row in rows))]
-
-
-def record_column(result: Result) -> Column:
-    def record(row: Standing) -> str:
-        wins, losses, draws = row.part(WinLoss)
-        counts = (wins, losses, draws) if draws else (wins, losses)
-        return "-".join(f"{it:,}" if it < 10**5 else compact(it) for it in counts)
-
-    drew = any((it := row.find(WinLoss)) and it.draws for row in result.standings)
-    return Column("won-lost" + "-drew" * drew, record, True)
 
 
 def panels(result: Result, width: int) -> list[RenderableType]:

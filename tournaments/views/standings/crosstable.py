@@ -10,7 +10,7 @@ from tournaments.contests.results.parts import Pairing, Pairings
 from tournaments.contests.results.standings import WIN_RATE, Result
 from tournaments.views.drawing.figures import compact
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.board import Drawing, measure
+from tournaments.views.standings.pieces import Drawing, measure
 
 Cell = tuple[str, str]  # text and its style
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from tournaments.contests.results.standings import Standing
 from tournaments.views.drawing.figures import figure
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.board import Drawing
+from tournaments.views.standings.pieces import Drawing
 
 HEIGHT = 11
 _MOST_GAP = 12  # columns between points

@@ -12,7 +12,8 @@ from tournaments.views.drawing import bars
 from tournaments.views.drawing.figures import compact, duration
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.standings import board
-from tournaments.views.standings.board import PLUS_MINUS, Column
+from tournaments.views.standings.board import PLUS_MINUS
+from tournaments.views.standings.pieces import Column, label
 
 _LEAST_NAME = 14  # to keep this much of a name, even a format's own columns go
 _LEAST_BAR, _MOST_BAR = 11, 41
@@ -51,7 +52,7 @@ class Leaderboard:
 def _standings(result: Result, rows: Sequence[Standing], width: int) -> Iterator[Text]:
     cells = {it: [Text() + it.cell(row) for row in rows] for it in board.columns(result)}
     widths = {it: max(cell_len(it.heading), *map(len, texts)) for it, texts in cells.items()}
-    names, digits = list(map(board.label, rows)), len(str(len(rows)))
+    names, digits = list(map(label, rows)), len(str(len(rows)))
     drawn = bool(result.games) and not all(row.too_little for row in rows)
     longest = max(3, *map(cell_len, names))
     columns, name_width, bar_width = _fitted(widths, longest, width - digits - _GAP, drawn)

@@ -7,7 +7,7 @@ from rich.text import Text
 from tournaments.contests.results.parts import Firsts, Raw
 from tournaments.contests.results.standings import BB_PER_100, WIN_RATE, Result
 from tournaments.views.drawing.figures import compact, figure
-from tournaments.views.standings.board import Column, record_column
+from tournaments.views.standings.pieces import Column, record_column
 
 RAW = "with the luck left in"
 

@@ -1,7 +1,7 @@
 from tournaments.contests.formats.bracket import Titles
 from tournaments.contests.results.standings import Result, Standing
 from tournaments.views.drawing.figures import compact
-from tournaments.views.standings.board import Column
+from tournaments.views.standings.pieces import Column
 
 
 def columns(result: Result) -> list[Column]:

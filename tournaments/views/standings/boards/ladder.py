@@ -1,8 +1,8 @@
 from tournaments.contests.results.parts import Rung
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.views.drawing.figures import figure
-from tournaments.views.standings.board import Column
 from tournaments.views.standings.boards import league
+from tournaments.views.standings.pieces import Column
 
 panels = league.panels
 

@@ -8,8 +8,8 @@ from tournaments.contests.results.parts import Elo, Pairings, Raw
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.views.drawing.figures import figure
 from tournaments.views.drawing.names import cut_names, shortened
-from tournaments.views.standings.board import Column
 from tournaments.views.standings.crosstable import cross_table
+from tournaments.views.standings.pieces import Column
 from tournaments.views.standings.scores import is_adjusted, savings, unadjusted
 
 _MOST_CYCLES = 3

@@ -13,7 +13,7 @@ from tournaments.contests.results.standings import ROI, Result, Standing
 from tournaments.views.drawing.bars import height_bar
 from tournaments.views.drawing.figures import PLACES, compact
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.board import Column
+from tournaments.views.standings.pieces import Column
 
 _LEAST_NAME = 8
 _MOST_ENTRIES = 20

@@ -1,6 +1,6 @@
 from tournaments.contests.formats.shortstack import Position
 from tournaments.contests.results.standings import Result
-from tournaments.views.standings.board import Column
+from tournaments.views.standings.pieces import Column
 
 
 def columns(result: Result) -> list[Column]:

@@ -6,8 +6,8 @@ from rich.text import Text
 from tournaments.contests.formats.sweep import Grid
 from tournaments.contests.results.parts import Raw, Role
 from tournaments.contests.results.standings import ROI, WIN_RATE, Result, Standing
-from tournaments.views.standings.board import Column, Drawing, changed, label
 from tournaments.views.standings.curve import curve
+from tournaments.views.standings.pieces import Column, Drawing, changed, label
 from tournaments.views.standings.scores import estimate, is_adjusted, savings, unadjusted
 
 _MOST_NAMED = 4
