@@ -17,28 +17,3 @@ from evaluator.inputs.prizes import read_prize_table, read_prizes
 from evaluator.inputs.tables import Row, read_table
 from evaluator.inputs.text import MAX_FILE_BYTES, read_text, streamed_text
 from evaluator.inputs.toml import fold_key, load_toml, read_toml
-
-__all__ = [
-    "MAX_CHIPS",
-    "MAX_COUNT",
-    "MAX_FILE_BYTES",
-    "Columns",
-    "Row",
-    "fold_key",
-    "listed_stacks",
-    "load_toml",
-    "parse_blinds",
-    "parse_chips",
-    "parse_count",
-    "parse_number",
-    "read_prize_table",
-    "read_prizes",
-    "read_stacks",
-    "read_table",
-    "read_text",
-    "read_toml",
-    "settled_mark",
-    "streamed_text",
-    "thousands_reading",
-    "without_currency",
-]

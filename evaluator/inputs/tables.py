@@ -5,7 +5,7 @@ import io
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -33,7 +33,7 @@ _COMMENT = re.compile(r"#[ #](?!\d+$)|#[a-z]|```")
 
 
 @dataclass(frozen=True)
-class Row(Mapping[str, str]):
+class Row:
     """One row: `row[column]` is a cell's text, which is '' where an optional column is absent.
 
     `number` and `count` read a cell with the table's own decimal mark, and their errors name the
@@ -51,15 +51,9 @@ class Row(Mapping[str, str]):
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.cells)
-
-    def __len__(self) -> int:
-        return len(self.cells)
-
     @property
     def is_labelled_total(self) -> bool:
-        return any(_TOTAL.fullmatch(fold_key(cell)) for cell in self.values())
+        return any(_TOTAL.fullmatch(fold_key(cell)) for cell in self.cells.values())
 
     def where(self, column: str) -> str:
         """The cell's name in a message."""
@@ -139,7 +133,7 @@ def _ends_in_totals(rows: list[Row]) -> bool:
     """Whether the last row is labelled as a total, and is one in some column."""
     *body, last = rows
     if body and last.is_labelled_total:
-        for column in last:
+        for column in last.cells:
             with suppress(InputError):
                 added = sum(row.number(column) for row in body if row[column])
                 if math.isclose(added, last.number(column), rel_tol=0.01):

@@ -7,23 +7,21 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
+import tournaments
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.flags import JSON, command
 from tournaments.contests.options.declared import Option
 from tournaments.views.terminal.waiting import end_wait
 
-if TYPE_CHECKING:
-    from tournaments.contests.results.standings import Result
 
-
-def plays(example: str, *options: Option) -> Callable[[Callable[..., "Result"]], None]:
+def plays(example: str, *options: Option) -> Callable[[Callable[..., "tournaments.Result"]], None]:
     """Make a command of a function that takes these `**options` and returns a run's result."""
 
-    def register(function: Callable[..., "Result"]) -> None:
+    def register(function: Callable[..., "tournaments.Result"]) -> None:
         @functools.wraps(function)
         def play(as_json: bool | None, **given: Any) -> None:
             play_and_show(functools.partial(function, **given), bool(as_json))
@@ -33,7 +31,7 @@ def plays(example: str, *options: Option) -> Callable[[Callable[..., "Result"]],
     return register
 
 
-def play_and_show(play: Callable[..., "Result"], as_json: bool) -> None:
+def play_and_show(play: Callable[..., "tournaments.Result"], as_json: bool) -> None:
     # Until there is a run to save, Ctrl-C ends the process, even in the middle of a compile.
     signal.signal(signal.SIGINT, _end_at_once)
     from tournaments.contests.results.parts import Comparison
@@ -69,7 +67,7 @@ def _end_at_once(*_: object) -> None:
     os._exit(INTERRUPTED)
 
 
-def show(result: "Result", as_json: bool) -> None:
+def show(result: "tournaments.Result", as_json: bool) -> None:
     """The first faults on standard error, and then the standings on standard output."""
     from tournaments.running.coordinator import debug_command
     from tournaments.views.standings.leaderboard import Leaderboard, summary

@@ -31,14 +31,14 @@ _WHAT, _WHICH = "What to write", "Which hands"
 def export(run: RunFolder, as_json: bool, **options: Any) -> None:
     """Write a run's hands as PHH, or its outcomes as CSV or JSON Lines."""
     from evaluator.errors import InputError
-    from tournaments.views.terminal.counter import counter
+    from tournaments.views.terminal.progress import progress_bar
 
     to = options["to"]
     to_file = to not in (None, "-")
     if as_json and not to_file:
         raise InputError("--json prints a summary, so it needs --to. Or use --format jsonl.")
     progress = console(stderr=True)
-    with counter(progress, "Written", to_file) as show:
+    with progress_bar(progress, "Written", to_file) as show:
         done = tournaments.export(run, watch=show, **options)
     if as_json:
         print_json({"run": run, "to": to, "format": done.format, done.unit: done.count})

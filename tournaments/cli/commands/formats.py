@@ -1,6 +1,6 @@
 """The commands that each play one format."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -9,9 +9,6 @@ from tournaments.cli.arguments import Bots, bot_argument
 from tournaments.cli.playing import plays
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import EITHER_GAME, FIELD, FREEZEOUTS, NEW_RUN, PRECISION
-
-if TYPE_CHECKING:
-    from tournaments.contests.results.standings import Result
 
 
 @plays(
@@ -22,7 +19,7 @@ if TYPE_CHECKING:
     PRECISION,
     *NEW_RUN,
 )
-def match(bots: Bots, **options: Any) -> "Result":
+def match(bots: Bots, **options: Any) -> "tournaments.Result":
     """Play heads-up freezeouts between two bots."""
     return tournaments.match(*bots, **options)
 
@@ -34,7 +31,7 @@ def match(bots: Bots, **options: Any) -> "Result":
     PRECISION,
     *NEW_RUN,
 )
-def cash(bots: Bots, **options: Any) -> "Result":
+def cash(bots: Bots, **options: Any) -> "tournaments.Result":
     """Play hands at one table of 2 to 10, with the stacks reset for each."""
     return tournaments.cash(*bots, **options)
 
@@ -44,7 +41,7 @@ def cash(bots: Bots, **options: Any) -> "Result":
     *(declared.LEAGUE_GAMES, declared.GAUNTLET, declared.LEAGUE_CASH, declared.LEAGUE_HANDS),
     *(*EITHER_GAME, PRECISION, *NEW_RUN),
 )
-def league(bots: Bots, **options: Any) -> "Result":
+def league(bots: Bots, **options: Any) -> "tournaments.Result":
     """Play a round robin or a gauntlet, with ratings and a cross-table."""
     return tournaments.league(*bots, **options)
 
@@ -53,7 +50,7 @@ def league(bots: Bots, **options: Any) -> "Result":
     "bracket bob alice@7 --games 10k",
     *(declared.BRACKETS, *FREEZEOUTS, declared.BRACKET_MAX_HANDS, PRECISION, *NEW_RUN),
 )
-def bracket(bots: Bots, **options: Any) -> "Result":
+def bracket(bots: Bots, **options: Any) -> "tournaments.Result":
     """Play heads-up knockouts, with random draws and byes."""
     return tournaments.bracket(*bots, **options)
 
@@ -67,7 +64,7 @@ def compare(
     new: Annotated[str, bot_argument("NEW", "The changed bot.")],
     old: Annotated[str, bot_argument("OLD", "The bot that it should beat.")],
     **options: Any,
-) -> "Result":
+) -> "tournaments.Result":
     """Play two bots on the same cards until it is known which is better.
 
     Without a field they play each other.
@@ -85,7 +82,7 @@ def sweep(
     bot: Annotated[str, bot_argument("BOT", "With name=? for each parameter to vary.")],
     more_values: Annotated[list[str] | None, typer.Argument(metavar="VALUE", hidden=True)] = None,
     **options: Any,
-) -> "Result":
+) -> "tournaments.Result":
     """Try a bot's parameters on the same cards, and confirm the best on fresh deals.
 
     Without a field, each setting plays the bot as it is by default.

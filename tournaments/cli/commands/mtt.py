@@ -1,5 +1,5 @@
 import signal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
@@ -9,9 +9,6 @@ from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import plays
 from tournaments.contests.options import declared
 from tournaments.views.terminal.waiting import now_waiting_for
-
-if TYPE_CHECKING:
-    from tournaments.contests.results.standings import Result
 
 _WATCH = declared.Option("watching", "--watch", "Show one tournament at human speed.")
 _FOLLOW = declared.Option("follow", "BOT", "Watch this bot's table, and see its cards.")
@@ -25,7 +22,7 @@ _FOLLOW = declared.Option("follow", "BOT", "Watch this bot's table, and see its 
     *(declared.PRECISION, *(it.but(panel=declared.RUNNING) for it in (_WATCH, _FOLLOW))),
     *(declared.PACE, *declared.NEW_RUN),
 )
-def mtt(context: typer.Context, bots: Bots, **options: Any) -> "Result":
+def mtt(context: typer.Context, bots: Bots, **options: Any) -> "tournaments.Result":
     """Play multi-table tournaments. One table is a sit-and-go."""
     watching, follow, pace = map(options.pop, ("watching", "follow", "pace"))
     if watching or follow is not None or pace is not None:
@@ -35,7 +32,7 @@ def mtt(context: typer.Context, bots: Bots, **options: Any) -> "Result":
 
 def _watch_one(
     bots: list[str], follow: str | None, pace: Any, options: dict[str, Any], as_json: bool
-) -> "Result":
+) -> "tournaments.Result":
     """It is played first as any run is, so that a bot that hangs cannot hang the showing."""
     from evaluator.errors import InputError
     from tournaments.contests.options.reading import Options

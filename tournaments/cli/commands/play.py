@@ -1,12 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import tournaments
 from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import plays
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
-
-if TYPE_CHECKING:
-    from tournaments.contests.results.standings import Result
 
 _SIT_AND_GO = "In a sit-and-go"
 _TOURNAMENT = declared.MTT_STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL, declared.PAYOUTS
@@ -22,7 +20,7 @@ _TOURNAMENT = declared.MTT_STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL
     declared.PACE.but(help="For each action."),
     *(declared.SEED, declared.OUT, *declared.LIMITS, *declared.ISOLATION),
 )
-def play(bots: Bots, **options: Any) -> "Result":
+def play(bots: Bots, **options: Any) -> "tournaments.Result":
     """Take a seat yourself, against 1 to 9 bots."""
     from tournaments.views.hands.sitting import sit
 

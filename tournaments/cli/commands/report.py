@@ -1,5 +1,3 @@
-import contextlib
-from collections.abc import Callable, Iterator
 from typing import Any
 
 from tournaments.cli.app import STUDY, console, print_json
@@ -31,10 +29,11 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
     from tournaments.study.analysis.report import report
     from tournaments.views.reports import page
     from tournaments.views.reports.report import breakdown_views
+    from tournaments.views.terminal.progress import progress_bar
 
     if html or to:
         page.check_ready(to)
-    with progress_bar() as watch:
+    with progress_bar(console(stderr=True), "Looking through the games") as watch:
         made = report(run, watch=watch, **options)
     written, screen = None, console()
     if html or to:
@@ -50,35 +49,3 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
     show(made.result, as_json=False)
     if written:
         screen.print(f"The page is in {written}", soft_wrap=True)
-
-
-@contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """On a terminal only. It has no thread, which would draw while bots' output is captured."""
-    import time
-
-    from rich.progress import Progress
-
-    screen = console(stderr=True)
-    bar = Progress(
-        console=screen,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-        disable=not screen.is_terminal,
-    )
-    task, due = bar.add_task("Looking through the games"), 0.0
-
-    def watch(done: int, total: int) -> None:
-        nonlocal due
-        if done and time.monotonic() > due:  # until then, the command's own line counts seconds
-            due = time.monotonic() + 0.2
-            bar.start()
-            bar.update(task, completed=done, total=total, refresh=True)
-
-    try:
-        yield watch
-    finally:
-        if bar.live.is_started:
-            bar.stop()

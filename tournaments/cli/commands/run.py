@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -6,10 +6,6 @@ import tournaments
 from tournaments.cli.arguments import RunFolder, argument, complete_bot, complete_spec
 from tournaments.cli.playing import plays
 from tournaments.contests.options import declared
-
-if TYPE_CHECKING:
-    from tournaments.contests.results.standings import Result
-
 
 _SOURCE = "A TOML file, or a preset: alice-vs-bob, shortstack, bob-vs-the-field or icm-test."
 Source = Annotated[str, argument("FILE|PRESET", _SOURCE, complete_spec)]
@@ -32,7 +28,7 @@ _GAMES, _HANDS = declared.GAMES.but(default=None), declared.HANDS.but(default=No
     *(declared.SIZES, declared.RAISE_TO, *declared.SEQUENTIAL_TEST),
     *(declared.PRECISION, *declared.NEW_RUN),
 )
-def run(source: Source, bot: Replacements = None, **options: Any) -> "Result":
+def run(source: Source, bot: Replacements = None, **options: Any) -> "tournaments.Result":
     """Play a spec file or a preset. Options given here replace its own.
 
     A default holds only where the file is silent and its format has no other.
@@ -48,6 +44,6 @@ def run(source: Source, bot: Replacements = None, **options: Any) -> "Result":
     _HANDS.but(help="Extend a cash game to this many hands in all."),
     *(declared.PRECISION, declared.WORKERS, declared.CLUSTER),
 )
-def resume(run: RunFolder, **options: Any) -> "Result":
+def resume(run: RunFolder, **options: Any) -> "tournaments.Result":
     """Finish an interrupted run, or extend a finished one."""
     return tournaments.resume(run, **options)

@@ -23,10 +23,10 @@ def verify(
     """Replay PHH hand histories through the rules, and check how they end."""
     from harness import histories
     from tournaments.views.hands.verification import verdict_view, verification_view
-    from tournaments.views.terminal.counter import counter
+    from tournaments.views.terminal.progress import progress_bar
 
     listing, seen = console(stderr=as_json), itertools.count(1)
-    with counter(console(stderr=True), "Hands", not every) as show:
+    with progress_bar(console(stderr=True), "Hands", not every) as show:
 
         def watch(verdict: Any) -> None:
             show(next(seen))

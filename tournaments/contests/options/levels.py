@@ -90,7 +90,7 @@ def _is_pause(row: Row) -> bool:
     """A break, a colour-up or the like. A level that only mentions one is still a level."""
     if not _PAUSE.search(row.text):
         return False
-    if any(_PAUSE.search(cell) and not _AMOUNT_FIRST.match(cell) for cell in row.values()):
+    if any(_PAUSE.search(cell) and not _AMOUNT_FIRST.match(cell) for cell in row.cells.values()):
         return True
     blinds = [row["small_blind"], row["big_blind"]]
     if "blinds" in row.given:
@@ -105,7 +105,7 @@ def _split_blinds(rows: list[Row]) -> Iterator[Row]:
     """As though each amount in a cell such as 100/200/25 had its own column."""
     amounts = [with_slashes(row["blinds"]).split("/") for row in rows]
     mark = settled_mark(
-        it for row, each in zip(rows, amounts, strict=True) for it in (*each, *row.values())
+        it for row, each in zip(rows, amounts, strict=True) for it in (*each, *row.cells.values())
     )
     for row, each in zip(rows, amounts, strict=True):
         with_ante = len(each) == 3 and not row.given & {"ante", "big_blind_ante"}

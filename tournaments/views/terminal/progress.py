@@ -1,27 +1,44 @@
-"""A progress bar on standard error, for a job that says how far it has come."""
+"""A line of progress on standard error, for a job that says how far it has come."""
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+_EVERY_SECONDS, _QUIET_SECONDS = 0.2, 1.0
 
 
 @contextlib.contextmanager
-def progress_bar(screen: Console, words: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with what is done and the whole. Only a terminal shows the bar.
+def progress_bar(screen: Console, words: str, shown: bool = True) -> Iterator[Callable[..., None]]:
+    """Gives a function to call with what is done, and the whole if that is known.
 
-    It starts at the first call, so that a child process can be forked before its thread exists.
+    Only a terminal shows it. It has no thread, which would draw while bots' output is captured.
     """
-    columns = words, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
-    task = bar.add_task(words, total=None)
+    figure = TextColumn("{task.fields[figure]}")
+    bar = Progress(
+        *(words, BarColumn(), figure, TimeRemainingColumn()),
+        console=screen,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task, drawn = bar.add_task(words, total=None, figure=""), 0.0
+    quiet_until = time.monotonic() + _QUIET_SECONDS
 
-    def watch(done: int, total: int) -> None:
-        bar.start()
-        bar.update(task, completed=done, total=total)
+    def watch(done: int, total: int | None = None) -> None:
+        nonlocal drawn
+        due = drawn + _EVERY_SECONDS if total or drawn else quiet_until
+        if done and shown and screen.is_terminal and (now := time.monotonic()) > due:
+            drawn, text = now, f"{done / total:.0%}" if total else f"{done:,}"
+            bar.update(task, completed=done, total=total, figure=text)
+            bar.start()
+            bar.refresh()
 
     try:
         yield watch
     finally:
-        bar.stop()
+        if drawn:
+            bar.stop()
