@@ -25,11 +25,11 @@ from evaluator.jit.records import new_record
 from harness.bot import clock
 from harness.engine.faults import Strike
 from harness.engine.table import Table
+from harness.processes.frames import log_levels, tell_supervisor
 from harness.processes.launching import tie
 from harness.processes.limits import Limits
 from harness.processes.output import print_to
 from harness.processes.process import TRIPWIRE, end_descendants, supervision
-from harness.processes.telling import log_levels, tell_supervisor
 from harness.processes.weighing import CompilingIsFree, memory_in_use
 
 _THREAD_COUNTS = (

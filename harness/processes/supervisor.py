@@ -27,9 +27,9 @@ from evaluator.jit.records import layout, new_record
 from harness.engine.faults import Fault, Strike
 from harness.engine.table import Table
 from harness.processes.child import Compiling, Parent
+from harness.processes.frames import OutputReader
 from harness.processes.limits import Limits, Stopwatch, check_memory
 from harness.processes.process import Process
-from harness.processes.telling import OutputReader
 
 _MOST_BANKS = 10_000
 

@@ -35,7 +35,7 @@ class CompilingIsFree(event.Listener):  # type: ignore[misc]
             self._table.memory_floor, self._counted = memory_in_use() - self._counted, 0
 
 
-class Scales:
+class MemoryBlame:
     """Weighs the process around each call into a Python bot, for one batch.
 
     When the limit is passed, the bot in whose calls most of it grew gets the strike, at its latest

@@ -34,12 +34,12 @@ class Awaiting:
         method = getattr(self._instance, name)
         if inspect.iscoroutinefunction(method):
             return functools.partial(self._call, in_a_task, method)
-        if self._threaded and self._context.house.overlapping:
+        if self._threaded and self._context.shared.overlapping:
             return functools.partial(self._call, self._in_a_thread, method)
         return method  # type: ignore[no-any-return]
 
     def _call(self, run: Callable[..., Outcome], method: Any, *arguments: Any) -> Any:
-        self._context.generators = self._private
+        self._context.waiting_entry = self._private
         try:
             with timed(self._context, self._bot) as wait:
                 result, error = run(wait, functools.partial(method, *arguments))

@@ -23,7 +23,7 @@ from harness.engine.asking import DONE, mix_reply, public_bytes
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python, python_int, shared
 from harness.engine.table import Player, player_at, table_at
-from harness.seats.driver import MAX_LANES, Context, Driver, House
+from harness.seats.driver import MAX_LANES, Context, Driver, SharedByLanes
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings
 
@@ -153,20 +153,20 @@ class Queue(ABC):
 
     def join(self, context: Context) -> int:
         """A game that is not in step with others is a batch of its own."""
-        if hub := context.house.in_step:
+        if hub := context.shared.in_step:
             return int(hub.switch(self))
         self.waiting.append(context)
         return self.answer()[1][0]
 
 
 class _OwnQueue(Queue):
-    def __init__(self, bot: BatchBot, place: int, house: House) -> None:
+    def __init__(self, bot: BatchBot, place: int, shared: SharedByLanes) -> None:
         super().__init__(place)
-        self._bot, self._house = bot, house
-        self.private = Private(Generators(), house.privacy.globals.get(place))
+        self._bot, self._shared = bot, shared
+        self.private = Private(Generators(), shared.privacy.globals.get(place))
         self.games: set[int] = set()  # that it has been seated in
         self.keys: dict[int, int] = {}  # of seats not yet heard from, by their context's id()
-        house.queues.append(self)
+        shared.queues.append(self)
         self.rows, self.spots = Rows(bot.bet_sizes, MAX_LANES), list[Spot]()
         self.key: int | None = None  # a new entry's, with which the next call is seeded
 
@@ -181,7 +181,7 @@ class _OwnQueue(Queue):
             self.key = max(new, default=None)
         others = self.private.use()
         try:
-            answers: Answers = self._house.call(self.bot, self._ask)
+            answers: Answers = self._shared.call(self.bot, self._ask)
         finally:
             others.use()
         replies = [_CHANCES] * len(waiting) if answers.numbers is None else answers.numbers.tolist()
@@ -209,8 +209,8 @@ class BatchDriver(Driver):
 
     def __init__(self, bot: BatchBot, context: Context) -> None:
         self._context, self._wants_spots = context, wants_spots(type(bot))
-        place, privacy = context.bot, context.house.privacy
-        self._new_queue = functools.partial(_OwnQueue, bot, place, context.house)
+        place, privacy = context.bot, context.shared.privacy
+        self._new_queue = functools.partial(_OwnQueue, bot, place, context.shared)
         draws = place in privacy.apart and privacy.surveys[place].draws
         self._for_all = None if draws or place in privacy.globals else self._new_queue()
         self._queues: dict[tuple[int, int], _OwnQueue] = {}
@@ -248,7 +248,7 @@ class BatchDriver(Driver):
             if queue is not before:
                 seat.sheet = record_address(queue.rows.sheet)
                 seat.queue = 0 if self._wants_spots else id(queue)
-            if context.callbacks and not context.house.privacy.is_kept:
+            if context.callbacks and not context.shared.privacy.in_force:
                 context.common_generators.use()
                 seed_generators(key)
             if self._wants_spots:
@@ -261,8 +261,8 @@ class BatchDriver(Driver):
             return int(queue.join(context))
 
         seat.renew = context.hold(renew)
-        direct = context.house.in_step and not self._wants_spots  # no Python frame in between
-        seat.park = context.hold(context.house.in_step.switch if direct else park)
+        direct = context.shared.in_step and not self._wants_spots  # no Python frame in between
+        seat.park = context.hold(context.shared.in_step.switch if direct else park)
         player.state = record_address(seat)
         context.hold(seat)
         player.renew, player.act = self._functions

@@ -35,7 +35,7 @@ class Abandoned(BaseException):
     """Unwinds a game that was in flight when another stopped the batch."""
 
 
-class House:
+class SharedByLanes:
     """What a lineup shares with its lanes."""
 
     privacy: Privacy
@@ -76,11 +76,11 @@ class Context:
     overtime: dict[int, tuple[int, float]] = field(default_factory=dict)
     batches: int = 0  # that it has begun
     common_generators: Generators = field(default_factory=Generators)  # of entries with none
-    generators: Private | None = None  # of the entry that is waiting for its bot
+    waiting_entry: Private | None = None  # the generators and globals of the one whose bot waits
     resume: Any = None  # the way back into a lane's game
 
     def __post_init__(self) -> None:
-        self.house = House(self)
+        self.shared = SharedByLanes(self)
 
     def seating(self, seatings: Seatings) -> int:
         """Which one an entry is now beginning."""
@@ -130,13 +130,13 @@ class Context:
 
         `outside` puts that on the main table, which counts only while no lane is in a call.
         """
-        house = self.house
-        shown = house.main if outside else self
+        shared = self.shared
+        shown = shared.main if outside else self
         words = shown.words
         for place in _PLACE if shown is not self else ():
             words[place] = self.words[place]
-        before = words[_CALLED], house.running
-        words[_CALLED], house.running = bot, shown
+        before = words[_CALLED], shared.running
+        words[_CALLED], shared.running = bot, shown
         try:
             yield
         except Strike:
@@ -144,7 +144,7 @@ class Context:
                 before = bot, shown
             raise
         finally:
-            words[_CALLED], house.running = before
+            words[_CALLED], shared.running = before
 
     @contextlib.contextmanager
     def not_calling(self) -> Iterator[None]:

@@ -26,12 +26,12 @@ class Lanes:
     """
 
     def __init__(self, lineup: Lineup, *, in_step: bool) -> None:
-        self._lineup, self._house, self._in_step = lineup, lineup.context.house, in_step
+        self._lineup, self._shared, self._in_step = lineup, lineup.context.shared, in_step
         self._idle, self._busy = lineup.lanes[::-1], dict[Lineup, greenlet]()
 
     def __enter__(self) -> Self:
-        house, hub = self._house, getcurrent()
-        house.in_step, house.overlapping = (hub, None) if self._in_step else (None, hub)
+        shared, hub = self._shared, getcurrent()
+        shared.in_step, shared.overlapping = (hub, None) if self._in_step else (None, hub)
         self._generators = Generators().use()
         return self
 
@@ -40,10 +40,10 @@ class Lanes:
             with contextlib.suppress(Abandoned):
                 parked.throw(Abandoned)
             lane.table.called = -1
-        for queue in self._house.queues:
+        for queue in self._shared.queues:
             queue.clear()
-        self._house.in_step = self._house.overlapping = None
-        self._house.running = self._lineup.context
+        self._shared.in_step = self._shared.overlapping = None
+        self._shared.running = self._lineup.context
         self._generators.use()
 
     def __len__(self) -> int:
@@ -71,7 +71,7 @@ class Lanes:
         while waiting or self._busy:
             while waiting and len(self._busy) < most:
                 self.start(waiting.popleft())
-            for queue in self._house.queues:
+            for queue in self._shared.queues:
                 if queue.waiting:
                     self._resume(*queue.answer())
 
@@ -97,9 +97,9 @@ class Lanes:
             loop.remove_reader(descriptor)
 
     def _resume(self, contexts: list[Context], replies: list[int]) -> None:
-        house = self._house
+        shared = self._shared
         for context, reply in zip(contexts, replies, strict=True):
-            house.running = context
+            shared.running = context
             if queue := context.resume(reply):
                 queue.waiting.append(context)
-        house.running = self._lineup.context
+        shared.running = self._lineup.context

@@ -121,16 +121,16 @@ class Lineup:
         self.recorder: Any = None  # while its hands are recorded
         self.findings: list[Any] = []  # a format's tallies of what its outcomes do not hold
         if main:
-            self.context.house = main.context.house
+            self.context.shared = main.context.shared
         else:
             python = {at: bot for at, bot in enumerate(bots) if bot and _is_python(bot, plain)}
-            self.context.house.privacy = Privacy(python, self.bot_of.tolist(), apart or {})
+            self.context.shared.privacy = Privacy(python, self.bot_of.tolist(), apart or {})
         self._drivers: dict[int, Driver] = {}
         for place, bot in enumerate(bots):
             if bot is not None:
                 self.context.bot = place
-                shared = main._drivers[place].beside(self.context) if main else None
-                self._drivers[place] = shared or _driver_for(bot, self.context, plain)
+                sibling = main._drivers[place].beside(self.context) if main else None
+                self._drivers[place] = sibling or _driver_for(bot, self.context, plain)
                 for entry in np.flatnonzero(self.bot_of == place):
                     self._drivers[place].equip(self.players[entry])
         self.table.seed[:] = seed_words(seed)
@@ -143,7 +143,7 @@ class Lineup:
         self.first_faults: list[Fault] = []
         self.force([], [0] * len(bots))
         if main:
-            self._wrap(*self.context.house.wrappers)
+            self._wrap(*self.context.shared.wrappers)
         else:
             clock.tables[:] = [self.table]
 
@@ -194,7 +194,7 @@ class Lineup:
 
     def wrap_calls(self, *wrappers: Wrapper) -> None:
         """From now on, make each call into a Python bot through these, and through no others."""
-        self.context.house.wrappers = wrappers
+        self.context.shared.wrappers = wrappers
         for lineup in (self, *self.lanes):
             lineup._wrap(*wrappers)
 

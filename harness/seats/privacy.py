@@ -76,8 +76,8 @@ class Privacy:
     def __init__(
         self, bots: dict[int, Bot], bot_of: Sequence[int], apart: Mapping[int, bool]
     ) -> None:
-        self.is_kept = version_in_force() >= 3
-        self.surveys = {at: Survey(bot) for at, bot in bots.items() if self.is_kept}
+        self.in_force = version_in_force() >= 3
+        self.surveys = {at: Survey(bot) for at, bot in bots.items() if self.in_force}
         self.apart = {at for at in apart if at in self.surveys}
         for at in (at for at in self.apart if apart[at]):
             # Its class is where its games meet, and threads cannot take turns at anything.
@@ -96,7 +96,7 @@ class Privacy:
                 self.crowded.update(group)
 
     def may_draw(self, bot: int) -> bool:
-        return self.is_kept and (self.surveys[bot].draws or self.surveys[bot].calls_libraries)
+        return self.in_force and (self.surveys[bot].draws or self.surveys[bot].calls_libraries)
 
 
 class Seatings:

@@ -187,7 +187,7 @@ class PushFoldDriver(Driver):
             try:
                 answer[0] = ask(bot, spot)  # type: ignore[call-overload]
             except BaseException as error:
-                return context.house.running.caught(error)
+                return context.shared.running.caught(error)
             read[0] = spot._read
             if spot._read >> self._width:
                 self._widen()
@@ -205,7 +205,7 @@ class PushFoldDriver(Driver):
 
     def _all_facts(self) -> list[int]:
         """Of the question that is being asked."""
-        answers, table = self._answers, records.record_address(self._context.house.running.table)
+        answers, table = self._answers, records.record_address(self._context.shared.running.table)
         _gather_the_rest(table, records.record_address(answers) + _FACTS_AT)
         return list(answers.facts.tolist())
 

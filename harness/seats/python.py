@@ -87,7 +87,7 @@ class PythonDriver(Driver):
 
     def equip(self, player: Player) -> None:
         context, callables = self._context, new_record(Callables)
-        privacy, place, seatings = context.house.privacy, context.bot, Seatings()
+        privacy, place, seatings = context.shared.privacy, context.bot, Seatings()
         draws, variables = privacy.may_draw(place), privacy.globals.get(place)
         private = Private(Generators() if draws else context.common_generators, variables)
         bot: Any = None
@@ -135,8 +135,8 @@ class PythonDriver(Driver):
 
         calls: dict[str, Callback] = {"renew": renew, "act": act}
         calls |= {"hand_ended": hand_ended, "on_hook": on_hook}
-        in_a_lane = context is not context.house.main
-        if draws or place in privacy.crowded or (in_a_lane and (variables or not privacy.is_kept)):
+        in_a_lane = context is not context.shared.main
+        if draws or place in privacy.crowded or (in_a_lane and (variables or not privacy.in_force)):
             calls = {name: private.around(call, draws) for name, call in calls.items()}
         context.call_back(callables, **calls)
         equip_hooks(player, hooks_of(self._class))

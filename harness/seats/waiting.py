@@ -55,7 +55,7 @@ class Wait:
         future.add_done_callback(lambda _: loop.stop())
         loop.waits.append(self)
         try:
-            if hub := context.house.overlapping:
+            if hub := context.shared.overlapping:
                 with context.not_calling():
                     hub.switch(None)
             while not self.is_over:
@@ -81,11 +81,11 @@ class Wait:
     def step(self, job: Callable[[], Any]) -> Any:
         """Run a stretch of the bot's own code, as a call that a supervisor can time and blame."""
         context, started = self.context, time.monotonic()
-        others = context.generators.use() if context.generators else None
+        others = context.waiting_entry.use() if context.waiting_entry else None
         try:
             with context.blamed(self.bot):
                 clock.take_a_step()
-                return context.house.call(self.bot, job)
+                return context.shared.call(self.bot, job)
         finally:
             if others:
                 others.use()

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 from evaluator.errors import InputError
 from tournaments.club.names import slug
+from tournaments.running.club_paths import CLUB_FILE, VERSIONS
 from tournaments.running.errors import RunError
 from tournaments.running.folder import holding
-from tournaments.running.moving import CLUB_FILE, VERSIONS
 
 FILE = CLUB_FILE
 FORMAT_VERSION = 1

@@ -58,7 +58,7 @@ class Batch:
         return self.part(self.first + self.count, 0).strikes
 
 
-class Stretch(NamedTuple):
+class BatchPart(NamedTuple):
     """Some games of a batch, one after another, once they are finished."""
 
     first: int
@@ -74,7 +74,7 @@ class Stretch(NamedTuple):
         return range(self.first, self.first + len(self.outcomes))
 
     @classmethod
-    def joined(cls, parts: Sequence["Stretch"]) -> "Stretch":
+    def joined(cls, parts: Sequence["BatchPart"]) -> "BatchPart":
         if len(parts) == 1:
             return parts[0]
         firsts: dict[tuple[int, str], Fault] = {}
@@ -103,9 +103,9 @@ class Played:
     pages: tuple[Page, ...] = ()  # of the games that were recorded
 
     @classmethod
-    def of(cls, spec: Spec, batch: Batch, parts: Iterable[Stretch]) -> "Played":
+    def of(cls, spec: Spec, batch: Batch, parts: Iterable[BatchPart]) -> "Played":
         """The same, however the batch was divided."""
-        whole = Stretch.joined(sorted(parts, key=lambda it: it.first))
+        whole = BatchPart.joined(sorted(parts, key=lambda it: it.first))
         tally = spec.format.tally(whole.outcomes) | whole.counts
         batch = dataclasses.replace(batch, forced=whole.forced, finished=frozenset())
         faults = list(whole.first_faults)
@@ -152,16 +152,16 @@ def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
 
 
 def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
-    return Played.of(spec, batch, [play_stretch(spec, lineup, batch, spec.record)])
+    return Played.of(spec, batch, [play_part(spec, lineup, batch, spec.record)])
 
 
-def play_stretch(
+def play_part(
     spec: Spec,
     lineup: Lineup,
     batch: Batch,
     record: bool,
     watch: Callable[[bytes], bool] | None = None,
-) -> Stretch:
+) -> BatchPart:
     """It has pages if `record` is set, unless `watch` has stopped the recording."""
     if not record:
         return _play(spec, lineup, batch)
@@ -171,19 +171,19 @@ def play_stretch(
         return played._replace(pages=pages.all()) if lineup.recorder else played
 
 
-def _play(spec: Spec, lineup: Lineup, batch: Batch) -> Stretch:
+def _play(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
     if not (lineup.has_batch_bot and (flight := spec.traits.flight).in_step):
         return _play_in_turn(spec, lineup, batch)
 
-    def play(lane: Lineup, game: int) -> Stretch:
+    def play(lane: Lineup, game: int) -> BatchPart:
         return _play_in_turn(spec, lane, whole.part(game, 1))
 
     whole = batch.whole or batch
     lineup.force((), whole.strikes)
-    return Stretch.joined(play_in_step(lineup, flight.lanes, whole.games, batch.games, play))
+    return BatchPart.joined(play_in_step(lineup, flight.lanes, whole.games, batch.games, play))
 
 
-def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> Stretch:
+def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
     table: Any = lineup.table
     lineup.force(batch.forced, batch.strikes)
     table["hands_played"] = 0
@@ -198,7 +198,7 @@ def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> Stretch:
         counts.setdefault(f"faults {kind}", np.zeros(len(spec.entrants), np.int64))[bot] = count
     if spec.styles:
         counts["styles"] = lineup.take_styles()
-    return Stretch(batch.first, hands, outcomes, counts, tuple(firsts), batch.forced)
+    return BatchPart(batch.first, hands, outcomes, counts, tuple(firsts), batch.forced)
 
 
 def pack(outcomes: Outcomes) -> bytes:

@@ -97,7 +97,7 @@ class Coordinator:
 
     def _play(self, pool: Pool) -> None:
         schedule = Schedule(self._spec, self._progress, _LOOK_AHEAD * max(pool.size, 1))
-        schedule.keep(self._store.paid(self._progress.games))
+        schedule.keep(self._store.finished_games(self._progress.games))
         self._holdups = holdups = pool.holdups
         try:
             while not (self._complete or self._interrupted):
@@ -110,10 +110,10 @@ class Coordinator:
                 if time.monotonic() >= self._last_commit + _COMMIT_SECONDS:
                     self._commit()
                 replies = pool.poll(_COMMIT_SECONDS)
-                if paid := pool.take_paid():
+                if finished := pool.take_finished():
                     self._save_sources()
-                    self._store.keep(paid)
-                    schedule.keep(paid)
+                    self._store.keep(finished)
+                    schedule.keep(finished)
                 for answered, reply in replies:
                     if isinstance(reply, Broken):
                         cause = reply.refusal and reply.refusal(reply.account)

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
 from tournaments.contests.results.holdups import Holdups
-from tournaments.running.batches import Batch, Stretch
+from tournaments.running.batches import Batch, BatchPart
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
 from tournaments.running.sources import Sources
@@ -25,7 +25,7 @@ _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
 class Pool(Protocol):
     """A batch's reply is `Played`, the `Fault` that stopped a strict run, `Lost` or `Broken`.
 
-    One with `finished` games gets the stretches of the rest. None hands it back unplayed.
+    One with `finished` games gets the parts of the rest. None hands it back unplayed.
     """
 
     holdups: Holdups
@@ -34,7 +34,7 @@ class Pool(Protocol):
     def hands_in_play(self) -> int:
         """Those of the games that are under way, as far as it can tell."""
 
-    def take_paid(self) -> list[Stretch]:
+    def take_finished(self) -> list[BatchPart]:
         """The games of slow bots that have ended since this was last called."""
 
     @property
@@ -89,7 +89,7 @@ class LocalPool:
         self._workers = [first] if first else []
         flight = spec.traits.flight
         self._each = flight.lanes if flight.overlapping else _IN_FLIGHT
-        self.size, self._paid = self._each * workers, list[Stretch]()
+        self.size, self._finished = self._each * workers, list[BatchPart]()
         try:
             while len(self._workers) < workers:
                 self._workers.append(self._new_worker())
@@ -109,8 +109,8 @@ class LocalPool:
     def hands_in_play(self) -> int:
         return sum(worker.hands_played for worker in self._workers)
 
-    def take_paid(self) -> list[Stretch]:
-        paid, self._paid = self._paid, []
+    def take_finished(self) -> list[BatchPart]:
+        paid, self._finished = self._finished, []
         return paid
 
     def submit(self, task: Any) -> None:
@@ -148,8 +148,8 @@ class LocalPool:
                 if task is not None or isinstance(reply, Broken):
                     answered.append((task, reply))
             self.holdups.take_from(worker.holdups)
-            self._paid += worker.paid
-            worker.paid.clear()
+            self._finished += worker.finished
+            worker.finished.clear()
         return answered
 
     def _replace(self, place: int, lost: Lost) -> list[Batch]:

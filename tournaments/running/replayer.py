@@ -31,7 +31,7 @@ Stage = TypeVar("Stage")
 Answer = TypeVar("Answer")
 
 _HELD_HANDS = 20_000  # the most that are in memory at once
-_STRETCH_HANDS = 4_000  # short games are played this many hands at a time
+_RECORDED_HANDS = 4_000  # short games are played this many hands at a time
 _PART_HANDS = 200_000  # of one task, when all hands are summed up
 _LONG_SECONDS = 2.0  # of the run's own play, past which more workers are worth starting
 _PATIENCE = 10  # times the run's time limit: this machine may be slower, and notes slow a bot
@@ -55,7 +55,7 @@ class Replayer:
 
     def __init__(self, store: Store, *, plain: bool = False) -> None:
         self._store, self.spec = store, store.spec()
-        self._sources, self._stretch = Sources(), 1
+        self._sources, self._part_games = Sources(), 1
         self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
         limits = Limits(_PATIENCE * self.spec.limits.seconds, 0, self.spec.limits.bank)
         self._how: dict[str, Any] = {"limits": limits, "plain": plain}
@@ -88,7 +88,7 @@ class Replayer:
         self, batch: Batch, stored: Outcomes, play: Callable[[Seated], Iterator[Stage]]
     ) -> Iterator[Stage]:
         """One game, a stage at a time. `play` yields the stages, and returns the outcome."""
-        if self._store.has_paid_games and is_recorded(self._store, batch.first):
+        if self._store.has_slow_games and is_recorded(self._store, batch.first):
             raise NotRepeatable(
                 f"That would ask the slow bot of {self._store.folder} all over again. Its hands "
                 "are recorded: see `railbird replay`."
@@ -101,10 +101,10 @@ class Replayer:
 
     def records(self, games: range) -> Iterator[bytes]:
         """The `Recorder`'s record of each hand of these games."""
-        for batch, stored in self._store.stretch(games):
+        for batch, stored in self._store.parts_of(games):
             done = 0
             while done < batch.count:
-                most = batch.count if self.spec.traits.flight.in_step else self._stretch
+                most = batch.count if self.spec.traits.flight.in_step else self._part_games
                 part = batch.part(batch.first + done, min(most, batch.count - done))
                 yield from self._records(part, stored[done : done + part.count])
                 done += part.count
@@ -118,7 +118,7 @@ class Replayer:
         step = progress.games if self.spec.traits.flight.in_step else step
         parts = (
             (batch.part(batch.first + done, min(step, batch.count - done)), stored[done:][:step])
-            for batch, stored in self._store.stretch(games)
+            for batch, stored in self._store.parts_of(games)
             for done in range(0, batch.count, step)
         )
         seconds = self._store.fact("play_seconds") * len(games) / progress.games
@@ -159,8 +159,8 @@ class Replayer:
         played a second time, to a temporary file, only if its later hands are asked for."""
         outcomes, held = self._ask(functools.partial(_first_records, part, _HELD_HANDS))
         self._compare(part, outcomes, stored)
-        fitting = _STRETCH_HANDS * part.count // max(len(held), 1)
-        self._stretch = max(1, min(2 * self._stretch, fitting))
+        fitting = _RECORDED_HANDS * part.count // max(len(held), 1)
+        self._part_games = max(1, min(2 * self._part_games, fitting))
         yield from held
         if len(held) == _HELD_HANDS:
             with tempfile.NamedTemporaryFile() as file:
@@ -292,5 +292,5 @@ def check_last_game(store: Store) -> str:
 def _last_ending(store: Store, games: range) -> bytes:
     """The outcome of the last of these games, when a new process plays them in turn."""
     with contextlib.closing(Replayer(store)) as replayer:
-        endings = [replayer.outcomes(batch)[-1:] for batch, _ in store.stretch(games)]
+        endings = [replayer.outcomes(batch)[-1:] for batch, _ in store.parts_of(games)]
     return endings[-1].tobytes()

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from evaluator.errors import Outage
 from harness.engine.faults import Fault
 from harness.processes.supervisor import Lost
-from tournaments.running.batches import Batch, Played, Stretch, boundaries
+from tournaments.running.batches import Batch, BatchPart, Played, boundaries
 from tournaments.running.errors import RunError
 from tournaments.running.progress import Progress
 from tournaments.running.spec import Spec
@@ -33,18 +33,18 @@ class Schedule:
         self._out: set[int] = set()  # never twice at once, which could pay twice
         self._replies: dict[int, Played | Fault] = {}
         self._losses: dict[int, list[Lost]] = collections.defaultdict(list)
-        self._paid: dict[int, Stretch] = {}  # by the first game
+        self._finished: dict[int, BatchPart] = {}  # by the first game
 
-    def keep(self, stretches: Iterable[Stretch]) -> None:
+    def keep(self, parts: Iterable[BatchPart]) -> None:
         """These games stand as they were played."""
-        self._paid.update((it.first, it) for it in stretches)
+        self._finished.update((it.first, it) for it in parts)
 
     @property
     def hands_held(self) -> int:
         """Of the games that are finished, and not yet given out."""
         played = [it for it in self._replies.values() if isinstance(it, Played)]
-        unpaid = sum(it.hands for it in played if it.batch.first not in self._paid)
-        return unpaid + sum(it.hands for it in self._paid.values())
+        unpaid = sum(it.hands for it in played if it.batch.first not in self._finished)
+        return unpaid + sum(it.hands for it in self._finished.values())
 
     def next_batch(self) -> Batch | None:
         if ready := self._unsent - self._out:
@@ -55,7 +55,7 @@ class Schedule:
                 return self._send(self._begin(Batch(number, first, count, (), at_look=at_look)))
         return None
 
-    def accept(self, batch: Batch, reply: Played | list[Stretch] | Fault | Lost | None) -> None:
+    def accept(self, batch: Batch, reply: Played | list[BatchPart] | Fault | Lost | None) -> None:
         self._out.discard(batch.number)
         if self._open.get(batch.number) != batch or batch.number in self._replies:
             return  # it has been started over, or answered, since it was sent
@@ -65,7 +65,7 @@ class Schedule:
             self._play_again(batch, reply)
         else:
             if isinstance(reply, list):
-                kept = [it for it in self._paid_in(batch) if it.first in batch.finished]
+                kept = [it for it in self._finished_in(batch) if it.first in batch.finished]
                 reply = Played.of(self._spec, batch, kept + reply)
             self._replies[batch.number] = reply
             self._unsent.discard(batch.number)
@@ -73,25 +73,25 @@ class Schedule:
     def in_order(self) -> Iterator[Played | Fault]:
         """The replies that no earlier batch is still holding back."""
         while self._open and (number := next(iter(self._open))) in self._replies:
-            for stretch in self._paid_in(self._open.pop(number)):
-                del self._paid[stretch.first]
+            for part in self._finished_in(self._open.pop(number)):
+                del self._finished[part.first]
             self._losses.pop(number, None)
             yield self._replies.pop(number)
 
-    def _paid_in(self, batch: Batch) -> list[Stretch]:
-        games = batch.games if self._paid else ()
-        return [self._paid[game] for game in games if game in self._paid]
+    def _finished_in(self, batch: Batch) -> list[BatchPart]:
+        games = batch.games if self._finished else ()
+        return [self._finished[game] for game in games if game in self._finished]
 
     def _begin(self, batch: Batch) -> Batch:
         """Open it after all the others, with no strikes of its own but those of finished games."""
-        forced = tuple(fault for it in self._paid_in(batch) for fault in it.forced)
+        forced = tuple(fault for it in self._finished_in(batch) for fault in it.forced)
         batch = dataclasses.replace(batch, strikes=self._strikes, forced=forced)
         self._open[batch.number], self._strikes = batch, batch.strikes_after
         return batch
 
     def _send(self, batch: Batch) -> Batch:
         self._out.add(batch.number)
-        finished = frozenset(game for it in self._paid_in(batch) for game in it.games)
+        finished = frozenset(game for it in self._finished_in(batch) for game in it.games)
         return dataclasses.replace(batch, finished=finished)
 
     def _play_again(self, batch: Batch, lost: Lost) -> None:

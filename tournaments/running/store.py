@@ -15,10 +15,10 @@ from evaluator.errors import InputError
 from harness.engine.faults import Fault
 from tournaments.contests.formats import Outcomes
 from tournaments.contests.results.standings import Result
-from tournaments.running import paid
-from tournaments.running.batches import Batch, Played, Stretch, unpack
+from tournaments.running import finished_games
+from tournaments.running.batches import Batch, BatchPart, Played, unpack
+from tournaments.running.club_paths import club_of, in_club
 from tournaments.running.folder import UNFINISHED
-from tournaments.running.moving import club_of, in_club
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
@@ -129,33 +129,33 @@ class Store:
             self._database.executemany("INSERT INTO pages VALUES (NULL, ?, ?, ?)", pages)
             self._put(progress=progress.to_json(), checkpoint=checkpoint.to_json())
             self._put(play_seconds=seconds)
-            if self.has_paid_games:  # a longer run would need those from the checkpoint on
+            if self.has_slow_games:  # a longer run would need those from the checkpoint on
                 self._database.execute("DELETE FROM paid WHERE last_game < ?", [checkpoint.games])
 
-    def keep(self, stretches: Sequence[Stretch]) -> None:
+    def keep(self, parts: Sequence[BatchPart]) -> None:
         """Hold a slow bot's games until their batches are committed."""
         with self._database:
-            self._database.execute(paid.TABLE)
+            self._database.execute(finished_games.TABLE)
             insert = "INSERT OR REPLACE INTO paid VALUES (?, ?, ?, ?, ?)"
-            self._database.executemany(insert, map(paid.to_row, stretches))
+            self._database.executemany(insert, map(finished_games.to_row, parts))
 
     @property
-    def has_paid_games(self) -> bool:
+    def has_slow_games(self) -> bool:
         with _reading(self.folder):
             query = "SELECT 1 FROM sqlite_master WHERE name = 'paid'"
             return bool(self._database.execute(query).fetchall())
 
-    def paid(self, from_game: int) -> list[Stretch]:
+    def finished_games(self, from_game: int) -> list[BatchPart]:
         with _reading(self.folder):
             query = "SELECT * FROM paid WHERE first_game >= ?"
-            rows = self._database.execute(query, [from_game]) if self.has_paid_games else ()
-            return [paid.from_row(*row) for row in rows]
+            rows = self._database.execute(query, [from_game]) if self.has_slow_games else ()
+            return [finished_games.from_row(*row) for row in rows]
 
     def game_hands_to_keep(self, longer: Spec) -> int:
         """If a slow bot has played one short game, a longer run has more of that length. Else 0."""
         stored = self.spec()
         hands, whole = stored.options.get("hands", 0), stored.format.length_per_game
-        if 0 < hands < whole and longer.options != stored.options and self.paid(0):
+        if 0 < hands < whole and longer.options != stored.options and self.finished_games(0):
             return int(-(-hands * stored.options["game_hands"] // whole))
         return 0
 
@@ -168,7 +168,8 @@ class Store:
         before, stored = self.fact("checkpoint"), self.spec()
         hands, whole = stored.options.get("hands", 0), spec.format.length_per_game
         short = hands % whole and any(
-            it.games.stop > stored.format.first_short_game for it in self.paid(before["games"])
+            it.games.stop > stored.format.first_short_game
+            for it in self.finished_games(before["games"])
         )
         with self._database:
             if short:
@@ -227,7 +228,7 @@ class Store:
                 yield batch, unpack(packed)
                 query, key = f"{columns} first_game > ? ORDER BY first_game LIMIT 1", first
 
-    def stretch(self, games: range) -> Iterator[tuple[Batch, Outcomes]]:
+    def parts_of(self, games: range) -> Iterator[tuple[Batch, Outcomes]]:
         """The parts of batches that make up these games, which must be stored."""
         first = games.start
         while first < games.stop:
@@ -285,7 +286,7 @@ class Store:
     def game(self, game: int) -> tuple[Batch, Outcomes] | None:
         """One game as a batch of its own, with its outcome; None if it has not been played."""
         stored = 0 <= game < self.progress().games
-        return next(self.stretch(range(game, game + 1))) if stored else None
+        return next(self.parts_of(range(game, game + 1))) if stored else None
 
     def outcomes(self) -> Outcomes:
         """Every game's outcome, in order."""

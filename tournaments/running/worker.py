@@ -17,16 +17,16 @@ from harness.processes.child import Parent
 from harness.processes.limits import Limits
 from harness.processes.process import supervision
 from harness.processes.supervisor import Lost, Supervisor
-from harness.processes.weighing import Scales
+from harness.processes.weighing import MemoryBlame
 from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.supervising import call_in_own_scopes, load_all, method_for
 from tournaments.contests.results.holdups import Holdups
-from tournaments.running.batches import Batch, Played, Stretch
+from tournaments.running.batches import Batch, BatchPart, Played
 from tournaments.running.concurrency import BATCH_LANES
+from tournaments.running.finished_games import play_unfinished
 from tournaments.running.log import RunLog
 from tournaments.running.pace import Pace
-from tournaments.running.paid import play_keeping
 from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec, Traits
 
@@ -65,11 +65,11 @@ class _Answer(NamedTuple):
     """Games that overlap end in no set order."""
 
     batch: int
-    reply: Played | list[Stretch] | Fault
+    reply: Played | list[BatchPart] | Fault
 
 
 class Worker(Supervisor):
-    """`tasks` are those submitted and not yet answered. `paid` gathers a slow bot's games.
+    """`tasks` are those submitted and not yet answered. `finished` gathers a slow bot's games.
 
     `sources` hears of the bots' files, before any reply that depends on them.
     """
@@ -88,7 +88,7 @@ class Worker(Supervisor):
         lanes = 0 if ours else spec.concurrency or BATCH_LANES
         how: Any = {"lanes": lanes, "on_output": on_output, "method": method_for(spec.entrants)}
         super().__init__(_serve, spec, plain, limits=limits, name=name, **how)
-        self.paid: list[Stretch] = []
+        self.finished: list[BatchPart] = []
         self.holdups = Holdups(self.milliseconds)
         self._unsent: collections.deque[Batch | Task] = collections.deque()
         self.tasks: collections.deque[Batch | Task] = collections.deque()
@@ -111,8 +111,8 @@ class Worker(Supervisor):
         for reply in self.receive():
             if isinstance(reply, Ready):
                 self.ready = reply
-            elif isinstance(reply, Stretch):
-                self.paid.append(reply)
+            elif isinstance(reply, BatchPart):
+                self.finished.append(reply)
             elif isinstance(reply, _Overrun):
                 self.holdups.overruns[reply.bot] += 1
             elif isinstance(reply, _Files):
@@ -213,9 +213,9 @@ class _Games:
         return False
 
     def _answer(self, batch: Batch, lineup: Lineup) -> None:
-        reply: Played | list[Stretch] | Fault
+        reply: Played | list[BatchPart] | Fault
         try:
-            parts = list(play_keeping(self._spec, lineup, batch, self._pace, self.send))
+            parts = list(play_unfinished(self._spec, lineup, batch, self._pace, self.send))
             reply = parts if batch.finished else Played.of(self._spec, batch, parts)
         except StrictFault as stop:
             reply = stop.fault
@@ -226,9 +226,11 @@ class _Games:
         if spec.strict:
             lineup.on_fault = _stop_at
         if batch.weighed and not supervision.weighed_since:
-            house, bots = lineup.context.house, len(spec.entrants)
-            scales = Scales(lineup.table, spec.limits.gigabytes, bots, lambda: house.running.table)
-            call_in_own_scopes(lineup, spec.entrants, scales.wrap)
+            shared, bots = lineup.context.shared, len(spec.entrants)
+            blame = MemoryBlame(
+                lineup.table, spec.limits.gigabytes, bots, lambda: shared.running.table
+            )
+            call_in_own_scopes(lineup, spec.entrants, blame.wrap)
             supervision.weighed_since = time.monotonic()
 
     def _stop_weighing(self) -> None:

@@ -89,7 +89,7 @@ class HostedBatchDriver(PythonDriver):
                     queue.close()
         if (entry, seating) not in self._queues:
             self._queues[entry, seating] = queue = _HostedQueue(self._bot, self._start)
-            self._context.house.queues.append(queue)
+            self._context.shared.queues.append(queue)
         return self._queues[entry, seating]
 
     def equip(self, player: Player) -> None:

@@ -1,6 +1,6 @@
 """A sandboxed bot's compile cache, which is private, and which it can never write to.
 
-It starts as a copy of the *seed*: those entries of our cache that a trusted warm-up uses. What the
+It starts as a copy of the *base* cache: those files of our own cache that a trusted warm-up uses. What the
 bot compiles as it is first loaded, before it has seen a card, comes back as bytes and joins that
 copy. Nothing outside its sandbox ever loads those bytes.
 """
@@ -35,8 +35,8 @@ _WARM_UP = f"""
 import sys
 used = set()
 sys.addaudithook(lambda e, it: e in ("open", "os.rename") and used.add(str(it[e != "open"])))
-from {__name__} import sow
-sow(*sys.argv[1:], used)
+from {__name__} import copy_used_files
+copy_used_files(*sys.argv[1:], used)
 """
 _MOST_BYTES = 100_000_000
 _ENTRY = re.compile(rb"(\w{1,40}/\w[\w.-]{0,150}) (\d{1,9})\n")
@@ -45,17 +45,17 @@ _ENTRY = re.compile(rb"(\w{1,40}/\w[\w.-]{0,150}) (\d{1,9})\n")
 class PrivateCache:
     """For the module `loader` to load the bot `name`, which is made of `files`.
 
-    That module has a function `warm_up`, which runs the code that the seed is to have.
+    That module has a function `warm_up`, which runs the code that the base is to have.
     """
 
     def __init__(self, loader: str, name: str, files: Iterable[Path]) -> None:
-        self._seed = seed_for(loader)
-        known_by = self._seed.name, version_in_force(), name, [*map(_stamps, files)]
-        self._own = self._seed.with_name(f"bot-{_digest(known_by)}")
+        self._base = base_cache(loader)
+        known_by = self._base.name, version_in_force(), name, [*map(_stamps, files)]
+        self._own = self._base.with_name(f"bot-{_digest(known_by)}")
 
     @property
     def folder(self) -> Path:
-        return self._own if _is_in_use(self._own) else self._seed
+        return self._own if _is_in_use(self._own) else self._base
 
     def keep(self, compiled: IO[bytes]) -> None:
         """Take in what the bot wrote there as it loaded, unless an earlier load has done so."""
@@ -63,12 +63,12 @@ class PrivateCache:
         if all(name.startswith("imports/") for name in entries):  # which are quick to make
             return
         with contextlib.suppress(OSError), _appearing_whole(self._own) as folder:
-            shutil.copytree(self._seed, folder, copy_function=os.link, dirs_exist_ok=True)
+            shutil.copytree(self._base, folder, copy_function=os.link, dirs_exist_ok=True)
             for name, content in entries.items():
                 cache.save(folder / name, content)
 
 
-def hand_back(descriptor: int) -> Callable[[], None]:
+def export_cache_files(descriptor: int) -> Callable[[], None]:
     """In the sandbox: write each new cache entry to this file, until the result is called."""
     file = os.fdopen(descriptor, "wb", 0)
 
@@ -84,32 +84,32 @@ def hand_back(descriptor: int) -> Callable[[], None]:
     return stop
 
 
-def sow(loader: str, seed: str, used: set[str]) -> None:
+def copy_used_files(loader: str, base: str, used: set[str]) -> None:
     """In a new interpreter: run the warm-up, and copy the cache entries among the files `used`."""
     importlib.import_module(loader).warm_up()
     for path in map(Path, list(used)):
         if path.is_relative_to(cache_folder()) and path.is_file():
-            cache.save(Path(seed) / path.relative_to(cache_folder()), path.read_bytes())
+            cache.save(Path(base) / path.relative_to(cache_folder()), path.read_bytes())
 
 
-def seed_for(loader: str) -> Path:
+def base_cache(loader: str) -> Path:
     """Making it also fills our own cache with what it holds."""
     known_by = fingerprint(loader), numba.__version__, ARE_ON, sys.version, os.uname().nodename
-    seed = cache_folder() / "sandbox" / f"seed-{_digest(known_by)}"
-    if _is_in_use(seed):
-        return seed
-    seed.parent.mkdir(exist_ok=True)
-    with off_the_clock(), (seed.parent / "lock").open("w") as lock:
+    base = cache_folder() / "sandbox" / f"base-{_digest(known_by)}"
+    if _is_in_use(base):
+        return base
+    base.parent.mkdir(exist_ok=True)
+    with off_the_clock(), (base.parent / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not seed.is_dir():
-            with _appearing_whole(seed) as folder:
+        if not base.is_dir():
+            with _appearing_whole(base) as folder:
                 words = [sys.executable, "-P", "-c", _WARM_UP, loader, str(folder)]
                 ours = {"PYTHONPATH": python_path(), "RAILBIRD_CACHE": str(cache_folder())}
                 done = subprocess.run(words, env=os.environ | ours, input=b"", capture_output=True)
                 if done.returncode:
                     said = done.stderr.decode(errors="replace")
                     raise Outage(f"The compile cache for bots cannot be made.{ending_of(said)}")
-    return seed
+    return base
 
 
 def _is_in_use(folder: Path) -> bool:

@@ -17,20 +17,20 @@ from harness.bot.clock import off_the_clock
 from harness.engine.faults import SeatError, Strike
 from harness.processes.confinement import Confinement
 from harness.processes.forking import ask_for_fork
+from harness.processes.frames import log_levels, tell_supervisor
 from harness.processes.launching import launch_module
 from harness.processes.mounts import SCRATCH
 from harness.processes.output import LOG_FORMAT, ending_of, last_printed
 from harness.processes.process import Process, supervision
 from harness.processes.sandbox import Sandbox
 from harness.processes.supervisor import start_method
-from harness.processes.telling import log_levels, tell_supervisor
 from harness.programs.conversation import Conversation, members
-from harness.programs.isolation.caches import PrivateCache, seed_for
+from harness.programs.isolation.caches import PrivateCache, base_cache
 
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
 _LOAD_SECONDS = 300.0  # to start, import and compile
-_TERMS = "RAILBIRD_HOST"  # the variable that `settle_in` reads
+_TERMS = "RAILBIRD_HOST"  # the variable that `inherit_masks_and_logging` reads
 _PATIENCE = 2  # times as long as its first import took
 _ALONE = (
     "\nIn the sandbox a bot that is one file sees only that file. If it has more, name its folder, "
@@ -38,7 +38,7 @@ _ALONE = (
 )
 
 
-def settle_in() -> None:
+def inherit_masks_and_logging() -> None:
     """In a process that a `Host` has started: mask what it masks, and log where it logs."""
     passed, levels = json.loads(os.environ.pop(_TERMS))
     for name in passed:
@@ -169,7 +169,7 @@ class Host:
         try:
             if not (sandbox := self._sandbox):
                 if self._confinement.has_strict_clock:  # so that our own kernels are compiled
-                    seed_for(self._loader)
+                    base_cache(self._loader)
                 return self._loaded(self._launch(stdout=2, cwd=self._folder), plain)
             with off_the_clock():
                 cache = PrivateCache(self._loader, self._name, sandbox.own)
@@ -199,7 +199,7 @@ class Host:
             how: dict[str, Any] = {"stdout": said.fileno(), "stderr": said.fileno()}
             try:
                 if self._sandbox:
-                    process = self._launch_in(Sandbox((), SCRATCH), seed_for(self._loader), **how)
+                    process = self._launch_in(Sandbox((), SCRATCH), base_cache(self._loader), **how)
                 else:
                     process = self._launch(**how)
                 link = _Link(process, self._on_files)

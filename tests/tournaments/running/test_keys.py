@@ -3,8 +3,8 @@
 import pytest
 
 from evaluator.errors import is_key
+from harness.processes.frames import OutputReader
 from harness.processes.sandbox import why_no_sandbox
-from harness.processes.telling import OutputReader
 from tests.tournaments.running.processes import answer, write
 
 KEY = "zq7-" + "Xw93kd" * 5

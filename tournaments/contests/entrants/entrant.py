@@ -25,7 +25,6 @@ from tournaments.contests.entrants.building import build, find_class, with_terms
 from tournaments.contests.entrants.files import BotFiles
 from tournaments.contests.entrants.folders import folder_and_file
 from tournaments.contests.entrants.importing import add_later_imports
-from tournaments.contests.entrants.keeping import Keeping, named_files, sandbox_for
 from tournaments.contests.entrants.naming import (
     MAX_ENTRIES,
     BotName,
@@ -33,6 +32,7 @@ from tournaments.contests.entrants.naming import (
     parse_name,
     storable,
 )
+from tournaments.contests.entrants.sandbox_files import Placement, named_files, sandbox_for
 from tournaments.contests.entrants.scopes import Scope, active
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
@@ -52,7 +52,7 @@ class Entrant:
         self._instance: Bot | None = None
         self.folder: Path | None = None  # where it was named as a folder, all of which is its own
         self.terms: dict[str, Any] = {}  # of the game, which a guest is told
-        self._keeping = Keeping()
+        self._placement = Placement()
 
     @classmethod
     def of(cls, given: Any, folder: Path | None = None) -> "Entrant":
@@ -136,12 +136,9 @@ class Entrant:
         other.folder = self.folder and here(self.folder)
         return other
 
-    def isolate(self, game: tuple[int, Stakes] | None) -> None:
-        self.keep(Keeping(Confinement(bool(game)), game))
-
-    def keep(self, keeping: Keeping) -> None:
+    def place(self, placement: Placement) -> None:
         """Say where a user's bot is to be loaded. A built-in one is the same either way."""
-        confinement = keeping.confinement
+        confinement = placement.confinement
         isolated_here = confinement.isolate and self.is_users_python
         if isolated_here and self.handed_over:
             raise InputError(
@@ -153,11 +150,11 @@ class Entrant:
             raise InputError(
                 f"sandbox: {self.name} is an ACPC client, and the sandbox has no network for it."
             )
-        if confinement != self._keeping.confinement and not self.is_built_in:
+        if confinement != self._placement.confinement and not self.is_built_in:
             vars(self).pop("bot", None)
             if confinement.sandbox:
                 self._instance = None  # a program, which is started afresh by its name
-        self._keeping = keeping
+        self._placement = placement
 
     @property
     def is_built_in(self) -> bool:
@@ -176,7 +173,7 @@ class Entrant:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bot afresh, by its name."""
-        return _unpickled, (self.to_options(), self.files.sources, self._keeping)
+        return _unpickled, (self.to_options(), self.files.sources, self._placement)
 
     @functools.cached_property
     def bot(self) -> Bot:
@@ -186,7 +183,7 @@ class Entrant:
         """
         if self._instance is None:
             check_stored(self.bot_name)
-        (confinement, game, _), name = self._keeping, with_terms(self.bot_name, self.terms)
+        (confinement, game, _), name = self._placement, with_terms(self.bot_name, self.terms)
         confinement.check()
         if game and confinement.isolate and self.is_users_python:
             return isolated(self.host(f"{__package__}.hosting"), *game)
@@ -210,9 +207,9 @@ class Entrant:
     def sandbox(self) -> Sandbox | None:
         """As things lie now. A program also sees the files that its command names."""
         users = self.is_users_python or programs.is_program(self.bot_name)
-        if not (users and self._keeping.confinement.sandbox):
+        if not (users and self._placement.confinement.sandbox):
             return None
-        return sandbox_for(self.bot_name, self.folder, self._keeping.everyones_files)
+        return sandbox_for(self.bot_name, self.folder, self._placement.everyones_files)
 
     def host(self, loader: str) -> Host:
         """For a user's Python bot, in processes that run the module `loader`."""
@@ -226,14 +223,14 @@ class Entrant:
         own, on_files = (sandbox.own, note_its_own) if sandbox else ((), self.files.note)
         if sandbox and name.source.lower().endswith(".py"):  # a link to it is not shown
             name = dataclasses.replace(name, source=str(Path(name.source).resolve()))
-        return Host(loader, str(name), on_files, self._keeping.confinement, sandbox, self.folder)
+        return Host(loader, str(name), on_files, self._placement.confinement, sandbox, self.folder)
 
     def _class(self, name: BotName, scope: Scope) -> type[Bot]:
         found = find_class(name, scope)
         if (sandbox := self.sandbox()) is None:
             return found
         assert issubclass(found, Program)
-        return found.in_sandbox(self._keeping.confinement, sandbox.own)
+        return found.in_sandbox(self._placement.confinement, sandbox.own)
 
     def _own_file(self) -> Path:
         module = sys.modules.get(type(self._instance).__module__)
@@ -246,9 +243,9 @@ class Entrant:
         return [Path(self.bot_name.source).resolve().parent] * in_file + [Path.cwd()]
 
 
-def _unpickled(options: dict[str, Any], sources: dict[str, bytes], keeping: Keeping) -> Entrant:
+def _unpickled(options: dict[str, Any], sources: dict[str, bytes], placement: Placement) -> Entrant:
     entrant = Entrant.of(options)
-    entrant.files.sources, entrant._keeping = sources, keeping
+    entrant.files.sources, entrant._placement = sources, placement
     return entrant
 
 
@@ -259,7 +256,7 @@ def confine(
     named = [it.bot_name for it in entrants if confinement.sandbox]
     files = frozenset(file for name in named for file in named_files(name))
     for entrant in entrants:
-        entrant.keep(Keeping(confinement, game, files))
+        entrant.place(Placement(confinement, game, files))
 
 
 def check_out_of_sight(folder: Path, entrants: Sequence[Entrant]) -> None:

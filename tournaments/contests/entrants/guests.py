@@ -54,13 +54,13 @@ def find_guest(
         return None
     name = module.__name__
     members["new_visit"] = staticmethod(lambda: FreshImport(scope, name, file, variables))
-    scope.forgo_standby()
+    scope.require_switching()
     guest: type[Guest] = type(base)(class_name or file.name, (base,), members)
     return guest
 
 
 @contextlib.contextmanager
-def welcoming(file: Path | None, scope: Scope) -> Iterator[None]:
+def guest_environment(file: Path | None, scope: Scope) -> Iterator[None]:
     """For a first import, of what may turn out to be a guest."""
     if _AbsentEngine not in sys.meta_path:
         sys.meta_path.append(_AbsentEngine)

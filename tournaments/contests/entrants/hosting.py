@@ -7,8 +7,8 @@ import numpy as np
 
 from evaluator import COMBOS, equity
 from harness import Action, Bot, HandResult, HandView, Spot, Turn
-from harness.programs.isolation.caches import hand_back
-from harness.programs.isolation.host import settle_in
+from harness.programs.isolation.caches import export_cache_files
+from harness.programs.isolation.host import inherit_masks_and_logging
 from harness.programs.isolation.serving import main
 from harness.seats.standalone import StandaloneBot
 from harness.testing import make_spot
@@ -18,7 +18,7 @@ from tournaments.contests.entrants.scopes import activate, running_bots_files
 
 
 def _load(name: str) -> tuple[Bot, Callable[[bool], dict[str, str]]]:
-    stop = hand_back(int(sys.argv[2])) if sys.argv[2:] else None
+    stop = export_cache_files(int(sys.argv[2])) if sys.argv[2:] else None
     notice_files(running_bots_files)
     entrant = Entrant.of(name)
     bot = entrant.bot
@@ -61,5 +61,5 @@ def warm_up() -> None:
 
 
 if __name__ == "__main__":
-    settle_in()
+    inherit_masks_and_logging()
     main(_load)

@@ -16,7 +16,7 @@ from harness.engine.faults import own_traceback
 from harness.processes.process import supervision
 from harness.seats.steadiness import seeded
 from tournaments.contests.entrants.files import BotFiles, is_library
-from tournaments.contests.entrants.guests import ENGINE, welcoming
+from tournaments.contests.entrants.guests import ENGINE, guest_environment
 from tournaments.contests.entrants.scopes import Scope
 
 _importing: list[str] = []
@@ -31,13 +31,13 @@ def refuse_while_importing(what: str) -> None:
 
 
 def import_file(path: Path, scope: Scope) -> ModuleType:
-    with _guarded(path.name, scope), welcoming(path, scope):
+    with _guarded(path.name, scope), guest_environment(path, scope):
         digest = hashlib.sha256(bytes(path) + scope.files.source(path)).hexdigest()
         return scope.run(f"_bot_{digest[:16]}", path)
 
 
 def import_module(name: str, scope: Scope) -> ModuleType:
-    with _guarded(name, scope), welcoming(None, scope):
+    with _guarded(name, scope), guest_environment(None, scope):
         module = scope.module(name)
         if file := getattr(module, "__file__", None):
             scope.files.source(Path(file).resolve())

@@ -25,7 +25,7 @@ from tournaments.contests.entrants.files import BotFiles, is_library, unnoticed
 _PRIVATE = "_own"
 _A_BOT = re.compile(rb"^class \w+\((\w+\.)?\w*Bot\)", re.MULTILINE)
 
-_active: "Scope | Standby | None" = None
+_active: "Scope | LazyScopes | None" = None
 _switching = threading.RLock()
 
 
@@ -47,7 +47,7 @@ class Scope:
         tops = {it for it in tops & sys.modules.keys() if not _is_reserved(it) and self._has(it)}
         self._names = {name for name in sys.modules if name.partition(".")[0] in tops}
         self._run_names: set[str] = set()
-        self._sees_the_switch = False
+        self._needs_switching = False
         self._code: dict[str, CodeType] = {}  # by file
 
     def twin(self) -> "Scope":
@@ -63,16 +63,16 @@ class Scope:
             if vars(module).get("__builtins__") is self._builtins:
                 vars(module).clear()
 
-    def forgo_standby(self) -> None:
-        self._sees_the_switch = True
+    def require_switching(self) -> None:
+        self._needs_switching = True
 
     def has_run(self, name: str) -> bool:
         return name in self._run_names
 
     @property
-    def can_stand_by(self) -> bool:
+    def can_switch_lazily(self) -> bool:
         """Whether it is one file, which does not look at `sys.modules` or `sys.path` itself."""
-        return self._names <= self._run_names and not self._sees_the_switch
+        return self._names <= self._run_names and not self._needs_switching
 
     def run(self, name: str, file: Path) -> ModuleType:
         """Import a file under this name. The scope must be active."""
@@ -123,7 +123,7 @@ class Scope:
             with _switching, active(self):
                 return self._import(name, globals, locals, fromlist, level)
         top = name.partition(".")[0]
-        self._sees_the_switch |= top in ("sys", "importlib")
+        self._needs_switching |= top in ("sys", "importlib")
         if level or not self._shadows_a_library(top):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{_PRIVATE}.{name}", fromlist=fromlist)
@@ -176,7 +176,7 @@ def _move(names: set[str], source: dict[str, ModuleType], target: dict[str, Modu
             target[name] = source.pop(name)
 
 
-class Standby:
+class LazyScopes:
     """Stands in for all of these scopes, as a switch takes longer than a simple decision.
 
     Once a bot imports, opens a file or has its module looked up, the scope that is `running`
@@ -210,8 +210,8 @@ def _stand_in(name: str, module: ModuleType) -> ModuleType:
 
 
 def _needed_scope() -> Scope | None:
-    """The active one. Within a bot's call, asking for it ends a `Standby`."""
-    if isinstance(standby := _active, Standby) and (scope := standby.running()):
+    """The active one. Within a bot's call, asking for it ends a `LazyScopes`."""
+    if isinstance(lazy := _active, LazyScopes) and (scope := lazy.running()):
         activate(scope)
     return current if isinstance(current := _active, Scope) else None
 
@@ -250,7 +250,7 @@ class _Loader(SourceFileLoader):
         super().exec_module(module)
 
 
-def activate(scope: Scope | Standby | None) -> None:
+def activate(scope: Scope | LazyScopes | None) -> None:
     """None is the process's own modules."""
     global _active
     if scope is not _active:

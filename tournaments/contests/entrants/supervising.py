@@ -28,8 +28,8 @@ from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.files import notice_files
 from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.entrants.scopes import (
+    LazyScopes,
     Scope,
-    Standby,
     activate,
     active,
     running_bots_files,
@@ -112,7 +112,7 @@ def call_in_own_scopes(lineup: Lineup, entrants: Sequence[Entrant], *wrappers: W
     users = [scope for scope in scopes if scope]
 
     def running() -> Scope | None:
-        bot = int(lineup.context.house.running.table.called)
+        bot = int(lineup.context.shared.running.table.called)
         return scopes[bot] if bot >= 0 else None
 
     def switch_at_each_call() -> None:
@@ -121,8 +121,8 @@ def call_in_own_scopes(lineup: Lineup, entrants: Sequence[Entrant], *wrappers: W
     if len(users) < 2:
         activate(users[0] if users else None)  # and it stays active
         lineup.wrap_calls(*wrappers)
-    elif all(scope.can_stand_by for scope in users):
-        activate(Standby(users, running, switch_at_each_call))
+    elif all(scope.can_switch_lazily for scope in users):
+        activate(LazyScopes(users, running, switch_at_each_call))
         lineup.wrap_calls(*wrappers)
     else:
         activate(None)

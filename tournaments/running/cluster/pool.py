@@ -12,8 +12,8 @@ from typing import Any
 
 from evaluator.errors import InputError
 from harness.processes.child import Broken
+from harness.processes.frames import handle_record
 from harness.processes.supervisor import Lost
-from harness.processes.telling import hand_on
 from tournaments.contests.results.holdups import Holdups
 from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
@@ -120,7 +120,7 @@ class ClusterPool:
     def hands_in_play(self) -> int:
         return 0
 
-    def take_paid(self) -> list[Any]:
+    def take_finished(self) -> list[Any]:
         """A slow bot's games come with their batch."""
         return []
 
@@ -169,7 +169,7 @@ class ClusterPool:
         reply, logged, records = pickle.loads(sent)
         self._log.from_worker("cluster", logged)
         for record in records:
-            hand_on(record)
+            handle_record(record)
         return reply
 
     def _count_threads(self) -> None:

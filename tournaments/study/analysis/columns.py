@@ -28,7 +28,7 @@ def outcome_batches(run: str | Path, game: Games = None) -> Iterator[Outcomes]:
     with Store.open(run) as store:
         spec = store.spec()
         for stretch in game_ranges(game, store.progress().games):
-            for batch, stored in store.stretch(stretch):
+            for batch, stored in store.parts_of(stretch):
                 columns: dict[str, Any] = {
                     "game": np.arange(batch.first, batch.first + batch.count)
                 }

@@ -9,7 +9,7 @@ from evaluator.errors import InputError
 from harness import Action, Bot, Spot
 from harness.bot import clock
 from harness.processes.forking import run_and_exit
-from harness.programs.isolation.host import settle_in
+from harness.programs.isolation.host import inherit_masks_and_logging
 from tournaments.contests.entrants import hosting
 from tournaments.study.checking.api import check
 from tournaments.study.checking.checker import Checker
@@ -41,6 +41,6 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    settle_in()
+    inherit_masks_and_logging()
     clock.limit.strict = True
     run_and_exit(_serve)

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.engine.faults import Fault
 from harness.seats.lineup import Lineup
-from tournaments.running.batches import Batch, Stretch, pack, play_stretch, unpack
+from tournaments.running.batches import Batch, BatchPart, pack, play_part, unpack
 from tournaments.running.pace import Pace
 from tournaments.running.pages import Page
 from tournaments.running.spec import Spec
@@ -25,9 +25,9 @@ CREATE TABLE IF NOT EXISTS paid (
 """
 
 
-def play_keeping(
-    spec: Spec, lineup: Lineup, batch: Batch, pace: Pace, keep: Callable[[Stretch], object]
-) -> Iterator[Stretch]:
+def play_unfinished(
+    spec: Spec, lineup: Lineup, batch: Batch, pace: Pace, keep: Callable[[BatchPart], object]
+) -> Iterator[BatchPart]:
     """Play the batch's unfinished games. Those of a slow bot are recorded, and go to `keep`."""
     flight, game = spec.traits.flight, batch.first
     while game < batch.games.stop:
@@ -38,7 +38,7 @@ def play_keeping(
         part = batch.part(game, 1 if pace.watching and not flight.in_step else stop - game)
         game, wanted = part.games.stop, spec.record or part.first < spec.record_first
         if flight.overlapping:
-            keep(played := play_stretch(spec, lineup, part, True))
+            keep(played := play_part(spec, lineup, part, True))
             yield played
             continue
 
@@ -46,29 +46,29 @@ def play_keeping(
             return pace.time(record) or wanted
 
         pace.start()
-        played = play_stretch(spec, lineup, part, pace.watching or wanted, watch)
+        played = play_part(spec, lineup, part, pace.watching or wanted, watch)
         slow = pace.finish(played.hands)
         if slow and pace.is_sure:
             keep(played)
         yield played if slow or wanted else played._replace(pages=())
 
 
-def to_row(stretch: Stretch) -> tuple[Any, ...]:
+def to_row(part: BatchPart) -> tuple[Any, ...]:
     about = {
-        "hands": stretch.hands,
-        "counts": tally.to_json(stretch.counts),
-        "first_faults": list(map(dataclasses.asdict, stretch.first_faults)),
-        "forced": list(map(dataclasses.asdict, stretch.forced)),
-        "pages": [(*page[:2], len(page.records)) for page in stretch.pages],
+        "hands": part.hands,
+        "counts": tally.to_json(part.counts),
+        "first_faults": list(map(dataclasses.asdict, part.first_faults)),
+        "forced": list(map(dataclasses.asdict, part.forced)),
+        "pages": [(*page[:2], len(page.records)) for page in part.pages],
     }
-    records = b"".join(page.records for page in stretch.pages)
-    return stretch.first, stretch.games[-1], json.dumps(about), pack(stretch.outcomes), records
+    records = b"".join(page.records for page in part.pages)
+    return part.first, part.games[-1], json.dumps(about), pack(part.outcomes), records
 
 
-def from_row(first: int, last: int, text: str, outcomes: bytes, records: bytes) -> Stretch:
+def from_row(first: int, last: int, text: str, outcomes: bytes, records: bytes) -> BatchPart:
     about = json.loads(text)
     ends = itertools.accumulate(size for *_, size in about["pages"])
-    return Stretch(
+    return BatchPart(
         first,
         int(about["hands"]),
         unpack(outcomes),

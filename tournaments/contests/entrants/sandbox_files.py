@@ -19,7 +19,7 @@ from tournaments.contests.entrants.naming import BotName
 _STORES = "run.sqlite", "club.sqlite"
 
 
-class Keeping(NamedTuple):
+class Placement(NamedTuple):
     confinement: Confinement = Confinement()
     game: tuple[int, Stakes] | None = None  # the stack and the stakes
     everyones_files: frozenset[Path] = frozenset()  # the `named_files` of all who play

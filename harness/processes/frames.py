@@ -89,7 +89,7 @@ def tell_supervisor(levels: Levels) -> None:
     send_records(send, levels)
 
 
-def hand_on(sent: str | bytes, keys: Mapping[str, str] = {}) -> str:
+def handle_record(sent: str | bytes, keys: Mapping[str, str] = {}) -> str:
     """Give a record to this process's handlers, if it has any. Returns its text for a log."""
     fields = {
         name: printable(masked(it, keys)) if isinstance(it, str) else it
@@ -133,7 +133,7 @@ class OutputReader:
 
     def _take_frame(self, frame: bytes) -> None:
         if frame.startswith(b"{"):
-            self._pass_on(hand_on(frame, self._keys))
+            self._pass_on(handle_record(frame, self._keys))
         elif len(self._keys) <= _MOST_KEYS:
             name, value = json.loads(frame)
             self._keys |= spellings(str(name)[:100], os.fsdecode(bytes.fromhex(value)))
