@@ -16,6 +16,7 @@ from bots.shover import Shover
 from evaluator import suit_of
 from evaluator.rules.chance import seed_words
 from harness import Action, Bot, HandResult, Spot, compiled
+from tournaments.predicting import formats
 from tournaments.running.batches import Batch, play_batch
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, interval
@@ -97,7 +98,7 @@ class Pairing:
     def truth(self) -> float:
         if len(set(self.bots)) == 1:
             return 0.0
-        return float(self.spec().format.predict()["bb_per_100"][0])
+        return float(formats.predict(self.spec().format)["bb_per_100"][0])
 
 
 PUSH_FOLD = (
@@ -168,7 +169,7 @@ def coverage(
     rotations = len(pairing.bots) if "duplicate" in METHODS[method] else 1
     length = runs * games * game_hands * rotations
     _, totals, hands = play(pairing, method, hands=length, game_hands=game_hands, seed=seed)
-    truth, bounds = pairing.truth(), pairing.spec().format.game.bounds
+    truth, bounds = pairing.truth(), pairing.spec().format.contest.bounds
     fixed = watched = 0
     for run in totals.reshape(runs, games):
         sample, held = Sample(), True

@@ -14,6 +14,7 @@ from typing import Any
 
 from evaluator.rules.chance import seed_words
 from harness import Action, Bot, Spot, compiled, suit_of
+from tournaments.predicting import formats
 from tournaments.running.batches import looks
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, Verdict, interval
@@ -50,7 +51,7 @@ class Case:
         spec = Spec({"format": "compare", "seed": 0, **self.options})
         if self.margin:
             return spec.changed(margin=self.margin), 0.0
-        truth = spec.format.parts({}, spec.format.predict(), True)[0].difference.predicted
+        truth = spec.format.parts({}, formats.predict(spec.format), True)[0].difference.predicted
         return spec.changed(margin=abs(truth)), truth
 
 

@@ -108,7 +108,7 @@ def test_one_table_follows_a_change_of_prizes():
 
     spec, lineup = seat((Greedy, 3), format="mtt", payouts=[1])
     for first in (0.625, 0.75, 0.875):
-        spec.format.payouts = (first, 1 - first)
+        spec.format.contest.payouts = (first, 1 - first)
         spec.format.play(lineup, 0, 1)
     assert {(0.625, 0.375), (0.75, 0.25), (0.875, 0.125)} <= Greedy.SEEN
 

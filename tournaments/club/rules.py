@@ -10,10 +10,11 @@ from harness.processes.sandbox import NoSandbox, why_no_sandbox
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats.league import League
 from tournaments.contests.formats.parts.grid import split
-from tournaments.contests.games.contests import plays_cash
+from tournaments.contests.games.choosing import plays_cash
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.running.spec import Spec
+from tournaments.running.titles import describe
 
 _LENGTHS = {"games", "hands", "precision"}
 _FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox"}
@@ -112,7 +113,7 @@ def read_rules(given: Mapping[str, Any], earlier: dict[str, Any] | None) -> Club
         cause = f"This club's {changed[0]} is {earlier.get(changed[0], 'not set')}"
     except InputError:
         ClubRules(given)  # which raises if they are bad in themselves
-        cause = f"This club plays {ClubRules({}, earlier).contest}"
+        cause = f"This club plays {describe(ClubRules({}, earlier).contest)}"
     raise InputError(
         f"{cause}, and results of another game would not compare. Leave out the options of the "
         "game, or start a new club."

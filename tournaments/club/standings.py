@@ -20,6 +20,7 @@ from tournaments.contests.formats.parts.league_table import LeagueTable
 from tournaments.contests.results.parts import Elo, Pairings, Rung
 from tournaments.contests.results.standings import Result, Standing
 from tournaments.running.progress import style_of
+from tournaments.running.titles import describe
 
 
 @dataclass(repr=False)
@@ -75,7 +76,7 @@ def ladder_of(
     names = [roll.name_of(it) for it in players]
     ladder = LadderResult(
         format="ladder",
-        title=f"Ladder of {contest}",
+        title=f"Ladder of {describe(contest)}",
         run=store.folder,
         seed=rules.given_seed or 0,
         complete=not to_come,

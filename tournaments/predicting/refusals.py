@@ -22,7 +22,7 @@ class Attempts:
     """Asks for a format's predictions, and keeps the first reason for which one is refused."""
 
     def __init__(self) -> None:
-        self.why_not: dict[str, str] = {}  # to join the predictions, for `Format.notes` to show
+        self.why_not: dict[str, str] = {}  # to join the predictions, for a note to show
 
     def answer(self, predict: Callable[..., Answer], *entrants: Entrant) -> Answer | None:
         """`predict` is given their bots."""

@@ -10,6 +10,7 @@ from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats import Format
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
+from tournaments.running.notes import shortened
 
 BATCH_LANES = 256
 # Each game in flight has its own instance of every entry, and its own process for a program.
@@ -68,10 +69,7 @@ def shorter_game_hands(format: Format, resolved: Mapping[str, Any], given: Itera
 def shortening_notes(format: Format, resolved: Mapping[str, Any]) -> list[str]:
     if not (hands := _hands_to_fill(format, resolved)) or hands != resolved["game_hands"]:
         return []
-    return [
-        f"Games are shortened to {hands:,} hand{'s' * (hands > 1)}, to fill the "
-        f"{resolved['concurrency']:,} slots. Bots start afresh in each: see --game-hands."
-    ]
+    return [shortened(hands, f"fill the {resolved['concurrency']:,} slots")]
 
 
 def _hands_to_fill(format: Format, resolved: Mapping[str, Any]) -> int:

@@ -45,6 +45,7 @@ from tournaments.running.runs import check_storable, write_spec
 from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
+from tournaments.running.titles import title_of
 from tournaments.running.worker import Seated
 
 YOU = "you"
@@ -80,7 +81,7 @@ class PersonsGame:
         check_storable(self.spec, self._out)
         with contextlib.ExitStack() as closing:
             closing.callback(self._log.close)
-            self._log.write(f"{self.spec.format.title}, with a person. Seed {self.spec.seed}.")
+            self._log.write(f"{title_of(self.spec.format)}, with a person. Seed {self.spec.seed}.")
             self._worker = first_worker(self.spec, self._log, self._sources)
             closing.callback(self._worker.finish)
             self._closing = closing.pop_all()

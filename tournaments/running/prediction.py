@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tournaments.contests.entrants.supervising import asked_directly
 from tournaments.contests.formats import Predictions
+from tournaments.predicting.formats import predict
 from tournaments.running.worker import Seated
 
 
@@ -15,4 +16,4 @@ class Predict:
 
     def __call__(self, seated: Seated) -> Predictions:
         with asked_directly(seated.spec.entrants, seated.lineup.table, self.barred):
-            return seated.spec.format.predict()
+            return predict(seated.spec.format)

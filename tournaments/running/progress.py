@@ -9,9 +9,12 @@ from harness.engine.faults import Fault
 from tournaments.contests.formats import Predictions
 from tournaments.contests.results.parts import Style
 from tournaments.contests.results.standings import Result
+from tournaments.predicting.formats import despite_faults
 from tournaments.running.batches import Played
 from tournaments.running.concurrency import shortening_notes
+from tournaments.running.notes import advice_on, notes_on
 from tournaments.running.spec import Spec
+from tournaments.running.titles import title_of
 from tournaments.stats import tally
 
 UNPREDICTED = "unpredicted"  # the one key of predictions that were never made, with the reason
@@ -90,7 +93,7 @@ def result_of(
         notes, predictions = [f"There is no prediction. {predictions[UNPREDICTED]}"], {}
     if faults and predictions:
         faulty = {bot for counts in faults.values() for bot, count in enumerate(counts) if count}
-        predictions = format.despite_faults(predictions, faulty)
+        predictions = despite_faults(format, predictions, faulty)
         why = " for a pairing in which" if predictions else ", since"
         notes = [f"There is no prediction{why} a bot has faults."]
     standings = format.standings(totals, predictions, watched)
@@ -105,7 +108,7 @@ def result_of(
             standing.add(style_of(*map(int, totals["styles"][bot])))
     result = Result(
         format.name,
-        format.title,
+        title_of(format),
         folder,
         spec.seed,
         complete,
@@ -120,9 +123,9 @@ def result_of(
         [
             *spec.readings,
             *shortening_notes(format, spec.options),
-            *format.notes(totals, predictions),
+            *notes_on(format, totals, predictions),
             *notes,
-            *(format.advice(progress.hands / seconds) if complete and seconds > 1 else ()),
+            *(advice_on(format, progress.hands / seconds) if complete and seconds > 1 else ()),
         ],
     )
     parts = format.parts(totals, predictions, watched)

@@ -27,6 +27,7 @@ from tournaments.running.replayer import check_last_game
 from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
+from tournaments.running.titles import title_of
 from tournaments.running.worker import Worker
 
 SPEC_FILE = "spec.toml"
@@ -74,7 +75,7 @@ class _Sitting:
 def _sitting(spec: Spec) -> Iterator[_Sitting]:
     with contextlib.closing(RunLog()) as log:
         names, sources = ", ".join(entrant.name for entrant in spec.entrants), Sources()
-        log.write(f"{spec.format.title}. Bots: {names}. Seed {spec.seed}.")
+        log.write(f"{title_of(spec.format)}. Bots: {names}. Seed {spec.seed}.")
         with contextlib.closing(first_worker(spec, log, sources)) as first:
             yield _Sitting(spec, log, sources, first)
 

@@ -22,6 +22,7 @@ from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import is_written_out
+from tournaments.predicting.formats import may_predict, why_unpredicted
 from tournaments.running.concurrency import Flight, read_patience, shorter_game_hands
 from tournaments.running.terms import terms_of
 
@@ -124,9 +125,9 @@ class Spec:
     def traits(self) -> Traits:
         """This loads the bots. So a run sets it instead, to what its first worker has found."""
         native = all(runs_natively(entrant.bot) for entrant in self.entrants)
-        may_predict = self.format.may_predict()
-        why_not = "" if may_predict else self.format.why_unpredicted()
-        return Traits(native, may_predict, why_not, Flight.of(self.entrants, self.concurrency))
+        able = may_predict(self.format)
+        why_not = "" if able else why_unpredicted(self.format)
+        return Traits(native, able, why_not, Flight.of(self.entrants, self.concurrency))
 
     @functools.cached_property
     def readings(self) -> list[str]:

@@ -25,6 +25,7 @@ from tests.tournaments.club.handing_in import (
     versions,
 )
 from tournaments.club import planning
+from tournaments.running.titles import describe
 from tournaments.views.standings.live import progress
 
 CASH = {"hands": 200, "game_hands": 20, "stack": 20}
@@ -289,7 +290,7 @@ def test_a_kept_club_gets_back_the_entries_that_were_set_aside_through_no_fault_
     assert result.details["pairings"][0]["value"] == pytest.approx(14 / 30)  # of ann against ben
     (old, _), *_, (new, _) = runs()
     assert (old.play_version, new.play_version) == (2, LATEST_VERSION)
-    assert str(new.format.contest) == "freezeouts, 20 chips each, blinds 1/2"
+    assert describe(new.format.contest) == "freezeouts, 20 chips each, blinds 1/2"
     assert len(list(tournaments.hands("club/runs/0001"))) == 697
 
 

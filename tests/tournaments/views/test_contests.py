@@ -9,6 +9,7 @@ from rich.console import Console
 
 from tests.tournaments.contests.formats.playing import played, spec_of
 from tournaments.running.progress import Progress, result_of
+from tournaments.running.titles import title_of
 from tournaments.views.standings.crosstable import cross_table
 from tournaments.views.standings.curve import HEIGHT, curve
 from tournaments.views.standings.leaderboard import Leaderboard
@@ -73,6 +74,6 @@ def test_a_board_shows_from_before_the_first_game(format, bots, options, text):
     spec = spec_of(format, *bots, stack=10, **options)
     empty = result_of(spec, Path(), Progress((0,) * len(spec.entrants)), {}, 0, False)
     result = played(format, *bots, stack=10, predict=True, **options)
-    assert spec.format.title in shown(empty)
+    assert title_of(spec.format) in shown(empty)
     assert text in shown(result)
     json.dumps([empty.to_json(), result.to_json()], allow_nan=False)

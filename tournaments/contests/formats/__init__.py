@@ -6,7 +6,7 @@ The module `match` holds the class `Match`, and so on: a new module here is a ne
 import importlib
 import pkgutil
 
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, Spread, Winnings
+from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
 
 NAMES = sorted(
     it.name for it in pkgutil.iter_modules(__path__) if not (it.ispkg or it.name.startswith("_"))
@@ -19,4 +19,4 @@ def format_named(name: str) -> type[Format]:
     return format_class
 
 
-__all__ = ["NAMES", "Format", "Outcomes", "Predictions", "Spread", "Winnings", "format_named"]
+__all__ = ["NAMES", "Format", "Outcomes", "Predictions", "format_named", "from_columns"]

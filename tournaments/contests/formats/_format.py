@@ -1,57 +1,41 @@
 """What every format provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
-from harness.bot.pushfold import PushFoldBot
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
+from tournaments.contests.games.contest import Contest
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
-from tournaments.contests.results.parts import WinLoss
 from tournaments.contests.results.standings import Standing
-from tournaments.predicting.refusals import NoPrediction, predictable
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 Outcomes: TypeAlias = NDArray[np.void]  # a structured array with one row for each game
-Predictions: TypeAlias = dict[str, Any]  # anything that JSON holds; empty where there are none
+Predictions: TypeAlias = dict[str, Any]  # from predicting/formats.py; empty where there are none
 
 
-class Winnings(NamedTuple):
-    """What each bot has really won, luck and all, in whatever the format is played for."""
-
-    unit: str
-    amounts: list[float]
-    remark: str = ""
-
-    @classmethod
-    def of_records(cls, standings: list[Standing]) -> "Winnings":
-        records = [row.part(WinLoss) for row in standings]
-        return cls("matches won less lost", [it.wins - it.losses for it in records])
-
-    @classmethod
-    def of_cash(cls, hundredths: Iterable[float]) -> "Winnings":
-        """From sums of bb/100 over hands."""
-        return cls("big blinds won", [float(total) / 100 for total in hundredths])
-
-
-class Spread(NamedTuple):
-    bands: list[tuple[int, int]]  # each a first and a last place
-    shares: dict[str, list[float]]  # of each bot's entries, that finished in each band
+def from_columns(columns: dict[str, NDArray[Any]]) -> Outcomes:
+    """Each field has the type of its column."""
+    fields = [(name, it.dtype, it.shape[1:]) for name, it in columns.items()]
+    outcomes = np.empty(len(next(iter(columns.values()))), fields)
+    for name, column in columns.items():
+        outcomes[name] = column
+    return outcomes
 
 
 class Format(ABC):
     """A game is the unit of seeding, storage and statistics, and depends on its number alone.
 
     `__init__` reads the format's options and refuses bad ones. It must not load the bots, nor
-    may `standings` and `parts`, so that a stored run opens without them.
+    may `standings` and `parts`, so that a stored run opens without them. Its title, notes
+    and predictions are found by its name, in running/ and predicting/.
     """
 
     # The option that says how long the run is, which `resume` may raise.
@@ -69,21 +53,28 @@ class Format(ABC):
     # Whether `is_settled` can end a run, whose intervals must then hold at every moment.
     stops_early: ClassVar[bool] = False
 
-    # Why push/fold bots have no prediction, where `may_predict` is false.
-    out_of_reach: ClassVar[str] = "Only heads-up games are predicted in this format."
-
     table_size = 2  # the most that are dealt into a hand
     planned_hands = 0  # where that is known, for the progress line
     seatings_needed = 0  # games that show the luck of the seating, where it lasts a game
     paid_places = 0  # of a tournament, whose stages a report then tells apart
 
     games: int
+    hands_per_game: int  # a rough figure, from which batches are sized
     stack: int
     stakes: Stakes  # of the first hand
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         self.entrants = entrants
         self.bot_of = np.repeat(np.arange(len(entrants)), [each.entries for each in entrants])
+
+    def take_terms_of(self, contest: Contest, groups: int = 1) -> None:
+        """For a format in each of whose games so many groups play this contest."""
+        self.stack, self.stakes, self.table_size = contest.stack, contest.stakes, contest.table_size
+        self.length_option, self.length_per_game = contest.length_option, contest.length_per_game
+        self.paid_places, self.seatings_needed = contest.paid_places, contest.seatings_needed
+        self.games = contest.rounds * self.games_in_a_round
+        self.hands_per_game = contest.typical_hands * groups
+        self.planned_hands = contest.planned_hands * groups * self.games_in_a_round
 
     @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
@@ -96,16 +87,6 @@ class Format(ABC):
     @property
     def name(self) -> str:
         return type(self).__name__.lower()
-
-    @property
-    @abstractmethod
-    def title(self) -> str:
-        """The game in a line."""
-
-    @property
-    @abstractmethod
-    def hands_per_game(self) -> int:
-        """A rough figure, from which batches are sized."""
 
     @property
     def first_short_game(self) -> int:
@@ -128,29 +109,6 @@ class Format(ABC):
         games need, as they may all have drawn much the same seats."""
         return watched or games.count < self.seatings_needed
 
-    def may_predict(self) -> bool:
-        """Whether `predict` is worth a process. This must be quick."""
-        return False
-
-    def predict(self) -> Predictions:
-        return {}
-
-    def why_unpredicted(self) -> str:
-        """Where `may_predict` is false. Only push/fold bots are owed a reason."""
-        bots = [entrant.bot for entrant in self.entrants]
-        if not all(isinstance(bot, PushFoldBot) for bot in bots):
-            return ""
-        try:
-            for bot in bots:
-                predictable(bot)
-        except NoPrediction as why:
-            return str(why)
-        return self.out_of_reach
-
-    def despite_faults(self, predictions: Predictions, faulty: set[int]) -> Predictions:
-        """What is left of the predictions once these entrants have faults."""
-        return {}
-
     def merit(self, standing: Standing) -> tuple[float, ...]:
         """What the standings are ordered by, the highest first."""
         return (standing.value,)
@@ -162,22 +120,6 @@ class Format(ABC):
     def withhold_claims(self, parts: list[Any], standings: list[Standing], hands: int) -> list[Any]:
         """The parts, less any claim that rests on a bot which faults have kept from playing."""
         return parts
-
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        """Sentences to show under the standings. These say why a prediction is missing."""
-        return [predictions["why_not"]] if "why_not" in predictions else []
-
-    def advice(self, hands_a_second: float) -> list[str]:
-        """Notes for a finished run that went at this pace."""
-        return []
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings | None:
-        """For the report's plot of winnings over time, which is left out without them."""
-        return None
-
-    def spread(self, standings: list[Standing], games: int) -> Spread | None:
-        """For the report's plot of finishes, likewise."""
-        return None
 
     def is_settled(self, totals: Tally) -> bool:
         """Whether to stop before `games`. It is asked after each batch, in batch order."""

@@ -1,7 +1,5 @@
 """Heads-up knockouts. A game is a whole bracket, with a random draw of its own."""
 
-import collections
-import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,19 +11,17 @@ from harness.engine.table import Table
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import MAX_ENTRIES
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, Spread, Winnings
-from tournaments.contests.formats.parts.draws import (
-    SAMPLED_DRAWS,
-    first_round,
-    is_exact,
-    title_chances,
+from tournaments.contests.formats._format import (
+    Format,
+    Outcomes,
+    Predictions,
+    from_columns,
 )
-from tournaments.contests.formats.parts.kinds import kinds_of
 from tournaments.contests.games.freezeouts import Freezeouts
+from tournaments.contests.games.knockouts import first_round
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import WIN_RATE, Standing
-from tournaments.predicting.refusals import Attempts
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
@@ -96,30 +92,17 @@ class Bracket(Format):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, MAX_ENTRIES)
-        self.games = options.length(declared.BRACKETS.given(len(self.bot_of)))
-        self.freezeouts = Freezeouts(options)
-        self.stack, self.stakes = self.freezeouts.stack, self.freezeouts.stakes
-        self._slots = np.array(first_round(len(self.bot_of)))
-
-    @property
-    def title(self) -> str:
-        byes = int(np.count_nonzero(self._slots == 1))
-        with_byes = f" ({byes:,} bye{'s' * (byes > 1)})" if byes else ""
-        return f"Knockouts of {len(self.bot_of):,}{with_byes}, {self.freezeouts}"
-
-    @property
-    def hands_per_game(self) -> int:
-        return self.freezeouts.typical_hands * (len(self.bot_of) - 1)
+        self.contest = Freezeouts(options, declared.BRACKETS.given(len(self.bot_of)))
+        self.take_terms_of(self.contest, len(self.bot_of) - 1)
+        self.slots = np.array(first_round(len(self.bot_of)))
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
-        self.freezeouts.set_table(lineup)
+        self.contest.set_table(lineup)
         summaries = np.zeros(count, _SUMMARY)
         wins = np.zeros((count, len(self.entrants)), np.uint16)  # of matches, by bot
-        standing, terms = np.zeros(len(self.bot_of), np.int64), self.freezeouts.terms
-        _play(lineup.table, lineup.players, first, self._slots, terms, standing, summaries, wins)
-        outcomes = np.zeros(count, [*_SUMMARY.descr, ("wins", np.uint16, wins.shape[1:])])
-        outcomes[list(_SUMMARY.names or ())], outcomes["wins"] = summaries, wins
-        return outcomes
+        standing, terms = np.zeros(len(self.bot_of), np.int64), self.contest.terms
+        _play(lineup.table, lineup.players, first, self.slots, terms, standing, summaries, wins)
+        return from_columns({it: summaries[it] for it in _SUMMARY.names or ()} | {"wins": wins})
 
     def tally(self, outcomes: Outcomes) -> Tally:
         bots = len(self.entrants)
@@ -151,42 +134,3 @@ class Bracket(Format):
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         return [{"capped": int(totals.get("capped", 0))}]
-
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        notes, cap = super().notes(totals, predictions), self.freezeouts.max_hands
-        if capped := int(totals.get("capped", 0)):
-            notes.append(f"Decided by chips or a coin at the cap of {cap:,} hands: {capped:,}.")
-        if not predictions.get("exact", True):
-            notes.append(f"The predictions average over a sample of {SAMPLED_DRAWS:,} draws.")
-        return notes
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        records = [row.part(Titles) for row in standings]
-        return Winnings(
-            "matches won less lost", [it.matches_won - it.matches_lost for it in records]
-        )
-
-    def spread(self, standings: list[Standing], games: int) -> Spread:
-        bands, shares = [(1, 1), (2, 2), (3, len(self.bot_of))][: len(self.bot_of)], {}
-        for row in standings:
-            played = row.entries * games
-            reached = [0, *row.part(Titles)[:2], played][: len(bands) + 1]
-            shares[row.bot] = (np.diff(reached) / played).tolist()
-        return Spread(bands, shares)
-
-    def may_predict(self) -> bool:
-        return self.freezeouts.may_predict(*(entrant.bot for entrant in self.entrants))
-
-    def predict(self) -> Predictions:
-        """One bot under several names is one kind, and an even match for itself."""
-        kinds = kinds_of(self.entrants)
-        counts = collections.Counter(kinds[bot] for bot in self.bot_of)
-        bots, attempts = [self.entrants[kind] for kind in counts], Attempts()
-        beats = np.full((len(bots), len(bots)), 0.5)
-        for one, other in itertools.combinations(range(len(bots)), 2):
-            if (wins := attempts.answer(self.freezeouts.predict, bots[one], bots[other])) is None:
-                return attempts.why_not
-            beats[one, other], beats[other, one] = wins, 1 - wins
-        sizes = list(counts.values())
-        chances = dict(zip(counts, title_chances(beats, sizes).tolist(), strict=True))
-        return {"titles": [chances[kind] for kind in kinds], "exact": is_exact(sizes)}

@@ -6,8 +6,8 @@ from evaluator.errors import InputError
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
 from tournaments.contests.formats._format import Outcomes, Predictions
 from tournaments.contests.formats.parts.contenders import Contenders, filling_a_table, read_field
-from tournaments.contests.games.contests import CashGames
-from tournaments.contests.games.mtt.contest import plays_tournaments
+from tournaments.contests.games.cash import CashGame, if_finite
+from tournaments.contests.games.choosing import plays_tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Comparison, Difference, Raw
@@ -45,10 +45,6 @@ class Compare(Contenders):
         self.require = options.choice(declared.REQUIRE, list(_PASSING))
 
     @property
-    def title(self) -> str:
-        return f"Comparison in {self.contest}"
-
-    @property
     def bounds(self) -> tuple[float, float]:
         low, high = self.difference_bounds
         return low * self._scale, high * self._scale
@@ -80,9 +76,9 @@ class Compare(Contenders):
         new, old = predictions["bots"][:2] if predictions else (None, None)
         exact = None if new is None or old is None else (new - old) * self._scale
         difference = Difference(scores.mean, low, high, exact)
-        if isinstance(self.contest, CashGames):
-            saving = self.contest.saving(scores, totals.get("plain difference", Sample()))
-            beside = Raw(raw.mean, *self.test.interval(raw, self.bounds), saving)
+        if isinstance(self.contest, CashGame):
+            saving = self.contest.saving([scores], [totals.get("plain difference", Sample())])
+            beside = Raw(raw.mean, *self.test.interval(raw, self.bounds), if_finite(saving))
             difference = difference._replace(beside=beside)
         verdict, names = self.verdict(totals), (self.entrants[NEW].name, self.entrants[OLD].name)
         decided = PASSED if verdict in _PASSING[self.require] else FAILED
@@ -95,14 +91,3 @@ class Compare(Contenders):
             return parts
         status, why = FAILED if NEW in unfit else UNDECIDED, " and ".join(unfit.values())
         return [test._replace(verdict=str(Verdict.UNDECIDED), exit_status=status, withheld=why)]
-
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        notes = super().notes(totals, predictions)
-        leads = [totals.get(f"{key} difference", Sample()) for key in self.contest.measures]
-        if all(lead.count and not (lead.total or lead.rr) for lead in leads):
-            new, old = self.entrants[NEW].name, self.entrants[OLD].name
-            notes.append(
-                f"Warning: {new} and {old} had the same result in every game. If they should "
-                "differ, see that they do not both load one helper module or data file."
-            )
-        return notes

@@ -4,29 +4,31 @@ The first bot plays each other bot's copies, heads-up and at each size. Games ta
 in turn, and each ends when the first bot is out.
 """
 
+import functools
 import math
 import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from evaluator.arrays import Integers
 from evaluator.errors import InputError
 from evaluator.inputs import parse_count
-from evaluator.jit.kernels import kernel
-from harness import Bot
-from harness.engine.table import Table
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
-from tournaments.contests.games.mtt.conditions import Conditions
-from tournaments.contests.games.mtt.rounds import dismiss, play_round, register, start
-from tournaments.contests.games.mtt.state import MAX_ENTRANTS, Tournament
+from tournaments.contests.formats._format import (
+    Format,
+    Outcomes,
+    Predictions,
+    from_columns,
+)
+from tournaments.contests.games.mtt.rounds import NOBODY
+from tournaments.contests.games.mtt.state import MAX_ENTRANTS
+from tournaments.contests.games.mtt.tournaments import Tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Estimate
 from tournaments.contests.results.standings import WIN_RATE, Standing
-from tournaments.predicting.predictions import RUN_PATIENCE, freezeout_prediction
-from tournaments.predicting.refusals import Attempts, is_predictable
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
 
@@ -34,48 +36,6 @@ TRIALS = 10_000  # of each pairing, by default
 FEWEST_WINS = 5  # fewer give a bound, and no estimate
 MAX_FIELDS = MAX_SIZES = 12
 MORE, LESS, UNSETTLED = "more", "less", "unsettled"
-
-OUTCOME = np.dtype(
-    [
-        ("field", np.uint8),  # the index of the bot that fills it
-        ("entrants", np.uint16),
-        ("place", np.uint16),  # the first bot's
-        ("won", np.float32),  # its share of first place
-        ("rounds", np.uint32),
-        ("capped", bool),
-    ]
-)
-
-
-@kernel
-def _play(
-    table: Table,
-    tournament: Tournament,
-    levels: Any,
-    players: Any,
-    copies: int,
-    first: int,
-    outcomes: Any,
-) -> None:
-    """Each outcome comes with its `field` and `entrants`."""
-    for row in range(len(outcomes)):
-        outcome = outcomes[row]
-        tournament.entrants = outcome.entrants
-        register(tournament, 0, players[0])
-        for entry in range(1, tournament.entrants):
-            register(tournament, entry, players[(outcome.field - 1) * copies + entry])
-        start(table, tournament, levels, first + row, False)
-        while not tournament.place[0]:
-            play_round(table, tournament, levels)
-        if tournament.left:
-            dismiss(table, tournament)
-        outcome.place, outcome.rounds = tournament.place[0], tournament.rounds
-        outcome.capped = tournament.capped
-        if outcome.place == 1:
-            winners = 0
-            for entry in range(tournament.entrants):
-                winners += tournament.place[entry] == 1
-            outcome.won = 1 / winners
 
 
 def _sizes(given: Any) -> list[int]:
@@ -135,34 +95,43 @@ class Field(Format):
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
-        self.sizes, self.copies = options.read(declared.SIZES, _sizes), entrants[1].entries
+        self.sizes = options.read(declared.SIZES, _sizes)
         if options.has(declared.PRECISION):
             raise InputError("precision: field has no one measure to hold to it. Give games.")
         self.pairings = [
             (bot, size) for bot in range(1, len(entrants)) for size in (2, *self.sizes)
         ]
         self.games_in_a_round = len(self.pairings)
-        self.games = options.length(declared.GAMES.but(default=TRIALS * len(self.pairings)))
-        self.conditions = Conditions.read(options, self.sizes[-1])
-        self.table_size = min(self.sizes[-1], self.conditions.seats)
-        self.stack, self.stakes = self.conditions.stack, self.conditions.structure.first
+        games = declared.GAMES.but(default=TRIALS * len(self.pairings))
+        self.contest = Tournaments(options, self.sizes[-1], games, for_the_title=True)
+        self.take_terms_of(self.contest)
+        self.games = self.contest.rounds  # the option counts those of all the pairings
+        hands = sum(self.contest.hands_with(size) for _, size in self.pairings)
+        self.hands_per_game = hands // len(self.pairings)
 
-    @property
-    def title(self) -> str:
-        return f"{self.entrants[0].name} heads-up, {self.conditions}"
-
-    @property
-    def hands_per_game(self) -> int:
-        return sum(self.conditions.hands(size) for _, size in self.pairings) // len(self.pairings)
+    @functools.cached_property
+    def _fields(self) -> Integers:
+        """The entries of each pairing."""
+        fields = np.full((len(self.pairings), self.sizes[-1]), NOBODY)
+        for field, (bot, size) in zip(fields, self.pairings, strict=True):
+            field[0], field[1:size] = 0, np.flatnonzero(self.bot_of == bot)[: size - 1]
+        return fields
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
-        lineup.set_payouts([1.0])
-        outcomes = np.zeros(count, OUTCOME)
         turns = np.arange(first, first + count) % len(self.pairings)
-        outcomes["field"], outcomes["entrants"] = np.array(self.pairings)[turns].T
-        tournament, levels = self.conditions.set_up(lineup.table), self.conditions.structure.levels
-        _play(lineup.table, tournament, levels, lineup.players, self.copies, first, outcomes)
-        return outcomes
+        places, summaries = self.contest.play(lineup, first, self._fields, turns[:, None].copy(), 1)
+        (bots, sizes), place = np.array(self.pairings)[turns].T, places[:, 0, 0]
+        won = (place == 1) / np.maximum(summaries["winners"][:, 0], 1)
+        return from_columns(
+            {
+                "field": bots.astype(np.uint8),  # the bot that fills it
+                "entrants": sizes.astype(np.uint16),
+                "place": place,  # the first bot's
+                "won": won.astype(np.float32),  # its share of first place
+                "rounds": summaries["rounds"][:, 0],
+                "capped": summaries["capped"][:, 0],
+            }
+        )
 
     def tally(self, outcomes: Outcomes) -> Tally:
         tally: Tally = {"capped": outcomes["capped"].sum()}
@@ -194,33 +163,7 @@ class Field(Format):
                 wins, heads_up = (totals.get(f"wins {bot} {it}", Sample()) for it in (size, 2))
                 name, exact = self.entrants[bot].name, chances[bot - 1]
                 comparisons.append(against_knockout(name, wins, size, heads_up, exact, watched))
-        return [Sizes(self.conditions.seats, comparisons, int(totals.get("capped", 0)))]
-
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        capped = self.conditions.cap_notes(int(totals.get("capped", 0)))
-        return capped + super().notes(totals, predictions)
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        lost = [totals[f"losses {bot}"] for bot in range(1, len(standings))]
-        leads = [2 * each.total - each.count for each in lost]
-        return Winnings("heads-up matches won less lost", [-sum(leads), *leads])
-
-    def may_predict(self) -> bool:
-        first, *fields = self.entrants
-        return is_predictable(first.bot) and any(is_predictable(field.bot) for field in fields)
-
-    def predict(self) -> Predictions:
-        first, *fields = self.entrants
-        setup, attempts = self.conditions.to_predict(2), Attempts()
-
-        def chance(*pair: Bot) -> float:
-            return freezeout_prediction(pair[0], pair[1], setup, RUN_PATIENCE).first_wins
-
-        chances = [
-            attempts.answer(chance, first, field) if is_predictable(field.bot) else None
-            for field in fields
-        ]
-        return {"heads_up": chances} | attempts.why_not
+        return [Sizes(self.contest.seats, comparisons, int(totals.get("capped", 0)))]
 
 
 def against_knockout(

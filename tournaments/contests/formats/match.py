@@ -6,13 +6,12 @@ import numpy as np
 
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.contests.formats._format import Format, Outcomes, Predictions
 from tournaments.contests.games.freezeouts import DRAW, Freezeouts
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import WinLoss
 from tournaments.contests.results.standings import WIN_RATE, Standing
-from tournaments.predicting.refusals import Attempts
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
@@ -23,21 +22,12 @@ class Match(Format):
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
         self.need_entries(2, 2)
-        self.games = options.length(declared.GAMES)
-        self.freezeouts = Freezeouts(options, uneven=True)
-        self.stack, self.stakes = self.freezeouts.stack, self.freezeouts.stakes
-
-    @property
-    def title(self) -> str:
-        return f"Heads-up freezeouts, {self.freezeouts}"
-
-    @property
-    def hands_per_game(self) -> int:
-        return self.freezeouts.typical_hands
+        self.contest = Freezeouts(options, declared.GAMES, uneven=True)
+        self.take_terms_of(self.contest)
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         pairs = np.broadcast_to(np.arange(2), (count, 1, 2))
-        return self.freezeouts.play(lineup, first, pairs, np.arange(first, first + count) & 1)[:, 0]
+        return self.contest.play(lineup, first, np.arange(first, first + count), pairs)[:, 0]
 
     def tally(self, outcomes: Outcomes) -> Tally:
         winners = outcomes["winner"]
@@ -66,19 +56,3 @@ class Match(Format):
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         return [{"draws": int(totals.get("draws", 0))}]
-
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        draws, cap = int(totals.get("draws", 0)), self.freezeouts.max_hands
-        notes = [f"Draws, at the cap of {cap:,} hands: {draws:,}."] if draws else []
-        return notes + super().notes(totals, predictions)
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        return Winnings.of_records(standings)
-
-    def may_predict(self) -> bool:
-        return self.freezeouts.may_predict(*(entrant.bot for entrant in self.entrants))
-
-    def predict(self) -> Predictions:
-        attempts = Attempts()
-        wins = attempts.answer(self.freezeouts.predict, *(self.entrants[it] for it in self.bot_of))
-        return attempts.why_not if wins is None else {"wins": [wins, 1 - wins]}

@@ -11,7 +11,7 @@ from evaluator.ranges import Range
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.contests.formats._format import Format, Outcomes, Predictions
 from tournaments.contests.games.shortstack import (
     BUTTON,
     CUTOFF,
@@ -23,12 +23,10 @@ from tournaments.contests.games.shortstack import (
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import BB_PER_100, Standing
-from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.shortstack import payoffs, read_chances
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
-_SEAT_NAMES = {CUTOFF: "cutoff", BUTTON: "button"}
+SEAT_NAMES = {CUTOFF: "cutoff", BUTTON: "button"}
 _BLINDS = Entrant("(blinds)", BotName("folder"), 2)
 
 
@@ -52,22 +50,10 @@ class Shortstack(Format):
         super().__init__(entrants, options)
         self.hands = options.length(declared.HANDS)
         self.game_hands = options.count(declared.GAME_HANDS, high=100_000)
-        self.length_per_game = self.game_hands
+        self.hands_per_game = self.length_per_game = self.game_hands
         self.games = -(-self.hands // self.game_hands)
         self.table = _read_table(options)
         self.stack, self.stakes = self.table.stack, self.table.stakes
-
-    @property
-    def title(self) -> str:
-        game = self.table.game
-        return (
-            f"The shortstack game, {game.stack:g} bb deep, raise to {game.raise_to:g} bb, "
-            f"{self.stakes}"
-        )
-
-    @property
-    def hands_per_game(self) -> int:
-        return self.game_hands
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         starts = np.arange(first, first + count) * self.game_hands
@@ -81,7 +67,7 @@ class Shortstack(Format):
         return {
             **{
                 name: Sample.of(rates[:, seat], outcomes["hands"].astype(float))
-                for seat, name in _SEAT_NAMES.items()
+                for seat, name in SEAT_NAMES.items()
             },
             "strays": outcomes["strays"].sum(axis=0, dtype=np.int64),
             "seen": seen >> np.arange(2 * len(DECISIONS))[:, None] & 1,
@@ -89,7 +75,7 @@ class Shortstack(Format):
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         """The blinds have no row: they lose what they post."""
-        holds = "payoffs" in predictions and not self._why_void(totals, predictions)
+        holds = "payoffs" in predictions and not self.why_void(totals, predictions)
         chip = 100 / self.stakes.unit
         return [
             Standing.measured(
@@ -101,36 +87,19 @@ class Shortstack(Format):
                 watched,
                 Position(name),
             )
-            for seat, name in _SEAT_NAMES.items()
+            for seat, name in SEAT_NAMES.items()
         ]
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        return Winnings.of_cash(totals[name].total for name in _SEAT_NAMES.values())
-
-    def may_predict(self) -> bool:
-        return True
-
-    def predict(self) -> Predictions:
-        try:
-            chances = read_chances(self.table, self.entrants[CUTOFF].bot, self.entrants[BUTTON].bot)
-        except NoPrediction as why:
-            return {"why_not": str(why)}
-        return {"payoffs": payoffs(self.table, chances), "chances": chances.tolist()}
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         ranges = None
-        if "chances" in predictions and not self._why_void(totals, predictions):
+        if "chances" in predictions and not self.why_void(totals, predictions):
             raises, shoves, calls = np.array(predictions["chances"])
             plans = {"raise_call": raises * calls, "raise_fold": raises * (1 - calls)}
             plans["shoves"] = shoves
             ranges = {key: str(Range.from_classes(it.round(2))) for key, it in plans.items()}
         return [{"hands_outside_tree": int(np.sum(totals.get("strays", 0))), "ranges": ranges}]
 
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        why = self._why_void(totals, predictions)
-        return [f"There is no prediction. {why}"] if why else []
-
-    def _why_void(self, totals: Tally, predictions: Predictions) -> str:
+    def why_void(self, totals: Tally, predictions: Predictions) -> str:
         """A prediction stands only while every action played is one that the bots gave for it."""
         if "why_not" in predictions:
             return str(predictions["why_not"])

@@ -11,7 +11,7 @@ import numpy as np
 
 from evaluator.errors import InputError
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.formats._format import Outcomes, Predictions, Winnings
+from tournaments.contests.formats._format import Outcomes, Predictions
 from tournaments.contests.formats.parts.contenders import Contenders, filling_a_table, read_field
 from tournaments.contests.formats.parts.grid import SweptBot, read_values
 from tournaments.contests.options import declared
@@ -97,11 +97,6 @@ class Sweep(Contenders):
                 f"back, and this one has {self.games}. Give {fix}."
             )
 
-    @property
-    def title(self) -> str:
-        of = f" of ({', '.join(self.values)})" if len(self.values) > 1 else ""
-        return f"Sweep{of} in {self.contest}"
-
     def tally(self, outcomes: Outcomes) -> Tally:
         held_back = outcomes["game"] % HELD_BACK == HELD_BACK - 1
         fresh, (one, other) = outcomes[held_back], self._pairs
@@ -144,10 +139,6 @@ class Sweep(Contenders):
         if why:
             winner = winner._replace(confirmed=False, withheld=" and ".join(why))
         return [grid._replace(winner=winner)]
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        remark = "The games that the sweep holds back are left out."
-        return super().winnings(totals, standings)._replace(remark=remark)
 
     def _leads(self, totals: Tally, winner: int, others: list[int]) -> list[Sample]:
         place = {pair: at for at, pair in enumerate(zip(*map(list, self._pairs), strict=True))}

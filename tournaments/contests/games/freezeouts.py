@@ -1,22 +1,24 @@
-"""Heads-up freezeouts, as every format that is made of them plays and predicts them."""
+"""Heads-up freezeouts, scored by the share won."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Integers
 from evaluator.jit.kernels import kernel
-from harness import Bot
 from harness.engine.games import FreezeoutTerms, play_freezeout
 from harness.engine.play import begin_game, enter
 from harness.engine.table import Table
 from harness.seats.lineup import Lineup
+from tournaments.contests.games.contest import Contest, Scores
 from tournaments.contests.options import declared
-from tournaments.contests.options.reading import Options, stacks_text
+from tournaments.contests.options.declared import Option
+from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import read_structure
-from tournaments.predicting.predictions import RUN_PATIENCE, freezeout_prediction
-from tournaments.predicting.refusals import is_predictable
-from tournaments.predicting.setups import Setup
+from tournaments.contests.results.parts import WinLoss
+from tournaments.contests.results.standings import WIN_RATE
+from tournaments.stats import Sample
 
 DRAW = -1
 OUTCOME = np.dtype([("winner", np.int8), ("hands", np.uint32)])  # the winner is seat 0 or 1
@@ -46,26 +48,24 @@ def _play(
             )
 
 
-class Freezeouts:
-    """Reads the stack, the blinds or their structure, and the cap on hands.
+class Freezeouts(Contest):
+    """With `uneven` it reads `stacks`, which go with the seats. `duplicate` is that option's
+    default, in a format that has it."""
 
-    With `uneven` it reads `stacks` too, which go with the seats.
-    """
+    metric, even, bounds, payouts = WIN_RATE, 0.5, (0.0, 1.0), (1.0,)
 
-    def __init__(self, options: Options, uneven: bool = False) -> None:
-        self.structure = read_structure(options)
-        self.stakes = self.structure.first
-        unit = self.stakes.unit
+    def __init__(
+        self, options: Options, games: Option, duplicate: bool | None = None, uneven: bool = False
+    ) -> None:
+        self.rounds = options.length(games)
+        self.structure = blinds = read_structure(options)
+        self.stakes, unit = blinds.first, blinds.first.unit
         self.stacks = options.stacks(unit, 2) if uneven else (options.stack(unit, 2),) * 2
         self.stack = max(self.stacks)
         self.max_hands = options.count(declared.MAX_HANDS, high=10**9)
-
-    def __str__(self) -> str:
-        return f"{stacks_text(self.stacks, ' each')}, {self.structure}"
-
-    @property
-    def typical_hands(self) -> int:
-        return min(self.max_hands, self.stack // self.stakes.unit + 1)
+        twice = duplicate is not None and options.flag(declared.DUPLICATE.but(default=duplicate))
+        self.rotations = 2 if twice else 1
+        self.typical_hands = min(self.max_hands, self.stack // unit + 1) * self.rotations
 
     @property
     def terms(self) -> FreezeoutTerms:
@@ -77,25 +77,29 @@ class Freezeouts:
         table.hand.entrants = table.hand.players_left = 2
         table.hand.total_chips = sum(self.stacks)
         table.hand.big_blind_ante = self.structure.big_blind_ante
-        lineup.set_payouts([1.0])
+        lineup.set_payouts(self.payouts)
 
     def play(
-        self, lineup: Lineup, first: int, pairs: NDArray[np.int64], buttons: NDArray[np.int64]
+        self, lineup: Lineup, first: int, rounds: Integers, pairs: Integers
     ) -> NDArray[np.void]:
-        """An OUTCOME for each of `pairs[game, pair]`, which are entries in the order of the seats.
-
-        The pairs of one game get the same cards, first button and seeds, and fresh instances.
-        """
+        """An OUTCOME for each of `pairs[game, pair]`. The first button alternates by round."""
         self.set_table(lineup)
         outcomes = np.zeros(pairs.shape[:2], OUTCOME)
         pairs = np.array(pairs, np.int64, order="C")
-        _play(lineup.table, lineup.players, first, pairs, buttons, self.terms, outcomes)
+        _play(lineup.table, lineup.players, first, pairs, rounds & 1, self.terms, outcomes)
         return outcomes
 
-    def may_predict(self, *bots: Bot) -> bool:
-        return all(map(is_predictable, bots))
+    def score(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:
+        count, size, rotations = len(groups), groups.shape[1], self.rotations
+        pairs = np.concatenate([groups, groups[..., ::-1]][:rotations], axis=1)
+        outcomes = self.play(lineup, first, rounds, pairs)
+        winners = outcomes["winner"].reshape(count, rotations, size, 1)
+        seats = np.array([[[0, 1]], [[1, 0]]])[:rotations]
+        wins = (winners == seats).sum(axis=1, dtype=float)
+        draws = rotations - wins.sum(axis=2, keepdims=True)
+        hands = outcomes["hands"].sum(axis=1, dtype=np.int64)
+        return Scores(hands, np.full(count, rotations), wins, wins + draws / 2, wins)
 
-    def predict(self, first: Bot, second: Bot) -> float:
-        """The first's chance of winning, where `may_predict`. It can still raise NoPrediction."""
-        setup = Setup(self.stacks, self.structure, self.max_hands)
-        return freezeout_prediction(first, second, setup, RUN_PATIENCE).first_wins
+    def unadjusted(self, scores: Sample, raw: Sample, plain: Sample, watched: bool) -> WinLoss:
+        wins, draws = round(raw.total), round(2 * (scores.total - raw.total))
+        return WinLoss(wins, round(raw.weight) - wins - draws, draws)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.contests.formats import Outcomes
+from tournaments.contests.formats import Outcomes, from_columns
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 from tournaments.study.analysis.selection import Games, game_ranges
@@ -29,14 +29,8 @@ def outcome_batches(run: str | Path, game: Games = None) -> Iterator[Outcomes]:
         spec = store.spec()
         for stretch in game_ranges(game, store.progress().games):
             for batch, stored in store.parts_of(stretch):
-                columns: dict[str, Any] = {
-                    "game": np.arange(batch.first, batch.first + batch.count)
-                }
-                columns |= _columns(spec, stored)
-                rows = np.empty(batch.count, [(name, it.dtype) for name, it in columns.items()])
-                for name, column in columns.items():
-                    rows[name] = column
-                yield rows
+                games = np.arange(batch.first, batch.first + batch.count)
+                yield from_columns({"game": games} | dict(_columns(spec, stored)))
 
 
 def _entry_names(spec: Spec) -> list[str]:

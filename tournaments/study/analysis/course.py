@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tournaments.contests.formats import Spread, Winnings
 from tournaments.contests.results.standings import Standing
 from tournaments.running.store import Store
 from tournaments.stats import tally
+from tournaments.study.analysis.winnings import Spread, Winnings, spread_in, winnings_in
 
 _MOMENTS = 100  # on each of two scales
 
@@ -36,7 +36,6 @@ def course(store: Store, games: int) -> list[Moment]:
         totals = tally.added(totals, format.tally(outcomes))
         if ((batch.first < wanted) & (wanted <= played)).any():
             rows = format.standings(totals, {}, True)
-            moments.append(
-                Moment(played, rows, format.winnings(totals, rows), format.spread(rows, played))
-            )
+            won = winnings_in(format, totals, rows, played)
+            moments.append(Moment(played, rows, won, spread_in(format, rows, played)))
     return moments

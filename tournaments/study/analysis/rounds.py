@@ -16,8 +16,8 @@ from harness.histories.hand import HandHistory
 from harness.histories.recorder import Recorder, read_records
 from harness.seats.lineup import Lineup
 from tournaments.contests.formats import Outcomes
-from tournaments.contests.formats.mtt import Mtt
-from tournaments.contests.games.mtt.rounds import DISQUALIFIED, play_round, start
+from tournaments.contests.formats.mtt import Mtt, mtt_outcomes
+from tournaments.contests.games.mtt.rounds import DISQUALIFIED, play_round, register, start
 from tournaments.contests.options.payouts import Finishes
 from tournaments.running.replayer import Replayer
 from tournaments.running.store import Store
@@ -97,7 +97,8 @@ def _with_hands(
 
 
 def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:
-    tournament, structure = mtt.set_up(lineup), mtt.conditions.structure
+    tournament, structure = mtt.contest.set_up(lineup), mtt.contest.structure
+    register(tournament, lineup.players, np.arange(mtt.size))
     entrants = [mtt.entrants[bot] for bot in mtt.bot_of]
     names = [
         it.name + (f"[{entry}]" if it.entries > 1 else "") for entry, it in enumerate(entrants)
@@ -115,10 +116,10 @@ def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, O
             _tables(tournament),
             _finishes(mtt, tournament, np.flatnonzero((places > 0) & ~placed)),
             int(tournament.left),
-            len(mtt.payouts),
+            mtt.paid_places,
         )
         if not tournament.left:
-            return np.array([(places, tournament.rounds, tournament.capped)], mtt.outcome)
+            return mtt_outcomes([places], [tournament.rounds], [tournament.capped])
         placed = places > 0
         play_round(lineup.table, tournament, structure.levels)
 
@@ -138,7 +139,7 @@ def _finishes(mtt: Mtt, tournament: Any, entries: Any) -> list[Finish]:
     if not len(entries):
         return []
     places = np.maximum(tournament.place[: mtt.size], 1)  # those still in share the top places
-    prizes, sharing = Finishes(places[None]).score(mtt.payouts)[0], np.bincount(places)
+    prizes, sharing = Finishes(places[None]).score(mtt.contest.payouts)[0], np.bincount(places)
     barred = tournament.starting_chips[: mtt.size] == DISQUALIFIED
     finishes = [
         Finish(entry, place, bool(sharing[place] > 1), float(prizes[entry]), bool(barred[entry]))

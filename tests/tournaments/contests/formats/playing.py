@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from tournaments.predicting import formats
 from tournaments.running.batches import Batch, boundaries, play_batch
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.spec import Spec
@@ -20,7 +21,9 @@ def played(format, *bots, predict=False, **options):
         progress = progress.after(play_batch(spec, lineup, batch))
         if progress.is_complete(spec):
             break
-    predictions = spec.format.predict() if predict and spec.format.may_predict() else {}
+    predictions = (
+        formats.predict(spec.format) if predict and formats.may_predict(spec.format) else {}
+    )
     return result_of(spec, Path("run"), progress, predictions, 1.0, False)
 
 

@@ -7,8 +7,9 @@ import pytest
 from evaluator.errors import InputError
 from tests.tournaments.contests.formats.newcomer import Newcomer
 from tests.tournaments.contests.formats.playing import near, outcomes_of, played, spec_of
-from tournaments.contests.formats.parts import draws
-from tournaments.contests.formats.parts.draws import first_round, title_chances
+from tournaments.contests.games.knockouts import first_round
+from tournaments.predicting import brackets
+from tournaments.predicting.brackets import title_chances
 
 
 def naive_title_chances(beats, counts):
@@ -56,7 +57,7 @@ def test_one_odd_entry_in_a_large_field_must_win_every_round():
 def test_sampled_draws_come_close_to_all_draws(monkeypatch):
     beats, counts = some_chances(11), [1] * 11
     exact = title_chances(beats, counts)
-    monkeypatch.setattr(draws, "MOST_EXACT_TERMS", 0)
+    monkeypatch.setattr(brackets, "MOST_EXACT_TERMS", 0)
     assert 0 < abs(title_chances(beats, counts) - exact).max() < 0.002
 
 

@@ -10,6 +10,7 @@ from harness import Bot
 from tests.harness.seating import seat
 from tests.spying import Notes
 from tournaments.contests.games.cash import CashGame
+from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 
 
@@ -75,8 +76,10 @@ def test_a_game_depends_on_its_number_alone():
 
 def test_groups_meet_the_same_luck():
     _, lineup = seat("random", "random", "lag", "tag")
-    game = CashGame(Options({"duplicate": True}), 2)
-    raw, adjusted = game.play(lineup, 0, [100, 50], [[0, 2], [3, 2], [1, 2]])
+    game = CashGame(Options({"duplicate": True}), (0, 1), declared.HANDS)
+    raw, adjusted = game.play(
+        lineup, 0, np.array([100, 50]), np.array([[[0, 2], [3, 2], [1, 2]]] * 2)
+    )
     for chips in (raw.sum(axis=2), adjusted):
         assert chips.shape == (2, 3, 2)
         assert (chips[:, 0] == chips[:, 2]).all()

@@ -5,6 +5,7 @@ import pytest
 
 from evaluator.errors import InputError
 from tournaments.contests.formats.field import against_knockout
+from tournaments.predicting import formats
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample
 
@@ -17,7 +18,7 @@ def compared(bots, games, **options):
     spec = Spec({"format": "field", "bots": bots, "seed": 1, **options})
     field = spec.format
     totals = field.tally(field.play(spec.lineup(), 0, games))
-    return field.parts(totals, field.predict(), False)[0].comparisons
+    return field.parts(totals, formats.predict(field), False)[0].comparisons
 
 
 def test_a_trial_is_the_tournament_that_mtt_plays():

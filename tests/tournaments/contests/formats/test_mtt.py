@@ -9,6 +9,7 @@ from rich.console import Console
 
 import tournaments
 from evaluator.errors import InputError
+from tournaments.predicting import formats
 from tournaments.running.spec import Spec
 from tournaments.study.analysis.rounds import tournament_rounds
 from tournaments.views.hands.tournament import show_tournament
@@ -29,7 +30,7 @@ def played(bots, games, **options):
     spec = Spec({"format": "mtt", "bots": bots, "seed": 1, **options})
     mtt = spec.format
     outcomes = mtt.play(spec.lineup(), 0, games)
-    predictions = mtt.predict() if mtt.may_predict() else {}
+    predictions = formats.predict(mtt) if formats.may_predict(mtt) else {}
     return mtt, outcomes, mtt.standings(mtt.tally(outcomes), predictions, False)
 
 

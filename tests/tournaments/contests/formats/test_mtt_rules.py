@@ -40,7 +40,7 @@ class Observed:
     def __init__(self, bots, game=0, forced=(), strikes=None, **options):
         self.spec = Spec({"format": "mtt", "bots": bots, "seed": 1, **options})
         self.mtt, lineup, played = self.spec.format, self.spec.lineup(), []
-        self.seats, table = self.mtt.conditions.seats, lineup.table.hand
+        self.seats, table = self.mtt.contest.seats, lineup.table.hand
 
         def record(_):
             seats = {seat: int(entry) for seat, entry in enumerate(table.id) if entry >= 0}
@@ -93,7 +93,7 @@ def check_chips_and_tables(seen):
         assert len(sizes) == math.ceil(now.left / seen.seats)
         assert max(sizes.values()) - min(sizes.values()) <= 1
         assert hands.keys() == {number for number, size in sizes.items() if size > 1}
-        structure = seen.mtt.conditions.structure
+        structure = seen.mtt.contest.structure
         level = tuple(structure.levels[now.number // structure.level_hands])
         for hand in hands.values():
             assert (hand.stakes, hand.players_left, hand.total_chips) == (level, now.left, total)
@@ -109,7 +109,7 @@ def check_places_and_prizes(seen):
     assert {entry: finish.place for entry, finish in seen.finishes.items()} == places
     for entry, place in places.items():
         tied = list(places.values()).count(place)
-        due = sum(seen.mtt.payouts[place - 1 : place - 1 + tied]) / tied
+        due = sum(seen.mtt.contest.payouts[place - 1 : place - 1 + tied]) / tied
         assert seen.finishes[entry].prize == pytest.approx(due)
     assert sum(finish.prize for finish in seen.finishes.values()) == pytest.approx(1)
 

@@ -5,6 +5,8 @@ import pytest
 from evaluator.errors import InputError
 from evaluator.solvers import solve_shortstack
 from harness import Bot, compiled
+from tournaments.predicting import formats
+from tournaments.running.notes import notes_on
 from tournaments.running.spec import Spec
 
 MIXED = 'raiser(raise_call="22+,A8o+,A2s+,KT+", raise_fold="45s-QJs,68s-QTs,89o-QJo,T8o-QTo")'
@@ -15,9 +17,9 @@ def play(*bots, hands=20_000, **options):
     """(the cutoff's and the button's standings, the notes as one text)."""
     spec = Spec.read("shortstack", bots=bots or None, hands=hands, seed=0, **options)
     game, lineup = spec.format, spec.lineup()
-    totals, predictions = game.tally(game.play(lineup, 0, game.games)), game.predict()
+    totals, predictions = game.tally(game.play(lineup, 0, game.games)), formats.predict(game)
     assert not lineup.first_faults
-    return game.standings(totals, predictions, False), " ".join(game.notes(totals, predictions))
+    return game.standings(totals, predictions, False), " ".join(notes_on(game, totals, predictions))
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def test_each_contender_gets_the_tournament_that_it_would_have_alone(field):
     game = HYPER | {"games": 40, "seats": 6}
     outcomes = outcomes_of("compare", "bob", "reshover", against=field, **game)
     for place, bot in enumerate(["bob", "reshover"]):
-        payouts = spec_of("mtt", bot, *field, **game).format.payouts
+        payouts = spec_of("mtt", bot, *field, **game).format.contest.payouts
         places = outcomes_of("mtt", bot, *field, **game)["place"]
         returns = places.shape[1] * Finishes(places).score(payouts)[:, 0] - 1
         assert outcomes["scores"][:, place] == pytest.approx(returns)

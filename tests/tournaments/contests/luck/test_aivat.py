@@ -8,6 +8,7 @@ from evaluator import InputError
 from evaluator.solvers.blueprint.tree import DEAL, DECISION
 from tests.small_games import leduc
 from tournaments.contests.luck.aivat import terms
+from tournaments.running.notes import advice_on
 from tournaments.running.spec import Spec
 
 HOLES = [1 << card for card in range(6)]
@@ -118,7 +119,7 @@ def test_it_is_refused_where_it_cannot_apply(bots):
 
 def test_it_is_suggested_for_a_slow_bot_alone():
     def advice(pace, *bots, **options):
-        return Spec({"format": "cash", "bots": bots, **options}).format.advice(pace)
+        return advice_on(Spec({"format": "cash", "bots": bots, **options}).format, pace)
 
     assert "--adjust aivat" in advice(10, "mine.py", "blueprint")[0]
     assert not advice(100_000, "mine.py", "blueprint")

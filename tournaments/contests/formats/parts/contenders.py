@@ -1,25 +1,32 @@
 """What `compare` and `sweep` share: contenders that take turns in one seat, on the same cards."""
 
-import functools
 from typing import Any
 
 import numpy as np
 
 from evaluator.errors import InputError
+from evaluator.inputs import listed_stacks
 from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, Winnings
+from tournaments.contests.formats._format import (
+    Format,
+    Outcomes,
+    Predictions,
+    from_columns,
+)
 from tournaments.contests.formats.parts.grid import split
-from tournaments.contests.games.contests import CashGames, Contest, Matches, plays_cash
-from tournaments.contests.games.mtt.contest import Tournaments, plays_tournaments, rivals_at_a_table
+from tournaments.contests.games.cash import CashGame
+from tournaments.contests.games.choosing import plays_cash, plays_tournaments
+from tournaments.contests.games.contest import Contest
+from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.games.mtt.state import MAX_ENTRANTS
+from tournaments.contests.games.mtt.tournaments import Tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Role
 from tournaments.contests.results.standings import Standing
-from tournaments.predicting.refusals import Attempts
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
@@ -44,9 +51,14 @@ def read_field(options: Options) -> list[Entrant]:
 
 
 def filling_a_table(entrant: Entrant, options: Options) -> Entrant:
-    """A bot as the field, where none was given."""
+    """A bot as the field, where none was given. It fills one table, or the given stacks."""
     field = entrant.renamed(entrant.name)
-    field.entries = rivals_at_a_table(options) if plays_tournaments(options) else 1
+    if not plays_tournaments(options):
+        field.entries = 1
+    elif options.has(declared.STACKS):
+        field.entries = max(len(options.read(declared.STACKS, listed_stacks)) - 1, 1)
+    else:
+        field.entries = options.count(declared.SEATS, low=2, high=MAX_SEATS) - 1
     return field
 
 
@@ -98,33 +110,21 @@ class Contenders(Format):
             self.contest = Tournaments(options, seats, games)
         elif self.cash:
             table = self.bot_of[self.groups[0]].tolist()
-            self.contest = CashGames(options, seats, hands, seats == 2, table)
-            self.seatings_needed = self.contest.game.seatings_needed
+            self.contest = CashGame(options, table, hands, declared.GAMES, duplicate=seats == 2)
         else:
-            self.contest = Matches(options, games, True)
-        self.table_size = min(seats, options.resolved["seats"]) if self.mtt else seats
-        self.paid_places = self.contest.paid_places
-        self.stack, self.stakes = self.contest.stack, self.contest.stakes
-        self.length_per_game = self.contest.length_per_game
-        self.length_option, self.games = self.contest.length_option, self.contest.rounds
-        self.planned_hands = self.contest.planned_hands * len(self.groups)
-
-    @property
-    def hands_per_game(self) -> int:
-        return self.contest.typical_hands * len(self.groups)
+            self.contest = Freezeouts(options, games, duplicate=True)
+        self.take_terms_of(self.contest, len(self.groups))
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        games = np.arange(first, first + count)
         groups = np.broadcast_to(self.groups, (count, *self.groups.shape))
-        played = self.contest.play(lineup, first, np.arange(first, first + count), groups)
-        by_bot = [(key, np.float64, (len(self.entrants),)) for key in self.contest.measures]
-        whole = [(key, np.int64) for key in ("game", "hands", "weight")]
-        outcomes = np.zeros(count, [*whole, *by_bot])
-        outcomes["game"] = np.arange(first, first + count)
-        outcomes["hands"], outcomes["weight"] = played.hands, played.weights
-        for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
-            for key in self.contest.measures:
-                outcomes[key][:, bot] += getattr(played, key)[:, group, seat]
-        return outcomes
+        played = self.contest.score(lineup, first, games, groups)
+        columns: dict[str, Any] = {"game": games, "hands": played.hands, "weight": played.weights}
+        for key in self.contest.measures:
+            columns[key] = np.zeros((count, len(self.entrants)))
+            for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
+                columns[key][:, bot] += getattr(played, key)[:, group, seat]
+        return from_columns(columns)
 
     def tally_bots(self, outcomes: Outcomes, bots: int, prefix: str = "") -> Tally:
         return {
@@ -147,9 +147,6 @@ class Contenders(Format):
         measure = contest.metric, score, contest.bounds, exact, watched
         beside = contest.unadjusted(score, raw, plain, watched)
         return Standing.measured(self.entrants[bot], *measure, beside)
-
-    def notes(self, totals: Tally, predictions: Predictions) -> list[str]:
-        return [*super().notes(totals, predictions), *self.contest.notes()]
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         rows = [
@@ -183,30 +180,3 @@ class Contenders(Format):
         """Of one contender's score less another's, in one hand or freezeout."""
         low, high = self.contest.bounds
         return low - high, high - low
-
-    def winnings(self, totals: Tally, standings: list[Standing]) -> Winnings:
-        if self.mtt:
-            buy_ins = [totals[f"scores {bot}"].total for bot in range(len(standings))]
-            return Winnings("buy-ins won", buy_ins)
-        if not self.cash:
-            return Winnings.of_records(standings)
-        return Winnings.of_cash(totals[f"raw {bot}"].total for bot in range(len(standings)))
-
-    def may_predict(self) -> bool:
-        able = np.array([self.contest.game.may_predict(entrant.bot) for entrant in self.entrants])
-        return bool(able[self.bot_of[self.groups]].all(axis=1).any())
-
-    def predict(self) -> Predictions:
-        attempts = Attempts()
-
-        @functools.cache
-        def exact(first: int, second: int) -> float:
-            score = self.contest.attempt(attempts, self.entrants[first], self.entrants[second])
-            return np.nan if score is None else score
-
-        totals = np.zeros(len(self.entrants))
-        for first, second in self.bot_of[self.groups].tolist():
-            totals[first] += exact(first, second)
-            totals[second] += 2 * self.contest.even - exact(first, second)
-        scores = [None if np.isnan(it) else it for it in (totals / self.seats_of).tolist()]
-        return {"bots": scores} | attempts.why_not

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.games.contests import Contest
+from tournaments.contests.games.contest import Contest
 from tournaments.contests.results.parts import Elo, Estimate, Pairing, Pairings, WinLoss
 from tournaments.contests.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, bradley_terry, cycles, disagrees, interval

@@ -8,24 +8,31 @@ from evaluator.jit.records import address_of
 from evaluator.rules.hand import NO_SEAT
 from harness.engine.games import set_level
 from harness.engine.play import begin_game, clear_seats, enter, leave, play_hand, sit
-from harness.engine.table import Player, Table, player_at
+from harness.engine.table import Table, player_at
 from tournaments.contests.games.mtt.blinds import move_blinds
 from tournaments.contests.games.mtt.prefetching import prefetch_after
 from tournaments.contests.games.mtt.seating import draw_seats, reseat, stand_up
 from tournaments.contests.games.mtt.state import Tournament
 
 DISQUALIFIED = -1  # in place of a starting stack, and so below all who bust in that round
+NOBODY = -1
 _NO_FAULT = -1
 
 
-@inline
-def register(tournament: Tournament, entry: int, player: Player) -> None:
-    tournament.player[entry] = address_of(player)
+@kernel
+def register(tournament: Tournament, players: Any, field: Any) -> None:
+    """`field` has an index into `players` for each entry, and then NOBODY to fill it out."""
+    tournament.entrants = 0
+    for player in field:
+        if player == NOBODY:
+            break
+        tournament.player[tournament.entrants] = address_of(players[player])
+        tournament.entrants += 1
 
 
 @kernel
 def start(table: Table, tournament: Tournament, levels: Any, game: int, again: bool) -> None:
-    """The first `entrants` entries must be registered.
+    """Call `register` first.
 
     `again` is for another tournament within one game, which has the same draw, cards and seeds.
     """

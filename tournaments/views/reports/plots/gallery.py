@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tournaments.contests.formats import Spread
 from tournaments.contests.formats.sweep import Grid
 from tournaments.contests.results.standings import ROI, Result
 from tournaments.running.store import Store
 from tournaments.study.analysis.course import Moment, course
+from tournaments.study.analysis.winnings import Spread
 from tournaments.views.reports.plots import charts, drawing
 from tournaments.views.standings.board import as_shown
 from tournaments.views.standings.boards.sweep import sweeps
@@ -90,7 +90,7 @@ def _winnings(result: Result, moments: Sequence[Moment]) -> Iterator[Plot]:
     if not moments[-1].winnings:
         return
     caption = "Running totals over all of a bot's entries, with no adjustment for luck."
-    caption = f"{caption} {moments[-1].winnings.remark}".strip()
+    caption += " The games that the sweep holds back are left out." * bool(result.find(Grid))
     narrow, wide = _svgs(
         charts.winnings(result, moments, it) for it in (charts.NARROW, charts.WIDE)
     )

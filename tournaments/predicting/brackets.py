@@ -1,4 +1,4 @@
-"""The shape of a knockout, and each entry's chance of the title over all of its random draws."""
+"""Each entry's chance of a knockout's title, over all of its random draws."""
 
 import functools
 import math
@@ -8,23 +8,11 @@ from typing import Any
 import numpy as np
 
 from evaluator.arrays import Floats
+from tournaments.contests.games.knockouts import halves
 
 MOST_EXACT_TERMS = 1 << 20  # enough for 20 different bots, or for two kinds of 1,000 entries each
 SAMPLED_DRAWS = 20_000
 _CHUNK = 4096
-
-
-def halves(entries: int) -> tuple[int, int]:
-    """Each part of the draw splits as evenly as it can, which spreads the byes."""
-    return entries - entries // 2, entries // 2
-
-
-def first_round(entries: int) -> list[int]:
-    """The entries in each slot of the first round: two for a match, one for a bye."""
-    slots = [entries]
-    while max(slots) > 2:
-        slots = [half for slot in slots for half in halves(slot)]
-    return slots
 
 
 def is_exact(counts: Sequence[int]) -> bool:

@@ -1,0 +1,124 @@
+"""The sentences that stand under a run's standings.
+
+Formats are told apart by name, so that a run need not import those that it does not play.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from tournaments.contests.formats import Predictions
+from tournaments.contests.games.cash import CashGame
+from tournaments.contests.luck.scoring import AIVAT
+from tournaments.contests.options.payouts import payouts_text
+from tournaments.predicting.brackets import SAMPLED_DRAWS
+from tournaments.stats import Sample
+from tournaments.stats.tally import Tally
+
+if TYPE_CHECKING:
+    from tournaments.contests.formats.cash import Cash
+    from tournaments.contests.formats.compare import Compare
+
+_FEW_GAMES, _ENOUGH_GAMES = 5, 20
+_AIVAT_PAYS = 1000  # hands a second, below which it saves more time than it takes
+
+
+def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[str]:
+    why_not = [predictions["why_not"]] if "why_not" in predictions else []
+    match format.name:
+        case "match":
+            if draws := int(totals.get("draws", 0)):
+                yield f"Draws, at the cap of {format.contest.max_hands:,} hands: {draws:,}."
+            yield from why_not
+        case "cash":
+            yield from (*_saving(format, totals), *why_not, *_seating(format.contest))
+            if format.counts_deals(totals):
+                yield "With so few games, the intervals are from the hands as they were played."
+            if error := predictions.get("error"):
+                yield f"The predictions are good to ±{error:.2g} bb/100."
+        case "mtt" | "field":
+            if format.name == "mtt" and format.has_own_payouts:
+                yield f"Payouts: {payouts_text(format.contest.payouts)}."
+            if capped := int(totals.get("capped", 0)):
+                cap = format.contest.max_hands
+                yield f"Decided by chips, at the cap of {cap:,} hands a table: {capped:,}."
+            if error := predictions.get("error"):
+                yield f"The predictions are good to ±{100 * error:.2g} points."
+            yield from why_not
+        case "league" | "compare" | "sweep":
+            yield from why_not
+            if format.cash:
+                yield from _few_games(format.contest) or _seating(format.contest)
+            if format.name == "compare":
+                yield from _no_difference(format, totals)
+        case "bracket":
+            yield from why_not
+            if capped := int(totals.get("capped", 0)):
+                cap = format.contest.max_hands
+                yield f"Decided by chips or a coin at the cap of {cap:,} hands: {capped:,}."
+            if not predictions.get("exact", True):
+                yield f"The predictions average over a sample of {SAMPLED_DRAWS:,} draws."
+        case "shortstack":
+            if why := format.why_void(totals, predictions):
+                yield f"There is no prediction. {why}"
+        case "exploit" if "scores" in totals:
+            yield from _lower_bound(format.entrants[0].name, totals)
+
+
+def advice_on(format: Any, hands_a_second: float) -> list[str]:
+    """For a finished run that went at this pace."""
+    could = format.name == "cash" and format.contest.may_use_aivat
+    if could and format.contest.method != AIVAT and hands_a_second < _AIVAT_PAYS:
+        return ["At this pace, --adjust aivat would make each hand worth several of these."]
+    return []
+
+
+def shortened(hands: int, purpose: str) -> str:
+    return (
+        f"Games are shortened to {hands:,} hand{'s' * (hands > 1)}, to {purpose}. "
+        "Bots start afresh in each: see --game-hands."
+    )
+
+
+def _seating(game: CashGame) -> Iterator[str]:
+    if game.game_hands == game.game_hands_for_seating:
+        yield shortened(game.game_hands, "draw the seats more often")
+
+
+def _few_games(game: CashGame) -> list[str]:
+    if game.rounds >= _FEW_GAMES or game.deals < _ENOUGH_GAMES:
+        return []
+    return [
+        f"The intervals count games, and each table has only {game.rounds}. The same hands "
+        f"would tell more with --game-hands {game.deals // _ENOUGH_GAMES}, though bots start "
+        "afresh in each game."
+    ]
+
+
+def _saving(cash: "Cash", totals: Tally) -> Iterator[str]:
+    used = ["duplicate"] * (cash.contest.rotations > 1) + ["luck taken out"] * cash.contest.adjusts
+    saving = cash.saving(totals, range(len(cash.entrants)))
+    if used and not math.isnan(saving):
+        worth = f"worth {saving:,.{1 if saving < 100 else 0}f} times as many hands"
+        gain = "every game scores the same" if math.isinf(saving) else worth
+        yield f"{', '.join(used).capitalize()}: {gain}."
+
+
+def _no_difference(compare: "Compare", totals: Tally) -> Iterator[str]:
+    leads = [totals.get(f"{key} difference", Sample()) for key in compare.contest.measures]
+    if all(lead.count and not (lead.total or lead.rr) for lead in leads):
+        new, old, *_ = compare.entrants
+        yield (
+            f"Warning: {new.name} and {old.name} had the same result in every game. If they should "
+            "differ, see that they do not both load one helper module or data file."
+        )
+
+
+def _lower_bound(name: str, totals: Tally) -> Iterator[str]:
+    if totals["scores"].mean <= 0:
+        yield f"A result at or below 0 shows nothing: another opponent may beat {name}."
+    else:
+        yield f"This is a lower bound: the best possible opponent takes more from {name}."
+    faults = (counts for key, counts in totals.items() if key.startswith("faults "))
+    if any(of_the_exploiter for _, of_the_exploiter in faults):
+        yield f"The exploiter's faults are those of its copy of {name}."

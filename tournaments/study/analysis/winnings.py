@@ -1,0 +1,82 @@
+"""What the report's plots need beyond the standings. A format that is not here has no such plot."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tournaments.contests.formats import Format
+from tournaments.contests.formats.bracket import Bracket, Titles
+from tournaments.contests.formats.cash import Cash
+from tournaments.contests.formats.exploit import Exploit
+from tournaments.contests.formats.field import Field
+from tournaments.contests.formats.league import League
+from tournaments.contests.formats.match import Match
+from tournaments.contests.formats.mtt import Finishing, Mtt
+from tournaments.contests.formats.parts.contenders import Contenders
+from tournaments.contests.formats.shortstack import SEAT_NAMES, Shortstack
+from tournaments.contests.results.parts import WinLoss
+from tournaments.contests.results.standings import Standing
+from tournaments.stats.moments import samples
+from tournaments.stats.tally import Tally
+
+_BIG_BLINDS, _BUY_INS, _MATCHES = "big blinds won", "buy-ins won", "matches won less lost"
+
+
+class Winnings(NamedTuple):
+    """What each bot has really won, luck and all, in whatever the format is played for."""
+
+    unit: str
+    amounts: list[float]
+
+
+class Spread(NamedTuple):
+    bands: list[tuple[int, int]]  # each a first and a last place
+    shares: dict[str, list[float]]  # of each bot's entries, that finished in each band
+
+
+def winnings_in(format: Format, totals: Tally, rows: list[Standing], games: int) -> Winnings | None:
+    """Cash tallies hold sums of bb/100, so they are divided by 100."""
+    bots = range(len(rows))
+    match format:
+        case Cash() | Contenders(cash=True):
+            return Winnings(_BIG_BLINDS, [totals[f"raw {bot}"].total / 100 for bot in bots])
+        case League(cash=True):
+            won, raws = np.zeros(len(rows)), samples(totals, "raw", range(len(format.pairings)))
+            for pairing, raw in zip(format.pairings, raws, strict=True):
+                won[list(pairing)] += raw.total, -raw.total
+            return Winnings(_BIG_BLINDS, (won / 100).tolist())
+        case Shortstack():
+            return Winnings(_BIG_BLINDS, [totals[it].total / 100 for it in SEAT_NAMES.values()])
+        case Exploit():
+            taken = float(totals["chips"]) / format.stakes.unit
+            return Winnings(_BIG_BLINDS, [-taken, taken])
+        case Mtt():
+            buy_ins = [row.part(Finishing).roi.value * row.entries * games for row in rows]
+            return Winnings(_BUY_INS, buy_ins)
+        case Contenders(mtt=True):
+            return Winnings(_BUY_INS, [totals[f"scores {bot}"].total for bot in bots])
+        case Match() | League() | Contenders():
+            records = [row.part(WinLoss) for row in rows]
+            return Winnings(_MATCHES, [it.wins - it.losses for it in records])
+        case Bracket():
+            titles = [row.part(Titles) for row in rows]
+            return Winnings(_MATCHES, [it.matches_won - it.matches_lost for it in titles])
+        case Field():
+            lost = [totals[f"losses {bot}"] for bot in bots[1:]]
+            leads = [2 * each.total - each.count for each in lost]
+            return Winnings(f"heads-up {_MATCHES}", [-sum(leads), *leads])
+    return None
+
+
+def spread_in(format: Format, rows: list[Standing], games: int) -> Spread | None:
+    if isinstance(format, Mtt):
+        shares = {row.bot: row.part(Finishing).finishes for row in rows}
+        return Spread([(begin + 1, end) for begin, end in format.bands], shares)
+    if not isinstance(format, Bracket):
+        return None
+    bands, shares = [(1, 1), (2, 2), (3, len(format.bot_of))][: len(format.bot_of)], {}
+    for row in rows:
+        played = row.entries * games
+        reached = [0, *row.part(Titles)[:2], played][: len(bands) + 1]
+        shares[row.bot] = (np.diff(reached) / played).tolist()
+    return Spread(bands, shares)
