@@ -5,14 +5,12 @@ Bots' decisions rest on these figures, so the arithmetic is plain and its order 
 
 from collections.abc import Sequence
 
-import numpy as np
 from numpy import float64
-from numpy.typing import NDArray
 
+from evaluator.arrays import Floats, Integers
 from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
-
-Floats = NDArray[np.float64]
+from evaluator.rules.pots import Pots, pay_pots
 
 
 @inline
@@ -43,44 +41,29 @@ def showdown_worth(
 
     `stacks` are before posting, `most` is that less any big-blind ante, and `paid` is the part of
     `most` in the pot. A seat's rank is 0 if it has folded, and higher for a better hand.
+    Equal hands split a pot exactly, with no odd chips.
     """
-    chips = scratch().view(float64)[: len(stacks)]
-    _pay_pots(stacks, most, paid, ranks, chips)
-    if len(prizes):
-        _place_players(stacks, chips, prizes, worth)
-    else:
-        for seat in range(len(stacks)):
-            worth[seat] = chips[seat]
-
-
-@inline
-def _pay_pots(stacks: Floats, most: Floats, paid: Floats, ranks: Floats, chips: Floats) -> None:
-    """From the main pot up. Equal hands split a pot exactly, with no odd chips."""
-    seats, pot, floor = range(len(stacks)), 0.0, -1.0
-    for seat in seats:
+    chips = scratch().view(float64)[: len(stacks)] if len(prizes) else worth
+    live, pot, dead_money = 0, 0.0, 0.0
+    for seat in range(len(stacks)):
         chips[seat] = most[seat] - paid[seat]
-        pot += stacks[seat] - most[seat]
-    while True:
-        cap, deepest, best = np.inf, 0.0, 0.0
-        for seat in seats:
-            if ranks[seat] and paid[seat] > floor:
-                cap, deepest = min(cap, paid[seat]), max(deepest, paid[seat])
-                best = max(best, ranks[seat])
-        last, winners = cap >= deepest, 0
-        for seat in seats:
-            pot += max((paid[seat] if last else min(paid[seat], cap)) - max(floor, 0.0), 0.0)
-            winners += ranks[seat] == best and paid[seat] > floor
-        for seat in seats:
-            if ranks[seat] == best and paid[seat] > floor:
-                chips[seat] += pot / winners
-        if last:
-            return
-        pot, floor = 0.0, cap
+        live |= (ranks[seat] > 0) << seat
+        pot += paid[seat]
+        dead_money += stacks[seat] - most[seat]
+    dealt = (1 << len(stacks)) - 1
+    pay_pots(Pots(0, dealt, live, pot + dead_money, dead_money, paid, ranks, chips), False)
+    if len(prizes):
+        place_players(stacks, chips, prizes, worth)
 
 
 @inline
-def _place_players(before: Floats, after: Floats, prizes: Floats, worth: Floats) -> None:
-    """Players who bust place by their stacks `before`, and share prizes if those are equal."""
+def place_players(
+    before: Floats | Integers, after: Floats | Integers, prizes: Floats, worth: Floats
+) -> None:
+    """Fill `worth` with the ICM of the stacks `after` a hand, given a prize or 0 for every seat.
+
+    Players who bust place by their stacks `before` it, and share prizes if those are equal.
+    """
     survivors, equities = scratch().view(float64), scratch().view(float64)
     reached = scratch().view(float64)
     left = paid_places = 0

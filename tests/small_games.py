@@ -16,7 +16,7 @@ from evaluator.solvers.blueprint.tree import (
     WIDTH,
     Bucketing,
     Fork,
-    grow,
+    flatten,
     row_of,
 )
 
@@ -29,7 +29,7 @@ class LimitGame:
         self.copies, self.bets, self.cap = copies, bets, cap
         self.cards = range(3 * copies)
         self.rounds = [Bucketing(1, 3), Bucketing(3, 4)][: len(bets)]
-        self.nodes, self.lines = grow(("",), self._fork)
+        self.nodes, self.lines = flatten(("",), self._fork)
 
     def _fork(self, line):
         """A line has a string for each round: f folds, c checks or calls, r bets or raises."""

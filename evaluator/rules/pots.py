@@ -1,10 +1,25 @@
 """The showdown: ranking the hands, and paying the main pot and the side pots."""
 
+from typing import Any, NamedTuple
+
 from evaluator.jit.intrinsics import count_bits, lowest_bit
 from evaluator.jit.kernels import inline
 from evaluator.jit.masks import each, next_seat, only, several
 from evaluator.ranking import NO_CARDS, strength, with_card
 from evaluator.rules.hand import NEVER, Hand
+
+
+class Pots(NamedTuple):
+    """The fields of a `Hand` that `pay_pots` works on, for callers that have no whole hand."""
+
+    button: int
+    dealt: int
+    live: int
+    pot: float
+    dead_money: float
+    paid: Any
+    strength: Any
+    stack: Any
 
 
 @inline
@@ -14,16 +29,16 @@ def settle(hand: Hand) -> None:
         hand.stack[lowest_bit(hand.live)] += hand.pot
         return
     rank_hands(hand)
-    pay_pots(hand)
+    pay_pots(hand, True)
 
 
 @inline
-def pay_pots(hand: Hand) -> None:
-    """Give each pot to the greatest `strength` among the live seats that are in it."""
+def pay_pots(hand: Any, whole_chips: bool) -> None:
+    """Give each pot of a `Hand` or `Pots` to the greatest `strength` among the live seats in it."""
     contenders, paid_out = hand.live, 0
     while contenders:
         chips_so_far, deeper = next_pot(hand, contenders)
-        _split(hand, chips_so_far - paid_out, _best_hands(hand, contenders))
+        _split(hand, chips_so_far - paid_out, _best_hands(hand, contenders), whole_chips)
         contenders, paid_out = deeper, chips_so_far
 
 
@@ -66,15 +81,18 @@ def _best_hands(hand: Hand, contenders: int) -> int:
 
 
 @inline
-def _split(hand: Hand, chips: int, winners: int) -> None:
-    """Odd chips go one each, from the button's left."""
+def _split(hand: Hand, chips: int, winners: int, whole_chips: bool) -> None:
+    """With `whole_chips`, the odd ones go one each from the button's left."""
     if not several(winners):
         hand.stack[lowest_bit(winners)] += chips
         return
-    share, odd_chips = divmod(chips, count_bits(winners))
-    seat = hand.button
+    sharing, seat = count_bits(winners), hand.button
+    share, odd_chips = divmod(chips, sharing)
     while winners:
         seat = next_seat(winners, seat)
         winners &= ~only(seat)
-        hand.stack[seat] += share + (odd_chips > 0)
-        odd_chips -= 1
+        if whole_chips:
+            hand.stack[seat] += share + (odd_chips > 0)
+            odd_chips -= 1
+        else:
+            hand.stack[seat] += chips / sharing

@@ -4,10 +4,11 @@ from typing import Any
 
 from numpy import float64
 
+from evaluator.arrays import Floats
 from evaluator.jit.intrinsics import scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, holds, next_seat, only
-from evaluator.prizes import Floats, showdown_worth, table_prizes
+from evaluator.prizes import showdown_worth, table_prizes
 
 # A share of the prize pool so small that it is only rounding.
 _NOTHING = 1e-12

@@ -152,7 +152,7 @@ def _pay(hand: Hand, script: Script, actions: int) -> int:
     for seat in each(hand.live):
         strength = actions + hand.strength[seat] * holds(tabled, seat)
         hand.strength[seat] = strength if holds(shown, seat) else script.mucked_at[seat]
-    pay_pots(hand)
+    pay_pots(hand, True)
     # No tabled hand is in the side pot of those who have paid more than all of them.
     deeper, covered = 0, _most_paid(hand, tabled)
     for seat in each(script.unshown):

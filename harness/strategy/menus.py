@@ -1,35 +1,32 @@
 """The betting tree that a strategy is trained on: the real rules, with a few bet sizes."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evaluator.errors import InputError
-from evaluator.rules.actions import RAISE, Action
-from evaluator.rules.hand import PREFLOP
+from evaluator.jit.intrinsics import lowest_bit
+from evaluator.jit.masks import several
+from evaluator.rules.actions import CALL, FOLD, RAISE, encode
+from evaluator.rules.hand import PREFLOP, Hand
 from evaluator.rules.stakes import Stakes
-from evaluator.solvers.blueprint.tree import DEAL, DECISION, FOLDED, SHOWDOWN, Fork, grow
+from evaluator.solvers.blueprint.tree import DEAL, DECISION, FOLDED, SHOWDOWN, Fork, flatten
 from evaluator.solvers.blueprint.walk import MAX_DEPTH
-from harness.bot.spot import Spot
-from harness.bot.state import HandState
+from evaluator.trees.growing import Node, grow, posted_hand
 
 # A street's sizes as shares of the pot: those of the first bet, of a raise of that, and so on.
 Menu = tuple[tuple[float, ...], ...]
 
 FOLDS, CALLS = -1.0, 0.0  # the sizes of the actions that are no raise
 MAX_NODES = 1_000_000
-_BUTTON = 0
 _SCALE = 100  # chips in the tree for each real one, so that no size is much rounded
 _LEAST_BEHIND = 0.25  # a raise that leaves less than this share of the pot is left to the all-in
 
 
-@dataclass(frozen=True)
-class TreePoint:
-    """A place in the tree. `street` is behind the hand's own while cards are still to be dealt."""
+class _Point(NamedTuple):
+    """`street` is behind the node's own while cards are still to be dealt."""
 
-    state: HandState
-    pot: int  # without what is not yet matched
+    node: Node
     street: int = PREFLOP
     size: float = CALLS  # of the action that led here
     depth: int = 0
@@ -40,56 +37,58 @@ def betting_tree(stack: int, stakes: Stakes, menus: tuple[Menu, ...]) -> tuple[A
 
     Stakes are shares of one stack. A decision's actions are in order of size.
     """
-    start = HandState(
-        [stack * _SCALE] * 2,
-        (stakes.small_blind * _SCALE, stakes.big_blind * _SCALE),
-        ante=stakes.ante * _SCALE,
-        big_blind_ante=stakes.big_blind_ante,
-        button=_BUTTON,
-        seed=0,
-    )
-    if start.over:
+    chips, forced = stack * _SCALE, (stakes.small_blind, stakes.big_blind, stakes.ante)
+    small, big, ante = (it * _SCALE for it in forced)
+    start = posted_hand([chips] * 2, Stakes(small, big, ante, stakes.big_blind_ante), 0)
+    if not start.waiting:
         raise InputError(f"With {stack:,} chips at {stakes}, nobody has a decision to make.")
-    grown = iter(range(MAX_NODES))
+    offered = 0
 
-    def fork_of(point: TreePoint) -> Fork:
-        if next(grown, None) is None or point.depth >= MAX_DEPTH - 1:
-            raise InputError("These menus make too large a tree. Give fewer sizes or raises.")
-        return _fork(point, menus, stack * _SCALE)
+    def menu(hand: Hand) -> list[int]:
+        nonlocal offered
+        actions = _actions(hand, menus[hand.street])
+        offered += len(actions)
+        _check_size(offered, hand.action_count)
+        return actions
 
-    unmatched = start.spot.high_bet - start.spot.bet
-    nodes, points = grow(TreePoint(start, start.pot - unmatched), fork_of)
+    nodes, points = flatten(_Point(grow(start, menu)), lambda point: _fork(point, chips))
+    _check_size(len(nodes), max(point.depth for point in points))
     return nodes, np.array([point.size for point in points], np.float32)
 
 
-def _fork(point: TreePoint, menus: tuple[Menu, ...], stack: int) -> Fork:
+def _check_size(nodes: int, depth: int) -> None:
+    if nodes > MAX_NODES or depth >= MAX_DEPTH - 1:
+        raise InputError("These menus make too large a tree. Give fewer sizes or raises.")
+
+
+def _actions(hand: Hand, menu: Menu) -> list[int]:
+    """A size is rounded down, and lifted to the minimum raise. All in is always on offer."""
+    actions = [FOLD, CALL] if hand.to_call else [CALL]
+    if not hand.can_raise:
+        return actions
+    pot = hand.pot + hand.to_call
+    for size in menu[hand.raises] if hand.raises < len(menu) else ():
+        total = int(min(max(hand.high_bet + size * pot, hand.min_raise_to), hand.max_raise_to))
+        if hand.max_raise_to - total >= _LEAST_BEHIND * (pot + 2 * (total - hand.high_bet)):
+            actions.append(encode(RAISE, total))
+    return [*dict.fromkeys(actions), encode(RAISE, hand.max_raise_to)]
+
+
+def _fork(point: _Point, stack: int) -> Fork:
     """The stake is half the matched pot. So a big-blind ante counts as half from each, which
     moves every outcome alike and changes no decision."""
-    state, street, stake = point.state, point.street, point.pot / 2 / stack
-    if point.size == FOLDS:
-        return Fork(FOLDED, state.actions[-1].seat, stake)
-    if street < state.street:
-        dealt = TreePoint(state, point.pot, street + 1, CALLS, point.depth + 1)
-        return Fork(DEAL, 0, stake, [dealt])
-    if state.over:
+    node, street, _, depth = point
+    stake = (node.pot - abs(node.paid[0] - node.paid[1])) / 2 / stack
+    if not several(node.live):
+        return Fork(FOLDED, 1 - lowest_bit(node.live), stake)
+    if street < node.street:
+        return Fork(DEAL, 0, stake, [_Point(node, street + 1, CALLS, depth + 1)])
+    if not node.children:
         return Fork(SHOWDOWN, 0, stake)
-    spot, children = state.spot, []
-    for action, size in _choices(spot, menus[street]).items():
-        (after := state.copy()).apply(action)
-        pot = point.pot + 2 * spot.to_call * (size != FOLDS)
-        children.append(TreePoint(after, pot, street, size, point.depth + 1))
-    return Fork(DECISION, state.seat, stake, children)
-
-
-def _choices(spot: Spot, menu: Menu) -> dict[Action, float]:
-    choices = {spot.fold(): FOLDS} if spot.to_call else {}
-    choices[spot.call()] = CALLS
-    pot = spot.pot + spot.to_call
-    raises = [spot.raise_pot(size) for size in (menu[spot.raises :] or [()])[0]]
-    for action in raises if spot.can_raise else ():
-        called_pot = pot + 2 * (action.amount - spot.high_bet)
-        if spot.max_raise_to - action.amount >= _LEAST_BEHIND * called_pot:
-            choices[action] = (action.amount - spot.high_bet) / pot
-    if (action := spot.all_in()).kind == RAISE:
-        choices[action] = (action.amount - spot.high_bet) / pot
-    return choices
+    children = []
+    for (kind, total), child in node.children.items():
+        size = FOLDS if kind == FOLD else CALLS
+        if kind == RAISE:
+            size = (total - node.high_bet) / (node.pot + node.to_call)
+        children.append(_Point(child, street, size, depth + 1))
+    return Fork(DECISION, node.seat, stake, children)

@@ -36,11 +36,11 @@ def test_a_table_cannot_outnumber_the_field():
 @pytest.mark.parametrize("big_blind_ante", [False, True])
 @pytest.mark.parametrize("prizes", [(), (50.0, 30.0, 20.0, 0.0)])
 def test_every_showdown_is_worth_what_the_table_solver_says(prizes, big_blind_ante):
-    """The solver has its own pots and its own ICM. Twelves of chips leave no odd ones."""
+    """The solver pays whole chips, and twelves leave no odd ones."""
     draw, prizes, worth = random.Random(1), np.array(prizes), np.empty(4)
     for _ in range(12):
         stacks = np.array(draw.choices([12, 24, 60, 120, 120, 240], k=4))
-        tree = hand_tree(stacks.tolist(), Stakes(12, 24, 12), big_blind_ante)
+        tree = hand_tree(stacks.tolist(), Stakes(12, 24, 12, big_blind_ante))
         expected = final_stacks(tree)
         if len(prizes):
             expected = prize_equities(tree.stacks, expected, prizes)
@@ -49,3 +49,11 @@ def test_every_showdown_is_worth_what_the_table_solver_says(prizes, big_blind_an
             ranks = (np.array(strengths) + 1.0) * (tree.live[ending] >> np.arange(4) & 1)
             showdown_worth(stacks * 1.0, most, tree.paid[ending] * 1.0, ranks, prizes, worth)
             assert np.allclose(worth, expected[outcome_of(tree, ending, np.array(strengths))])
+
+
+def test_side_pots_are_split_exactly():
+    """Seat 0 has the best hand and 5 chips. Seats 1 and 2 tie, and seat 3 has folded 8."""
+    stacks, worth = np.array([5.0, 20, 31, 40]), np.empty(4)
+    most, paid, ranks = np.array([[5.0, 20, 31, 38], [5, 20, 31, 8], [2, 1, 1, 0]])
+    showdown_worth(stacks, most, paid, ranks, np.empty(0), worth)
+    assert worth.tolist() == [4 * 5 + 2, (15 + 15 + 3) / 2, (15 + 15 + 3) / 2 + 11, 30]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluator.arrays import Integers
-from evaluator.cards import parse_cards
 from evaluator.rules.stakes import Stakes
 from tournaments.predicting.lines import play_lines
 from tournaments.predicting.refusals import NoPrediction
@@ -17,15 +16,8 @@ LINES = 1 << TURNS
 AFTER_CHECK_AND_SHOVE = 5  # the only node with a third turn
 MOST_STACKS = 20_000
 
-# Seat 0's cards, seat 1's and the board, such that seat 0 wins, loses and ties a showdown.
-DECKS = np.array(
-    [
-        parse_cards("AsAh KsKh 2c3d7c8dJh"),
-        parse_cards("KsKh AsAh 2c3d7c8dJh"),
-        parse_cards("AsKh AhKs 2c3d7c8dJh"),
-    ],
-    dtype=np.uint8,
-)
+# The strengths with which seat 0 wins, loses and ties a showdown.
+ORDERINGS = np.array([[1, 0], [0, 1], [0, 0]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,5 +78,5 @@ def refuse_too_many(stacks: int, most: int = MOST_STACKS) -> None:
 
 def trees_at(stacks: Integers, total: int, stakes: Stakes, payouts: Sequence[float]) -> Trees:
     both = np.repeat(np.column_stack([stacks, total - stacks]), 2, axis=0)
-    lines = play_lines(both, np.arange(len(both)) % 2, stakes, DECKS, TURNS, 2, payouts)
+    lines = play_lines(both, np.arange(len(both)) % 2, stakes, ORDERINGS, TURNS, 2, payouts)
     return Trees(stacks, total, stakes, *lines[:3], lines.endings[..., 0])

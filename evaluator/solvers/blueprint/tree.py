@@ -51,7 +51,7 @@ class Fork(NamedTuple):
     children: Sequence[Any] = ()
 
 
-def grow(root: State, fork_of: Callable[[State], Fork]) -> tuple[Any, list[State]]:
+def flatten(root: State, fork_of: Callable[[State], Fork]) -> tuple[Any, list[State]]:
     """(the nodes, the state at each). The root is node 0, and a child comes after its parent."""
     states, rounds, nodes, waiting = [root], [0], {}, [0]
     while waiting:

@@ -1,4 +1,8 @@
-"""One heads-up push/fold hand as a game, given what each way of ending is worth."""
+"""One heads-up push/fold hand as a game, given what each way of ending is worth.
+
+Its matrices are written out, and not grown as a tree: stacks may be any fraction of a blind, and
+stored runs of `nash` depend on the order of these sums.
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The solvers' own copy of the betting and the pots, beside the engine's."""
+"""A table's tree and its numbered outcomes, beside hands played with real cards."""
 
 import random
 
@@ -25,7 +25,7 @@ def test_every_turn_and_every_chip_is_as_in_the_engine():
     chance, second_turns, splits = random.Random(1), 0, 0
     for _ in range(250):
         stacks, stakes = awkward_table(chance)
-        tree = hand_tree(stacks, stakes, stakes.big_blind_ante)
+        tree = hand_tree(stacks, stakes)
         after, names = final_stacks(tree), set(zip(tree.seat, tree.against, strict=True))
         assert len(names) == len(tree.seat)
         for _ in range(10):

@@ -13,7 +13,7 @@ from evaluator.rules.hand import PREFLOP
 from evaluator.rules.stakes import Stakes
 from evaluator.rules.streets import advance, start_hand
 from evaluator.solvers import solve_freezeout, solve_icm, solve_table, solve_three_handed
-from evaluator.solvers.pushfold.three_handed.states import heads_up_button
+from evaluator.solvers.pushfold.three_handed.states import AFTER_A_BUST
 from harness import Bot
 from harness.bot.referee import Referee
 from harness.engine.asking import nearest_legal
@@ -169,4 +169,5 @@ def test_the_button_moves_as_in_a_tournament(blinds, monkeypatch):
     monkeypatch.setattr(ButtonWatcher, "SEEN", seen := Notes())
     outcomes_of("mtt", *[ButtonWatcher] * 3, seats=3, stack=9, blinds=blinds, ante=1, games=100)
     assert {(int(stacks.argmin()) - before) % 3 for stacks, before, _ in seen} == {0, 1, 2}
-    assert all(heads_up_button(stacks, before) == after for stacks, before, after in seen)
+    for stacks, before, after in seen:
+        assert AFTER_A_BUST[(stacks.argmin() - before) % 3, 0] == (after - before) % 3

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from evaluator.arrays import Floats, Integers
-from evaluator.cards import parse_cards
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS
 from evaluator.solvers.remembering import Watch
@@ -14,15 +13,6 @@ from tournaments.predicting import trees
 from tournaments.predicting.lines import LineTrees, play_lines
 from tournaments.predicting.policies import Asker, Policy, distinct_rows, ending_chances, possible
 from tournaments.predicting.three_handed.showdowns import RangeShowdowns
-
-# For each of `ORDERINGS`, three hands and a board on which the high card decides.
-_DECKS = np.array(
-    [
-        parse_cards(f"{'QKA'[a]}s4s {'QKA'[b]}h4h {'QKA'[c]}d4d 2c3c7d8sJh")
-        for a, b, c in ORDERINGS.tolist()
-    ],
-    dtype=np.uint8,
-)
 
 
 class HandEndings:
@@ -50,9 +40,9 @@ class HandEndings:
         `stacks` and `bots` are [state, seat], for two seats or three. Seat 0 has the button.
         """
         states, seats = stacks.shape
-        decks, turns = (trees.DECKS, trees.TURNS) if seats == 2 else (_DECKS, self._turns)
+        ranks, turns = (trees.ORDERINGS, trees.TURNS) if seats == 2 else (ORDERINGS, self._turns)
         buttons = np.zeros(states, np.int64)
-        lines = play_lines(stacks, buttons, self._stakes, decks, turns, 3, self._payouts)
+        lines = play_lines(stacks, buttons, self._stakes, ranks, turns, 3, self._payouts)
         policies = self._policies(lines, bots)
         found = ending_chances(lines, *policies) if seats == 2 else self._chances(lines, policies)
         chances = found.reshape(states, -1)

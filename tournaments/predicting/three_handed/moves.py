@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluator.arrays import Floats, Integers
+from evaluator.solvers.pushfold.three_handed.states import AFTER_A_BUST
 from tournaments.predicting.three_handed.hands import HandEndings
 
 MOST_CHIPS = 3 * 10**9  # so that two stacks make one 64-bit key
@@ -13,10 +14,8 @@ MOST_CHIPS = 3 * 10**9  # so that two stacks make one 64-bit key
 # The six ways to put three bots in three seats.
 SEATINGS: Integers = np.array(list(itertools.permutations(range(3))))
 
-# Who takes each seat in the next hand, by who is out after a hand of three. The big blind moves to
-# the next player due it, and heads-up the other has the button.
+# Who takes each seat in the next hand, as in AFTER_A_BUST.
 _ALL_STAY, _HEADS_UP = (1, 2, 0), (1, 0, 2)
-_AFTER_A_BUST = np.array([(2, 1, 0), (2, 0, 1), (1, 0, 2)])
 
 
 class States(NamedTuple):
@@ -52,7 +51,7 @@ def moves_from(states: States, hands: HandEndings) -> Moves:
     sources, chances, after = map(np.concatenate, zip(*found, strict=True))
     before, left = states.stacks[sources], np.count_nonzero(after, axis=1)
 
-    seats_next = np.where(before[:, 2:] == 0, _HEADS_UP, _AFTER_A_BUST[after.argmin(axis=1)])
+    seats_next = np.where(before[:, 2:] == 0, _HEADS_UP, AFTER_A_BUST[after.argmin(axis=1)])
     seats_next[left == 3] = _ALL_STAY
     over = np.flatnonzero(left == 1)
     seats_next[over] = np.argsort(-(after[over] + before[over]), axis=1)

@@ -19,11 +19,8 @@ def table_answer(solution: TableSolution, shown: int | None, price: RangePrice |
     players = len(solution.stacks)
     names = positions(players, solution.stakes)
     answer = Answer(_facts(solution, names))
-    stakes = str(solution.stakes)
-    if solution.big_blind_ante:
-        stakes = stakes.replace("ante", "big-blind ante")
     prizes = "for chips" if solution.prizes is None else f"prizes {prizes_text(solution.prizes)}"
-    answer.say(f"Push/fold at a table of {players}: {stakes}, {prizes}", style="bold")
+    answer.say(f"Push/fold at a table of {players}: {solution.stakes}, {prizes}", style="bold")
     digits = max(0, 5 - math.floor(math.log10(solution.pool)))
     _add_values(answer, solution, names, digits)
     _add_exploitability(answer, solution)

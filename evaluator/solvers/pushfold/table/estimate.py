@@ -98,7 +98,8 @@ def move_in_gain(
         raise ValueError("move_in_gain needs 2 to 10 stacks, as many posted, and no more prizes")
     if not (0 <= seat < players and 0 <= moved_in < only(seat) and 0 <= hand_class < CLASSES):
         raise ValueError("move_in_gain needs a seat, a mask of earlier seats, and a hand class")
-    chips, most, blinds, paid = scratch().view(float64)[: 4 * players].reshape(4, players)
+    chips, most = scratch().view(float64)[:players], scratch().view(float64)[:players]
+    blinds, paid = scratch().view(float64)[:players], scratch().view(float64)[:players]
     for place in range(players):
         chips[place], blinds[place] = stacks[place], posted[place]
         most[place] = stacks[place] - (big_blind_ante if place == players - 1 else 0)
@@ -154,7 +155,7 @@ def _ending(
 ) -> None:
     """Fill `worth`. With a `caller` of -1, the `result` is against the seats that are forced in."""
     players, rivals = len(hand.stacks), hand.forced if caller < 0 else only(caller)
-    paid, ranks, upset = scratch().view(float64)[: 3 * players].reshape(3, players)
+    paid, ranks, upset = scratch().view(float64), scratch().view(float64), scratch().view(float64)
     for seat in range(players):
         paid[seat], ranks[seat] = hand.posted[seat], _WORST * holds(hand.forced, seat)
     for seat in each(rivals):
@@ -304,8 +305,7 @@ def _overcall_gain(hand: _Hand, rivals: int, sizes: Integers, seat: int, held: i
 @kernel
 def _crowded_worth(hand: _Hand, all_in: int, strengths: Floats, seat: int) -> float:
     """The best two hands are drawn in proportion to `strengths`, and the rest tie."""
-    players = len(hand.stacks)
-    paid, ranks, worth = scratch().view(float64)[: 3 * players].reshape(3, players)
+    paid, ranks, worth = scratch().view(float64), scratch().view(float64), scratch().view(float64)
     total = mean = 0.0
     for other in range(len(hand.stacks)):
         paid[other] = hand.most[other] if holds(all_in, other) else hand.posted[other]

@@ -10,10 +10,9 @@ import numpy as np
 from evaluator.arrays import Floats, Integers
 from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
-from evaluator.solvers.icm import icm_equity
+from evaluator.prizes import place_players
+from evaluator.rules.pots import Pots, pay_pots
 from evaluator.solvers.pushfold.table.tree import HandTree
-
-_LOSES, _TIES, _BEATS = range(3)
 
 
 @inline
@@ -37,10 +36,7 @@ def final_stacks(tree: HandTree) -> Integers:
 
 
 def prize_equities(before: Integers, after: Integers, prizes: Floats) -> Floats:
-    """ICM for each row of stacks `after` a hand, with a prize or 0 for every seat.
-
-    Players who bust place by their stacks `before` it, and share prizes if those are equal.
-    """
+    """`place_players` for each row of stacks `after` a hand."""
     equities = np.zeros(after.shape)
     _share_prizes(before, after, prizes, equities)
     return equities
@@ -48,58 +44,30 @@ def prize_equities(before: Integers, after: Integers, prizes: Floats) -> Floats:
 
 @kernel
 def _pay_outcomes(tree: HandTree, stacks: Integers) -> None:
+    dealt, strengths = (1 << len(tree.stacks)) - 1, scratch()
     for ending in range(len(tree.paid)):
-        first = tree.first_outcome[ending]
+        live, paid, first = tree.live[ending], tree.paid[ending], tree.first_outcome[ending]
+        pot = tree.dead_money
+        for seat in range(len(paid)):
+            pot += paid[seat]
         for outcome in range(first, tree.first_outcome[ending + 1]):
-            _pay_pots(tree, ending, outcome - first, stacks[outcome])
+            _rank_contenders(tree, ending, outcome - first, strengths)
+            behind = stacks[outcome]
+            pots = Pots(tree.button, dealt, live, pot, tree.dead_money, paid, strengths, behind)
+            pay_pots(pots, True)
 
 
 @inline
-def _pay_pots(tree: HandTree, ending: int, number: int, stacks: Integers) -> None:
-    """From the last side pot down to the main pot, one more contender joining at each turn."""
-    paid, count = tree.paid[ending], count_bits(tree.live[ending])
-    left, winners, sharing = paid.sum() + tree.dead_money, 0, 0
-    for turn in range(count):
-        seat = tree.contenders[ending, turn]
-        result = number // 3 ** (count - 1 - turn) % 3 if turn else _BEATS
-        if result == _BEATS:
-            winners, sharing = 1 << seat, 1
-        elif result == _TIES:
-            winners, sharing = winners | 1 << seat, sharing + 1
-        lower_pots = 0
-        if turn + 1 < count:
-            cap = paid[tree.contenders[ending, turn + 1]]
-            if cap == paid[seat]:
-                continue
-            lower_pots = tree.dead_money
-            for chips in paid:
-                lower_pots += min(chips, cap)
-        share, odd_chips = divmod(left - lower_pots, sharing)
-        for step in range(len(paid)):
-            winner = (tree.button + 1 + step) % len(paid)
-            if winners >> winner & 1:
-                stacks[winner] += share + (odd_chips > 0)
-                odd_chips -= 1
-        left = lower_pots
+def _rank_contenders(tree: HandTree, ending: int, number: int, strengths: Integers) -> None:
+    """Fill in strengths that give the ending's outcome of this number."""
+    best = len(tree.stacks)
+    for turn in range(count_bits(tree.live[ending]) - 1, -1, -1):
+        number, result = divmod(number, 3)
+        strengths[tree.contenders[ending, turn]] = best if result or not turn else 0
+        best -= result == 2
 
 
 @kernel
 def _share_prizes(before: Integers, after: Integers, prizes: Floats, equities: Floats) -> None:
-    survivors = scratch()
     for row in range(len(after)):
-        left = 0
-        for chips in after[row]:
-            survivors[left] = chips
-            left += chips > 0
-        survivor = 0
-        for seat in range(len(before)):
-            if after[row, seat]:
-                equities[row, seat] = icm_equity(survivors[:left], prizes, survivor)
-                survivor += 1
-                continue
-            place, tied = left, 0
-            for other in range(len(before)):
-                if not after[row, other]:
-                    place += before[other] > before[seat]
-                    tied += before[other] == before[seat]
-            equities[row, seat] = prizes[place : place + tied].sum() / tied
+        place_players(before, after[row], prizes, equities[row])

@@ -38,14 +38,13 @@ DEALS, DEALS_FOR_FOUR = 960_000, 560_000
 class _Game:
     stacks: tuple[int, ...]
     stakes: Stakes
-    big_blind_ante: bool
     prizes: tuple[float, ...] | None  # one for each seat
     deals: int  # 0 heads-up, where they are counted
     seed: int
 
     @functools.cached_property
     def tree(self) -> HandTree:
-        return hand_tree(self.stacks, self.stakes, self.big_blind_ante)
+        return hand_tree(self.stacks, self.stakes)
 
     @functools.cached_property
     def icm(self) -> Floats:
@@ -105,17 +104,9 @@ class TableSolution(TableRanges):
     def __init__(self, game: _Game, solved: Arrays) -> None:
         super().__init__(game.tree, solved["strategy"])
         self._game, self._reached = game, solved["reached"]
-        self.stacks, self.stakes, self.big_blind_ante = (
-            game.stacks,
-            game.stakes,
-            game.big_blind_ante,
-        )
-        self.prizes, self.pool, self.deals, self.seed = (
-            game.prizes,
-            game.pool,
-            game.deals,
-            game.seed,
-        )
+        self.stacks, self.stakes, self.prizes = game.stacks, game.stakes, game.prizes
+        self.big_blind_ante = game.stakes.big_blind_ante
+        self.pool, self.deals, self.seed = game.pool, game.deals, game.seed
         self.icm, self.values, self.errors = game.icm, solved["values"], solved["errors"]
         self.gains, self.gains_low = solved["gains"], solved["gains_low"]
 
@@ -171,21 +162,19 @@ def solve_table(
     otherwise for chips. Three or more are solved on so many `deals`, and measured on half as many
     fresh ones. `watch` is told how much is done, and how much there is in all.
     """
-    stakes = Stakes(small_blind, big_blind, ante)
+    stakes = Stakes(small_blind, big_blind, ante, bool(big_blind_ante))
     chips = tuple(read_stacks(stacks, stakes.big_blind))
     if not 2 <= len(chips) <= MOST_PLAYERS:
         raise InputError(f"stacks: a table has 2 to {MOST_PLAYERS} players, not {len(chips):,}.")
     if max(stakes.big_blind, stakes.ante) > MAX_CHIPS:
         raise InputError(f"The blinds and the ante must each be at most {MAX_CHIPS:,}.")
-    if big_blind_ante and not (big_blind and ante):
-        raise InputError("big_blind_ante needs both a big blind and an ante.")
     if deals is None:
         deals = DEALS_FOR_FOUR if len(chips) == 4 else DEALS
     if not FEWEST_DEALS <= (deals := whole_number(deals, "number of deals", low=0)) <= MOST_DEALS:
         raise InputError(f"deals must be from {FEWEST_DEALS:,} to {MOST_DEALS:,}, not {deals:,}.")
     paid = None if prizes is None else tuple(checked_prizes(prizes, len(chips)).tolist())
     seed = whole_number(seed, "seed", low=0)
-    game = _Game(chips, stakes, bool(big_blind_ante), paid, deals * (len(chips) > 2), seed)
+    game = _Game(chips, stakes, paid, deals * (len(chips) > 2), seed)
     return TableSolution(game, remembered("hands", __name__, game, lambda: _solve(game, watch)))
 
 

@@ -19,6 +19,10 @@ from evaluator.solvers.pushfold.three_handed.hands import ThreeSeats
 # Where each seat sits in the next hand's order of action.
 _NEXT_SEAT = np.array([2, 0, 1])
 
+# By who of three has bust: the next button, the other player, and the one who is out. Seats count
+# from the last button. The big blind moves to the next player due it, and the other has the button.
+AFTER_A_BUST = np.array([(2, 1, 0), (2, 0, 1), (1, 0, 2)])
+
 
 def all_states(total: int) -> Integers:
     """Every three stacks that add up to `total`, with neighbours in the list one chip apart."""
@@ -27,15 +31,6 @@ def all_states(total: int) -> Integers:
         seconds = range(1, total - first)[:: 1 if first % 2 else -1]
         states += [(first, second, total - first - second) for second in seconds]
     return np.array(states)
-
-
-def heads_up_button(stacks: Integers, button: int) -> int:
-    """The seat that has the button once one of three has bust, given where the button was.
-
-    The big blind moves to the next player due it, which is the old button if that is still in.
-    """
-    left = [seat % 3 for seat in range(button, button + 3) if stacks[seat % 3]]
-    return left[1]
 
 
 class StateGraph:
@@ -97,7 +92,8 @@ class StateGraph:
         left, second = np.count_nonzero(after, axis=1), self._prizes[1]
         worth[left == 3] = 0
         for outcome in np.flatnonzero(left == 2):
-            on_button = heads_up_button(after[outcome], button)
+            out = (after[outcome].argmin() - button) % 3
+            on_button = (button + AFTER_A_BUST[out, 0]) % 3
             for seat in np.flatnonzero(after[outcome]):
                 wins = self._heads_up.value(after[outcome, seat], seat == on_button)
                 worth[outcome, seat] = second + (1 - second) * wins

@@ -1,0 +1,1 @@
+"""Betting trees, grown through the rules from any state and any menu."""
