@@ -16,10 +16,8 @@ from harness.bot.observation import (
 )
 from harness.bot.prompts import prompt_for
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
-from harness.bot.referee import IllegalAction
 from harness.bot.replies import read_reply
-from harness.bot.spot import Spot
-from harness.bot.state import HandState
+from harness.bot.spot import HandState, IllegalAction, Spot
 from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult, HandView
 
 __all__ = [

@@ -1,21 +1,20 @@
 """A `Spot` from a short description, for unit tests. The hand is played by the real rules."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from evaluator.cards import DECK, as_cards, card_text, cards_text
+from evaluator.cards import as_cards, card_text, cards_text
 from evaluator.errors import InputError, suggestion
 from evaluator.inputs import parse_blinds, parse_chips, parse_count
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
-from evaluator.rules.hand import NO_SEAT
+from evaluator.rules.chance import random_stream, seed_words
+from evaluator.rules.hand import NO_SEAT, Hand, public_part
 from evaluator.rules.stakes import Stakes
-from harness.bot.referee import Referee
-from harness.bot.seating import Chips, check_seats, prize_shares, starting_stacks
-from harness.bot.spot import Spot
+from harness.bot.fields import Extras
+from harness.bot.seating import Chips, prize_shares, starting_stacks
+from harness.bot.spot import Cards, HandState, Spot, record_of, state_with
 
 __all__ = ["describe_spot", "make_spot"]
-
-Cards = str | Iterable[int | str]
 
 _STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
 _BOARD_SIZES = (0, 3, 4, 5)
@@ -53,24 +52,13 @@ def make_spot(
     own, shared = _cards(hole, board)
     stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
     chips = starting_stacks(players, stack, stacks, stakes.unit)
-    button = check_seats(chips, button, blind_seats)
-
-    def play(deck: list[int] | None) -> Referee:
-        referee = Referee(
-            chips, stakes, button=button, blind_seats=blind_seats, deck=deck, seed=seed
-        )
-        _play(referee, actions, len(shared))
-        return referee
-
-    # Whose cards these are is known only once the actions have been played.
-    earlier = sum(each > 0 for each in chips[: play(None).spot.seat])
-    deck = [card for card in range(DECK) if card not in own + shared]
-    deck[2 * earlier : 2 * earlier] = own
-    dealt = 2 * sum(each > 0 for each in chips)
-    referee = play([*deck[:dealt], *shared])
+    state = state_with(chips, stakes, button=button, blind_seats=blind_seats, board=shared, seed=0)
+    _play(state, actions, len(shared))
+    hand, shares = record_of(state), tuple[float, ...]()
+    hand.first_card, hand.second_card = own  # a spot shows no other seat's, so none can clash
     if payouts or players_left is not None:
-        _enter_tournament(referee, payouts or (1.0,), players_left)
-    return referee.spot
+        _enter_tournament(hand, shares := prize_shares(payouts or (1.0,)), players_left)
+    return Spot._of(public_part(hand), Extras(random_stream(int(seed_words(seed)[1])), shares))
 
 
 def describe_spot(spot: Spot) -> str:
@@ -103,31 +91,31 @@ def _cards(hole: Cards, board: Cards) -> tuple[tuple[int, ...], tuple[int, ...]]
     return own, shared
 
 
-def _play(referee: Referee, actions: str, board_size: int) -> None:
+def _play(state: HandState, actions: str, board_size: int) -> None:
     street = _BOARD_SIZES.index(board_size)
     if not isinstance(actions, str):
         raise InputError("actions must be text, such as 'raise 6, call / check'.")
-    while not actions.strip() and not referee.over and referee.spot.street < street:
-        referee.act(referee.spot.call())
+    while not actions.strip() and not state.over and state.street < street:
+        state.apply(state.spot.call())
     number, before_slash = 0, -1
     for part in actions.split("/"):
-        if not referee.over and referee.spot.street == before_slash:
+        if not state.over and state.street == before_slash:
             raise InputError(
-                f"The slash after action {number} ends the street, but seat {referee.spot.seat} "
+                f"The slash after action {number} ends the street, but seat {state.seat} "
                 f"is still to act {_STREETS[before_slash]}."
             )
         for text in filter(None, map(str.strip, _BETWEEN_ACTIONS.split(part))):
             number += 1
             try:
-                before_slash = referee.spot.street
-                referee.act(_action(text, referee.spot))
+                before_slash = state.street
+                state.apply(_action(text, state.spot))
             except InputError as error:
                 raise InputError(f"Action {number}, '{text}': {error}") from None
-    if referee.over:
+    if state.over:
         raise InputError("Nobody is left to act: the hand is over. Stop before the decision.")
-    if (reached := referee.spot.street) != street:
+    if (reached := state.street) != street:
         raise InputError(
-            f"After these actions seat {referee.spot.seat} is to act {_STREETS[reached]}, so board "
+            f"After these actions seat {state.seat} is to act {_STREETS[reached]}, so board "
             f"must have {_BOARD_SIZES[reached]} cards, not {board_size}."
         )
 
@@ -151,11 +139,9 @@ def _action(text: str, spot: Spot) -> Action:
     )
 
 
-def _enter_tournament(referee: Referee, payouts: Sequence[float], players_left: int | None) -> None:
+def _enter_tournament(hand: Hand, shares: Sequence[float], players_left: int | None) -> None:
     """Players at other tables get this table's average stack."""
-    hand, seated = referee.hand, referee.spot.players
-    shares = prize_shares(payouts)
+    seated = int(hand.dealt).bit_count()
     left = seated if players_left is None else parse_count(players_left, "players_left", low=seated)
-    hand.players_left, hand.entrants = left, max(left, len(shares))
+    hand.players_left, hand.entrants, hand.paid_places = left, max(left, len(shares)), len(shares)
     hand.total_chips = hand.total_chips * left // seated
-    referee.set_payouts(shares)

@@ -7,7 +7,7 @@ from evaluator.jit.kernels import inline
 from evaluator.jit.masks import each, several
 from evaluator.rules.betting import open_round, someone_must_act
 from evaluator.rules.dealing import deal_board, deal_hole_cards, shuffle
-from evaluator.rules.hand import NO_CARD, NO_SEAT, PREFLOP, RIVER, Hand, copy_hand
+from evaluator.rules.hand import NO_CARD, NO_SEAT, PREFLOP, RIVER, Hand
 from evaluator.rules.posting import post_forced_bets
 from evaluator.rules.pots import settle
 
@@ -34,19 +34,6 @@ def clear_hand(hand: Hand) -> None:
     for seat in each(hand.dealt):
         hand.starting_stack[seat] = hand.stack[seat]
         hand.bet[seat] = hand.paid[seat] = 0
-
-
-@inline
-def rewind(past: Hand, hand: Hand) -> None:
-    """Make `past` this hand before its first turn, with the same cards to come."""
-    copy_hand(past, hand)
-    past.stacked = 1
-    for place in range(hand.board_size):
-        past.deck[hand.first_board_card + place] = hand.board[place]
-    for seat in each(hand.dealt):
-        past.stack[seat] = hand.starting_stack[seat]
-    clear_hand(past)
-    post_forced_bets(past)
 
 
 @inline

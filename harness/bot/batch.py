@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from evaluator.errors import InputError, masked
 from evaluator.rules.actions import Action
 from harness.bot.base import Bot, has_memory, is_compiled
+from harness.bot.decision import MAX_MIX, checked_sizes
 from harness.bot.observation import BET_SIZES
-from harness.bot.spot import MAX_MIX, Spot, checked_sizes
+from harness.bot.spot import Spot
 
 MAX_BET_SIZES = MAX_MIX - 3
 _EXACT = 1e-6  # as a mix must add up, and the chance that a masked action may have

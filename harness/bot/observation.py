@@ -92,10 +92,12 @@ def _player(hand: Hand, seat: int) -> int:
 
 
 @inline
-def _raise_size(spot: Any, fraction: float) -> int:
-    """As `Spot.raise_pot` makes it."""
-    chips = spot.high_bet + fraction * (spot.pot + spot.to_call)
-    return int(min(max(chips, spot.min_raise_to), spot.max_raise_to))
+def pot_raise(spot: Any, fraction: float) -> Any:
+    """The total of a raise by this share of the pot after calling, and at least the minimum.
+
+    It is neither rounded nor capped at the stack. `spot` may be a `Hand`.
+    """
+    return max(spot.high_bet + fraction * (spot.pot + spot.to_call), spot.min_raise_to)
 
 
 @inline
@@ -104,7 +106,7 @@ def fill_mask(spot: Any, bet_sizes: Any, mask: Any) -> None:
     mask[0], mask[1], mask[len(bet_sizes) + 2] = spot.to_call > 0, True, spot.can_raise
     smaller = 0
     for place in range(len(bet_sizes)):
-        chips = _raise_size(spot, bet_sizes[place])
+        chips = int(min(pot_raise(spot, bet_sizes[place]), spot.max_raise_to))
         mask[place + 2] = spot.can_raise and smaller < chips < spot.max_raise_to
         smaller = chips
 
@@ -113,10 +115,9 @@ def fill_mask(spot: Any, bet_sizes: Any, mask: Any) -> None:
 def numbered(spot: Any, number: int, bet_sizes: Any) -> int:
     """The code of an action number. One that is masked gives the nearest legal action."""
     if number >= 2 and spot.can_raise:
-        all_in = number - 2 == len(bet_sizes)
-        return encode(
-            RAISE, spot.max_raise_to if all_in else _raise_size(spot, bet_sizes[number - 2])
-        )
+        if number - 2 == len(bet_sizes):
+            return encode(RAISE, spot.max_raise_to)
+        return encode(RAISE, int(min(pot_raise(spot, bet_sizes[number - 2]), spot.max_raise_to)))
     if not spot.to_call:
         return CHECK
     return encode(CALL, spot.to_call) if number else FOLD

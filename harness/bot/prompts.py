@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evaluator.cards import card_text
 from evaluator.rules.actions import CALL, CHECK, FOLD
+from harness.bot.posted import posted_in
 from harness.bot.spot import Spot
 
 _STREETS = ("HOLE CARDS", "FLOP", "TURN", "RIVER")
@@ -14,7 +15,7 @@ def prompt_for(spot: Spot, *, ask: bool = True) -> str:
     """The hand so far, with the bot as Hero, and then its options, unless not to `ask`."""
     names = [f"Player{entry}" for entry in spot.ids]
     names[spot.seat] = "Hero"
-    lines = [*_table(spot, names), *_play(spot, names)]
+    lines = [*_table(spot, names), *_posts(spot, names), *_play(spot, names)]
     return "\n".join([*lines, "", *_question(spot)] if ask else lines)
 
 
@@ -31,22 +32,18 @@ def _table(spot: Spot, names: list[str]) -> Iterator[str]:
             yield f"Seat {seat + 1}: {names[seat]} ({chips} in chips)"
 
 
-def _forced_bets(spot: Spot) -> Iterator[tuple[int, str, int]]:
-    if not spot.big_blind_ante:
-        yield from ((seat, "the ante", spot.ante) for seat in range(spot.seats))
-    if spot.has_blinds:
-        yield spot.small_blind_seat, "small blind", spot.small_blind
-        yield spot.big_blind_seat, "big blind", spot.big_blind
-    if spot.big_blind_ante:
-        yield spot.big_blind_seat, "the ante", spot.ante
+def _posts(spot: Spot, names: list[str]) -> Iterator[str]:
+    posted, left = posted_in(spot), list(spot.starting_stacks)
+    antes = [(seat, "the ante", ante) for seat, (ante, _) in posted.items()]
+    seats = {spot.small_blind_seat: "small blind", spot.big_blind_seat: "big blind"}
+    blinds = [(seat, what, posted[seat][1]) for seat, what in seats.items() if seat in posted]
+    for seat, what, paid in blinds + antes if spot.big_blind_ante else antes + blinds:
+        if paid:
+            left[seat] -= paid
+            yield f"{names[seat]}: posts {what} {paid}" + " and is all-in" * (not left[seat])
 
 
 def _play(spot: Spot, names: list[str]) -> Iterator[str]:
-    left = list(spot.starting_stacks)
-    for seat, what, owed in _forced_bets(spot):
-        if seat >= 0 and spot.status(seat) and (paid := min(owed, left[seat])):
-            left[seat] -= paid
-            yield f"{names[seat]}: posts {what} {paid}" + " and is all-in" * (not left[seat])
     board = list(map(card_text, spot.board))
     for street in range(spot.street + 1):
         if street:

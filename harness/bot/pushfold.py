@@ -9,14 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.errors import InputError, suggestion
+from evaluator.jit.records import new_record
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.rules.actions import Action
-from evaluator.rules.hand import PREFLOP
+from evaluator.rules.betting import apply_action, give_turn
+from evaluator.rules.hand import PREFLOP, Hand, public_part
 from evaluator.rules.stakes import Stakes
+from evaluator.rules.streets import deal_on, start_hand
 from harness.bot.base import Bot, has_memory
 from harness.bot.facts import FACTS, ODDS_SCALE, Facts, facts_of, plain_facts_of
-from harness.bot.payouts import payouts_at
-from harness.bot.referee import Referee
+from harness.bot.fields import Extras
+from harness.bot.payouts import payouts_at, use_payouts
+from harness.bot.seating import seat_players
 from harness.bot.spot import Spot
 
 _EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
@@ -180,13 +184,19 @@ def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.fl
 
 
 def _first_questions(stack: int, stakes: Stakes, players_left: int) -> Iterator[tuple[int, ...]]:
-    """Heads-up with level stacks: being first to act, and facing a shove."""
-    referee = Referee([stack] * 2, stakes, deck=(), jit=False)
-    referee.hand.players_left = players_left
-    referee.set_payouts((1.0,) if players_left else ())
-    while not referee.over:
-        yield facts_of(referee.spot)
-        referee.act(referee.spot.all_in())
+    """Heads-up with level stacks: being first to act, and facing a shove.
+
+    The rules run as plain Python, since a `HandState` would add 0.9 s to a cold start.
+    """
+    hand, payouts = new_record(Hand), (1.0,) if players_left else ()
+    seat_players(hand, [stack] * 2, stakes)
+    hand.players_left, hand.stacked = players_left, True
+    use_payouts(hand, payouts)
+    start_hand(hand, 0)
+    while deal_on(hand):
+        seat = give_turn(hand)
+        yield facts_of(spot := Spot._of(public_part(hand), Extras(iter(()), payouts)))
+        apply_action(hand, seat, int(spot.all_in().kind), spot.max_raise_to)
 
 
 def check_purity(bot: PushFoldBot, stack: int, stakes: Stakes, players_left: int = 0) -> None:

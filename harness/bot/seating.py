@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from evaluator.errors import InputError
 from evaluator.inputs import parse_chips, parse_count, read_prizes, read_stacks
+from evaluator.jit.masks import only
 from evaluator.rules.hand import MAX_PAYOUTS, MAX_SEATS, NO_SEAT, Hand
 from evaluator.rules.posting import place_button, use_stakes
 from evaluator.rules.stakes import Stakes
@@ -24,26 +25,6 @@ def starting_stacks(
     return chips
 
 
-def check_seats(chips: list[int], button: int | None, blind_seats: tuple[int, int] | None) -> int:
-    """The button's seat."""
-    taken = [seat for seat, each in enumerate(chips) if each]
-    if len(taken) < 2:
-        raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
-    if button is None:
-        button = taken[-1]
-    button = parse_count(button, "button", high=len(chips) - 1)
-    if blind_seats is None:
-        if button not in taken:
-            raise InputError(f"Seat {button} is empty. For a dead button, give blind_seats too.")
-    elif not (
-        len(set(blind_seats)) == len(blind_seats) == 2
-        and blind_seats[0] in (NO_SEAT, *taken)
-        and blind_seats[1] in taken
-    ):
-        raise InputError("blind_seats must be two seats with chips; the small blind's may be -1.")
-    return button
-
-
 def prize_shares(payouts: Sequence[float]) -> tuple[float, ...]:
     prizes = read_prizes(payouts, "payouts")
     if not sum(prizes) or len(prizes) > MAX_PAYOUTS:
@@ -55,18 +36,29 @@ def seat_players(
     hand: Hand,
     stacks: Sequence[int],
     stakes: Stakes,
-    button: int | None,
-    blind_seats: tuple[int, int] | None,
+    button: int | None = None,
+    blind_seats: tuple[int, int] | None = None,
 ) -> None:
-    """From Python, on a zeroed hand. The button is the last seat unless given."""
-    if not 2 <= sum(chips > 0 for chips in stacks) <= len(stacks) <= MAX_SEATS:
+    """From Python, on a zeroed hand. The button is the last seat with chips unless given."""
+    taken = [seat for seat, chips in enumerate(stacks) if chips]
+    if len(taken) < 2 or len(stacks) > MAX_SEATS:
         raise InputError(f"A hand needs 2 to {MAX_SEATS} players with chips.")
+    button = parse_count(taken[-1] if button is None else button, "button", high=len(stacks) - 1)
     hand.seats = hand.entrants = len(stacks)
     hand.stack[: len(stacks)] = stacks
     hand.total_chips = sum(stacks)
     hand.id[: len(stacks)] = [seat if chips else -1 for seat, chips in enumerate(stacks)]
-    hand.dealt = sum(1 << seat for seat, chips in enumerate(stacks) if chips)
+    hand.dealt = sum(map(only, taken))
     use_stakes(hand, stakes)
-    place_button(hand, len(stacks) - 1 if button is None else button)
-    if blind_seats is not None:
+    place_button(hand, button)
+    if blind_seats is None:
+        if button not in taken:
+            raise InputError(f"Seat {button} is empty. For a dead button, give blind_seats too.")
+    elif (
+        len(set(blind_seats)) == len(blind_seats) == 2
+        and blind_seats[0] in (NO_SEAT, *taken)
+        and blind_seats[1] in taken
+    ):
         hand.small_blind_seat, hand.big_blind_seat = blind_seats
+    else:
+        raise InputError("blind_seats must be two seats with chips; the small blind's may be -1.")

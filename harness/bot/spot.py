@@ -1,236 +1,311 @@
-"""A decision: what the seat may know, and the actions that it can answer with.
+"""`Spot` and `HandState`, which make each other: a spot imagines a whole hand, and a hand that is
+stepped has a spot at each turn. All Python that steps a hand does so through `HandState`.
 
-As in `view`, the class is written in the Python that numba compiles.
+As in `view`, their public members are written in the Python that numba compiles. The functions
+between the classes differ in a compiled bot, and `compiler/states.py` has their other form.
 """
 
-import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import ctypes
+import random
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from evaluator.cards import DECK, as_cards, card_text, cards_text
+from evaluator.errors import InputError
+from evaluator.inputs import parse_blinds, parse_count
+from evaluator.jit.records import layout, new_record, offset
+from evaluator.rules.actions import CALL, MIX, RAISE, Action, Kind, Turn
+from evaluator.rules.chance import seed_words
+from evaluator.rules.hand import HEADER_BYTES, NO_SEAT, PUBLIC_AT, Hand
+from evaluator.rules.stakes import Stakes
+from harness.bot import stepping
+from harness.bot.decision import Decision
+from harness.bot.fields import Extras
+from harness.bot.payouts import payouts_address, payouts_at, use_payouts
+from harness.bot.ranges import rows_of
+from harness.bot.seating import Chips, prize_shares, seat_players, starting_stacks
+from harness.bot.view import hand_address
 
-from evaluator.cards import cards_text
-from evaluator.jit.intrinsics import count_bits
-from evaluator.outs import count_outs
-from evaluator.ranking import hand_of
-from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
-from evaluator.rules.hand import MAX_SEATS, PREFLOP, RIVER
-from harness.bot import fields, stepping
-from harness.bot.icm_odds import needed_under_icm
-from harness.bot.observation import BET_SIZES, OBSERVATION_SIZE, fill_mask, numbered, observe
-from harness.bot.odds import sampled_equity
-from harness.bot.payouts import payouts_address
-from harness.bot.ranges import equity_against, rows_of
-from harness.bot.view import HandView, hand_address
+Cards = str | Iterable[int | str]
 
-if TYPE_CHECKING:
-    from harness.bot.state import HandState
-
-MAX_MIX = 32
-
-
-def next_random(spot: "Spot") -> float:
-    return next(spot._extras.numbers)
-
-
-def mixed(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> Action:
-    if spot._extras.draws_mixes:
-        return drawn(spot, actions, chances)
-    return Action._of_mix(zip(actions, map(float, chances), strict=True))
+WORDS = layout(Hand).itemsize // 8
+_Block = ctypes.c_int64 * WORDS
+_WAITING, _SEAT, _SEATS, _DEALT, _STREET, _POT, _STACK, _STARTING_STACK, _HOLE = (
+    offset(Hand, name) // 8
+    for name in "waiting seat seats dealt street pot stack starting_stack hole".split()  # noqa: SIM905
+)
+ACTION_COUNT, PAYOUTS, DICE = (offset(Hand, it) // 8 for it in ("action_count", "payouts", "dice"))
 
 
-def drawn(spot: "Spot", actions: Sequence[Action], chances: Sequence[float]) -> Action:
-    left, choice = next_random(spot), 0
-    for place in range(len(actions)):
-        if chances[place] > 0 and left >= 0:
-            left, choice = left - chances[place], place
-    return actions[choice]
+class IllegalAction(InputError):
+    """An action that the rules do not allow in this spot."""
 
 
-def imagined(spot: "Spot", rows: Any) -> "HandState":
-    from harness.bot.state import new_state  # a state has spots in its turn
-
-    state, payouts = new_state(), payouts_address(spot.payouts)
-    stepping.imagine(state._address, hand_address(spot), payouts, spot.random(), rows)
-    return state
-
-
-def rows_or_none(ranges: Any, seats: int) -> Any:
-    return None if ranges is None else rows_of(ranges, seats)
-
-
-def checked_sizes(bet_sizes: Any) -> Any:
-    smaller = 0.0
-    for fraction in bet_sizes:
-        if not smaller < fraction < math.inf:
-            raise ValueError("bet_sizes must be rising shares of the pot, above 0")
-        smaller = fraction
-    return bet_sizes
-
-
-def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
-    if len(actions) != len(chances) or len(actions) > MAX_MIX:
-        raise ValueError("a mix takes up to 32 actions, and one chance for each")
-    total = 0.0
-    for chance in chances:
-        if not chance >= 0:
-            raise ValueError("a chance in a mix is negative or not a number")
-        total += chance
-    if abs(total - 1) > 1e-6:
-        raise ValueError("the chances in a mix must add up to 1")
-
-
-class Spot(HandView):
+class Spot(Decision):
     """One decision. It never changes, holds no hidden card, and cannot alter the game."""
 
     __slots__ = ()
-
-    to_call = fields.number("to_call", "What a call costs, capped at your stack.")
-    can_raise = fields.flag("can_raise")
-    min_raise_to = fields.number("min_raise_to", "Capped at all in.")
-    max_raise_to = fields.number("max_raise_to", "All in: your bet and your stack.")
-    _waiting = fields.number("waiting")
-
-    def fold(self) -> Action:
-        """Fold, or check where that is free."""
-        return action_of(FOLD if self.to_call else CHECK)
-
-    def call(self) -> Action:
-        """Check or call, all in if need be."""
-        to_call = self.to_call
-        return action_of(to_call << 4 | CALL if to_call else CHECK)
-
-    def all_in(self) -> Action:
-        """Raise all in, or call where raising is closed."""
-        return action_of(self.max_raise_to << 4 | RAISE) if self.can_raise else self.call()
-
-    def raise_to(self, chips: float) -> Action:
-        """Bet or raise to this total for the street, rounded down.
-
-        Above your stack it is all in, and where raising is closed it calls. Below the minimum it
-        becomes the minimum, and counts as a fault.
-        """
-        if not -math.inf < chips < math.inf:
-            raise ValueError("raise_to needs a finite number of chips")
-        if not self.can_raise:
-            return self.call()
-        if chips < self.min_raise_to:
-            return action_of(self.min_raise_to << 4 | RAISE | SHORT)
-        return action_of(int(min(chips, self.max_raise_to)) << 4 | RAISE)
-
-    def raise_pot(self, fraction: float) -> Action:
-        """Bet or raise this fraction of the pot after calling, and at least the minimum."""
-        chips = self.high_bet + fraction * (self.pot + self.to_call)
-        return self.raise_to(max(chips, self.min_raise_to))
-
-    def mix(self, actions: Sequence[Action], chances: Sequence[float]) -> Action:
-        """Let the engine draw one of `actions`. Declared chances help it take out the luck."""
-        check_mix(actions, chances)
-        return mixed(self, actions, chances)
-
-    def random(self) -> float:
-        """A number in [0, 1) from your own seeded stream, which never touches the deal."""
-        return next_random(self)
-
-    def equity(self, opponents: int = 0, trials: int = 400) -> float:
-        """Your share of a showdown against random hands; by default, one for each opponent.
-
-        Exact before the flop against one. Otherwise it is sampled, with an error of up to
-        0.5 / sqrt(trials), and is the same whenever the cards are.
-        """
-        hands = opponents if opponents else self.opponents
-        if not (0 < hands < MAX_SEATS and trials > 0):
-            raise ValueError("equity needs 1 to 9 opponents and at least one trial")
-        if hands == 1 and self.street == PREFLOP:
-            return self.preflop_equity
-        return sampled_equity(hand_of(self.hole), hand_of(self.board), int(hands), int(trials))
-
-    def equity_against(self, weights: Any, trials: int = 1000) -> float:
-        """Your share of a showdown against the opponents still in, who hold these ranges.
-
-        A range has a weight for each of `evaluator.COMBOS`. Give one for all, one for each of them
-        or one for each seat. Exact against one on the turn and river; otherwise it is sampled as
-        `equity` is.
-        """
-        if not trials > 0:
-            raise ValueError("equity needs at least one trial")
-        return equity_against(hand_address(self), rows_of(weights, self.seats), int(trials))
 
     def imagine(self, ranges: Any = None) -> "HandState":
         """This hand, with every unseen card dealt afresh by one number from `random`.
 
         The opponents still in get hands from `ranges`, which are as for `equity_against`.
         """
-        return imagined(self, rows_or_none(ranges, self.seats))
+        rows, state = rows_or_none(ranges, self.seats), new_state()
+        payouts = payouts_address(self.payouts)
+        stepping.imagine(state._address, hand_address(self), payouts, self.random(), rows)
+        return state
 
-    def observation(self) -> NDArray[np.float32]:
-        """The numbers that a learner sees, laid out as in `OBSERVATION_FIELDS`."""
-        numbers = np.zeros(OBSERVATION_SIZE, np.float32)
-        observe(self, numbers)
-        return numbers
 
-    def action_mask(self, bet_sizes: Sequence[float] = BET_SIZES) -> NDArray[np.bool_]:
-        """Which action numbers are legal: fold, check or call, each share of the pot, all in."""
-        mask = np.zeros(len(bet_sizes) + 3, np.bool_)
-        fill_mask(self, checked_sizes(bet_sizes), mask)
-        return mask
+def rows_or_none(ranges: Any, seats: int) -> Any:
+    return None if ranges is None else rows_of(ranges, seats)
 
-    def numbered_action(self, number: int, bet_sizes: Sequence[float] = BET_SIZES) -> Action:
-        """What the learning environments play for this action number."""
-        if not 0 <= number < len(bet_sizes) + 3:
-            raise ValueError("there is no action with that number")
-        return action_of(numbered(self, int(number), checked_sizes(bet_sizes)))
+
+def new_state() -> "HandState":
+    """One that is still to be filled."""
+    state = HandState.__new__(HandState)
+    state._block = block = _Block()
+    state._address = ctypes.addressof(block)
+    return state
+
+
+def view_of(state: "HandState") -> Spot:
+    """The public part as it is now, whether or not the hand is over."""
+    block = state._block
+    size = HEADER_BYTES + 8 * block[ACTION_COUNT]
+    public = memoryview(block).cast("B")[PUBLIC_AT : PUBLIC_AT + size].tobytes()
+    return Spot._of(public, Extras(_Dice(block), payouts_at(block[PAYOUTS]), True))
+
+
+def code_of(action: Action) -> int:
+    if not isinstance(action, Action):
+        raise TypeError(f"Expected an Action, such as state.spot.call(), not {action!r}.")
+    return action._code
+
+
+def reply_of(bots: Any, state: "HandState") -> int:
+    if bots is None:
+        return CALL
+    spot = view_of(state)
+    if isinstance(bots, Sequence):
+        if len(bots) != spot.seats:
+            raise ValueError("play_out takes one bot, or one for each seat")
+        bots = bots[spot.seat]
+    return code_of(bots.act(spot))
+
+
+def refuse(state: "HandState", action: Action) -> None:
+    if action.kind == MIX:
+        raise IllegalAction("That is a mix from another hand. Call mix on state.spot.")
+    spot = state.spot
+    if action.kind != RAISE:
+        why = f"cannot {action.kind.name.lower()} with {spot.to_call} to call"
+    elif spot.can_raise:
+        why = f"may raise only to between {spot.min_raise_to} and {spot.max_raise_to}"
+    else:
+        why = "may only call or fold: raising is closed"
+    raise IllegalAction(f"Seat {spot.seat} {why}.")
+
+
+class _Dice:
+    """A state's own stream, which it keeps alive."""
+
+    __slots__ = ("block",)
+
+    def __init__(self, block: Any) -> None:
+        self.block = block
+
+    def __iter__(self) -> "_Dice":
+        return self
+
+    def __next__(self) -> float:
+        return stepping.roll(self.block[DICE])
+
+
+class HandState:
+    """`stacks` are by seat, before posting, with 0 for an empty seat. The button is the last seat
+    unless given, and `blind_seats` places the blinds, with -1 for a dead small blind.
+
+    `holes` gives some seats' cards, as a dict by seat or a list with None for the others, and
+    `board` the first of the board's. `seed` decides all other cards and `spot.random()`; without
+    one they differ each time. `payouts` makes it a tournament's last table.
+    """
+
+    __slots__ = ("_address", "_block")
+    _address: int
+    _block: Any  # the hand's words
+
+    def __init__(
+        self,
+        stacks: Sequence[Chips],
+        blinds: str | tuple[int, int] = "1/2",
+        *,
+        ante: int = 0,
+        big_blind_ante: bool = False,
+        button: int | None = None,
+        blind_seats: tuple[int, int] | None = None,
+        holes: Mapping[int, Cards] | Sequence[Cards | None] = (),
+        board: Cards = (),
+        payouts: Sequence[float] = (),
+        seed: int | None = None,
+    ) -> None:
+        stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
+        chips = starting_stacks(None, 0, stacks, stakes.unit)
+        self._block = _Block()
+        self._address = ctypes.addressof(self._block)
+        seat_players(hand := record_of(self), chips, stakes, button, blind_seats)
+        seed = secrets.randbits(63) if seed is None else parse_count(seed, "seed", high=2**64)
+        deal_key, hand.own_stream = seed_words(seed)
+        if any(len(it) for it in (holes, as_cards(board))):
+            hand.stacked, hand.deck[:DECK] = True, _deck(chips, holes, as_cards(board), seed)
+        if len(payouts):
+            use_payouts(hand, prize_shares(payouts))
+            hand.players_left = sum(each > 0 for each in chips)
+            hand.entrants = max(hand.players_left, len(payouts))
+        hand.dice = self._address + offset(Hand, "own_stream")
+        stepping.start(self._address, int(deal_key >> 1))
 
     @property
-    def outs(self) -> int:
-        """On the flop and turn, how many cards would make you a straight or a flush of your own."""
-        return (
-            count_outs(hand_of(self.hole), hand_of(self.board))
-            if PREFLOP < self.street < RIVER
-            else 0
-        )
+    def over(self) -> bool:
+        return bool(self._block[_WAITING] == 0)
 
     @property
-    def pot_odds(self) -> float:
-        """The equity that a call needs to break even, counting only what you can win."""
-        paid, to_call = self.paid, self.to_call
-        limit, within_reach = paid[self.seat] + to_call, self.pot + to_call
-        for chips in paid:
-            if chips > limit:
-                within_reach -= chips - limit
-        return to_call / within_reach
+    def seat(self) -> int:
+        """The seat to act, or -1 once the hand is over."""
+        return NO_SEAT if self.over else int(self._block[_SEAT])
 
     @property
-    def icm_odds(self) -> float:
-        """The equity that a call needs to break even in prizes, by ICM, if no more is bet.
+    def spot(self) -> Spot:
+        """The view of the seat to act. Its `mix` draws at once, and gives the action drawn."""
+        if self.over:
+            raise IllegalAction("The hand is over.")
+        return view_of(self)
 
-        The rivals are those who are all in or have matched the bet, and the rest fold. You win
-        every pot that you are in, or none. Each rival is as likely as another to hold the best of
-        their hands. Where chips are worth their face, as in cash or heads-up, it is `pot_odds`.
+    def apply(self, action: Action) -> None:
+        """Play exactly this action, or raise IllegalAction and change nothing."""
+        if not stepping.step(self._address, code_of(action)):
+            refuse(self, action)
+
+    def copy(self) -> "HandState":
+        """Another hand, with the same cards to come and the same random numbers."""
+        other = new_state()
+        stepping.copy(other._address, self._address)
+        return other
+
+    def play_out(self, bots: Any = None) -> None:
+        """Finish the hand with one bot in every seat, or a tuple with one for each seat.
+
+        With none, all check and call. Only `act` is called, and a reply that is not legal
+        becomes what it would in a game.
         """
-        if not self.to_call or self.players_left <= 2 or len(self.payouts) < 2:
-            return self.pot_odds
-        return needed_under_icm(self)
+        while not self.over:
+            stepping.step_nearest(self._address, reply_of(bots, self))
+
+    def won(self, seat: int) -> int:
+        """One seat's net gain over the whole hand, once that is over."""
+        if not self.over:
+            raise ValueError("the hand is not over, so it has no winnings yet")
+        if not 0 <= seat < self._block[_SEATS]:
+            raise IndexError("no such seat")
+        return int(self._block[_STACK + seat] - self._block[_STARTING_STACK + seat])
 
     @property
-    def players_behind(self) -> int:
-        """How many others are still owed a turn on this street."""
-        return count_bits(self._waiting) - 1
+    def winnings(self) -> list[int]:
+        """Each seat's net gain over the whole hand, once that is over."""
+        gains = [0] * int(self._block[_SEATS])
+        for seat in range(len(gains)):
+            gains[seat] = self.won(seat)
+        return gains
+
+    def hole(self, seat: int) -> tuple[int, int]:
+        """Any seat's cards."""
+        if not (0 <= seat < self._block[_SEATS] and self._block[_DEALT] >> seat & 1):
+            raise IndexError("nobody is dealt in at that seat")
+        return self._block[_HOLE + 2 * seat], self._block[_HOLE + 2 * seat + 1]
 
     @property
-    def limpers(self) -> int:
-        """How many called the big blind before anyone raised."""
-        count = 0
-        for word in self._turns:
-            turn = unpack_turn(word)
-            if turn.street != PREFLOP or turn.kind == RAISE:
-                break
-            count += turn.kind == CALL
-        return count
+    def street(self) -> int:
+        return int(self._block[_STREET])
+
+    @property
+    def pot(self) -> int:
+        return int(self._block[_POT])
+
+    @property
+    def board(self) -> Sequence[int]:
+        return view_of(self).board
+
+    @property
+    def stacks(self) -> Sequence[int]:
+        """Each seat's chips behind, and at the end as paid out."""
+        return view_of(self).stacks
+
+    @property
+    def actions(self) -> list[Turn]:
+        return view_of(self).actions
+
+    def __copy__(self) -> "HandState":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "HandState":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        view = view_of(self)
+        return _restored, (bytes(self._block)[:PUBLIC_AT] + view._public, view.payouts)
 
     def __repr__(self) -> str:
-        return (
-            f"<Spot {cards_text(self.hole)} on [{cards_text(self.board)}], seat {self.seat} of "
-            f"{self.seats}, pot {self.pot}, to call {self.to_call}, stack {self.stack}>"
-        )
+        view = view_of(self)
+        turn = "over" if self.over else f"seat {self.seat} to act"
+        lines = [f"HandState: {turn}, pot {self.pot:,}, board [{cards_text(self.board)}]"]
+        for seat, before in enumerate(view.starting_stacks):
+            streets: dict[int, list[str]] = {}
+            for street, _, kind, amount, _ in (it for it in self.actions if it.seat == seat):
+                words = f"{Kind(kind).name.lower()} {amount:,}".removesuffix(" 0")
+                streets.setdefault(street, []).append(words)
+            if before:
+                won = f" ({self.won(seat):+,})" if self.over else ""
+                line = f"  seat {seat}{'*' if seat == view.button else ' '} "
+                line += f"{cards_text(self.hole(seat))}  stack {view.stacks[seat]:,}{won}  "
+                lines.append((line + " / ".join(map(", ".join, streets.values()))).rstrip())
+        return "\n".join(lines)
+
+
+def state_with(stacks: Sequence[Chips], stakes: Stakes, **options: Any) -> HandState:
+    """A `HandState` at these stakes, with any of its other options."""
+    blinds, by_big_blind = (stakes.small_blind, stakes.big_blind), stakes.big_blind_ante
+    return HandState(stacks, blinds, ante=stakes.ante, big_blind_ante=by_big_blind, **options)
+
+
+def record_of(state: HandState) -> Hand:
+    """From Python: the state's own record, to read or change what `HandState` does not offer."""
+    return new_record(Hand, state._block)
+
+
+def _restored(used: bytes, payouts: tuple[float, ...]) -> HandState:
+    state = new_state()
+    memoryview(state._block).cast("B")[: len(used)] = used
+    use_payouts(record_of(state), payouts)
+    return state.copy()
+
+
+def _deck(chips: list[int], holes: Any, board: tuple[int, ...], seed: int) -> list[int]:
+    """In the order of dealing, with the given cards in their places."""
+    if isinstance(holes, str):
+        raise InputError("holes is a list or a dict by seat, as in ['AhKd', None].")
+    by_seat = holes.items() if isinstance(holes, Mapping) else enumerate(holes)
+    given = {seat: as_cards(cards) for seat, cards in by_seat if cards is not None}
+    seats = [seat for seat, each in enumerate(chips) if each]
+    for seat, cards in given.items():
+        if seat not in seats or len(cards) != 2:
+            raise InputError(f"holes: seat {seat!r} must have chips, and be given two cards.")
+    if len(board) > 5:
+        raise InputError(f"board has {len(board)} cards, and the most is 5.")
+    used = [*(card for cards in given.values() for card in cards), *board]
+    for card in {card for card in used if used.count(card) > 1}:
+        raise InputError(f"The card {card_text(card)} is given twice.")
+    draws = random.Random(seed)  # only `random` is promised to repeat in every Python
+    rest = sorted(sorted({*range(DECK)} - {*used}), key=lambda _: draws.random())
+    dealt = [card for seat in seats for card in given.get(seat) or (rest.pop(), rest.pop())]
+    return [*dealt, *board, *rest]

@@ -4,6 +4,7 @@ Every property and method here is written in the Python that numba compiles, and
 compiled bots alike. That is why both kinds decide the same.
 """
 
+from array import array
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +15,11 @@ from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, DECK, rank_of
 from evaluator.holdings import HANDS, fill_strengths
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.masks import between, each, holds
+from evaluator.jit.records import offset
 from evaluator.preflop import PREFLOP_EQUITY, TOP_SHARE
 from evaluator.ranking import category_of, hand_of, strength
 from evaluator.rules.actions import Turn, unpack_turns
-from evaluator.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT
+from evaluator.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT, Public
 from harness.bot import fields
 from harness.bot.notebook import view_html
 
@@ -89,6 +91,13 @@ class View:
         view = cls()
         view._public, view._extras = public, extras
         return view
+
+    def _but(self, **changes: int) -> Self:
+        """From Python: this view with other values in these fields of `Public`."""
+        words = array("q", self._public)
+        for name, value in changes.items():
+            words[offset(Public, name) // 8] = value
+        return self._of(words.tobytes(), self._extras)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._of, (self._public, self._extras.apart(self._public))

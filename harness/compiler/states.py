@@ -12,16 +12,23 @@ from evaluator.jit.fragments import fragment_options
 from evaluator.jit.records import copy_bytes
 from evaluator.rules.actions import CALL
 from evaluator.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
-from harness.bot import state, stepping
+from harness.bot import spot
 from harness.bot.ranges import rows_of
-from harness.bot.referee import IllegalAction
-from harness.bot.spot import Spot, imagined, rows_or_none
-from harness.bot.state import HandState, code_of, new_state, refuse, reply_of, view_of
-from harness.bot.view import hand_address
+from harness.bot.spot import (
+    HandState,
+    IllegalAction,
+    Spot,
+    code_of,
+    new_state,
+    refuse,
+    reply_of,
+    rows_or_none,
+    view_of,
+)
 from harness.compiler.structs import WORDS, compile_as, compile_members
 from harness.compiler.views import ACTION, INLINED, as_word, members_of, view_struct
 
-_WORDS, _ACTION_COUNT = state.WORDS, state.ACTION_COUNT
+_WORDS, _ACTION_COUNT = spot.WORDS, spot.ACTION_COUNT
 _FIXED_WORDS = (PUBLIC_AT + HEADER_BYTES) // 8
 
 
@@ -59,12 +66,6 @@ def _view_of(state: Any) -> Any:
     words = np.empty(_FIXED_WORDS + state._block[_ACTION_COUNT], np.int64)
     copy_bytes(int(np.int64(words.ctypes.data)), state._address, words.nbytes)
     return _as_kept_spot((words, state._block))
-
-
-def _imagined(spot: Any, rows: Any) -> Any:
-    state, seen = new_state(), hand_address(spot)
-    stepping.imagine(state._address, seen, hand_at(seen).payouts, spot.random(), rows)
-    return state
 
 
 def _refuse(state: Any, action: Any) -> None:
@@ -141,5 +142,4 @@ _address = property(lambda state: np.int64(state._block.ctypes.data))
 compile_members(StateType, members_of(HandState) | {"_address": _address}, INLINED)
 compile_as(lambda: _as_state((np.empty(_WORDS, np.int64),)), INLINED, overload, new_state)
 compile_as(_view_of, INLINED, overload, view_of)
-compile_as(_imagined, INLINED, overload, imagined)
 compile_as(_refuse, INLINED, overload, refuse)

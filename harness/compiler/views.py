@@ -16,9 +16,10 @@ from evaluator.ranking import NO_CARDS, hand_of, with_card
 from evaluator.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns
 from evaluator.rules.chance import uniform
 from evaluator.rules.hand import PUBLIC_AT, hand_at
+from harness.bot.decision import check_mix, checked_sizes, drawn, mixed, next_random
 from harness.bot.fields import ViewField
 from harness.bot.payouts import payouts_address
-from harness.bot.spot import Spot, check_mix, checked_sizes, drawn, mixed, next_random
+from harness.bot.spot import Spot
 from harness.bot.stepping import next_of
 from harness.bot.view import HandResult, HandView, class_of, hand_address
 from harness.compiler.structs import OwnedStruct, Struct, WordModel, compile_as, new_struct, retyper

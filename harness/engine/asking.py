@@ -59,15 +59,21 @@ def call_bot(table: Table, player: Player, function: int) -> int:
 
 
 @inline
+def ask_to_act(table: Table, player: Player) -> int:
+    """A player's reply as it gave it, or 0 if it sits out or is at fault."""
+    table.offered_count = 0
+    return 0 if player.sitting_out else call_bot(table, player, player.act)
+
+
+@inline
 def decide(table: Table, player: Player) -> tuple[int, int]:
     """The legal (kind, amount) that a player's turn comes to, whatever the bot does."""
     hand = table.hand
-    table.offered_count = 0
-    reply = 0 if player.sitting_out else call_bot(table, player, player.act)
+    reply = ask_to_act(table, player)
     if reply == CHECK and not hand.to_call:  # the commonest reply needs no looking at
         return CHECK, 0
     if kind_of(reply) == MIX:
-        reply = _draw_from_mix(table, player, amount_of(reply))
+        reply = _draw_from_mix(table, player, reply)
     kind = kind_of(reply)
     if kind == RAISE and hand.can_raise:
         if reply & SHORT or amount_of(reply) < hand.min_raise_to:
@@ -81,6 +87,13 @@ def decide(table: Table, player: Player) -> tuple[int, int]:
 def mix_reply(start: int, count: int) -> int:
     """The reply that stands for `count` offered choices from `start` on."""
     return encode(MIX, count << _MIX_START_BITS | start)
+
+
+@inline
+def places_of(mix: int) -> tuple[int, int]:
+    """(start, end) of the offered choices that a `mix_reply` stands for."""
+    count, start = divmod(amount_of(mix), 1 << _MIX_START_BITS)
+    return start, start + count
 
 
 @inline
@@ -103,11 +116,11 @@ def room_to_declare(table: Table, count: int) -> bool:
 @inline
 def _draw_from_mix(table: Table, player: Player, mix: int) -> int:
     """The engine draws, not the bot, so that the declared chances are the true ones."""
-    count, start = divmod(mix, 1 << _MIX_START_BITS)
-    on_record = room_to_declare(table, count)
+    start, end = places_of(mix)
+    on_record = room_to_declare(table, end - start)
     player.mix_stream += STEP
     left, reply = uniform(player.mix_stream), 0
-    for place in range(start, start + count):
+    for place in range(start, end):
         chance = table.offered_chance[place]
         if chance > 0:
             if left >= 0:

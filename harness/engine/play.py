@@ -8,7 +8,7 @@ from evaluator.jit.records import address_of
 from evaluator.jit.streams import STEP, scrambled
 from evaluator.rules.betting import apply_action, give_turn, show_hole_cards
 from evaluator.rules.chance import below, derive_key, uniform
-from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS
+from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, Hand
 from evaluator.rules.streets import advance, start_hand
 from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
 from harness.engine.asking import call_bot, decide, tell_python
@@ -103,7 +103,7 @@ def begin_hand(table: Table) -> None:
     table.declared_count = 0
     start_hand(table.hand, table.deal_key)
     if table.followers:
-        _tell_followers(table, HAND_START)
+        tell_followers(table, table.followers, HAND_START)
 
 
 @inline
@@ -112,7 +112,7 @@ def take_turn(table: Table, seat: int, kind: int, amount: int) -> None:
         _keep_early_actions(table)
     apply_action(table.hand, seat, kind, amount)
     if table.followers:
-        _tell_followers(table, ACTION_SEEN)
+        tell_followers(table, table.followers, ACTION_SEEN)
 
 
 @inline
@@ -120,7 +120,7 @@ def end_hand(table: Table) -> None:
     hand = table.hand
     hand.waiting = 0
     if table.listeners:
-        _tell_listeners(table)
+        tell_listeners(table, table.listeners)
     if table.counts_styles:
         count_styles(table)
     if table.recorder:
@@ -154,23 +154,36 @@ def tell_of(table: Table, player: Player, hook: int) -> None:
 
 
 @kernel
-def _tell_followers(table: Table, hook: int) -> None:
+def tell_followers(table: Table, seats: int, hook: int) -> None:
+    """Call a hook of the players in these seats, each with its own view."""
     hand = table.hand
-    latest, waiting, hand.waiting = hand.seat, hand.waiting, 0  # so a fault here is no turn's
-    for seat in each(table.followers):
+    # With nobody waiting, a fault here is not put down to a turn.
+    latest, waiting, hand.waiting = (
+        hand.seat,
+        hand.waiting,
+        0,
+    )
+    for seat in each(seats):
         show_hole_cards(hand, seat)
         tell_of(table, player_at(table.player[seat]), hook)
     hand.seat, hand.waiting = latest, waiting
 
 
-@kernel
-def _tell_listeners(table: Table) -> None:
-    hand = table.hand
+@inline
+def show_down(hand: Hand) -> None:
+    """Make public the cards of a hand that has ended in a showdown."""
     if several(hand.live):
         for seat in each(hand.live):
             hand.shown[2 * seat] = hand.hole[seat, 0]
             hand.shown[2 * seat + 1] = hand.hole[seat, 1]
-    for seat in each(table.listeners):
+
+
+@kernel
+def tell_listeners(table: Table, seats: int) -> None:
+    """Call `hand_ended` of the players in these seats, who must have one."""
+    hand = table.hand
+    show_down(hand)
+    for seat in each(seats):
         show_hole_cards(hand, seat)
         player = player_at(table.player[seat])
         if not player.sitting_out:

@@ -1,14 +1,20 @@
 """A hand as plain data, whether it was played here or read from a file."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
+import numpy as np
+
+from evaluator.errors import InputError
 from evaluator.jit.masks import only
-from evaluator.rules.actions import FOLD, RAISE
-from evaluator.rules.hand import PREFLOP
-from harness.bot.state import HandState
+from evaluator.rules.actions import FOLD, RAISE, Action, Kind, unpack_turn
+from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, NO_SEAT, PREFLOP, Hand
+from harness.bot.posted import posted, posted_in
+from harness.bot.spot import HandState, IllegalAction, record_of, view_of
 from harness.histories.positions import POSITIONS, position_of
+from harness.histories.records import BOARD, HOLE, ID, PLACES, STACK, STARTING_STACK
 
 STREET_NAMES = ("preflop", "flop", "turn", "river")
 STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go
@@ -109,17 +115,52 @@ class HandHistory:
         return [(turn.seat, turn.fault) for turn in self.turns if turn.fault] + outside
 
     @classmethod
-    def from_state(cls, state: "HandState", names: Sequence[str] | None = None) -> "HandHistory":
+    def from_state(cls, state: HandState, names: Sequence[str] | None = None) -> "HandHistory":
         """The hand so far, with every seat's cards. `names` are by seat."""
-        from harness.histories import states  # it is built on this class
+        hand = record_of(state.copy())
+        if names is not None and len(names) != hand.seats:
+            raise InputError(f"names has {len(names)}, and the hand has {hand.seats} seats.")
+        ids, hand.id[: hand.seats] = hand.id.tolist(), range(hand.seats)
+        history = history_of(hand, names or [f"seat {seat}" for seat in range(hand.seats)])
+        for number, seat in history.seats.items():
+            seat.id = ids[number]
+            if not state.over:
+                seat.finishing_stack = None
+        return history
 
-        return states.from_state(state, names)
-
-    def to_state(self, turns: int | None = None, seed: int | None = None) -> "HandState":
+    def to_state(self, turns: int | None = None, seed: int | None = None) -> HandState:
         """The hand after so many of its turns, or all. `seed` deals the cards that are unknown."""
-        from harness.histories import states
-
-        return states.to_state(self, turns, seed)
+        seats, blind_seats = self.seats, (self.small_blind_seat, self.big_blind_seat)
+        if self.big_blind_seat == NO_SEAT:  # any will do, but a dead button needs some
+            blind_seats = NO_SEAT, next(iter(seats))
+        size = max(self.table_size, max(seats) + 1)
+        state = HandState(
+            [seats[seat].starting_stack if seat in seats else 0 for seat in range(size)],
+            (self.small_blind, self.big_blind),
+            ante=self.ante,
+            big_blind_ante=self.big_blind_ante and self.ante > 0,
+            button=self.button,
+            blind_seats=blind_seats,
+            holes={number: seat.hole for number, seat in seats.items() if len(seat.hole) == 2},
+            board=self.board,
+            seed=seed,
+        )
+        hand = record_of(state)
+        hand.hand_number, hand.level, hand.players_left = self.deal, self.level, self.players_left
+        hand.id[list(seats)] = [seat.id for seat in seats.values()]
+        by_the_rules = posted_in(view_of(state))
+        for number, seat in seats.items():
+            if (seat.ante, seat.blind) != by_the_rules[number]:
+                raise InputError(
+                    f"Seat {number} posted a straddle or another bet that our games lack."
+                )
+        if turns is not None and not 0 <= turns <= len(self.turns):
+            raise InputError(f"turns must be from 0 to {len(self.turns)}, not {turns}.")
+        for number, turn in enumerate(self.turns[:turns]):
+            if turn.seat != state.seat:
+                raise IllegalAction(f"Turn {number} is seat {turn.seat}'s, which is not to act.")
+            state.apply(Action(Kind(turn.kind), turn.amount))
+        return state
 
     def position(self, seat: int) -> str:
         """BTN, SB, BB, CO, HJ, LJ, UTG, UTG+1 and so on.
@@ -128,6 +169,43 @@ class HandHistory:
         """
         dealt, blinds = sum(map(only, self.seats)), (self.small_blind_seat, self.big_blind_seat)
         return POSITIONS[position_of(seat, dealt, self.button, *blinds)]
+
+
+def history_of(hand: Hand, names: Sequence[str], game: int = 0) -> HandHistory:
+    """Of a hand as it stands, with every seat's cards. `names` has one for each id."""
+    if hand.actions_dropped:
+        raise ValueError(f"the hand has over {MAX_ACTIONS:,} actions, and has dropped the first")
+    words = np.frombuffer(cast(Any, hand).data, np.int64)[PLACES[1:]].tolist()
+    history = history_from((game, *words), int(hand.hand_number), names)
+    history.turns += map(move_of, hand.actions[: hand.action_count].tolist())
+    return history
+
+
+def history_from(words: tuple[int, ...], number: int, names: Sequence[str]) -> HandHistory:
+    """Of a record's words from `game` on, and so without its turns."""
+    game, deal, level, players_left, size, dealt, button, small_seat, big_seat = words[:9]
+    small_blind, big_blind, ante, big_blind_ante, board_size = words[9:BOARD]
+    stakes, seats = (small_blind, big_blind, ante, bool(big_blind_ante)), {}
+    stacks = {seat: words[STARTING_STACK + seat] for seat in _from_the_left(dealt, button)}
+    for seat, forced in posted(stakes, stacks, small_seat, big_seat).items():
+        entry, hole = words[ID + seat], words[HOLE + 2 * seat : HOLE + 2 * seat + 2]
+        finish = words[STACK + seat]
+        seats[seat] = Seat(seat, names[entry], entry, stacks[seat], finish, hole, *forced)
+    if not big_blind:
+        small_seat = big_seat = NO_SEAT
+    places, board = (size, button, small_seat, big_seat), words[BOARD : BOARD + board_size]
+    return HandHistory(game, number, seats, *places, *stakes, board, [], deal, level, players_left)
+
+
+@functools.cache
+def _from_the_left(dealt: int, button: int) -> tuple[int, ...]:
+    clockwise = [(button + step) % MAX_SEATS for step in range(1, MAX_SEATS + 1)]
+    return tuple(seat for seat in clockwise if dealt >> seat & 1)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def move_of(word: int) -> Move:
+    return Move(*unpack_turn(word))
 
 
 class Chips(NamedTuple):

@@ -1,77 +1,23 @@
-"""Keeping hands as they are played, as records that are quick to make and safe to store.
+"""Keeping hands as they are played, as `records`, and reading those back."""
 
-A record is little-endian 64-bit words, as `Recorded` lists them, and then, if it has notes or
-faults, JSON. Stored runs hold these, so a change
-here is a new format version.
-"""
-
-import functools
 import json
-import math
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 
 from evaluator.errors import masked
-from evaluator.jit.masks import only
-from evaluator.jit.records import Ints, layout, new_record, offset, reader
-from evaluator.rules.actions import unpack_turn
-from evaluator.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, NO_SEAT, Hand, PerSeat
-from evaluator.rules.posting import post_forced_bets
+from evaluator.jit.records import offset
+from evaluator.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, Hand
 from harness.engine.table import Table
-from harness.histories.hand import HandHistory, Move, Seat
+from harness.histories.hand import HandHistory, history_from, move_of
+from harness.histories.records import PLACES, TURNS_AT, Recorded
 from harness.seats.lineup import Lineup
 
-
-class Recorded:
-    """The start of a record, for kernels. From `hand_number` on, the fields are the hand's own."""
-
-    turn_count: int
-    remark_bytes: int
-    number: int
-    game: int
-
-    hand_number: int
-    level: int
-    players_left: int
-    seats: int
-    dealt: int
-    button: int
-    small_blind_seat: int
-    big_blind_seat: int
-    small_blind: int
-    big_blind: int
-    ante: int
-    big_blind_ante: int
-    board_size: int
-    board: Annotated[Ints, 5]
-    id: PerSeat
-    starting_stack: PerSeat
-    stack: PerSeat
-    hole: Annotated[Ints, MAX_SEATS, 2]
-
-    turns: Annotated[Ints, 1]  # and as many more as there are
-
-
-recorded_at = reader(Recorded)
-TURNS_AT = offset(Recorded, "turns")
-_FIELDS = tuple(Recorded.__annotations__)[4:-1]
 _GAME, _WAITING = offset(Table, "game") // 8, offset(Hand, "waiting") // 8
-# The words of a table that a record copies, from `game` on.
-PLACES = np.array(
-    [_GAME]
-    + [
-        offset(Hand, name) // 8 + place
-        for name in _FIELDS
-        for place in range(math.prod(layout(Hand)[name].shape))
-    ]
-)
 _HEAD = struct.Struct("<3q")
 _BODY = struct.Struct(f"<{len(PLACES)}q")
-_BOARD = 1 + _FIELDS.index("board")
-_ID, _START, _FINISH, _HOLE = (_BOARD + 5 + MAX_SEATS * place for place in range(4))
 _MAX_REMARK = 1000
 
 
@@ -161,8 +107,8 @@ def read_records(
         turns_at = start + _HEAD.size + _BODY.size
         start = turns_at + 8 * turn_count + remark_bytes
         if games is None or words[0] in games:
-            hand = _hand(words, number, names)
-            hand.turns += map(_move, struct.unpack_from(f"<{turn_count}q", records, turns_at))
+            hand = history_from(words, number, names)
+            hand.turns += map(move_of, struct.unpack_from(f"<{turn_count}q", records, turns_at))
             if remark_bytes:
                 _add_remarks(hand, *json.loads(records[start - remark_bytes : start]))
             yield hand
@@ -172,61 +118,7 @@ def entries_in(record: bytes) -> tuple[list[int], list[int]]:
     """Those that were dealt in, and the one behind each action."""
     words = memoryview(record)[: TURNS_AT + 8 * _HEAD.unpack_from(record)[0]].cast("q")
     ids = words[offset(Recorded, "id") // 8 :][:MAX_SEATS].tolist()
-    return [it for it in ids if it >= 0], [ids[_move(it).seat] for it in words[TURNS_AT // 8 :]]
-
-
-def history_of(hand: Hand, names: Sequence[str], game: int = 0) -> HandHistory:
-    """Of a hand as it stands, with every seat's cards. `names` has one for each id."""
-    if hand.actions_dropped:
-        raise ValueError(f"the hand has over {MAX_ACTIONS:,} actions, and has dropped the first")
-    words = np.frombuffer(cast(Any, hand).data, np.int64)[PLACES[1:]].tolist()
-    history = _hand((game, *words), int(hand.hand_number), names)
-    history.turns += map(_move, hand.actions[: hand.action_count].tolist())
-    return history
-
-
-def _hand(words: tuple[int, ...], number: int, names: Sequence[str]) -> HandHistory:
-    game, deal, level, players_left, size, dealt, button, small_seat, big_seat = words[:9]
-    small_blind, big_blind, ante, big_blind_ante, board_size = words[9:_BOARD]
-    order, seats = _from_the_left(dealt, button), {}
-    # No more of a stack than this can matter to what it posts, so the answers can be shared.
-    short = tuple([min(words[_START + seat], ante + big_blind) for seat in order])
-    posted = _posted(words[9 : _BOARD - 1], order, short, small_seat, big_seat)
-    for seat, forced in zip(order, posted, strict=True):
-        entry, hole = words[_ID + seat], words[_HOLE + 2 * seat : _HOLE + 2 * seat + 2]
-        stacks = words[_START + seat], words[_FINISH + seat]
-        seats[seat] = Seat(seat, names[entry], entry, *stacks, hole, *forced)
-    if not big_blind:
-        small_seat = big_seat = NO_SEAT
-    stakes = small_blind, big_blind, ante, bool(big_blind_ante)
-    board = words[_BOARD : _BOARD + board_size]
-    places = size, button, small_seat, big_seat
-    return HandHistory(game, number, seats, *places, *stakes, board, [], deal, level, players_left)
-
-
-@functools.lru_cache(maxsize=1 << 12)
-def _posted(
-    stakes: tuple[int, ...], seats: tuple[int, ...], stacks: tuple[int, ...], small: int, big: int
-) -> list[tuple[int, int]]:
-    """The ante and the blind that each of these seats posts, by the rules."""
-    hand = new_record(Hand)
-    hand.small_blind, hand.big_blind, hand.ante, hand.big_blind_ante = stakes
-    hand.small_blind_seat, hand.big_blind_seat = small, big
-    hand.dealt, hand.stack[list(seats)] = sum(map(only, seats)), stacks
-    post_forced_bets(hand)
-    left, bets = hand.stack.tolist(), hand.bet.tolist()
-    return [(had - left[it] - bets[it], bets[it]) for it, had in zip(seats, stacks, strict=True)]
-
-
-@functools.cache
-def _from_the_left(dealt: int, button: int) -> tuple[int, ...]:
-    clockwise = [(button + step) % MAX_SEATS for step in range(1, MAX_SEATS + 1)]
-    return tuple(seat for seat in clockwise if dealt >> seat & 1)
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def _move(word: int) -> Move:
-    return Move(*unpack_turn(word))
+    return [it for it in ids if it >= 0], [ids[move_of(it).seat] for it in words[TURNS_AT // 8 :]]
 
 
 def _add_remarks(

@@ -10,7 +10,8 @@ from evaluator.jit.records import copy_bytes, new_record, offset, reader, record
 from evaluator.rules.hand import Hand
 from harness.engine.calls import seat_address
 from harness.engine.table import table_at
-from harness.histories.recorder import PLACES, TURNS_AT, Recorded, Recorder, recorded_at
+from harness.histories.recorder import Recorder
+from harness.histories.records import PLACES, TURNS_AT, Recorded, recorded_at
 from harness.seats.lineup import Lineup
 
 _TAPE_BYTES = 1 << 20

@@ -5,11 +5,13 @@ import itertools
 from collections.abc import Iterator
 
 from evaluator.errors import InputError
-from evaluator.rules.stakes import Stakes
+from evaluator.jit.masks import each, several
+from evaluator.rules.actions import Action
+from evaluator.rules.betting import apply_action, show_hole_cards
+from evaluator.rules.hand import public_part
 from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
-from harness.bot.fields import Extras
-from harness.bot.referee import Referee
-from harness.bot.view import HandResult
+from harness.bot.spot import HandState, record_of
+from harness.engine.play import show_down
 from harness.programs import acpc
 from harness.programs.acpc import GameDefinition, MatchState, action_text, read_action
 from harness.programs.lines import MAX_LINE_BYTES
@@ -33,7 +35,7 @@ def play_match(
             continue
         line, views = received.strip().decode(errors="replace"), list[bytes]()
         try:
-            referee = _replayed(MatchState.read(line), game, views if bot.hooks else None)
+            hand = _replayed(MatchState.read(line), game, views if bot.hooks else None)
         except InputError as error:
             if not received.endswith(b"\n") and len(received) < MAX_LINE_BYTES:
                 raise ConnectionAbortedError("the dealer hung up within a line") from None
@@ -43,12 +45,12 @@ def play_match(
             ) from None
         for place in range(told, len(views)):
             bot.tell_of(ACTION_SEEN if place else HAND_START, views[place])
-        within_a_hand, told = not referee.over, 0 if referee.over else len(views)
-        if referee.over:
-            bot.hand_ended(referee.public)
-            yield HandResult._of(referee.public, Extras(iter(()))).won
-        elif referee.spot.seat == _OUR_SEAT:
-            _send(dealer, f"{line}:{action_text(*bot.decide(referee.public), referee.spot)}")
+        within_a_hand, told = not hand.over, 0 if hand.over else len(views)
+        if hand.over:
+            bot.hand_ended(public_part(record_of(hand)))
+            yield hand.won(_OUR_SEAT)
+        elif hand.seat == _OUR_SEAT:
+            _send(dealer, f"{line}:{action_text(*bot.decide(hand.spot._public), hand.spot)}")
     if within_a_hand:
         raise ConnectionAbortedError("the dealer hung up within a hand")
     bot.tell_of(GAME_END)
@@ -59,7 +61,7 @@ def _send(dealer: io.BufferedIOBase, line: str) -> None:
     dealer.flush()
 
 
-def _replayed(state: MatchState, game: GameDefinition, views: list[bytes] | None) -> Referee:
+def _replayed(state: MatchState, game: GameDefinition, views: list[bytes] | None) -> HandState:
     """The hand so far. Unseen cards stand in for the unknown ones, and no view shows them.
 
     `views` gets what our seat saw at the start, and after each action.
@@ -70,36 +72,40 @@ def _replayed(state: MatchState, game: GameDefinition, views: list[bytes] | None
     known = [*itertools.chain(*holes, state.board)]
     if not holes[_OUR_SEAT] or {*map(len, holes)} - {0, 2} or len({*known}) < len(known):
         raise InputError("its cards are not a deal of hold'em")
-    unseen = (card for card in range(52) if card not in known)
-    deck = [card for hole in holes for card in hole or (next(unseen), next(unseen))]
-    stakes, button = Stakes(game.small_blind, game.big_blind), game.seats - 1 - state.position
-    referee = Referee([game.stack] * game.seats, stakes, button=button, deck=[*deck, *state.board])
-    hand = referee.hand
-    hand.hand_number = state.hand_number
+    hand = HandState(
+        [game.stack] * game.seats,
+        (game.small_blind, game.big_blind),
+        button=game.seats - 1 - state.position,
+        holes=[hole or None for hole in holes],
+        board=state.board,
+        seed=0,
+    )
+    record = record_of(hand)
+    record.hand_number = state.hand_number
     if views is not None:
-        views.append(referee.seen_by(_OUR_SEAT))
+        views.append(_our_view(hand))
     for text in state.actions:
-        spot = referee.spot
+        spot = hand.spot
         action = read_action(text, spot)
         if not action or action._short or action_text(action.kind, action.amount, spot) != text:
             raise InputError(f"{text} is not legal there")
         if views is not None:
-            views.append(referee.seen_by(_OUR_SEAT, action))
-        referee.act(action)
-    if hand.board_size != len(state.board):
+            views.append(_our_view(hand, action))
+        hand.apply(action)
+    if record.board_size != len(state.board):
         raise InputError("its board does not fit its betting")
-    if referee.over:
-        _show_result(referee, holes)
-    return referee
+    if hand.over:
+        if several(int(record.live)) and not all(holes[seat] for seat in each(int(record.live))):
+            raise InputError("a hand at the showdown is not shown")
+        show_down(record)
+        show_hole_cards(record, _OUR_SEAT)
+    return hand
 
 
-def _show_result(referee: Referee, holes: list[tuple[int, ...]]) -> None:
-    hand = referee.hand
-    hand.waiting, hand.seat = 0, _OUR_SEAT
-    hand.first_card, hand.second_card = holes[_OUR_SEAT]
-    result = HandResult._of(referee.public, Extras(iter(())))
-    for seat, hole in enumerate(holes):
-        if result.showed(seat):
-            if not hole:
-                raise InputError("a hand at the showdown is not shown")
-            hand.shown[2 * seat : 2 * seat + 2] = hole
+def _our_view(hand: HandState, action: Action | None = None) -> bytes:
+    """Now, or after a legal action and before any more cards are dealt."""
+    record = record_of(hand.copy())
+    if action:
+        apply_action(record, record.seat, int(action.kind), action.amount)
+    show_hole_cards(record, _OUR_SEAT)
+    return public_part(record)

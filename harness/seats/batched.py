@@ -14,9 +14,10 @@ from evaluator.rules.actions import Action
 from evaluator.rules.chance import random_stream
 from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.batch import MAX_BET_SIZES, Answers, BatchBot, ask_batch, wants_spots
+from harness.bot.decision import MAX_MIX
 from harness.bot.fields import Extras
 from harness.bot.observation import OBSERVATION_SIZE, fill_mask, numbered, observe
-from harness.bot.spot import MAX_MIX, Spot
+from harness.bot.spot import Spot
 from harness.bot.view import hand_address
 from harness.compiler.views import as_spot
 from harness.engine.asking import DONE, mix_reply, public_bytes

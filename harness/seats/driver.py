@@ -15,7 +15,7 @@ from evaluator.rules.actions import MIX, Action
 from evaluator.rules.hand import Hand
 from harness.bot.base import Bot
 from harness.bot.batch import BadAnswer
-from harness.bot.spot import check_mix
+from harness.bot.decision import check_mix
 from harness.engine.asking import mix_reply
 from harness.engine.faults import EXCEPTION, NO_ACTION, SeatError, Strike, failure
 from harness.engine.table import Player, Table

@@ -8,10 +8,10 @@ import numpy as np
 
 from evaluator.jit.kernels import kernel
 from evaluator.jit.records import record_address
-from evaluator.rules.actions import MIX, amount_of, kind_of
+from evaluator.rules.actions import MIX, kind_of
 from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.base import Bot
-from harness.engine.asking import call_bot, decide, mix_reply
+from harness.engine.asking import call_bot, decide, places_of
 from harness.engine.play import give_key, tell_of
 from harness.engine.table import Player, Table
 from harness.seats.lineup import Lineup
@@ -69,9 +69,8 @@ class StandaloneBot:
         """The code and the chance of each action in the last reply, if that was a mix."""
         if kind_of(reply) != MIX:
             return []
-        count, start = divmod(amount_of(reply), amount_of(mix_reply(0, 1)))
         codes, chances = self._table.offered_action, self._table.offered_chance
-        return [(int(codes[at]), float(chances[at])) for at in range(start, start + count)]
+        return [(int(codes[at]), float(chances[at])) for at in range(*places_of(reply))]
 
     def decide(self, public: bytes) -> tuple[int, int]:
         """The legal (kind, amount) that its turn comes to."""

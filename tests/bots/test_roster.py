@@ -8,7 +8,7 @@ from bots._prizes import bubble_factor
 from bots.chen import chen_score
 from evaluator.solvers import solve_icm
 from harness import CALL, CHECK, FOLD, RAISE, HandResult
-from harness.bot.referee import Referee
+from harness.bot.spot import HandState, record_of, view_of
 from harness.testing import make_spot
 from tournaments.running.spec import Spec
 
@@ -87,14 +87,14 @@ def shark_after(opponent, hands=40):
     """A shark in seat 0 that has watched seat 1 answer each of its own bets in this way."""
     shark = Shark()
     for hand in range(hands):
-        referee = Referee([200, 200], button=hand % 2, seed=hand)
-        while not referee.over:
-            spot = referee.spot
+        state = HandState([200, 200], button=hand % 2, seed=hand)
+        while not state.over:
+            spot = state.spot
             own = spot.call() if spot.raises or not spot.street else spot.raise_pot(0.5)
-            referee.act(opponent(spot) if spot.seat else own)
-        table = referee.hand
+            state.apply(opponent(spot) if spot.seat else own)
+        table = record_of(state)
         table.seat, table.shown[:4] = 0, table.hole[:2].ravel()
-        shark.hand_ended(HandResult._of(referee.public, spot._extras))
+        shark.hand_ended(HandResult._of(view_of(state)._public, spot._extras))
     return shark
 
 

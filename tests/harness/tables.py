@@ -1,15 +1,21 @@
 """Short ways to set up and play a hand. Stacks go small blind, big blind, ..., button."""
 
-from evaluator import parse_cards
 from evaluator.rules.stakes import Stakes
 from harness import CALL, CHECK, FOLD, RAISE, Action
-from harness.bot.referee import Referee
+from harness.bot.spot import state_with
 
 
 def deal(stacks, blinds=(1, 2), ante=0, *, holes="", board="", big_blind_ante=False):
-    deck = parse_cards(holes + board) if holes else None
     button = 0 if len(stacks) == 2 else len(stacks) - 1
-    return Referee(stacks, Stakes(*blinds, ante, big_blind_ante), button=button, deck=deck)
+    stakes = Stakes(*blinds, ante, big_blind_ante)
+    return state_with(stacks, stakes, button=button, holes=holes.split(), board=board, seed=0)
+
+
+def from_deck(stacks, stakes, deck, **options):
+    """Two cards to each seat in turn, and then the board."""
+    holes = [deck[2 * seat : 2 * seat + 2] for seat in range(len(stacks))]
+    board = deck[2 * len(stacks) :][:5]
+    return state_with(stacks, stakes, holes=holes, board=board, seed=0, **options)
 
 
 def play(hand, script):
@@ -17,7 +23,7 @@ def play(hand, script):
     for word in script.split():
         spot = hand.spot
         named = {"f": Action(FOLD), "c": spot.call(), "a": spot.all_in()}
-        hand.act(named.get(word) or Action(RAISE, int(word)))
+        hand.apply(named.get(word) or Action(RAISE, int(word)))
     return hand
 
 

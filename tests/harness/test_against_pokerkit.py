@@ -16,8 +16,8 @@ import pytest
 
 from evaluator import cards_text
 from harness import ALL_IN, CALL, CHECK, FOLD, RAISE
-from harness.bot.referee import Referee
-from tests.harness.tables import random_action, random_table
+from harness.bot.spot import record_of
+from tests.harness.tables import from_deck, random_action, random_table
 
 pokerkit = pytest.importorskip("pokerkit")
 BY_HAND = {
@@ -89,12 +89,12 @@ def compare_hand(seed, met):
         met["short big blind"] += 1  # differences 2 and 4
         return
     deck = chance.sample(range(52), 52)
-    ours, theirs = Referee(stacks, stakes, deck=deck), their_hand(stacks, stakes, deck)
+    ours, theirs = from_deck(stacks, stakes, deck), their_hand(stacks, stakes, deck)
     board = deck[2 * len(stacks) :]
     while not ours.over:
         deal_on(theirs, board)
         action = random_action(ours.spot, chance, compare_turn(ours.spot, theirs, met))
-        ours.act(action)
+        ours.apply(action)
         if action.kind == FOLD:
             theirs.fold()
         elif action.kind in (CHECK, CALL):
@@ -110,8 +110,8 @@ def compare_hand(seed, met):
         met["idle check"] += 1
     assert not theirs.status
     met["compared"] += 1
-    if theirs.stacks != ours.stacks:
-        table = ours.hand
+    if theirs.stacks != list(ours.stacks):
+        table = record_of(ours)
         live = [seat for seat in range(len(stacks)) if table.live >> seat & 1]
         for seat, (one, other) in enumerate(zip(ours.stacks, theirs.stacks, strict=True)):
             tied = sum(table.strength[each] == table.strength[seat] for each in live)

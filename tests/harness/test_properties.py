@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from evaluator.rules.stakes import Stakes
 from harness import FOLDED
-from harness.bot.referee import Referee
+from harness.bot.spot import state_with
 from tests.harness.tables import random_action, random_table
 
 
@@ -15,7 +15,7 @@ def test_any_hand_ends_and_conserves_chips(seed, without_blinds):
     chance = random.Random(seed)
     stacks, stakes = random_table(chance)
     stakes = Stakes(0, 0, stakes.ante or 1) if without_blinds else stakes
-    hand = Referee(stacks, stakes, button=chance.randrange(len(stacks)), seed=seed)
+    hand = state_with(stacks, stakes, button=chance.randrange(len(stacks)), seed=seed)
     turns, folded = 0, set()
     while not hand.over:
         spot = hand.spot
@@ -23,7 +23,7 @@ def test_any_hand_ends_and_conserves_chips(seed, without_blinds):
         assert spot.stack > 0
         assert spot.seat not in folded
         folded = {seat for seat, status in enumerate(spot.statuses) if status == FOLDED}
-        hand.act(random_action(spot, chance))
+        hand.apply(random_action(spot, chance))
         turns += 1
         # A turn without a raise is one of ten on a street, and a raise takes a chip at least.
         assert turns <= 10 * (4 + sum(stacks))

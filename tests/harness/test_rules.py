@@ -4,9 +4,8 @@ import pytest
 
 from evaluator import parse_cards
 from evaluator.rules.stakes import Stakes
-from harness import CHECK, FLOP, PREFLOP, RAISE, Action
-from harness.bot.referee import IllegalAction, Referee
-from tests.harness.tables import deal, play
+from harness import CHECK, FLOP, PREFLOP, RAISE, Action, HandState, IllegalAction
+from tests.harness.tables import deal, from_deck, play
 
 DRY_BOARD = "2c7d9h3s4d"
 
@@ -35,7 +34,7 @@ def test_the_minimum_raise_is_the_last_raise():
     hand = play(deal([20_000] * 4, (100, 200)), "c c c c 600 1600 3600")
     assert hand.spot.min_raise_to == 5600
     with pytest.raises(IllegalAction, match="5600"):
-        hand.act(Action(RAISE, 5599))
+        hand.apply(Action(RAISE, 5599))
 
 
 def test_a_short_all_in_does_not_lower_the_minimum_raise():
@@ -45,7 +44,7 @@ def test_a_short_all_in_does_not_lower_the_minimum_raise():
 def test_a_raise_that_nobody_can_cover_is_legal_and_the_excess_comes_back():
     hand = play(deal([1000, 200], (10, 20), holes="KsKd AsAd", board=DRY_BOARD), "100 180")
     assert hand.spot.min_raise_to == 260
-    assert play(hand, "260 c").stacks == [800, 400]
+    assert play(hand, "260 c").stacks == (800, 400)
 
 
 def test_all_in_for_less_than_a_full_raise_is_legal():
@@ -68,7 +67,7 @@ def test_a_short_all_in_does_not_reopen_the_betting(stacks, blinds, script, seat
     hand = play(deal(stacks, blinds), script)
     assert (hand.spot.seat, hand.spot.to_call, hand.spot.can_raise) == (seat, to_call, False)
     with pytest.raises(IllegalAction, match="closed"):
-        hand.act(Action(RAISE, hand.spot.max_raise_to))
+        hand.apply(Action(RAISE, hand.spot.max_raise_to))
 
 
 def test_short_all_ins_add_up_to_a_full_raise():
@@ -124,28 +123,30 @@ def test_antes_are_no_bets():
     ],
 )
 def test_side_pots(stacks, ante, holes, script, after):
-    assert play(deal(stacks, (5, 10), ante, holes=holes, board=DRY_BOARD), script).stacks == after
+    assert play(deal(stacks, (5, 10), ante, holes=holes, board=DRY_BOARD), script).stacks == tuple(
+        after
+    )
 
 
 def test_a_side_pot_goes_to_the_last_one_in_it_without_a_decision():
     hand = deal([150, 150, 50, 50], (5, 10), holes="JsJd QsQd AsAd KsKd", board=DRY_BOARD)
     play(hand, "a a 125 c f")
     assert hand.over
-    assert hand.stacks == [25, 25 + 150, 200, 0]
+    assert hand.stacks == (25, 25 + 150, 200, 0)
 
 
 def test_odd_chips_go_one_each_from_the_buttons_left():
     deck = parse_cards("2c3d 2d3h 2h3s 2s3c AsKsQsJsTs")
     # Seat 2 folds its blind of 2 and the others put in 3 each: 11 chips for three.
-    hand = Referee([3, 100, 100, 100], Stakes(2, 2), button=1, deck=deck)
+    hand = from_deck([3, 100, 100, 100], Stakes(2, 2), deck, button=1)
     play(hand, "a c f c" + " c c" * 3)
-    assert hand.stacks == [4, 97 + 3, 98, 97 + 4]
+    assert hand.stacks == (4, 97 + 3, 98, 97 + 4)
 
 
 def test_each_side_pot_is_split_on_its_own():
     hand = deal([8, 8, 8, 5, 5], holes="AcKd AdKh 5c6d 5d6h 5h6s", board="AsKsQd9c2h")
     # The main pot of 25 and the side pot of 9 each have an odd chip, and both go to seat 0.
-    assert play(hand, "a a a a a").stacks == [13 + 5, 12 + 4, 0, 0, 0]
+    assert play(hand, "a a a a a").stacks == (13 + 5, 12 + 4, 0, 0, 0)
 
 
 def test_a_big_blind_ante_comes_after_the_blind_and_any_stack_can_win_it():
@@ -154,7 +155,7 @@ def test_a_big_blind_ante_comes_after_the_blind_and_any_stack_can_win_it():
         [5000, 1100, 50], (500, 1000), 1000, holes=holes, board=DRY_BOARD, big_blind_ante=True
     )
     assert (hand.spot.bets[1], hand.spot.stacks[1], hand.spot.pot) == (1000, 0, 1600)
-    assert play(hand, "c c").stacks == [4000 + 1900, 0, 150 + 100]
+    assert play(hand, "c c").stacks == (4000 + 1900, 0, 150 + 100)
 
 
 @pytest.mark.parametrize(
@@ -171,27 +172,27 @@ def test_a_big_blind_ante_comes_after_the_blind_and_any_stack_can_win_it():
     ],
 )
 def test_showdowns(holes, board, after):
-    assert play(deal([100, 100], holes=holes, board=board), "a c").stacks == after
+    assert play(deal([100, 100], holes=holes, board=board), "a c").stacks == tuple(after)
 
 
 def test_a_dead_small_blind_and_a_dead_button():
-    hand = Referee([100, 0, 0, 100, 100], Stakes(1, 2), button=1, blind_seats=(-1, 3))
+    hand = HandState([100, 0, 0, 100, 100], button=1, blind_seats=(-1, 3))
     assert (hand.spot.seat, hand.spot.pot, hand.spot.position) == (4, 2, 1)
     assert play(hand, "c c c").spot.seat == 3
 
 
 def test_an_illegal_action_changes_nothing():
     hand = deal([200, 200])
-    before = hand.public
+    before = hand.spot._public
     with pytest.raises(IllegalAction, match="cannot check"):
-        hand.act(Action(CHECK))
-    assert hand.public == before
+        hand.apply(Action(CHECK))
+    assert hand.spot._public == before
 
 
 def test_a_hand_may_be_longer_than_the_history_that_bots_see():
     hand = deal([10_000, 10_000])
     for raise_to in range(4, 3004, 2):
-        hand.act(Action(RAISE, raise_to))
+        hand.apply(Action(RAISE, raise_to))
     amounts = [turn.amount for turn in hand.spot.actions]
     assert 512 <= len(amounts) <= 1024
     assert amounts == list(range(3004 - 2 * len(amounts), 3004, 2))

@@ -21,9 +21,8 @@ from harness import (
     Turn,
     parse_cards,
 )
-from harness.bot.referee import Referee
 from tests.harness import seating
-from tests.harness.tables import deal, play, random_action, random_table
+from tests.harness.tables import deal, from_deck, play, random_action, random_table
 
 
 def test_what_a_spot_shows():
@@ -121,20 +120,20 @@ def test_a_spot_is_the_same_whatever_the_hidden_cards_are():
         chance = random.Random(seed)
         stacks, stakes = random_table(chance)
         deck = chance.sample(range(52), 52)
-        hand, script = Referee(stacks, stakes, deck=deck), []
+        hand, script = from_deck(stacks, stakes, deck), []
         for _ in range(chance.randrange(12)):
             if not hand.over:
                 script.append(random_action(hand.spot, chance))
-                hand.act(script[-1])
+                hand.apply(script[-1])
         if hand.over:
             continue
         known = {*hand.spot.hole, *hand.spot.board}
         hidden = [card for card in deck if card not in known]
         chance.shuffle(hidden)
-        other = Referee(stacks, stakes, deck=[it if it in known else hidden.pop() for it in deck])
+        other = from_deck(stacks, stakes, [it if it in known else hidden.pop() for it in deck])
         for action in script:
-            other.act(action)
-        assert other.public == hand.public
+            other.apply(action)
+        assert other.spot._public == hand.spot._public
 
 
 class Keeper(Bot):

@@ -5,7 +5,7 @@ import pytest
 from evaluator import InputError, cards_text
 from evaluator.rules.stakes import Stakes
 from harness import ALL_IN, FLOP, FOLDED, RIVER, Action, Kind
-from harness.bot.referee import Referee
+from harness.bot.spot import state_with
 from harness.testing import describe_spot, make_spot
 
 
@@ -86,13 +86,13 @@ def test_any_real_spot_is_made_again_from_its_description():
     for seed in range(60):
         stacks = [draw.choice([0, 3, 25, 400]) for _ in range(draw.randint(0, 8))] + [90, 150]
         stakes = draw.choice([Stakes(1, 2), Stakes(0, 0, 2), Stakes(2, 5, 5, True)])
-        referee = Referee(stacks, stakes, seed=seed)
-        while not referee.over:
-            spot = referee.spot
+        state = state_with(stacks, stakes, seed=seed)
+        while not state.over:
+            spot = state.spot
             again = eval(describe_spot(spot))
             for name in ("seat", "hole", "board", "stacks", "bets", "actions", "can_raise", "pot"):
                 assert getattr(again, name) == getattr(spot, name)
             streets.add(spot.street)
             fold = Action(Kind.FOLD) if spot.to_call else spot.call()
-            referee.act(draw.choice([fold, spot.call(), spot.call(), spot.raise_pot(0.5)]))
+            state.apply(draw.choice([fold, spot.call(), spot.call(), spot.raise_pot(0.5)]))
     assert streets == {0, 1, 2, 3}

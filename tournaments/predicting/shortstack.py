@@ -5,19 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from evaluator.arrays import Floats
-from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES, COMBINATIONS
-from evaluator.rules.actions import CALL, FOLD, MIX, RAISE, Action, Kind
+from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES
+from evaluator.rules.actions import CALL, RAISE, Action, Kind
 from evaluator.solvers import Raiser
 from evaluator.solvers.pushfold.deals import TIED
 from harness.bot.base import Bot, arguments_of, has_memory
-from harness.bot.charts import read_chart
-from harness.bot.facts import facts_of
 from harness.bot.fields import Extras
-from harness.bot.referee import Referee
-from harness.bot.spot import Spot
+from harness.bot.spot import Spot, state_with
+from harness.policies.mixes import mix_of, mixes_of
 from harness.seats.lineup import waits
 from tournaments.contests.games.shortstack import BUTTON, SEATS, ShortstackTable
-from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
+from tournaments.predicting.refusals import NoPrediction, is_predictable
 
 _FOLD = Action(Kind.FOLD)
 
@@ -40,62 +38,55 @@ def read_chances(table: ShortstackTable, cutoff: Bot, button: Bot) -> Floats:
 
     Raises NoPrediction if a bot leaves the game's tree, or its answers do not tell its play.
     """
-    referee = Referee([table.stack] * SEATS, table.stakes, button=BUTTON)
+    state = state_with([table.stack] * SEATS, table.stakes, button=BUTTON, seed=0)
     opening, shove = Action(Kind.RAISE, table.raise_to), Action(Kind.RAISE, table.all_in)
-    raises = _ask(cutoff, referee, opening, np.ones(CLASSES))
-    referee.act(opening)
-    shoves = _ask(button, referee, shove, np.full(CLASSES, raises.any()))
+    raises = _ask(cutoff, state.spot, opening, np.ones(CLASSES))
+    state.apply(opening)
+    shoves = _ask(button, state.spot, shove, np.full(CLASSES, raises.any()))
     for action in (shove, _FOLD, _FOLD):
-        referee.act(action)
-    calls = _ask(cutoff, referee, referee.spot.call(), raises * shoves.any())
+        state.apply(action)
+    calls = _ask(cutoff, state.spot, state.spot.call(), raises * shoves.any())
     return np.array([raises, shoves, calls])
 
 
-def _ask(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
-    """Each class's chance of `play` at the referee's turn. Hands that never get there have 0."""
-    name = type(bot).__name__
+def _ask(bot: Bot, spot: Spot, play: Action, reach: Floats) -> Floats:
+    """Each class's chance of `play` at this spot. Hands that never get there have 0."""
+    name, weights, chances = type(bot).__name__, reach[COMBINATION_CLASSES], np.zeros(CLASSES)
     if waits(bot):
         raise NoPrediction(f"{name} waits for its answers, so it is not asked about every hand.")
     try:
-        if is_predictable(bot):
-            chances = read_chart(predictable(bot), facts_of(referee.spot))[0] * (arises > 0)
-            if chances.any() and play != referee.spot.all_in():
-                raise NoPrediction(f"{name} shoves first in, which is outside the game's tree.")
-            return chances
-        return _ask_each_hand(type(bot)(**arguments_of(bot)), referee, play, arises)
+        if not is_predictable(bot):
+            return _ask_each_hand(type(bot)(**arguments_of(bot)), spot, play, weights)
+        mixes = mixes_of(bot, spot, weights)
     except NoPrediction:
         raise
     except (Exception, SystemExit) as error:
         raise NoPrediction(f"{name} fails: {type(error).__name__}: {error}") from error
+    if mixes.keys() - {play, _FOLD}:
+        raise NoPrediction(f"{name} shoves first in, which is outside the game's tree.")
+    chances[COMBINATION_CLASSES] = mixes.get(play, 0.0)
+    return chances
 
 
-def _ask_each_hand(bot: Bot, referee: Referee, play: Action, arises: Floats) -> Floats:
-    name, dealt = type(bot).__name__, referee.hand
-    answers: dict[int, float] = {}
-    for number in np.flatnonzero(arises[COMBINATION_CLASSES]).tolist():
-        dealt.first_card, dealt.second_card = COMBINATIONS[number]
-        dealt.hand_number = number
-        spot = Spot._of(referee.public, Extras(_no_numbers(name)))
-        chance = _chance_of(play, bot.act(spot), f"With {CLASS_NAMES[spot.hand_class]}, {name}")
-        if answers.setdefault(spot.hand_class, chance) != chance:
+def _ask_each_hand(bot: Bot, spot: Spot, play: Action, weights: Floats) -> Floats:
+    """It stops at the first answer that rules a prediction out, since the bot may be slow."""
+    name, answers = type(bot).__name__, dict[int, float]()
+    spot = Spot._of(spot._public, Extras(_no_numbers(name)))
+    for hand in np.flatnonzero(weights).tolist():
+        mix, held = mix_of(bot, spot._but(hand_number=hand), hand), COMBINATION_CLASSES[hand]
+        if others := [it for it in mix if it not in (play, _FOLD)]:
             raise NoPrediction(
-                f"{name} plays {CLASS_NAMES[spot.hand_class]} in two ways, by suit, memory or luck."
+                f"With {CLASS_NAMES[held]}, {name} may {_in_words(others[0])}, where the game's "
+                f"tree has only fold or {_in_words(play)}."
+            )
+        chance = min(mix.get(play, 0.0), 1.0)
+        if answers.setdefault(held, chance) != chance:
+            raise NoPrediction(
+                f"{name} plays {CLASS_NAMES[held]} in two ways, by suit, memory or luck."
             )
         if 0 < chance < 1 and has_memory(type(bot)):
             raise NoPrediction(f"{name} mixes and has a memory, so its chances may change in play.")
-    return np.array([answers.get(hand, 0.0) for hand in range(CLASSES)])
-
-
-def _chance_of(play: Action, answer: Action, who: str) -> float:
-    total = 0.0
-    for action, chance in answer.choices if answer.kind == MIX else [(answer, 1.0)]:
-        if chance and action != play and action.kind != FOLD:
-            raise NoPrediction(
-                f"{who} may {_in_words(action)}, where the game's tree has only fold or "
-                f"{_in_words(play)}."
-            )
-        total += chance * (action == play)
-    return min(total, 1.0)
+    return np.array([answers.get(held, 0.0) for held in range(CLASSES)])
 
 
 def _in_words(action: Action) -> str:

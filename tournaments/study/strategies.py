@@ -7,25 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from evaluator.arrays import Floats
 from evaluator.cards import (
+    CLASS_COMBINATIONS,
     CLASS_NAMES,
-    CLASSES,
     COMBINATION_CLASSES,
-    COMBINATIONS,
     as_cards,
     cards_text,
 )
 from evaluator.errors import InputError
+from evaluator.holdings import HANDS
 from evaluator.inputs import parse_chips
 from evaluator.ranking import HOLES, hand_of
-from evaluator.rules.actions import FOLD, RAISE, Action
-from evaluator.solvers.blueprint.walk import MAX_ACTIONS
-from harness.bot.referee import IllegalAction
-from harness.bot.spot import Spot
-from harness.bot.state import HandState
-from harness.bot.view import hand_address
-from harness.strategy.book import SHIPPED, Playbook, open_book
-from harness.strategy.choosing import CALL_BET, FOLD_BET, choose
+from evaluator.rules.actions import RAISE, Action
+from harness.bot.spot import HandState, IllegalAction, Spot, state_with
+from harness.policies.mixes import mixes_of
+from harness.policies.narrowing import narrow, rule_out
+from harness.strategy.book import SHIPPED, open_book
 from harness.strategy.file import read_strategy
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
@@ -57,35 +55,36 @@ def strategy(
     The stack and stakes are as for cash, and by default those that the file was trained for.
     """
     book = open_book([Path(file).expanduser()] if file else SHIPPED)
-    state, cards = _new_hand(file, Options(given), as_cards(board or ())), as_cards(board or ())
-    words = [it.strip() for it in (after.split(",") if isinstance(after, str) else after or ())]
-    reach = np.ones((2, len(COMBINATIONS)))
-    for word in filter(None, words):
-        action, seat = _read_action(word, _spot_of(state, cards)), state.seat
-        bet = action.amount if action.kind == RAISE else FOLD_BET * (action.kind == FOLD)
-        reach[seat] *= _mixes(book, state.spot).get(bet, 1.0)  # a size that it never uses
+    cards = as_cards(board or ())
+    state, reach = _new_hand(file, Options(given), cards), np.ones((2, HANDS))
+    parts = after.split(",") if isinstance(after, str) else after or ()
+    words = [it.strip() for it in parts if it.strip()]
+    for word in words:
+        action = _read_action(word, spot := _spot_of(state, cards))
+        mixes = mixes_of(book, spot, _possible_hands(spot))
+        if action in mixes:  # a size that the strategy never uses says nothing of its hand
+            narrow(reach[spot.seat], mixes[action], reach[spot.seat])
         try:
             state.apply(action)
         except IllegalAction as why:
             raise InputError(f"after: {word}: {why}") from None
-    spot = _spot_of(state, cards)
-    weights, mixes = reach[spot.seat] * (HOLES & hand_of(spot.board) == 0), _mixes(book, spot)
+    possible = _possible_hands(spot := _spot_of(state, cards))
+    weights, mixes = reach[spot.seat] * possible, mixes_of(book, spot, possible)
     if not (mixes and weights.any()):
         raise InputError("The strategy never comes to this point.")
-    sums = np.bincount(COMBINATION_CLASSES, weights, CLASSES)
-    named = {_in_words(bet, spot): weights * it for bet, it in sorted(mixes.items())}
+    in_order = sorted(mixes, key=lambda action: (action.kind, action.amount))
+    ranges = {_in_words(action, spot): weights * mixes[action] for action in in_order}
+    ranges, sums = {name: it for name, it in ranges.items() if it.any()}, _by_class(weights)
     return StrategyGrids(
-        _title(spot, list(filter(None, words))),
-        {
-            name: (
-                np.bincount(COMBINATION_CLASSES, it, CLASSES) / np.maximum(sums, 1e-300)
-            ).tolist()
-            for name, it in named.items()
-            if it.any()
-        },
-        (sums / np.bincount(COMBINATION_CLASSES)).tolist(),
-        {name: float(it.sum() / weights.sum()) for name, it in named.items() if it.any()},
+        _title(spot, words),
+        {name: (_by_class(it) / np.maximum(sums, 1e-300)).tolist() for name, it in ranges.items()},
+        (sums / CLASS_COMBINATIONS).tolist(),
+        {name: float(it.sum() / weights.sum()) for name, it in ranges.items()},
     )
+
+
+def _by_class(weights: Floats) -> Any:
+    return np.bincount(COMBINATION_CLASSES, weights)
 
 
 def _new_hand(file: str | Path | None, options: Options, board: tuple[int, ...]) -> HandState:
@@ -95,10 +94,7 @@ def _new_hand(file: str | Path | None, options: Options, board: tuple[int, ...])
     usual = round(recipe.big_blinds * stakes.unit) if recipe else declared.TRAIN_STACK.default
     stack = options.stack(stakes.unit, 2, declared.STACK.but(default=usual))
     options.refuse_the_rest("strategy")
-    blinds, antes = (stakes.small_blind, stakes.big_blind), stakes.big_blind_ante
-    return HandState(
-        [stack] * 2, blinds, ante=stakes.ante, big_blind_ante=antes, button=0, board=board, seed=0
-    )
+    return state_with([stack] * 2, stakes, button=0, board=board, seed=0)
 
 
 def _spot_of(state: HandState, board: tuple[int, ...]) -> Spot:
@@ -119,24 +115,17 @@ def _read_action(word: str, spot: Spot) -> Action:
     raise InputError(f"after: cannot read '{word}'. Write check, call, bet 4, raise 3bb or all-in.")
 
 
-def _mixes(book: Playbook, spot: Spot) -> dict[int, Any]:
-    """The chance of each bet, for each of the 1,326 hands."""
-    mixes: dict[int, Any] = {}
-    bets, chances, board = np.zeros(MAX_ACTIONS, np.int64), np.zeros(MAX_ACTIONS), spot.board
-    for hand, (first, second) in enumerate(COMBINATIONS.tolist()):
-        if first not in board and second not in board:
-            for place in range(choose(book, hand_address(spot), first, second, bets, chances)):
-                of_bet = mixes.setdefault(int(bets[place]), np.zeros(len(COMBINATIONS)))
-                of_bet[hand] = chances[place]
-    return mixes
+def _possible_hands(spot: Spot) -> Floats:
+    rule_out(weights := np.ones(HANDS), HOLES, hand_of(spot.board))
+    return weights
 
 
-def _in_words(bet: int, spot: Spot) -> str:
-    if bet in (FOLD_BET, CALL_BET):
-        return "fold" if bet == FOLD_BET else "call" if spot.to_call else "check"
-    if bet == spot.max_raise_to:
+def _in_words(action: Action, spot: Spot) -> str:
+    if action.kind != RAISE:
+        return action.kind.name.lower()
+    if action.amount == spot.max_raise_to:
         return "all-in"
-    return f"raise to {bet:,}" if spot.high_bet else f"bet {bet:,}"
+    return f"raise to {action.amount:,}" if spot.high_bet else f"bet {action.amount:,}"
 
 
 def _title(spot: Spot, words: list[str]) -> str:

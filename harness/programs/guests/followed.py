@@ -6,6 +6,7 @@ from typing import Any, cast
 from evaluator.rules.actions import FOLD, RAISE, Turn, unpack_turns
 from evaluator.rules.hand import NO_SEAT, PREFLOP
 from harness.bot import fields
+from harness.bot.posted import posted_in
 from harness.bot.view import View
 
 _dropped: Callable[[View], int] = cast(Any, fields.number("actions_dropped")).fget
@@ -17,21 +18,16 @@ class FollowedHand:
     def __init__(self, view: View) -> None:
         self.view = view  # the first that was seen, for what lasts the whole hand
         self.ids = {seat: id for seat, id in enumerate(view.ids) if view._dealt >> seat & 1}
-        starting = view.starting_stacks
-        self.stacks = {seat: starting[seat] for seat in self.ids}
+        starting, posted = view.starting_stacks, posted_in(view)
+        self.antes = {seat: ante for seat, (ante, _) in posted.items()}
+        self.bets = {seat: blind for seat, (_, blind) in posted.items()}
+        self.stacks = {seat: starting[seat] - sum(posted[seat]) for seat in self.ids}
+        self.paid = dict(self.bets) if view.big_blind_ante else {n: sum(posted[n]) for n in posted}
+        self.dead_money = sum(self.antes.values()) if view.big_blind_ante else 0
         self.folded: set[int] = set()
         self.street, self.turns = PREFLOP, 0
         self.high_bet = view.big_blind if view.has_blinds else 0
         self.full_raise = view.big_blind
-        self.bets = dict.fromkeys(self.ids, 0)
-        own_ante = 0 if view.big_blind_ante else view.ante
-        self.antes = {seat: self._take(seat, own_ante) for seat in self.ids}
-        if view.small_blind_seat != NO_SEAT:
-            self.bets[view.small_blind_seat] = self._take(view.small_blind_seat, view.small_blind)
-        self.bets[view.big_blind_seat] = self._take(view.big_blind_seat, self.high_bet)
-        self.paid = {seat: self.antes[seat] + self.bets[seat] for seat in self.ids}
-        self.dead_money = self._take(view.big_blind_seat, view.ante - own_ante)
-        self.antes[view.big_blind_seat] += self.dead_money
         self._seen: tuple[int, ...] = ()
 
     def is_continued_by(self, view: View) -> bool:
@@ -55,7 +51,8 @@ class FollowedHand:
         return turn.amount - self.bets[turn.seat] if turn.kind == RAISE else turn.amount
 
     def apply(self, turn: Turn) -> None:
-        chips = self._take(turn.seat, self.added_by(turn))
+        chips = min(self.added_by(turn), self.stacks[turn.seat])
+        self.stacks[turn.seat] -= chips
         self.bets[turn.seat] += chips
         self.paid[turn.seat] += chips
         self.turns += 1
@@ -80,8 +77,3 @@ class FollowedHand:
         """The seat before the big blind's stands for a dead small blind."""
         seat = self.view.small_blind_seat
         return self.left_of(self.view.big_blind_seat)[-2] if seat == NO_SEAT else seat
-
-    def _take(self, seat: int, chips: int) -> int:
-        taken = min(chips, self.stacks[seat])
-        self.stacks[seat] -= taken
-        return taken

@@ -10,7 +10,8 @@ from evaluator.rules.stakes import Stakes
 from evaluator.solvers import solve_icm
 from evaluator.solvers.pushfold.table.outcomes import final_stacks, outcome_of, prize_equities
 from evaluator.solvers.pushfold.table.tree import hand_tree
-from harness.bot.referee import Referee
+from harness.bot.spot import record_of
+from tests.harness.tables import from_deck
 
 
 def awkward_table(chance):
@@ -31,7 +32,7 @@ def test_every_turn_and_every_chip_is_as_in_the_engine():
         for _ in range(10):
             # Few ranks make many ties, and so many odd chips.
             deck = chance.sample(range(chance.choice([20, 52])), 19)
-            hand, link = Referee(stacks, stakes, button=tree.button, deck=deck), tree.root
+            hand, link = from_deck(stacks, stakes, deck, button=tree.button), tree.root
             while not hand.over:
                 spot, moves_in = hand.spot, False
                 if spot.street == PREFLOP:
@@ -41,14 +42,14 @@ def test_every_turn_and_every_chip_is_as_in_the_engine():
                     moves_in = chance.random() < 0.5
                     link = tree.links[link, int(moves_in)]
                 if moves_in:
-                    hand.act(spot.all_in() if spot.can_raise else spot.call())
+                    hand.apply(spot.all_in() if spot.can_raise else spot.call())
                 else:
-                    hand.act(spot.fold() if spot.to_call else spot.call())
+                    hand.apply(spot.fold() if spot.to_call else spot.call())
             assert link < 0
-            assert tree.live[~link] == hand.hand.live
-            strengths = hand.hand.strength[: len(stacks)]
+            assert tree.live[~link] == record_of(hand).live
+            strengths = record_of(hand).strength[: len(stacks)]
             splits += np.count_nonzero(strengths == max(strengths.max(), 1)) > 1
-            assert after[outcome_of(tree, ~link, strengths)].tolist() == hand.stacks
+            assert after[outcome_of(tree, ~link, strengths)].tolist() == list(hand.stacks)
     assert min(second_turns, splits) > 100
 
 

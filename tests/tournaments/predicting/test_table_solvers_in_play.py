@@ -15,7 +15,7 @@ from evaluator.rules.streets import advance, start_hand
 from evaluator.solvers import solve_freezeout, solve_icm, solve_table, solve_three_handed
 from evaluator.solvers.pushfold.three_handed.states import AFTER_A_BUST
 from harness import Bot
-from harness.bot.referee import Referee
+from harness.bot.spot import record_of, state_with
 from harness.engine.asking import nearest_legal
 from tests.spying import Notes
 from tests.tournaments.contests.formats.playing import outcomes_of
@@ -66,7 +66,8 @@ def played(solved, stakes, own=None):
     if own:
         chances[own[0], 0] = own[1]
     button = max(players - 3, 0) if stakes.big_blind else players - 1
-    hand, after = Referee(stacks, stakes, button=button).hand, np.zeros((HANDS, players), np.int64)
+    hand = record_of(state_with(stacks, stakes, button=button, seed=0))
+    after = np.zeros((HANDS, players), np.int64)
     play_hands(hand, stacks, chances, np.random.default_rng(1).random((HANDS, 2 * players)), after)
     codes = after @ np.random.default_rng(2).integers(1 << 50, size=players)
     _, rows, counts = np.unique(codes, return_index=True, return_counts=True)

@@ -8,9 +8,10 @@ from evaluator.jit.masks import each, several
 from evaluator.rules.actions import unpack_turn
 from evaluator.rules.hand import PREFLOP, RIVER, Hand
 from evaluator.rules.pots import next_pot
+from harness.strategy.choosing import board_of
 from tournaments.contests.luck.exact import find_preflop_shares
 from tournaments.contests.luck.shares import EVERY_BOARD, best_hands, find_shares
-from tournaments.contests.luck.terms import CHIPS, Luck, board_on, start_sampling
+from tournaments.contests.luck.terms import CHIPS, Luck, start_sampling
 
 _PURPOSE = 15
 
@@ -32,7 +33,7 @@ def pay_by_equity(hand: Hand, luck: Luck, street: int, cache: Any) -> None:
     if street == RIVER or not several(hand.live):
         return
     start_sampling(hand, luck, _PURPOSE)
-    board, final_board = board_on(hand, street), board_on(hand, RIVER)
+    board, final_board = board_of(hand.board, street), board_of(hand.board, RIVER)
     contenders, paid_out = hand.live, 0
     while several(contenders):
         if cache is not None and street == PREFLOP:

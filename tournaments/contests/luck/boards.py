@@ -20,9 +20,10 @@ from evaluator.jit.vectors import vectorised, where
 from evaluator.ranking import Category, ranks_of
 from evaluator.rules.hand import Hand
 from evaluator.showdowns import CATEGORY_SHIFT, LANES, orders_of, suits_of
+from harness.strategy.choosing import board_of
 from tournaments.contests.luck import terms
 from tournaments.contests.luck.shares import draw_boards, find_shares
-from tournaments.contests.luck.terms import Luck, board_on, open_term, start_sampling
+from tournaments.contests.luck.terms import Luck, open_term, start_sampling
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 6, 48
 _TRIPS, _STRAIGHT, _FLUSH = map(int, (Category.TRIPS, Category.STRAIGHT, Category.FLUSH))
@@ -127,7 +128,7 @@ def add_board_terms(
 ) -> None:
     """`big_pot` is what large pots come to. If `known`, `luck.equity` is the last street's."""
     samples = min(_FEWEST_SAMPLES + pot // (2 * hand.min_bet), _MOST_SAMPLES)
-    before, after = board_on(hand, street - 1), board_on(hand, street)
+    before, after = board_of(hand.board, street - 1), board_of(hand.board, street)
     for kind in range(terms.EQUITY, terms.LEADS + 1):
         open_term(hand, luck, kind)
     start_sampling(hand, luck, street)

@@ -10,9 +10,10 @@ from evaluator.jit.masks import each, only
 from evaluator.rules.actions import FOLD, RAISE, Turn, amount_of, kind_of
 from evaluator.rules.hand import Hand
 from harness.engine.table import Table
+from harness.strategy.choosing import board_of
 from tournaments.contests.luck import terms
 from tournaments.contests.luck.shares import find_shares
-from tournaments.contests.luck.terms import Luck, board_on, open_term, start_sampling
+from tournaments.contests.luck.terms import Luck, open_term, start_sampling
 
 _PURPOSE = 4
 _SAMPLES = 8
@@ -36,7 +37,7 @@ def add_mix_terms(table: Table, past: Hand, luck: Luck, turn: Turn, first: int) 
         end += 1
 
     start_sampling(hand, luck, _PURPOSE + turn.street)
-    find_shares(hand, luck, past.live, board_on(hand, turn.street), _SAMPLES)
+    find_shares(hand, luck, past.live, board_of(hand.board, turn.street), _SAMPLES)
     share, opponents = luck.shares[seat], count_bits(others)
     pot = past.pot + past.to_call
     for term, gain in (

@@ -1,10 +1,8 @@
 """Plays a finished hand again by the rules, adding a term for each street and each mix."""
 
 from evaluator.jit.kernels import kernel
-from evaluator.rules.actions import unpack_turn
-from evaluator.rules.betting import apply_action, give_turn
 from evaluator.rules.hand import FLOP, MAX_ACTIONS, PREFLOP, Hand
-from evaluator.rules.streets import deal_on, rewind
+from evaluator.rules.replay import next_turn, play_turn, rewind
 from harness.engine.table import Table
 from tournaments.contests.luck.boards import add_board_terms
 from tournaments.contests.luck.mixes import add_mix_terms
@@ -24,11 +22,9 @@ def add_later_terms(table: Table, past: Hand, luck: Luck, big_pot: float) -> tup
     rewind(past, hand)
     street, mix, flop_pot, flop_live = PREFLOP, 0, hand.pot, hand.live
     valued = 0  # who was live when the last street came
+    turns = table.first_actions[:] if hand.actions_dropped else hand.actions[:]
     for number in range(min(hand.actions_dropped + hand.action_count, _MOST_TURNS)):
-        word = table.first_actions[number] if hand.actions_dropped else hand.actions[number]
-        turn = unpack_turn(word)
-        deal_on(past)
-        give_turn(past)
+        turn = next_turn(past, turns)
         if past.street != street:
             street = past.street
             if street == FLOP:
@@ -37,5 +33,5 @@ def add_later_terms(table: Table, past: Hand, luck: Luck, big_pot: float) -> tup
             valued = past.live
         if luck.counts_mixes and mix < table.declared_count and table.declared_turn[mix] == number:
             mix = add_mix_terms(table, past, luck, turn, mix)
-        apply_action(past, turn.seat, turn.kind, turn.amount)
+        play_turn(past, turn)
     return flop_live, flop_pot

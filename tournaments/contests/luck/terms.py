@@ -62,14 +62,6 @@ def read_hole_cards(hand: Hand, luck: Luck) -> None:
 
 
 @inline
-def board_on(hand: Hand, street: int) -> int:
-    board = NO_CARDS
-    for place in range(street + 2 if street else 0):
-        board = with_card(board, hand.board[place])
-    return board
-
-
-@inline
 def start_sampling(hand: Hand, luck: Luck, purpose: int) -> None:
     """Each rotation and group draws alike for a purpose under 16, so their noise cancels too."""
     luck.stream = scrambled(luck.key + uint64(16 * hand.hand_number + purpose) * STEP)

@@ -22,7 +22,7 @@ from harness.bot.observation import (
     numbered,
     observe,
 )
-from harness.bot.state import HandState
+from harness.bot.spot import HandState, state_with
 from harness.compiler.views import as_spot
 from tournaments.contests.options.reading import Options
 from tournaments.learning.environments.game import LearningGame
@@ -71,7 +71,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: LearningGame, render_mode: str | None) -> None:
         super().__init__()
-        self.game, self.render_mode, stakes = game, render_mode, game.stakes
+        self.game, self.render_mode = game, render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         mask = spaces.Box(0, 1, (game.actions,), np.int8)
@@ -80,9 +80,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             for agent in self._seats
         }
         self.action_spaces = {agent: spaces.Discrete(game.actions) for agent in self._seats}
-        antes: dict[str, Any] = {"ante": stakes.ante, "big_blind_ante": stakes.big_blind_ante}
-        blinds = stakes.small_blind, stakes.big_blind
-        self._state = HandState([game.stack] * game.players, blinds, seed=0, **antes)
+        self._state = state_with([game.stack] * game.players, game.stakes, seed=0)
         self._spare, self._actions = self._state.copy(), game.actions
         self._key, self._hands = secrets.randbits(63), 0
 

@@ -9,8 +9,8 @@ from gymnasium import spaces
 from evaluator.errors import InputError
 from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS
 from evaluator.rules.stakes import Stakes
+from harness.bot.decision import checked_sizes
 from harness.bot.observation import BET_SIZES, CHIP_UNIT, OBSERVATION_FIELDS, OBSERVATION_SIZE
-from harness.bot.spot import checked_sizes
 from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
 

@@ -17,8 +17,7 @@ from evaluator.rules.chance import seed_words
 from evaluator.rules.posting import use_stakes
 from harness.bot.observation import OBSERVATION_SIZE, OBSERVATION_VERSION
 from harness.engine.faults import Fault
-from harness.histories.hand import HandHistory
-from harness.histories.recorder import history_of
+from harness.histories.hand import HandHistory, history_of
 from harness.seats.driver import RemoteBot
 from harness.seats.generators import Generators
 from harness.seats.lineup import Lineup, runs_natively

@@ -6,6 +6,7 @@ import pytest
 import tournaments
 from evaluator import InputError
 from evaluator.solvers.blueprint.tree import DEAL, DECISION
+from harness.policies.narrowing import narrow, rule_out
 from tests.small_games import leduc
 from tournaments.contests.luck.aivat import terms
 from tournaments.running.notes import advice_on
@@ -27,7 +28,7 @@ def outcomes(game, chances, guess, known):
             guesses = [guess(children[0], rival, card) for card in game.cards]
             mean = terms.mean_over_cards(weights, HOLES, 63 & ~HOLES[rival], guesses)
             for card in set(game.cards) - set(cards):
-                terms.rule_out(left := weights.copy(), HOLES, HOLES[card])
+                rule_out(left := weights.copy(), HOLES, HOLES[card])
                 term = mean - guesses[card]
                 yield from walk(children[0], cards, card, chance / 4, left, terms_so_far + term)
         elif kind == DECISION:
@@ -37,7 +38,7 @@ def outcomes(game, chances, guess, known):
                 narrowed, term = weights.copy(), 0
                 if actor == known:
                     term = terms.action_term(weights, mixes, guesses, action)
-                    terms.narrow(weights, mixes[action], narrowed)
+                    narrow(weights, mixes[action], narrowed)
                 if then := chance * mixes[action, cards[actor]]:
                     yield from walk(child, cards, board, then, narrowed, terms_so_far + term)
         else:
@@ -45,7 +46,7 @@ def outcomes(game, chances, guess, known):
             yield chance, payoffs[own], terms.mean_over(weights, payoffs) + terms_so_far
 
     for cards in itertools.permutations(game.cards, 2):
-        terms.rule_out(weights := np.ones(6), HOLES, HOLES[cards[1 - known]])
+        rule_out(weights := np.ones(6), HOLES, HOLES[cards[1 - known]])
         yield from walk(0, cards, -1, 1 / 30, weights, 0.0)
 
 

@@ -8,7 +8,7 @@ from evaluator import CLASS_NAMES, hand_class, parse_cards
 from evaluator.jit.records import new_record
 from evaluator.rules.actions import CALL, FOLD, RAISE, pack_turn
 from harness.histories import tape
-from harness.histories.recorder import TURNS_AT, Recorded
+from harness.histories.records import TURNS_AT, Recorded
 from tests.tournaments.contests.formats.playing import spec_of
 from tournaments.running import replayer
 from tournaments.running.store import Store

@@ -26,7 +26,7 @@ from harness.strategy.translation import NO_DICE, follow, player_of
 from tournaments.contests.luck.aivat.terms import mean_over, mean_over_cards
 from tournaments.contests.luck.aivat.values import value_at
 
-MAX_BETS = 24  # that the whole range has between them at one decision
+_MOST_ACTIONS = 24  # at one decision, over the whole range
 _FLOPS = 256
 # The table knows the betting to come, and equity against the range knows these very cards. Their
 # weights on each street are rounded from least squares over games against the built-in bots.
@@ -36,7 +36,7 @@ _OF_EQUITY = np.array([0.7, 0.6, 0.9, 0.85])
 ByHand = Annotated[Floats, HANDS]
 
 
-class Reckoning:
+class Workspace:
     """The working record of one hand's score."""
 
     seat: int  # the blueprint's
@@ -46,9 +46,9 @@ class Reckoning:
     weights: ByHand  # the blueprint's range
     narrowed: ByHand
 
-    bets: Annotated[Ints, MAX_BETS]
-    mixes: Annotated[Floats, MAX_BETS, HANDS]
-    guesses: Annotated[Floats, MAX_BETS]
+    actions: Annotated[Ints, _MOST_ACTIONS]
+    mixes: Annotated[Floats, _MOST_ACTIONS, HANDS]
+    guesses: Annotated[Floats, _MOST_ACTIONS]
 
     past: Hand
     after: Hand
@@ -57,7 +57,7 @@ class Reckoning:
 class Known(NamedTuple):
     book: Playbook
     values: Any
-    work: Any  # an array of one Reckoning
+    work: Any  # an array of one Workspace
     places: Any  # the blueprint's in each group, or -1
 
 
@@ -67,13 +67,13 @@ def _stake(hand: Hand) -> float:
 
 
 @inline
-def payoff(hand: Hand, work: Reckoning, share: float) -> float:
+def payoff(hand: Hand, work: Workspace, share: float) -> float:
     """For this share of the pot, which has not been paid out."""
     return (2 * share - 1) * _stake(hand) + _antes_edge(hand, work)
 
 
 @inline
-def _antes_edge(hand: Hand, work: Reckoning) -> float:
+def _antes_edge(hand: Hand, work: Workspace) -> float:
     """A stake counts a big-blind ante as half from each."""
     return hand.dead_money / 2 * (1 if work.seat == hand.big_blind_seat else -1)
 
@@ -128,7 +128,7 @@ def _from_table(known: Known, hand: Hand, node: int, cards: Any, hole: Any) -> f
 
 
 @inline
-def _blend(hand: Hand, work: Reckoning, value: float, equity: float) -> float:
+def _blend(hand: Hand, work: Workspace, value: float, equity: float) -> float:
     """A bet that is still to be answered counts for a part of itself."""
     stake, unmatched = _stake(hand), abs(hand.paid[0] - hand.paid[1])
     by_equity = (2 * equity - 1) * math.sqrt(stake * (stake + unmatched))
@@ -156,7 +156,7 @@ def value_at_end(known: Known, hand: Hand, street: int, weights: Any) -> float:
 
 
 @kernel
-def _equity(hand: Hand, work: Reckoning, street: int, weights: Any) -> float:
+def _equity(hand: Hand, work: Workspace, street: int, weights: Any) -> float:
     if work.equity_street != street:
         first, second = hand.hole[1 - work.seat, 0], hand.hole[1 - work.seat, 1]
         board, stream = board_of(hand.board, street), scrambled(work.stream + uint64(1))

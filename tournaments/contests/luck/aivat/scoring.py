@@ -4,38 +4,38 @@ import functools
 from typing import Any
 
 import numpy as np
-from numpy import float64, uint64
+from numpy import uint64
 
-from evaluator.cards import COMBINATIONS, combination_index
-from evaluator.holdings import HANDS
-from evaluator.jit.intrinsics import scratch
+from evaluator.cards import combination_index
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import holds, several
 from evaluator.jit.records import address_of, new_records
 from evaluator.jit.streams import STEP, scrambled
 from evaluator.ranking import CARDS, HOLES
-from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Turn, unpack_turn
-from evaluator.rules.betting import apply_action, give_turn
+from evaluator.rules.actions import Turn, amount_of, encode, kind_of
+from evaluator.rules.betting import apply_action
 from evaluator.rules.chance import derive_key
 from evaluator.rules.hand import PREFLOP, Hand, copy_hand
-from evaluator.rules.streets import deal_on, rewind
+from evaluator.rules.replay import next_turn, play_turn, rewind
+from evaluator.rules.streets import deal_on
 from evaluator.solvers.blueprint.tree import WIDTH
 from harness.engine.table import Table
+from harness.policies.books import ask_book
+from harness.policies.narrowing import narrow, rule_out
 from harness.seats.lineup import Lineup
 from harness.strategy.book import SHIPPED, Playbook, nearest_to, open_book
-from harness.strategy.choosing import CALL_BET, FOLD_BET, board_of, choose
+from harness.strategy.choosing import board_of
 from tournaments.contests.entrants import strategies
 from tournaments.contests.luck.aivat.guesses import (
-    MAX_BETS,
     Known,
-    Reckoning,
+    Workspace,
     guess_at_decision,
     guess_before_street,
     luck_of_holes,
     payoff,
     value_at_end,
 )
-from tournaments.contests.luck.aivat.terms import action_term, mean_over, narrow, rule_out
+from tournaments.contests.luck.aivat.terms import action_term, mean_over
 from tournaments.contests.luck.aivat.values import values_of
 
 _SAMPLING = -2  # a purpose that no other key of a game has
@@ -51,7 +51,7 @@ def known_in(lineup: Lineup, seatings: Any, big_blinds: float) -> Known:
         tables = open_book(SHIPPED[:1]), np.zeros((0, WIDTH), np.float32)
     else:
         tables = _tables(_Same(first), big_blinds)
-    return Known(*tables, new_records(Reckoning, 1), places)
+    return Known(*tables, new_records(Workspace, 1), places)
 
 
 class _Same:
@@ -83,13 +83,12 @@ def rivals_score(known: Known, table: Table, seat: int) -> float:
     work.seat, work.equity_street = seat, -1
     work.stream = scrambled(key + uint64(hand.hand_number) * STEP)
     rewind(past, hand)
-    past.hand_number -= 1  # the blueprint's dice follow it
+    past.hand_number -= 1  # as during the hand, since it seeds the blueprint's draws
     weights[:] = 1.0
     rule_out(weights, HOLES, CARDS[hole[0]] | CARDS[hole[1]])
     luck, street, is_known = 0.0, PREFLOP, not hand.actions_dropped
     for number in range(hand.action_count if is_known else 0):
-        deal_on(past)
-        give_turn(past)
+        turn = next_turn(past, hand.actions)
         if number == 0:
             luck += luck_of_holes(known, past)
         elif past.street != street:
@@ -97,14 +96,13 @@ def rivals_score(known: Known, table: Table, seat: int) -> float:
             street = past.street
             rule_out(weights, HOLES, board_of(past.board, street))
             luck += guess_at_decision(known, past, weights)
-        turn = unpack_turn(hand.actions[number])
         if turn.seat == seat and is_known:
             is_known, term = _weigh_turn(known, turn)
             luck -= term
             if not is_known:  # from here on it is scored with the cards that it has
                 weights[:] = 0.0
                 weights[combination_index(hand.hole[seat, 0], hand.hole[seat, 1])] = 1.0
-        apply_action(past, turn.seat, turn.kind, turn.amount)
+        play_turn(past, turn)
     if hand.actions_dropped:
         return won
     odd_chip = won - payoff(past, work, _share_won(hand, rival))
@@ -121,13 +119,13 @@ def _share_won(hand: Hand, seat: int) -> float:
 @inline
 def _weigh_turn(known: Known, turn: Turn) -> tuple[bool, float]:
     """(whether the strategy accounts for the turn, its term). If so, the range is narrowed."""
-    work = known.work[0]
-    count, taken = _find_mixes(known), -1
-    played = turn.amount if turn.kind == RAISE else FOLD_BET if turn.kind == FOLD else CALL_BET
-    for action in range(count):
+    work, taken = known.work[0], -1
+    address = address_of(work.past)
+    count, complete = ask_book(known.book, address, work.weights, work.actions, work.mixes)
+    for action in range(count if complete else 0):
         narrow(work.weights, work.mixes[action], work.narrowed)
-        work.guesses[action] = _guess_after(known, work.bets[action])
-        taken = action if work.bets[action] == played else taken
+        work.guesses[action] = _guess_after(known, work.actions[action])
+        taken = action if work.actions[action] == encode(turn.kind, turn.amount) else taken
     if taken < 0 or not mean_over(work.weights, work.mixes[taken]):
         return False, 0.0
     term = action_term(work.weights, work.mixes[:count], work.guesses, taken)
@@ -136,34 +134,12 @@ def _weigh_turn(known: Known, turn: Turn) -> tuple[bool, float]:
 
 
 @inline
-def _find_mixes(known: Known) -> int:
-    """Returns how many bets the range has, or 0 if the playbook does not decide for all of it."""
-    work, bets, chances, count = known.work[0], scratch(), scratch().view(float64), 0
-    for hand in range(HANDS):
-        if not work.weights[hand]:
-            continue
-        first, second = COMBINATIONS[hand, 0], COMBINATIONS[hand, 1]
-        length = choose(known.book, address_of(work.past), first, second, bets, chances)
-        if length == 0 or count + length > MAX_BETS:
-            return 0
-        for place in range(length):
-            action = 0
-            while action < count and work.bets[action] != bets[place]:
-                action += 1
-            if action == count:
-                work.bets[action], work.mixes[action, :], count = bets[place], 0.0, count + 1
-            work.mixes[action, hand] = chances[place]
-    return count
-
-
-@inline
-def _guess_after(known: Known, bet: int) -> float:
-    """`narrowed` is the range that makes this bet."""
+def _guess_after(known: Known, action: int) -> float:
+    """`narrowed` is the range that takes the action with this code."""
     work = known.work[0]
     past, after = work.past, work.after
     copy_hand(after, past)
-    kind = RAISE if bet > CALL_BET else FOLD if bet == FOLD_BET else CALL if past.to_call else CHECK
-    apply_action(after, work.seat, kind, bet)
+    apply_action(after, work.seat, kind_of(action), amount_of(action))
     if not deal_on(after):
         return value_at_end(known, after, past.street, work.narrowed)
     if after.street != past.street:

@@ -18,20 +18,6 @@ def mean_over(weights: Any, values: Any) -> float:
 
 
 @inline
-def narrow(weights: Any, chances: Any, narrowed: Any) -> None:
-    """Fill in the range that takes an action, which each hand does with these chances."""
-    for hand in range(len(weights)):
-        narrowed[hand] = weights[hand] * chances[hand]
-
-
-@inline
-def rule_out(weights: Any, holes: Any, cards: int) -> None:
-    for hand in range(len(weights)):
-        if holes[hand] & cards:
-            weights[hand] = 0.0
-
-
-@inline
 def action_term(weights: Any, mixes: Any, values: Any, taken: int) -> float:
     """`mixes` is [action, hand], and `values` has a guess at each action's outcome."""
     expected = 0.0

@@ -13,26 +13,13 @@ from harness.bot.base import Bot, is_compiled
 from harness.compiler.state import State
 from harness.seats.lineup import Lineup
 
-# What a kernel asks of `Keeper.serve`.
+# What a kernel asks of `CopyMemory.serve`.
 NEW_GAME, LEND, TAKE_BACK, SAVE, RESTORE, HAS_CHANGED = range(6)
 _GENERATORS = random.Random, np.random.Generator, np.random.RandomState
 
 
-class Memory:
-    """This one is out of reach, as an isolated bot's is."""
-
-    def save(self) -> None:
-        pass
-
-    def restore(self) -> None:
-        pass
-
-    def has_changed(self) -> bool:
-        return False
-
-
-class _Bytes(Memory):
-    """A compiled bot's."""
+class _Bytes:
+    """The memory of a compiled bot."""
 
     def __init__(self, read: Callable[[], bytes], write: Callable[[bytes], object]) -> None:
         self._read, self._write, self._saved = read, write, b""
@@ -47,9 +34,9 @@ class _Bytes(Memory):
         return self._read() != self._saved
 
 
-class _Attributes(Memory):
-    """A plain bot's. Only those that have been seen to change are put back, since another may be a
-    large model. Its own generators are left to run on, so that each answer has a new draw."""
+class _Attributes:
+    """The memory of a plain bot. Only attributes that have been seen to change are put back, since
+    another may be a large model. Its generators run on, so that each answer has a new draw."""
 
     def __init__(self, bot: Bot) -> None:
         self._own, self._saved, self._changing = vars(bot), dict[str, bytes](), set[str]()
@@ -79,12 +66,16 @@ class _Attributes(Memory):
         return bool(changed)
 
 
-class Keeper:
-    """The Python side of asking the copy, which is the lineup's entry `entry`."""
+# A bot in another process has a memory that we can neither read nor put back.
+_UNKNOWN = _Bytes(lambda: b"", lambda saved: None)
+
+
+class CopyMemory:
+    """Saves and restores the memory of the copy, which is the lineup's entry `entry`."""
 
     def __init__(self, lineup: Lineup, entry: int) -> None:
-        self._lineup, self._entry, self._memory = lineup, entry, Memory()
-        self._bot = int(lineup.bot_of[entry])
+        self._lineup, self._entry, self._bot = lineup, entry, int(lineup.bot_of[entry])
+        self._memory: _Bytes | _Attributes = _UNKNOWN
         self._recording: tuple[Any, Any] = None, None
 
     def serve(self, request: int) -> int:
@@ -104,13 +95,13 @@ class Keeper:
                 return bool(context.shared.call(self._bot, job))
         return 0
 
-    def _new_memory(self) -> Memory:
+    def _new_memory(self) -> _Bytes | _Attributes:
         bot = self._lineup.bots[self._bot]
         instance = self._lineup.context.instances.get(self._entry)
         if bot is None or not is_compiled(type(bot)):
-            return Memory() if instance is None else _Attributes(instance)
+            return _UNKNOWN if instance is None else _Attributes(instance)
         state, address = State.of(bot), int(self._lineup.players[self._entry].state)
-        if instance is not None:  # played as plain Python, it must come to the same
+        if instance is not None:  # a compiled bot that plays as plain Python, as in a replay
             return _Bytes(
                 lambda: state.changed_in(instance), lambda saved: state.copy_into(instance, saved)
             )

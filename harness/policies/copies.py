@@ -1,0 +1,165 @@
+"""Asking from a kernel what a bot would do with some hands, at any turn of the hand in play.
+
+The questions go to a *copy*: the same bot loaded a second time, with seeds of its own. It is asked
+at the real table, so that its calls are timed and blamed as any bot's are. Meanwhile the real hand
+is put aside, and the table holds one without the bot's cards or the deck.
+"""
+
+from typing import Annotated, Any
+
+from numpy import uint64
+
+from evaluator.cards import COMBINATIONS
+from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import only
+from evaluator.jit.records import Ints
+from evaluator.rules.actions import MIX, RAISE, amount_of, kind_of
+from evaluator.rules.betting import nearest_legal
+from evaluator.rules.hand import NO_CARD, Hand, copy_hand
+from evaluator.rules.replay import next_turn, play_turn, rewind
+from evaluator.rules.streets import advance
+from harness.bot.base import ACTION_SEEN, HAND_START
+from harness.engine.asking import ask_to_act, places_of
+from harness.engine.objects import call_python, python_int
+from harness.engine.play import tell_followers, tell_listeners
+from harness.engine.table import Table, player_at
+from harness.policies.memories import HAS_CHANGED, LEND, NEW_GAME, RESTORE, SAVE, TAKE_BACK
+
+MAX_TURNS = 128  # of a longer hand the copy is asked and told nothing more
+_OTHER_SIZE = 0.02  # the most that a raise of another size counts as the raise that was seen
+
+
+class BotCopy:
+    player: int  # its address
+    memory: int  # id() of `CopyMemory.serve`
+    seat: int  # the bot's
+    has_hand_state: bool  # it remembers a hand's turns, so each question replays them to it
+    was_asked: bool  # in this hand
+
+    turns: int  # how many the real hand has had
+    line: Annotated[Ints, MAX_TURNS + 2]  # those, and then any that the asker imagines
+    start: Hand
+    real: Hand
+    real_player: int
+
+
+@inline
+def start_game(copy: BotCopy, player: int, seat: int) -> None:
+    """From now on the entered player at this address answers for the bot in this seat."""
+    copy.player, copy.seat, copy.was_asked = player, seat, False
+    copy.has_hand_state = player_at(player).hooks & (HAND_START | ACTION_SEEN) != 0
+    _request(copy, NEW_GAME)
+    _request(copy, SAVE)
+
+
+@inline
+def lend_table(table: Table, copy: BotCopy) -> None:
+    hand, start = table.hand, copy.start
+    _request(copy, LEND)
+    copy_hand(copy.real, hand)
+    rewind(start, hand)
+    start.hole[copy.seat, :], start.deal_stream = NO_CARD, uint64(0)
+    for card in range(len(start.deck)):
+        if not 0 <= card - hand.first_board_card < hand.board_size:
+            start.deck[card] = 0
+    copy.turns = hand.action_count
+    for turn in range(copy.turns):
+        copy.line[turn] = hand.actions[turn]
+    copy.real_player, table.player[copy.seat] = table.player[copy.seat], copy.player
+
+
+@inline
+def take_table_back(table: Table, copy: BotCopy) -> None:
+    copy_hand(table.hand, copy.real)
+    table.player[copy.seat] = copy.real_player
+    _request(copy, TAKE_BACK)
+
+
+@kernel
+def ask_copy(
+    table: Table,
+    copy: BotCopy,
+    turn: int,
+    action: int,
+    hands: Any,
+    weights: Any,
+    least: float,
+    chances: Any,
+) -> None:
+    """Fill in the chance of this action's code with each of `hands`, at this turn of the line.
+
+    Only hands that weigh more than `least` are asked. A bot that draws its own random numbers gives
+    0 or 1, which is right on average.
+    """
+    hand, player, is_at_turn = table.hand, player_at(copy.player), False
+    for place in range(len(hands)):
+        chances[place] = 0.0
+        if weights[place] <= least:
+            continue
+        if copy.has_hand_state or not is_at_turn:
+            _replay(table, copy, hands[place], turn)
+            next_turn(hand, copy.line)
+            copy.was_asked = is_at_turn = True
+        hand.first_card = COMBINATIONS[hands[place], 0]
+        hand.second_card = COMBINATIONS[hands[place], 1]
+        reply = ask_to_act(table, player)
+        if kind_of(reply) != MIX or player.sitting_out:
+            chances[place] = _likeness(hand, reply, action)
+            continue
+        start, end = places_of(reply)
+        for choice in range(start, end):
+            likeness = _likeness(hand, table.offered_action[choice], action)
+            chances[place] += table.offered_chance[choice] * likeness
+
+
+@inline
+def must_hear_of_hand(copy: BotCopy) -> bool:
+    """Call this once at the end of each hand. It is true of a bot that has any memory."""
+    if copy.was_asked and _request(copy, HAS_CHANGED):
+        copy.has_hand_state = True
+    copy.was_asked = False
+    return bool(copy.has_hand_state or player_at(copy.player).hand_ended)
+
+
+@kernel
+def tell_of_hand(table: Table, copy: BotCopy, hole: int) -> None:
+    """Let the copy learn from the finished hand, as if it had held these cards."""
+    _replay(table, copy, hole, copy.turns)
+    advance(table.hand)
+    table.hand.waiting = 0
+    if player_at(copy.player).hand_ended:
+        tell_listeners(table, only(copy.seat))
+    _request(copy, SAVE)
+
+
+@kernel
+def _replay(table: Table, copy: BotCopy, hole: int, turns: int) -> None:
+    hand = table.hand
+    copy_hand(hand, copy.start)
+    hand.hole[copy.seat, 0], hand.hole[copy.seat, 1] = COMBINATIONS[hole, 0], COMBINATIONS[hole, 1]
+    if copy.has_hand_state:
+        _request(copy, RESTORE)
+        tell_followers(table, only(copy.seat), HAND_START)
+    for _ in range(turns):
+        turn = next_turn(hand, copy.line)
+        if copy.has_hand_state and turn.seat == copy.seat:
+            ask_to_act(table, player_at(copy.player))
+        play_turn(hand, turn)
+        if copy.has_hand_state:
+            tell_followers(table, only(copy.seat), ACTION_SEEN)
+
+
+@inline
+def _request(copy: BotCopy, request: int) -> int:
+    return call_python(copy.memory, python_int(request))
+
+
+@inline
+def _likeness(hand: Hand, reply: int, action: int) -> float:
+    """A bot may draw its sizes at random, so a raise of another size is a little alike."""
+    (kind, chips), amount = nearest_legal(hand, reply), amount_of(action)
+    if kind != kind_of(action):
+        return 0.0
+    if kind != RAISE or chips == amount:
+        return 1.0
+    return _OTHER_SIZE * min(chips, amount) / max(chips, amount)

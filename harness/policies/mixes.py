@@ -1,0 +1,61 @@
+"""Asking from Python, at a spot whose own two cards do not matter."""
+
+import dataclasses
+from collections import defaultdict
+from typing import Any, cast
+
+import numpy as np
+
+from evaluator.arrays import Floats
+from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS
+from evaluator.holdings import HANDS
+from evaluator.rules.actions import Action, action_of, encode
+from evaluator.rules.betting import nearest_legal
+from evaluator.rules.hand import PREFLOP
+from harness.bot.base import Bot
+from harness.bot.charts import read_chart
+from harness.bot.facts import facts_of
+from harness.bot.pushfold import PushFoldBot, plays_from_table
+from harness.bot.spot import Spot
+from harness.bot.view import hand_address
+from harness.policies.books import ask_book
+from harness.strategy.book import Playbook
+
+_MOST_ACTIONS = 256  # of a playbook at one decision, over all hands
+
+
+def mixes_of(player: Bot | Playbook, spot: Spot, weights: Floats) -> dict[Action, Floats]:
+    """Each hand's chance of each action that the range takes. A hand with no weight is not asked.
+
+    Only `act` is called, so a bot knows nothing of the turns before this one. A push/fold bot draws
+    one number for a whole hand, so its chances at two turns do not multiply.
+    """
+    mixes: dict[Action, Floats] = defaultdict(lambda: np.zeros(HANDS))
+    if isinstance(player, Playbook):
+        codes, rows = np.empty(_MOST_ACTIONS, np.int64), np.empty((_MOST_ACTIONS, HANDS))
+        count, _ = ask_book(player, hand_address(spot), weights, codes, rows)
+        mixes |= zip(map(action_of, codes[:count].tolist()), rows[:count].copy(), strict=True)
+    elif plays_from_table(type(player)) and spot.street == PREFLOP:
+        shoves = read_chart(cast(PushFoldBot, player), facts_of(spot))[0][COMBINATION_CLASSES]
+        mixes[spot.all_in()] += shoves * (weights > 0)
+        mixes[spot.fold()] += (1 - shoves) * (weights > 0)
+    else:
+        for hand in np.flatnonzero(weights).tolist():
+            for action, chance in mix_of(player, spot, hand).items():
+                mixes[action][hand] = chance
+    return {action: chances for action, chances in mixes.items() if chances.any()}
+
+
+def mix_of(bot: Bot, spot: Spot, hand: int) -> dict[Action, float]:
+    """For one hand, with each action as a game would play it.
+
+    A bot that draws its own random numbers gives one action, which is right on average.
+    """
+    first, second = COMBINATIONS[hand].tolist()
+    asked = spot._but(first_card=first, second_card=second)
+    asked._extras = dataclasses.replace(spot._extras, draws_mixes=False)
+    answer, mix = bot.act(asked), defaultdict[Action, float](float)
+    for action, chance in answer.choices or [(answer, 1.0)]:
+        if chance:
+            mix[action_of(encode(*nearest_legal(cast(Any, spot), action._code)))] += chance
+    return dict(mix)
