@@ -1,8 +1,8 @@
 """Every way that a push/fold hand can go, for many states at once.
 
 A hand's tree is a heap: node 1 is the first turn, declining at node n leads to 2n and shoving to
-2n + 1, and the last row of nodes is the lines. Where the hand is over early, NOBODY has the turn
-and always declines.
+2n + 1, and the last row of nodes is the lines. Where the hand is over early, the turn is
+NO_SEAT's, which always declines.
 """
 
 from collections.abc import Sequence
@@ -25,8 +25,6 @@ from evaluator.trees.growing import next_turn, shove_or_fold, walk
 from harness.bot.facts import FACTS, facts_at, gather_facts
 from harness.bot.payouts import use_payouts
 from harness.compiler.views import as_spot
-
-NOBODY = NO_SEAT
 
 
 class LineTrees(NamedTuple):
@@ -58,7 +56,7 @@ def play_lines(
     use_payouts(hand, payouts)
     use_stakes(hand, stakes)
     found = LineTrees(
-        np.full((states, lines), NOBODY),
+        np.full((states, lines), NO_SEAT),
         np.zeros((states, lines, len(FACTS)), np.int64),
         np.zeros((states, lines), np.int64),
         np.tile(stacks[:, None, None], (1, lines, len(orderings), 1)),

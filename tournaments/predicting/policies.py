@@ -9,11 +9,12 @@ import numpy as np
 
 from evaluator.arrays import Flags, Floats, Integers
 from evaluator.cards import CLASSES
+from evaluator.rules.hand import NO_SEAT
 from evaluator.solvers.pushfold.deals import LOST, TIED, WON
 from harness.bot.charts import read_chart
 from harness.bot.facts import FACTS
 from harness.bot.pushfold import PushFoldBot
-from tournaments.predicting.lines import NOBODY, LineTrees
+from tournaments.predicting.lines import LineTrees
 from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.trees import LINES, Trees
 
@@ -138,7 +139,7 @@ def possible(trees: Trees | LineTrees, states: Integers, node: int) -> Integers:
     while node > 1:
         node, shoved = divmod(node, 2)
         if shoved:
-            exists &= trees.seats[states, node] != NOBODY
+            exists &= trees.seats[states, node] != NO_SEAT
     return np.flatnonzero(exists)
 
 

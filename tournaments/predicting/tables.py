@@ -3,15 +3,16 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from evaluator.rules.stakes import Stakes
+from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from tournaments.predicting.predictions import cash_prediction, freezeout_prediction
+from tournaments.predicting.predictions import cash_prediction, checked, freezeout_prediction
 from tournaments.predicting.setups import Setup
-from tournaments.predicting.three_handed.predictions import (
-    sit_and_go_prediction,
-    three_seat_cash_prediction,
-)
+from tournaments.predicting.three_handed.hands import HandEndings
+from tournaments.predicting.three_handed.sit_and_go import TABLE_ERROR, sit_and_go_prediction
 
 MOST_BOTS = 3
 
@@ -36,10 +37,8 @@ def predict_places(
         places = [[game.first_wins, game.second_wins], [game.second_wins, game.first_wins]]
         hands, error = game.hands, 0.0
     else:
-        found, hands, error = sit_and_go_prediction(
-            *bots, setup=setup, patience=patience, watch=watch
-        )
-        places = found.tolist()
+        found = sit_and_go_prediction(bots, setup, patience, watch)
+        places, hands, error = (found[it].tolist() for it in ("places", "hands", "error"))
     shares = [sum(map(math.prod, zip(own, setup.payouts, strict=False))) for own in places]
     return PredictedPlaces(places, [len(bots) * share - 1 for share in shares], hands, error)
 
@@ -47,9 +46,13 @@ def predict_places(
 def predict_rates(
     *bots: Bot, stack: int, stakes: Stakes, watch: Watch = unwatched
 ) -> PredictedRates:
+    """As the mean over all seatings."""
     if len(bots) == 2:
         rate = round(cash_prediction(bots[0], bots[1], stack, stakes), 10)
         return PredictedRates([rate + 0.0, -rate + 0.0], 0.0)  # so that level play is not -0.00
-    return PredictedRates(
-        *three_seat_cash_prediction(*bots, stack=stack, stakes=stakes, watch=watch)
-    )
+    hands = HandEndings([checked(bot, stack, stakes) for bot in bots], stakes, (), math.inf, watch)
+    endings, chances = hands.endings(np.full(SEATINGS.shape, stack), SEATINGS)
+    gains = (endings - stack) * (100 / stakes.unit / len(SEATINGS))
+    rates = np.bincount(SEATINGS.ravel(), np.einsum("se,sep->sp", chances, gains).ravel())
+    at_stake = float((chances * np.ptp(gains, axis=2)).sum())
+    return PredictedRates((rates.round(10) + 0.0).tolist(), TABLE_ERROR * at_stake)

@@ -162,11 +162,8 @@ def _follow_action(walker: Walker, frame: Frame, below: Frame, node: Any) -> Non
 
 @inline
 def _take_action_value(walker: Walker, frame: Frame, below: Frame, node: Any) -> None:
-    actor, other, action = (
-        uint64(node["player"]),
-        uint64(1 - node["player"]),
-        uint64(frame.child - 1),
-    )
+    actor, other = uint64(node["player"]), uint64(1 - node["player"])
+    action = uint64(frame.child - 1)
     for block in range(walker.blocks[node["round"]]):
         value = below.value[actor, block]
         rows.copy(frame.action_value[block, action], value)
@@ -182,10 +179,8 @@ def _learn(tables: Tables, walker: Walker, deal: Deal, frame: Frame, node: Any) 
         if frame.present >> (1 - actor) & 1:
             count, value = deal.count[at, actor][block * WIDTH :], frame.value[actor, block]
             for action in range(node["children"]):
-                regret, gained = (
-                    tables.regrets[uint64(first + action)],
-                    frame.action_value[block, action],
-                )
+                regret = tables.regrets[uint64(first + action)]
+                gained = frame.action_value[block, action]
                 rows.add_regret(regret, gained, value, count, walker.weights)
         if frame.present >> actor & 1:
             reach, mass = frame.reach[actor, block], walker.mass[at, actor, block]

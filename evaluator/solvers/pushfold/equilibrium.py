@@ -8,13 +8,7 @@ from evaluator.arrays import Floats
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.deals import RangeLike, class_chances
-from evaluator.solvers.pushfold.one_hand import (
-    FIRST_CALLS,
-    FIRST_SHOVES,
-    SECOND_CALLS,
-    SECOND_SHOVES,
-    OneHand,
-)
+from evaluator.solvers.pushfold.one_hand import CALLS, SECOND, SHOVES, OneHand
 from evaluator.solvers.pushfold.responses import HeroChoices, Strategy
 
 DEEPEST = 1e6
@@ -40,7 +34,7 @@ def solve_pushfold(stack: float, ante: float = 0.0) -> PushFoldSolution:
     _check(stack, ante)
     hand = OneHand(stack, ante + 0.5, ante + 1)
     plays = hand.equilibrium(hand.endings)
-    shoves, calls = plays[FIRST_SHOVES], plays[SECOND_CALLS]
+    shoves, calls = plays[SHOVES], plays[SECOND + CALLS]
     value = float(hand.chances(plays) @ hand.endings)
     gap = pushfold_exploitability(stack, ante, shoves, calls)
     return PushFoldSolution(stack, ante, shoves, calls, value, gap)
@@ -52,10 +46,8 @@ def hand_equilibrium(stack: int, stakes: Stakes) -> Strategy:
     first, second = stakes.posted(button_first), stakes.posted(not button_first)
     hand = OneHand(min(stack / second, DEEPEST), first / second, 1.0)
     plays = hand.equilibrium(hand.endings)
-    seats = slice(None, None, -1 if button_first else 1)
-    return Strategy(
-        plays[[FIRST_SHOVES, SECOND_SHOVES]][seats], plays[[FIRST_CALLS, SECOND_CALLS]][seats]
-    )
+    rows = np.array([SECOND, 0] if button_first else [0, SECOND])
+    return Strategy(plays[rows + SHOVES], plays[rows + CALLS])
 
 
 def pushfold_exploitability(
@@ -63,17 +55,13 @@ def pushfold_exploitability(
 ) -> float:
     """What the best reply to `calls` and the best reply to `shoves` win together, in big blinds."""
     _check(stack, ante)
-    posts = ante + 0.5, ante + 1.0
-    total = 0.0
-    for first, villain in (
-        (True, class_chances(calls, "calls")),
-        (False, class_chances(shoves, "shoves")),
-    ):
-        chances = villain[None]
-        seat = HeroChoices(
-            first, np.array([float(stack)]), posts if first else posts[::-1], chances, chances
-        )
-        total += float((seat.chances(*seat.best(seat.gains)) * seat.gains).sum())
+    called, shoved = class_chances(calls, "calls")[None], class_chances(shoves, "shoves")[None]
+    effective, small, big = np.array([float(stack)]), ante + 0.5, ante + 1.0
+    seats = (
+        HeroChoices(True, effective, (small, big), called, called),
+        HeroChoices(False, effective, (big, small), shoved, shoved),
+    )
+    total = sum(float((it.chances(*it.best(it.gains)) * it.gains).sum()) for it in seats)
     return max(total, 0.0)
 
 

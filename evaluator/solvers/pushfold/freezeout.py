@@ -11,12 +11,7 @@ from evaluator.cards import CLASSES
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes, live_stack, starting_chips
 from evaluator.solvers.pushfold.ladder import Ladder
-from evaluator.solvers.pushfold.one_hand import (
-    FIRST_CALLS,
-    FIRST_SHOVES,
-    SECOND_CALLS,
-    SECOND_SHOVES,
-)
+from evaluator.solvers.pushfold.one_hand import CALLS, SECOND, SHOVES
 from evaluator.solvers.pushfold.responses import Opponent, Strategy
 from evaluator.solvers.remembering import Arrays, remembered
 
@@ -39,22 +34,15 @@ class FreezeoutSolution:
     interpolated. `exact` says that play from `stack` never leaves the solved stacks.
     """
 
-    def __init__(
-        self,
-        stack: int,
-        total: int,
-        stakes: Stakes,
-        stacks: Integers,
-        values: Floats,
-        plays: Floats,
-    ) -> None:
+    def __init__(self, stack: int, ladder: Ladder, values: Floats, plays: Floats) -> None:
+        stacks, total, stakes = ladder.stacks, ladder.total, ladder.stakes
         self.stack = stack
         self.total_chips = total
         self.stakes = stakes
         self.unit = _unit(stack, total, stakes)
         self.solved_stacks = stacks[1:-1]
         self.exact = len(stacks) == total // self.unit + 1
-        self._ladder = Ladder(stacks, stakes)
+        self._ladder = ladder
         self._values = values
         self._solved_plays = plays
         self._plays: Callable[[int], Floats] = functools.lru_cache(8192)(self._solve_hand)
@@ -64,7 +52,7 @@ class FreezeoutSolution:
 
         A big blind, who is only ever asked to call, gets the same answer as from `calls`.
         """
-        return self._look_up(stack, on_button, FIRST_SHOVES, SECOND_SHOVES)
+        return self._look_up(stack, on_button, SHOVES)
 
     def calls(self, stack: int, on_button: bool) -> Floats:
         """The 169 chances of calling all in.
@@ -73,7 +61,7 @@ class FreezeoutSolution:
         checked they include the hands that would have shoved. A small blind who faces a short
         all-in big blind gets the same answer as from `shoves`. With no decision, all are 1.
         """
-        return self._look_up(stack, on_button, FIRST_CALLS, SECOND_CALLS)
+        return self._look_up(stack, on_button, CALLS)
 
     def value(self, stack: int, on_button: bool) -> float:
         """The player's chance of winning the freezeout, as a hand begins."""
@@ -104,11 +92,11 @@ class FreezeoutSolution:
         _, wins = Opponent(self.strategy(), self.stakes, self.unit).best_response()
         return max(0.0, float((wins + wins[::-1, ::-1]).max()) - 1)
 
-    def _look_up(self, stack: int, on_button: bool, as_first: int, as_second: int) -> Floats:
+    def _look_up(self, stack: int, on_button: bool, row: int) -> Floats:
         stack = live_stack(stack, self.total_chips)
         first = self.stakes.acts_first(on_button)
         plays = self._plays(stack if first else self.total_chips - stack)
-        chances: Floats = plays[as_first if first else as_second]
+        chances: Floats = plays[row if first else SECOND + row]
         chances.flags.writeable = False
         return chances
 
@@ -148,14 +136,14 @@ def solve_freezeout(
 
 @functools.lru_cache(maxsize=16)
 def _solution(stack: int, total: int, stakes: Stakes, most_stacks: int) -> FreezeoutSolution:
-    stacks = _choose_stacks(total, _unit(stack, total, stakes), stakes, most_stacks)
+    ladder = Ladder(_choose_stacks(total, _unit(stack, total, stakes), stakes, most_stacks), stakes)
 
     def solved() -> Arrays:
-        values, plays = Ladder(stacks, stakes).solve()
+        values, plays = ladder.solve()
         return {"values": values, "plays": plays}
 
-    saved = remembered("freezeouts", __name__, (stakes, stacks.tolist()), solved)
-    return FreezeoutSolution(stack, total, stakes, stacks, saved["values"], saved["plays"])
+    saved = remembered("freezeouts", __name__, (stakes, ladder.stacks.tolist()), solved)
+    return FreezeoutSolution(stack, ladder, saved["values"], saved["plays"])
 
 
 def _unit(stack: int, total: int, stakes: Stakes) -> int:

@@ -23,14 +23,13 @@ class Ladder:
     """`stacks` rise from 0 to all the chips."""
 
     def __init__(self, stacks: Integers, stakes: Stakes) -> None:
-        self.stacks = stacks
-        self._total = int(stacks[-1])
+        self.stacks, self.stakes, self.total = stacks, stakes, int(stacks[-1])
         self._posts = stakes.posted(True), stakes.posted(False)
 
     def plays(self, stack: int, values: Floats, guess: Floats) -> Floats:
         """The equilibrium of one hand, in which the first to act has `stack`."""
         hand = self._hand(stack)
-        others = self._total - stack - hand.endings
+        others = self.total - stack - hand.endings
         return hand.equilibrium(1 - np.interp(others, self.stacks, values), guess)
 
     def solve(self) -> tuple[Floats, Floats]:
@@ -39,7 +38,7 @@ class Ladder:
         This is Newton's method (Pollatschek and Avi-Itzhak's): solve each hand at the present
         values, then value those plays exactly. It can cycle, so a step that fails is halved.
         """
-        values = self.stacks / self._total
+        values = self.stacks / self.total
         plays = np.zeros((len(self.stacks) - 2, 4, CLASSES))
         step, last_error = 1.0, np.inf
         for attempt in range(_MOST_ROUNDS):
@@ -55,7 +54,7 @@ class Ladder:
         raise InputError("The freezeout did not settle at this depth. Try fewer chips.")
 
     def _hand(self, stack: int) -> OneHand:
-        return OneHand(min(stack, self._total - stack), *self._posts)
+        return OneHand(min(stack, self.total - stack), *self._posts)
 
     def _values(self, plays: Floats) -> Floats:
         """Solves value + mean of the other's next value = 1 at every rung."""
@@ -64,7 +63,7 @@ class Ladder:
         for rung, stack in enumerate(self.stacks[1:-1], start=1):
             hand = self._hand(stack)
             chances = hand.chances(plays[rung - 1])
-            places = np.interp(self._total - stack - hand.endings, self.stacks, rungs)
+            places = np.interp(self.total - stack - hand.endings, self.stacks, rungs)
             below = np.minimum(places.astype(np.int64), len(rungs) - 2)
             np.add.at(equations[rung], below, chances * (below + 1 - places))
             np.add.at(equations[rung], below + 1, chances * (places - below))

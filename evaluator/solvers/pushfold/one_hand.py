@@ -13,8 +13,9 @@ from evaluator.cards import CLASSES
 from evaluator.solvers.pushfold.deals import DEALT, LOST, TIED, WON
 from evaluator.solvers.pushfold.games import Game
 
-# The rows of a hand's plays: each seat's chances of shoving, and of calling a shove.
-FIRST_SHOVES, FIRST_CALLS, SECOND_SHOVES, SECOND_CALLS = range(4)
+# The rows of a hand's plays: the first to act's chances of shoving and of calling a shove, and from
+# SECOND on the same for the other.
+SHOVES, CALLS, SECOND = range(3)
 
 _CLASS_CHANCE = DEALT.sum(axis=1)
 
@@ -24,7 +25,7 @@ class OneHand:
     """The effective stack before posting, and what the first and second to act have posted.
 
     Where they have posted the same, the first checks in place of folding, and may be shoved on.
-    Her `FIRST_CALLS` then counts the hands that she shoves as well: one draw settles both.
+    Her `CALLS` then counts the hands that she shoves as well: one draw settles both.
     """
 
     stack: float
@@ -45,7 +46,7 @@ class OneHand:
             return plays
         showdown = (win - give) * WON + (level - give) * TIED + (lose - give) * LOST
         if self.stack <= self.second_posts:
-            plays[[FIRST_SHOVES, FIRST_CALLS]] = showdown.sum(axis=1) > 0
+            plays[[SHOVES, CALLS]] = showdown.sum(axis=1) > 0
             return plays
         steal = (take - give) * DEALT
         if self.first_posts < self.second_posts:
@@ -60,7 +61,7 @@ class OneHand:
         ).with_halves_ordered()
         x, y = game.equilibrium() if guess is None else game.equilibrium_near(guess[:2].ravel())
         plays = np.concatenate([x, y[: len(x)]]).reshape(4, CLASSES)
-        plays[FIRST_CALLS] = np.maximum(plays[FIRST_CALLS], plays[FIRST_SHOVES])
+        plays[CALLS] = np.maximum(plays[CALLS], plays[SHOVES])
         return plays
 
     def chances(self, plays: Floats) -> Floats:

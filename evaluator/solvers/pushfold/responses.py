@@ -1,7 +1,8 @@
 """Best responses in heads-up push/fold, for one hand and for a whole freezeout.
 
 This is the yardstick for the equilibrium solvers, so it shares no code with them but the table of
-deals: it walks the hand from the hero's seat and tries every plan with every class.
+deals: it walks the hand from the hero's seat and tries every plan with every class. That is
+also why it grows no tree through the rules.
 """
 
 from dataclasses import dataclass

@@ -15,7 +15,6 @@ DEEPEST = 1e6
 
 # The chance of each deal, times the share of the pot that a showdown gives the first class.
 _POT_SHARE = WON + TIED / 2
-_CLASS_CHANCE = DEALT.sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +120,7 @@ class Shortstack:
     def cutoff_response(self, shoves: RangeLike, *, card_removal: bool = True) -> CutoffResponse:
         """Without `card_removal`, every hand expects the same chance of a shove."""
         shoved = class_chances(shoves, "The shoving range")
-        faced = DEALT @ shoved / _CLASS_CHANCE if card_removal else share(shoved)
+        faced = DEALT @ shoved / DEALT.sum(axis=1) if card_removal else share(shoved)
         equity = equities_against(shoved)
         call = self.pot * equity - self.stack
         calls = call > -self.raise_to
@@ -158,7 +157,7 @@ def solve_shortstack(
     showdown = (stack + dead) * WON + dead / 2 * TIED - stack * LOST
     # The cutoff sets her chances of calling and then of raising, and cannot call without raising.
     program = Game(
-        np.concatenate([np.zeros(CLASSES), dead * _CLASS_CHANCE]),
+        np.concatenate([np.zeros(CLASSES), dead * DEALT.sum(axis=1)]),
         np.zeros(CLASSES),
         np.vstack([showdown + raise_to * DEALT, -(raise_to + dead) * DEALT]),
     ).with_halves_ordered()

@@ -54,14 +54,6 @@ class ShoverSolution:
         calls: Flags = self._calls(stacks, on_button, slice(None))[0]
         return calls
 
-    def calling_table(self, on_button: bool) -> Flags:
-        """`calls` for every stack at once, as [stack, hand]."""
-        table = np.empty((self.total_chips + 1, len(self.hands.names)), dtype=np.bool_)
-        for start in range(0, len(table), 1024):
-            stacks = np.arange(start, min(start + 1024, len(table)))
-            table[stacks] = self._calls(stacks, on_button, slice(None))
-        return table
-
     def chart(self, on_button: bool) -> list[tuple[int, int]]:
         """Every stack, in runs from first to last over which `calls` stays the same."""
         firsts = [1]

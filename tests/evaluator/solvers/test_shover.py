@@ -74,12 +74,13 @@ def test_every_state_agrees_with_plain_value_iteration(stakes, hands):
     assert solution.values == pytest.approx(naive.shover_values(37, *stakes, hands), abs=1e-11)
 
 
-def test_the_table_holds_every_look_up():
+def test_the_chart_holds_every_look_up():
     solution = solve_shover(None, 2, 5, 1, total_chips=1_201)
     for on_button in (False, True):
-        table = solution.calling_table(on_button)
+        runs = solution.chart(on_button)
         for stack in (1, 3, 4, 6, 7, 600, 1_100, 1_195, 1_200):
-            assert (table[stack] == solution.calls(stack, on_button)).all()
+            (first,) = (first for first, last in runs if first <= stack <= last)
+            assert (solution.calls(first, on_button) == solution.calls(stack, on_button)).all()
     assert solution.calls(6, False).all()
     assert not solution.calls(600, False).all()
 
@@ -132,8 +133,9 @@ def test_a_bad_game_names_the_cause(game, cause):
 def test_the_chart_covers_every_stack_and_breaks_just_where_the_range_changes(game):
     solution = solve_shover(*game)
     for on_button in (False, True):
-        runs, table = solution.chart(on_button), solution.calling_table(on_button)
+        runs = solution.chart(on_button)
         stacks = [stack for first, last in runs for stack in range(first, last + 1)]
         assert stacks == list(range(1, solution.total_chips))
+        table = {it: solution.calls(it, on_button) for it in stacks}
         changes = [it for it in stacks[1:] if (table[it] != table[it - 1]).any()]
         assert [first for first, _ in runs[1:]] == changes

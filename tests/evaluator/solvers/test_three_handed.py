@@ -13,7 +13,7 @@ from evaluator.solvers.pushfold.three_handed.hands import ThreeSeats, node_gains
 from evaluator.solvers.pushfold.three_handed.responses import response_values, strategy_values
 from evaluator.solvers.pushfold.three_handed.showdowns import (
     ORDERINGS,
-    reordering,
+    REORDERED,
     three_way_showdowns,
 )
 from evaluator.solvers.pushfold.three_handed.states import StateGraph, all_states
@@ -49,7 +49,7 @@ def test_the_showdowns_have_exact_card_removal_and_heads_up_odds():
     pairs, lead = table.sum(axis=3, dtype=float), ORDERINGS[:, 0] - ORDERINGS[:, 1]
     assert np.allclose(pairs[:, :, lead > 0].sum(axis=2), WON, rtol=1e-4, atol=0)
     assert np.allclose(pairs[:, :, lead == 0].sum(axis=2), TIED, rtol=1e-3, atol=0)
-    turned = table[kings, ace_king, reordering((1, 2, 0)), aces]
+    turned = table[kings, ace_king, REORDERED[1, 2, 0], aces]
     assert turned.tolist() == table[aces, kings, :, ace_king].tolist()
 
 

@@ -6,6 +6,7 @@ import pytest
 import tournaments
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.three_handed import showdowns
+from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
 from evaluator.solvers.remembering import unwatched
 from harness import PushFoldBot
 from tests.tournaments.contests.formats.playing import near, outcomes_of, played
@@ -14,7 +15,7 @@ from tournaments import NoPrediction
 from tournaments.contests.options.payouts import Finishes
 from tournaments.contests.results.standings import disagrees_beyond
 from tournaments.predicting.three_handed import grid, sit_and_go
-from tournaments.predicting.three_handed.moves import SEATINGS, States
+from tournaments.predicting.three_handed.moves import States
 from tournaments.stats import Sample
 
 GAMES = 60_000

@@ -7,7 +7,8 @@ import numpy as np
 
 from evaluator.arrays import Floats, Integers
 from evaluator.rules.stakes import Stakes
-from tournaments.predicting.three_handed.moves import SEATINGS, States
+from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
+from tournaments.predicting.three_handed.moves import States
 
 # Up to this many chips in all, the grid has a point for every chip. Past that it has fewer steps.
 _EXACT_FOR_THREE, _STEPS_FOR_THREE = 90, 60

@@ -1,6 +1,5 @@
 """The states of a sit-and-go of three between hands, and where a hand leads from each."""
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +9,6 @@ from evaluator.solvers.pushfold.three_handed.states import AFTER_A_BUST
 from tournaments.predicting.three_handed.hands import HandEndings
 
 MOST_CHIPS = 3 * 10**9  # so that two stacks make one 64-bit key
-
-# The six ways to put three bots in three seats.
-SEATINGS: Integers = np.array(list(itertools.permutations(range(3))))
 
 # Who takes each seat in the next hand, as in AFTER_A_BUST.
 _ALL_STAY, _HEADS_UP = (1, 2, 0), (1, 0, 2)

@@ -7,20 +7,23 @@ small, so a few thousand sampled games find it closely.
 """
 
 import math
-from typing import NamedTuple
+import pickle
 
 import numpy as np
 
 from evaluator.arrays import Floats, Integers
 from evaluator.solvers.pushfold.chains import Chain
-from evaluator.solvers.remembering import Watch
+from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
+from evaluator.solvers.remembering import Arrays, Watch, remembered
+from harness.bot.base import Bot
+from tournaments.contests.entrants import roster
 from tournaments.predicting.policies import distinct_rows
-from tournaments.predicting.predictions import mean_length
+from tournaments.predicting.predictions import checked, mean_length
 from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.setups import Setup
 from tournaments.predicting.three_handed.grid import StackGrid
 from tournaments.predicting.three_handed.hands import HandEndings
-from tournaments.predicting.three_handed.moves import SEATINGS, States, moves_from
+from tournaments.predicting.three_handed.moves import MOST_CHIPS, States, moves_from
 
 MOST_ERROR = 0.001
 # Allowed for the sampling in the table of three-way showdowns, as a share of a figure's span.
@@ -37,13 +40,31 @@ _WORK_OF_A_STEP = 200  # in hands, however few games are left
 _PLACES: Floats = (SEATINGS[:, None, :] == np.arange(3)[:, None]).astype(float)
 
 
-class SitAndGoOdds(NamedTuple):
-    places: Floats  # [bot, place]
-    hands: float
-    error: float  # the most by which a chance or a return may be off
+def sit_and_go_prediction(
+    bots: tuple[Bot, ...], setup: Setup, patience: float, watch: Watch
+) -> Arrays:
+    """`places` as [bot, place], the mean `hands`, and the `error` of a chance or a return.
+
+    Raises NoPrediction, with the reason, where there is none.
+    """
+    stakes = setup.structure.first
+    asked = [checked(bot, max(setup.stacks), stakes) for bot in bots]
+    if setup.structure.rises:
+        raise NoPrediction("Three bots are predicted only at fixed blinds. Give blinds, as 25/50.")
+    if sum(setup.stacks) > MOST_CHIPS:
+        raise NoPrediction(f"Three bots are predicted with at most {MOST_CHIPS:,} chips in all.")
+
+    def solve() -> Arrays:
+        hands = HandEndings(asked, stakes, setup.payouts, patience, watch)
+        return _predict(hands, setup, patience, watch)
+
+    # Built-in bots' play is frozen. A user's bot may play otherwise with the same name and code.
+    if all(type(bot).__module__.startswith(f"{roster.PACKAGE}.") for bot in bots):
+        return remembered("predictions", __name__, (pickle.dumps(bots), setup), solve)
+    return solve()
 
 
-def predict_finish(hands: HandEndings, setup: Setup, patience: float, watch: Watch) -> SitAndGoOdds:
+def _predict(hands: HandEndings, setup: Setup, patience: float, watch: Watch) -> Arrays:
     grid = StackGrid(setup.stacks, setup.structure.first)
     starts = States(np.array(setup.stacks)[SEATINGS], SEATINGS)
     chain, on_grid = _chain(grid, hands, watch)
@@ -62,9 +83,8 @@ def predict_finish(hands: HandEndings, setup: Setup, patience: float, watch: Wat
         sampler = _Sampler(grid, values, hands, starts, patience)
         correction, sampled = sampler.correction(stated, MOST_ERROR - error, watch)
         figures, error = figures + correction, error + sampled
-    return SitAndGoOdds(
-        np.tensordot(figures[:-1], _PLACES, 1).clip(0, 1), float(figures[-1]), error
-    )
+    places = np.tensordot(figures[:-1], _PLACES, 1).clip(0, 1)
+    return {"places": places, "hands": np.array(figures[-1]), "error": np.array(error)}
 
 
 def _chain(grid: StackGrid, hands: HandEndings, watch: Watch) -> tuple[Chain, bool]:

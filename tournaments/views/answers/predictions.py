@@ -8,7 +8,7 @@ from tournaments.contests.options.reading import stacks_text
 from tournaments.predicting.api import Exploitation, HeadsUp, Prediction
 from tournaments.predicting.mistakes import Mistake
 from tournaments.predicting.setups import Setup
-from tournaments.views.answers.solutions import Answer, strategy_facts
+from tournaments.views.answers.solutions import Answer, stakes_facts, strategy_facts
 from tournaments.views.drawing.figures import PLACES
 from tournaments.views.drawing.grid import strategy_grid
 
@@ -122,11 +122,9 @@ def _title(game: HeadsUp) -> str:
 
 
 def _game_facts(game: HeadsUp) -> dict[str, Any]:
-    stakes = game.stakes
     return {
         "game": "cash" if game.cash else "freezeout",
         "stack": game.stack,
-        "blinds": [stakes.small_blind, stakes.big_blind],
-        "ante": stakes.ante,
-        "big_blind_ante": stakes.big_blind_ante,
+        **stakes_facts(game.stakes),
+        "big_blind_ante": game.stakes.big_blind_ante,
     }

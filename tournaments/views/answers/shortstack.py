@@ -37,6 +37,8 @@ def response_answer(
     answer = _begin(game, raiser, shoves)
     answer.facts["card_removal"] = card_removal
     form = "with card removal" if card_removal else "ignoring card removal"
+    # Card removal gives each hand its own f, so the simple figures are then only a guide.
+    a_raise = "Before card removal, a raise" if card_removal else "A raise"
     if button:
         answer.parts.append(range_line("The cutoff raises and calls", raiser.raise_call))
         answer.parts.append(range_line("The cutoff raises and folds", raiser.raise_fold))
@@ -56,8 +58,7 @@ def response_answer(
         needs = "no equity" if needed is None or needed < 0 else f"equity e > {needed:.6f}"
         if raiser.raises.any():
             answer.say(
-                f"{_on_average(card_removal)} raise folds with chance "
-                f"f = {button.fold_chance:.6f}.",
+                f"{a_raise} folds with chance f = {button.fold_chance:.6f}.",
                 f"So a shove needs {needs} when called.",
             )
         answer.say(f"Then {_payoffs(game, raiser, button.shoves)}")
@@ -70,8 +71,7 @@ def response_answer(
         }
         answer.say("", f"The cutoff's best response, {form}", style="bold underline")
         answer.say(
-            f"{_on_average(card_removal)} raise gets a fold with chance "
-            f"f = {cutoff.fold_chance:.6f}.",
+            f"{a_raise} gets a fold with chance f = {cutoff.fold_chance:.6f}.",
             f"A call needs equity e > {cutoff.equity_needed:.6f}.",
             f"Then {_payoffs(game, cutoff.raiser, shoves)}",
             "",
@@ -114,8 +114,3 @@ def _raiser_facts(raiser: Raiser) -> dict[str, Any]:
 def _payoffs(game: Shortstack, raiser: Raiser, shoves: Floats) -> str:
     cutoff, button = game.payoffs(raiser, shoves)
     return f"the cutoff makes {cutoff:+.6f} bb a hand, and the button {button:+.6f}."
-
-
-def _on_average(card_removal: bool) -> str:
-    """Card removal gives each hand its own f, so the simple figures are then only a guide."""
-    return "Before card removal, a" if card_removal else "A"

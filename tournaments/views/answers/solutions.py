@@ -49,11 +49,11 @@ class Answer:
 
 def strategy_facts(chances: Floats) -> dict[str, Any]:
     played = {name: float(c) for name, c in zip(CLASS_NAMES, chances, strict=True) if c}
-    return {
-        "range": range_text(chances),
-        "share": solvers.share(chances),
-        "chances": played,
-    }
+    return {"range": range_text(chances), "share": solvers.share(chances), "chances": played}
+
+
+def stakes_facts(stakes: solvers.Stakes) -> dict[str, Any]:
+    return {"blinds": [stakes.small_blind, stakes.big_blind], "ante": stakes.ante}
 
 
 def small_gap(gap: float) -> str:
@@ -67,7 +67,7 @@ def shover_answer(
     """The value, the calls at one stack, where some hands fold, and the value at other depths."""
     stakes, hands = solution.stakes, solution.hands
     limit = 1 - hands.best_decisive_chance
-    answer = Answer(_table_facts(solution, at))
+    answer = Answer({"stack": solution.stack, **stakes_facts(stakes), "at": at})
     answer.facts |= {"caller_wins": solution.caller_wins, "shover_wins": solution.shover_wins}
     answer.facts |= {"delta": limit, "calls": {}, "folds": {hand: {} for hand in folds}}
     policy = "The best caller" if solution.fixed_calls is None else "This caller"
@@ -142,7 +142,7 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
     first = stakes.acts_first(True)
     value, solved = solution.value(solution.stack, first), len(solution.solved_stacks)
     opener, other = ("small blind", "big blind") if first else ("first player", "button")
-    answer = Answer(_table_facts(solution, at))
+    answer = Answer({"stack": solution.stack, **stakes_facts(stakes), "at": at})
     answer.facts |= {"value": value, "exploitability": gap, "exact": solution.exact}
     answer.facts["solved_stacks"] = solved
     answer.say(f"Push/fold freezeout: {solution.stack:,} chips each, {stakes}", style="bold")
@@ -211,12 +211,6 @@ def icm_answer(solution: IcmSolution) -> Answer:
     shown = slice(-1 if solution.exact else None)
     answer.tabulate(headings[shown], [row[shown] for row in rows])
     return answer
-
-
-def _table_facts(solution: ShoverSolution | FreezeoutSolution, at: int) -> dict[str, Any]:
-    stakes = solution.stakes
-    blinds = [stakes.small_blind, stakes.big_blind]
-    return {"stack": solution.stack, "blinds": blinds, "ante": stakes.ante, "at": at}
 
 
 def _runs(runs: Sequence[tuple[int, int]]) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 import math
 
 from evaluator.solvers import RangePrice, TableSolution, share
-from tournaments.views.answers.solutions import Answer, small_gap
+from tournaments.views.answers.solutions import Answer, small_gap, stakes_facts
 from tournaments.views.answers.table_ranges import add_ranges, positions, prizes_text, range_facts
 
 # At a larger table, calling ranges have grids only for the seat that is asked for.
@@ -62,8 +62,7 @@ def _facts(solution: TableSolution, names: list[str]) -> dict[str, object]:
             | ranges
         )
     return {
-        "blinds": [solution.stakes.small_blind, solution.stakes.big_blind],
-        "ante": solution.stakes.ante,
+        **stakes_facts(solution.stakes),
         "big_blind_ante": solution.big_blind_ante,
         "prizes": solution.prizes and [prize for prize in solution.prizes if prize],
         "pool": solution.pool,

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from evaluator.arrays import Floats
 from evaluator.solvers import ThreeHandedSolution
-from tournaments.views.answers.solutions import Answer, small_gap
+from tournaments.views.answers.solutions import Answer, small_gap, stakes_facts
 from tournaments.views.answers.table_ranges import add_ranges, positions, prizes_text, range_facts
 
 _WORST_SHOWN = 5
@@ -17,16 +17,12 @@ _SHADES = ("dim",) * 2 + ("",) * 2 + ("yellow",) * 3 + ("bold red",) * 3
 def three_handed_answer(solution: ThreeHandedSolution, at: Sequence[int]) -> Answer:
     """`at` is the stacks, in order of action, of the hand whose ranges are shown."""
     stakes, names = solution.stakes, positions(3, solution.stakes)
-    state, ranges, errors = (
-        solution.state(at),
-        solution.ranges(at),
-        abs(solution.icm - solution.values),
-    )
+    state, ranges = solution.state(at), solution.ranges(at)
+    errors = abs(solution.icm - solution.values)
     answer = Answer(
         {
             "stack": solution.stack,
-            "blinds": [stakes.small_blind, stakes.big_blind],
-            "ante": stakes.ante,
+            **stakes_facts(stakes),
             "prizes": [prize for prize in solution.prizes if prize],
             "unit": solution.unit,
             "exploitability": solution.exploitability,

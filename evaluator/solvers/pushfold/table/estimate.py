@@ -21,9 +21,9 @@ from evaluator.jit.linked import linked
 from evaluator.jit.masks import each, holds, only
 from evaluator.preflop import TIES, TOP_SHARE, WINS
 from evaluator.prizes import showdown_worth
+from evaluator.rules.hand import MAX_SEATS
 from evaluator.solvers.icm import Amounts
 
-_MOST_SEATS = 10
 _WIN, _TIE, _LOSS = range(3)
 
 # The ranks of hands at a showdown. A seat that has folded has 0.
@@ -94,7 +94,7 @@ def move_in_gain(
     `seat` that has, and the rest of those have folded. Compiled bots can call it.
     """
     players = len(stacks)
-    if not (2 <= players <= _MOST_SEATS and len(posted) == players and len(prizes) <= players):
+    if not (2 <= players <= MAX_SEATS and len(posted) == players and len(prizes) <= players):
         raise ValueError("move_in_gain needs 2 to 10 stacks, as many posted, and no more prizes")
     if not (0 <= seat < players and 0 <= moved_in < only(seat) and 0 <= hand_class < CLASSES):
         raise ValueError("move_in_gain needs a seat, a mask of earlier seats, and a hand class")

@@ -9,25 +9,20 @@ from numpy.typing import ArrayLike
 
 from evaluator.arrays import Floats, Integers
 from evaluator.errors import InputError
-from evaluator.inputs import MAX_CHIPS, read_stacks
+from evaluator.inputs import MAX_CHIPS, read_prizes, read_stacks
+from evaluator.rules.hand import MAX_SEATS
 from evaluator.rules.stakes import Stakes, whole_number
 from evaluator.solvers.pushfold.deals import RangeLike
 from evaluator.solvers.pushfold.table import responses
 from evaluator.solvers.pushfold.table.outcomes import final_stacks, prize_equities
-from evaluator.solvers.pushfold.table.prizes import checked_prizes
 from evaluator.solvers.pushfold.table.ranges import Seats, TableRanges
-from evaluator.solvers.pushfold.table.responses import (
-    CLASS_CHANCE,
-    Prospects,
-    earned,
-    mean_and_error,
-)
+from evaluator.solvers.pushfold.table.responses import CLASS_CHANCE, Prospects, earned
 from evaluator.solvers.pushfold.table.training import train
 from evaluator.solvers.pushfold.table.tree import NO_NODE, HandTree, hand_tree
 from evaluator.solvers.pushfold.table.two_seats import count_prospects, solve_two_seats
 from evaluator.solvers.remembering import Arrays, Watch, remembered, unwatched
 
-MOST_PLAYERS = 10
+_LARGEST_PRIZE = 1e100
 FEWEST_DEALS, MOST_DEALS = 10_000, 100_000_000
 
 # A table of four is the usual bubble, and gets fewer so that it is answered in about a second.
@@ -140,7 +135,7 @@ class TableSolution(TableRanges):
             (earned(tree, gains, self._strategy) - earned(tree, gains, own))[seat] * self.pool
             for gains in self._game.prospects(self._strategy, watch, seat).gains
         ]
-        cost, error = map(float, mean_and_error(np.array(costs)))
+        cost, error = map(float, responses.mean_and_error(np.array(costs)))
         return RangePrice(float(self.values[seat]) - cost, cost, error)
 
 
@@ -164,8 +159,8 @@ def solve_table(
     """
     stakes = Stakes(small_blind, big_blind, ante, bool(big_blind_ante))
     chips = tuple(read_stacks(stacks, stakes.big_blind))
-    if not 2 <= len(chips) <= MOST_PLAYERS:
-        raise InputError(f"stacks: a table has 2 to {MOST_PLAYERS} players, not {len(chips):,}.")
+    if not 2 <= len(chips) <= MAX_SEATS:
+        raise InputError(f"stacks: a table has 2 to {MAX_SEATS} players, not {len(chips):,}.")
     if max(stakes.big_blind, stakes.ante) > MAX_CHIPS:
         raise InputError(f"The blinds and the ante must each be at most {MAX_CHIPS:,}.")
     if deals is None:
@@ -178,6 +173,22 @@ def solve_table(
     return TableSolution(game, remembered("hands", __name__, game, lambda: _solve(game, watch)))
 
 
+def checked_prizes(prizes: ArrayLike, players: int) -> Floats:
+    """A prize for each place from the first, with 0 for the places that are not paid."""
+    amounts = np.array(read_prizes(prizes))
+    if not 0 < amounts.max(initial=0) <= _LARGEST_PRIZE:
+        raise InputError(f"prizes must be amounts from first place down, not {prizes!r:.60}.")
+    if len(amounts) > players:
+        raise InputError(
+            f"prizes has {len(amounts)} places, for only {players} players. "
+            "Leave out those that are already paid."
+        )
+    amounts = np.pad(amounts, (0, players - len(amounts)))
+    if amounts[0] == amounts[-1]:
+        raise InputError("prizes are the same for every place, so there is nothing to play for.")
+    return amounts
+
+
 def _solve(game: _Game, watch: Watch) -> Arrays:
     tree = game.tree
     if game.deals:
@@ -188,7 +199,7 @@ def _solve(game: _Game, watch: Watch) -> Arrays:
         strategy = solve_two_seats(tree, game.payoffs)
     prospects = game.prospects(strategy, lambda n, of: watch(2 * of + n, 3 * of))
     by_group = prospects.passing + [earned(tree, gains, strategy) for gains in prospects.gains]
-    changes, errors = mean_and_error(by_group)
+    changes, errors = responses.mean_and_error(by_group)
     if errors.any():
         # The true changes add up to 0, so the sum of these is noise, and mostly the noisiest's.
         changes -= changes.sum() * errors**2 / (errors**2).sum()

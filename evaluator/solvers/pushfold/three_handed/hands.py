@@ -1,6 +1,5 @@
 """What given strategies come to in three-handed hands, counted over all deals."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,14 +9,13 @@ from evaluator.arrays import Floats
 from evaluator.solvers.pushfold.table.terms import Terms, expand, with_any_hand
 from evaluator.solvers.pushfold.table.tree import NO_NODE, HandTree, overall_chances
 from evaluator.solvers.pushfold.three_handed.counting import Showdowns, against_ranges
-from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS, reordering
+from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS, REORDERED
 
 # `against_ranges` goes through the whole table of showdowns for this many hands.
 _AT_ONCE = 128
 
-# For each seat, the three seats with that one last; and how that renumbers the orderings.
+# For each seat, the three seats with that one last.
 _LAST = (2, 1, 0), (2, 0, 1), (1, 0, 2)
-REORDERED = {seats: reordering(seats) for seats in itertools.permutations(range(3))}
 
 
 class ThreeSeats(NamedTuple):

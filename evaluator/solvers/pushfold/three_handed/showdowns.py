@@ -45,14 +45,13 @@ _SCALINGS = 12
 _ALL_DEALS = 1326 * 1225 * 1128
 
 
-def reordering(hands: tuple[int, ...]) -> Integers:
-    """For each ordering, the number that it has when the three hands are listed in this order."""
-    rows = ORDERINGS.tolist()
-    return np.array([rows.index(row) for row in ORDERINGS[:, hands].tolist()])
-
-
-_SHUFFLES = np.array(list(itertools.permutations(range(3))))
-_SHUFFLED = np.array([reordering(tuple(hands)) for hands in _SHUFFLES])
+# The six orders of three hands; and in each, the number that every ordering then has.
+SEATINGS: Integers = np.array(list(itertools.permutations(range(3))))
+REORDERED = {
+    hands: np.array([ORDERINGS.tolist().index(row) for row in ORDERINGS[:, hands].tolist()])
+    for hands in itertools.permutations(range(3))
+}
+_REORDERED_ROWS = np.array(list(REORDERED.values()))
 
 _loaded: list[NDArray[np.float32]] = []
 
@@ -201,11 +200,11 @@ def _share_of_order(lowest: int, middle: int, highest: int) -> float:
 def _spread(
     triples: NDArray[np.uint8], chances: NDArray[np.float32], table: NDArray[np.float32]
 ) -> None:
-    for shuffle in range(len(_SHUFFLES)):
-        first, second, third = _SHUFFLES[shuffle]
+    for seating in range(len(SEATINGS)):
+        first, second, third = SEATINGS[seating]
         for row in range(len(triples)):
             classes = triples[row]
             share = _share_of_order(classes[0], classes[1], classes[2])
             cells = table[classes[first], classes[second], :, classes[third]]
             for ordering in range(len(_RESULTS)):
-                cells[_SHUFFLED[shuffle, ordering]] += share * chances[row, ordering]
+                cells[_REORDERED_ROWS[seating, ordering]] += share * chances[row, ordering]

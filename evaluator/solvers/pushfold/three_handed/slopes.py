@@ -4,8 +4,6 @@ The third range is taken to be the best so many hands. That slows the search for
 little and does not move its end, since the gains that it starts from are counted in full.
 """
 
-import itertools
-
 import numpy as np
 
 from evaluator.arrays import Floats
@@ -16,7 +14,8 @@ from evaluator.solvers.pushfold.table.responses import CLASS_CHANCE
 from evaluator.solvers.pushfold.table.terms import with_any_hand
 from evaluator.solvers.pushfold.table.tree import NO_NODE, overall_chances
 from evaluator.solvers.pushfold.three_handed.counting import Showdowns, add_scaled
-from evaluator.solvers.pushfold.three_handed.hands import REORDERED, ThreeSeats
+from evaluator.solvers.pushfold.three_handed.hands import ThreeSeats
+from evaluator.solvers.pushfold.three_handed.showdowns import REORDERED
 
 _SHARES = np.array([0.02, 0.05, 0.1, 0.17, 0.25, 0.35, 0.5, 0.7, 1.0])
 
@@ -37,11 +36,11 @@ class Slopes:
         for nodes, worth in zip(
             hand.terms.nodes.tolist(), hand.terms.payoffs(payoffs), strict=True
         ):
-            for seats in itertools.permutations(range(3)):
+            for seats, reordered in REORDERED.items():
                 held, moved, gaining = (nodes[it] for it in seats)
                 if NO_NODE not in (moved, gaining):
                     weights = np.empty(len(worth))
-                    weights[REORDERED[seats]] = shares[held] * worth[:, seats[2]]
+                    weights[reordered] = shares[held] * worth[:, seats[2]]
                     given = self._given[abs(_SHARES - shares[held]).argmin()]
                     _add_slopes(given, weights, slopes[moved], gaining)
         return slopes

@@ -12,8 +12,8 @@ from evaluator.errors import InputError
 from evaluator.inputs import MAX_CHIPS, read_stacks
 from evaluator.rules.stakes import Stakes, whole_number
 from evaluator.solvers.pushfold.table.outcomes import prize_equities
-from evaluator.solvers.pushfold.table.prizes import checked_prizes
 from evaluator.solvers.pushfold.table.ranges import TableRanges
+from evaluator.solvers.pushfold.table.solution import checked_prizes
 from evaluator.solvers.pushfold.table.tree import hand_tree
 from evaluator.solvers.pushfold.three_handed.responses import response_values, strategy_values
 from evaluator.solvers.pushfold.three_handed.rounds import find_equilibrium

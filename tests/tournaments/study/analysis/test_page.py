@@ -142,7 +142,7 @@ def test_the_shovers_plot_has_her_chance_and_every_call():
         chance, on_button, _ = draw_shover(solution).axes
     assert chance.lines[0].get_ydata()[[0, 20, 40]].tolist() == [0, solution.caller_wins, 1]
     drawn = on_button.collections[0].get_array()
-    assert drawn.sum(axis=0).tolist() == solution.calling_table(True)[1:-1].sum(axis=1).tolist()
+    assert drawn.sum(axis=0).tolist() == [solution.calls(it, True).sum() for it in range(1, 40)]
     assert drawn[0].all()  # aces are at the bottom
 
 
