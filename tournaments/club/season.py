@@ -18,7 +18,7 @@ from tournaments.club.rules import ClubRules
 from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import ClubStore, NotedRun, Version
 from tournaments.club.trial import blames_no_entry, unfit
-from tournaments.contests.results.hands_so_far import HandsSoFar
+from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, go_on, start

@@ -11,6 +11,7 @@ import numpy as np
 from harness.engine.faults import Fault
 from harness.engine.styles import STYLE_COUNTS
 from tournaments.club.counting import totals_of
+from tournaments.club.planning import lengths
 from tournaments.club.roll import Rejection, Roll
 from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Conduct, Meeting
@@ -63,12 +64,10 @@ def ladder_of(
 ) -> LadderResult:
     """`length` is what each pairing is to play. The meetings and conduct are of those who play."""
     players, contest = roll.players(), rules.contest
-    pairs = list(itertools.combinations([it.id for it in players], 2))
-    left = Counter(dict.fromkeys(pairs, length))
-    for meeting in meetings:
-        left[meeting.first, meeting.second] -= meeting.length
+    played = lengths([it.id for it in players], meetings)
+    pairs = list(played)
     games = sum(it.games for it in meetings)
-    to_come = sum(-(-it // contest.length_per_game) for it in left.values() if it > 0)
+    to_come = sum(-(-max(length - it, 0) // contest.length_per_game) for it in played.values())
     # The ordinary interval is right only at a length that was fixed before looking.
     broken_off = store.fact("broken_off") or []
     whole = [(it.first, it.second) for it in meetings if it.run not in broken_off]

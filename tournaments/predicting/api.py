@@ -20,8 +20,8 @@ from tournaments.contests.options.payouts import read_payouts
 from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import read_structure
 from tournaments.predicting.exploits import ExactResponse, exploit_cash, exploit_freezeout
+from tournaments.predicting.predictions import Setup
 from tournaments.predicting.refusals import Answer, NoPrediction, is_predictable
-from tournaments.predicting.setups import Setup
 from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rates
 
 
@@ -32,11 +32,6 @@ class HeadsUp:
     stack: int
     stakes: Stakes
     cash: bool
-
-    @classmethod
-    def read(cls, options: Options) -> "HeadsUp":
-        stakes = options.stakes()
-        return cls(options.stack(stakes.unit, 2), stakes, options.flag(declared.PREDICT_CASH))
 
 
 @dataclass(frozen=True)
@@ -116,15 +111,8 @@ def predict(
     solve = functools.partial(_by_entry, predict_places, bot_of, setup=setup)
     places, returns, hands, error = _ask(solve, entrants, limits, watch)
     finishes = tuple(map(BotFigures, names, setup.stacks, map(tuple, places), returns))
-    first_wins, second_wins = places[0][0], places[1][0]
-    return replace(
-        asked,
-        first_wins=first_wins,
-        second_wins=second_wins,
-        hands=hands,
-        players=finishes,
-        error=error,
-    )
+    asked = replace(asked, first_wins=places[0][0], second_wins=places[1][0])
+    return replace(asked, hands=hands, players=finishes, error=error)
 
 
 def _read_setup(options: Options, size: int) -> Setup:
@@ -145,7 +133,8 @@ def exact_response(bot: Given, **given: Any) -> Exploitation | None:
     There is none for a bot that does more than push or fold.
     """
     options = Options(given)
-    game, limits = HeadsUp.read(options), options.limits()
+    stakes, limits = options.stakes(), options.limits()
+    game = HeadsUp(options.stack(stakes.unit, 2), stakes, options.flag(declared.PREDICT_CASH))
     if (entrants := read_entrants([bot]))[0].entries != 1:
         raise InputError(f"The game is heads-up, so {entrants[0].name} can have only one entry.")
     _confine(entrants, options, game.stack, game.stakes)

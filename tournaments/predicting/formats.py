@@ -19,9 +19,8 @@ from tournaments.contests.games.contest import Contest
 from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.games.mtt.tournaments import Tournaments
 from tournaments.predicting.brackets import is_exact, title_chances
-from tournaments.predicting.predictions import RUN_PATIENCE
+from tournaments.predicting.predictions import RUN_PATIENCE, Setup
 from tournaments.predicting.refusals import Attempts, NoPrediction, is_predictable, predictable
-from tournaments.predicting.setups import Setup
 from tournaments.predicting.shortstack import payoffs, read_chances
 from tournaments.predicting.tables import MOST_BOTS, PredictedPlaces, predict_places, predict_rates
 

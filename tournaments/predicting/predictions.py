@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from evaluator.solvers.pushfold.chains import Chain
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot, check_purity
+from tournaments.contests.options.structures import Structure
 from tournaments.predicting.policies import SHOWDOWNS, Asker, Policy, ending_chances
 from tournaments.predicting.refusals import NoPrediction, predictable
-from tournaments.predicting.setups import Setup
 from tournaments.predicting.trees import (
     LINES,
     MOST_STACKS,
@@ -36,8 +36,16 @@ _FINISHED = 1e-13  # with rising blinds, a smaller chance that the game goes on 
 _MOST_WORK, _WORK_OF_A_HAND = 20_000_000, 200  # in states followed
 
 
-@dataclass(frozen=True)
-class FreezeoutPrediction:
+class Setup(NamedTuple):
+    """How a game that is played to the last chip begins and goes on."""
+
+    stacks: tuple[int, ...]  # of each bot
+    structure: Structure
+    max_hands: int | None = None
+    payouts: tuple[float, ...] = (1.0,)
+
+
+class FreezeoutPrediction(NamedTuple):
     """Each figure is the mean over who has the first button."""
 
     first_wins: float

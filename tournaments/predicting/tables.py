@@ -9,8 +9,7 @@ from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from tournaments.predicting.predictions import cash_prediction, checked, freezeout_prediction
-from tournaments.predicting.setups import Setup
+from tournaments.predicting.predictions import Setup, cash_prediction, checked, freezeout_prediction
 from tournaments.predicting.three_handed.hands import HandEndings
 from tournaments.predicting.three_handed.sit_and_go import TABLE_ERROR, sit_and_go_prediction
 

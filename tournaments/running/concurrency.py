@@ -48,7 +48,7 @@ class Flight(NamedTuple):
         return cls(concurrency or max(room, 1), False)
 
 
-def read_patience(options: Options) -> tuple[float, int, int]:
+def read_waiting_options(options: Options) -> tuple[float, int, int]:
     """(time bank, strikes, concurrency or 0). Each is noted only if given, as older releases lack
     them."""
     bank, strikes, concurrency = declared.TIME_BANK, declared.STRIKES, declared.CONCURRENCY

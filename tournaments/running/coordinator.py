@@ -14,8 +14,8 @@ from evaluator.errors import printable
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.supervisor import Lost
-from tournaments.contests.results.hands_so_far import HandsSoFar
 from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Played
 from tournaments.running.concurrency import NOTHING_TO_OVERLAP

@@ -23,7 +23,7 @@ from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import is_written_out
 from tournaments.predicting.formats import may_predict, why_unpredicted
-from tournaments.running.concurrency import Flight, read_patience, shorter_game_hands
+from tournaments.running.concurrency import Flight, read_waiting_options, shorter_game_hands
 from tournaments.running.terms import terms_of
 
 PRESETS = Path(__file__).parent.parent / "presets"
@@ -68,7 +68,7 @@ class Spec:
         self.confinement = options.confinement()
         if options.has(_STRICT_CLOCK) and options.flag(_STRICT_CLOCK):
             self.confinement = self.confinement._replace(strict_clock=True)
-        bank, self.strikes, self.concurrency = read_patience(options)
+        bank, self.strikes, self.concurrency = read_waiting_options(options)
         self.limits = options.limits()._replace(bank=bank)
         options.refuse_the_rest(self.format.name)
         self.options = options.resolved

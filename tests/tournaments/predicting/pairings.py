@@ -8,8 +8,7 @@ import bots
 from evaluator.rules.stakes import Stakes
 from harness import PushFoldBot
 from tournaments.contests.options.structures import Structure
-from tournaments.predicting.predictions import freezeout_prediction
-from tournaments.predicting.setups import Setup
+from tournaments.predicting.predictions import Setup, freezeout_prediction
 from tournaments.running.spec import Spec
 
 PUSH_FOLD = [name for name in bots.NAMES if issubclass(bots.built_in(name), PushFoldBot)]

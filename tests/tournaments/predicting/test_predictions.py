@@ -77,7 +77,7 @@ def test_a_large_chain_has_the_answers_of_one_that_is_factored_whole(monkeypatch
     game = Shover(), Caller(), 701, Stakes(13, 27, 27, True)
     by_jumps = level_freezeout(*game)
     monkeypatch.setattr("evaluator.solvers.pushfold.chains.MOST_FACTORED", 10**6)
-    assert vars(by_jumps) == pytest.approx(vars(level_freezeout(*game)), rel=1e-11)
+    assert by_jumps == pytest.approx(level_freezeout(*game), rel=1e-11)
 
 
 class Listener(Bob):

@@ -13,7 +13,7 @@ from tests.command import started
 from tests.tournaments.contests.formats.playing import outcomes_of, spec_of
 from tests.tournaments.running.test_batch_bots import bot, stored
 from tournaments.contests.entrants.entrant import read_entrants
-from tournaments.contests.results.hands_so_far import HandsSoFar
+from tournaments.contests.results.parts import HandsSoFar
 from tournaments.running.keys import refuse_keys_in
 from tournaments.running.store import Store
 

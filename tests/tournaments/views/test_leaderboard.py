@@ -8,8 +8,7 @@ from rich.console import Console
 
 from evaluator.jit import kernels as jit
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.results.hands_so_far import HandsSoFar
-from tournaments.contests.results.parts import WinLoss
+from tournaments.contests.results.parts import HandsSoFar, WinLoss
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.stats import Sample
 from tournaments.views.standings.leaderboard import Leaderboard, summary

@@ -104,9 +104,9 @@ class Format(ABC):
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         """A row for each entrant, in the order given. `totals` is empty before the first batch."""
 
-    def is_wary(self, games: Sample, watched: bool) -> bool:
-        """Whether an interval must be a confidence sequence. That is also the wider one that a few
-        games need, as they may all have drawn much the same seats."""
+    def needs_sequence(self, games: Sample, watched: bool) -> bool:
+        """Whether an interval must be a confidence sequence, which is wider. A few games need
+        one too, as they may all have drawn much the same seats."""
         return watched or games.count < self.seatings_needed
 
     def merit(self, standing: Standing) -> tuple[float, ...]:

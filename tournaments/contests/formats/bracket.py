@@ -97,10 +97,9 @@ class Bracket(Format):
         self.slots = np.array(first_round(len(self.bot_of)))
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
-        self.contest.set_table(lineup)
         summaries = np.zeros(count, _SUMMARY)
         wins = np.zeros((count, len(self.entrants)), np.uint16)  # of matches, by bot
-        standing, terms = np.zeros(len(self.bot_of), np.int64), self.contest.terms
+        standing, terms = np.zeros(len(self.bot_of), np.int64), self.contest.set_up(lineup)
         _play(lineup.table, lineup.players, first, self.slots, terms, standing, summaries, wins)
         return from_columns({it: summaries[it] for it in _SUMMARY.names or ()} | {"wins": wins})
 

@@ -107,7 +107,7 @@ class Cash(Format):
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         chips = totals.get("chips", np.zeros(len(self.bot_of)))
         rates, error, rows = predictions.get("bb_per_100"), predictions.get("error", 0.0), []
-        watched = self.is_wary(totals.get("raw 0", Sample()), watched)
+        watched = self.needs_sequence(totals.get("raw 0", Sample()), watched)
         for bot, entrant in enumerate(self.entrants):
             own, raw = self.bot_of == bot, self._sample(totals, f"raw {bot}")
             bounds, saving = self.contest.bounds, if_finite(self.saving(totals, [bot]))

@@ -36,6 +36,10 @@ class Compare(Contenders):
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options, 2, declared.COMPARE_HANDS, declared.COMPARE_GAMES)
+        self.roles = ["new", "old"]
+        # Head to head, one's gain is the other's loss, and is counted once.
+        self._scale = 1.0 if self.has_field else 0.5
+        self.bounds = -self.greatest_lead * self._scale, self.greatest_lead * self._scale
         margin = options.positive(declared.MARGIN.given(self.contest.metric), or_zero=True)
         if margin >= self.bounds[1]:
             example = "2 (bb/100)" if self.cash else "1% or 0.01"
@@ -43,19 +47,6 @@ class Compare(Contenders):
         alpha, beta = options.positive(declared.ALPHA), options.positive(declared.BETA)
         self.test = SequentialTest(margin, alpha, beta)
         self.require = options.choice(declared.REQUIRE, list(_PASSING))
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        low, high = self.difference_bounds
-        return low * self._scale, high * self._scale
-
-    @property
-    def _scale(self) -> float:
-        """Head to head, one's gain is the other's loss, and is counted once."""
-        return 1.0 if self.has_field else 0.5
-
-    def role(self, bot: int) -> str:
-        return ("new", "old")[bot]
 
     def tally(self, outcomes: Outcomes) -> Tally:
         tally = self.tally_bots(outcomes, len(self.entrants))

@@ -49,15 +49,12 @@ class Places(NamedTuple):
     capped: int
 
 
-class _Measure(NamedTuple):
+class _Measure:
     """A score for each place, and the running totals of the scores in rising order."""
 
-    by_place: NDArray[np.float64]
-    running: NDArray[np.float64]
-
-    @classmethod
-    def of(cls, by_place: NDArray[Any]) -> "_Measure":
-        return cls(by_place.astype(float), np.cumsum(np.append(0.0, np.sort(by_place))))
+    def __init__(self, by_place: NDArray[Any]) -> None:
+        self.by_place = by_place.astype(float)
+        self.running = np.cumsum(np.append(0.0, np.sort(by_place)))
 
     def limits(self, entries: int) -> tuple[float, float]:
         """The least and most that so many entries can average, since each place is given once."""
@@ -87,12 +84,12 @@ class Mtt(Format):
         self._shares = PoolShares(contest.stacks, contest.payouts) if given else None
         shares = np.pad(contest.payouts, (0, size - self.paid_places))
         self._measures = {
-            "in_the_money": _Measure.of(shares > 0),
-            "mean_finish": _Measure.of(np.arange(1, size + 1)),
-            "roi": _Measure.of(contest.returns),
+            "in_the_money": _Measure(shares > 0),
+            "mean_finish": _Measure(np.arange(1, size + 1)),
+            "roi": _Measure(contest.returns),
         }
         bands = min(size, _BANDS)
-        self.bands = list(pairwise(size * band // bands for band in range(bands + 1)))
+        self._bands = list(pairwise(size * band // bands for band in range(bands + 1)))
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         everyone, groups = np.arange(self.size)[None], np.zeros((count, 1), np.int64)
@@ -113,12 +110,12 @@ class Mtt(Format):
         for name, measure in self._measures.items():
             for bot, totals in enumerate(by_bot(measure.by_place)):
                 tally[f"{name} {bot}"] = Sample.of(totals, self.entrants[bot].entries)
-        in_bands = [by_bot(np.arange(end) >= begin).sum(axis=1) for begin, end in self.bands]
+        in_bands = [by_bot(np.arange(end) >= begin).sum(axis=1) for begin, end in self._bands]
         tally["finishes"] = np.transpose(in_bands)
         return tally | (self._shares.tally(finishes) if self._shares else {})
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
-        finishes = totals.get("finishes", np.zeros((len(self.entrants), len(self.bands))))
+        finishes = totals.get("finishes", np.zeros((len(self.entrants), len(self._bands))))
         chances, error = predictions.get("wins"), predictions.get("error", 0.0)
         rows = []
         for bot, entrant in enumerate(self.entrants):
@@ -156,5 +153,5 @@ class Mtt(Format):
         return standing.value, -standing.part(Finishing).mean_finish.value
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
-        bands, capped = [[begin + 1, end] for begin, end in self.bands], totals.get("capped", 0)
+        bands, capped = [[begin + 1, end] for begin, end in self._bands], totals.get("capped", 0)
         return [Places(self.size, self.contest.seats, self.contest.payouts, bands, int(capped))]

@@ -117,9 +117,10 @@ class Sweep(Contenders):
         winner, *others = sorted(range(len(names)), key=lambda bot: -means[bot])
         fresh = self.standing(winner, totals, predictions, watched, "fresh ")
         held_back: Sample = totals.get(f"fresh scores {winner}", Sample())
-        watched = self.is_wary(held_back, watched)
+        watched = self.needs_sequence(held_back, watched)
+        bounds = -self.greatest_lead, self.greatest_lead
         leads = [
-            Lead(names[other], it.mean, *interval(it, self.difference_bounds, watched=watched))
+            Lead(names[other], it.mean, *interval(it, bounds, watched=watched))
             for other, it in zip(others, self._leads(totals, winner, others), strict=True)
         ]
         # To beat them all it must beat each, so this claim errs no more often than one lead does.

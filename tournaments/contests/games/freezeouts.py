@@ -58,8 +58,8 @@ class Freezeouts(Contest):
         self, options: Options, games: Option, duplicate: bool | None = None, uneven: bool = False
     ) -> None:
         self.rounds = options.length(games)
-        self.structure = blinds = read_structure(options)
-        self.stakes, unit = blinds.first, blinds.first.unit
+        self.structure = read_structure(options)
+        self.stakes, unit = self.structure.first, self.structure.first.unit
         self.stacks = options.stacks(unit, 2) if uneven else (options.stack(unit, 2),) * 2
         self.stack = max(self.stacks)
         self.max_hands = options.count(declared.MAX_HANDS, high=10**9)
@@ -67,26 +67,22 @@ class Freezeouts(Contest):
         self.rotations = 2 if twice else 1
         self.typical_hands = min(self.max_hands, self.stack // unit + 1) * self.rotations
 
-    @property
-    def terms(self) -> FreezeoutTerms:
-        (first, second), blinds = self.stacks, self.structure
-        return first, second, blinds.levels, blinds.start, blinds.level_hands, self.max_hands
-
-    def set_table(self, lineup: Lineup) -> None:
-        table = lineup.table
+    def set_up(self, lineup: Lineup) -> FreezeoutTerms:
+        """Make the engine's table ready."""
+        table, blinds, (first, second) = lineup.table, self.structure, self.stacks
         table.hand.entrants = table.hand.players_left = 2
-        table.hand.total_chips = sum(self.stacks)
-        table.hand.big_blind_ante = self.structure.big_blind_ante
+        table.hand.total_chips = first + second
+        table.hand.big_blind_ante = blinds.big_blind_ante
         lineup.set_payouts(self.payouts)
+        return first, second, blinds.levels, blinds.start, blinds.level_hands, self.max_hands
 
     def play(
         self, lineup: Lineup, first: int, rounds: Integers, pairs: Integers
     ) -> NDArray[np.void]:
         """An OUTCOME for each of `pairs[game, pair]`. The first button alternates by round."""
-        self.set_table(lineup)
         outcomes = np.zeros(pairs.shape[:2], OUTCOME)
         pairs = np.array(pairs, np.int64, order="C")
-        _play(lineup.table, lineup.players, first, pairs, rounds & 1, self.terms, outcomes)
+        _play(lineup.table, lineup.players, first, pairs, rounds & 1, self.set_up(lineup), outcomes)
         return outcomes
 
     def score(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:

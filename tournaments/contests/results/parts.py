@@ -95,6 +95,13 @@ class Rung(NamedTuple):
 # Parts of a result. One that only a format's own board reads is in that format's module.
 
 
+class HandsSoFar(NamedTuple):
+    """Only the results that `watch` is given have this."""
+
+    played: int  # with those of unfinished games
+    planned: int  # 0 where that is not known
+
+
 class Pairing(NamedTuple):
     first: str
     second: str

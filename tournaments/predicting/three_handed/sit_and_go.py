@@ -18,9 +18,8 @@ from evaluator.solvers.remembering import Arrays, Watch, remembered
 from harness.bot.base import Bot
 from tournaments.contests.entrants import roster
 from tournaments.predicting.policies import distinct_rows
-from tournaments.predicting.predictions import checked, mean_length
+from tournaments.predicting.predictions import Setup, checked, mean_length
 from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.setups import Setup
 from tournaments.predicting.three_handed.grid import StackGrid
 from tournaments.predicting.three_handed.hands import HandEndings
 from tournaments.predicting.three_handed.moves import MOST_CHIPS, States, moves_from

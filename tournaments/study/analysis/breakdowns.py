@@ -100,10 +100,8 @@ def break_down(sums: Sums, format: Format, bots: Iterable[str]) -> Iterator[tupl
     def rate(bot: int, row: int) -> Rate:
         by_stack = postings.DEPTH <= row < postings.OPPONENT
         lost, won = (100 * sums.at_stake[row if by_stack else postings.OVERALL]).tolist()
-        wary, it = (
-            format.is_wary(sums.samples[bot, postings.OVERALL], False),
-            sums.samples[bot, row],
-        )
+        wary = format.needs_sequence(sums.samples[bot, postings.OVERALL], False)
+        it = sums.samples[bot, row]
         return Rate(round(it.weight), it.mean, *interval(it, (-lost, won), watched=wary))
 
     def rates(bot: int, first: int, labels: Iterable[str]) -> dict[str, Rate]:

@@ -7,7 +7,7 @@ import numpy as np
 from tournaments.contests.results.standings import Standing
 from tournaments.running.store import Store
 from tournaments.stats import tally
-from tournaments.study.analysis.winnings import Spread, Winnings, spread_in, winnings_in
+from tournaments.study.analysis.winnings import Winnings, winnings_in
 
 _MOMENTS = 100  # on each of two scales
 
@@ -19,7 +19,6 @@ class Moment:
     games: int
     standings: list[Standing]
     winnings: Winnings | None
-    spread: Spread | None
 
 
 def course(store: Store, games: int) -> list[Moment]:
@@ -36,6 +35,5 @@ def course(store: Store, games: int) -> list[Moment]:
         totals = tally.added(totals, format.tally(outcomes))
         if ((batch.first < wanted) & (wanted <= played)).any():
             rows = format.standings(totals, {}, True)
-            won = winnings_in(format, totals, rows, played)
-            moments.append(Moment(played, rows, won, spread_in(format, rows, played)))
+            moments.append(Moment(played, rows, winnings_in(format, totals, rows, played)))
     return moments

@@ -66,7 +66,7 @@ class Ledger:
         book.paid_places, book.rows_a_bot = format.paid_places, OPPONENT + bots
         book.first_kept = book.first_of_game = book.next_posting = 1
         self._bot_of, self._latest = format.bot_of, np.zeros(bots * book.rows_a_bot, np.int64)
-        self._postings, self._bars = new_records(Posting, 0), np.zeros(bots)
+        self._postings, self._least_losses = new_records(Posting, 0), np.zeros(bots)
         self._sums = Sums()
 
     @property
@@ -81,7 +81,7 @@ class Ledger:
             earlier, self._postings = self._postings[:kept], new_records(Posting, 2 * needed)
             self._postings[:kept] = earlier
         losses, words = new_records(Loss, MAX_SEATS * most_hands), np.frombuffer(records, np.uint8)
-        found = self._postings, self._bars, losses, self._sums.at_stake
+        found = self._postings, self._least_losses, losses, self._sums.at_stake
         post_hands(book, words, self._bot_of, self._latest, *found)
         self._keep_costliest(losses[: book.losses], records)
         if book.first_of_game - book.first_kept > _HELD_POSTINGS:
@@ -103,7 +103,7 @@ class Ledger:
         self._sums.add(Sums(costly=found))
         for bot in found:
             if len(kept := self._sums.costly[bot]) == _CANDIDATES:
-                self._bars[bot] = -kept[-1].won
+                self._least_losses[bot] = -kept[-1].won
 
     def _sum_up(self, end: int) -> None:
         """Fold in the postings before this one, which are of finished games."""

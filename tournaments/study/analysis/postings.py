@@ -65,11 +65,11 @@ def post_hands(
     bot_of: Any,
     latest: Any,
     postings: Any,
-    bars: Any,
+    least_losses: Any,
     losses: Any,
     at_stake: Any,
 ) -> None:
-    """`latest` has each row's last posting. A loss is listed if it is over its bot's bar.
+    """`latest` has each row's last posting. Only losses over `least_losses[bot]` are listed.
 
     `at_stake` has the most big blinds that one hand could lose and win: overall, and in each row
     of depth or stage.
@@ -86,7 +86,7 @@ def post_hands(
             _post_opponents(book, hand, bot_of, latest, postings)
             for seat in each(hand.dealt):
                 bot, lost = bot_of[hand.id[seat]], -_won(hand, seat) / _unit(hand)
-                if lost > bars[bot]:
+                if lost > least_losses[bot]:
                     loss = losses[book.losses]
                     loss.bot, loss.big_blinds, loss.seat = bot, lost, seat
                     loss.start, loss.end = start, end

@@ -1,4 +1,4 @@
-"""What the report's plots need beyond the standings. A format that is not here has no such plot."""
+"""Winnings, for the report's plot of them over time. A format that is not here has none."""
 
 from typing import NamedTuple
 
@@ -27,11 +27,6 @@ class Winnings(NamedTuple):
 
     unit: str
     amounts: list[float]
-
-
-class Spread(NamedTuple):
-    bands: list[tuple[int, int]]  # each a first and a last place
-    shares: dict[str, list[float]]  # of each bot's entries, that finished in each band
 
 
 def winnings_in(format: Format, totals: Tally, rows: list[Standing], games: int) -> Winnings | None:
@@ -66,17 +61,3 @@ def winnings_in(format: Format, totals: Tally, rows: list[Standing], games: int)
             leads = [2 * each.total - each.count for each in lost]
             return Winnings(f"heads-up {_MATCHES}", [-sum(leads), *leads])
     return None
-
-
-def spread_in(format: Format, rows: list[Standing], games: int) -> Spread | None:
-    if isinstance(format, Mtt):
-        shares = {row.bot: row.part(Finishing).finishes for row in rows}
-        return Spread([(begin + 1, end) for begin, end in format.bands], shares)
-    if not isinstance(format, Bracket):
-        return None
-    bands, shares = [(1, 1), (2, 2), (3, len(format.bot_of))][: len(format.bot_of)], {}
-    for row in rows:
-        played = row.entries * games
-        reached = [0, *row.part(Titles)[:2], played][: len(bands) + 1]
-        shares[row.bot] = (np.diff(reached) / played).tolist()
-    return Spread(bands, shares)

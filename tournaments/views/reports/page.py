@@ -13,7 +13,7 @@ PAGE = "report.html"
 
 def check_ready(file: str | Path | None) -> None:
     """Refuse now what would otherwise fail after the games have been looked through."""
-    drawing.need("The HTML report", "jinja2", "matplotlib")
+    drawing.need_matplotlib("The HTML report")
     if file is not None and Path(file).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The page's name must end in .html, and '{file}' does not.")
     if file is not None and not Path(file).parent.is_dir():

@@ -22,7 +22,13 @@ from tournaments.contests.results.parts import Rung, Style, WinLoss
 from tournaments.contests.results.standings import BB_PER_100, Result, Standing
 from tournaments.views.drawing.figures import compact, figure, half_width, share
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import Column, changed, measure, record_column
+from tournaments.views.standings.pieces import (
+    Column,
+    changed,
+    figures_table,
+    measure,
+    record_column,
+)
 
 PLUS_MINUS, FAULTS = "±", "faults"
 
@@ -113,10 +119,7 @@ def _faults(row: Standing) -> Text:
 
 
 def _styles(result: Result, width: int) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    table.add_column("style", no_wrap=True)
-    for heading in ("VPIP", "PFR", "aggression", "showdown"):
-        table.add_column(heading, justify="right")
+    table = figures_table("style", "VPIP", "PFR", "aggression", "showdown", style="")
     names = cut_names([row.bot for row in result.standings], width - _STYLE_WIDTH)
     for name, row in zip(names, result.standings, strict=True):
         table.add_row(Text(name), *map(share, row.part(Style)))

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from evaluator.jit import kernels as jit
 from tournaments.contests.options.reading import MAX_GAMES
-from tournaments.contests.results.hands_so_far import HandsSoFar
+from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
 from tournaments.views.drawing.figures import compact, duration, figure, half_width
 from tournaments.views.standings.board import as_shown
@@ -90,10 +90,8 @@ def progress(result: Result) -> tuple[int, int]:
 def pace(result: Result) -> str:
     if result.complete:
         return "All games are played; waiting for the solver's prediction"
-    hands, (done, planned) = (
-        result.find(HandsSoFar) or HandsSoFar(result.hands, 0),
-        progress(result),
-    )
+    hands = result.find(HandsSoFar) or HandsSoFar(result.hands, 0)
+    done, planned = progress(result)
     of = f"/{compact(planned)}" * (planned < MAX_GAMES)
     parts = [f"{compact(done)}{of} {'hands' if hands.planned else 'games'}"]
     parts += [f"{compact(hands.played)} hands"] * bool(hands.played and not (done or hands.planned))

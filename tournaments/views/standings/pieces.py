@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from rich.table import Table
 from rich.text import Text
 
 from tournaments.contests.results.parts import WinLoss
@@ -51,3 +52,12 @@ def record_column(result: Result) -> Column:
 
     drew = any((it := row.find(WinLoss)) and it.draws for row in result.standings)
     return Column("won-lost" + "-drew" * drew, record, True)
+
+
+def figures_table(names: str | Text, *headings: str, style: str = "bold") -> Table:
+    """A column of names in this style, and then columns of figures."""
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column(names, style=style, no_wrap=True)
+    for heading in headings:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table

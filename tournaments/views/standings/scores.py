@@ -18,9 +18,8 @@ def unadjusted(result: Result) -> list[Column]:
         return [Column("wins", lambda row: compact(row.part(Firsts).wins), True)]
     if result.standings[0].metric == WIN_RATE:
         return [record_column(result)]
-    return [Column("raw", lambda row: figure(row.part(Raw).raw, row), True, RAW)] * is_adjusted(
-        result
-    )
+    raw = Column("raw", lambda row: figure(row.part(Raw).raw, row), True, RAW)
+    return [raw] if is_adjusted(result) else []
 
 
 def is_adjusted(result: Result) -> bool:

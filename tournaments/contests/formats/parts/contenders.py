@@ -114,6 +114,9 @@ class Contenders(Format):
         else:
             self.contest = Freezeouts(options, games, duplicate=True)
         self.take_terms_of(self.contest, len(self.groups))
+        self.roles = ["candidate"] * contenders
+        # Of one contender over another, in one hand or freezeout.
+        self.greatest_lead = self.contest.bounds[1] - self.contest.bounds[0]
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         games = np.arange(first, first + count)
@@ -143,7 +146,7 @@ class Contenders(Format):
             totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw", "plain")
         )
         exact = predictions["bots"][bot] if predictions else None
-        watched = self.is_wary(score, watched)
+        watched = self.needs_sequence(score, watched)
         measure = contest.metric, score, contest.bounds, exact, watched
         beside = contest.unadjusted(score, raw, plain, watched)
         return Standing.measured(self.entrants[bot], *measure, beside)
@@ -153,11 +156,8 @@ class Contenders(Format):
             self.standing(bot, totals, predictions, watched) for bot in range(len(self.entrants))
         ]
         for bot, row in enumerate(rows):
-            row.add(Role(self.role(bot) if bot < self.contenders else "field"))
+            row.add(Role(self.roles[bot] if bot < self.contenders else "field"))
         return rows
-
-    def role(self, bot: int) -> str:
-        return "candidate"
 
     def unfit(self, standings: list[Standing], hands: int) -> dict[int, str]:
         """The bots that sat out or failed at many turns, each with words for that.
@@ -174,9 +174,3 @@ class Contenders(Format):
             elif failures and failures >= _UNFIT_SHARE * own_hands / len(self.groups):
                 found[bot] = f"{row.bot} had {failures:,} faults"
         return found
-
-    @property
-    def difference_bounds(self) -> tuple[float, float]:
-        """Of one contender's score less another's, in one hand or freezeout."""
-        low, high = self.contest.bounds
-        return low - high, high - low

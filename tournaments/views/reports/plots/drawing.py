@@ -35,16 +35,15 @@ _STYLE: Any = {
 }
 
 
-def need(what: str, *libraries: str) -> None:
+def need_matplotlib(what: str) -> None:
     """Refuse before any work is done if the extra `report` is not installed."""
-    for library in libraries:
-        try:
-            importlib.import_module(library)
-        except ImportError:
-            raise InputError(
-                f"{what} needs {library}, which is not installed. It comes with the extra "
-                "`report`. In a clone: pip install '.[report]'"
-            ) from None
+    try:
+        importlib.import_module("matplotlib")
+    except ImportError:
+        raise InputError(
+            f"{what} needs matplotlib, which is not installed. It comes with the extra `report`. "
+            "In a clone: pip install '.[report]'"
+        ) from None
 
 
 @contextlib.contextmanager

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from tournaments.contests.formats.bracket import Titles
+from tournaments.contests.formats.mtt import Finishing, Places
 from tournaments.contests.formats.sweep import Grid
 from tournaments.contests.results.standings import ROI, Result
 from tournaments.running.store import Store
 from tournaments.study.analysis.course import Moment, course
-from tournaments.study.analysis.winnings import Spread
 from tournaments.views.reports.plots import charts, drawing
 from tournaments.views.standings.board import as_shown
 from tournaments.views.standings.boards.sweep import sweeps
@@ -37,7 +40,7 @@ def plots_of(result: Result) -> list[Plot]:
         return [
             *_sweeps(result),
             _convergence(result, moments),
-            *_finishes(result, moments[-1].spread),
+            *_finishes(result),
             *_winnings(result, moments),
         ]
 
@@ -69,11 +72,19 @@ def _convergence(result: Result, moments: Sequence[Moment]) -> Plot:
     return Plot(f"{what} as the games add up", caption + _cut(result), panels)
 
 
-def _finishes(result: Result, spread: Spread | None) -> Iterator[Plot]:
-    if not spread:
+def _finishes(result: Result) -> Iterator[Plot]:
+    entrants, rows = sum(row.entries for row in result), charts.leaders(result)
+    if places := result.find(Places):
+        bands = places.finish_bands
+        shares = {row.bot: row.part(Finishing).finishes for row in result}
+    elif result.standings[0].find(Titles):
+        bands, shares = [[1, 1], [2, 2], [3, entrants]][:entrants], {}
+        for row in result:
+            played = row.entries * result.games
+            reached = [0, *row.part(Titles)[:2], played][: len(bands) + 1]
+            shares[row.bot] = (np.diff(reached) / played).tolist()
+    else:
         return
-    bands, shares = spread
-    entrants, rows = sum(row.entries for row in result.standings), charts.leaders(result)
     labels = [f"{first}" if first == last else f"{first}–{last}" for first, last in bands]
     even = [(last - first + 1) / entrants for first, last in bands]
     top = 1.1 * max(*even, *(max(shares[row.bot]) for _, row in rows))

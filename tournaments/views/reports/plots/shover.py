@@ -26,7 +26,7 @@ def plot_shover(solution: ShoverSolution, file: str | Path = "shover.png") -> Pa
 
 
 def checked_file(file: str | Path) -> Path:
-    drawing.need("A plot", "matplotlib")
+    drawing.need_matplotlib("A plot")
     if Path(file).suffix.lower() not in drawing.PICTURE_KINDS:
         raise InputError(f"A plot is saved as .png, .svg or .pdf, and '{file}' is none of them.")
     return Path(file)

@@ -9,7 +9,7 @@ from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.views.drawing.figures import figure
 from tournaments.views.drawing.names import cut_names, shortened
 from tournaments.views.standings.crosstable import cross_table
-from tournaments.views.standings.pieces import Column
+from tournaments.views.standings.pieces import Column, figures_table
 from tournaments.views.standings.scores import is_adjusted, savings, unadjusted
 
 _MOST_CYCLES = 3
@@ -73,10 +73,8 @@ def _gauntlet(result: Result, width: int) -> Table:
     if any(pairing.predicted is not None for pairing in pairings):
         headings["predicted"] = "predicted"
     room = max(width - 10 * len(headings), 12)
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    table.add_column(Text(f"{shortened(result.bots[0], room - 8)} against", "bold"), no_wrap=True)
-    for heading in headings.values():
-        table.add_column(heading, justify="right", no_wrap=True)
+    rivals = Text(f"{shortened(result.bots[0], room - 8)} against", "bold")
+    table = figures_table(rivals, *headings.values(), style="")
     pairings = sorted(pairings, key=lambda pairing: pairing.value)
     names = cut_names([it.second for it in pairings], room)
     for name, pairing in zip(names, pairings, strict=True):

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from tournaments.contests.formats.mtt import Finishing, Places, PredictedFinish
@@ -13,7 +12,7 @@ from tournaments.contests.results.standings import ROI, Result, Standing
 from tournaments.views.drawing.bars import height_bar
 from tournaments.views.drawing.figures import PLACES, compact
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import Column
+from tournaments.views.standings.pieces import Column, figures_table
 
 _LEAST_NAME = 8
 _MOST_ENTRIES = 20
@@ -63,7 +62,7 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
         room = width - sum(2 + max(len(name), *map(len, it)) for name, it in cells.items())
         if room >= longest:
             break
-    table = _table(*cells)
+    table = figures_table("bot", *cells)
     for name, *texts in zip(_names(rows, room), *cells.values(), strict=True):
         table.add_row(name, *texts)
     yield Text()
@@ -82,17 +81,9 @@ def _names(rows: list[Standing], room: int) -> list[Text]:
     return list(map(Text, cut_names([row.bot for row in rows], max(room, _LEAST_NAME))))
 
 
-def _table(*headings: str) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    table.add_column("bot", style="bold", no_wrap=True)
-    for heading in headings:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table
-
-
 def _predicted(rows: list[Standing], width: int) -> Iterator[RenderableType]:
     count = len(rows[0].part(PredictedFinish).predicted_places)
-    table = _table("", *PLACES[:count], "return")
+    table = figures_table("bot", "", *PLACES[:count], "return")
     for name, row in zip(_names(rows, width - 48), rows, strict=True):
         measured, (places, roi, _) = row.part(Finishing), row.part(PredictedFinish)
         table.add_row(name, "measured", *_chances(measured.finishes, measured.roi.value))
@@ -112,7 +103,9 @@ def _beside_icm(rows: list[Standing], width: int) -> Iterator[RenderableType]:
     if not by_entry:
         lines = [(row, _mean_entry(row.part(Shares))) for row in rows]
     lines.sort(key=lambda line: -line[1].stack)
-    table = _table("stack" if by_entry else "mean stack", "share of pool", "ICM (model)", "gap")
+    table = figures_table(
+        "bot", "stack" if by_entry else "mean stack", "share of pool", "ICM (model)", "gap"
+    )
     owners = [row for row, _ in lines]
     shares = _figures(owners, [entry.share for _, entry in lines], "{:.2%}", True)
     names = _names(owners, width - 50)

@@ -7,10 +7,12 @@ from tournaments.contests.formats.sweep import Grid
 from tournaments.contests.results.parts import Raw, Role
 from tournaments.contests.results.standings import ROI, WIN_RATE, Result, Standing
 from tournaments.views.standings.curve import curve
-from tournaments.views.standings.pieces import Column, Drawing, changed, label
+from tournaments.views.standings.pieces import Drawing, changed, label
 from tournaments.views.standings.scores import estimate, is_adjusted, savings, unadjusted
 
 _MOST_NAMED = 4
+
+columns = unadjusted
 
 
 def ranked(result: Result) -> Result:
@@ -23,10 +25,6 @@ def ranked(result: Result) -> Result:
     settings = [row for row in result.standings if row not in field]
     notes = [f"The field: {', '.join(named)}.", *result.notes]
     return changed(result, standings=settings, notes=notes)
-
-
-def columns(result: Result) -> list[Column]:
-    return unadjusted(result)
 
 
 def panels(result: Result, width: int) -> Iterator[Text]:
