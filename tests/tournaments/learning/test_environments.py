@@ -16,6 +16,7 @@ from pettingzoo.test import api_test, seed_test
 from evaluator import InputError
 from harness import OBSERVATION_FIELDS, OBSERVATION_SIZE, Bot
 from harness.histories import HandHistory
+from harness.seats.generators import NOBODYS
 from tests.command import ROOT
 from tests.harness.test_state import agreeing
 from tests.tournaments.contests.formats.playing import played
@@ -200,6 +201,7 @@ def test_a_seed_repeats_and_leaves_the_learners_own_generators_alone(opponents):
     def seen(env, seed):
         return np.array([step[0] for step in run(env, 30, seed=seed)])
 
+    NOBODYS.use()  # as games that were played in this process leave it
     env, before = VectorEnv(4, opponents), (random.getstate(), np.random.get_state()[1].tolist())
     assert (seen(env, 1) == seen(env, 1)).all()
     assert (seen(env, 1) == seen(VectorEnv(4, opponents), 1)).all()

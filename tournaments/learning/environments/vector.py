@@ -167,7 +167,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             winnings=np.zeros((envs, game.players)),
         )
         self._masks = None  # until the hands are whole again
-        with self._apart() if self._calls_python else contextlib.nullcontext():
+        with self._keeping_learners_state() if self._calls_python else contextlib.nullcontext():
             play_on(self._addresses, game.bet_sizes, actions, *steps)
         self._masks = steps.masks
         return steps
@@ -197,9 +197,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             lineup.table.recorder = lineup.context.hold(self._record)
 
     @contextlib.contextmanager
-    def _apart(self) -> Iterator[None]:
+    def _keeping_learners_state(self) -> Iterator[None]:
         """Python bots have their own modules and seed the global generators: the learner's stay."""
-        learners = self._generators.use()
+        (learners := Generators()).use()
+        self._generators.use()
         try:
             with active(None):
                 yield
