@@ -13,10 +13,10 @@ from evaluator.rules.stakes import Stakes
 from harness.bot.fields import Extras
 from harness.bot.seating import Chips, prize_shares, starting_stacks
 from harness.bot.spot import Cards, HandState, Spot, record_of, state_with
+from harness.bot.wording import ON_STREETS
 
 __all__ = ["describe_spot", "make_spot"]
 
-_STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
 _BOARD_SIZES = (0, 3, 4, 5)
 _WORDS = {FOLD: "fold", CHECK: "check", CALL: "call"}
 _RAISE = re.compile(r"(?:bet|raise)(?: to)? ?(\S.*)")
@@ -102,7 +102,7 @@ def _play(state: HandState, actions: str, board_size: int) -> None:
         if not state.over and state.street == before_slash:
             raise InputError(
                 f"The slash after action {number} ends the street, but seat {state.seat} "
-                f"is still to act {_STREETS[before_slash]}."
+                f"is still to act {ON_STREETS[before_slash]}."
             )
         for text in filter(None, map(str.strip, _BETWEEN_ACTIONS.split(part))):
             number += 1
@@ -115,7 +115,7 @@ def _play(state: HandState, actions: str, board_size: int) -> None:
         raise InputError("Nobody is left to act: the hand is over. Stop before the decision.")
     if (reached := state.street) != street:
         raise InputError(
-            f"After these actions seat {state.seat} is to act {_STREETS[reached]}, so board "
+            f"After these actions seat {state.seat} is to act {ON_STREETS[reached]}, so board "
             f"must have {_BOARD_SIZES[reached]} cards, not {board_size}."
         )
 

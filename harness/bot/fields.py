@@ -43,7 +43,7 @@ class Extras:
     payouts: tuple[float, ...] = ()
     draws_mixes: bool = False  # as a `HandState` does, which has no engine to draw for it
 
-    def apart(self, public: bytes) -> "Extras":
+    def for_pickling(self, public: bytes) -> "Extras":
         """For a pickled view. Its numbers follow from the bot's seed and the view, since copies
         of the bot's own stream would give the same number at one decision after another."""
         seed = getattr(self.numbers, "key", 0).to_bytes(8)

@@ -3,17 +3,16 @@
 from typing import Any
 
 from evaluator.cards import card_text
-from evaluator.rules.actions import CALL, CHECK, FOLD
+from harness.bot.wording import STREET_NAMES, in_words
 
 _SUIT_COLOURS = {"c": "#128a3a", "d": "#2a6bd4", "h": "#d02828", "s": "inherit"}
 _STATUSES = ("", "folded", "all in", "")
-_STREETS = ("preflop", "flop", "turn", "river")
 
 
 def view_html(view: Any) -> str:
     """Of a `Spot`, a `HandView` or a `HandResult`."""
     over, streets = hasattr(view, "winnings"), range(view.street + 1)
-    headings = "seat", "cards", "stack", "won" if over else "bet", "", *_STREETS[: len(streets)]
+    headings = "seat", "cards", "stack", "won" if over else "bet", "", *STREET_NAMES[: len(streets)]
     rows = [_row("th", headings)]
     for seat in filter(view.status, range(view.seats)):
         own, shown = seat == view.seat, view.shown(seat) if over and view.showed(seat) else ()
@@ -24,7 +23,7 @@ def view_html(view: Any) -> str:
             f"{view.stacks[seat]:,}",
             f"{view.winnings[seat]:+,}" if over else f"{view.bets[seat]:,}",
             _STATUSES[view.status(seat)],
-            *(", ".join(_words(it) for it in turns if it.street == street) for street in streets),
+            *(", ".join(in_words(it) for it in turns if it.street == street) for street in streets),
         )
         rows.append(_row("td", cells))
     facts = [f"Board {_cards(view.board)}"] * bool(view.board) + [f"Pot {view.pot:,}"]
@@ -41,8 +40,3 @@ def _row(tag: str, cells: Any) -> str:
 def _cards(cards: Any) -> str:
     texts = map(card_text, cards)
     return " ".join(f'<b style="color: {_SUIT_COLOURS[it[1]]}">{it}</b>' for it in texts)
-
-
-def _words(turn: Any) -> str:
-    words = {FOLD: "fold", CHECK: "check", CALL: f"call {turn.amount:,}"}
-    return words.get(turn.kind, f"raise to {turn.amount:,}")

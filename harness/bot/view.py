@@ -100,7 +100,7 @@ class View:
         return self._of(words.tobytes(), self._extras)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._public, self._extras.apart(self._public))
+        return self._of, (self._public, self._extras.for_pickling(self._public))
 
     def _repr_html_(self) -> str:
         return view_html(self)

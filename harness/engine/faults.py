@@ -13,7 +13,7 @@ NO_ACTION, EXCEPTION, SHORT_RAISE, ILLEGAL_CHECK, FORCED = range(5)
 # A bot that has cost its process this many times, by hanging or crashing, sits out.
 MAX_STRIKES = 3
 
-_OUR_CODE = (f"{ROOT / 'harness'}/", f"{ROOT / 'tournaments'}/", "<frozen")
+OUR_CODE = (f"{ROOT / 'harness'}/", f"{ROOT / 'tournaments'}/", "<frozen")
 
 
 @inline
@@ -40,7 +40,7 @@ class Fault:
 
 
 class SeatError(Exception):
-    """Raised by a bot that stands for something else, to name the kind of its fault itself."""
+    """Raised by a bot that wraps a program or a guest, to name the kind of its fault."""
 
     def __init__(self, kind: str, message: str, traceback: str = "") -> None:
         super().__init__(message)
@@ -48,7 +48,7 @@ class SeatError(Exception):
 
 
 class Strike(SeatError):
-    """A bot's own process hung or crashed. Its worker then ends too, so both are met alike."""
+    """A bot's own process hung or crashed. Its worker then ends too, as for a bot run in it."""
 
     def __init__(self, kind: str, message: str, certain: bool = True) -> None:
         super().__init__(kind, message)
@@ -69,7 +69,5 @@ class StrictFault(Exception):
 def own_traceback(error: BaseException) -> str:
     """A traceback of the bot's frames, without the harness's around them."""
     account = traceback.TracebackException.from_exception(error)
-    account.stack[:] = [
-        frame for frame in account.stack if not frame.filename.startswith(_OUR_CODE)
-    ]
+    account.stack[:] = [frame for frame in account.stack if not frame.filename.startswith(OUR_CODE)]
     return "".join(account.format()).rstrip()

@@ -131,7 +131,7 @@ def end_hand(table: Table) -> None:
 
 @kernel
 def _record(table: Table) -> None:
-    if not (table.scribe and call_seat(table.scribe, address_of(table), table.scribe_state)[0]):
+    if not (table.tape_writer and call_seat(table.tape_writer, address_of(table), table.tape)[0]):
         tell_python(table.recorder, table)
 
 

@@ -40,8 +40,8 @@ class Table:
     fault_error: int
     on_fault: int  # id() of Python callables; `recorder` may be 0
     recorder: int
-    scribe: int  # 0, or a seat function that is offered each hand first, and returns 1 to take it
-    scribe_state: int
+    tape_writer: int  # 0, or a seat function that returns 1 if it has recorded the hand itself
+    tape: int  # the address that it writes to
     counts_styles: int
 
     # The mixes on offer in this decision, and those that were played in this hand.

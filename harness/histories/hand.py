@@ -13,10 +13,10 @@ from evaluator.rules.actions import FOLD, RAISE, Action, Kind, unpack_turn
 from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, NO_SEAT, PREFLOP, Hand
 from harness.bot.posted import posted, posted_in
 from harness.bot.spot import HandState, IllegalAction, record_of, view_of
+from harness.bot.wording import STREET_NAMES
 from harness.histories.positions import POSITIONS, position_of
 from harness.histories.records import BOARD, HOLE, ID, PLACES, STACK, STARTING_STACK
 
-STREET_NAMES = ("preflop", "flop", "turn", "river")
 STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go
 
 

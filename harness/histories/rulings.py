@@ -12,6 +12,7 @@ from evaluator.errors import InputError
 from evaluator.jit.masks import holds, several
 from evaluator.jit.records import layout, new_record, offset, record_address
 from evaluator.rules.hand import MAX_SEATS, Hand
+from harness.bot.wording import STREET_NAMES
 from harness.histories import script
 from harness.histories.judge import judge
 from harness.histories.notation import OutOfScope, Transcript
@@ -84,7 +85,7 @@ class Judge:
     def rule_on(self, hand: Transcript, scale: int = 1) -> Ruling:
         """Raises Illegal at the first action that is, or OutOfScope for a second board.
 
-        `scale` cuts each chip into so many.
+        Every amount is multiplied by `scale`.
         """
         players, antes = len(hand.stacks), hand.antes
         rule = script.DEAD if hand.antes_are_dead else script.MATCHED
@@ -110,7 +111,7 @@ class Judge:
 
     def _why(self, finding: int, hand: Transcript, place: int) -> str:
         state = self._hand
-        due, street = f"p{state.seat + 1}", ("", "flop", "turn", "river")[state.street]
+        due, street = f"p{state.seat + 1}", STREET_NAMES[state.street]
         verb, player, _ = unpack_action(hand.words[place])
         is_late = verb != DEAL_BOARD and finding in (script.OUT_OF_TURN, script.TOO_LATE)
         if is_late and (why := self._why_out_of_the_betting(player, len(hand.stacks))):

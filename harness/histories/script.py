@@ -21,7 +21,7 @@ class Script:
     min_bet: int
     ante_rule: int
     last_blind: int  # the seat after which the betting opens
-    scale: int  # each chip is cut into so many
+    scale: int  # amounts are multiplied by this, so that a split pot leaves no odd chip
     stack: PerSeat
     ante: PerSeat  # as written, and once judged, as posted
     blind: PerSeat  # likewise

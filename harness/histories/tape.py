@@ -71,13 +71,13 @@ class BulkRecorder(Recorder):
 
     def __enter__(self) -> Self:
         table = self._table
-        table.scribe, table.scribe_state = seat_address(_write), record_address(self._tape)
+        table.tape_writer, table.tape = seat_address(_write), record_address(self._tape)
         return super().__enter__()
 
     def stop(self) -> None:
         super().stop()
-        self._table.scribe = 0
-        self._rewind()
+        self._table.tape_writer = 0
+        self._empty_tape()
         self._pass_on()
 
     def _meet_fault(self, kind: str, message: str) -> None:
@@ -94,12 +94,12 @@ class BulkRecorder(Recorder):
         return reply
 
     def _hold(self, game: int, record: bytes) -> None:
-        self._rewind()
+        self._empty_tape()
         self._held += record
         if len(self._held) >= _TAPE_BYTES:
             self._pass_on()
 
-    def _rewind(self) -> None:
+    def _empty_tape(self) -> None:
         start = self._buffer.ctypes.data
         self._held += self._buffer[: self._tape.next - start].data
         self._tape.next = start

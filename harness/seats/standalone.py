@@ -38,7 +38,7 @@ def _decide(table: Table, player: Player) -> tuple[int, int]:
 
 
 class StandaloneBot:
-    """It has the seat that it would have in a game. Its faults are its `lineup`'s.
+    """It is driven as in a game, and its faults are counted by its `lineup`.
 
     `public` is always the bytes that a `Spot` or a `HandResult` is a view of.
     """

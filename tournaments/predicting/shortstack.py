@@ -6,12 +6,13 @@ import numpy as np
 
 from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES, CLASSES, COMBINATION_CLASSES
-from evaluator.rules.actions import CALL, RAISE, Action, Kind
+from evaluator.rules.actions import Action, Kind
 from evaluator.solvers import Raiser
 from evaluator.solvers.pushfold.deals import TIED
 from harness.bot.base import Bot, arguments_of, has_memory
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot, state_with
+from harness.bot.wording import in_words
 from harness.policies.mixes import mix_of, mixes_of
 from harness.seats.lineup import waits
 from tournaments.contests.games.shortstack import BUTTON, SEATS, ShortstackTable
@@ -76,8 +77,8 @@ def _ask_each_hand(bot: Bot, spot: Spot, play: Action, weights: Floats) -> Float
         mix, held = mix_of(bot, spot._but(hand_number=hand), hand), COMBINATION_CLASSES[hand]
         if others := [it for it in mix if it not in (play, _FOLD)]:
             raise NoPrediction(
-                f"With {CLASS_NAMES[held]}, {name} may {_in_words(others[0])}, where the game's "
-                f"tree has only fold or {_in_words(play)}."
+                f"With {CLASS_NAMES[held]}, {name} may {in_words(others[0])}, where the game's "
+                f"tree has only fold or {in_words(play)}."
             )
         chance = min(mix.get(play, 0.0), 1.0)
         if answers.setdefault(held, chance) != chance:
@@ -87,10 +88,6 @@ def _ask_each_hand(bot: Bot, spot: Spot, play: Action, weights: Floats) -> Float
         if 0 < chance < 1 and has_memory(type(bot)):
             raise NoPrediction(f"{name} mixes and has a memory, so its chances may change in play.")
     return np.array([answers.get(held, 0.0) for held in range(CLASSES)])
-
-
-def _in_words(action: Action) -> str:
-    return {RAISE: f"raise to {action.amount:,}", CALL: "call"}.get(action.kind, "check")
 
 
 def _no_numbers(name: str) -> Iterator[float]:

@@ -8,20 +8,18 @@ from evaluator.cards import card_text
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Turn
 from harness.bot.spot import Spot
 from harness.bot.view import View
+from harness.bot.wording import STREET_NAMES
 from harness.engine.faults import SeatError
 from harness.programs.guests.followed import FollowedHand
 from harness.programs.guests.guest import Guest, fold, shown
 
-_BIG_BLIND = 100  # its engine's only one, which the state never gives
+_BIG_BLIND = 100  # its engine plays no other, and its state never says so
 _MATCH_LOG = 200
-_STREETS = ("preflop", "flop", "turn", "river")
 _WORDS = {FOLD: "fold", CHECK: "check", CALL: "call", RAISE: "raise"}
 
 
 class FullhouseGuest(Guest):
     """Unless `scaled` is false, it is shown amounts in hundredths of the big blind."""
-
-    framework = "Fullhouse"
 
     scaled: bool = True
 
@@ -82,7 +80,7 @@ class FullhouseGuest(Guest):
         return {
             "type": "action_request",
             "hand_id": f"match_h{self._hand_number:04}",
-            "street": _STREETS[spot.street],
+            "street": STREET_NAMES[spot.street],
             "seat_to_act": self._places[spot.seat],
             "pot": self._chips(spot.pot),
             "community_cards": list(map(card_text, spot.board)),
@@ -115,7 +113,7 @@ class FullhouseGuest(Guest):
         return {"seat": self._places[seat], "action": word, "amount": self._chips(amount)}
 
     def _chips(self, chips: int) -> int:
-        """As it is shown them. Some chips never round to none."""
+        """In the unit that the guest is shown. An amount above 0 never rounds to 0."""
         return chips and max(_rounded(chips * _BIG_BLIND, self._unit), 1)
 
 

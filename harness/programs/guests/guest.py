@@ -33,7 +33,6 @@ class Visit(Protocol):
 class Guest(Bot):
     """Whoever loads the file makes a subclass that has `new_visit`."""
 
-    framework: ClassVar[str]
     _arrival_seconds: ClassVar[float | None] = None
 
     @staticmethod
@@ -58,7 +57,8 @@ class Guest(Bot):
     def answer(self, hand: FollowedHand, spot: Spot) -> Action: ...
 
     def prepare(self) -> None:
-        """The first is held to the limit for loading, and later ones may take about as long."""
+        """The first game's import has the time limit for loading. Later games' imports are off the
+        clock for a few times as long as that one took."""
         first, started = self._arrival_seconds, time.monotonic()
         with _excused(_PATIENCE * first if first and first > _QUICK_SECONDS else 0):
             self.visit = self.new_visit()

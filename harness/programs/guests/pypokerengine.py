@@ -32,8 +32,6 @@ _LIMIT_CAP = 4  # bets on a street, and one player's raises on the streets befor
 class PyPokerEngineGuest(Guest):
     """Its arguments go to the player's own constructor."""
 
-    framework = "PyPokerEngine"
-
     # What no view tells: `max_round`, and `blind_structure` as (round, small blind, ante) rows.
     terms: ClassVar[dict[str, Any]] = {}
 

@@ -8,7 +8,7 @@ from typing import Any, TextIO, TypeAlias
 
 from evaluator.cards import cards_text
 from evaluator.rules.actions import Kind
-from harness.histories.hand import STREET_NAMES, HandHistory, Move, Seat
+from harness.histories import STREET_NAMES, HandHistory, Move, Seat
 from tournaments.contests.formats import Outcomes
 
 Row: TypeAlias = dict[str, Any]

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.errors import InputError
-from evaluator.jit.cache import ROOT
 from harness import Bot
-from harness.engine.faults import SeatError
+from harness.engine.faults import OUR_CODE, SeatError
 from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
 from harness.processes.supervisor import Lost, Supervisor
@@ -33,7 +32,6 @@ from tournaments.study.checking.scenarios import SCENARIOS
 _LOADING = "loading"
 _OPTIONS_INSIDE = "hands", "seed", "time_limit", "memory_limit"
 _SANDBOX_SECONDS = 1800.0
-_OUR_FOLDERS = (str(ROOT / "harness"), str(ROOT / "tournaments"))
 
 
 def check(bot: Given, **given: Any) -> Check:
@@ -131,7 +129,7 @@ def _stack(child: Supervisor, stack_file: Path) -> str:
     dump = stack_file.read_text(errors="replace") if stack_file.exists() else ""
     frames: list[traceback.FrameSummary] = []
     for file, line, name in re.findall(r'File "(.*)", line (\d+) in (.*)', dump):
-        if not file.startswith((*_OUR_FOLDERS, "<frozen")):
+        if not file.startswith(OUR_CODE):
             frames.insert(0, traceback.FrameSummary(file, int(line), name))
         elif frames or name in ("_play_hand", "begin", "_time"):
             break

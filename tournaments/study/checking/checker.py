@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from evaluator.errors import InputError
-from evaluator.rules.actions import RAISE, Kind, unpack_turn
+from evaluator.rules.actions import unpack_turn
 from evaluator.rules.hand import Hand, public_part
 from harness import Bot, PushFoldBot, Spot, compiled
 from harness.bot.base import arguments_of, is_compiled
 from harness.bot.fields import Extras
 from harness.bot.pushfold import check_purity, plays_from_table
+from harness.bot.wording import in_words
 from harness.engine.faults import Fault
 from harness.programs.guests.guest import Guest
 from harness.seats.lineup import Lineup
@@ -125,9 +126,10 @@ class Checker:
             for hand, first in enumerate(hands):
                 if (second := self._play_hand(lineup, game, hand)) != first:
                     place = [a == b for a, b in zip(first, second, strict=False)].index(False)
+                    one, other = (in_words(unpack_turn(it[place])) for it in (first, second))
                     detail = (
                         f"In '{SCENARIOS[game].name}', hand {hand}, it chose "
-                        f"{_words(first[place])} {before}, and {_words(second[place])} {now}."
+                        f"to {one} {before}, and to {other} {now}."
                     )
                     return Rerun(False, detail, _spot_before(lineup.table.hand, game, place))
             scenarios.end(lineup)
@@ -176,13 +178,6 @@ class Checker:
             else:
                 timings.append(1e6 * seconds / decisions)
         return min(timings)
-
-
-def _words(packed: int) -> str:
-    turn = unpack_turn(packed)
-    return (
-        f"to raise to {turn.amount}" if turn.kind == RAISE else f"to {Kind(turn.kind).name.lower()}"
-    )
 
 
 def _spot_before(hand: Any, game: int, place: int) -> str:

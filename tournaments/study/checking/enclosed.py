@@ -6,7 +6,6 @@ import sys
 from typing import Any
 
 from evaluator.errors import InputError
-from harness import Action, Bot, Spot
 from harness.bot import clock
 from harness.processes.forking import run_and_exit
 from harness.programs.isolation.host import inherit_masks_and_logging
@@ -14,16 +13,12 @@ from tournaments.contests.entrants import hosting
 from tournaments.study.checking.api import check
 from tournaments.study.checking.checker import Checker
 from tournaments.study.checking.findings import Check
-
-
-class _Calling(Bot):
-    def act(self, spot: Spot) -> Action:
-        return spot.call()
+from tournaments.study.checking.scenarios import Sparring
 
 
 def warm_up() -> None:
     hosting.warm_up()
-    Checker(_Calling(), Check("", 0), 1).run()
+    Checker(Sparring(), Check("", 0), 1).run()
 
 
 def _serve() -> None:

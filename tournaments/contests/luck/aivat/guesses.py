@@ -55,6 +55,8 @@ class Workspace:
 
 
 class Known(NamedTuple):
+    """The strategy that AIVAT knows, and where it sits."""
+
     book: Playbook
     values: Any
     work: Any  # an array of one Workspace

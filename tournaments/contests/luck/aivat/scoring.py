@@ -43,33 +43,20 @@ _SAMPLING = -2  # a purpose that no other key of a game has
 
 def known_in(lineup: Lineup, seatings: Any, big_blinds: float) -> Known:
     """The lineup's first blueprint is known, and so is any other with the same strategy."""
-    books = [strategies.playbook_of(lineup.bots[bot]) for bot in lineup.bot_of]
-    first = next(filter(None, books), None)
-    alike = np.array([bool(it and first and it.weights is first.weights) for it in books])
-    places = np.where(alike[seatings].any(axis=1), alike[seatings].argmax(axis=1), -1)
+    bots = [lineup.bots[bot] for bot in lineup.bot_of]
+    books = list(map(strategies.playbook_of, bots))
+    first = next((place for place, book in enumerate(books) if book), None)
     if first is None:  # only to compile
         tables = open_book(SHIPPED[:1]), np.zeros((0, WIDTH), np.float32)
-    else:
-        tables = _tables(_Same(first), big_blinds)
-    return Known(*tables, new_records(Workspace, 1), places)
-
-
-class _Same:
-    """A playbook as the key of a cache."""
-
-    def __init__(self, book: Playbook) -> None:
-        self.book = book
-
-    def __hash__(self) -> int:
-        return id(self.book.weights)
-
-    def __eq__(self, other: object) -> bool:
-        return hash(self) == hash(other)
+        return Known(*tables, new_records(Workspace, 1), np.full(len(seatings), -1))
+    alike = np.array([bool(it and it.weights is books[first].weights) for it in books])[seatings]
+    places = np.where(alike.any(axis=1), alike.argmax(axis=1), -1)
+    return Known(*_tables(bots[first], big_blinds), new_records(Workspace, 1), places)
 
 
 @functools.lru_cache(maxsize=2)
-def _tables(same: _Same, big_blinds: float) -> tuple[Playbook, Any]:
-    book = nearest_to(same.book, big_blinds)
+def _tables(blueprint: Any, big_blinds: float) -> tuple[Playbook, Any]:
+    book = nearest_to(blueprint.book(), big_blinds)
     return book, values_of(book)
 
 

@@ -1,6 +1,6 @@
 """The baseline: what each bucket wins from each decision on, when the blueprint plays itself.
 
-Any values would leave the score without bias. The nearer that they are, the more luck goes.
+Any values would leave the score without bias. The truer they are, the more luck is taken out.
 """
 
 import functools
