@@ -3,10 +3,15 @@
 So the package hands them in when it is imported, by setting `load_views`.
 """
 
+from __future__ import annotations
+
 import contextlib
 import sys
 from collections.abc import Callable
-from typing import Any, ClassVar
+
+TYPE_CHECKING = False  # `typing` would add half to the time of `import tournaments`
+if TYPE_CHECKING:
+    from typing import Any, ClassVar
 
 
 class ShownInNotebooks:
