@@ -34,8 +34,7 @@ def compile_bot(bot_class: type[Bot], state: State) -> dict[str, int]:
     members = {prefix: _members(it) for prefix, it in state.classes.items()}
     version = digest_of(members, state.places, fingerprint(__name__), fingerprint("evaluator"))
     diagnosis = Diagnosis(bot_class)
-    with warnings.catch_warnings(), diagnosis.explaining():
-        warnings.simplefilter("ignore", NumbaWarning)
+    with warnings.catch_warnings(action="ignore", category=NumbaWarning), diagnosis.explaining():
         functions = _compiled.get(version) or _seat_functions(
             bot_class, members, state, Translator(version, diagnosis)
         )

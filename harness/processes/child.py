@@ -53,22 +53,16 @@ class Broken:
 
 
 class Parent:
-    """A job's way to its supervisor. `memory` holds the table that they share."""
+    """The child's side of its link to the supervisor. `memory` holds the table that they share."""
 
     def __init__(self, connection: Connection, output: Connection, memory: Any, lanes: Any) -> None:
-        self._connection, self._output, self.memory, self._lanes = connection, output, memory, lanes
+        self.connection, self._output, self.memory, self._lanes = connection, output, memory, lanes
         self._levels = log_levels()
 
     @property
     def lane_memory(self) -> Any:
         """For the tables of more games in flight, if the supervisor has made room for any."""
         return self._lanes and self._lanes.create_memoryview()
-
-    def fileno(self) -> int:
-        return self._connection.fileno()
-
-    def has_sent(self) -> bool:
-        return self._connection.poll()
 
     @functools.cached_property
     def table(self) -> Table:
@@ -81,10 +75,7 @@ class Parent:
     def interject(self, message: object) -> None:
         """Send from inside a bot's call, or from its thread."""
         with self._sending:
-            self._connection.send(message)
-
-    def receive(self) -> Any:
-        return self._connection.recv()
+            self.connection.send(message)
 
     @contextlib.contextmanager
     def loading(self, bot: int) -> Iterator[None]:
@@ -106,7 +97,7 @@ class Parent:
         try:
             self._leave_the_terminal()
             _use_one_thread()
-            atexit._clear()  # a fork's are its parent's
+            atexit._clear()  # a fork inherits its parent's exit hooks
             supervision.supervised, supervision.memory_limit = True, limits.gigabytes
             clock.limit.seconds, clock.limit.bank = limits.seconds, limits.bank
             jit.on_compile[:] = [self._announce_compiling]

@@ -11,7 +11,9 @@ from typing import IO, Any
 from evaluator.errors import printable
 
 LOG_FORMAT = "%(levelname)s %(name)s: %(message)s"  # of what bots log
-BOT_OUTPUT_CAP = 1_000_000  # characters that bots may print or log in one sitting of a run
+BOT_OUTPUT_CAP = (
+    1_000_000  # characters that bots may print or log each time that a run starts or resumes
+)
 _KEPT_BYTES, _QUOTED_LINES, _QUOTED_CHARACTERS = 100_000, 12, 2_000
 
 
@@ -19,21 +21,15 @@ class _Output(io.TextIOWrapper):
     """Standard output as bots share it: one that closes it does not make another's print fail."""
 
     def __init__(self) -> None:
-        super().__init__(_Descriptor(), "utf-8", "replace", line_buffering=True)
+        raw = _Descriptor(1, "w", closefd=False)
+        raw.name = "<stdout>"
+        super().__init__(raw, "utf-8", "replace", line_buffering=True)
 
     def close(self) -> None:
         self.flush()
 
 
-class _Descriptor(io.RawIOBase):
-    name = "<stdout>"
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
+class _Descriptor(io.FileIO):
     def write(self, data: Any) -> int:
         with contextlib.suppress(OSError):
             return os.write(1, data)

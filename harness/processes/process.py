@@ -1,11 +1,12 @@
 """A child process, however it was started: weighing it, saying how it ended, and ending it."""
 
 import contextlib
+import itertools
 import os
 import re
 import signal
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -46,9 +47,7 @@ class Process:
 
     def __init__(self, pid: int, status: Status, links: list[int], last: list[int]) -> None:
         self.pid, self.status, self.links = pid, status, links
-        self._self: list[Any] = []
-        with contextlib.suppress(psutil.Error):
-            self._self.append(psutil.Process(pid))
+        self._self = _for_each([pid], psutil.Process)  # empty if it has gone already
         self._family, self._looks = self._self, 0
         self.end = weakref.finalize(self, _end, os.getpid(), self._self, status, links, last)
 
@@ -57,16 +56,10 @@ class Process:
         if with_descendants and self._looks % _LOOKS_PER_CENSUS == 0:
             self._family = _with_descendants(self._self)
         self._looks += 1
-        used = 0
-        for member in self._family:
-            with contextlib.suppress(psutil.Error):
-                used += weight(member)
-        return used
+        return sum(_for_each(self._family, weight))
 
     def signal(self, number: int) -> None:
-        for process in self._self:
-            with contextlib.suppress(psutil.Error):
-                process.send_signal(number)
+        _for_each(self._self, lambda it: it.send_signal(number))
 
     def crash(self) -> Strike:
         """The strike for a process that has hung up."""
@@ -95,7 +88,7 @@ def weight(process: Any) -> int:
 
 def end_descendants() -> None:
     """Of this process. One that has left its process group would otherwise outlive it."""
-    _kill(_with_descendants([psutil.Process()])[1:])
+    _for_each(_with_descendants([psutil.Process()])[1:], psutil.Process.kill)
 
 
 def close_all(descriptors: list[int]) -> None:
@@ -103,29 +96,36 @@ def close_all(descriptors: list[int]) -> None:
         os.close(descriptor)
 
 
-def _with_descendants(processes: list[Any]) -> list[Any]:
-    family = list(processes)
+@contextlib.contextmanager
+def on_failure(clean_up: Callable[[], object]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        clean_up()
+        raise
+
+
+def _for_each(processes: list[Any], call: Callable[[Any], Any]) -> list[Any]:
+    """The results for those that can still be reached."""
+    results = []
     for process in processes:
         with contextlib.suppress(psutil.Error):
-            family += process.children(recursive=True)
-    return family
+            results.append(call(process))
+    return results
+
+
+def _with_descendants(processes: list[Any]) -> list[Any]:
+    children = _for_each(processes, lambda it: it.children(recursive=True))
+    return [*processes, *itertools.chain(*children)]
 
 
 def _stopped_with_descendants(processes: list[Any]) -> list[Any]:
     """Stopped, so that none can start another between this census and its end."""
     stopped, found = list[Any](), processes
     while new := [process for process in found if process not in stopped]:
-        for process in new:
-            with contextlib.suppress(psutil.Error):
-                process.suspend()
+        _for_each(new, psutil.Process.suspend)
         stopped, found = stopped + new, _with_descendants(processes)
     return stopped
-
-
-def _kill(processes: list[Any]) -> None:
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            process.kill()
 
 
 def _end(owner: int, own: list[Any], status: Status, links: list[int], last: list[int]) -> None:
@@ -138,6 +138,6 @@ def _end(owner: int, own: list[Any], status: Status, links: list[int], last: lis
     for process in own:
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)  # if it leads a group
-    _kill(family)
+    _for_each(family, psutil.Process.kill)
     status(5.0)
     close_all(last)

@@ -73,7 +73,7 @@ class Sandbox:
     ) -> Process:
         """As `launch`. What it prints reaches the descriptor `stderr` through a pipe of its own,
         since whoever holds one end of a shared pipe can open the other."""
-        bwrap, *rest = self._words(words, _as_nobody(), MOST_TASKS)
+        bwrap, *rest = self._words(words, _as_nobody())
         wrapped = [bwrap, "--seccomp", str(rules := _call_filter()), *rest]
         how["pass_fds"] = (*how.get("pass_fds", ()), rules)
         reading, writing = os.pipe()
@@ -92,9 +92,9 @@ class Sandbox:
 
         return launch(wrapped, given=[*given, writing, rules], tied=False, on_exit=status, **how)
 
-    def _words(self, command: Sequence[str], as_nobody: bool, tasks: int) -> list[str]:
+    def _words(self, command: Sequence[str], as_nobody: bool) -> list[str]:
         bwrap = os.path.realpath(shutil.which("bwrap") or "bwrap")
-        limits = ["prlimit", f"--nproc={tasks}", "--core=0", f"--fsize={2**28}"]
+        limits = ["prlimit", f"--nproc={MOST_TASKS}", "--core=0", f"--fsize={2**28}"]
         if gigabytes := supervision.memory_limit:  # a backstop for the weighing
             limits.append(f"--data={int(1e9 * (2 * gigabytes + _SLACK_GIGABYTES))}")
         if not as_nobody:
@@ -145,7 +145,7 @@ def _tried(bwrap: str | None) -> tuple[bool, str]:
     )
     for as_nobody in (True, False) if os.geteuid() == 0 else (False,):
         command = ["sh", "-c", script, sys.executable]
-        words = Sandbox((), SCRATCH)._words(command, as_nobody, MOST_TASKS)
+        words = Sandbox((), SCRATCH)._words(command, as_nobody)
         try:
             trial = subprocess.run(
                 words, env=_inside({}), input="", capture_output=True, text=True, timeout=60

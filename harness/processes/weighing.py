@@ -51,28 +51,28 @@ class MemoryBlame:
         self._grown: collections.Counter[int] = collections.Counter()
         self._latest: dict[int, tuple[int, int, int]] = {}
         self._process = psutil.Process()
-        table.blame_above = self._memory() + self._least
+        table.blame_above = weight(self._process) + self._least
 
     def wrap(self, bot: int, function: Callable[[Any], int]) -> Callable[[Any], int]:
         table = self._table
 
         def weighed(argument: Any) -> int:
-            before = self._memory()
+            before = weight(self._process)
             rivals = max((it for other, it in self._grown.items() if other != bot), default=0)
             table.blame_above = before - self._grown[bot] + max(rivals, self._least)
             own, counted = self._running(), self._grown.total()
             self._latest[bot] = own.game, own.hand.hand_number, own.calls
             floor, reply = table.memory_floor, function(argument)
-            after, meanwhile = self._memory(), self._grown.total() - counted  # in other games
+            after, meanwhile = (
+                weight(self._process),
+                self._grown.total() - counted,
+            )  # in other games
             self._grown[bot] += after - before - meanwhile - (table.memory_floor - floor)
             table.blame_above = after + self._least  # for a compiled bot, which keeps nothing
             self._blame(after)
             return reply
 
         return weighed
-
-    def _memory(self) -> int:
-        return weight(self._process)
 
     def _blame(self, memory: int) -> None:
         table, [(heaviest, grown)] = self._table, self._grown.most_common(1)

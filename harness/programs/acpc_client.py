@@ -13,7 +13,8 @@ from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
 from harness.engine.faults import SeatError, Strike
 from harness.processes.launching import launch
-from harness.programs.acpc import COMMENTS, GameDefinition, match_states, read_action
+from harness.processes.process import on_failure
+from harness.programs.acpc import COMMENTS, VERSION, GameDefinition, match_states, read_action
 from harness.programs.lines import Lines, rubbish
 from harness.programs.program import Program
 from harness.programs.remote import Remote
@@ -34,7 +35,7 @@ class AcpcProgram(Program):
                 words = [word.replace(name, str(value)) for word in words]
             output: Any = {"stdin": subprocess.DEVNULL, "stdout": errors, "stderr": errors}
             process = launch(words, links=[], given=[], cwd=self.directory, **output)
-            try:
+            with on_failure(process.end):
                 door = Lines(process, listener.fileno(), listener.fileno())
                 door.limit_to(self.startup)
                 door.wait()
@@ -44,11 +45,8 @@ class AcpcProgram(Program):
                 lines = Lines(process, descriptor, descriptor)
                 lines.limit_to(self.startup)
                 if not (version := _next_line(lines)).startswith(b"VERSION:2."):
-                    raise rubbish(version, "VERSION:2.0.0")
+                    raise rubbish(version, VERSION)
                 lines.limit_to(None)
-            except BaseException:
-                process.end()
-                raise
         return lines
 
     def try_out(self, errors: int) -> bool:
@@ -60,7 +58,7 @@ class AcpcProgram(Program):
         self.connected(_TRIAL_GAME, errors).process.end()
         return True
 
-    def remote(self) -> Remote:
+    def remote(self) -> Remote[Lines]:
         return _Client(self)
 
 
@@ -70,12 +68,11 @@ def _next_line(lines: Lines) -> bytes:
     return line
 
 
-class _Client(Remote):
+class _Client(Remote[Lines]):
     """The protocol has no way to say "forget", so each game is a match with a new process."""
 
     def __init__(self, program: AcpcProgram) -> None:
         self._program = program
-        self._lines: Lines | None = None
         self._hand, self._states_sent = -1, 0
 
     def begin(self, key: int, payouts: tuple[float, ...]) -> None:
@@ -98,24 +95,16 @@ class _Client(Remote):
     def hand_ended(self, result: HandResult) -> None:
         self._bring_up_to_date(result)
 
-    def close(self) -> None:
-        lines, self._lines, self._hand = self._lines, None, -1
-        if lines:
-            lines.process.end()
-
     def _bring_up_to_date(self, view: View) -> tuple[Lines, str]:
         """Send each state that it has not had, and return the last."""
-        if self._lines is None:
-            self._lines = self._connect(view)
+        if self._link is None:
+            game = GameDefinition(view.seats, view.starting_stack, view.small_blind, view.big_blind)
+            with off_the_clock():
+                self._link, self._hand = self._program.connected(game), -1
         if view.hand_number != self._hand:
             self._hand, self._states_sent = view.hand_number, 0
         if not (states := match_states(view, self._states_sent)):
             raise Strike("crash", "the hand has more actions than an ACPC client can be sent")
         self._states_sent += len(states)
-        self._lines.send("\r\n".join([*states, ""]).encode())
-        return self._lines, states[-1]
-
-    def _connect(self, view: View) -> Lines:
-        with off_the_clock():
-            game = GameDefinition(view.seats, view.starting_stack, view.small_blind, view.big_blind)
-            return self._program.connected(game)
+        self._link.send("\r\n".join([*states, ""]).encode())
+        return self._link, states[-1]

@@ -9,6 +9,7 @@ from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult
 from harness.engine.faults import SeatError, Strike
+from harness.processes.process import on_failure
 from harness.programs.conversation import Conversation, members
 from harness.programs.lines import rubbish
 from harness.programs.messages import act_message, action_in, hand_ended_message
@@ -18,10 +19,8 @@ from harness.programs.remote import Remote
 PROTOCOL = 1
 
 
-class ConversingRemote(Remote):
+class ConversingRemote(Remote[Conversation]):
     """A process that lasts from game to game, and is told of each new one."""
-
-    _conversation: Conversation | None = None
 
     @abstractmethod
     def start(self) -> Conversation:
@@ -32,26 +31,20 @@ class ConversingRemote(Remote):
 
     def begin(self, key: int, payouts: tuple[float, ...]) -> None:
         self.key, self.payouts = key, payouts
-        if self._conversation:
+        if self._link:
             try:
-                return self.new_game(self._conversation)
+                self.new_game(self._link)
             except Strike:
                 # It died between games. That is no fault, or results would depend on the workers.
                 self.close()
         self.running()
-        return None
 
     def running(self) -> Conversation:
-        if self._conversation is None:
+        if self._link is None:
             with off_the_clock():
-                self._conversation = self.start()
-            self.new_game(self._conversation)
-        return self._conversation
-
-    def close(self) -> None:
-        conversation, self._conversation = self._conversation, None
-        if conversation:
-            conversation.process.end()
+                self._link = self.start()
+            self.new_game(self._link)
+        return self._link
 
 
 class JsonProgram(Program):
@@ -67,11 +60,8 @@ class JsonProgram(Program):
         )
         conversation = Conversation(process, reading, writing)
         conversation.limit_to(self.startup)
-        try:
+        with on_failure(process.end):
             return conversation, _greet(conversation)
-        except BaseException:
-            process.end()
-            raise
 
     def try_out(self, errors: int) -> bool:
         conversation, answer = self.greeted(errors)
@@ -84,7 +74,7 @@ class JsonProgram(Program):
         self.concurrent = self.concurrent or answer.get("concurrent") is True
         return bool(answer.get("hand_ended"))
 
-    def remote(self) -> Remote:
+    def remote(self) -> Remote[Any]:
         return _JsonRemote(self)
 
 

@@ -76,12 +76,9 @@ def _setting(values: tuple[int, ...]) -> str:
 @functools.lru_cache(maxsize=2048)
 def _hand(hole: tuple[int, int], board: tuple[int, ...]) -> str:
     paired = rank_of(hole[0]) == rank_of(hole[1])
-    category = category_of(_strength(*hole, *board)) if board else int(paired)
+    cards = sum([_AS_HANDS[card] for card in hole + board])
+    category = category_of(strength(cards)) if board else int(paired)
     return f'"hole":{_hole(hole)},"board":{_cards(board)},"category":{category}'
-
-
-def _strength(*cards: int) -> int:
-    return strength(sum([_AS_HANDS[card] for card in cards]))
 
 
 def _history(view: View) -> str:

@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from evaluator.errors import InputError
-from evaluator.rules.actions import Action
 from harness.bot.clock import off_the_clock
-from harness.bot.spot import Spot
 from harness.engine.faults import SeatError
 from harness.processes.confinement import Confinement
 from harness.processes.launching import launch
@@ -73,13 +71,10 @@ class Program(RemoteBot):
         """Greet it, with its standard error on that descriptor. True if it hears how hands end."""
 
     @abstractmethod
-    def remote(self) -> Remote: ...
+    def remote(self) -> Remote[Any]: ...
 
     def driver(self, context: Context, plain: bool) -> Driver:
-        return RemoteDriver(self, context, self.remote, self.listens)
-
-    def act(self, spot: Spot) -> Action:
-        raise InputError("A program is asked through its driver in a Lineup, not by calling act.")
+        return RemoteDriver(self, context, self.remote)
 
     def _split(self) -> list[str]:
         try:

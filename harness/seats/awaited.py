@@ -24,7 +24,7 @@ class _Overtaken(BaseException):
 
 
 class Awaiting:
-    """Stands for an instance. Each of its methods returns when the instance's has finished."""
+    """Wraps an instance, so that a call to any of its methods returns once that has finished."""
 
     def __init__(self, instance: Bot, context: Context, bot: int, private: Private) -> None:
         self._instance, self._context, self._bot, self._private = instance, context, bot, private
@@ -93,7 +93,6 @@ class WaitingDriver(PythonDriver):
         if inspect.iscoroutinefunction(bot.prepare):
             raise InputError(f"{name}'s prepare cannot be async. Await that work in its first act.")
         super().__init__(bot, context)
-        self._bot = context.bot
 
     def stand_in_for(self, instance: Bot, private: Private) -> Any:
-        return Awaiting(instance, self._context, self._bot, private)
+        return Awaiting(instance, self._context, self._place, private)

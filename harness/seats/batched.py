@@ -1,10 +1,9 @@
 """The driver of a `BatchBot`. Its seat writes a row, and its game waits until all have one."""
 
-import copy
-import functools
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from harness.engine.asking import DONE, mix_reply, public_bytes
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python, python_int, shared
 from harness.engine.table import Player, player_at, table_at
-from harness.seats.driver import MAX_LANES, Context, Driver, SharedByLanes
+from harness.seats.driver import MAX_LANES, Context, Driver
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings
 
@@ -41,7 +40,7 @@ class ChanceRow:
     chance: Annotated[Floats, MAX_MIX]  # of which only a bot's own actions are there
 
 
-class Sheet:
+class RowBuffer:
     """One bot's rows so far."""
 
     count: int
@@ -52,31 +51,31 @@ class Sheet:
 
 
 class BatchSeat:
-    sheet: int
+    buffer: int
     park: int  # id() of a Python function, and of its argument; with 0 it gets the public bytes
     queue: int
     renew: int
 
 
 observed_at, chances_at = reader(ObservedRow), reader(ChanceRow)
-sheet_at, batch_seat_at = reader(Sheet), reader(BatchSeat)
+buffer_at, batch_seat_at = reader(RowBuffer), reader(BatchSeat)
 _ROW_BYTES = layout(ObservedRow).itemsize
 
 
 @inline
-def _add_row(sheet: Sheet, hand: int) -> None:
-    row, spot = observed_at(sheet.rows + sheet.count * _ROW_BYTES), as_spot(hand + PUBLIC_AT)
-    sheet.count += 1
+def _add_row(buffer: RowBuffer, hand: int) -> None:
+    row, spot = observed_at(buffer.rows + buffer.count * _ROW_BYTES), as_spot(hand + PUBLIC_AT)
+    buffer.count += 1
     for cell in range(OBSERVATION_SIZE):
         row.observation[cell] = 0
     observe(spot, row.observation)
-    fill_mask(spot, sheet.bet_sizes[: sheet.size_count], row.mask)
+    fill_mask(spot, buffer.bet_sizes[: buffer.size_count], row.mask)
 
 
 @kernel
-def _add_rows(sheet: Sheet, hands: Any) -> None:
+def _add_rows(buffer: RowBuffer, hands: Any) -> None:
     for hand in hands:
-        _add_row(sheet, hand)
+        _add_row(buffer, hand)
 
 
 @kernel
@@ -88,9 +87,9 @@ def _renew(table: int, player: int) -> int:
 def _act(table_address: int, player_address: int) -> int:
     table, player = table_at(table_address), player_at(player_address)
     seat = batch_seat_at(player.state)
-    sheet, spot = sheet_at(seat.sheet), as_spot(table_address + PUBLIC_AT)
-    row, bet_sizes = sheet.count, sheet.bet_sizes[: sheet.size_count]
-    _add_row(sheet, table_address)
+    buffer, spot = buffer_at(seat.buffer), as_spot(table_address + PUBLIC_AT)
+    row, bet_sizes = buffer.count, buffer.bet_sizes[: buffer.size_count]
+    _add_row(buffer, table_address)
     table.called = -1
     answer = call_python(seat.park, shared(seat.queue) if seat.queue else public_bytes(table.hand))
     if answer < 0:
@@ -98,7 +97,7 @@ def _act(table_address: int, player_address: int) -> int:
     if answer != _CHANCES:
         return numbered(spot, answer, bet_sizes)
     width, offered = len(bet_sizes) + 3, 0
-    chances = chances_at(sheet.chances + 8 * width * row).chance
+    chances = chances_at(buffer.chances + 8 * width * row).chance
     for number in range(width):
         if chances[number] > 0:
             table.offered_action[offered] = numbered(spot, number, bet_sizes)
@@ -112,16 +111,16 @@ class Rows:
 
     def __init__(self, bet_sizes: Sequence[float], room: int) -> None:
         self._width, self._rows = len(bet_sizes) + 3, np.empty(room, layout(ObservedRow))
-        self.sheet = sheet = new_record(Sheet)
-        sheet.rows, sheet.size_count = self._rows.ctypes.data, len(bet_sizes)
-        sheet.bet_sizes[: len(bet_sizes)] = bet_sizes
+        self.buffer = buffer = new_record(RowBuffer)
+        buffer.rows, buffer.size_count = self._rows.ctypes.data, len(bet_sizes)
+        buffer.bet_sizes[: len(bet_sizes)] = bet_sizes
 
     def add(self, spots: Sequence[Spot]) -> None:
-        _add_rows(self.sheet, np.array([hand_address(spot) for spot in spots], np.int64))
+        _add_rows(self.buffer, np.array([hand_address(spot) for spot in spots], np.int64))
 
     def take(self) -> tuple[Any, Any]:
-        sheet: Any = self.sheet
-        rows, sheet["count"] = self._rows[: sheet["count"]], 0
+        buffer: Any = self.buffer
+        rows, buffer["count"] = self._rows[: buffer["count"]], 0
         return rows["observation"].copy(), rows["mask"][:, : self._width] != 0
 
 
@@ -136,13 +135,25 @@ def in_one_batch(bot: BatchBot, spots: Sequence[Spot]) -> list[Action | BaseExce
 class Queue(ABC):
     """The games that wait for one call to a bot, in the order in which they came."""
 
-    def __init__(self, bot: int) -> None:
-        self.bot = bot
+    def __init__(self, bot: int, context: Context) -> None:
+        self.bot, self._shared = bot, context.shared
         self.waiting: list[Context] = []
+        self._games: set[int] = set()  # that its bot has been seated in
+        self._shared.queues.append(self)
 
     @abstractmethod
     def replies(self, waiting: list[Context]) -> list[int]:
         """Make the call, and give what each game is to be resumed with."""
+
+    def forget(self) -> None:
+        """Make its bot as it was when it had been loaded."""
+        self._games.clear()
+
+    def enter(self, game: int) -> None:
+        """Its bot may not remember a game that is being played again."""
+        if game in self._games:
+            self.forget()
+        self._games.add(game)
 
     def clear(self) -> None:
         self.waiting = []
@@ -161,15 +172,20 @@ class Queue(ABC):
 
 
 class _OwnQueue(Queue):
-    def __init__(self, bot: BatchBot, place: int, shared: SharedByLanes) -> None:
-        super().__init__(place)
-        self._bot, self._shared = bot, shared
-        self.private = Private(Generators(), shared.privacy.globals.get(place))
-        self.games: set[int] = set()  # that it has been seated in
+    def __init__(self, bot: BatchBot, place: int, context: Context) -> None:
+        super().__init__(place, context)
+        self._bot, self._private = (
+            bot,
+            Private(Generators(), self._shared.privacy.globals.get(place)),
+        )
+        self._private.sit(0)
         self.keys: dict[int, int] = {}  # of seats not yet heard from, by their context's id()
-        shared.queues.append(self)
         self.rows, self.spots = Rows(bot.bet_sizes, MAX_LANES), list[Spot]()
         self.key: int | None = None  # a new entry's, with which the next call is seeded
+
+    def forget(self) -> None:
+        super().forget()
+        self._private.sit(0, afresh=True)
 
     def clear(self) -> None:
         super().clear()
@@ -180,7 +196,7 @@ class _OwnQueue(Queue):
         if self.keys:
             new = [self.keys.pop(id(it)) for it in waiting if id(it) in self.keys]
             self.key = max(new, default=None)
-        others = self.private.use()
+        others = self._private.use()
         try:
             answers: Answers = self._shared.call(self.bot, self._ask)
         finally:
@@ -188,11 +204,14 @@ class _OwnQueue(Queue):
         replies = [_CHANCES] * len(waiting) if answers.numbers is None else answers.numbers.tolist()
         if answers.chances is not None:
             self._chances = answers.chances  # the seats hold only its address
-            self.rows.sheet.chances = answers.chances.ctypes.data
+            self.rows.buffer.chances = answers.chances.ctypes.data
         for row, action in enumerate(answers.actions or ()):
-            replies[row] = ~waiting[row].checked_reply(action)
-        for row, error in answers.faults.items():
-            replies[row] = ~waiting[row].caught(error)
+            try:
+                replies[row] = ~waiting[row].reply_for(action)
+            except Exception as error:
+                replies[row] = ~waiting[row].caught(error)
+        for row, fault in answers.faults.items():
+            replies[row] = ~waiting[row].caught(fault)
         return list(replies)
 
     def _ask(self) -> Answers:
@@ -209,29 +228,18 @@ class BatchDriver(Driver):
     """
 
     def __init__(self, bot: BatchBot, context: Context) -> None:
-        self._context, self._wants_spots = context, wants_spots(type(bot))
-        place, privacy = context.bot, context.shared.privacy
-        self._new_queue = functools.partial(_OwnQueue, bot, place, context.shared)
+        super().__init__(context)
+        place, privacy = self._place, context.shared.privacy
+        self._wants_spots = wants_spots(type(bot))
         draws = place in privacy.apart and privacy.surveys[place].draws
-        self._for_all = None if draws or place in privacy.globals else self._new_queue()
-        self._queues: dict[tuple[int, int], _OwnQueue] = {}
+        self._for_all = (
+            None if draws or place in privacy.globals else _OwnQueue(bot, place, context)
+        )
+        self._queues = defaultdict[tuple[int, int], _OwnQueue](
+            lambda: _OwnQueue(bot, place, context)
+        )
         self._functions = seat_address(_renew), seat_address(_act)
         next(random_stream(0))  # compiled now, not within a bot's time limit
-
-    def beside(self, context: Context) -> Self:
-        other = copy.copy(self)
-        other._context = context
-        return other
-
-    def _own_queue(self, entry: int, seating: int) -> _OwnQueue:
-        if (entry, seating) not in self._queues:
-            self._queues[entry, seating] = self._new_queue()
-        queue, game = self._queues[entry, seating], int(self._context.table.game)
-        queue.private.sit(0, afresh := game in queue.games)
-        if afresh:  # the game is being played again
-            queue.games.clear()
-        queue.games.add(game)
-        return queue
 
     def equip(self, player: Player) -> None:
         context, seat, seatings = self._context, new_record(BatchSeat), Seatings()
@@ -244,10 +252,11 @@ class BatchDriver(Driver):
             if queue := self._for_all:
                 queue.key = key
             else:
-                queue = self._own_queue(int(player.id), context.seating(seatings))
+                queue = self._queues[int(player.id), context.seating(seatings)]
+                queue.enter(int(context.table.game))
                 queue.keys[id(context)] = key
             if queue is not before:
-                seat.sheet = record_address(queue.rows.sheet)
+                seat.buffer = record_address(queue.rows.buffer)
                 seat.queue = 0 if self._wants_spots else id(queue)
             if context.callbacks and not context.shared.privacy.in_force:
                 context.common_generators.use()

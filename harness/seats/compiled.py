@@ -1,13 +1,12 @@
 """The driver of a `@compiled` bot. Its decisions never leave machine code."""
 
 import contextlib
-import copy
 import ctypes
 import functools
 import io
 import pickle
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import psutil
@@ -26,7 +25,7 @@ from harness.compiler.state import State
 from harness.engine.asking import DONE, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.table import Player, player_at, table_at
-from harness.seats.driver import Context, Driver
+from harness.seats.driver import HOOK, Context, Driver
 
 
 class FreshState:
@@ -42,7 +41,7 @@ _FRESH_STATE_BYTES = layout(FreshState).itemsize
 _MOST_LEAKED_BYTES = 16_000_000  # in one batch
 
 
-class _Account(ctypes.Structure):
+class _RaisedException(ctypes.Structure):
     """The start of numba's record of a raised exception: a pickle of its class and arguments."""
 
     _fields_ = (("pickle", ctypes.c_void_p), ("size", ctypes.c_int32))
@@ -67,8 +66,8 @@ class CompiledDriver(Driver):
     leak goes on as plain Python, which decides the same."""
 
     def __init__(self, bot: Bot, context: Context) -> None:
-        self._bot, self._context = bot, context
-        self._state = State.of(bot)
+        super().__init__(context)
+        self._bot, self._state = bot, State.of(bot)
         self._fresh = np.frombuffer(self._state.fresh, np.uint8)
         self._functions = compile_bot(type(bot), self._state)
         self._renew = seat_address(_renew)
@@ -76,9 +75,9 @@ class CompiledDriver(Driver):
         self._entries: list[tuple[Player, Any]] = []
         self._process, self._memory = psutil.Process(), 0
 
-    def beside(self, context: Context) -> Driver:
-        other = copy.copy(self)
-        other._context, other._explained, other._entries = context, {}, []
+    def for_lane(self, context: Context) -> Self:
+        other = super().for_lane(context)
+        other._explained, other._entries = {}, []
         return other
 
     def equip(self, player: Player) -> None:
@@ -96,15 +95,15 @@ class CompiledDriver(Driver):
 
     def error_of(self, player: Player, public: bytes) -> BaseException:
         leaked = self._process.memory_info().vms - self._memory if self._explained else 0
-        account = _Account.from_address(int(self._context.table.fault_error))
-        if account.pickle not in self._explained:
-            kind, arguments, *_ = pickle.loads(ctypes.string_at(account.pickle, account.size))
+        raised = _RaisedException.from_address(int(self._context.table.fault_error))
+        if raised.pickle not in self._explained:
+            kind, arguments, *_ = pickle.loads(ctypes.string_at(raised.pickle, raised.size))
             error = (kind or Exception)(*(it for it in arguments or () if isinstance(it, str)))
-            self._explained[account.pickle] = self._with_traceback(error, player, public)
+            self._explained[raised.pickle] = self._with_traceback(error, player, public)
             self._memory = self._process.memory_info().vms - leaked
         if leaked > _MOST_LEAKED_BYTES:
             self._go_plain()
-        return self._explained[account.pickle]
+        return self._explained[raised.pickle]
 
     def _with_traceback(self, error: BaseException, player: Player, public: bytes) -> BaseException:
         """Machine code has no traceback, so the plain class is asked the same thing."""
@@ -127,7 +126,7 @@ class CompiledDriver(Driver):
         """What a plain instance answers, once it has this entry's state."""
         self._state.copy_into(twin, ctypes.string_at(int(player.state), self._state.changing))
         extras = Extras(numbers, self._context.payouts)
-        if hook := self._context.hook.value:
+        if hook := self._context.words[HOOK]:
             call_hook(twin, hook, HandView._of(public, extras))
         elif self._context.table.hand.waiting:
             return twin.act(Spot._of(public, extras))

@@ -1,21 +1,23 @@
 """What the lineup needs from each kind of bot."""
 
 import contextlib
+import copy
 import ctypes
 import functools
-import signal
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from signal import SIG_IGN, SIGINT, getsignal
+from typing import Any, Self
 
-from evaluator.errors import Outage, masked
+from evaluator.errors import InputError, Outage, masked
 from evaluator.jit.records import layout, offset, record_address
 from evaluator.rules.actions import MIX, Action
 from evaluator.rules.hand import Hand
 from harness.bot.base import Bot
 from harness.bot.batch import BadAnswer
 from harness.bot.decision import check_mix
+from harness.bot.spot import Spot
 from harness.engine.asking import mix_reply
 from harness.engine.faults import EXCEPTION, NO_ACTION, SeatError, Strike, failure
 from harness.engine.table import Player, Table
@@ -23,12 +25,15 @@ from harness.seats.generators import Generators
 from harness.seats.privacy import Privacy, Private, Seatings
 
 Callback = Callable[[Any], int]  # what a kernel calls, for a seat's reply
-# From a bot's index and one of its functions, another that stands for it.
+# Takes a bot's index and one of its callbacks, and gives the callback to call in its place.
 Wrapper = Callable[[int, Callback], Callback]
 
 MAX_LANES = 4096
-_CALLED, _GAME, _CALLS = (offset(Table, name) // 8 for name in ("called", "game", "calls"))
-_PLACE = _GAME, _CALLS, offset(Hand, "hand_number") // 8
+# Places in `Context.words`.
+HOOK, _CALLED, _GAME, _CALLS = (
+    offset(Table, it) // 8 for it in ("hook", "called", "game", "calls")
+)
+_HAND = offset(Hand, "hand_number") // 8
 
 
 class Abandoned(BaseException):
@@ -48,12 +53,14 @@ class SharedByLanes:
         self.in_step: Any = None
         self.overlapping: Any = None
 
-    def call(self, bot: int, job: Callable[[], Any]) -> Any:
-        """Run some of a bot's code through the wrappers, as its seat functions are."""
-        function: Callback = lambda _: job()  # noqa: E731
+    def wrapped(self, bot: int, function: Callback) -> Callback:
         for wrapper in self.wrappers:
             function = wrapper(bot, function)
-        return function(None)
+        return function
+
+    def call(self, bot: int, job: Callable[[], Any]) -> Any:
+        """Run some of a bot's code through the wrappers, as its seat functions are."""
+        return self.wrapped(bot, lambda _: job())(None)
 
 
 @dataclass
@@ -74,8 +81,8 @@ class Context:
     instances: dict[int, Bot] = field(default_factory=dict)  # of Python bots, by entry
     # For each bot that keeps its own time: a game, and how much of the time bank it took there.
     overtime: dict[int, tuple[int, float]] = field(default_factory=dict)
-    batches: int = 0  # that it has begun
-    common_generators: Generators = field(default_factory=Generators)  # of entries with none
+    batches: int = 0  # how many it has begun
+    common_generators: Generators = field(default_factory=Generators)  # for bots that never draw
     waiting_entry: Private | None = None  # the generators and globals of the one whose bot waits
     resume: Any = None  # the way back into a lane's game
 
@@ -83,16 +90,14 @@ class Context:
         self.shared = SharedByLanes(self)
 
     def seating(self, seatings: Seatings) -> int:
-        """Which one an entry is now beginning."""
-        return seatings.next(self.batches, self.words[_GAME], self.words[_PLACE[2]])
+        """The number of the seating that an entry is beginning in this game."""
+        return seatings.next(self.batches, self.words[_GAME], self.words[_HAND])
 
     def caught(self, error: BaseException) -> int:
         """The reply for a bot that raised. Only the user's own Ctrl-C is not the bot's fault."""
-        if isinstance(error, KeyboardInterrupt) and self.interruptible:
+        if isinstance(error, KeyboardInterrupt) and getsignal(SIGINT) is not SIG_IGN:
             raise error
-        if isinstance(error, Strike) and self.supervised:
-            raise error
-        if isinstance(error, Abandoned | Outage):
+        if isinstance(error, Abandoned | Outage) or (isinstance(error, Strike) and self.supervised):
             raise error
         self.error = SeatError(error.kind, str(error)) if isinstance(error, BadAnswer) else error
         return failure(EXCEPTION)
@@ -118,12 +123,6 @@ class Context:
         offered_chances[: len(actions)] = chances
         return mix_reply(0, len(actions))
 
-    def checked_reply(self, action: object) -> int:
-        try:
-            return self.reply_for(action)
-        except Exception as error:
-            return self.caught(error)
-
     @contextlib.contextmanager
     def blamed(self, bot: int, *, outside: bool = False) -> Iterator[None]:
         """A hang or a crash in this block is the bot's, at the call that this game is waiting in.
@@ -133,7 +132,7 @@ class Context:
         shared = self.shared
         shown = shared.main if outside else self
         words = shown.words
-        for place in _PLACE if shown is not self else ():
+        for place in (_GAME, _CALLS, _HAND) if shown is not self else ():
             words[place] = self.words[place]
         before = words[_CALLED], shared.running
         words[_CALLED], shared.running = bot, shown
@@ -156,14 +155,9 @@ class Context:
 
     @functools.cached_property
     def words(self) -> Any:
-        """The table, where it is quick to reach."""
+        """The table as 64-bit words, which are far quicker to reach than a record's fields."""
         size = layout(Table).itemsize // 8
         return (ctypes.c_int64 * size).from_address(record_address(self.table))
-
-    @functools.cached_property
-    def hook(self) -> ctypes.c_int64:
-        """The table's field of that name, where it is quick to read."""
-        return ctypes.c_int64.from_address(record_address(self.table) + offset(Table, "hook"))
 
     @functools.cached_property
     def _offered(self) -> tuple[Any, Any]:
@@ -180,21 +174,22 @@ class Context:
             self.callbacks.append((self.bot, record, name, function))
             setattr(record, name, id(function))
 
-    @property
-    def interruptible(self) -> bool:
-        return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
-
 
 class Driver(ABC):
     """Runs every entry of one bot."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._place = context, context.bot
 
     @abstractmethod
     def equip(self, player: Player) -> None:
         """Set an entry's `renew`, `act`, `hand_ended`, `on_hook`, `hooks` and `state`."""
 
-    def beside(self, context: Context) -> "Driver | None":
-        """One for a lane, which shares what is costly. With None, the lane makes its own."""
-        return None
+    def for_lane(self, context: Context) -> Self:
+        """A copy that seats the bot in another lane, and shares all else with this one."""
+        other = copy.copy(self)
+        other._context = context
+        return other
 
     def error_of(self, player: Player, public: bytes) -> BaseException | None:
         """What compiled code has just raised. Python seats leave theirs in the context."""
@@ -213,8 +208,16 @@ class RemoteBot(Bot):
     If it has `concurrent` set, the games in flight wait for its processes side by side.
     """
 
-    in_batches = False  # it stands for a BatchBot
-    awaits = False  # or for one that keeps its own time
+    listens = False  # it hears how hands end
+    hooks = 0
+    in_batches = False  # the bot in that process is a BatchBot
+    awaits = False  # it is async, so its own process cancels its late calls
+
+    def act(self, spot: Spot) -> Action:
+        raise InputError(f"{type(self).__name__} plays from another process: seat it in a game.")
 
     @abstractmethod
     def driver(self, context: Context, plain: bool) -> Driver: ...
+
+    def close(self) -> None:
+        """End any process that it keeps beside those of its entries."""

@@ -4,10 +4,12 @@ Each must draw what it would draw alone. The public `getstate` and `setstate` ta
 as long as a decision, so the generators' bytes are copied where they lie.
 """
 
+import contextlib
 import ctypes
 import functools
 import random
 import struct
+from collections.abc import Iterator
 from typing import Any, cast
 
 import numpy as np
@@ -54,8 +56,21 @@ class Generators:
         return before
 
 
-NOBODYS = Generators()  # whatever is drawn while this is in use, no state keeps a trace of it
+NOBODYS = Generators()  # never saved, so what is drawn while it is in use changes no state
 _in_use = Generators()
+
+
+@contextlib.contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """`random` and `numpy.random` start from this seed, and are put back afterwards."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 def seed_generators(key: int) -> None:

@@ -114,7 +114,7 @@ class Lineup:
         self.players.id, self.players.bot = np.arange(len(self.players)), self.bot_of
         self.context = Context(self.table, self.players, supervised=memory is not None)
         self.most_strikes, self._lane_memory = most_strikes, lane_memory
-        self._alike = functools.partial(
+        self._new_lane = functools.partial(
             Lineup, self.bots, entries, seed=seed, plain=plain, most_strikes=most_strikes
         )
         self.lanes: list[Lineup] = []
@@ -129,10 +129,13 @@ class Lineup:
         for place, bot in enumerate(bots):
             if bot is not None:
                 self.context.bot = place
-                sibling = main._drivers[place].beside(self.context) if main else None
-                self._drivers[place] = sibling or _driver_for(bot, self.context, plain)
+                self._drivers[place] = driver = (
+                    main._drivers[place].for_lane(self.context)
+                    if main
+                    else _driver_for(bot, self.context, plain)
+                )
                 for entry in np.flatnonzero(self.bot_of == place):
-                    self._drivers[place].equip(self.players[entry])
+                    driver.equip(self.players[entry])
         self.table.seed[:] = seed_words(seed)
         self.table.called = -1
         self.table.on_fault = self.context.hold(self._meet_fault)
@@ -143,7 +146,7 @@ class Lineup:
         self.first_faults: list[Fault] = []
         self.force([], [0] * len(bots))
         if main:
-            self._wrap(*self.context.shared.wrappers)
+            self._wrap()
         else:
             clock.tables[:] = [self.table]
 
@@ -153,7 +156,7 @@ class Lineup:
         if memory is not None:
             memory = memory[size * len(self.lanes) :][:size]
             memory[:] = bytes(size)
-        self.lanes.append(lane := self._alike(memory=memory, main=self))
+        self.lanes.append(lane := self._new_lane(memory=memory, main=self))
         lane.table.counts_styles = self.table.counts_styles
         self.table.lanes = 0 if memory is None else len(self.lanes)
         return lane
@@ -196,15 +199,13 @@ class Lineup:
         """From now on, make each call into a Python bot through these, and through no others."""
         self.context.shared.wrappers = wrappers
         for lineup in (self, *self.lanes):
-            lineup._wrap(*wrappers)
+            lineup._wrap()
 
-    def _wrap(self, *wrappers: Wrapper) -> None:
+    def _wrap(self) -> None:
         wrapped = []
         for bot, record, name, function in self.context.callbacks:
-            for wrapper in wrappers:
-                function = wrapper(bot, function)
-            wrapped.append(function)
-            setattr(record, name, id(function))
+            wrapped.append(self.context.shared.wrapped(bot, function))
+            setattr(record, name, id(wrapped[-1]))
         # Kernels hold only their addresses, and may be inside the last ones still.
         self._wrapped = wrapped, getattr(self, "_wrapped", [None])[0]
 

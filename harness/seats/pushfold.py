@@ -5,7 +5,6 @@ its cards alone has one row. Reading a new fact, or running out of rows, empties
 Rows have room for the `TableFacts` only once the method has read one.
 """
 
-import copy
 from typing import Annotated
 
 import numpy as np
@@ -175,8 +174,11 @@ def _shove_or_fold(table: Table, player: Player, draw: Draw, chance: float) -> i
 
 
 class PushFoldDriver(Driver):
+    """Lanes share its answers, as no game is parked while they are looked up."""
+
     def __init__(self, bot: PushFoldBot, context: Context) -> None:
-        self._context, self._answers = context, new_record(AnswerTable)
+        super().__init__(context)
+        self._answers = new_record(AnswerTable)
         self._functions = seat_address(_renew), seat_address(_act)
         answer, read = memoryview(self._answers.answer), memoryview(self._answers.read)
         gather = self._all_facts
@@ -196,12 +198,6 @@ class PushFoldDriver(Driver):
         context.call_back(self._answers, ask=fill)
         self._answers.grow = context.hold(self._grow)
         self._allocate(_FEWEST_ROWS, _PLAIN_COUNT)
-
-    def beside(self, context: Context) -> Driver:
-        """Lanes share the answers, as no game is parked while they are looked up."""
-        other = copy.copy(self)
-        other._context = context
-        return other
 
     def _all_facts(self) -> list[int]:
         """Of the question that is being asked."""

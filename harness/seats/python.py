@@ -1,6 +1,5 @@
 """The driver of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
 
-import copy
 from typing import Any
 
 from evaluator.jit.kernels import kernel
@@ -15,7 +14,7 @@ from harness.engine.asking import DONE, public_bytes, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python
 from harness.engine.table import Player, player_at, table_at
-from harness.seats.driver import Callback, Context, Driver
+from harness.seats.driver import HOOK, Callback, Context, Driver
 from harness.seats.filled import FilledSpot, new_spot
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings
@@ -34,6 +33,7 @@ class Callables:
 
 
 callables_at = reader(Callables)
+NO_EXTRAS = Extras(iter(()))  # for a view that is only passed on to another process
 
 
 @kernel
@@ -42,12 +42,7 @@ def _renew(table: int, player: int) -> int:
 
 
 @kernel
-def _act(table: int, player: int) -> int:
-    return tell_python(callables_at(player_at(player).state).act, table_at(table))
-
-
-@kernel
-def _act_on_spot(table_address: int, player: int) -> int:
+def _act(table_address: int, player: int) -> int:
     hand, own = table_at(table_address).hand, callables_at(player_at(player).state)
     spot = new_spot(hand, own.spot_class, public_bytes(hand), own.extras, own.random)
     return call_python(own.act, spot)
@@ -63,31 +58,36 @@ def _on_hook(table: int, player: int) -> int:
     return tell_python(callables_at(player_at(player).state).on_hook, table_at(table))
 
 
-def equip_hooks(player: Player, hooks: int) -> None:
-    player.hooks, player.on_hook = hooks, seat_address(_on_hook) if hooks else 0
+def seat_in_python(player: Player, context: Context, listens: bool, hooks: int) -> Callables:
+    """Have an entry's seat call the functions that the caller then puts in the record."""
+    callables = new_record(Callables)
+    context.hold(callables)
+    callables.spot_class, callables.extras, callables.random = (
+        id(FilledSpot),
+        id(NO_EXTRAS),
+        id(None),
+    )
+    player.state, player.hooks = record_address(callables), hooks
+    player.renew, player.act = seat_address(_renew), seat_address(_act)
+    player.hand_ended = seat_address(_hand_ended) if listens else 0
+    player.on_hook = seat_address(_on_hook) if hooks else 0
+    return callables
 
 
 class PythonDriver(Driver):
-    fills_spots = True  # otherwise `act` is called with the public bytes, as the others are
-
     def __init__(self, bot: Bot, context: Context) -> None:
-        self._class, self._arguments, self._context = type(bot), arguments_of(bot), context
-        act = _act_on_spot if self.fills_spots else _act
-        self._functions = [seat_address(function) for function in (_renew, act, _hand_ended)]
+        super().__init__(context)
+        self._class, self._arguments = type(bot), arguments_of(bot)
         next(random_stream(0))  # compiled now, not within a bot's time limit
 
-    def beside(self, context: Context) -> Driver | None:
-        other = copy.copy(self)
-        other._context = context
-        return other
-
     def stand_in_for(self, instance: Bot, private: Private) -> Any:
-        """That whose methods are called."""
+        """The object whose methods the seat calls in place of the instance's."""
         return instance
 
     def equip(self, player: Player) -> None:
-        context, callables = self._context, new_record(Callables)
-        privacy, place, seatings = context.shared.privacy, context.bot, Seatings()
+        context, place = self._context, self._place
+        callables = seat_in_python(player, context, listens(self._class), hooks_of(self._class))
+        privacy, seatings = context.shared.privacy, Seatings()
         draws, variables = privacy.may_draw(place), privacy.globals.get(place)
         private = Private(Generators() if draws else context.common_generators, variables)
         bot: Any = None
@@ -128,7 +128,7 @@ class PythonDriver(Driver):
 
         def on_hook(public: bytes) -> int:
             try:
-                call_hook(bot, context.hook.value, HandView._of(public, extras))
+                call_hook(bot, context.words[HOOK], HandView._of(public, extras))
             except BaseException as error:
                 return context.caught(error)
             return DONE
@@ -139,8 +139,3 @@ class PythonDriver(Driver):
         if draws or place in privacy.crowded or (in_a_lane and (variables or not privacy.in_force)):
             calls = {name: private.around(call, draws) for name, call in calls.items()}
         context.call_back(callables, **calls)
-        equip_hooks(player, hooks_of(self._class))
-        callables.spot_class = id(FilledSpot)
-        player.state = record_address(callables)
-        player.renew, player.act, hand_ended_address = self._functions
-        player.hand_ended = hand_ended_address if listens(self._class) else 0

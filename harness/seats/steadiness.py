@@ -9,7 +9,6 @@ import numbers
 import random
 import re
 import time
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from harness.bot.base import Bot
 from harness.bot.pushfold import plays_from_table
 from harness.compiler.reach import digest_of
 from harness.compiler.state import State
+from harness.seats.generators import seeded
 from harness.seats.lineup import runs_natively
 
 _QUICK_SECONDS = 0.5
@@ -28,19 +28,6 @@ _DRAWS = re.compile(r"random|rng|secrets|uuid|time\(")
 
 class Unsteady(InputError):
     """Two instances of a bot that is built only once were not alike."""
-
-
-@contextlib.contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """`random` and `numpy.random` start from this seed, and are put back afterwards."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
 
 
 def build_steady(bot_class: type[Bot], arguments: dict[str, Any]) -> Bot:

@@ -61,7 +61,7 @@ def ladder(
         store.save(options=rules.remembered)
         tell(kept := _confinement(rules))
         roll = Roll(store, rules, paths, tell)
-        season = Season(store, rules, roll, execution, tell)
+        season = Season(roll, execution)
         try:
             roll.try_the_new(retry)
             result = season.play()

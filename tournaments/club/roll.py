@@ -31,16 +31,12 @@ def now() -> str:
 
 
 class Roll:
-    """Making one copies every new version into the club."""
+    """The club's players. Every new version is copied into the club as this is built."""
 
     def __init__(
-        self,
-        store: ClubStore,
-        rules: ClubRules,
-        paths: list[Path],
-        tell: Callable[[str], None],
+        self, store: ClubStore, rules: ClubRules, paths: list[Path], tell: Callable[[str], None]
     ) -> None:
-        self._store, self._rules, self._tell = store, rules, tell
+        self.store, self.rules, self.tell = store, rules, tell
         self._paths, names = entries.named(paths, store.fact("names") or _names_in(store))
         store.save(names=names)
         self._known, self._large = store.fact("large_files") or {}, dict[str, str]()
@@ -75,28 +71,28 @@ class Roll:
         """As a spec has it."""
         if version.number is None:
             return {"name": self.name_of(version), "bot": version.digest}
-        folder = self._store.copy_of(version)
+        folder = self.store.copy_of(version)
         bot = entries.bot_name(folder, version.main)
         return {"name": version.name, "bot": bot, "folder": str(folder)}
 
     def try_the_new(self, retry: bool) -> None:
         """Each entry's versions, from the newest back to one that is good."""
-        store, conditions = self._store, self._rules.verdicts_rest_on
+        store, conditions = self.store, self.rules.verdicts_rest_on
         if retry or store.fact("verdicts_rest_on") != conditions:
             for version in [it for it in store.versions if it.tried and it.refusal]:
                 version.tried = False
                 store.keep(version)
             store.save(verdicts_rest_on=conditions)
         for name in self._paths:
-            for version in sorted(self._versions(name), key=lambda it: -it.handed_in):
+            for version in sorted(self.store.versions_of(name), key=lambda it: -it.handed_in):
                 if not version.tried and store.copy_of(version).is_dir():
                     self.put_on_trial(version)
                 if version.is_good:
                     break
 
     def put_on_trial(self, version: Version, thorough: bool = False) -> None:
-        self._tell(f"Trying {version.name}, version {version.number}.")
-        folder = self._store.copy_of(version)
+        self.tell(f"Trying {version.name}, version {version.number}.")
+        folder = self.store.copy_of(version)
         if not folder.is_dir():
             raise InputError(f"The club's copy {folder} is missing. Put it back.")
         try:
@@ -105,8 +101,8 @@ class Roll:
         except InputError as error:
             self._judge(version, str(error))
             return
-        out = self._store.folder / "trials" / version.place
-        if why := try_out(self.bot(version), self._rules, out, thorough):
+        out = self.store.folder / "trials" / version.place
+        if why := try_out(self.bot(version), self.rules, out, thorough):
             self.set_aside({version.id: why})
         else:
             self._judge(version, "")
@@ -116,46 +112,43 @@ class Roll:
         if reasons:
             self.check_the_setup()
         for number, why in reasons.items():
-            self._judge(self._store.versions[number], why)
+            self._judge(self.store.versions[number], why)
 
     def check_the_setup(self) -> None:
-        check_the_setup(self._rules, self._store.folder)
+        check_the_setup(self.rules, self.store.folder)
 
     def _judge(self, version: Version, refusal: str) -> None:
-        """Its files are named as their author knows them."""
+        """Store the verdict, with the club's folder taken out of any path in it."""
         version.tried = True
-        version.refusal = printable(refusal.replace(f"{self._store.copy_of(version)}/", ""))
-        self._store.keep(version)
-
-    def _versions(self, name: str) -> list[Version]:
-        return [it for it in self._store.versions if it.name == name and it.number]
+        version.refusal = printable(refusal.replace(f"{self.store.copy_of(version)}/", ""))
+        self.store.keep(version)
 
     def _playing(self, name: str) -> Version | None:
-        good = (it for it in self._versions(name) if it.is_good)
+        good = (it for it in self.store.versions_of(name) if it.is_good)
         return max(good, key=lambda it: it.handed_in, default=None)
 
     def _version_of(self, name: str, path: Path) -> Version:
-        files, earlier = entries.files_of(path), self._versions(name)
+        files, earlier = entries.files_of(path), self.store.versions_of(name)
         known = {it.digest: it for it in earlier}
         if not (version := known.get(entries.digest_of(files, self._digest_of_file))):
-            version = Version(len(self._store.versions), name, len(earlier) + 1, "", now())
+            version = Version(len(self.store.versions), name, len(earlier) + 1, "", now())
             version = known.get(self._copy(files, version), version)
-        elif not self._store.copy_of(version).is_dir():
+        elif not self.store.copy_of(version).is_dir():
             version.tried = False  # its trial unpacks it
-            self._store.keep(version)
-            entries.copy(files, self._store.copy_of(version))
+            self.store.keep(version)
+            entries.copy(files, self.store.copy_of(version))
         latest = max((it.handed_in for it in earlier), default=0)
         if not version.handed_in or version.handed_in < latest:
             version.handed_in = latest + 1
-            self._store.keep(version)
+            self.store.keep(version)
         return version
 
     def _copy(self, files: entries.Files, version: Version) -> str:
-        """It is known by its copy, since its author may be saving it at this very moment."""
+        """The hash is taken of the copy, since its author may be saving the original right now."""
         try:
-            version.digest = entries.digest_of(entries.copy(files, self._store.copy_of(version)))
+            version.digest = entries.digest_of(entries.copy(files, self.store.copy_of(version)))
         except FileNotFoundError:
-            shutil.rmtree(self._store.copy_of(version), ignore_errors=True)
+            shutil.rmtree(self.store.copy_of(version), ignore_errors=True)
             raise InputError("It changed while it was being copied.") from None
         return version.digest
 
@@ -167,15 +160,15 @@ class Roll:
         return digest
 
     def _mark(self, name: str, bot: str) -> Version:
-        for it in self._store.versions:
+        for it in self.store.versions:
             if (it.name, it.number, it.digest) == (name, None, bot):
                 return it
-        self._store.keep(new := Version(len(self._store.versions), name, None, bot, now()))
+        self.store.keep(new := Version(len(self.store.versions), name, None, bot, now()))
         return new
 
 
 def _names_in(store: ClubStore) -> entries.Names:
-    """For a club that has kept none. A file that has had two names gets the one that plays."""
+    """For a club that has stored none. A file that has had two names gets the one that plays."""
     standing = {row["bot"] for update in store.history(1) for row in update["standings"]}
     bots = [it for it in store.versions if it.main]
     files = {

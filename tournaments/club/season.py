@@ -14,9 +14,8 @@ from tournaments.club.hands import few_hands, games_to_record
 from tournaments.club.pacing import HeldUp, check_pace
 from tournaments.club.planning import Pair, Plan
 from tournaments.club.roll import Roll
-from tournaments.club.rules import ClubRules
 from tournaments.club.standings import LadderResult, ladder_of
-from tournaments.club.store import ClubStore, NotedRun, Version
+from tournaments.club.store import NotedRun, Version
 from tournaments.club.trial import blames_no_entry, unfit
 from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
@@ -30,16 +29,9 @@ _MOST_FAILURES = 2  # of runs for which no entry is found to be at fault
 
 
 class Season:
-    def __init__(
-        self,
-        store: ClubStore,
-        rules: ClubRules,
-        roll: Roll,
-        execution: Execution,
-        tell: Callable[[str], None],
-    ) -> None:
-        self._store, self._rules, self._roll = store, rules, roll
-        self._execution, self._tell = execution, tell
+    def __init__(self, roll: Roll, execution: Execution) -> None:
+        self._store, self._rules, self._tell = roll.store, (rules := roll.rules), roll.tell
+        self._roll, self._execution = roll, execution
         self._new, self._failures = set[Pair](), 0
         first = _FIRST_GAMES * rules.contest.length_per_game
         self._length = min(first, rules.length) if rules.spec.precision else rules.length

@@ -120,17 +120,16 @@ class _Site:
             "name": name,
             "row": row,
             "version": version,
-            "versions": self._versions(name)[::-1],
+            "versions": self._store.versions_of(name)[::-1],
             "faults": faults,
             "ratings": rows[::-1],
             "chart": rating_chart(self._comparable, [name], intervals=True),
         }
 
-    def _versions(self, name: str) -> list[Version]:
-        return [it for it in self._store.versions if it.name == name and it.number]
-
     def _reason(self, name: str, number: int | None, reason: str) -> str:
-        return self._redacted(reason, self._versions(name)[number - 1]) if number else reason
+        return (
+            self._redacted(reason, self._store.versions_of(name)[number - 1]) if number else reason
+        )
 
     def _redacted(self, text: str, version: Version) -> str:
         return redacted(text, self._store.copy_of(version), self._store.folder)

@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 from evaluator.errors import InputError
 from tournaments.club.names import slug
 from tournaments.running.club_paths import CLUB_FILE, VERSIONS
+from tournaments.running.database import Damage, Database, damaged
 from tournaments.running.errors import RunError
 from tournaments.running.folder import holding
 
 FILE = CLUB_FILE
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"RaiC")
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -91,11 +90,21 @@ class NotedRun(NamedTuple):
     conditions: dict[str, Any]  # under which alone it may go on
 
 
-class ClubStore:
+class ClubStore(Database):
+    MARK, TABLES, HAS_CHECKSUMS = b"RaiC", _TABLES, False
+
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
-        self.folder, self._database = folder, database
-        rows = database.execute("SELECT json FROM versions ORDER BY id")
+        super().__init__(folder, database)
+        if not self._pragma("page_count") and not (folder / VERSIONS).exists():
+            with database:
+                self._begin()
+        self._check_header()
+        self._check_pages()
+        rows = self._rows("SELECT json FROM versions ORDER BY id")
         self.versions = [Version(**json.loads(text)) for (text,) in rows]
+
+    def versions_of(self, entry: str) -> list[Version]:
+        return [it for it in self.versions if it.name == entry and it.number]
 
     def copy_of(self, version: Version) -> Path:
         return self.folder / VERSIONS / version.place
@@ -103,29 +112,22 @@ class ClubStore:
     def run_folder(self, number: int) -> Path:
         return self.folder / "runs" / f"{number:04}"
 
-    def fact(self, name: str) -> Any:
-        found = self._database.execute("SELECT json FROM facts WHERE name = ?", [name]).fetchone()
-        return found and json.loads(found[0])
-
     def save(self, **facts: Any) -> None:
-        rows = [(name, json.dumps(it)) for name, it in facts.items() if it != self.fact(name)]
-        with self._database:
-            self._database.executemany("REPLACE INTO facts VALUES (?, ?)", rows)
+        """Only those that have changed, so that an idle update leaves the file as it is."""
+        super().save(**{name: it for name, it in facts.items() if it != self.fact(name)})
 
     def keep(self, version: Version) -> None:
         """A new one has the next id."""
         with self._database:
-            self._put(version)
+            self._put_version(version)
         self.versions[version.id : version.id + 1] = [version]
 
     def note_run(self, versions: list[int], conditions: dict[str, Any]) -> NotedRun:
         """Its number is one that no run has had."""
+        text = json.dumps([versions, conditions])
         with self._database:
-            text = json.dumps([versions, conditions])
-            number = self._database.execute(
-                "INSERT INTO runs VALUES (NULL, ?, 0)", [text]
-            ).lastrowid
-        return NotedRun(number or 0, versions, conditions)
+            added = self._database.execute("INSERT INTO runs VALUES (NULL, ?, 0)", [text])
+        return NotedRun(added.lastrowid or 0, versions, conditions)
 
     def uncounted(self) -> NotedRun | None:
         found = self._database.execute("SELECT number, json FROM runs WHERE NOT counted").fetchone()
@@ -140,7 +142,7 @@ class ClubStore:
             faults = [(it.version, it.run, json.dumps(it[2:])) for it in conduct]
             database.executemany("INSERT INTO conduct VALUES (?, ?, ?)", faults)
             for version in changed:
-                self._put(version)
+                self._put_version(version)
             database.execute("UPDATE runs SET counted = 1 WHERE number = ?", [run])
 
     def meetings(self, among: Collection[int]) -> list[Meeting]:
@@ -183,10 +185,7 @@ class ClubStore:
             replaced[version.id] = last[others[-1]] if others else 0
         return replaced
 
-    def _rows(self, query: str) -> list[Any]:
-        return self._database.execute(query).fetchall()
-
-    def _put(self, version: Version) -> None:
+    def _put_version(self, version: Version) -> None:
         row = version.id, json.dumps(asdict(version))
         self._database.execute("REPLACE INTO versions VALUES (?, ?)", row)
 
@@ -204,15 +203,11 @@ def opened(folder: Path, entries: Path) -> Iterator[ClubStore]:
             ) from None
         try:
             database = held.enter_context(contextlib.closing(sqlite3.connect(folder / FILE)))
-            _check_or_begin(database, folder)
             yield ClubStore(folder, database)
         except (sqlite3.OperationalError, OSError) as error:
             raise RunError(f"Cannot use the club {folder}: {error}.") from None
-        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
-            raise InputError(
-                f"{folder / FILE} is damaged and cannot be read: {error}. "
-                "It has been left as it is."
-            ) from None
+        except (sqlite3.DatabaseError, json.JSONDecodeError, Damage) as error:
+            raise damaged(folder / FILE, error) from None
 
 
 def _make(folder: Path, entries: Path) -> None:
@@ -223,24 +218,6 @@ def _make(folder: Path, entries: Path) -> None:
         raise InputError(f"out: cannot make the folder {folder}: {error.strerror}.") from None
     if others and folder / FILE not in others:
         raise InputError(f"out: {folder} is not empty, and is no club: it has no {FILE}.")
-
-
-def _check_or_begin(database: sqlite3.Connection, folder: Path) -> None:
-    def asked(pragma: str) -> Any:
-        return database.execute(f"PRAGMA {pragma}").fetchone()[0]
-
-    if not asked("page_count") and not (folder / VERSIONS).exists():
-        header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
-        database.executescript(f"BEGIN; {header} {_TABLES} COMMIT;")
-    if asked("application_id") != _APPLICATION_ID:
-        raise sqlite3.DatabaseError("it does not begin as a club's record does")
-    if (version := asked("user_version")) > FORMAT_VERSION:
-        raise InputError(
-            f"{folder} is stored in format version {version}, which is newer than this "
-            f"Railbird's {FORMAT_VERSION}. Upgrade Railbird to open it."
-        )
-    if (verdict := asked("quick_check(1)")) != "ok":
-        raise sqlite3.DatabaseError(verdict)
 
 
 def _listed(ids: Collection[int]) -> str:

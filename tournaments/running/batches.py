@@ -1,4 +1,4 @@
-"""Batches: numbered stretches of games, and what playing one gives."""
+"""Batches: numbered ranges of games, and what playing one gives."""
 
 import dataclasses
 import functools
@@ -23,7 +23,7 @@ from tournaments.stats.tally import Tally, added
 _NATIVE_HANDS, _PYTHON_HANDS = 1_000_000, 30_000
 _MOST_GAMES = 50_000
 _GROWTH = 8
-# Late in a long run batches grow again, up to this many times full, which a cluster is glad of.
+# Late in a long run batches grow again, up to this many times full, which suits a cluster.
 _LATE_GROWTH, _LONGEST = 48, 8
 _STEP_HANDS, _MOST_FILLS = 256_000, 16
 
@@ -59,7 +59,7 @@ class Batch:
 
 
 class BatchPart(NamedTuple):
-    """Some games of a batch, one after another, once they are finished."""
+    """What playing some consecutive games of a batch gave."""
 
     first: int
     hands: int

@@ -18,17 +18,17 @@ from tournaments.contests.results.holdups import Holdups
 from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Played
+from tournaments.running.cluster.pool import ClusterPool
 from tournaments.running.concurrency import NOTHING_TO_OVERLAP
 from tournaments.running.errors import FaultError, Interrupted, RunError
-from tournaments.running.log import RunLog
-from tournaments.running.pool import LocalPool, Pool
+from tournaments.running.pool import LocalPool
 from tournaments.running.prediction import Predict
 from tournaments.running.progress import UNPREDICTED, Progress, result_of
 from tournaments.running.schedule import Schedule
-from tournaments.running.sources import Sources
-from tournaments.running.spec import Spec
 from tournaments.running.store import Store
+from tournaments.running.worker import WorkerSetup
 
+Pool = LocalPool | ClusterPool
 Watcher = Callable[[Result], None]
 
 _REPORT_SECONDS = 0.25
@@ -37,11 +37,9 @@ _LOOK_AHEAD = 32  # batches for each task that the pool takes at once
 
 
 class Coordinator:
-    def __init__(
-        self, spec: Spec, store: Store, log: RunLog, sources: Sources, watch: Watcher | None
-    ) -> None:
-        self._spec, self._store, self._log, self._watch = spec, store, log, watch
-        self._sources = sources
+    def __init__(self, setup: WorkerSetup, store: Store, watch: Watcher | None) -> None:
+        self._setup, self._store, self._watch = setup, store, watch
+        self._spec, self._log, self._sources = (spec := setup.spec), setup.log, setup.sources
         self._progress = self._committed = store.progress()
         # The progress before a late batch, up to which a longer run has the same games.
         self._checkpoint = Progress.from_json(store.fact("checkpoint"))
@@ -62,9 +60,7 @@ class Coordinator:
         try:
             with self._catching_signals(), contextlib.ExitStack() as pools:
                 if self._predictions is None and self._spec.traits.may_predict:
-                    self._predictor = LocalPool(
-                        self._spec, self._log, self._sources, 1, name="solver"
-                    )
+                    self._predictor = LocalPool(self._setup, 1, name="solver")
                     pools.callback(self._predictor.close)
                     self._predictor.submit(Predict())
                 elif self._predictions is None and (why := self._spec.traits.why_unpredicted):
@@ -110,10 +106,11 @@ class Coordinator:
                 if time.monotonic() >= self._last_commit + _COMMIT_SECONDS:
                     self._commit()
                 replies = pool.poll(_COMMIT_SECONDS)
-                if finished := pool.take_finished():
+                if pool.finished:
                     self._save_sources()
-                    self._store.keep(finished)
-                    schedule.keep(finished)
+                    self._store.keep(pool.finished)
+                    schedule.keep(pool.finished)
+                    pool.finished.clear()
                 for answered, reply in replies:
                     if isinstance(reply, Broken):
                         cause = reply.refusal and reply.refusal(reply.account)

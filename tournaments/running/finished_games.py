@@ -1,4 +1,4 @@
-"""The games of a slow bot are paid for. Each is kept once it ends, and is never played again."""
+"""A slow bot's calls may cost money, so each of its games is stored as it ends, and played once."""
 
 import dataclasses
 import itertools

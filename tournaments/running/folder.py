@@ -11,7 +11,7 @@ from pathlib import Path
 from evaluator.errors import InputError
 
 UNFINISHED = ".run.unfinished"  # all that a run leaves if it is killed as it begins
-_PATIENCE = 1.0  # seconds for a killed run's last process to let go
+_RELEASE_SECONDS = 1.0  # for a killed run's last process to let go
 
 
 def check_unused(out: Path | None) -> None:
@@ -45,20 +45,17 @@ def holding(folder: Path) -> Iterator[None]:
     """The lock goes with its process, however that ends."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        give_up = time.monotonic() + _PATIENCE
-        while not _lock(descriptor):
-            if time.monotonic() > give_up:
-                raise InputError(f"Another process holds the run {folder}.")
-            time.sleep(0.02)
+        _lock(descriptor, folder)
         yield
         fcntl.flock(descriptor, fcntl.LOCK_UN)
     finally:
         os.close(descriptor)
 
 
-def _lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+def _lock(descriptor: int, folder: Path) -> None:
+    give_up = time.monotonic() + _RELEASE_SECONDS
+    while time.monotonic() < give_up:
+        with contextlib.suppress(BlockingIOError):
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.02)
+    raise InputError(f"Another process holds the run {folder}.")

@@ -12,6 +12,7 @@ from harness.engine.faults import Strike
 from harness.processes.child import Broken
 from harness.processes.compiling import compiling_meanwhile
 from harness.processes.output import captured_output
+from harness.processes.process import on_failure
 from harness.processes.supervisor import Lost
 from harness.programs.isolation.stand_ins import Isolated
 from harness.seats.lineup import Lineup
@@ -21,49 +22,44 @@ from tournaments.contests.entrants.supervising import loading_failure, method_fo
 from tournaments.running.errors import RunError
 from tournaments.running.log import RunLog
 from tournaments.running.pool import all_cores
-from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
-from tournaments.running.worker import Seated, Worker
+from tournaments.running.worker import Seated, Worker, WorkerSetup
 
 _PURITY_SECONDS = 2.0
 
 
-def first_worker(spec: Spec, log: RunLog, sources: Sources) -> Worker:
+def first_worker(setup: WorkerSetup) -> Worker:
     """One that is ready for batches. The spec then has its traits, and its bots their texts."""
     refuse_while_importing("a run")
-    checked = _preload(spec, log) if method_for(spec.entrants) == "fork" else set()
-    worker = ready_worker(spec, log, sources, "worker-1")
-    try:
+    spec = setup.spec
+    checked = _preload(spec, setup.log) if method_for(spec.entrants) == "fork" else set()
+    worker = ready_worker(setup, "worker-1")
+    with on_failure(lambda: worker.close()):
         for place in sorted(set(range(len(spec.entrants))) - checked):
             # A bot that hangs, swells or crashes here is left to the games, where that is a fault.
             seconds = min(spec.limits.seconds or _PURITY_SECONDS, _PURITY_SECONDS)
             worker.limits = spec.limits._replace(seconds=seconds)
             if isinstance(unless_broken(worker.ask(functools.partial(_check_purity, place))), Lost):
                 worker.close()
-                worker = ready_worker(spec, log, sources, "worker-1")
-    except BaseException:
-        worker.close()
-        raise
+                worker = ready_worker(setup, "worker-1")
     worker.limits = spec.limits
     return worker
 
 
-def ready_worker(spec: Spec, log: RunLog, sources: Sources, name: str, **how: Any) -> Worker:
+def ready_worker(setup: WorkerSetup, name: str) -> Worker:
     """A new worker that has loaded the bots. Later ones start from the same texts."""
-    with contextlib.ExitStack() as on_failure:
-        worker = Worker(spec, log, sources, name, **how)
-        on_failure.callback(worker.close)
+    spec, worker = setup.spec, Worker(setup, name)
+    with on_failure(worker.close):
         try:
             if isinstance(lost := unless_broken(worker.ask(_nothing)), Lost):
-                on_failure.close()  # for the last of its output
+                worker.close()  # for the last of its output
                 if lost.loading:
-                    raise loading_failure(lost, spec.entrants, log.printed)
+                    raise loading_failure(lost, spec.entrants, setup.log.printed)
                 raise RunError(f"A worker was lost as it started: {lost.cause}.") from Outage()
         except InputError as error:
             if worker.table["loading"] and not isinstance(error, Outage):
                 error.culprit = int(worker.table["called"])
             raise
-        on_failure.pop_all()
     assert worker.ready
     spec.traits = worker.ready.traits
     for entrant, texts in zip(spec.entrants, worker.ready.texts, strict=True):

@@ -1,4 +1,4 @@
-"""Telling a slow bot from a quick one as they play, so that no slow decision is paid for twice."""
+"""Telling a slow bot from a quick one as they play, so that no slow decision is asked for twice."""
 
 import time
 
@@ -17,7 +17,7 @@ _SLOW_HANDS = 3  # fewer may be a busy machine's doing
 class Pace:
     """One worker's. It is `watching`, with every hand recorded, until users' bots prove quick.
 
-    A hand's whole time is laid to each bot that was dealt in, so it errs towards slow.
+    A hand's whole time is charged to each bot that was dealt in, so it errs towards slow.
     """
 
     def __init__(self, spec: Spec, lineup: Lineup) -> None:

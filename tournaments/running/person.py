@@ -38,15 +38,13 @@ from tournaments.running.batches import Batch, Played, play_batch
 from tournaments.running.errors import RunError
 from tournaments.running.folder import check_unused, holding, new_folder
 from tournaments.running.loading import first_worker, unless_broken
-from tournaments.running.log import RunLog
 from tournaments.running.pages import Page
 from tournaments.running.progress import Progress
 from tournaments.running.runs import check_storable, write_spec
-from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 from tournaments.running.titles import title_of
-from tournaments.running.worker import Seated
+from tournaments.running.worker import Seated, WorkerSetup
 
 YOU = "you"
 MOST_HANDS = 2000
@@ -70,7 +68,7 @@ class PersonsGame:
         self.spec, self._out = _spec(bots, sit_and_go, options), out
         self.names = [self.spec.entrants[bot].name for bot in self.spec.format.bot_of]
         self.hands: list[HandHistory] = []
-        self._log, self._sources, self._closing = RunLog(), Sources(), contextlib.ExitStack()
+        self._setup, self._closing = WorkerSetup(self.spec), contextlib.ExitStack()
         self._records: list[bytes] = []
         self._fault_counts, self._first_faults = Counter[tuple[int, str]](), list[Fault]()
         self._remarks: list[str] = []
@@ -79,12 +77,12 @@ class PersonsGame:
 
     def __enter__(self) -> Self:
         check_storable(self.spec, self._out)
-        with contextlib.ExitStack() as closing:
-            closing.callback(self._log.close)
-            self._log.write(f"{title_of(self.spec.format)}, with a person. Seed {self.spec.seed}.")
-            self._worker = first_worker(self.spec, self._log, self._sources)
-            closing.callback(self._worker.finish)
-            self._closing = closing.pop_all()
+        self._setup.log.write(
+            f"{title_of(self.spec.format)}, with a person. Seed {self.spec.seed}."
+        )
+        self._worker = first_worker(self._setup)
+        self._closing.callback(self._setup.log.close)
+        self._closing.callback(self._worker.finish)
         self._started = time.monotonic()
         return self
 
@@ -100,7 +98,7 @@ class PersonsGame:
             why = f"Play stopped in hand {len(self.hands):,}, when {who} failed: {reply.cause}."
             if not self.hands:
                 raise RunError(why)
-            self._log.write(why)
+            self._setup.log.write(why)
             self._remarks.append(f"Warning: {why}")
             return None
         if not isinstance(reply, _HandOver):
@@ -111,8 +109,8 @@ class PersonsGame:
         for fault in (it for it in reply.first_faults if (it.bot, it.kind) not in known):
             self._first_faults.append(fault)
             name = self.spec.entrants[fault.bot].name
-            self._log.write(f"{name}, hand {fault.hand}: {fault.kind}: {fault.message}")
-            self._log.write(fault.traceback)
+            self._setup.log.write(f"{name}, hand {fault.hand}: {fault.kind}: {fault.message}")
+            self._setup.log.write(fault.traceback)
         self._fault_counts.update(reply.fault_counts)
         self._records.append(reply.record)
         self.hands += read_records(reply.record, self.names)
@@ -134,11 +132,12 @@ class PersonsGame:
                 check_unused(folder)
                 created = Store.create(folder, spec, {})
                 self._store = self._closing.enter_context(created)
-                self._log.open(folder)
+                self._setup.log.open(folder)
             self._store.extend(spec)
             seconds = time.monotonic() - self._started
             self._store.commit([played], start, start.after(played), seconds)
-            self._store.save(sources=self._sources.to_json(spec.entrants), remarks=self._remarks)
+            sources = self._setup.sources.to_json(spec.entrants)
+            self._store.save(sources=sources, remarks=self._remarks)
             write_spec(folder, spec)
         except (OSError, sqlite3.Error) as error:
             raise RunError(f"Cannot write to {folder}: {error}.") from None

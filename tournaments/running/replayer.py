@@ -14,18 +14,17 @@ from evaluator.errors import InputError
 from evaluator.versions import under_version
 from harness.histories.recorder import Recorder
 from harness.processes.limits import Limits
+from harness.processes.process import on_failure
 from harness.processes.supervisor import Lost
-from harness.seats.steadiness import seeded
+from harness.seats.generators import seeded
 from tournaments.contests.entrants.files import unnoticed
 from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.loading import ready_worker, unless_broken
-from tournaments.running.log import RunLog
 from tournaments.running.pool import LocalPool, all_cores
-from tournaments.running.sources import Sources
 from tournaments.running.store import Store
-from tournaments.running.worker import Seated, Task
+from tournaments.running.worker import Seated, Task, WorkerSetup
 
 Stage = TypeVar("Stage")
 Answer = TypeVar("Answer")
@@ -34,7 +33,7 @@ _HELD_HANDS = 20_000  # the most that are in memory at once
 _RECORDED_HANDS = 4_000  # short games are played this many hands at a time
 _PART_HANDS = 200_000  # of one task, when all hands are summed up
 _LONG_SECONDS = 2.0  # of the run's own play, past which more workers are worth starting
-_PATIENCE = 10  # times the run's time limit: this machine may be slower, and notes slow a bot
+_TIME_FACTOR = 10  # times the run's time limit: this machine may be slower, and notes slow a bot
 _EARLIER_GAMES = 8  # played before a game, to see if a bot carries something over into it
 
 
@@ -55,21 +54,17 @@ class Replayer:
 
     def __init__(self, store: Store, *, plain: bool = False) -> None:
         self._store, self.spec = store, store.spec()
-        self._sources, self._part_games = Sources(), 1
         self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
-        limits = Limits(_PATIENCE * self.spec.limits.seconds, 0, self.spec.limits.bank)
-        self._how: dict[str, Any] = {"limits": limits, "plain": plain}
+        limits = Limits(_TIME_FACTOR * self.spec.limits.seconds, 0, self.spec.limits.bank)
+        self._setup, self._part_games = WorkerSetup(self.spec, limits=limits, plain=plain), 1
         if self._built_in:
             with under_version(self.spec.play_version):
                 self._seated = Seated(self.spec, self.spec.lineup(plain=plain))
             return
         refuse_while_importing("a replay")
-        self._worker = ready_worker(self.spec, RunLog(), self._sources, "replayer", **self._how)
-        try:
-            self._sources.match(store.fact("sources"), self.spec.entrants, store.folder)
-        except InputError:
-            self.close()
-            raise
+        self._worker = ready_worker(self._setup, "replayer")
+        with on_failure(self.close):
+            self._setup.sources.match(store.fact("sources"), self.spec.entrants, store.folder)
 
     def close(self) -> None:
         if not self._built_in:
@@ -134,7 +129,7 @@ class Replayer:
             yield from ((it, self._ask(functools.partial(task, it[0]))) for it in parts)
             return
         first = None if self._built_in else self._worker
-        pool = LocalPool(self.spec, RunLog(), self._sources, workers, first, **self._how)
+        pool = LocalPool(self._setup, workers, first)
         waiting: collections.deque[tuple[Batch, Outcomes]] = collections.deque()
         replies: dict[int, Any] = {}
         with contextlib.closing(pool):
@@ -149,8 +144,7 @@ class Replayer:
                 finally:
                     self._check_sources()
                 for asked, reply in answered:
-                    found = self._checked(reply)
-                    replies[asked.args[0].first] = found
+                    replies[asked.args[0].first] = self._checked(reply)
                 while waiting and waiting[0][0].first in replies:
                     yield waiting[0], replies.pop(waiting.popleft()[0].first)
 
@@ -179,7 +173,7 @@ class Replayer:
         return self._checked(reply)
 
     def _check_sources(self) -> None:
-        if change := self._sources.change:
+        if change := self._setup.sources.change:
             raise InputError(f"{change} since {self._store.folder} began. Put it back.")
 
     def _checked(self, reply: Any) -> Any:

@@ -16,19 +16,17 @@ from tournaments.contests.entrants.entrant import check_out_of_sight
 from tournaments.contests.results.standings import Result
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
-from tournaments.running.coordinator import Coordinator, Watcher
+from tournaments.running.coordinator import Coordinator, Pool, Watcher
 from tournaments.running.errors import RunError
 from tournaments.running.folder import UNFINISHED, check_unused, holding, new_folder
 from tournaments.running.keys import refuse_keys_in
 from tournaments.running.loading import first_worker
-from tournaments.running.log import RunLog
-from tournaments.running.pool import MAX_WORKERS, LocalPool, Pool, all_cores
+from tournaments.running.pool import MAX_WORKERS, LocalPool, all_cores
 from tournaments.running.replayer import check_last_game
-from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 from tournaments.running.titles import title_of
-from tournaments.running.worker import Worker
+from tournaments.running.worker import Worker, WorkerSetup
 
 SPEC_FILE = "spec.toml"
 
@@ -48,36 +46,25 @@ class Execution:
         if self.cluster is not None:
             check_cluster(self.cluster)
 
-    def pool(self, spec: Spec, log: RunLog, sources: Sources, first: Worker) -> Pool:
-        if self.cluster is not None:
-            return ClusterPool(Parcel.of(spec, sources, first), log, self.cluster)
-        return LocalPool(spec, log, sources, min(self.workers, spec.format.games), first)
+    def play(self, first: Worker, store: Store) -> Result:
+        setup = first.setup
 
+        def new_pool() -> Pool:
+            if self.cluster is not None:
+                return ClusterPool(Parcel.of(first), setup.log, self.cluster)
+            return LocalPool(setup, min(self.workers, setup.spec.format.games), first)
 
-@dataclass(frozen=True)
-class _Sitting:
-    """A spell of play, from a start or a resume, once its bots are loaded."""
-
-    spec: Spec
-    log: RunLog
-    sources: Sources
-    first: Worker
-
-    def play(self, store: Store, execution: Execution) -> Result:
-        self.log.open(store.folder)
-        coordinator = Coordinator(self.spec, store, self.log, self.sources, execution.watch)
-        return coordinator.run(
-            lambda: execution.pool(self.spec, self.log, self.sources, self.first)
-        )
+        setup.log.open(store.folder)
+        return Coordinator(setup, store, self.watch).run(new_pool)
 
 
 @contextlib.contextmanager
-def _sitting(spec: Spec) -> Iterator[_Sitting]:
-    with contextlib.closing(RunLog()) as log:
-        names, sources = ", ".join(entrant.name for entrant in spec.entrants), Sources()
-        log.write(f"{title_of(spec.format)}. Bots: {names}. Seed {spec.seed}.")
-        with contextlib.closing(first_worker(spec, log, sources)) as first:
-            yield _Sitting(spec, log, sources, first)
+def _loaded(spec: Spec) -> Iterator[Worker]:
+    """A first worker that has loaded the bots."""
+    setup, names = WorkerSetup(spec), ", ".join(entrant.name for entrant in spec.entrants)
+    setup.log.write(f"{title_of(spec.format)}. Bots: {names}. Seed {spec.seed}.")
+    with contextlib.closing(setup.log), contextlib.closing(first_worker(setup)) as first:
+        yield first
 
 
 def check_storable(spec: Spec, out: Path | None) -> None:
@@ -90,19 +77,19 @@ def check_storable(spec: Spec, out: Path | None) -> None:
 def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_storable(spec, out)
-    with _sitting(spec) as sitting:
+    with _loaded(spec) as first:
         existed = out is not None and out.is_dir()
         folder = new_folder(out, spec.format.name)
         with holding(folder):
             check_unused(folder)
             try:
-                store = Store.create(folder, spec, sitting.sources.to_json(spec.entrants))
+                store = Store.create(folder, spec, first.setup.sources.to_json(spec.entrants))
                 write_spec(folder, spec)
             except (OSError, sqlite3.Error) as error:
                 _clear(folder, keep=existed)
                 raise RunError(f"Cannot write to {folder}: {error}.") from None
             with store:
-                return sitting.play(store, execution)
+                return execution.play(first, store)
 
 
 def _clear(folder: Path, keep: bool) -> None:
@@ -122,20 +109,20 @@ def go_on(folder: str | Path, execution: Execution, **length: Any) -> Result:
         spec = _extended(stored, store.progress().games, changes)
         if game_hands := store.game_hands_to_keep(spec):
             spec = spec.changed(game_hands=game_hands)
-        with _sitting(spec) as sitting:
-            sitting.sources.match(store.fact("sources"), spec.entrants, store.folder)
+        with _loaded(spec) as first:
+            first.setup.sources.match(store.fact("sources"), spec.entrants, store.folder)
             remark = check_last_game(store)
             try:
                 store.make_writable()
                 if remark:
-                    sitting.log.write(remark)
+                    first.setup.log.write(remark)
                     store.save(remarks=[remark])
                 if spec.options != stored.options:
                     store.extend(spec)
                     write_spec(store.folder, spec)
             except (OSError, sqlite3.Error) as error:
                 raise RunError(f"Cannot write to {store.folder}: {error}.") from None
-            return sitting.play(store, execution)
+            return execution.play(first, store)
 
 
 def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:

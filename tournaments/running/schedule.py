@@ -30,7 +30,7 @@ class Schedule:
         self._strikes = progress.strikes  # after the last open batch
         self._open: dict[int, Batch] = {}  # in order, each as it must now be played
         self._unsent: set[int] = set()
-        self._out: set[int] = set()  # never twice at once, which could pay twice
+        self._out: set[int] = set()  # never twice at once, which would ask a slow bot twice
         self._replies: dict[int, Played | Fault] = {}
         self._losses: dict[int, list[Lost]] = collections.defaultdict(list)
         self._finished: dict[int, BatchPart] = {}  # by the first game
@@ -43,8 +43,8 @@ class Schedule:
     def hands_held(self) -> int:
         """Of the games that are finished, and not yet given out."""
         played = [it for it in self._replies.values() if isinstance(it, Played)]
-        unpaid = sum(it.hands for it in played if it.batch.first not in self._finished)
-        return unpaid + sum(it.hands for it in self._finished.values())
+        quick = sum(it.hands for it in played if it.batch.first not in self._finished)
+        return quick + sum(it.hands for it in self._finished.values())
 
     def next_batch(self) -> Batch | None:
         if ready := self._unsent - self._out:

@@ -1,4 +1,4 @@
-"""What each of a run's bots is made of. All its processes must agree, as must a later sitting."""
+"""What each of a run's bots is made of. All its processes must agree, as must a resumed run."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,11 +18,9 @@ class Sources:
         self._changed: dict[tuple[str, str], None] = {}
         self.has_news = False  # since its owner last cleared this
 
-    def of(self, name: str) -> Digests:
-        return {file: it for file, it in self._known.get(name, {}).items() if it != WRITTEN}
-
     def to_json(self, entrants: Sequence[Entrant]) -> dict[str, Digests]:
-        return {entrant.name: self.of(entrant.name) for entrant in entrants}
+        known = {it.name: self._known.get(it.name, {}).items() for it in entrants}
+        return {name: {file: it for file, it in known[name] if it != WRITTEN} for name in known}
 
     def hear(self, name: str, digests: Digests) -> None:
         """What one process has found."""

@@ -13,19 +13,19 @@ import numpy as np
 
 from evaluator.errors import InputError
 from harness.engine.faults import Fault
+from harness.processes.process import on_failure
 from tournaments.contests.formats import Outcomes
 from tournaments.contests.results.standings import Result
 from tournaments.running import finished_games
 from tournaments.running.batches import Batch, BatchPart, Played, unpack
 from tournaments.running.club_paths import club_of, in_club
+from tournaments.running.database import Damage, Database, damaged
 from tournaments.running.folder import UNFINISHED
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
 
 FILE = "run.sqlite"
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"Rail")
 _OBSTACLES = ("CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "FULL", "NOMEM", "IOERR_SHM")
 
 _TABLES = """
@@ -50,24 +50,24 @@ CREATE INDEX pages_by_game ON pages (last_game);
 """
 
 
-class Store:
+class Store(Database):
     """Open one with `create` or `open`, and close it, as a context manager does."""
 
-    def __init__(self, folder: Path, database: sqlite3.Connection, writable: bool) -> None:
-        self.folder, self._database, self._writable = folder, database, writable
+    MARK, TABLES, HAS_CHECKSUMS = b"Rail", _TABLES, True
+    _writable = False
 
     @classmethod
     def create(cls, folder: Path, spec: Spec, sources: dict[str, Digests]) -> Self:
         """The file appears whole or not at all, however this process ends."""
         (folder / UNFINISHED).unlink(missing_ok=True)
-        header = f"PRAGMA application_id={_APPLICATION_ID}; PRAGMA user_version={FORMAT_VERSION};"
         start = Progress((0,) * len(spec.entrants)).to_json()
         with contextlib.closing(sqlite3.connect(folder / UNFINISHED)) as database, database:
-            database.executescript(f"PRAGMA journal_mode=MEMORY; BEGIN; {header} {_TABLES}")
-            store = cls(folder, database, True)
+            database.execute("PRAGMA journal_mode=MEMORY")
+            store = cls(folder, database)
+            store._begin()
             store._put(spec=spec.options, sources=sources, progress=start, checkpoint=start)
             store._put(predictions=None, play_seconds=0.0, extended=False)
-        store = cls(folder, sqlite3.connect((folder / UNFINISHED).rename(folder / FILE)), True)
+        (folder / UNFINISHED).rename(folder / FILE)
         store._go_live()
         return store
 
@@ -79,28 +79,24 @@ class Store:
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} is not a run's folder: it has no {FILE}.")
         with _reading(folder):
-            store = cls(folder, _connect_to_read((folder / FILE).resolve()), False)
-        try:
-            store._check_version()
-        except InputError:
-            store.close()
-            raise
+            store = cls(folder, _connect_to_read((folder / FILE).resolve()))
+            with on_failure(store.close):
+                store._check_header()
         return store
 
     def make_writable(self) -> None:
         """Check every page first, so that a damaged file is not written to."""
         with _reading(self.folder):
-            verdict = self._database.execute("PRAGMA quick_check(1)").fetchone()[0]
-            if verdict != "ok":
-                raise ValueError(verdict)
-            stored = self._database.execute("SELECT count(*), total(games) FROM batches").fetchone()
-            progress = self.progress()
+            self._check_pages()
+            [stored], progress = (
+                self._rows("SELECT count(*), total(games) FROM batches"),
+                self.progress(),
+            )
             if stored != (progress.batches, progress.games):
-                raise ValueError("some of its batches are missing")
+                raise Damage("some of its batches are missing")
             for (packed,) in self._database.execute("SELECT outcomes FROM batches"):
                 zlib.decompress(packed)
         self._database.close()
-        self._database, self._writable = sqlite3.connect(self.folder / FILE), True
         self._go_live()
 
     def close(self) -> None:
@@ -141,14 +137,12 @@ class Store:
 
     @property
     def has_slow_games(self) -> bool:
-        with _reading(self.folder):
-            query = "SELECT 1 FROM sqlite_master WHERE name = 'paid'"
-            return bool(self._database.execute(query).fetchall())
+        return bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'paid'"))
 
     def finished_games(self, from_game: int) -> list[BatchPart]:
+        query = "SELECT * FROM paid WHERE first_game >= ?"
+        rows = self._rows(query, from_game) if self.has_slow_games else []
         with _reading(self.folder):
-            query = "SELECT * FROM paid WHERE first_game >= ?"
-            rows = self._database.execute(query, [from_game]) if self.has_slow_games else ()
             return [finished_games.from_row(*row) for row in rows]
 
     def game_hands_to_keep(self, longer: Spec) -> int:
@@ -158,10 +152,6 @@ class Store:
         if 0 < hands < whole and longer.options != stored.options and self.finished_games(0):
             return int(-(-hands * stored.options["game_hands"] // whole))
         return 0
-
-    def save(self, **facts: Any) -> None:
-        with self._database:
-            self._put(**facts)
 
     def extend(self, spec: Spec) -> None:
         """Take on a longer spec. Games after the checkpoint may have been short, and are redone."""
@@ -182,13 +172,9 @@ class Store:
             self._database.execute("DELETE FROM pages WHERE last_game >= ?", [before["games"]])
             self._put(spec=spec.options, progress=before, extended=True)
 
-    def fact(self, name: str) -> Any:
+    def fact(self, name: str, required: bool = True) -> Any:
         with _reading(self.folder):
-            query = "SELECT json, checksum FROM facts WHERE name = ?"
-            text, checksum = self._database.execute(query, [name]).fetchone() or ("", None)
-            if zlib.crc32(text.encode()) != checksum:
-                raise ValueError(f"its record of '{name}' is missing or altered")
-            found = json.loads(text)
+            found = super().fact(name, required)
         club = name in ("spec", "sources") and club_of(self.folder)
         return in_club(name, found, club) if club else found
 
@@ -209,9 +195,7 @@ class Store:
 
     def remarks(self) -> list[str]:
         """Warnings from resuming, which stay with the standings."""
-        with _reading(self.folder):
-            has = self._database.execute("SELECT 1 FROM facts WHERE name = 'remarks'").fetchone()
-        return list(self.fact("remarks")) if has else []
+        return self.fact("remarks", required=False) or []
 
     def batches(self, from_game: int = 0) -> Iterator[tuple[Batch, Outcomes]]:
         """Each batch with its outcomes, from the one that holds `from_game`.
@@ -221,7 +205,7 @@ class Store:
         columns = "SELECT number, first_game, games, strikes, forced, outcomes FROM batches WHERE"
         query, key = f"{columns} first_game <= ? ORDER BY first_game DESC LIMIT 1", from_game
         with _reading(self.folder):
-            while rows := self._database.execute(query, [key]).fetchall():
+            while rows := self._rows(query, key):
                 number, first, count, strikes, forced, packed = rows[0]
                 faults = tuple(Fault(**fault) for fault in json.loads(forced))
                 batch = Batch(number, first, count, tuple(json.loads(strikes)), faults)
@@ -235,7 +219,7 @@ class Store:
             batch, outcomes = next(self.batches(first), (None, None))
             with _reading(self.folder):
                 if batch is None or outcomes is None or first >= batch.first + batch.count:
-                    raise ValueError(f"game {first} is missing")
+                    raise Damage(f"game {first} is missing")
             count = min(batch.first + batch.count, games.stop) - first
             batch = dataclasses.replace(batch, whole=batch)
             yield batch.part(first, count), outcomes[first - batch.first :][:count]
@@ -247,12 +231,10 @@ class Store:
             "SELECT max(first_game, ?1), min(first_game + games, ?2) FROM batches "
             "WHERE has_faults AND first_game < ?2 AND first_game + games > ?1 ORDER BY first_game"
         )
-        with _reading(self.folder):
-            rows = self._database.execute(query, [games.start, games.stop])
-            return [range(*row) for row in rows]
+        return [range(*row) for row in self._rows(query, games.start, games.stop)]
 
     def split_by_record(self, games: range) -> Iterator[tuple[range, bool]]:
-        """These games in stretches, each with whether its hands are recorded."""
+        """These games in consecutive ranges, each with whether its hands are recorded."""
         query = (
             "SELECT max(first_game, ?1), min(last_game + 1, ?2) FROM pages "
             "WHERE last_game >= ?1 AND first_game < ?2 ORDER BY last_game"
@@ -260,10 +242,8 @@ class Store:
         if self.fact("spec").get("record"):
             yield games, True
             return
-        with _reading(self.folder):
-            spans = self._database.execute(query, [games.start, games.stop]).fetchall()
         start = stop = games.start
-        for first, end in [*spans, (games.stop + 1, 0)]:
+        for first, end in [*self._rows(query, games.start, games.stop), (games.stop + 1, 0)]:
             if first > stop:
                 parts = (range(start, stop), True), (range(stop, min(first, games.stop)), False)
                 yield from (part for part in parts if part[0])
@@ -281,7 +261,7 @@ class Store:
                 number, last_game = number + 1, page[0]
                 yield zlib.decompress(page[1])
             if last_game < games.stop - 1:
-                raise ValueError("some of its recorded hands are missing")
+                raise Damage("some of its recorded hands are missing")
 
     def game(self, game: int) -> tuple[Batch, Outcomes] | None:
         """One game as a batch of its own, with its outcome; None if it has not been played."""
@@ -294,24 +274,13 @@ class Store:
         return np.concatenate(parts) if parts else np.zeros(0, [("hands", np.uint32)])
 
     def _go_live(self) -> None:
+        self._database, self._writable = sqlite3.connect(self.folder / FILE), True
         # A kill loses nothing that was committed. A power cut may lose the last commits, whole.
         self._database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
 
-    def _put(self, **facts: Any) -> None:
-        texts = {name: json.dumps(value) for name, value in facts.items()}
-        rows = [(name, text, zlib.crc32(text.encode())) for name, text in texts.items()]
-        self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
-
-    def _check_version(self) -> None:
+    def _rows(self, query: str, *values: Any) -> list[Any]:
         with _reading(self.folder):
-            if self._database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-                raise ValueError("it does not begin as a stored run does")
-            version = self._database.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT_VERSION:
-            raise InputError(
-                f"{self.folder} is stored in format version {version}, which is newer than this "
-                f"Railbird's {FORMAT_VERSION}. Upgrade Railbird to open it."
-            )
+            return super()._rows(query, *values)
 
 
 def _row(played: Played) -> tuple[Any, ...]:
@@ -355,6 +324,4 @@ def _reading(folder: Path) -> Iterator[None]:
                 f"{folder / FILE} cannot be opened: {error}. See that you may read it, and if "
                 f"{FILE}-wal lies beside it, that you may write to the folder."
             ) from None
-        raise InputError(
-            f"{folder / FILE} is damaged and cannot be read: {error}. It has been left as it is."
-        ) from None
+        raise damaged(folder / FILE, error) from None

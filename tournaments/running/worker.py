@@ -30,7 +30,7 @@ from tournaments.running.pace import Pace
 from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec, Traits
 
-_PATIENCE = 0.4  # seconds
+_EXIT_SECONDS = 0.4
 
 
 @dataclasses.dataclass
@@ -44,6 +44,20 @@ class Seated:
 
 # Any task but a batch. It and its reply are pickled.
 Task = Callable[[Seated], Any]
+
+
+@dataclasses.dataclass
+class WorkerSetup:
+    """What all the workers of a run or a replay share.
+
+    `sources` hears of the bots' files, before any reply that depends on them.
+    """
+
+    spec: Spec
+    log: RunLog = dataclasses.field(default_factory=RunLog)
+    sources: Sources = dataclasses.field(default_factory=Sources)
+    limits: Limits | None = None  # in place of the spec's
+    plain: bool = False  # compiled bots run as Python
 
 
 class Ready(NamedTuple):
@@ -62,38 +76,30 @@ class _Overrun(NamedTuple):
 
 
 class _Answer(NamedTuple):
-    """Games that overlap end in no set order."""
+    """It names its batch, since games that overlap end in no set order."""
 
     batch: int
     reply: Played | list[BatchPart] | Fault
 
 
 class Worker(Supervisor):
-    """`tasks` are those submitted and not yet answered. `finished` gathers a slow bot's games.
+    """`tasks` are those submitted and not yet answered. `finished` gathers a slow bot's games."""
 
-    `sources` hears of the bots' files, before any reply that depends on them.
-    """
-
-    def __init__(
-        self,
-        spec: Spec,
-        log: RunLog,
-        sources: Sources,
-        name: str,
-        limits: Limits | None = None,
-        plain: bool = False,
-    ) -> None:
-        on_output, limits = functools.partial(log.from_worker, name), limits or spec.limits
+    def __init__(self, setup: WorkerSetup, name: str) -> None:
+        self.setup, spec = setup, setup.spec
+        on_output, limits = (
+            functools.partial(setup.log.from_worker, name),
+            setup.limits or spec.limits,
+        )
         ours = all(entrant.is_built_in for entrant in spec.entrants)
         lanes = 0 if ours else spec.concurrency or BATCH_LANES
         how: Any = {"lanes": lanes, "on_output": on_output, "method": method_for(spec.entrants)}
-        super().__init__(_serve, spec, plain, limits=limits, name=name, **how)
+        super().__init__(_serve, spec, setup.plain, limits=limits, name=name, **how)
         self.finished: list[BatchPart] = []
         self.holdups = Holdups(self.milliseconds)
         self._unsent: collections.deque[Batch | Task] = collections.deque()
         self.tasks: collections.deque[Batch | Task] = collections.deque()
         self.ready: Ready | None = None
-        self._sources = sources
 
     def submit(self, task: Batch | Task) -> None:
         self.tasks.append(task)
@@ -117,7 +123,7 @@ class Worker(Supervisor):
                 self.holdups.overruns[reply.bot] += 1
             elif isinstance(reply, _Files):
                 for name, digests in reply.news.items():
-                    self._sources.hear(name, digests)
+                    self.setup.sources.hear(name, digests)
             else:
                 yield self._take_task(reply), reply.reply if isinstance(reply, _Answer) else reply
 
@@ -147,7 +153,7 @@ def finish(workers: list[Worker]) -> None:
     """End them all. The idle ones have a moment in which to run their bots' exit hooks."""
     for worker in workers:
         worker.send(None)
-    give_up = time.monotonic() + _PATIENCE
+    give_up = time.monotonic() + _EXIT_SECONDS
     for worker in workers:
         worker.close(give_up if worker.ready and not worker.tasks else 0)
 
@@ -172,7 +178,7 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
     parent.count_memory_from_now()
     clock.limit.on_overrun = lambda bot: parent.interject(_Overrun(bot))
     games = _Games(seated, parent, tell_of_files)
-    while (task := parent.receive()) is not None:
+    while (task := parent.connection.recv()) is not None:
         if not isinstance(task, Batch):
             games.send(task(seated))
         elif not spec.traits.flight.overlapping:
@@ -200,16 +206,19 @@ class _Games:
     def overlap(self, first: Batch) -> bool:
         """Start each batch as it comes, until none is in flight. False if told to end."""
         parent, task = self._parent, first
-        with Lanes(self._lineup, in_step=False) as lanes, lanes.woken_by(parent.fileno()):
+        with (
+            Lanes(self._lineup, in_step=False) as lanes,
+            lanes.woken_by(parent.connection.fileno()),
+        ):
             while task is not None:
                 self._prepare(task)
                 lanes.start(functools.partial(self._answer, task))
-                while lanes and not parent.has_sent():
+                while lanes and not parent.connection.poll():
                     lanes.turn()
                 if not lanes:
                     self._stop_weighing()
                     return True
-                task = parent.receive()
+                task = parent.connection.recv()
         return False
 
     def _answer(self, batch: Batch, lineup: Lineup) -> None:

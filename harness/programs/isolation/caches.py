@@ -1,8 +1,8 @@
 """A sandboxed bot's compile cache, which is private, and which it can never write to.
 
-It starts as a copy of the *base* cache: those files of our own cache that a trusted warm-up uses. What the
-bot compiles as it is first loaded, before it has seen a card, comes back as bytes and joins that
-copy. Nothing outside its sandbox ever loads those bytes.
+It starts as a copy of the *base* cache: those files of our own cache that a trusted warm-up uses.
+What the bot compiles as it is first loaded, before it has seen a card, comes back as bytes and
+joins that copy. Nothing outside its sandbox ever loads those bytes.
 """
 
 import contextlib
@@ -30,7 +30,7 @@ from harness.bot.clock import off_the_clock
 from harness.processes.launching import python_path
 from harness.processes.output import ending_of
 
-# Some entries are read as our modules are imported, so it listens before it imports any.
+# Some cache files are read as our modules are imported, so it listens before it imports any.
 _WARM_UP = f"""
 import sys
 used = set()
@@ -39,7 +39,7 @@ from {__name__} import copy_used_files
 copy_used_files(*sys.argv[1:], used)
 """
 _MOST_BYTES = 100_000_000
-_ENTRY = re.compile(rb"(\w{1,40}/\w[\w.-]{0,150}) (\d{1,9})\n")
+_FILE_HEADER = re.compile(rb"(\w{1,40}/\w[\w.-]{0,150}) (\d{1,9})\n")
 
 
 class PrivateCache:
@@ -59,17 +59,17 @@ class PrivateCache:
 
     def keep(self, compiled: IO[bytes]) -> None:
         """Take in what the bot wrote there as it loaded, unless an earlier load has done so."""
-        entries = {} if self._own.is_dir() else dict(_entries(compiled))
-        if all(name.startswith("imports/") for name in entries):  # which are quick to make
+        files = {} if self._own.is_dir() else dict(_files_in(compiled))
+        if all(name.startswith("imports/") for name in files):  # which are quick to make
             return
-        with contextlib.suppress(OSError), _appearing_whole(self._own) as folder:
+        with contextlib.suppress(OSError), _built_then_renamed(self._own) as folder:
             shutil.copytree(self._base, folder, copy_function=os.link, dirs_exist_ok=True)
-            for name, content in entries.items():
+            for name, content in files.items():
                 cache.save(folder / name, content)
 
 
 def export_cache_files(descriptor: int) -> Callable[[], None]:
-    """In the sandbox: write each new cache entry to this file, until the result is called."""
+    """In the sandbox: write each new cache file to this descriptor, until the result is called."""
     file = os.fdopen(descriptor, "wb", 0)
 
     def write(path: Path, content: bytes) -> None:
@@ -85,7 +85,7 @@ def export_cache_files(descriptor: int) -> Callable[[], None]:
 
 
 def copy_used_files(loader: str, base: str, used: set[str]) -> None:
-    """In a new interpreter: run the warm-up, and copy the cache entries among the files `used`."""
+    """In a new interpreter: run the warm-up, and copy the cache files among the files `used`."""
     importlib.import_module(loader).warm_up()
     for path in map(Path, list(used)):
         if path.is_relative_to(cache_folder()) and path.is_file():
@@ -102,7 +102,7 @@ def base_cache(loader: str) -> Path:
     with off_the_clock(), (base.parent / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not base.is_dir():
-            with _appearing_whole(base) as folder:
+            with _built_then_renamed(base) as folder:
                 words = [sys.executable, "-P", "-c", _WARM_UP, loader, str(folder)]
                 ours = {"PYTHONPATH": python_path(), "RAILBIRD_CACHE": str(cache_folder())}
                 done = subprocess.run(words, env=os.environ | ours, input=b"", capture_output=True)
@@ -120,7 +120,7 @@ def _is_in_use(folder: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _appearing_whole(folder: Path) -> Iterator[Path]:
+def _built_then_renamed(folder: Path) -> Iterator[Path]:
     """Readable by all, since root's sandbox runs as nobody."""
     partial = Path(tempfile.mkdtemp(".partial", dir=folder.parent))
     try:
@@ -132,11 +132,11 @@ def _appearing_whole(folder: Path) -> Iterator[Path]:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _entries(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
+def _files_in(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
     """Read without moving the file's place, which the bot shares."""
     written, at = os.pread(file.fileno(), min(os.fstat(file.fileno()).st_size, _MOST_BYTES), 0), 0
     for _ in range(2_000):
-        found = _ENTRY.match(written, at)
+        found = _FILE_HEADER.match(written, at)
         if not found or (at := found.end() + int(found[2])) > len(written):
             return
         yield found[1].decode(), written[found.end() : at]

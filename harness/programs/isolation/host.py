@@ -21,7 +21,7 @@ from harness.processes.frames import log_levels, tell_supervisor
 from harness.processes.launching import launch_module
 from harness.processes.mounts import SCRATCH
 from harness.processes.output import LOG_FORMAT, ending_of, last_printed
-from harness.processes.process import Process, supervision
+from harness.processes.process import Process, on_failure, supervision
 from harness.processes.sandbox import Sandbox
 from harness.processes.supervisor import start_method
 from harness.programs.conversation import Conversation, members
@@ -30,8 +30,8 @@ from harness.programs.isolation.caches import PrivateCache, base_cache
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
 _LOAD_SECONDS = 300.0  # to start, import and compile
-_TERMS = "RAILBIRD_HOST"  # the variable that `inherit_masks_and_logging` reads
-_PATIENCE = 2  # times as long as its first import took
+_SETTINGS = "RAILBIRD_HOST"  # the variable that tells a new process what to mask and log
+_REIMPORT_ALLOWANCE = 2  # times as long as a guest's first import took
 _ALONE = (
     "\nIn the sandbox a bot that is one file sees only that file. If it has more, name its folder, "
     "as team/ or team/::mine.py."
@@ -40,7 +40,7 @@ _ALONE = (
 
 def inherit_masks_and_logging() -> None:
     """In a process that a `Host` has started: mask what it masks, and log where it logs."""
-    passed, levels = json.loads(os.environ.pop(_TERMS))
+    passed, levels = json.loads(os.environ.pop(_SETTINGS))
     for name in passed:
         keep_secret(name, os.environ[name])
     notice_keys()
@@ -125,11 +125,8 @@ class Host:
     def ask(self, message: str, seconds: float | None = None) -> dict[str, Any]:
         link = self._running()
         link.limit_to(seconds)
-        try:
+        with on_failure(self.close):
             return link.ask(message)
-        except BaseException:
-            self.close()
-            raise
 
     def entry(self, plain: bool) -> Conversation:
         """A process for one entry. A fork saves the second that an interpreter takes to start.
@@ -184,9 +181,9 @@ class Host:
             raise
 
     def _launch(self, *descriptors: int, sealed: Path | None = None, **how: Any) -> Process:
-        terms = self._confinement.pass_env, log_levels() if supervision.supervised else None
+        settings = self._confinement.pass_env, log_levels() if supervision.supervised else None
         cache = {SEALED_CACHE: str(sealed)} if sealed else {}
-        environment = self._confinement.environment() | cache | {_TERMS: json.dumps(terms)}
+        environment = self._confinement.environment() | cache | {_SETTINGS: json.dumps(settings)}
         return launch_module(self._loader, environment, *descriptors, **how)
 
     def _launch_in(self, sandbox: Sandbox, cache: Path, *descriptors: int, **how: Any) -> Process:
@@ -218,20 +215,17 @@ class Host:
     def _loaded(self, process: Process, plain: bool) -> tuple[_Link, dict[str, Any]]:
         link, started = _Link(process, self._on_files), time.monotonic()
         link.limit_to(_LOAD_SECONDS)
-        try:
+        with on_failure(process.end):
             about = link.ask(members(type="load", bot=self._name, plain=plain))
             if "refusal" in about:
                 raise InputError(self.explained(str(about["refusal"])))
-        except BaseException:
-            link.process.end()
-            raise
         link.limit_to(None)
         self._import_seconds = (time.monotonic() - started) * bool(about.get("guest"))
         return self._in_play(link), about
 
     def _in_play(self, link: _Link) -> _Link:
         if self._confinement.has_strict_clock:
-            link.pause_at_new_game = _PATIENCE * self._import_seconds
+            link.pause_at_new_game = _REIMPORT_ALLOWANCE * self._import_seconds
         elif self._sandbox:
             link.pause_left = _LOAD_SECONDS
         return link

@@ -15,7 +15,7 @@ from harness.bot.facts import FACTS
 from harness.bot.payouts import payouts_at
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult, HandView
+from harness.bot.view import HandResult
 from harness.engine.faults import Strike
 from harness.processes.process import supervision
 from harness.programs.conversation import Conversation, members
@@ -34,8 +34,8 @@ _MARKS = "listens", "in_batches", "awaits", "concurrent", "extends_push_fold"
 
 
 class _HostedEntry(ConversingRemote):
-    def __init__(self, host: Host, context: Context, plain: bool) -> None:
-        self._host, self._context, self._plain = host, context, plain
+    def __init__(self, host: Host, plain: bool) -> None:
+        self._host, self._plain = host, plain
 
     def start(self) -> Conversation:
         return self._host.entry(self._plain)
@@ -51,48 +51,31 @@ class _HostedEntry(ConversingRemote):
     def hand_ended(self, result: HandResult) -> None:
         raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
 
-    def tell_of(self, hook: int, view: HandView) -> None:
-        raise_fault(self.running().ask(members(type="hook", hook=hook, public=view._public.hex())))
+    def tell_of(self, hook: int, public: bytes) -> None:
+        raise_fault(self.running().ask(members(type="hook", hook=hook, public=public.hex())))
 
 
 class Isolated:
-    """What the two kinds of stand-in share."""
+    """Marks both kinds of stand-in. `isolated` sets the host."""
 
     host: Host
 
 
 class IsolatedBot(RemoteBot, Isolated):
-    listens: bool = False
-    hooks: int = 0
-    in_batches: bool = False
-    awaits: bool = False
-    concurrent: bool = False
-    extends_push_fold: bool = False
+    concurrent = extends_push_fold = False
+
+    def prepare(self) -> None:
+        """A bot with no `prepare` would have `host` as a required parameter."""
 
     def driver(self, context: Context, plain: bool) -> Driver:
         if plain:
             self.host.close()  # it has compiled the bot
         if self.in_batches:
-            return HostedBatchDriver(self, context, self.host, plain)
-        return _HostedDriver(
-            self, context, lambda: _HostedEntry(self.host, context, plain), self.listens
-        )
-
-    def act(self, spot: Spot) -> Action:
-        raise InputError("An isolated bot is asked through its driver, not by calling act.")
-
-    def prepare(self) -> None:
-        """`isolated` sets the host."""
-
-
-class _HostedDriver(RemoteDriver):
-    def __init__(self, bot: IsolatedBot, *arguments: Any) -> None:
-        super().__init__(bot, *arguments)
-        self._host, self.hooks = bot.host, bot.hooks
+            return HostedBatchDriver(context, self.host, plain)
+        return RemoteDriver(self, context, lambda: _HostedEntry(self.host, plain))
 
     def close(self) -> None:
-        super().close()
-        self._host.close()
+        self.host.close()
 
 
 class IsolatedPushFold(PushFoldBot, Isolated):
@@ -130,9 +113,9 @@ def _among(facts: Sequence[int], mask: int) -> tuple[int, ...]:
     return tuple(facts[place] for place in each(mask))
 
 
-def _named(kind: type[StandIn], about: dict[str, Any]) -> type[StandIn]:
+def _named(kind: type[StandIn], about: dict[str, Any], **marks: Any) -> type[StandIn]:
     """Messages call a bot by its class, which must be the one that its author wrote."""
-    return type(on_one_line(str(about["class"]))[:_LONGEST_NAME], (kind,), {})
+    return type(on_one_line(str(about["class"]))[:_LONGEST_NAME], (kind,), marks)
 
 
 def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
@@ -149,7 +132,7 @@ def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
                 raise InputError(str(refusal))
     else:
         marks = {it: bool(about.get(it)) for it in _MARKS}
-        bot = _named(IsolatedBot, about)(hooks=int(about["hooks"]), **marks)
+        bot = _named(IsolatedBot, about, hooks=int(about["hooks"]), **marks)()
     if not supervision.supervised:  # where nothing else would end it
         host.close()
     bot.host = host

@@ -30,9 +30,8 @@ from tests.tournaments.running.processes import (
 )
 from tournaments.running.cluster import parcel, pool
 from tournaments.running.loading import first_worker
-from tournaments.running.log import RunLog
-from tournaments.running.sources import Sources
 from tournaments.running.spec import Spec
+from tournaments.running.worker import WorkerSetup
 
 pytestmark = pytest.mark.slow
 distributed = pytest.importorskip("distributed")
@@ -158,8 +157,8 @@ def test_a_file_too_large_to_send_must_be_on_every_machine(tmp_path, monkeypatch
     monkeypatch.setattr(parcel, "MAX_PARCEL_BYTES", 1000)
     write_bot(tmp_path, "pass", top="open('model.bin').read()")
     write(tmp_path, model_bin="x" * 2000)
-    spec, sources = Spec({"format": "match", "bots": ["mine.py", "bob"]}), Sources()
-    packed = parcel.Parcel.of(spec, sources, first_worker(spec, RunLog(), sources))
+    spec = Spec({"format": "match", "bots": ["mine.py", "bob"]})
+    packed = parcel.Parcel.of(first_worker(WorkerSetup(spec)))
     packed.unpack(tmp_path / "there")
     assert Path("model.bin").read_text() == "x" * 2000
     write(tmp_path, model_bin="another")
@@ -171,8 +170,8 @@ def test_nor_is_a_file_sent_that_holds_a_key(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_bot(tmp_path, "pass", top="os.environ['BOT_KEY'] = open('.env').read().split('=')[1]")
     (tmp_path / ".env").write_text("BOT_KEY=sk-kept-at-home")
-    spec, sources = Spec({"format": "match", "bots": ["mine.py", "bob"]}), Sources()
-    packed = parcel.Parcel.of(spec, sources, first_worker(spec, RunLog(), sources))
+    spec = Spec({"format": "match", "bots": ["mine.py", "bob"]})
+    packed = parcel.Parcel.of(first_worker(WorkerSetup(spec)))
     assert b"sk-kept-at-home" not in pickle.dumps(packed)
     (tmp_path / ".env").unlink()
     with pytest.raises(InputError, match=r"\.env is not sent, since it holds a key"):

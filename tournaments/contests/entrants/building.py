@@ -30,7 +30,7 @@ def with_terms(name: BotName, terms: dict[str, Any]) -> BotName:
 def find_class(name: BotName, scope: Scope) -> type[Bot]:
     """The scope must be active."""
     source = name.source
-    if source.lower().endswith(".py"):
+    if name.is_file:
         if not (path := Path(source)).is_file() and str(path.resolve()) not in scope.files.sources:
             others = [other.name for other in path.parent.glob("*.py")]
             raise InputError(f"There is no bot file {path}.{suggestion(path.name, others)}")
@@ -80,13 +80,10 @@ def build(bot_class: type[Bot], name: BotName) -> Bot:
     if inspect.isabstract(bot_class):
         missing = " and ".join(sorted(bot_class.__abstractmethods__))
         raise InputError(f"{title} needs a method {missing}(self, spot).")
-    unnamed = [key for key in parameters(bot_class) if key not in name.keywords]
-    if len(name.positional) > len(unnamed):
-        raise InputError(f"{title} was given more arguments than it has parameters.")
+    arguments = name.arguments(parameters(bot_class), title)
+    arguments.pop(_TERMS, None)
     try:
         with contextlib.chdir(Path.cwd()):
-            arguments = dict(zip(unnamed, name.positional, strict=False)) | name.keywords
-            arguments.pop(_TERMS, None)
             return build_steady(bot_class, arguments)
     except (InputError, KeyboardInterrupt):
         raise

@@ -74,7 +74,7 @@ class Entrant:
         if found := folder_and_file(bot_name.source, folder or Path()):
             own, name = found[0], name.removesuffix("/") or name
             bot_name = dataclasses.replace(bot_name, source=str(found[1]))
-        elif bot_name.source.lower().endswith(".py"):
+        elif bot_name.is_file:
             bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
         elif programs.is_program(bot_name):
             bot_name = programs.anchored(bot_name, folder or Path())
@@ -125,7 +125,7 @@ class Entrant:
     def moved(self, here: Callable[[Path], Path]) -> "Entrant":
         """A new, unloaded entrant on copies of its files. `here` gives a path's copy."""
         bot_name = self.bot_name
-        if bot_name.source.lower().endswith(".py"):
+        if bot_name.is_file:
             path = Path(bot_name.source)
             # The copy lies where a link led at home, which this machine may not be able to tell.
             copy = here(path) if here(path).is_file() else here(path.resolve())
@@ -165,7 +165,7 @@ class Entrant:
 
     @property
     def is_users_python(self) -> bool:
-        return bool(self.bot_name.class_name) or self.bot_name.source.lower().endswith(".py")
+        return bool(self.bot_name.class_name) or self.bot_name.is_file
 
     def to_options(self) -> dict[str, Any]:
         options = {"name": self.name, "bot": str(self.bot_name), "entries": self.entries}
@@ -205,7 +205,7 @@ class Entrant:
         return bot
 
     def sandbox(self) -> Sandbox | None:
-        """As things lie now. A program also sees the files that its command names."""
+        """With the files there now. A program also sees the files that its command names."""
         users = self.is_users_python or programs.is_program(self.bot_name)
         if not (users and self._placement.confinement.sandbox):
             return None
@@ -215,13 +215,13 @@ class Entrant:
         """For a user's Python bot, in processes that run the module `loader`."""
 
         def note_its_own(news: dict[str, str]) -> None:
-            """Its word is taken for nothing: a cluster would be sent any file that it named."""
+            """Count only files that its sandbox shows: a cluster is sent all that are counted."""
             files = [path.resolve() for path in map(Path, news)]
             self.files.add(it for it in files if lies_in(it, own) and it.is_file())
 
         name, sandbox = with_terms(self.bot_name, self.terms), self.sandbox()
         own, on_files = (sandbox.own, note_its_own) if sandbox else ((), self.files.note)
-        if sandbox and name.source.lower().endswith(".py"):  # a link to it is not shown
+        if sandbox and name.is_file:  # a link to it is not shown
             name = dataclasses.replace(name, source=str(Path(name.source).resolve()))
         return Host(loader, str(name), on_files, self._placement.confinement, sandbox, self.folder)
 
@@ -239,8 +239,7 @@ class Entrant:
 
     def _folders(self) -> list[Path]:
         """Its own, and the working one."""
-        in_file = self.bot_name.source.lower().endswith(".py")
-        return [Path(self.bot_name.source).resolve().parent] * in_file + [Path.cwd()]
+        return [Path(self.bot_name.source).resolve().parent] * self.bot_name.is_file + [Path.cwd()]
 
 
 def _unpickled(options: dict[str, Any], sources: dict[str, bytes], placement: Placement) -> Entrant:

@@ -61,18 +61,15 @@ def find_guest(
 
 @contextlib.contextmanager
 def guest_environment(file: Path | None, scope: Scope) -> Iterator[None]:
-    """For a first import, of what may turn out to be a guest."""
+    """What a guest's engine would provide, for the first import of a file that may be a guest."""
     if _AbsentEngine not in sys.meta_path:
         sys.meta_path.append(_AbsentEngine)
     variables = {}
     with contextlib.suppress(SyntaxError, OSError):  # which the import reports
         if file and kind_of_source(scope.files.source(file), file.name) != RAILBIRD:
             variables = _fullhouse_variables(file)
-    before = _set_variables(variables)
-    try:
+    with _environment(variables):
         yield
-    finally:
-        _set_variables(before)
 
 
 class FreshImport:
@@ -85,12 +82,8 @@ class FreshImport:
             self.module = self.call(self._import, name, file, scope.has_run(name))
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        before = _set_variables(self._variables)
-        try:
-            with active(self._scope):
-                return function(*arguments, **keywords)
-        finally:
-            _set_variables(before)
+        with _environment(self._variables), active(self._scope):
+            return function(*arguments, **keywords)
 
     def _import(self, name: str, file: Path, by_file: bool) -> ModuleType:
         return self._scope.run(name, file) if by_file else self._scope.module(name)
@@ -109,12 +102,13 @@ def _fullhouse_variables(file: Path) -> dict[str, str]:
     return {"BOT_PATH": str(file), "BOT_DATA_DIR": str(file.parent / "data")}
 
 
-def _set_variables(variables: dict[str, Any]) -> dict[str, str | None]:
-    """Returns what they were. None is unset."""
-    before = {name: os.environ.get(name) for name in variables}
-    for name, value in variables.items():
-        if value is None:
+@contextlib.contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
             os.environ.pop(name, None)
-        else:
-            os.environ[name] = value
-    return before
+        os.environ.update(before)

@@ -14,7 +14,7 @@ from evaluator.errors import InputError
 from evaluator.jit.cache import imports_in
 from harness.engine.faults import own_traceback
 from harness.processes.process import supervision
-from harness.seats.steadiness import seeded
+from harness.seats.generators import seeded
 from tournaments.contests.entrants.files import BotFiles, is_library
 from tournaments.contests.entrants.guests import ENGINE, guest_environment
 from tournaments.contests.entrants.scopes import Scope

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,6 +42,17 @@ class BotName:
         given = [*map(repr, self.positional), *(f"{k}={v!r}" for k, v in self.keywords.items())]
         named = f"{self.source}::{self.class_name}" if self.class_name else self.source
         return f"{named}({', '.join(given)})" if given else named
+
+    @property
+    def is_file(self) -> bool:
+        return self.source.lower().endswith(".py")
+
+    def arguments(self, parameters: Iterable[str], title: str) -> dict[str, Any]:
+        """All by keyword, for a bot with these parameters that errors call `title`."""
+        unnamed = [key for key in parameters if key not in self.keywords]
+        if len(self.positional) > len(unnamed):
+            raise InputError(f"{title} was given more arguments than it has parameters.")
+        return dict(zip(unnamed, self.positional, strict=False)) | self.keywords
 
     def without_addresses(self) -> str:
         return _NOT_STORED.sub(r"<\1>", str(self))

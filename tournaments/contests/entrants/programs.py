@@ -52,10 +52,7 @@ def moved(name: BotName, here: Callable[[Path], Path]) -> BotName:
 
 
 def _by_keyword(name: BotName) -> dict[str, Any]:
-    unnamed = [key for key in parameters(Program) if key not in name.keywords]  # type: ignore[type-abstract]
-    if len(name.positional) > len(unnamed):
-        raise InputError(f"{name.source} was given more arguments than it has parameters.")
-    return dict(zip(unnamed, name.positional, strict=False)) | name.keywords
+    return name.arguments(parameters(Program), name.source)  # type: ignore[type-abstract]
 
 
 def check_acpc_game(format_name: str, resets_stacks: bool, stack: int, stakes: Stakes) -> None:

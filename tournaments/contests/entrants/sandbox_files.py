@@ -27,7 +27,7 @@ class Placement(NamedTuple):
 
 def named_files(name: BotName) -> list[Path]:
     """Those that a bot's name points to, found without running anything."""
-    if name.source.lower().endswith(".py"):
+    if name.is_file:
         return [Path(name.source).resolve()]
     if programs.is_program(name):
         try:
@@ -46,15 +46,15 @@ def sandbox_for(name: BotName, folder: Path | None, everyones: Collection[Path])
     files = named_files(name)
     rivals = set(everyones) - set(files)
     if programs.is_program(name):
-        return Sandbox(_belongings(folder, rivals) if folder else (), Path(name.keywords["folder"]))
-    if name.source.lower().endswith(".py"):
+        return Sandbox(_own_files(folder, rivals) if folder else (), Path(name.keywords["folder"]))
+    if name.is_file:
         if not files[0].is_file():
             raise InputError(f"There is no bot file {name.source}.")
         if files[0].name == MAIN_FILE and not _is_shared(files[0].parent, rivals):
             folder = folder or files[0].parent
     if folder is None:
         return Sandbox(tuple(files), Path.cwd())
-    return Sandbox((*files, *_belongings(folder, rivals)), folder)
+    return Sandbox((*files, *_own_files(folder, rivals)), folder)
 
 
 def _is_shared(folder: Path, rivals: Collection[Path]) -> bool:
@@ -62,7 +62,7 @@ def _is_shared(folder: Path, rivals: Collection[Path]) -> bool:
     return any(it.is_relative_to(folder) for it in common) or folder in (it.parent for it in rivals)
 
 
-def _belongings(folder: Path, rivals: Collection[Path]) -> tuple[Path, ...]:
+def _own_files(folder: Path, rivals: Collection[Path]) -> tuple[Path, ...]:
     """What lies there now, apart from hidden names, and whatever is or holds a run or a rival."""
     if not folder.is_dir():
         raise InputError(f"There is no bot folder {folder}.")

@@ -156,9 +156,7 @@ class Scope:
         if spec is None:
             return None
         self._names.add(name)
-        if (
-            not spec.origin
-        ):  # a plain list, or Python would look for its folders on `sys.path` again
+        if not spec.origin:  # a plain list, or Python would look for its folders on sys.path again
             inside = (Path(it, name.rpartition(".")[2]) for it in path or self.places)
             folders = [str(it) for it in inside if it.is_dir() and not is_library(it)]
             spec.submodule_search_locations = self.places if name == _PRIVATE else folders
@@ -177,7 +175,7 @@ def _move(names: set[str], source: dict[str, ModuleType], target: dict[str, Modu
 
 
 class LazyScopes:
-    """Stands in for all of these scopes, as a switch takes longer than a simple decision.
+    """Active in place of all these scopes, since a switch takes longer than a simple decision.
 
     Once a bot imports, opens a file or has its module looked up, the scope that is `running`
     becomes the active one. `on_end` must then see that each later call activates its own.

@@ -1,4 +1,4 @@
-"""Loading and asking bots in a supervised child, so that the limits hold and blame has an owner."""
+"""Loading and asking bots in a supervised child, where limits hold and a crash has a culprit."""
 
 import contextlib
 import ctypes
@@ -37,7 +37,7 @@ from tournaments.contests.entrants.scopes import (
 
 Answer = TypeVar("Answer")
 
-_PATIENCE = 0.2  # seconds for exit hooks
+_EXIT_SECONDS = 0.2  # for exit hooks
 
 
 def method_for(entrants: Sequence[Entrant]) -> str:
@@ -52,7 +52,7 @@ def method_for(entrants: Sequence[Entrant]) -> str:
 
 
 def _has_no_name(entrant: Entrant) -> bool:
-    """As a notebook's class has none, nor one that a function makes."""
+    """Whether its class cannot be imported, as when a notebook or a function defines it."""
     if not (entrant.handed_over and entrant.is_users_python):
         return False
     own = type(entrant._instance)
@@ -199,7 +199,7 @@ def ask_apart(
                 break
             watch(*reply)
     finally:
-        child.close(time.monotonic() + _PATIENCE)
+        child.close(time.monotonic() + _EXIT_SECONDS)
     if isinstance(reply, Broken):
         raise (reply.refusal or RuntimeError)(reply.account)
     if isinstance(reply, Lost) and reply.loading:

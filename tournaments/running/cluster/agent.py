@@ -43,12 +43,11 @@ def main(descriptor: int) -> None:
 def _serve(line: Connection, root: Path) -> None:
     parcel, records = line.recv(), list[str]()
     send_records(lambda record: records.append(record.replace(str(root), "")), parcel.levels)
-    spec, sources = parcel.unpack(root)
-    log = run_log.RunLog()
-    first = first_worker(spec, log, sources)
-    log.open(root)
+    setup = parcel.unpack(root)
+    first = first_worker(setup)
+    setup.log.open(root)
     with (
-        contextlib.closing(LocalPool(spec, log, sources, 1, first)) as pool,
+        contextlib.closing(LocalPool(setup, 1, first)) as pool,
         (root / run_log.FILE).open(encoding="utf-8", errors="replace") as logged,
     ):
         while line.poll(_IDLE_SECONDS):
@@ -58,7 +57,7 @@ def _serve(line: Connection, root: Path) -> None:
                     if line.poll():  # nothing is sent during a task, so the Dask worker has gone
                         return
             except RunError as error:
-                raise RunError(parcel.explain(sources.change) or str(error)) from None
+                raise RunError(parcel.explain(setup.sources.change) or str(error)) from None
             reply = _as_at_home(answered[0][1], str(root))
             line.send_bytes(pickle.dumps((reply, logged.read().replace(str(root), ""), records)))
             records.clear()

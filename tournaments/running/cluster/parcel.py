@@ -15,7 +15,7 @@ from tournaments.contests.entrants.files import GONE, digest_of_file, is_library
 from tournaments.running.batches import Batch
 from tournaments.running.sources import Digests, Sources
 from tournaments.running.spec import Spec
-from tournaments.running.worker import Worker
+from tournaments.running.worker import Worker, WorkerSetup
 
 MAX_PARCEL_BYTES = 100_000_000
 _MOST_UNREAD = 10_000
@@ -28,12 +28,13 @@ class Parcel:
     sources: dict[str, Digests]
     files: dict[Path, tuple[bytes, int]]  # each with its content and its permissions
     withheld: dict[Path, tuple[str, str]]  # each with its hash, and why it is not sent
-    unread: list[Path]  # near the bots. An empty file stands for each, so that a read is noticed
+    unread: list[Path]  # near the bots. Each is sent empty, so that a read of it is noticed
     levels: Levels = dataclasses.field(default_factory=log_levels)
 
     @classmethod
-    def of(cls, spec: Spec, sources: Sources, worker: Worker) -> Self:
+    def of(cls, worker: Worker) -> Self:
         """The worker plays one game, to show which files the bots read in play, and is closed."""
+        spec, sources = worker.setup.spec, worker.setup.sources
         with contextlib.closing(worker):
             worker.ask(Batch(0, 0, 1, (0,) * len(spec.entrants)))
         texts: dict[str, bytes] = {}
@@ -70,7 +71,7 @@ class Parcel:
                 )
         return ""
 
-    def unpack(self, root: Path) -> tuple[Spec, Sources]:
+    def unpack(self, root: Path) -> WorkerSetup:
         """Lay the files out under `root` as they lay at home, and work from there."""
 
         def here(path: str | Path) -> Path:
@@ -101,7 +102,7 @@ class Parcel:
             | {str(here(at)): it for at, it in digests.items() if at == path_of(at)}
             for name, digests in self.sources.items()
         }
-        return Spec(self.options | {"bots": entrants}), Sources(known)
+        return WorkerSetup(Spec(self.options | {"bots": entrants}), sources=Sources(known))
 
 
 def _files_under(folders: list[Path]) -> Iterator[Path]:
@@ -119,14 +120,10 @@ def _files_under(folders: list[Path]) -> Iterator[Path]:
 def _named_in(file: str, text: bytes) -> Iterator[str]:
     """The files, beside this module or in the working folder, that a string in it names."""
     with contextlib.suppress(SyntaxError, ValueError):
-        for node in ast.walk(ast.parse(text)):
-            if (
-                isinstance(node, ast.Constant)
-                and isinstance(node.value, str)
-                and node.value[:1] != "/"
-            ):
-                for folder in (Path(file).parent, Path.cwd()):
-                    path = os.path.normpath(folder / node.value)
-                    inside = Path(path).is_relative_to(folder) and not is_library(path)
-                    if inside and os.path.isfile(path):  # noqa: PTH113
-                        yield path
+        nodes = (it for it in ast.walk(ast.parse(text)) if isinstance(it, ast.Constant))
+        names = [it.value for it in nodes if isinstance(it.value, str) and it.value[:1] != "/"]
+        for name, folder in itertools.product(names, (Path(file).parent, Path.cwd())):
+            path = os.path.normpath(folder / name)
+            inside = Path(path).is_relative_to(folder) and not is_library(path)
+            if inside and os.path.isfile(path):  # noqa: PTH113
+                yield path

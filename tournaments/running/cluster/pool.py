@@ -75,8 +75,7 @@ def _connect(address: str) -> Any:
     for name in ("distributed", "distributed.client"):  # we say what went wrong, in one line
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except Exception as error:
         raise InputError(f"cluster: cannot reach a Dask scheduler at {address}: {error}") from None
@@ -93,18 +92,18 @@ def _call(name: str = "", *arguments: Any) -> tuple[Any, ...]:
 
 
 class ClusterPool:
-    """Dask itself plays a lost worker's tasks again. Workers may join and leave at any time."""
+    """Used as a `LocalPool` is. Workers may join and leave: Dask plays a lost one's tasks again."""
 
     def __init__(self, parcel: Parcel, log: RunLog, address: str) -> None:
-        self.holdups = Holdups()
+        # A slow bot's games come with their batch, and nothing is known of those under way.
+        self.holdups, self.finished, self.hands_in_play = Holdups(), list[Any](), 0
         self._log, self._address, self._run = log, address, uuid.uuid4().hex
         self._client = _connect(address)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of a large task
+        with warnings.catch_warnings(action="ignore"):  # of a large task
             self._parcel = self._client.submit(bytes, pickle.dumps(parcel), pure=False)
         self._tasks: dict[Any, Any] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._threads, self._counted, self._last_manned = 0, 0.0, time.monotonic()
+        self._threads, self._counted, self._had_workers_at = 0, 0.0, time.monotonic()
         self.ready = False
         self._count_threads()
 
@@ -115,14 +114,6 @@ class ClusterPool:
     @property
     def room(self) -> int:
         return self.size - len(self._tasks)
-
-    @property
-    def hands_in_play(self) -> int:
-        return 0
-
-    def take_finished(self) -> list[Any]:
-        """A slow bot's games come with their batch."""
-        return []
 
     def submit(self, task: Any) -> None:
         arguments = "relay", self._run, self._parcel, pickle.dumps(task)
@@ -180,8 +171,8 @@ class ClusterPool:
         except Exception as error:
             raise self._scheduler_lost() from error
         self._counted = time.monotonic()
-        self._last_manned = self._counted if self._threads else self._last_manned
-        if self._counted > self._last_manned + _DESERTED_SECONDS:
+        self._had_workers_at = self._counted if self._threads else self._had_workers_at
+        if self._counted > self._had_workers_at + _DESERTED_SECONDS:
             raise RunError(f"{self._address} has had no workers for {_DESERTED_SECONDS} s.")
 
     def _scheduler_lost(self) -> RunError:
