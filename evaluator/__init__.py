@@ -6,7 +6,6 @@ from evaluator.cards import (
     card_text,
     cards_text,
     hand_class,
-    parse_card,
     parse_cards,
     parse_class,
     rank_of,
@@ -15,11 +14,10 @@ from evaluator.cards import (
 from evaluator.cards import COMBINATION_CLASSES as COMBO_CLASSES
 from evaluator.cards import COMBINATIONS as COMBOS
 from evaluator.cards import combination_index as combo_index
-from evaluator.equities.players import Equity, PlayerEquity, equity
+from evaluator.equities.players import Equity, equity
 from evaluator.errors import InputError
 from evaluator.hands import category, count_strengths, describe, evaluate
 from evaluator.preflop import (
-    BOARDS,
     CLASS_EQUITY,
     MATCHUPS,
     PREFLOP_EQUITY,
@@ -32,7 +30,6 @@ from evaluator.ranges import Range
 from evaluator.ranking import NO_CARDS, Category, category_of, strength, with_card
 
 __all__ = [
-    "BOARDS",
     "CLASS_COMBINATIONS",
     "CLASS_EQUITY",
     "CLASS_NAMES",
@@ -47,7 +44,6 @@ __all__ = [
     "Category",
     "Equity",
     "InputError",
-    "PlayerEquity",
     "Range",
     "card_text",
     "cards_text",
@@ -60,7 +56,6 @@ __all__ = [
     "evaluate",
     "hand_class",
     "matchup_equity",
-    "parse_card",
     "parse_cards",
     "parse_class",
     "rank_of",

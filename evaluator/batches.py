@@ -7,6 +7,7 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
+from evaluator.arrays import Integers
 from evaluator.cards import COMBINATIONS, DECK
 from evaluator.jit.intrinsics import count_bits, lowest_bit, prefetch, scratch
 from evaluator.jit.kernels import inline, kernel
@@ -85,7 +86,7 @@ def _rank_rows(
 
 
 @inline
-def _list_rows(first: int, rows: int, listed: NDArray[np.int64], count: int) -> int:
+def _list_rows(first: int, rows: int, listed: Integers, count: int) -> int:
     """Add a mask of rows to the list, and return its new length.
 
     There are seldom more than three, so writing three at a time leaves no branch to mispredict.
@@ -111,7 +112,7 @@ def _checked_strength(cards: NDArray[np.uint8], row: int, size: int) -> int:
     return key >> 32 or unsuited_strength(key)
 
 
-def count_all(size: int) -> NDArray[np.int64]:
+def count_all(size: int) -> Integers:
     counts = np.zeros((BEST_STRENGTH + 1) * _COUNTERS, np.uint32)
     _count_all(size, counts)
     return np.asarray(counts.reshape(-1, _COUNTERS).sum(axis=1), np.int64)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from evaluator.arrays import make_read_only
 from evaluator.errors import InputError
 from evaluator.jit.kernels import inline
 
@@ -69,12 +70,11 @@ CLASS_NAMES = tuple(_class_name(row, column) for row in range(13) for column in 
 CLASS_COMBINATIONS = np.array(
     [{"": 6, "s": 4, "o": 12}[name[2:]] for name in CLASS_NAMES], dtype=np.int64
 )
-CLASS_COMBINATIONS.flags.writeable = False
 
 # The 1,326 pairs of hole cards, higher card first: 2d2c, 2h2c, 2h2d, 2s2c and so on up to AsAh.
 COMBINATIONS = np.stack(np.tril_indices(DECK, -1), axis=1)
 COMBINATION_CLASSES = np.array([hand_class(*cards) for cards in COMBINATIONS.tolist()])
-COMBINATIONS.flags.writeable = COMBINATION_CLASSES.flags.writeable = False
+make_read_only(CLASS_COMBINATIONS, COMBINATIONS, COMBINATION_CLASSES)
 
 _CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 _CARD_BY_NAME = {name.lower(): card for card, name in enumerate(_CARD_NAMES)}
@@ -96,9 +96,21 @@ def quoted(text: str) -> str:
 
 
 def parse_cards(text: str | Iterable[int | str]) -> tuple[int, ...]:
-    """Read 'AhKd', 'ah kd', '10h, 9h', 'A♥K♦' or, suit first, 'HA DK'. No card may appear twice."""
-    if not isinstance(text, str):
-        return as_cards(text)
+    """Read 'AhKd', 'ah kd', '10h, 9h', 'A♥K♦' or, suit first, 'HA DK'. No card may appear twice.
+
+    It also takes a sequence of cards' numbers or names.
+    """
+    if not isinstance(text, Iterable):
+        raise InputError(f"Expected cards as text or as a sequence, not {text!r}.")
+    found: list[int] = []
+    for card in _cards_in(text) if isinstance(text, str) else map(_one_card, text):
+        if card in found:
+            raise InputError(f"The card {card_text(card)} is used twice.")
+        found.append(card)
+    return tuple(found)
+
+
+def _cards_in(text: str) -> list[int]:
     if len(text) > MAX_CARDS_TEXT:
         raise InputError(f"A list of cards may be at most {MAX_CARDS_TEXT:,} characters long.")
     cards = []
@@ -113,29 +125,15 @@ def parse_cards(text: str | Iterable[int | str]) -> tuple[int, ...]:
                     "Write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in Ah."
                 )
             cards.append(card)
-    return as_cards(cards)
+    return cards
 
 
-def parse_card(text: str) -> int:
-    cards = parse_cards(text)
-    if len(cards) != 1:
-        raise InputError(f"Expected one card, but {quoted(text)} has {len(cards)}.")
+def _one_card(card: int | str) -> int:
+    if not isinstance(card, str):
+        return _checked(card)
+    if len(cards := parse_cards(card)) != 1:
+        raise InputError(f"Expected one card, but {quoted(card)} has {len(cards)}.")
     return cards[0]
-
-
-def as_cards(cards: str | Iterable[int | str]) -> tuple[int, ...]:
-    """Distinct cards from text, or from a sequence of numbers or names."""
-    if isinstance(cards, str):
-        return parse_cards(cards)
-    if not isinstance(cards, Iterable):
-        raise InputError(f"Expected cards as text or as a sequence, not {cards!r}.")
-    found: list[int] = []
-    for item in cards:
-        card = parse_card(item) if isinstance(item, str) else _checked(item)
-        if card in found:
-            raise InputError(f"The card {card_text(card)} is used twice.")
-        found.append(card)
-    return tuple(found)
 
 
 def card_text(card: int) -> str:

@@ -7,8 +7,9 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Integers
 from evaluator.batches import count_all, rank_batch
-from evaluator.cards import DECK, RANKS, as_cards
+from evaluator.cards import DECK, RANKS, parse_cards
 from evaluator.errors import InputError
 from evaluator.ranking import BEST_STRENGTH, Category, category_of, hand_of, strength
 from evaluator.tables import five_card_hands
@@ -28,7 +29,7 @@ def evaluate(cards: Any) -> Any:
     """
     if isinstance(cards, np.ndarray) and cards.ndim > 1:
         return _evaluate_batch(cards)
-    hand = as_cards(cards)
+    hand = parse_cards(cards)
     _check_size(len(hand))
     return strength(hand_of(hand))
 
@@ -61,7 +62,7 @@ def describe(strength: int) -> str:
     )[kind]
 
 
-def count_strengths(cards: int = 7) -> NDArray[np.int64]:
+def count_strengths(cards: int = 7) -> Integers:
     """Rank every hand of so many cards. `counts[strength]` is how many have that strength."""
     _check_size(cards)
     return count_all(cards)
@@ -88,7 +89,7 @@ def _evaluate_batch(hands: NDArray[Any]) -> NDArray[np.int16]:
     strengths, bad_row = rank_batch(np.ascontiguousarray(cards, np.uint8))
     if bad_row >= 0:
         try:
-            as_cards(hands[bad_row])
+            parse_cards(hands[bad_row])
         except InputError as error:
             raise InputError(f"Row {bad_row}: {error}") from None
     return strengths

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Flags, Floats, Integers, make_read_only
 from evaluator.cards import CLASS_COMBINATIONS, hand_class, suit_pattern
 from evaluator.jit.intrinsics import prefetch
 from evaluator.jit.kernels import inline
@@ -17,21 +18,21 @@ from evaluator.jit.linked import linked
 BOARDS = 1_712_304
 
 with np.load(Path(__file__).parent / "data" / "preflop.npz") as _file:
-    MATCHUPS: NDArray[np.int64] = _file["matchups"].astype(np.int64)
-    WINS: NDArray[np.int64] = _file["wins"].astype(np.int64)
+    MATCHUPS: Integers = _file["matchups"].astype(np.int64)
+    WINS: Integers = _file["wins"].astype(np.int64)
     _SUITED_WINS: NDArray[np.int32] = linked("suited_wins", _file["suited_wins"])
-TIES: NDArray[np.int64] = MATCHUPS * BOARDS - WINS - WINS.T
+TIES: Integers = MATCHUPS * BOARDS - WINS - WINS.T
 
 # Against one random hand.
-WIN_CHANCE: NDArray[np.float64] = WINS.sum(axis=1) / (MATCHUPS.sum(axis=1) * BOARDS)
-TIE_CHANCE: NDArray[np.float64] = TIES.sum(axis=1) / (MATCHUPS.sum(axis=1) * BOARDS)
-PREFLOP_EQUITY: NDArray[np.float64] = WIN_CHANCE + TIE_CHANCE / 2
+WIN_CHANCE: Floats = WINS.sum(axis=1) / (MATCHUPS.sum(axis=1) * BOARDS)
+TIE_CHANCE: Floats = TIES.sum(axis=1) / (MATCHUPS.sum(axis=1) * BOARDS)
+PREFLOP_EQUITY: Floats = WIN_CHANCE + TIE_CHANCE / 2
 
 # One class's equity against another's.
-CLASS_EQUITY: NDArray[np.float64] = (WINS + TIES / 2) / (MATCHUPS * BOARDS)
+CLASS_EQUITY: Floats = (WINS + TIES / 2) / (MATCHUPS * BOARDS)
 
 
-def _top_shares(in_range: NDArray[np.bool_]) -> NDArray[np.float64]:
+def _top_shares(in_range: Flags) -> Floats:
     """Order the classes by their equity against a range, and add up their shares of all hands."""
     weights = MATCHUPS * in_range
     order = np.argsort(-(CLASS_EQUITY * weights).sum(axis=1) / weights.sum(axis=1), kind="stable")
@@ -44,17 +45,8 @@ def _top_shares(in_range: NDArray[np.bool_]) -> NDArray[np.float64]:
 # Good means good against the better half, since those are the hands that one meets.
 TOP_SHARE = _top_shares(_top_shares(np.ones(len(MATCHUPS), bool)) <= 0.5)
 
-for _table in (
-    MATCHUPS,
-    WINS,
-    TIES,
-    WIN_CHANCE,
-    TIE_CHANCE,
-    PREFLOP_EQUITY,
-    CLASS_EQUITY,
-    TOP_SHARE,
-):
-    _table.flags.writeable = False
+make_read_only(MATCHUPS, WINS, TIES, WIN_CHANCE, TIE_CHANCE)
+make_read_only(PREFLOP_EQUITY, CLASS_EQUITY, TOP_SHARE)
 
 
 @inline

@@ -5,19 +5,22 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evaluator.arrays import Floats
 from evaluator.cards import (
     CLASS_COMBINATIONS,
     CLASS_NAMES,
     CLASSES,
     COMBINATION_CLASSES,
     COMBINATIONS,
-    as_cards,
     combination_index,
+    parse_cards,
 )
 from evaluator.errors import InputError
-from evaluator.notation import read_range, top_classes, write_range
+from evaluator.notation.reading import read_range
+from evaluator.notation.selecting import top_classes
+from evaluator.notation.writing import write_range
 
 _ROUNDING = 1e-6
 
@@ -58,11 +61,11 @@ class Range:
         return cls.from_classes(np.isin(np.arange(CLASSES), top_classes(share)))
 
     @property
-    def weights(self) -> NDArray[np.float64]:
+    def weights(self) -> Floats:
         return np.frombuffer(self._weights)
 
     @property
-    def class_weights(self) -> NDArray[np.float64]:
+    def class_weights(self) -> Floats:
         """The mean weight in each of the 169 classes."""
         return np.bincount(COMBINATION_CLASSES, self.weights) / CLASS_COMBINATIONS
 
@@ -82,7 +85,7 @@ class Range:
         return bool(np.allclose(self.weights, self.class_weights[COMBINATION_CLASSES], 1e-12, 0))
 
     def weight(self, hole: str | Iterable[int | str]) -> float:
-        cards = as_cards(hole)
+        cards = parse_cards(hole)
         if len(cards) != 2:
             raise InputError(f"A hand has two cards, not {len(cards)}.")
         return float(self.weights[combination_index(*cards)])
@@ -115,7 +118,7 @@ class Range:
         return f'<p>{size}</p><table style="border-collapse: collapse">{rows}</table>'
 
 
-def _checked(weights: ArrayLike, count: int) -> NDArray[np.float64]:
+def _checked(weights: ArrayLike, count: int) -> Floats:
     """A solver's rounding errors are clipped; anything further outside 0 to 1 is refused."""
     flat = np.asarray(weights, np.float64).ravel()
     if len(flat) != count:

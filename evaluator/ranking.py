@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evaluator.arrays import Integers
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.kernels import inline
@@ -114,7 +114,7 @@ def hand_of(cards: Iterable[int]) -> int:
     return hand
 
 
-CARDS: NDArray[np.int64] = np.array(_CARD_SETS)  # each card as a hand
+CARDS: Integers = np.array(_CARD_SETS)  # each card as a hand
 # Each of the 1,326 combinations as a hand, and its key.
-HOLES: NDArray[np.int64] = CARDS[COMBINATIONS].sum(1)
-HOLE_KEYS: NDArray[np.int64] = RANK_KEYS[COMBINATIONS // 4].sum(1)
+HOLES: Integers = CARDS[COMBINATIONS].sum(1)
+HOLE_KEYS: Integers = RANK_KEYS[COMBINATIONS // 4].sum(1)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Integers
 from evaluator.jit.stored import stored_tables
 
 LOW_RANKS, HIGH_RANKS = 7, 6
@@ -69,18 +70,16 @@ def _choose(count: int, without: tuple[int, ...] = ()) -> list[tuple[int, ...]]:
     return sorted(combinations([rank for rank in range(12, -1, -1) if rank not in without], count))
 
 
-def _digits(base: int, places: int) -> NDArray[np.int64]:
+def _digits(base: int, places: int) -> Integers:
     """Every number of so many places, as a row of digits, lowest first."""
     return np.arange(base**places)[:, None] // base ** np.arange(places) % base
 
 
-def _slots(
-    rows: NDArray[np.uint32], columns: NDArray[np.uint16], keys: NDArray[np.int64]
-) -> NDArray[np.int64]:
+def _slots(rows: NDArray[np.uint32], columns: NDArray[np.uint16], keys: Integers) -> Integers:
     return np.asarray(rows[keys >> LOW_BITS] + columns[keys & LOW_HALF], np.int64)
 
 
-def row_starts(most_cards: int) -> NDArray[np.int64]:
+def row_starts(most_cards: int) -> Integers:
     """Where each high half's row starts, in a table for hands of up to so many cards."""
     fitting = np.bincount(_digits(5, LOW_RANKS).sum(axis=1)).cumsum()
     room = most_cards - _digits(5, HIGH_RANKS).sum(axis=1)
@@ -119,7 +118,7 @@ def _fill(tables: Any) -> None:
 
 
 _tables = stored_tables("ranking", _LAYOUT, _fill)
-SUIT_KEYS: NDArray[np.int64] = _tables["suit_keys"]
+SUIT_KEYS: Integers = _tables["suit_keys"]
 ROWS: NDArray[np.uint32] = _tables["rows"]
 COLUMNS: NDArray[np.uint16] = _tables["columns"]
 STRENGTHS: NDArray[np.int16] = _tables["strengths"]

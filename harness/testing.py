@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from evaluator.cards import as_cards, card_text, cards_text
+from evaluator.cards import card_text, cards_text, parse_cards
 from evaluator.errors import InputError, suggestion
 from evaluator.inputs import parse_blinds, parse_chips, parse_count
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
@@ -81,7 +81,7 @@ def describe_spot(spot: Spot) -> str:
 
 
 def _cards(hole: Cards, board: Cards) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    own, shared = as_cards(hole), as_cards(board)
+    own, shared = parse_cards(hole), parse_cards(board)
     if len(own) != 2:
         raise InputError(f"hole must be two cards, such as 'AhKd', not {len(own)}.")
     if len(shared) not in _BOARD_SIZES:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Floats
 from evaluator.cards import COMBINATIONS, DECK, rank_of, suit_of
 from evaluator.equities.runouts import count_winners
 from evaluator.jit.intrinsics import count_bits, scratch
@@ -28,10 +29,10 @@ class Deals(NamedTuple):
     """A row for each deal: every player's combination, and the product of their weights."""
 
     combinations: NDArray[np.int16]
-    weights: NDArray[np.float64]
+    weights: Floats
 
 
-def list_deals(weights: Sequence[NDArray[np.float64]]) -> Deals | None:
+def list_deals(weights: Sequence[Floats]) -> Deals | None:
     """Every deal in which no two players share a card, or None if there are too many."""
     order = np.argsort([np.count_nonzero(held) for held in weights], kind="stable")
     deals, seen, chances = np.zeros((1, 0), np.int16), np.zeros(1, np.int64), np.ones(1)
@@ -67,7 +68,7 @@ def seconds_to_count(deals: int, players: int, board_size: int) -> float:
     return deals * players * _COST[board_size] / 1e6
 
 
-def count_deals(deals: Deals, board: Sequence[int], dead: Sequence[int]) -> NDArray[np.float64]:
+def count_deals(deals: Deals, board: Sequence[int], dead: Sequence[int]) -> Floats:
     """Exact results, in slices short enough for Ctrl-C to get through."""
     players = deals.combinations.shape[1]
     results = np.zeros((players, 3))
@@ -79,26 +80,24 @@ def count_deals(deals: Deals, board: Sequence[int], dead: Sequence[int]) -> NDAr
     return results / float(results[:, EQUITY].sum())
 
 
-def look_up_classes(first: Range, second: Range) -> NDArray[np.float64]:
+def look_up_classes(first: Range, second: Range) -> Floats:
     """Exact results before the flop for two ranges in which suits do not matter."""
     ours, theirs = (held.class_weights / held.weights.max() for held in (first, second))
     return _heads_up(ours @ WINS @ theirs, theirs @ WINS @ ours, ours @ TIES @ theirs)
 
 
-def look_up_deals(deals: Deals) -> NDArray[np.float64]:
+def look_up_deals(deals: Deals) -> Floats:
     """Exact results for two players before the flop, with no dead cards."""
     return _heads_up(*_sum_matchups(*deals))
 
 
-def _heads_up(wins: float, losses: float, ties: float) -> NDArray[np.float64]:
+def _heads_up(wins: float, losses: float, ties: float) -> Floats:
     results = np.array([[wins + ties / 2, wins, ties], [losses + ties / 2, losses, ties]])
     return np.asarray(results / (wins + losses + ties))
 
 
 @kernel
-def _sum_matchups(
-    combinations: NDArray[np.int16], weights: NDArray[np.float64]
-) -> tuple[float, float, float]:
+def _sum_matchups(combinations: NDArray[np.int16], weights: Floats) -> tuple[float, float, float]:
     wins = losses = ties = 0.0
     for deal in range(len(weights)):
         ours, theirs = COMBINATIONS[combinations[deal, 0]], COMBINATIONS[combinations[deal, 1]]
@@ -113,10 +112,10 @@ def _sum_matchups(
 @kernel
 def _count_slice(
     combinations: NDArray[np.int16],
-    weights: NDArray[np.float64],
+    weights: Floats,
     board: int,
     dead: int,
-    results: NDArray[np.float64],
+    results: Floats,
 ) -> None:
     hands, tally = scratch(), scratch()
     for deal in range(len(weights)):
@@ -129,7 +128,7 @@ def _count_slice(
 
 
 @inline
-def _credit(winners: int, showdowns: float, results: NDArray[np.float64]) -> None:
+def _credit(winners: int, showdowns: float, results: Floats) -> None:
     sharing = count_bits(winners)
     for player in range(len(results)):
         if winners >> player & 1:

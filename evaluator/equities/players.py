@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evaluator.cards import COMBINATIONS, DECK, as_cards, card_text, cards_text, quoted
+from evaluator.arrays import Flags, Floats
+from evaluator.cards import COMBINATIONS, DECK, card_text, cards_text, parse_cards, quoted
 from evaluator.equities import deals
 from evaluator.equities.runouts import MAX_PLAYERS
 from evaluator.equities.sampling import sample
@@ -82,7 +82,7 @@ def equity(
         raise InputError(f"Equity takes 2 to {MAX_PLAYERS} hands or ranges, not {len(players)}.")
     _check_sampling(exact, trials, seed)
     ranges = [_as_range(player) for player in players]
-    board, dead = as_cards(board), as_cards(dead)
+    board, dead = parse_cards(board), parse_cards(dead)
     _check_cards(ranges, board, dead)
     free = HOLES & hand_of(board + dead) == 0
     live = [_live_weights(held, free, number) for number, held in enumerate(ranges, 1)]
@@ -99,22 +99,20 @@ def equity(
                 f"{_listed(ranges)} cannot be dealt together, or too rarely to sample."
             )
         results, margins, trials = estimate
-    rows = (
-        PlayerEquity(held, float(left.sum()), share, win, tie, *_interval(share, margin))
-        for held, left, (share, win, tie), margin in zip(
-            ranges, live, results.tolist(), margins.tolist(), strict=True
-        )
-    )
+    shares = results[:, deals.EQUITY]
+    ends = np.clip([shares - margins, shares + margins], 0, 1)
+    figures = np.column_stack([[held.sum() for held in live], results, *ends]).tolist()
+    rows = (PlayerEquity(held, *row) for held, row in zip(ranges, figures, strict=True))
     return Equity(tuple(rows), board, dead, trials, seed_used)
 
 
 def _count(
     ranges: Sequence[Range],
-    weights: Sequence[NDArray[np.float64]],
+    weights: Sequence[Floats],
     board: tuple[int, ...],
     dead: tuple[int, ...],
     insist: bool,
-) -> NDArray[np.float64] | None:
+) -> Floats | None:
     """Exact results, or None where they would take too long."""
     in_table = len(ranges) == 2 and not board and not dead
     if in_table and all(held.is_by_class for held in ranges):
@@ -139,7 +137,7 @@ def _count(
 
 
 def _as_range(player: Range | Cards) -> Range:
-    return Range(player if isinstance(player, str | Range) else cards_text(as_cards(player)))
+    return Range(player if isinstance(player, str | Range) else cards_text(parse_cards(player)))
 
 
 def _check_sampling(exact: bool | None, trials: int | None, seed: int | None) -> None:
@@ -168,7 +166,7 @@ def _check_cards(ranges: Sequence[Range], board: tuple[int, ...], dead: tuple[in
                 raise InputError(f"The card {name} is used twice: {seen[card]} and {place}.")
 
 
-def _live_weights(held: Range, free: NDArray[np.bool_], number: int) -> NDArray[np.float64]:
+def _live_weights(held: Range, free: Flags, number: int) -> Floats:
     if not held.combinations:
         raise InputError(f"Range {number} is empty: it gives no hand a weight above 0.")
     if not held.weights[free].any():
@@ -176,10 +174,6 @@ def _live_weights(held: Range, free: NDArray[np.bool_], number: int) -> NDArray[
             f"Range {number}, {quoted(str(held))}, is empty once the board and dead cards are out."
         )
     return held.weights * free
-
-
-def _interval(share: float, margin: float) -> tuple[float, float]:
-    return max(share - margin, 0.0), min(share + margin, 1.0)
 
 
 def _listed(ranges: Sequence[Range]) -> str:

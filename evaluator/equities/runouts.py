@@ -9,6 +9,7 @@ in `evaluator.ranking`.
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Floats, Integers
 from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.ranking import flush_strength, key_of, suited_ranks, unsuited_strength
@@ -19,7 +20,7 @@ _FACTORIALS = np.array([1, 1, 2, 6, 24, 120])
 _KEY, _RANKS, _ORDERS, _BITS = range(4)
 
 
-def _list_draws() -> list[NDArray[np.int64]]:
+def _list_draws() -> list[Integers]:
     """For 0 to 5 cards, a row for each draw by ranks alone.
 
     A row has the draw's key, its ranks (four bits each, ascending), the number of orders in which
@@ -37,7 +38,7 @@ def _list_draws() -> list[NDArray[np.int64]]:
     return levels
 
 
-def _joined(levels: list[NDArray[np.int64]]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+def _joined(levels: list[Integers]) -> tuple[NDArray[np.int32], Integers]:
     return np.concatenate(levels).astype(np.int32), np.cumsum([0, *map(len, levels)])
 
 
@@ -49,9 +50,7 @@ _SUITED_DRAWS, _SUITED_START = _joined(
 
 
 @inline
-def pot_shares(
-    hands: NDArray[np.int64], players: int, board: int, dead: int, shares: NDArray[np.float64]
-) -> None:
+def pot_shares(hands: Integers, players: int, board: int, dead: int, shares: Floats) -> None:
     """Set `shares[:players]` to what each of `hands[:players]` can expect of one pot.
 
     For a side pot, pass its contenders as the hands and the other known cards as dead.
@@ -69,9 +68,7 @@ def pot_shares(
 
 
 @kernel
-def count_winners(
-    hands: NDArray[np.int64], players: int, board: int, dead: int, tally: NDArray[np.int64]
-) -> int:
+def count_winners(hands: Integers, players: int, board: int, dead: int, tally: Integers) -> int:
     """Count boards into `tally[winners]`, where `winners` has a bit a player. Returns their sum."""
     keys = scratch()
     seen = board | dead
@@ -102,14 +99,14 @@ def count_winners(
 
 @inline
 def _move_flushes(
-    hands: NDArray[np.int64],
-    keys: NDArray[np.int64],
+    hands: Integers,
+    keys: Integers,
     players: int,
     board: int,
     seen: int,
     suit: int,
     unseen_offsuit: int,
-    tally: NDArray[np.int64],
+    tally: Integers,
 ) -> None:
     """Correct the tally for boards that make someone a flush in this suit. No board has two."""
     missing = 5 - count_bits(board)
@@ -158,7 +155,7 @@ def _ways(draw: int, size: int, unseen: int) -> int:
 
 
 @inline
-def _unsuited_showdown(keys: NDArray[np.int64], players: int, drawn: int) -> tuple[int, int]:
+def _unsuited_showdown(keys: Integers, players: int, drawn: int) -> tuple[int, int]:
     best = winners = 0
     for player in range(players):
         best, winners = _contest(best, winners, unsuited_strength(keys[player] + drawn), player)

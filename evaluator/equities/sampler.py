@@ -10,32 +10,31 @@ import numpy as np
 from numpy import int64, uint64
 from numpy.typing import NDArray
 
-from evaluator.cards import DECK
+from evaluator.arrays import Floats, Integers
 from evaluator.equities.deals import EQUITY, TIE, WIN
 from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.streams import STEP, scrambled
-from evaluator.ranking import flush_strength, hand_of, key_of, suited_ranks, unsuited_strength
+from evaluator.ranking import WHOLE_DECK, flush_strength, key_of, suited_ranks, unsuited_strength
 
 LANES = 64
 FULL_WEIGHT = 1 << 30  # so that a weight times 32 random bits fits an int64
 _POT = 2520  # splits evenly among any number of players up to ten
-_WHOLE_DECK = hand_of(range(DECK))
 
-Lanes = NDArray[np.int64]
+Lanes = Integers
 
 
 @kernel
 def run_chains(
-    holes: NDArray[np.int64],
-    odds: NDArray[np.int64],
-    sizes: NDArray[np.int64],
+    holes: Integers,
+    odds: Integers,
+    sizes: Integers,
     board: int,
     dead: int,
     seeds: NDArray[np.uint64],
     lengths: Lanes,
-    chances: NDArray[np.float64],
-    results: NDArray[np.float64],
+    chances: Floats,
+    results: Floats,
 ) -> None:
     """Fill in each chain's weight, which is 0 if its deal failed, and its mean results."""
     players = len(sizes)
@@ -93,9 +92,7 @@ def _draw(streams: Lanes, lane: int) -> Any:
 
 
 @inline
-def _deal(
-    holes: NDArray[np.int64], odds: NDArray[np.int64], size: int, seen: int, bits: Any
-) -> tuple[int, int]:
+def _deal(holes: Integers, odds: Integers, size: int, seen: int, bits: Any) -> tuple[int, int]:
     """One of the hands that avoid the seen cards, drawn by weight, and their total weight."""
     room = 0
     for choice in range(size):
@@ -110,8 +107,8 @@ def _deal(
 
 @inline
 def _offer(
-    holes: NDArray[np.int64],
-    odds: NDArray[np.int64],
+    holes: Integers,
+    odds: Integers,
     size: int,
     streams: Lanes,
     seen: Lanes,
@@ -142,7 +139,7 @@ def _complete_boards(board: int, streams: Lanes, seen: Lanes, boards: Lanes) -> 
         unfinished = 0
         for lane in range(LANES):
             bits = int64(_draw(streams, lane))
-            deck = _WHOLE_DECK & ~seen[lane]
+            deck = WHOLE_DECK & ~seen[lane]
             left, wanted = deck & ~boards[lane], missing[lane]
             for place in range(10):
                 card = left & (wanted > 0) << (bits >> 6 * place & 63)

@@ -8,11 +8,10 @@ from the spread between chains, so it allows for trials within one being alike.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evaluator.arrays import Floats
 from evaluator.equities.deals import EQUITY
 from evaluator.equities.sampler import FULL_WEIGHT, LANES, run_chains
 from evaluator.ranking import HOLE_KEYS, HOLES, hand_of
@@ -23,20 +22,14 @@ _FEWEST_USEFUL_CHAINS = 20
 _Z_95 = 1.96
 
 
-class SampledShares(NamedTuple):
-    results: NDArray[np.float64]
-    margins: NDArray[np.float64]
-    trials: int
-
-
 def sample(
-    weights: Sequence[NDArray[np.float64]],
+    weights: Sequence[Floats],
     board: Sequence[int],
     dead: Sequence[int],
     trials: int,
     seed: int,
-) -> SampledShares | None:
-    """Results and 95% margins on equity, or None if hardly any deal fits the ranges."""
+) -> tuple[Floats, Floats, int] | None:
+    """(results, 95% margins on equity, trials), or None if hardly any deal fits the ranges."""
     # The narrowest range is dealt first, which keeps the chains' weights close.
     order = np.argsort([np.count_nonzero(held) for held in weights], kind="stable")
     held = np.array(weights)[order]
@@ -63,4 +56,4 @@ def sample(
     played = int(lengths[chances > 0].sum())
     # An outcome that was never seen may still have a chance of three in the number of trials.
     margins = np.maximum(_Z_95 * error, 3 / played)
-    return SampledShares(mean[order.argsort()], margins[order.argsort()], played)
+    return mean[order.argsort()], margins[order.argsort()], played

@@ -5,7 +5,7 @@ import io
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -82,17 +82,14 @@ class Row:
         return self.decimal_mark
 
 
-def read_table(
-    path: str | os.PathLike[str], columns: Sequence[str] | Columns, optional: Sequence[str] = ()
-) -> list[Row]:
-    """The rows under the header that has all of `columns`, and any of `optional`.
+def read_table(path: str | os.PathLike[str], known: Columns) -> list[Row]:
+    """The rows under the header that names the `known` columns.
 
     Title rows, empty rows, '# ' comments, repeats of the header, a closing row of totals and
     columns of notes are skipped. So is an unknown column, with a warning, unless it looks like
     one that the table lacks.
     """
     text = read_text(path)
-    known = columns if isinstance(columns, Columns) else Columns(columns, optional)
     delimiter, header_line, header = _find_header(text, path, known)
     names = known.names_in(header, str(path), header_line)
     headings = list(map(known.meaning, header))

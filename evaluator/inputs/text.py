@@ -21,12 +21,12 @@ _WHOLE_CHARACTERS = re.compile(rb"(?:.{4})*(?<=[\0-\x7f]{2})|", re.DOTALL)  # in
 _CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 
 
-def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_FILE_BYTES) -> str:
+def read_text(path: str | os.PathLike[str]) -> str:
     """The whole of a file, with '\\n' ending its lines."""
     with _opened(path) as stream:
-        data = stream.read(max_bytes + 1)
-    if len(data) > max_bytes:
-        raise InputError(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
     text = io.TextIOWrapper(io.BytesIO(data), _encoding_of(data, path)).read()
     return text.lstrip("\ufeff").rstrip("\x1a")
 

@@ -5,7 +5,7 @@ import functools
 import hashlib
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,15 +15,16 @@ from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer_global
 
 from evaluator.jit.cache import OUR_PACKAGES, cache_folder, fingerprint, save
-from evaluator.jit.fragments import fragment
 from evaluator.jit.shortcuts import ARE_ON, JITTED_ONLY
 
 _Dispatcher: Any = registry.CPUDispatcher
 _Compiler: Any = compiler.Compiler
+_FragmentDispatcher, FragmentCompiler = _Dispatcher, _Compiler
 if ARE_ON:
     from evaluator.jit.shortcuts import dispatchers
 
     _Dispatcher, _Compiler = dispatchers.KernelDispatcher, dispatchers.KernelCompiler
+    _FragmentDispatcher, FragmentCompiler = dispatchers.Dispatcher, dispatchers.FragmentCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +35,7 @@ on_compile: list[Callable[[], None]] = []
 _LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # numba would take these from whichever caller came first, and the cache would then keep that form.
 _NOT_INHERITED = {"forceinline": False, "fastmath": False}
+_NO_WRAPPERS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 _loaded: dict[bytes, Any] = {}  # by cache entry, and never freed, as others may call them
 _inlined: list[Any] = []  # numba holds dispatchers only weakly
@@ -66,6 +68,18 @@ def inline(function: Function) -> Function:
     _inlined.append(dispatcher)
     infer_global(function, numba.types.Dispatcher(dispatcher))
     return function
+
+
+def fragment(
+    function: Callable[..., Any], pipeline_class: type = FragmentCompiler, **options: Any
+) -> Any:
+    """A numba dispatcher with no machine code of its own, so Python must not call it."""
+    return _FragmentDispatcher(function, {}, _NO_WRAPPERS | options, pipeline_class=pipeline_class)
+
+
+def fragment_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The `jit_options` that make a fragment of an overload."""
+    return {**_NO_WRAPPERS, "pipeline_class": FragmentCompiler, **options}
 
 
 def cached(function: Callable[..., Any], version: Callable[[], str], **options: Any) -> Any:

@@ -4,8 +4,8 @@ import functools
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evaluator.arrays import Floats
 from evaluator.cards import COMBINATIONS
 from evaluator.errors import InputError
 from evaluator.notation.selecting import NUMBER, read_share, run_of_connectors, select
@@ -25,10 +25,8 @@ _LABELS = (
     re.compile(rf"(?P<share>(?<=[ ,;]){_SHARE})? ?{_IN_BRACKETS}$"),
 )
 
-Weights = NDArray[np.float64]
 
-
-def read_range(text: str) -> tuple[Weights, list[str]]:
+def read_range(text: str) -> tuple[Floats, list[str]]:
     """The weights, where a later token overrides an earlier one, and notes on doubtful tokens."""
     if len(text) > MAX_RANGE_TEXT:
         raise InputError(f"A range may be at most {MAX_RANGE_TEXT:,} characters long.")
@@ -53,7 +51,7 @@ def read_range(text: str) -> tuple[Weights, list[str]]:
     return weights, notes
 
 
-def _weights_of(tokens: list[Token]) -> Weights:
+def _weights_of(tokens: list[Token]) -> Floats:
     weights, selected = np.zeros(len(COMBINATIONS)), functools.cache(select)
     for written, hands, weight in tokens:
         try:
@@ -63,7 +61,7 @@ def _weights_of(tokens: list[Token]) -> Weights:
     return weights
 
 
-def _listed_weights(text: str) -> Weights | None:
+def _listed_weights(text: str) -> Floats | None:
     """PioSolver's plain list of numbers, whose order is that of our combinations."""
     words = text.split(" ")
     if len(words) == len(COMBINATIONS) and all(re.fullmatch(NUMBER, word) for word in words):
@@ -81,7 +79,7 @@ def _without_label(text: str) -> tuple[str, list[str]]:
     return text, []
 
 
-def _check_label(sizes: list[str], weights: Weights) -> None:
+def _check_label(sizes: list[str], weights: Floats) -> None:
     for size in sizes:
         if not _is_size_of(size, weights):
             raise unreadable(
@@ -91,7 +89,7 @@ def _check_label(sizes: list[str], weights: Weights) -> None:
             )
 
 
-def _label_or_union(tokens: list[Token], together: Weights) -> tuple[Weights, str]:
+def _label_or_union(tokens: list[Token], together: Floats) -> tuple[Floats, str]:
     """A share beside a list is the best hands, unless it is the list's own size."""
     shares = [it for it in tokens if it.weight is None and re.fullmatch(_SHARE, it.hands)]
     others = [it for it in tokens if not it.hands.endswith("%")]
@@ -111,7 +109,7 @@ def _label_or_union(tokens: list[Token], together: Weights) -> tuple[Weights, st
     )
 
 
-def _is_size_of(size: str, weights: Weights) -> bool:
+def _is_size_of(size: str, weights: Floats) -> bool:
     """Whether a share or a count is right once rounded, or with further decimals cut off."""
     if size.endswith("%"):
         number, exact = size[:-1].replace(",", "."), 100 * float(weights.mean())
@@ -121,5 +119,5 @@ def _is_size_of(size: str, weights: Weights) -> bool:
     return abs(exact - float(number)) < (10.0**-decimals if decimals else 0.5)
 
 
-def _size(weights: Weights) -> str:
+def _size(weights: Floats) -> str:
     return f"{round(weights.sum(), 2):,g} combinations ({weights.mean():.1%})"

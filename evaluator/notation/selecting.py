@@ -5,6 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.arrays import Flags
 from evaluator.cards import (
     ACE,
     CLASS_COMBINATIONS,
@@ -48,7 +49,7 @@ def read_share(text: str, what: str) -> float:
     raise InputError(f"{what} runs from 0 to 1, or from 0% to 100%.")
 
 
-def select(hands: str) -> NDArray[np.bool_] | list[int]:
+def select(hands: str) -> Flags | list[int]:
     """An index into the combinations. `hands` is in lower case."""
     chosen = np.zeros(CLASSES, np.bool_)
     if hands in _WORDS:

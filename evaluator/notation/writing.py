@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evaluator.arrays import Floats
 from evaluator.cards import (
     ACE,
     CLASS_COMBINATIONS,
@@ -16,7 +16,7 @@ from evaluator.cards import (
 from evaluator.notation.shapes import Shape, classes_of, name_of
 
 
-def write_range(weights: NDArray[np.float64]) -> str:
+def write_range(weights: Floats) -> str:
     """Short notation for these weights, rounded to six decimals."""
     weights = weights.round(6)
     tokens = []

@@ -11,7 +11,7 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from evaluator.cards import DECK, as_cards, card_text, cards_text
+from evaluator.cards import DECK, card_text, cards_text, parse_cards
 from evaluator.errors import InputError
 from evaluator.inputs import parse_blinds, parse_count
 from evaluator.jit.records import layout, new_record, offset
@@ -157,8 +157,8 @@ class HandState:
         seat_players(hand := record_of(self), chips, stakes, button, blind_seats)
         seed = secrets.randbits(63) if seed is None else parse_count(seed, "seed", high=2**64)
         deal_key, hand.own_stream = seed_words(seed)
-        if any(len(it) for it in (holes, as_cards(board))):
-            hand.stacked, hand.deck[:DECK] = True, _deck(chips, holes, as_cards(board), seed)
+        if any(len(it) for it in (holes, parse_cards(board))):
+            hand.stacked, hand.deck[:DECK] = True, _deck(chips, holes, parse_cards(board), seed)
         if len(payouts):
             use_payouts(hand, prize_shares(payouts))
             hand.players_left = sum(each > 0 for each in chips)
@@ -295,7 +295,7 @@ def _deck(chips: list[int], holes: Any, board: tuple[int, ...], seed: int) -> li
     if isinstance(holes, str):
         raise InputError("holes is a list or a dict by seat, as in ['AhKd', None].")
     by_seat = holes.items() if isinstance(holes, Mapping) else enumerate(holes)
-    given = {seat: as_cards(cards) for seat, cards in by_seat if cards is not None}
+    given = {seat: parse_cards(cards) for seat, cards in by_seat if cards is not None}
     seats = [seat for seat, each in enumerate(chips) if each]
     for seat, cards in given.items():
         if seat not in seats or len(cards) != 2:

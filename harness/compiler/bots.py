@@ -10,8 +10,7 @@ from numba.core.errors import NumbaWarning
 from numba.extending import overload
 
 from evaluator.jit.cache import fingerprint
-from evaluator.jit.fragments import fragment_options
-from evaluator.jit.kernels import cached
+from evaluator.jit.kernels import cached, fragment_options
 from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.base import HOOKS, Bot, call_hook, hooks_of, listens
 from harness.compiler import states  # noqa: F401 (it teaches numba `HandState`)

@@ -12,7 +12,7 @@ from numba.core import errors
 from numba.extending import typeof_impl
 
 from evaluator.errors import InputError
-from evaluator.jit.fragments import FragmentCompiler
+from evaluator.jit.kernels import FragmentCompiler
 
 _PLAIN_WORDS = (
     (

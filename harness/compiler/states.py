@@ -8,7 +8,7 @@ from numba.core import cgutils, errors
 from numba.extending import intrinsic, make_attribute_wrapper, models, overload, register_model
 
 from evaluator.holdings import HANDS
-from evaluator.jit.fragments import fragment_options
+from evaluator.jit.kernels import fragment_options
 from evaluator.jit.records import copy_bytes
 from evaluator.rules.actions import CALL
 from evaluator.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at

@@ -26,7 +26,7 @@ from numba.extending import (
 )
 from numba.np.arrayobj import populate_array
 
-from evaluator.jit.fragments import fragment_options
+from evaluator.jit.kernels import fragment_options
 from harness.bot.fields import Place
 
 _INT64 = ir.IntType(64)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.jit.fragments import fragment
+from evaluator.jit.kernels import fragment
 from harness.compiler.diagnosis import Diagnosis, Unseeded
 from harness.compiler.reach import function_in, is_authors, names_in, used_from
 

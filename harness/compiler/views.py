@@ -10,7 +10,7 @@ from numba.extending import intrinsic, overload, overload_attribute, overload_me
 from numpy import int64
 
 from evaluator.cards import hand_class
-from evaluator.jit.fragments import fragment_options
+from evaluator.jit.kernels import fragment_options
 from evaluator.jit.streams import STEP
 from evaluator.ranking import NO_CARDS, hand_of, with_card
 from evaluator.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns

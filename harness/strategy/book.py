@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from evaluator.arrays import make_read_only
 from evaluator.jit.kernels import inline
 from evaluator.rules.hand import RIVER
 from evaluator.solvers.blueprint.tree import DEAL, DECISION, NODE
@@ -76,7 +77,8 @@ def book_of(strategies: Sequence[TrainedStrategy]) -> Playbook:
         np.array(depths, np.float64),
         np.concatenate(openings),
     )
-    return _read_only(book)
+    make_read_only(*book)
+    return book
 
 
 def nearest_to(book: Playbook, big_blinds: float) -> Playbook:
@@ -91,7 +93,8 @@ def nearest_to(book: Playbook, big_blinds: float) -> Playbook:
     openings = book.openings[int(depths[0, OPENINGS]) : int(depths[0, -1])] - first
     depths[0, OPENINGS:] -= depths[0, OPENINGS]
     weights = book.weights[rows[0] : rows[1]]
-    return _read_only(Playbook(nodes, book.measures[first:end], weights, depths, openings))
+    make_read_only(nodes, depths, openings)
+    return Playbook(nodes, book.measures[first:end], weights, depths, openings)
 
 
 def tree_of(book: Playbook) -> Any:
@@ -111,12 +114,6 @@ def nearest_depth(book: Playbook, big_blinds: float) -> int:
         between = book.depths[deeper - 1, BIG_BLINDS] * book.depths[deeper, BIG_BLINDS]
         depth += int(big_blinds * big_blinds > between)
     return depth
-
-
-def _read_only(book: Playbook) -> Playbook:
-    for array in book:
-        array.flags.writeable = False
-    return book
 
 
 def _openings(nodes: Any, street: int) -> Any:

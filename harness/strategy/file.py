@@ -43,9 +43,6 @@ class Recipe:
     def big_blinds(self) -> float:
         return self.stack / self.stakes.unit
 
-    def to_json(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
     @classmethod
     def from_json(cls, facts: dict[str, Any]) -> "Recipe":
         menus = tuple(tuple(tuple(map(float, it)) for it in menu) for menu in facts["menus"])
@@ -64,7 +61,7 @@ class TrainedStrategy:
     weights: Any
 
     def to_bytes(self) -> bytes:
-        about = json.dumps({_MARK: VERSION, **self.recipe.to_json()}).encode()
+        about = json.dumps({_MARK: VERSION, **dataclasses.asdict(self.recipe)}).encode()
         arrays = {name: self.nodes[name] for name in _KEPT}
         arrays |= {"sizes": self.sizes, "weights": self.weights}
         np.savez_compressed(content := io.BytesIO(), about=np.frombuffer(about, np.uint8), **arrays)

@@ -13,16 +13,15 @@ from evaluator import (
     card_text,
     cards_text,
     hand_class,
-    parse_card,
     parse_cards,
     parse_class,
 )
-from evaluator.cards import COMBINATIONS, as_cards, combination_index
+from evaluator.cards import COMBINATIONS, combination_index
 
 
 def test_a_card_is_four_times_its_rank_plus_its_suit():
     assert parse_cards("2c2d2h2s3cAs") == (0, 1, 2, 3, 4, 51)
-    assert [parse_card(card_text(card)) for card in range(52)] == list(range(52))
+    assert parse_cards(map(card_text, range(52))) == tuple(range(52))
     assert cards_text(np.array([50, 45], np.uint8)) == "AhKd"
 
 
@@ -66,7 +65,7 @@ def test_cards_as_people_write_them(text):
 )
 def test_bad_cards_are_named(cards, cause):
     with pytest.raises(InputError, match=cause):
-        as_cards(cards)
+        parse_cards(cards)
 
 
 def test_classes_follow_the_grid():
@@ -95,7 +94,7 @@ def test_class_names_are_read():
 def test_any_text_gives_a_value_or_an_input_error(text):
     for parse, write in (
         (parse_cards, cards_text),
-        (parse_card, card_text),
+        (lambda text: parse_cards([text]), cards_text),
         (parse_class, CLASS_NAMES.__getitem__),
     ):
         try:

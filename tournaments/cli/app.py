@@ -3,7 +3,7 @@
 import json
 import sys
 import threading
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
@@ -52,6 +52,13 @@ def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def refuse(message: str) -> NoReturn:
+    """End the command as bad input. The import waits, since it loads numba."""
+    from evaluator.errors import InputError
+
+    raise InputError(message)
 
 
 def print_json(result: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ import shlex
 import signal
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import typer
@@ -67,18 +67,26 @@ def _end_at_once(*_: object) -> None:
     os._exit(INTERRUPTED)
 
 
+def show_faults(screen: Any, result: "tournaments.Result", runs: Sequence[Any]) -> None:
+    """The first few, with the command that debugs each. `runs` has each fault's run."""
+    from tournaments.running.coordinator import debug_command
+
+    for fault, run in zip(result.faults[:5], runs, strict=False):
+        message = fault.message[:200].replace("\n", "\\n")
+        said = f"{result.bots[fault.bot]}: {fault.kind}: {message}"
+        screen.print(said, style="red", soft_wrap=True)
+        screen.print(f"  {debug_command(run, fault.game)}", soft_wrap=True)
+
+
 def show(result: "tournaments.Result", as_json: bool) -> None:
     """The first faults on standard error, and then the standings on standard output."""
-    from tournaments.running.coordinator import debug_command
     from tournaments.views.standings.leaderboard import Leaderboard, summary
 
-    warn = functools.partial(console(stderr=True).print, soft_wrap=True)
-    for fault in result.faults[:5]:
-        message = fault.message[:200].replace("\n", "\\n")
-        warn(f"{result.bots[fault.bot]}: {fault.kind}: {message}", style="red")
-        warn(f"  {debug_command(result.run, fault.game)}")
+    warn = console(stderr=True)
+    show_faults(warn, result, [result.run] * len(result.faults))
     if result.faults:
-        warn(f"The first fault of each kind is in {result.run / 'run.log'}, with its traceback.")
+        said = f"The first fault of each kind is in {result.run / 'run.log'}, with its traceback."
+        warn.print(said, soft_wrap=True)
     if as_json:
         print_json(result.to_json())
     else:

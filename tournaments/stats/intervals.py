@@ -9,8 +9,8 @@ win for cash. Weights must count hands or entries, as a surprise is sized by one
 """
 
 import math
+from typing import NoReturn
 
-from tournaments.stats.checks import error_rate
 from tournaments.stats.quantiles import beta_quantile, normal_radius, student_radius
 from tournaments.stats.sample import Sample
 
@@ -21,6 +21,20 @@ DISAGREEMENT_LEVEL = 0.999
 # Where the bounds do not explain a long tail, expect a result this many times its typical jump.
 _TAIL_GROWTH = 5.0
 _SMALL_UNIT = 10  # hands or entries: a duplicate match, or one bot's share of a table
+
+
+def refuse(message: str) -> NoReturn:
+    # Imported late: the evaluator package loads numba, which the statistics do without.
+    from evaluator.errors import InputError
+
+    raise InputError(message)
+
+
+def error_rate(level: float) -> float:
+    """The chance of a miss at a confidence level."""
+    if not 0 < level < 1:
+        refuse(f"A confidence level must be between 0 and 1, not {level}.")
+    return 1 - level
 
 
 def interval(

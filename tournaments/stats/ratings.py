@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.stats.checks import error_rate
-from tournaments.stats.intervals import Bounds, interval
+from tournaments.stats.intervals import Bounds, error_rate, interval
 from tournaments.stats.quantiles import normal_radius
 from tournaments.stats.sample import Sample
 

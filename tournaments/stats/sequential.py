@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tournaments.stats.checks import refuse
-from tournaments.stats.intervals import Bounds, interval
+from tournaments.stats.intervals import Bounds, interval, refuse
 from tournaments.stats.sample import Sample
 
 

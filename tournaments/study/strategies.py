@@ -12,8 +12,8 @@ from evaluator.cards import (
     CLASS_COMBINATIONS,
     CLASS_NAMES,
     COMBINATION_CLASSES,
-    as_cards,
     cards_text,
+    parse_cards,
 )
 from evaluator.errors import InputError
 from evaluator.holdings import HANDS
@@ -55,7 +55,7 @@ def strategy(
     The stack and stakes are as for cash, and by default those that the file was trained for.
     """
     book = open_book([Path(file).expanduser()] if file else SHIPPED)
-    cards = as_cards(board or ())
+    cards = parse_cards(board or ())
     state, reach = _new_hand(file, Options(given), cards), np.ones((2, HANDS))
     parts = after.split(",") if isinstance(after, str) else after or ()
     words = [it.strip() for it in parts if it.strip()]

@@ -37,11 +37,6 @@ def class_chances(hands: RangeLike, name: str) -> Floats:
     return chances
 
 
-def combinations(chances: Floats) -> float:
-    """How many of the 1,326 starting hands a strategy plays."""
-    return float(chances @ CLASS_COMBINATIONS)
-
-
 def share(chances: Floats) -> float:
     """How often a strategy plays a hand dealt at random."""
-    return combinations(chances) / int(CLASS_COMBINATIONS.sum())
+    return float(chances @ CLASS_COMBINATIONS) / int(CLASS_COMBINATIONS.sum())

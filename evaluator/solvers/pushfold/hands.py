@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from evaluator.arrays import Floats
 from evaluator.cards import CLASS_COMBINATIONS, CLASS_NAMES, parse_class
 from evaluator.errors import InputError, suggestion
-from evaluator.inputs import read_table
+from evaluator.inputs import Columns, read_table
 from evaluator.preflop import TIE_CHANCE, WIN_CHANCE
 
 # Chances that were rounded one by one may add up to a little over 1.
@@ -90,7 +90,7 @@ def holdem_hands() -> Hands:
 
 def read_hands(path: str | os.PathLike[str]) -> Hands:
     """A CSV file with the columns hand, chance, win and, if there are ties, tie."""
-    rows = read_table(path, ("hand", "chance", "win"), optional=("tie",))
+    rows = read_table(path, Columns(("hand", "chance", "win"), optional=("tie",)))
     for row in rows:
         if not row["hand"]:
             raise InputError(f"{row.where('hand')} needs a name.")

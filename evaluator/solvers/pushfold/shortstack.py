@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaluator.arrays import Floats
+from evaluator.arrays import Floats, make_read_only
 from evaluator.cards import CLASSES
 from evaluator.errors import InputError
 from evaluator.solvers.pushfold.deals import DEALT, LOST, TIED, WON, RangeLike, class_chances, share
@@ -164,8 +164,7 @@ def solve_shortstack(
     cutoff, button = program.equilibrium()
     calls, raises = cutoff.reshape(2, CLASSES)
     raiser, shoves = Raiser(np.maximum(raises - calls, 0).round(12), calls), button[:CLASSES]
-    for chances in (raiser.raise_fold, raiser.raise_call, shoves):
-        chances.flags.writeable = False
+    make_read_only(raiser.raise_fold, raiser.raise_call, shoves)
     value, _ = game.payoffs(raiser, shoves)
     return ShortstackSolution(game, raiser, shoves, value, game.exploitability(raiser, shoves))
 

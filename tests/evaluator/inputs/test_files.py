@@ -29,10 +29,10 @@ def test_encodings_and_line_endings(saved, encoding, ending):
 
 
 def test_files_that_cannot_be_read(saved):
-    path = saved("x" * 11)
-    assert read_text(path, max_bytes=11) == "x" * 11
-    with pytest.raises(InputError, match="limit of 10 bytes"):
-        read_text(path, max_bytes=10)
+    path = saved("x" * 2**24)
+    assert read_text(path) == "x" * 2**24
+    with pytest.raises(InputError, match="limit of 16,777,216 bytes"):
+        read_text(saved("x" * (2**24 + 1)))
     with pytest.raises(InputError, match="is a folder"):
         read_text(path.parent)
     with pytest.raises(InputError, match=r"no file .*sepc.toml. Did you mean 'spec.toml'"):

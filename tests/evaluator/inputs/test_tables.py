@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluator import InputError
-from evaluator.inputs import read_table
+from evaluator.inputs import Columns, read_table
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +14,7 @@ def table(tmp_path_factory):
 
     def read(text):
         path.write_bytes(text.encode())
-        return read_table(path, ["last_place", "share"], optional=["bot"])
+        return read_table(path, Columns(["last_place", "share"], optional=["bot"]))
 
     return read
 

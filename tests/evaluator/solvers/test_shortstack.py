@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from evaluator.cards import CLASS_COMBINATIONS
 from evaluator.errors import InputError
 from evaluator.preflop import BOARDS, MATCHUPS, TIES, WINS
 from evaluator.ranges import Range
@@ -8,13 +9,16 @@ from evaluator.solvers import (
     Raiser,
     Shortstack,
     class_chances,
-    combinations,
     share,
     solve_shortstack,
 )
 
 GAME = Shortstack()
 MIXED = Raiser.of("45s-QJs,68s-QTs,89o-QJo,T8o-QTo", "22+,A8o+,A2s+,KT+")
+
+
+def combinations(chances):
+    return chances @ CLASS_COMBINATIONS
 
 
 def near(figure):

@@ -3,7 +3,8 @@ import pytest
 
 from evaluator.cards import parse_class
 from evaluator.errors import InputError
-from evaluator.solvers import Hands, holdem_hands, read_hands, solve_shover
+from evaluator.solvers import Hands, read_hands, solve_shover
+from evaluator.solvers.pushfold.hands import holdem_hands
 from tests.evaluator.solvers import naive
 
 ACES_ALONE = np.arange(169) == 0

@@ -3,7 +3,7 @@
 from typing import Any
 
 import tournaments
-from tournaments.cli.app import STUDY, console, print_json
+from tournaments.cli.app import STUDY, console, print_json, refuse
 from tournaments.cli.arguments import RunFolder
 from tournaments.cli.flags import JSON, command
 from tournaments.contests.options.declared import Option
@@ -30,13 +30,12 @@ _WHAT, _WHICH = "What to write", "Which hands"
 )
 def export(run: RunFolder, as_json: bool, **options: Any) -> None:
     """Write a run's hands as PHH, or its outcomes as CSV or JSON Lines."""
-    from evaluator.errors import InputError
     from tournaments.views.terminal.progress import progress_bar
 
     to = options["to"]
     to_file = to not in (None, "-")
     if as_json and not to_file:
-        raise InputError("--json prints a summary, so it needs --to. Or use --format jsonl.")
+        refuse("--json prints a summary, so it needs --to. Or use --format jsonl.")
     progress = console(stderr=True)
     with progress_bar(progress, "Written", to_file) as show:
         done = tournaments.export(run, watch=show, **options)

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import textwrap
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -12,12 +12,9 @@ import tournaments
 from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
+from tournaments.cli.playing import show_faults
 from tournaments.contests.options import declared
 
-if TYPE_CHECKING:
-    from tournaments.club.standings import LadderResult
-
-_FAULTS_SHOWN = 5
 _SANDBOX = f"{declared.SANDBOX.help} Default: on."
 
 
@@ -70,19 +67,14 @@ def ladder(
     _show(result, as_json)
 
 
-def _show(result: "LadderResult", as_json: bool) -> None:
-    from tournaments.running.coordinator import debug_command
+def _show(result: "tournaments.LadderResult", as_json: bool) -> None:
     from tournaments.views.standings.leaderboard import Leaderboard, summary
 
     if as_json:
         print_json(result.to_json())
         return
     screen = console()
-    for fault, run in list(zip(result.faults, result.fault_runs, strict=True))[:_FAULTS_SHOWN]:
-        message = fault.message[:200].replace("\n", "\\n")
-        said = f"{result.bots[fault.bot]}: {fault.kind}: {message}"
-        screen.print(said, style="red", soft_wrap=True)
-        screen.print(f"  {debug_command(run, fault.game)}", soft_wrap=True)
+    show_faults(screen, result, result.fault_runs)
     for it in result.rejected:
         instead = f", and version {it.plays_on} plays on" if it.plays_on else ""
         screen.print(f"{it.file} is set aside{instead}:", style="red", soft_wrap=True)

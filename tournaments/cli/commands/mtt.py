@@ -4,7 +4,7 @@ from typing import Any
 import typer
 
 import tournaments
-from tournaments.cli.app import console
+from tournaments.cli.app import console, refuse
 from tournaments.cli.arguments import Bots
 from tournaments.cli.playing import plays
 from tournaments.contests.options import declared
@@ -34,7 +34,6 @@ def _watch_one(
     bots: list[str], follow: str | None, pace: Any, options: dict[str, Any], as_json: bool
 ) -> "tournaments.Result":
     """It is played first as any run is, so that a bot that hangs cannot hang the showing."""
-    from evaluator.errors import InputError
     from tournaments.contests.options.reading import Options
     from tournaments.running.spec import Spec
     from tournaments.study.analysis.rounds import tournament_rounds
@@ -42,7 +41,7 @@ def _watch_one(
     from tournaments.views.hands.tournament import show_tournament
 
     if options["games"] not in (None, "1") or options["precision"]:
-        raise InputError("--watch shows one tournament, so leave out --games and --precision.")
+        refuse("--watch shows one tournament, so leave out --games and --precision.")
     seconds = pace and Options({"pace": pace}).positive(declared.PACE, or_zero=True)
     if follow is not None:  # a misspelt name is refused before anything is played
         bot_named(Spec({"format": "mtt", "bots": bots}), follow)

@@ -1,5 +1,6 @@
 from typing import Any
 
+import tournaments
 from tournaments.cli.app import STUDY, console, print_json
 from tournaments.cli.arguments import RunFolder
 from tournaments.cli.flags import JSON, command
@@ -26,7 +27,6 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
     The standings are the stored ones. The rest comes from playing a sample of the games again;
     --sample 0 leaves it out.
     """
-    from tournaments.study.analysis.report import report
     from tournaments.views.reports import page
     from tournaments.views.reports.report import breakdown_views
     from tournaments.views.terminal.progress import progress_bar
@@ -34,7 +34,7 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
     if html or to:
         page.check_ready(to)
     with progress_bar(console(stderr=True), "Looking through the games") as watch:
-        made = report(run, watch=watch, **options)
+        made = tournaments.report(run, watch=watch, **options)
     written, screen = None, console()
     if html or to:
         with waiting("Drawing the plots"):

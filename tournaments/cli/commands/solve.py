@@ -8,16 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.cli.app import SOLVE, app, console, print_either
+from tournaments.cli.app import SOLVE, app, console, print_either, refuse
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
-from tournaments.cli.solver_input import (
-    read_big_blinds,
-    read_classes,
-    read_heads_up,
-    read_own_ranges,
-    read_stakes,
-)
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 
@@ -31,7 +24,6 @@ app.add_typer(solve, name="solve", help="Solve a small game.", rich_help_panel=S
 _DEPTHS = (10, 100, 1_000, 10_000, 100_000)
 
 _PLOT = "shover.png"
-_TABLE = declared.STACK, declared.BLINDS, declared.ANTE
 _DEPTH = Option("stack", "BB", "The effective stack, before posting.", "10")
 _PRIZES = Option("prizes", "AMOUNTS", "Play for these, as 50/30/20, and not for chips.")
 _CSV = Option("as_csv", "--csv", "Print the chart as CSV and nothing else.", False)
@@ -42,11 +34,11 @@ def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]
     def register(function: Callable[..., "Answer"]) -> None:
         @functools.wraps(function)
         def solved(as_json: bool, **given: Any) -> None:
-            from evaluator.errors import InputError
+            from tournaments.cli.solver_input import read_option
 
             if as_json and given.get("as_csv"):
-                raise InputError("Give --csv or --json, not both.")
-            answer = function(**given)
+                refuse("Give --csv or --json, not both.")
+            answer = function(**given | {it.name: read_option(it, given) for it in options})
             if given.get("as_csv"):
                 writer = csv.DictWriter(sys.stdout, list(answer.rows[0]), lineterminator="\n")
                 writer.writeheader()
@@ -61,7 +53,7 @@ def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]
 
 @_solver(
     "shover --stack 1000 --blinds 0/0 --ante 1 --folds KK",
-    *_TABLE,
+    *(declared.STACK, declared.BLINDS, declared.ANTE),
     Option("at", "CHIPS", "Show the caller's range with this many chips."),
     Option("folds", "HAND", "List the stacks at which the caller folds it.", repeats=True),
     Option("growth", "", "Show how the shover's chance falls as stacks grow."),
@@ -75,8 +67,10 @@ def shover(
     folds: Any, growth: bool, calls: Any, hands: Any, plot: bool, to: Any, **table: Any
 ) -> "Answer":
     """The best way to play a freezeout against someone who shoves every hand."""
-    from evaluator.solvers import ShoverSolution, holdem_hands, read_hands, solve_shover
-    from evaluator.solvers.pushfold.shover import MOST_CHIPS
+    from evaluator.solvers import read_hands, solve_shover
+    from evaluator.solvers.pushfold.hands import holdem_hands
+    from evaluator.solvers.pushfold.shover import MOST_CHIPS, ShoverSolution
+    from tournaments.cli.solver_input import read_heads_up
     from tournaments.views.answers.shover_chart import add_chart
     from tournaments.views.answers.solutions import shover_answer
     from tournaments.views.reports.plots.shover import checked_file, plot_shover
@@ -86,9 +80,7 @@ def shover(
     listed = read_hands(hands) if hands else holdem_hands()
     for hand in folds or []:
         listed.index(hand)
-    fixed = None
-    if calls is not None:
-        fixed = listed.chances_of(calls) if hands else read_classes(calls, "--calls")
+    fixed = listed.chances_of(calls) if hands and calls is not None else calls
 
     def solved(chips: int) -> ShoverSolution:
         return solve_shover(chips, small, big, paid, hands=listed, fixed_calls=fixed)
@@ -106,13 +98,12 @@ def shover(
 
 
 @_solver("pushfold --stack 10 --ante 0.125", _DEPTH, declared.ANTE.but(metavar="BB", default="0"))
-def pushfold(stack: str, ante: str) -> "Answer":
+def pushfold(stack: float, ante: float) -> "Answer":
     """The equilibrium of one heads-up push/fold hand. Amounts are in big blinds."""
     from evaluator.solvers import solve_pushfold
     from tournaments.views.answers.solutions import pushfold_answer
 
-    solution = solve_pushfold(read_big_blinds(stack, "--stack"), read_big_blinds(ante, "--ante"))
-    return pushfold_answer(solution)
+    return pushfold_answer(solve_pushfold(stack, ante))
 
 
 @_solver(
@@ -127,12 +118,12 @@ def pushfold(stack: str, ante: str) -> "Answer":
 )
 def table(
     stacks: Annotated[list[str], argument("CHIPS", "Stacks in order of action, big blind last.")],
-    seed: str,
     **given: Any,
 ) -> "Answer":
     """One push/fold hand for 2 to 10 players, played for chips or for prizes."""
-    from evaluator.inputs import parse_count, read_stacks
+    from evaluator.inputs import read_stacks
     from evaluator.solvers import Stakes, solve_table
+    from tournaments.cli.solver_input import read_own_ranges, read_stakes
     from tournaments.views.answers.table_ranges import positions
     from tournaments.views.answers.table_solution import table_answer
     from tournaments.views.terminal.progress import progress_bar
@@ -140,67 +131,58 @@ def table(
     small, big, ante = read_stakes(given)
     chips = read_stacks(" ".join(stacks), big)
     seat, own = read_own_ranges(given, positions(len(chips), Stakes(small, big, ante)))
-    prizes, deals = given["prizes"], given["deals"]
+    game = {name: given[name] for name in ("big_blind_ante", "prizes", "deals", "seed")}
     with progress_bar(console(stderr=True), "Solving") as watch:
-        solution = solve_table(
-            *(chips, small, big, ante),
-            big_blind_ante=bool(given["big_blind_ante"]),
-            prizes=prizes,
-            deals=None if deals is None else parse_count(deals, "--deals"),
-            seed=parse_count(seed, "--seed"),
-            watch=watch,
-        )
+        solution = solve_table(chips, small, big, ante, watch=watch, **game)
         price = solution.price(seat, **own, watch=watch) if own and seat is not None else None
     return table_answer(solution, seat, price)
 
 
 @_solver(
     "freezeout --stack 4000 --blinds 300/600 --at 1800",
-    *_TABLE,
-    declared.STACK.but(in_words=f"200, or {_THREE_HANDED_STACK} for three"),
+    declared.STACK.but(default=None, in_words=f"200, or {_THREE_HANDED_STACK} for three"),
+    *(declared.BLINDS, declared.ANTE),
     Option("players", "N", "2, or 3 with --prizes.", "2"),
     _PRIZES.but(help="For three players, as 50/30/20."),
     Option("at", "CHIPS", "The hand to show: the first to act's chips, or all three as 9/16/20."),
     Option("most_stacks", "N", "Heads-up, solve up to N stacks and interpolate if there are more."),
     _CSV.but(help="For three players, print every state as CSV."),
 )
-def freezeout(players: str, most_stacks: str | None, **table: Any) -> "Answer":
+def freezeout(players: int, most_stacks: int | None, **table: Any) -> "Answer":
     """The equilibrium of a whole freezeout of two or three players, who shove or fold."""
-    from evaluator.errors import InputError
     from evaluator.inputs import parse_count
     from evaluator.solvers import solve_freezeout
+    from tournaments.cli.solver_input import read_heads_up
     from tournaments.views.answers.solutions import freezeout_answer
 
+    if table["stack"] is None:
+        table["stack"] = _THREE_HANDED_STACK if players == 3 else declared.STACK.default
     if parse_count(players, "--players", low=2, high=3) == 3:
         if most_stacks is not None:
-            raise InputError("--most-stacks is for two players. Three are solved at every state.")
+            refuse("--most-stacks is for two players. Three are solved at every state.")
         return _three_handed(table)
     if table["prizes"] is not None:
-        raise InputError("--prizes needs --players 3. Heads-up, prizes do not change the play.")
+        refuse("--prizes needs --players 3. Heads-up, prizes do not change the play.")
     if table["as_csv"]:
-        raise InputError("--csv needs --players 3.")
-    chips, small, big, paid, shown = read_heads_up(table)
-    most = None if most_stacks is None else parse_count(most_stacks, "--most-stacks")
+        refuse("--csv needs --players 3.")
+    *game, shown = read_heads_up(table)
     with console(stderr=True).status("Solving"):
-        return freezeout_answer(solve_freezeout(chips, small, big, paid, most_stacks=most), shown)
+        return freezeout_answer(solve_freezeout(*game, most_stacks=most_stacks), shown)
 
 
 def _three_handed(given: dict[str, Any]) -> "Answer":
-    from evaluator.errors import InputError
     from evaluator.inputs import parse_chips, read_stacks
     from evaluator.solvers import solve_three_handed
     from evaluator.solvers.pushfold.three_handed.solution import checked_state, chip_unit
+    from tournaments.cli.solver_input import read_stakes
     from tournaments.views.answers.three_handed import three_handed_answer
     from tournaments.views.terminal.progress import progress_bar
 
     if given["prizes"] is None:
-        raise InputError("--players 3 needs --prizes, such as 50/30/20, or 100 for the winner.")
+        refuse("--players 3 needs --prizes, such as 50/30/20, or 100 for the winner.")
     prizes, stakes = given["prizes"], read_stakes(given)
-    stack, big_blind = given["stack"], stakes[1]
-    stack = parse_chips(
-        _THREE_HANDED_STACK if stack is None else stack, "--stack", big_blind, low=1
-    )
-    at = [stack] * 3 if given["at"] is None else read_stacks(given["at"], big_blind, "--at")
+    stack = parse_chips(given["stack"], "--stack", stakes[1], low=1)
+    at = [stack] * 3 if given["at"] is None else read_stacks(given["at"], stakes[1], "--at")
     checked_state(at, stack, chip_unit(stack, *stakes), "--at")  # before minutes of solving
     with progress_bar(console(stderr=True), "Solving") as watch:
         solution = solve_three_handed(stack, *stakes, prizes=prizes, watch=watch)
@@ -217,36 +199,19 @@ def _three_handed(given: dict[str, Any]) -> "Answer":
     Option("shove", "RANGE", "The button shoves these over a raise."),
     Option("simplified", "", "Choose best responses ignoring card removal."),
 )
-def shortstack(
-    raise_call: Any,
-    raise_fold: Any,
-    shove: Any,
-    simplified: bool,
-    stack: str,
-    raise_to: str,
-    dead: str,
-) -> "Answer":
+def shortstack(shove: Any, simplified: bool, **game: Any) -> "Answer":
     """The cutoff raises, the button may shove: the equilibrium, or the best response to ranges."""
-    from evaluator.errors import InputError
     from evaluator.solvers import Raiser, Shortstack, solve_shortstack
     from tournaments.views.answers.shortstack import equilibrium_answer, response_answer
 
-    sums = (
-        read_big_blinds(stack, "--stack"),
-        read_big_blinds(raise_to, "--raise-to"),
-        read_big_blinds(dead, "--dead"),
-    )
-    raiser = None
-    if raise_call is not None or raise_fold is not None:
-        raiser = Raiser.of(
-            read_classes(raise_fold, "--raise-fold"), read_classes(raise_call, "--raise-call")
-        )
-    shoves = None if shove is None else read_classes(shove, "--shove")
-    if raiser is not None or shoves is not None:
-        return response_answer(Shortstack(*sums), raiser, shoves, card_removal=not simplified)
+    ranges = {name: game.pop(name) for name in ("raise_fold", "raise_call")}
+    plans = {name: hands for name, hands in ranges.items() if hands is not None}
+    if plans or shove is not None:
+        raiser = Raiser.of(**plans) if plans else None
+        return response_answer(Shortstack(**game), raiser, shove, card_removal=not simplified)
     if simplified:
-        raise InputError("--simplified needs a range: give --raise-call, --raise-fold or --shove.")
-    return equilibrium_answer(solve_shortstack(*sums))
+        refuse("--simplified needs a range: give --raise-call, --raise-fold or --shove.")
+    return equilibrium_answer(solve_shortstack(**game))
 
 
 @_solver(
@@ -257,18 +222,10 @@ def shortstack(
 def icm(
     stacks: Annotated[list[str], argument("CHIPS", "Each player's stack.")],
     prizes: Annotated[str, typer.Option(metavar="AMOUNTS", help="To be won, as 500/300/200.")],
-    trials: str | None,
-    seed: str,
+    **sampling: Any,
 ) -> "Answer":
     """What each stack is worth in prizes, by the independent chip model."""
-    from evaluator.inputs import parse_count
     from evaluator.solvers import solve_icm
     from tournaments.views.answers.solutions import icm_answer
 
-    solution = solve_icm(
-        " ".join(stacks),
-        prizes,
-        trials=None if trials is None else parse_count(trials, "--trials"),
-        seed=parse_count(seed, "--seed"),
-    )
-    return icm_answer(solution)
+    return icm_answer(solve_icm(" ".join(stacks), prizes, **sampling))

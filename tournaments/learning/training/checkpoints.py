@@ -34,7 +34,7 @@ def write_whole(path: Path, write: Callable[[BinaryIO], Any]) -> None:
 
 def save_checkpoint(path: Path, recipe: Recipe, solver: Solver) -> None:
     done = dataclasses.replace(recipe, deals=solver.batches * BATCH)
-    about = np.frombuffer(json.dumps(done.to_json()).encode(), np.uint8)
+    about = np.frombuffer(json.dumps(dataclasses.asdict(done)).encode(), np.uint8)
     write_whole(path, lambda file: np.savez(file, about=about, **solver.tables._asdict()))
 
 

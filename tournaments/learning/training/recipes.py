@@ -15,16 +15,13 @@ from tournaments.contests.options.reading import Options
 BATCH = 64  # deals
 MAX_BIG_BLINDS = 10_000
 _MAX_SIZES = MAX_ACTIONS - 3  # beside fold, call and all in
-_MAX_STACK = 10**12
 
 
 def read_recipe(options: Options) -> Recipe:
     stakes = options.stakes()
     stack = options.stack(stakes.unit, 2, declared.TRAIN_STACK)
-    if stack > min(MAX_BIG_BLINDS * stakes.unit, _MAX_STACK):
-        raise InputError(
-            f"stack: train takes up to {MAX_BIG_BLINDS:,} big blinds and {_MAX_STACK:,} chips."
-        )
+    if stack > MAX_BIG_BLINDS * stakes.unit:
+        raise InputError(f"stack: train takes up to {MAX_BIG_BLINDS:,} big blinds.")
     menus = tuple(options.read(it, functools.partial(_menu, it.name)) for it in declared.MENUS)
     seed = options.count(declared.TRAIN_SEED, low=0, high=2**63 - 1)
     return Recipe(stack, stakes, menus, seed, -(-options.count(declared.DEALS) // BATCH) * BATCH)

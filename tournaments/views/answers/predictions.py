@@ -29,7 +29,7 @@ def _show_rates(answer: Answer, prediction: Prediction) -> None:
     title = _title(prediction.game)
     answer.say(title if heads_up else title.replace("Heads-up", "Three-seat"), style="bold")
     answer.say(*prediction.notes)
-    rows = [(it.bot, _signed(it.bb_per_100 or 0.0)) for it in prediction.players]
+    rows = [(it.bot, f"{it.bb_per_100 or 0:+z,.4f}") for it in prediction.players]
     answer.tabulate(["bot", "bb/100"], rows)
     if heads_up:
         answer.say("", "Exact, as the mean over the two seats.", style="dim")
@@ -83,7 +83,7 @@ def exploit_answer(found: Exploitation, at: int | None, count: int) -> Answer:
     }
     answer.say(_title(game), style="bold")
     answer.say(*found.notes)
-    won = f"{_signed(response.value)} bb/100" if game.cash else f"{response.value:.4%}"
+    won = f"{response.value:+z,.4f} bb/100" if game.cash else f"{response.value:.4%}"
     answer.say(f"The best push/fold response to {found.bot} wins {won}.", "")
     if mistakes:
         answer.say(
@@ -109,10 +109,6 @@ def _in_words(mistake: Mistake, game: HeadsUp) -> str:
         f"{mistake.action} {mistake.hand} {mistake.where} at {mistake.depth:,} {unit}: "
         f"costs {figure} {unit if game.cash else 'points of win chance'}"
     )
-
-
-def _signed(rate: float) -> str:
-    return f"{round(rate, 4) + 0.0:+,.4f}"
 
 
 def _title(game: HeadsUp) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 from rich.text import Text
 
 from evaluator.arrays import Floats
-from evaluator.solvers import Raiser, Shortstack, ShortstackSolution
+from evaluator.solvers import Raiser, Shortstack
+from evaluator.solvers.pushfold.shortstack import ShortstackSolution
 from tournaments.views.answers.solutions import Answer, small_gap, strategy_facts
 from tournaments.views.drawing.grid import grid, range_line, strategy_grid
 
@@ -40,8 +41,7 @@ def response_answer(
     # Card removal gives each hand its own f, so the simple figures are then only a guide.
     a_raise = "Before card removal, a raise" if card_removal else "A raise"
     if button:
-        answer.parts.append(range_line("The cutoff raises and calls", raiser.raise_call))
-        answer.parts.append(range_line("The cutoff raises and folds", raiser.raise_fold))
+        answer.parts += _raiser_lines(raiser)
     if cutoff:
         answer.parts.append(range_line("The button shoves", shoves))
     if button and cutoff:
@@ -95,20 +95,18 @@ def _begin(game: Shortstack, raiser: Raiser, shoves: Floats) -> Answer:
     return answer
 
 
+def _raiser_lines(raiser: Raiser) -> list[Text]:
+    calls = range_line("The cutoff raises and calls", raiser.raise_call)
+    return [calls, range_line("The cutoff raises and folds", raiser.raise_fold)]
+
+
 def _show_raiser(answer: Answer, raiser: Raiser) -> None:
-    answer.parts += [
-        range_line("The cutoff raises and calls", raiser.raise_call),
-        range_line("The cutoff raises and folds", raiser.raise_fold),
-        grid(raiser.raise_call, raiser.raise_fold),
-        Text("(In brackets) raises and folds; * mixes its plans", "dim"),
-    ]
+    key = Text("(In brackets) raises and folds; * mixes its plans", "dim")
+    answer.parts += [*_raiser_lines(raiser), grid(raiser.raise_call, raiser.raise_fold), key]
 
 
 def _raiser_facts(raiser: Raiser) -> dict[str, Any]:
-    return {
-        "raise_call": strategy_facts(raiser.raise_call),
-        "raise_fold": strategy_facts(raiser.raise_fold),
-    }
+    return {plan: strategy_facts(getattr(raiser, plan)) for plan in ("raise_call", "raise_fold")}
 
 
 def _payoffs(game: Shortstack, raiser: Raiser, shoves: Floats) -> str:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from evaluator.solvers import ShoverSolution, holdem_hands
+from evaluator.solvers.pushfold.hands import holdem_hands
+from evaluator.solvers.pushfold.shover import ShoverSolution
 from tournaments.views.answers.solutions import Answer
 from tournaments.views.drawing.grid import range_text
 

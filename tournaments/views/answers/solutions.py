@@ -13,7 +13,11 @@ from rich.text import Text
 from evaluator import solvers
 from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES
-from evaluator.solvers import FreezeoutSolution, IcmSolution, PushFoldSolution, ShoverSolution
+from evaluator.solvers.icm import IcmSolution
+from evaluator.solvers.pushfold.equilibrium import PushFoldSolution
+from evaluator.solvers.pushfold.freezeout import FreezeoutSolution
+from evaluator.solvers.pushfold.hands import holdem_hands
+from evaluator.solvers.pushfold.shover import ShoverSolution
 from tournaments.views.drawing.grid import range_text, strategy_grid
 
 _LADDER_ROWS = 11
@@ -42,6 +46,11 @@ class Answer:
         for row in rows:
             table.add_row(*row)
         self.parts += [Text(), table]
+
+    def add_strategy(self, key: str, label: str, chances: Floats) -> None:
+        """As a grid, and under this key of the JSON."""
+        self.facts[key] = strategy_facts(chances)
+        self.parts.append(strategy_grid(label, chances))
 
     def __rich__(self) -> Group:
         return Group(*self.parts)
@@ -90,7 +99,7 @@ def shover_answer(
         label = f"With {at:,} chips{seat} she calls"
         if min(at, solution.total_chips - at) <= stakes.posted(on_button):
             answer.say("", f"With {at:,} chips{seat} she has no decision: someone is all in.")
-        elif hands is solvers.holdem_hands():
+        elif hands is holdem_hands():
             weights = solution.fixed_calls
             answer.parts.append(strategy_grid(label, calls if weights is None else weights))
         else:
@@ -116,14 +125,7 @@ def shover_answer(
 
 def pushfold_answer(solution: PushFoldSolution) -> Answer:
     answer = Answer(
-        {
-            "stack": solution.stack,
-            "ante": solution.ante,
-            "value": solution.value,
-            "exploitability": solution.exploitability,
-            "shoves": strategy_facts(solution.shoves),
-            "calls": strategy_facts(solution.calls),
-        }
+        {it: getattr(solution, it) for it in ("stack", "ante", "value", "exploitability")}
     )
     ante = f", ante {solution.ante:g}" if solution.ante else ""
     answer.say(f"Heads-up push/fold: {solution.stack:,g} big blinds deep{ante}", style="bold")
@@ -131,8 +133,8 @@ def pushfold_answer(solution: PushFoldSolution) -> Answer:
         f"The small blind's value is {round(solution.value, 6) + 0:+.6f} bb a hand.",
         f"Exploitability: {small_gap(solution.exploitability)} bb.",
     )
-    answer.parts.append(strategy_grid("The small blind shoves", solution.shoves))
-    answer.parts.append(strategy_grid("The big blind calls", solution.calls))
+    answer.add_strategy("shoves", "The small blind shoves", solution.shoves)
+    answer.add_strategy("calls", "The big blind calls", solution.calls)
     return answer
 
 
@@ -173,17 +175,13 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
         ],
     )
     shoves, rest = solution.shoves(at, first), total - at
-    plays = {
-        "shoves": (f"With {at:,} chips the {opener} shoves", shoves),
-        "calls": (f"With {rest:,} chips the {other} calls", solution.calls(rest, not first)),
-    }
+    calls = solution.calls(rest, not first)
+    answer.add_strategy("shoves", f"With {at:,} chips the {opener} shoves", shoves)
+    answer.add_strategy("calls", f"With {rest:,} chips the {other} calls", calls)
     if stakes.check_is_free:
         reshoves, traps = solution.shoves(rest, not first), solution.calls(at, first) - shoves
-        plays["shoves_after_check"] = f"After a check the {other} shoves", reshoves
-        plays["check_calls"] = f"The {opener} checks and calls", traps
-    for key, (label, chances) in plays.items():
-        answer.facts[key] = strategy_facts(chances)
-        answer.parts.append(strategy_grid(label, chances))
+        answer.add_strategy("shoves_after_check", f"After a check the {other} shoves", reshoves)
+        answer.add_strategy("check_calls", f"The {opener} checks and calls", traps)
     return answer
 
 

@@ -1,11 +1,13 @@
 """The names of a table's seats, and their ranges as grids, as text and for `--json`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from rich.text import Text
 
-from evaluator.solvers import Stakes, TableRanges
+from evaluator.solvers import Stakes
+from evaluator.solvers.pushfold.table.ranges import TableRanges
 from tournaments.views.answers.solutions import Answer, strategy_facts
 from tournaments.views.drawing.grid import range_line, strategy_grid
 
@@ -25,9 +27,14 @@ def prizes_text(prizes: Sequence[float]) -> str:
     return "/".join(f"{prize:,.10g}" for prize in prizes if prize)
 
 
-def range_facts(ranges: TableRanges, seat: int, names: Sequence[str]) -> dict[str, Any]:
+def seat_facts(
+    ranges: TableRanges, seat: int, names: Sequence[str], figures: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Each of the `figures` has a number for every seat."""
     spots = ranges.spots(seat)
     return {
+        "position": names[seat],
+        **{key: np.asarray(by_seat)[seat].item() for key, by_seat in figures.items()},
         "shoves": strategy_facts(ranges.shoves(seat)) if () in spots else None,
         "calls": [
             {"against": [names[it] for it in rivals]} | strategy_facts(ranges.calls(seat, rivals))

@@ -3,9 +3,10 @@
 import dataclasses
 import math
 
-from evaluator.solvers import RangePrice, TableSolution, share
+from evaluator.solvers import share
+from evaluator.solvers.pushfold.table.solution import RangePrice, TableSolution
 from tournaments.views.answers.solutions import Answer, small_gap, stakes_facts
-from tournaments.views.answers.table_ranges import add_ranges, positions, prizes_text, range_facts
+from tournaments.views.answers.table_ranges import add_ranges, positions, prizes_text, seat_facts
 
 # At a larger table, calling ranges have grids only for the seat that is asked for.
 _MOST_WITH_ALL_GRIDS = 4
@@ -45,25 +46,15 @@ def table_answer(solution: TableSolution, shown: int | None, price: RangePrice |
 
 
 def _facts(solution: TableSolution, names: list[str]) -> dict[str, object]:
-    players = []
-    for seat, name in enumerate(names):
-        ranges = range_facts(solution, seat, names)
-        for call, rivals in zip(ranges["calls"], filter(None, solution.spots(seat)), strict=True):
+    figures = {"stack": solution.stacks, "icm": solution.icm, "value": solution.values}
+    figures |= {"error": solution.errors, "gain": solution.gains}
+    players = [seat_facts(solution, seat, names, figures) for seat in range(len(names))]
+    for seat, player in enumerate(players):
+        for call, rivals in zip(player["calls"], filter(None, solution.spots(seat)), strict=True):
             call["reached"] = solution.reached(seat, rivals)
-        players.append(
-            {
-                "position": name,
-                "stack": solution.stacks[seat],
-                "icm": float(solution.icm[seat]),
-                "value": float(solution.values[seat]),
-                "error": float(solution.errors[seat]),
-                "gain": float(solution.gains[seat]),
-            }
-            | ranges
-        )
     return {
         **stakes_facts(solution.stakes),
-        "big_blind_ante": solution.big_blind_ante,
+        "big_blind_ante": solution.stakes.big_blind_ante,
         "prizes": solution.prizes and [prize for prize in solution.prizes if prize],
         "pool": solution.pool,
         "deals": solution.deals,

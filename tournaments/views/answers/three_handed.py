@@ -6,9 +6,9 @@ import numpy as np
 from rich.text import Text
 
 from evaluator.arrays import Floats
-from evaluator.solvers import ThreeHandedSolution
+from evaluator.solvers.pushfold.three_handed.solution import ThreeHandedSolution
 from tournaments.views.answers.solutions import Answer, small_gap, stakes_facts
-from tournaments.views.answers.table_ranges import add_ranges, positions, prizes_text, range_facts
+from tournaments.views.answers.table_ranges import add_ranges, positions, prizes_text, seat_facts
 
 _WORST_SHOWN = 5
 _SHADES = ("dim",) * 2 + ("",) * 2 + ("yellow",) * 3 + ("bold red",) * 3
@@ -29,12 +29,8 @@ def three_handed_answer(solution: ThreeHandedSolution, at: Sequence[int]) -> Ans
             "icm_error": {"mean": float(errors.mean()), "largest": float(errors.max())},
         }
     )
-    answer.facts["players"] = [
-        {"position": name, "stack": at[seat], "icm": float(solution.icm[state, seat])}
-        | {"value": float(solution.values[state, seat])}
-        | range_facts(ranges, seat, names)
-        for seat, name in enumerate(names)
-    ]
+    figures = {"stack": at, "icm": solution.icm[state], "value": solution.values[state]}
+    answer.facts["players"] = [seat_facts(ranges, seat, names, figures) for seat in range(3)]
     columns = solution.states.tolist(), solution.values.tolist(), solution.icm.tolist()
     states = sorted(zip(*columns, strict=True))
     answer.facts["states"] = [{"stacks": s, "values": v, "icm": icm} for s, v, icm in states]

@@ -48,7 +48,7 @@ def _written(chances: bytes) -> str:
 
 def range_line(label: str, chances: ArrayLike) -> Text:
     """How many hands a strategy plays, and which. It wraps between tokens."""
-    hands = Range.from_classes(np.asarray(chances, dtype=float))
+    hands = Range.from_classes(chances)
     size = f"{round(hands.combinations, 1):,g} combinations"
     tokens = range_text(chances).replace(",", ", ")
     return Text.assemble((label, "bold"), f" {hands.share:.1%} ({size}): {tokens}")

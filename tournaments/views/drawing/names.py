@@ -1,5 +1,6 @@
 """Names cut to a width, so that each can still be told from the others."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
@@ -65,10 +66,8 @@ def _cut(name: str, head: int, tail: int, width: int) -> str:
 
 
 def _clashing(cut: dict[str, str]) -> list[str]:
-    sharers: dict[str, list[str]] = {}
-    for name, short in cut.items():
-        sharers.setdefault(short, []).append(name)
-    return [name for names in sharers.values() if len(names) > 1 for name in names]
+    sharers = Counter(cut.values())
+    return [name for name, short in cut.items() if sharers[short] > 1]
 
 
 def _start(text: str, width: int) -> str:

@@ -84,7 +84,6 @@ class TableSolution(TableRanges):
 
     stacks: tuple[int, ...]
     stakes: Stakes
-    big_blind_ante: bool
     prizes: tuple[float, ...] | None  # one for each place
     pool: float  # all the prizes, or all the chips
     deals: int  # that it was solved on: 0 heads-up, where nothing is sampled
@@ -100,7 +99,6 @@ class TableSolution(TableRanges):
         super().__init__(game.tree, solved["strategy"])
         self._game, self._reached = game, solved["reached"]
         self.stacks, self.stakes, self.prizes = game.stacks, game.stakes, game.prizes
-        self.big_blind_ante = game.stakes.big_blind_ante
         self.pool, self.deals, self.seed = game.pool, game.deals, game.seed
         self.icm, self.values, self.errors = game.icm, solved["values"], solved["errors"]
         self.gains, self.gains_low = solved["gains"], solved["gains_low"]

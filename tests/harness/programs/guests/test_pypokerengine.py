@@ -17,7 +17,7 @@ from pypokerengine.engine.table import Table
 
 import tournaments
 from evaluator import card_text, evaluate
-from evaluator.cards import as_cards
+from evaluator.cards import parse_cards
 from evaluator.rules.actions import FOLD, RAISE
 from evaluator.rules.hand import NO_SEAT
 from harness.programs.guests.round_state import made_hand, uuid_of
@@ -171,7 +171,7 @@ def test_made_hands_are_described_as_by_the_real_engine_which_knows_no_wheel():
             assert made_hand(cards[:2], cards[2:]) == real
             kinds.add(real["hand"]["strength"])
     assert len(kinds) == 9
-    wheel = made_hand(as_cards("Ah2c"), as_cards("3d4s5hKcKd"))
+    wheel = made_hand(parse_cards("Ah2c"), parse_cards("3d4s5hKcKd"))
     assert wheel["hand"] == {"strength": "STRAIGHT", "high": 1, "low": 0}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from evaluator.arrays import Integers
 from evaluator.errors import InputError
-from evaluator.solvers import ShoverSolution
+from evaluator.solvers.pushfold.shover import ShoverSolution
 from tournaments.views.reports.plots import drawing
 
 if TYPE_CHECKING:
