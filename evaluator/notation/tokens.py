@@ -47,15 +47,11 @@ def tokens_in(text: str) -> list[Token]:
     return _weighted_behind(words)
 
 
-def spelt(word: str) -> str:
-    """For a message: with ranks in upper case again, unless it is a word."""
-    if re.search("[befgilmnpruvwy]", word):
-        return quoted(word)
-    return quoted(re.sub("[tjqka]", lambda rank: rank[0].upper(), word))
-
-
 def unreadable(word: str, why: object) -> InputError:
-    return InputError(f"Cannot read {spelt(word)} in a range: {why}")
+    """The message has ranks in upper case again, unless they are letters of a word."""
+    if not re.search("[befgilmnpruvwy]", word):
+        word = re.sub("[tjqka]", lambda rank: rank[0].upper(), word)
+    return InputError(f"Cannot read {quoted(word)} in a range: {why}")
 
 
 def _words(text: str) -> list[str]:

@@ -42,30 +42,22 @@ class Raiser:
 
 @dataclass(frozen=True, eq=False)
 class ButtonResponse:
-    """The best `shoves`, and each class's `equity` when called and `worth` as a shove.
-
-    `fold_chance` (f) is how often a raise folds to a shove, without card removal, and
+    """`fold_chance` (f) is how often a raise folds to a shove, without card removal, and
     `equity_needed` is what a shove then needs to break even: None if it is never called.
     """
 
     shoves: Floats
-    equity: Floats
-    worth: Floats
     fold_chance: float
     equity_needed: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class CutoffResponse:
-    """The best `raiser`, and each class's `equity` against a shove and `worth` as a raise.
-
-    `fold_chance` (f) is how often the button folds, without card removal, and `equity_needed` is
+    """`fold_chance` (f) is how often the button folds, without card removal, and `equity_needed` is
     what a call needs.
     """
 
     raiser: Raiser
-    equity: Floats
-    worth: Floats
     fold_chance: float
     equity_needed: float
 
@@ -115,20 +107,19 @@ class Shortstack:
         needed = None
         if raiser.raise_call.any() and fold_chance < 1:
             needed = (self.stack - steal * fold_chance / (1 - fold_chance)) / self.pot
-        return ButtonResponse((worth > 0).astype(float), equity, worth, fold_chance, needed)
+        return ButtonResponse((worth > 0).astype(float), fold_chance, needed)
 
     def cutoff_response(self, shoves: RangeLike, *, card_removal: bool = True) -> CutoffResponse:
         """Without `card_removal`, every hand expects the same chance of a shove."""
         shoved = class_chances(shoves, "The shoving range")
         faced = DEALT @ shoved / DEALT.sum(axis=1) if card_removal else share(shoved)
-        equity = equities_against(shoved)
-        call = self.pot * equity - self.stack
+        call = self.pot * equities_against(shoved) - self.stack
         calls = call > -self.raise_to
         worth = (1 - faced) * self.dead + faced * np.where(calls, call, -self.raise_to)
         raises = worth > 0
         raiser = Raiser((raises & ~calls).astype(float), (raises & calls).astype(float))
         needed = (self.stack - self.raise_to) / self.pot
-        return CutoffResponse(raiser, equity, worth, 1 - share(shoved), needed)
+        return CutoffResponse(raiser, 1 - share(shoved), needed)
 
     def exploitability(self, raiser: Raiser, shoves: RangeLike) -> float:
         """What best responses gain against the pair, both seats together, in big blinds a hand."""

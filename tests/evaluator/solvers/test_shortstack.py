@@ -9,6 +9,7 @@ from evaluator.solvers import (
     Raiser,
     Shortstack,
     class_chances,
+    equities_against,
     share,
     solve_shortstack,
 )
@@ -46,7 +47,7 @@ def test_the_published_reply_to_it_has_one_hand_too_many():
     extra = published.class_weights - response.shoves
     assert published.combinations == 726
     assert Range.from_classes(extra) == Range("87s")
-    assert response.equity @ extra == pytest.approx(0.4794, abs=5e-5)
+    assert equities_against(np.ones(169)) @ extra == pytest.approx(0.4794, abs=5e-5)
     held = published.class_weights > 0
     counts = WINS[held].sum(), WINS.T[held].sum(), TIES[held].sum()
     assert counts == (847_980_578_496, 627_684_857_684, 47_172_126_220)

@@ -15,7 +15,7 @@ from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import is_written_out, table_file
 
-USUAL, WINNER_TAKES_ALL = NAMES = "usual", "winner-takes-all"
+NAMES = "usual", "winner-takes-all"
 
 _PERCENT_UP_TO = {
     2: (100,),
@@ -48,7 +48,7 @@ def read_payouts(options: Options, entrants: int) -> list[float]:
     """The option `payouts`, as shares that add up to 1."""
     given = options.read(declared.PAYOUTS, lambda it: _name_or_amounts(it, options.folder))
     if isinstance(given, str):
-        return usual_payouts(entrants) if given == USUAL else [1.0]
+        return usual_payouts(entrants) if given == "usual" else [1.0]
     if len(given) > entrants:
         raise InputError(f"payouts has {len(given):,} places, for only {entrants:,} entrants.")
     total = math.fsum(given)
