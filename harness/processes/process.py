@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import signal
+import threading
 import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -103,6 +104,18 @@ def on_failure(clean_up: Callable[[], object]) -> Iterator[None]:
     except BaseException:
         clean_up()
         raise
+
+
+@contextlib.contextmanager
+def handling_interrupts(handler: Callable[[int, Any], object]) -> Iterator[None]:
+    """Ctrl-C and SIGTERM call `handler` in this block, if this is the main thread."""
+    main = threading.current_thread() is threading.main_thread()
+    before = {it: signal.signal(it, handler) for it in (signal.SIGINT, signal.SIGTERM) if main}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
 
 
 def _for_each(processes: list[Any], call: Callable[[Any], Any]) -> list[Any]:

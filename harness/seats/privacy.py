@@ -100,11 +100,11 @@ class Privacy:
 
 
 class Seatings:
-    """Counts the times that an entry has gone back to deals that it has played in this game."""
+    """Numbers an entry's seatings in a game: each time that the deals start over is a new one."""
 
     def __init__(self) -> None:
         self._latest, self._count = (-1, -1, -1), 0
-        self.replayed = False  # the game is not a later one than the last
+        self.replayed = False  # this game is being played again
 
     def next(self, batch: int, game: int, hand: int) -> int:
         same_game = (batch, game) == self._latest[:2]

@@ -64,7 +64,8 @@ class Wait:
             loop.waits.remove(self)
             late = future.cancel()
         if late:
-            raise Late(f"took more than {clock.limit.seconds:g} s over one decision{_bank()}")
+            bank = ", with its time bank spent" if clock.limit.bank else ""
+            raise Late(f"took more than {clock.limit.seconds:g} s over one decision{bank}")
         return future.result()
 
     def readable(self, descriptor: int, seconds: float) -> bool:
@@ -92,10 +93,6 @@ class Wait:
             seconds = time.monotonic() - started
             event_loop().stepping += seconds
             self.used += 0 if self.excused or self._paused else seconds
-
-
-def _bank() -> str:
-    return ", with its time bank spent" if clock.limit.bank else ""
 
 
 @contextlib.contextmanager
@@ -179,7 +176,7 @@ class _Loop(asyncio.SelectorEventLoop):
         try:
             with contextlib.ExitStack() as block:
                 block.enter_context(contextlib.suppress(SystemExit))  # its task has it too
-                # What happens outside any task, as in a thread, is laid to the oldest call.
+                # What happens outside any task, as in a thread, is blamed on the oldest call.
                 for wait in self.waits[:1]:
                     block.enter_context(wait.context.blamed(wait.bot, outside=True))
                 clock.take_a_step()

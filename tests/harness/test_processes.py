@@ -1,6 +1,7 @@
 """The supervisor, and what stands in for Linux's own calls on a Mac."""
 
 import os
+import signal
 import subprocess
 import time
 from contextlib import closing
@@ -12,6 +13,7 @@ from evaluator.jit.records import new_record
 from harness.engine.table import Table
 from harness.processes.child import Broken
 from harness.processes.limits import Limits
+from harness.processes.process import handling_interrupts, on_failure
 from harness.processes.supervisor import Lost, Supervisor
 from tests.command import ROOT, started
 from tests.tournaments.running.processes import (
@@ -120,3 +122,21 @@ def test_a_child_that_is_busy_starting_others_leaves_none_behind():
         it for it in psutil.process_iter(["cmdline"]) if it.info["cmdline"] == ["sleep", mark]
     ]
     wait_until(lambda: all_gone(sleepers), 5)
+
+
+def test_interrupts_go_to_the_handler_only_within_the_block():
+    heard, before = [], signal.getsignal(signal.SIGTERM)
+    with handling_interrupts(lambda number, frame: heard.append(number)):
+        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGTERM)
+    assert heard == [signal.SIGINT, signal.SIGTERM]
+    assert signal.getsignal(signal.SIGTERM) is before
+
+
+def test_cleaning_up_happens_only_after_a_failure_which_goes_on():
+    cleaned = []
+    with on_failure(lambda: cleaned.append("passed")):
+        pass
+    with pytest.raises(SystemExit), on_failure(lambda: cleaned.append("failed")):
+        raise SystemExit
+    assert cleaned == ["failed"]

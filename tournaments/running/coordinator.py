@@ -3,9 +3,7 @@
 import contextlib
 import logging
 import shlex
-import signal
 import sqlite3
-import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,6 +11,7 @@ from pathlib import Path
 from evaluator.errors import printable
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
+from harness.processes.process import handling_interrupts
 from harness.processes.supervisor import Lost
 from tournaments.contests.results.holdups import Holdups
 from tournaments.contests.results.parts import HandsSoFar
@@ -58,7 +57,7 @@ class Coordinator:
     def run(self, new_pool: Callable[[], Pool]) -> Result:
         """Play until the run is complete. Whatever else ends it, all that was finished is kept."""
         try:
-            with self._catching_signals(), contextlib.ExitStack() as pools:
+            with handling_interrupts(self._interrupt), contextlib.ExitStack() as pools:
                 if self._predictions is None and self._spec.traits.may_predict:
                     self._predictor = LocalPool(self._setup, 1, name="solver")
                     pools.callback(self._predictor.close)
@@ -194,22 +193,9 @@ class Coordinator:
         lines += [f"Play it again: {debug_command(self._store.folder, fault.game)}"]
         return printable("\n".join(lines))
 
-    @contextlib.contextmanager
-    def _catching_signals(self) -> Iterator[None]:
+    def _interrupt(self, *_: object) -> None:
         """Stop between steps and not inside one, so that the store and the board agree."""
-        if threading.current_thread() is not threading.main_thread():
-            yield
-            return
-
-        def interrupt(*_: object) -> None:
-            self._interrupted = True
-
-        before = {it: signal.signal(it, interrupt) for it in (signal.SIGINT, signal.SIGTERM)}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+        self._interrupted = True
 
 
 def debug_command(folder: Path, game: int) -> str:

@@ -50,7 +50,7 @@ CREATE INDEX pages_by_game ON pages (last_game);
 """
 
 
-class Store(Database):
+class Store(Database, contextlib.AbstractContextManager["Store"]):
     """Open one with `create` or `open`, and close it, as a context manager does."""
 
     MARK, TABLES, HAS_CHECKSUMS = b"Rail", _TABLES, True
@@ -107,9 +107,6 @@ class Store(Database):
                 with contextlib.suppress(sqlite3.Error):
                     self._database.execute(f"PRAGMA {step}").fetchall()
         self._database.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

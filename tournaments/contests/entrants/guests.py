@@ -54,7 +54,7 @@ def find_guest(
         return None
     name = module.__name__
     members["new_visit"] = staticmethod(lambda: FreshImport(scope, name, file, variables))
-    scope.require_switching()
+    scope.needs_switching = True
     guest: type[Guest] = type(base)(class_name or file.name, (base,), members)
     return guest
 
@@ -79,7 +79,7 @@ class FreshImport:
         self._scope, self._variables = scope.twin(), variables
         weakref.finalize(self, self._scope.discard).atexit = False
         with contextlib.chdir(Path.cwd()):
-            self.module = self.call(self._import, name, file, scope.has_run(name))
+            self.module = self.call(self._import, name, file, name in scope.run_names)
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         with _environment(self._variables), active(self._scope):

@@ -46,8 +46,8 @@ class Scope:
         tops = {it.stem for folder in folders for it in folder.glob("*")}
         tops = {it for it in tops & sys.modules.keys() if not _is_reserved(it) and self._has(it)}
         self._names = {name for name in sys.modules if name.partition(".")[0] in tops}
-        self._run_names: set[str] = set()
-        self._needs_switching = False
+        self.run_names: set[str] = set()  # of the modules that it has imported by file
+        self.needs_switching = False  # before each call, as its code can tell a lazy switch
         self._code: dict[str, CodeType] = {}  # by file
 
     def twin(self) -> "Scope":
@@ -63,16 +63,10 @@ class Scope:
             if vars(module).get("__builtins__") is self._builtins:
                 vars(module).clear()
 
-    def require_switching(self) -> None:
-        self._needs_switching = True
-
-    def has_run(self, name: str) -> bool:
-        return name in self._run_names
-
     @property
     def can_switch_lazily(self) -> bool:
         """Whether it is one file, which does not look at `sys.modules` or `sys.path` itself."""
-        return self._names <= self._run_names and not self._needs_switching
+        return self._names <= self.run_names and not self.needs_switching
 
     def run(self, name: str, file: Path) -> ModuleType:
         """Import a file under this name. The scope must be active."""
@@ -80,7 +74,7 @@ class Scope:
         assert spec and spec.loader  # noqa: PT018
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         self._names.add(name)
-        self._run_names.add(name)
+        self.run_names.add(name)
         spec.loader.exec_module(module)
         return module
 
@@ -123,7 +117,7 @@ class Scope:
             with _switching, active(self):
                 return self._import(name, globals, locals, fromlist, level)
         top = name.partition(".")[0]
-        self._needs_switching |= top in ("sys", "importlib")
+        self.needs_switching |= top in ("sys", "importlib")
         if level or not self._shadows_a_library(top):
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{_PRIVATE}.{name}", fromlist=fromlist)

@@ -3,7 +3,6 @@
 import contextlib
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from rich.text import Text
 from evaluator.errors import InputError
 from harness import Action, HandResult, Spot
 from harness.histories import HandHistory
+from harness.processes.process import handling_interrupts
 from tournaments.contests.entrants.entrant import Given
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
@@ -44,7 +44,7 @@ def sit(
     console = Console(stderr=not sys.stdout.isatty(), markup=False, emoji=False, highlight=False)
     if not (sys.stdin.isatty() and console.file.isatty()) or console.is_dumb_terminal:
         raise InputError("play needs a terminal, for its table and its keys.")
-    with _signals_interrupt(), contextlib.ExitStack() as playing:
+    with handling_interrupts(signal.default_int_handler), contextlib.ExitStack() as playing:
         with waiting("Seating the bots"):
             playing.enter_context(game)
         try:
@@ -151,15 +151,3 @@ class _Keyboard:
     def _show(self, *prompt: Text) -> None:
         self._screen.prompt = prompt
         self._draw(self._screen)
-
-
-@contextlib.contextmanager
-def _signals_interrupt() -> Iterator[None]:
-    main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if main else ()
-    before = {it: signal.signal(it, signal.default_int_handler) for it in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
