@@ -1,4 +1,4 @@
-"""Pins what a release promises: public names and their parameters, flags, and JSON keys.
+"""Pins what a release promises: the names that the manual shows, flags, and JSON keys.
 
 `interface.txt` lists them. A line may be added, but one that changes or goes breaks someone's script.
 `python -m tests.test_interface` writes the file afresh, and its diff is then the change to review.
@@ -75,25 +75,21 @@ KEYED_BY_DATA = {
     *("breakdowns", "candidates", "chances", "fault_kinds", "folds", "parameters", "values"),
     *("position", "street", "opponent", "starting_hand", "actions", "shares"),
 }
-# Members that only Railbird's own code has a use for.
-INTERNAL = {
-    "add",
-    "culprit",
-    "fault_runs",
-    "from_json",
-    "given_seed",
-    "find",
-    "measured",
-    "part",
-    "parts",
-    "rr",
-    "rrr",
-    "wr",
-    "wrr",
-    "ww",
-    "wwr",
-    "www",
-}
+
+
+def shown_words():
+    """In the manual's code, the examples, and the built-in bots that it invites users to copy."""
+    pages = [
+        it for it in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")) if it.stem != "architecture"
+    ]
+    code = [found for it in pages for found in re.findall(r"(?s)```.*?```|`[^`]+`", it.read_text())]
+    code += [
+        it.read_text() for folder in ("examples", "bots") for it in (ROOT / folder).glob("*.py")
+    ]
+    return set(re.findall(r"\w+", " ".join(code)))
+
+
+SHOWN = shown_words()
 
 
 def parameters(function):
@@ -112,7 +108,7 @@ def members(cls):
     for base in cls.__mro__:
         if base.__module__.partition(".")[0] in PUBLIC:
             names |= {*vars(base), *inspect.get_annotations(base)}
-    for name in sorted(name for name in names - INTERNAL if name[0] != "_"):
+    for name in sorted(name for name in names & SHOWN if name[0] != "_"):
         member = getattr(cls, name, None)
         own = inspect.isfunction(member) or inspect.ismethod(member)
         yield name + parameters(member) if own else name
@@ -121,7 +117,7 @@ def members(cls):
 def python_lines():
     for package in PUBLIC:
         module = importlib.import_module(package)
-        for name in sorted(module.__all__):
+        for name in sorted(SHOWN.intersection(module.__all__)):
             thing = getattr(module, name)
             function = inspect.unwrap(getattr(thing, "py_func", thing))
             if isinstance(thing, enum.EnumType):

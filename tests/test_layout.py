@@ -2,7 +2,10 @@
 
 import ast
 import collections
+import graphlib
 import re
+
+import grimp
 
 from tests.command import ROOT
 
@@ -28,3 +31,10 @@ def test_views_read_typed_parts_and_never_compare_a_formats_name():
     assert [
         it for it in views if re.search(r"\.details\b|\.format (==|!=|in)", it.read_text())
     ] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions count too, as do those that only a type checker follows."""
+    graph = grimp.build_graph(*PACKAGES, cache_dir=None)
+    imported = {it: graph.find_modules_directly_imported_by(it) - {it} for it in graph.modules}
+    assert len(list(graphlib.TopologicalSorter(imported).static_order())) > 400
