@@ -5,7 +5,6 @@ from evaluator.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Kind,
 from evaluator.rules.hand import FLOP, PREFLOP, RIVER, TURN
 from harness.bot.base import Bot, compiled
 from harness.bot.batch import BatchBot
-from harness.bot.charts import Chart, ChartBot
 from harness.bot.clock import off_the_clock
 from harness.bot.data import data_file
 from harness.bot.observation import (
@@ -15,7 +14,7 @@ from harness.bot.observation import (
     OBSERVATION_VERSION,
 )
 from harness.bot.prompts import prompt_for
-from harness.bot.pushfold import PushFoldBot, PushFoldSpot
+from harness.bot.pushfold import Chart, ChartBot, PushFoldBot, PushFoldSpot
 from harness.bot.replies import read_reply
 from harness.bot.spot import HandState, IllegalAction, Spot
 from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult, HandView

@@ -8,10 +8,10 @@ from evaluator.errors import InputError, suggestion
 from evaluator.inputs import parse_blinds, parse_chips, parse_count
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Kind
 from evaluator.rules.chance import random_stream, seed_words
-from evaluator.rules.hand import NO_SEAT, Hand, public_part
+from evaluator.rules.hand import NO_SEAT, public_part
 from evaluator.rules.stakes import Stakes
 from harness.bot.fields import Extras
-from harness.bot.seating import Chips, prize_shares, starting_stacks
+from harness.bot.seating import Chips, starting_stacks
 from harness.bot.spot import Cards, HandState, Spot, record_of, state_with
 from harness.bot.wording import ON_STREETS
 
@@ -52,13 +52,18 @@ def make_spot(
     own, shared = _cards(hole, board)
     stakes = Stakes(*parse_blinds(blinds), parse_count(ante, "ante"), big_blind_ante)
     chips = starting_stacks(players, stack, stacks, stakes.unit)
-    state = state_with(chips, stakes, button=button, blind_seats=blind_seats, board=shared, seed=0)
+    prizes = payouts or (() if players_left is None else (1.0,))
+    seating = {"button": button, "blind_seats": blind_seats}
+    state = state_with(chips, stakes, **seating, board=shared, payouts=prizes, seed=0)
     _play(state, actions, len(shared))
-    hand, shares = record_of(state), tuple[float, ...]()
+    hand = record_of(state)
     hand.first_card, hand.second_card = own  # a spot shows no other seat's, so none can clash
-    if payouts or players_left is not None:
-        _enter_tournament(hand, shares := prize_shares(payouts or (1.0,)), players_left)
-    return Spot._of(public_part(hand), Extras(random_stream(int(seed_words(seed)[1])), shares))
+    if players_left is not None:  # those at other tables get this table's average stack
+        left = parse_count(players_left, "players_left", low=(seated := int(hand.players_left)))
+        hand.players_left, hand.entrants = left, max(left, hand.entrants)
+        hand.total_chips = hand.total_chips * left // seated
+    numbers = random_stream(int(seed_words(seed)[1]))
+    return Spot._of(public_part(hand), Extras(numbers, tuple(state.spot.payouts)))
 
 
 def describe_spot(spot: Spot) -> str:
@@ -137,11 +142,3 @@ def _action(text: str, spot: Spot) -> Action:
         f"That is no action.{hint} Write fold, check, call, bet N, raise N or all in, with commas "
         "between."
     )
-
-
-def _enter_tournament(hand: Hand, shares: Sequence[float], players_left: int | None) -> None:
-    """Players at other tables get this table's average stack."""
-    seated = int(hand.dealt).bit_count()
-    left = seated if players_left is None else parse_count(players_left, "players_left", low=seated)
-    hand.players_left, hand.entrants, hand.paid_places = left, max(left, len(shares)), len(shares)
-    hand.total_chips = hand.total_chips * left // seated

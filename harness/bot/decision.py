@@ -168,11 +168,8 @@ class Decision(HandView):
     @property
     def outs(self) -> int:
         """On the flop and turn, how many cards would make you a straight or a flush of your own."""
-        return (
-            count_outs(hand_of(self.hole), hand_of(self.board))
-            if PREFLOP < self.street < RIVER
-            else 0
-        )
+        cards_to_come = PREFLOP < self.street < RIVER
+        return count_outs(hand_of(self.hole), hand_of(self.board)) if cards_to_come else 0
 
     @property
     def pot_odds(self) -> float:

@@ -23,6 +23,8 @@ from harness.bot.payouts import payouts_at, use_payouts
 from harness.bot.seating import seat_players
 from harness.bot.spot import Spot
 
+Chart = NDArray[Any]
+
 _EQUITIES: list[float] = PREFLOP_EQUITY.tolist()
 _TOP_SHARES: list[float] = TOP_SHARE.tolist()
 _PLACES = {name: place for place, name in enumerate(FACTS)}
@@ -161,6 +163,17 @@ class PushFoldBot(Bot):
         return spot.all_in() if number < chance else spot.fold()
 
 
+class ChartBot(PushFoldBot):
+    """One that answers for all 169 hands at once, which makes it quick to predict."""
+
+    @abstractmethod
+    def chart(self, spot: PushFoldSpot) -> Chart:
+        """The chance of moving in with each class. It must not read the hand."""
+
+    def shove_chance(self, spot: PushFoldSpot) -> float:
+        return float(self.chart(spot)[spot.hand_class])
+
+
 def plays_from_table(bot_class: type[Bot]) -> bool:
     """A push/fold bot that replaces `act` or has a hook is an ordinary bot."""
     return bot_class.act is PushFoldBot.act and not has_memory(bot_class)
@@ -181,6 +194,14 @@ def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.fl
     for spot in spots:
         read |= spot._read
     return chances, read
+
+
+def read_chart(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.float64], int]:
+    """What `shove_chances` gives, in one call where the bot allows it."""
+    if isinstance(bot, ChartBot) and type(bot).shove_chance is ChartBot.shove_chance:
+        spot = PushFoldSpot(0, facts)
+        return np.array(bot.chart(spot), dtype=float), spot._read
+    return shove_chances(bot, facts)
 
 
 def _first_questions(stack: int, stakes: Stakes, players_left: int) -> Iterator[tuple[int, ...]]:

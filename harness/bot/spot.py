@@ -8,7 +8,7 @@ between the classes differ in a compiled bot, and `compiler/states.py` has their
 import ctypes
 import random
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from evaluator.cards import DECK, card_text, cards_text, parse_cards
@@ -108,16 +108,13 @@ def refuse(state: "HandState", action: Action) -> None:
     raise IllegalAction(f"Seat {spot.seat} {why}.")
 
 
-class _Dice:
+class _Dice(Iterator[float]):
     """A state's own stream, which it keeps alive."""
 
     __slots__ = ("block",)
 
     def __init__(self, block: Any) -> None:
         self.block = block
-
-    def __iter__(self) -> "_Dice":
-        return self
 
     def __next__(self) -> float:
         return stepping.roll(self.block[DICE])

@@ -38,26 +38,14 @@ def _on_words(lower: Callable[..., Any]) -> Callable[..., int]:
     return cast(Callable[..., int], intrinsic(typed))
 
 
-@_on_words
-def python_int(context: Any, builder: Any, number: Any) -> Any:
-    return _made_by(context, builder, "PyLong_FromLongLong", number)
+def _maker(name: str) -> Callable[..., int]:
+    return _on_words(lambda context, builder, *words: _made_by(context, builder, name, *words))
 
 
-@_on_words
-def python_bool(context: Any, builder: Any, number: Any) -> Any:
-    return _made_by(context, builder, "PyBool_FromLong", number)
-
-
-@_on_words
-def python_bytes(context: Any, builder: Any, start: Any, size: Any) -> Any:
-    """A copy of `size` bytes at `start`."""
-    return _made_by(context, builder, "PyBytes_FromStringAndSize", start, size)
-
-
-@_on_words
-def new_object(context: Any, builder: Any, of_class: Any) -> Any:
-    """An instance with empty slots. Its `__init__` is not called."""
-    return _made_by(context, builder, "PyType_GenericAlloc", of_class, _WORD(0))
+python_int = _maker("PyLong_FromLongLong")
+python_bool = _maker("PyBool_FromLong")
+python_bytes = _maker("PyBytes_FromStringAndSize")  # (start, size), which it copies
+new_object = _maker("PyType_GenericAlloc")  # (class, 0): an instance with empty slots, no __init__
 
 
 @_on_words

@@ -3,17 +3,17 @@
 from typing import Any
 
 from evaluator.jit.kernels import inline, kernel
-from evaluator.jit.masks import each, only, several
+from evaluator.jit.masks import each, holds, only, several
 from evaluator.jit.records import address_of
 from evaluator.jit.streams import STEP, scrambled
+from evaluator.rules.actions import CALL, FOLD, RAISE, unpack_turn
 from evaluator.rules.betting import apply_action, give_turn, show_hole_cards
 from evaluator.rules.chance import below, derive_key, uniform
-from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, Hand
+from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, PREFLOP, Hand
 from evaluator.rules.streets import advance, start_hand
 from harness.bot.base import ACTION_SEEN, GAME_END, HAND_START
 from harness.engine.asking import call_bot, decide, tell_python
 from harness.engine.calls import call_seat
-from harness.engine.styles import count_styles
 from harness.engine.table import Player, Table, player_at
 
 _DEAL, _DRAWS, _FIRST_BOT_KEY = range(3)
@@ -122,11 +122,37 @@ def end_hand(table: Table) -> None:
     if table.listeners:
         tell_listeners(table, table.listeners)
     if table.counts_styles:
-        count_styles(table)
+        _count_styles(table)
     if table.recorder:
         _record(table)
     hand.hand_number += 1
     table.hands_played += 1
+
+
+@kernel
+def _count_styles(table: Table) -> None:
+    """Add a finished hand to the counts of its players."""
+    hand = table.hand
+    voluntary = raised = 0
+    saw_flop = hand.dealt if hand.board_size else 0
+    for place in range(hand.action_count):
+        turn = unpack_turn(hand.actions[place])
+        if turn.street != PREFLOP:
+            player = player_at(table.player[turn.seat])
+            player.later_raises += turn.kind == RAISE
+            player.later_calls += turn.kind == CALL
+        elif turn.kind == FOLD:
+            saw_flop &= ~only(turn.seat)
+        else:
+            voluntary |= (turn.kind >= CALL) << turn.seat
+            raised |= (turn.kind == RAISE) << turn.seat
+    for seat in each(hand.dealt):
+        player = player_at(table.player[seat])
+        player.hands += 1
+        player.voluntary_hands += holds(voluntary, seat)
+        player.raised_hands += holds(raised, seat)
+        player.flops += holds(saw_flop, seat)
+        player.showdowns += several(hand.live) and holds(hand.live, seat)
 
 
 @kernel
@@ -158,11 +184,7 @@ def tell_followers(table: Table, seats: int, hook: int) -> None:
     """Call a hook of the players in these seats, each with its own view."""
     hand = table.hand
     # With nobody waiting, a fault here is not put down to a turn.
-    latest, waiting, hand.waiting = (
-        hand.seat,
-        hand.waiting,
-        0,
-    )
+    latest, waiting, hand.waiting = hand.seat, hand.waiting, 0
     for seat in each(seats):
         show_hole_cards(hand, seat)
         tell_of(table, player_at(table.player[seat]), hook)

@@ -54,7 +54,19 @@ class Table:
     declared_chance: Annotated[Floats, MAX_CHOICES]
 
 
-class Player:
+class Style:
+    """How a player plays, counted on request."""
+
+    hands: int
+    voluntary_hands: int
+    raised_hands: int
+    later_raises: int
+    later_calls: int
+    flops: int
+    showdowns: int
+
+
+class Player(Style):
     """One entry of a bot. It keeps its record as it moves between seats and tables."""
 
     id: int
@@ -77,15 +89,7 @@ class Player:
     next_number: float  # worked out ahead, so that a compiled bot's branch on it need not wait
     mix_stream: Bits64  # for drawing from a declared mix
 
-    # Its style of play, counted on request.
-    hands: int
-    voluntary_hands: int
-    raised_hands: int
-    later_raises: int
-    later_calls: int
-    flops: int
-    showdowns: int
 
-
+STYLE_COUNTS = tuple(Style.__annotations__)
 table_at = reader(Table)
 player_at = reader(Player)

@@ -8,16 +8,19 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from evaluator.errors import InputError
-from evaluator.jit.masks import only
+from evaluator.jit.intrinsics import count_bits
+from evaluator.jit.kernels import inline
+from evaluator.jit.masks import between, only
 from evaluator.rules.actions import FOLD, RAISE, Action, Kind, unpack_turn
 from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, NO_SEAT, PREFLOP, Hand
 from harness.bot.posted import posted, posted_in
 from harness.bot.spot import HandState, IllegalAction, record_of, view_of
 from harness.bot.wording import STREET_NAMES
-from harness.histories.positions import POSITIONS, position_of
 from harness.histories.records import BOARD, HOLE, ID, PLACES, STACK, STARTING_STACK
 
 STAGES = (*STREET_NAMES, "showdown")  # how far a hand can go
+POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
+_CUTOFF, _BUTTON, _SMALL_BLIND, _BIG_BLIND = map(POSITIONS.index, ("CO", "BTN", "SB", "BB"))
 
 
 class Move(NamedTuple):
@@ -169,6 +172,24 @@ class HandHistory:
         """
         dealt, blinds = sum(map(only, self.seats)), (self.small_blind_seat, self.big_blind_seat)
         return POSITIONS[position_of(seat, dealt, self.button, *blinds)]
+
+
+@inline
+def position_of(seat: int, dealt: int, button: int, small_blind: int, big_blind: int) -> int:
+    """Its place in POSITIONS. The blinds' seats may be NO_SEAT."""
+    if seat == button:
+        return _BUTTON
+    if seat in (small_blind, big_blind):
+        return _BIG_BLIND if seat == big_blind else _SMALL_BLIND
+    others = dealt & ~only(button)
+    for blind in (small_blind, big_blind):
+        if blind != NO_SEAT:
+            others &= ~only(blind)
+    place = count_bits(others & between(button, seat)) - 1
+    behind = count_bits(others) - 1 - place
+    if behind < 3 and (place > 0 or behind < 2) and count_bits(dealt) > 2:
+        return _CUTOFF - behind
+    return place
 
 
 def history_of(hand: Hand, names: Sequence[str], game: int = 0) -> HandHistory:

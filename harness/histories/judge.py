@@ -2,19 +2,21 @@
 
 from typing import Any
 
+from evaluator.cards import DECK
+from evaluator.jit.intrinsics import lowest_bit
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, holds, only, several
 from evaluator.rules.actions import CALL, CHECK
 from evaluator.rules.betting import apply_action, give_turn, is_legal, open_round, wager
 from evaluator.rules.dealing import deal_hole_cards
-from evaluator.rules.hand import MAX_SEATS, Hand, hand_at
+from evaluator.rules.hand import MAX_SEATS, NO_CARD, Hand, hand_at
 from evaluator.rules.posting import post_ante, post_dead_ante
 from evaluator.rules.pots import pay_pots, rank_hands
 from evaluator.rules.streets import clear_hand, deal_on
 from harness.histories import script as findings
-from harness.histories.cards import hides_cards, read_cards, stack_deck, unknown_hands
+from harness.histories import written
 from harness.histories.script import IN_ORDER, Script, script_at
-from harness.histories.written import DEAL_BOARD, MUCK, SHOW, next_card, unpack_action
+from harness.histories.written import DEAL_BOARD, MUCK, SHOW, count_cards, next_card, unpack_action
 
 
 @kernel
@@ -24,7 +26,7 @@ def judge(hand_address: int, script_address: int, actions: Any) -> tuple[int, in
     Each of those is replaced by the word of the turn that it was, or by 0.
     """
     hand, script = hand_at(hand_address), script_at(script_address)
-    flaw_in_cards, readable = read_cards(script, actions)
+    flaw_in_cards, readable = _read_cards(script, actions)
     _start(hand, script)
     for place in range(readable):
         verb, seat, load = unpack_action(actions[place])
@@ -48,6 +50,67 @@ def judge(hand_address: int, script_address: int, actions: Any) -> tuple[int, in
 
 
 @inline
+def _read_cards(script: Script, actions: Any) -> tuple[int, int]:
+    """Fill in the script's cards. Returns the first flaw or IN_ORDER, and the actions before it."""
+    script.unseen, script.board_size, under_way = (1 << DECK) - 1, 0, False
+    for seat in range(MAX_SEATS):
+        script.hole[seat, 0] = script.hole[seat, 1] = script.board[seat // 2] = NO_CARD
+        script.hole_cards_dealt[seat] = 0
+    for place in range(len(actions)):
+        verb, seat, cards = unpack_action(actions[place])
+        if verb == written.NONSENSE or seat >= script.players:
+            return findings.NO_ACTION if verb == written.NONSENSE else findings.NO_PLAYER, place
+        under_way |= verb <= MUCK or verb == DEAL_BOARD
+        while verb > MUCK and cards:
+            card, cards = next_card(cards)
+            flaw = _note_card(script, verb, seat, card, under_way)
+            if flaw:
+                return flaw, place
+    return IN_ORDER, len(actions)
+
+
+@inline
+def _note_card(script: Script, verb: int, seat: int, card: int, under_way: bool) -> int:
+    held = script.hole[seat]
+    if verb == written.DEAL_HOLE:
+        if under_way or script.hole_cards_dealt[seat] == 2:
+            return findings.MISDEAL
+        script.hole_cards_dealt[seat] += 1
+        return _place(script, held, script.hole_cards_dealt[seat] - 1, card)
+    if verb == DEAL_BOARD:
+        if script.board_size == 5:
+            return findings.MISDEAL
+        script.board_size += 1
+        return _place(script, script.board, script.board_size - 1, card)
+    if card == written.UNKNOWN or card == held[0] or card == held[1]:  # shown, and no news
+        return IN_ORDER
+    if held[0] != NO_CARD and held[1] != NO_CARD:
+        return findings.NOT_HELD
+    return _place(script, held, 0 if held[0] == NO_CARD else 1, card)
+
+
+@inline
+def _place(script: Script, cards: Any, place: int, card: int) -> int:
+    if card != written.UNKNOWN:
+        if not holds(script.unseen, card):
+            return findings.DEALT_TWICE
+        cards[place] = card
+        script.unseen &= ~only(card)
+    return IN_ORDER
+
+
+@inline
+def _stack_deck(hand: Hand, script: Script) -> None:
+    """The known cards in the order of the deal, with unseen ones for the rest."""
+    unseen, holes = script.unseen, 2 * script.players
+    for place in range(holes + 5):
+        card = script.hole[place // 2, place % 2] if place < holes else script.board[place - holes]
+        hand.deck[place] = lowest_bit(unseen) if card == NO_CARD else card
+        unseen &= ~only(hand.deck[place])
+    hand.stacked = 1
+
+
+@inline
 def _start(hand: Hand, script: Script) -> None:
     players, rule, scale = script.players, script.ante_rule, script.scale
     hand.seats, hand.dealt, hand.button = players, only(players) - 1, players - 1
@@ -65,7 +128,7 @@ def _start(hand: Hand, script: Script) -> None:
         script.blind[seat] = hand.bet[seat]
         script.ante[seat] = hand.starting_stack[seat] - hand.stack[seat] - hand.bet[seat]
     open_round(hand, high_bet, script.last_blind)
-    stack_deck(hand, script)
+    _stack_deck(hand, script)
     deal_hole_cards(hand)
     script.board_size = script.mucked = script.showed = script.unshown = 0
     _move_on(hand, script)
@@ -81,8 +144,7 @@ def _move_on(hand: Hand, script: Script) -> None:
 @inline
 def _see_board(hand: Hand, script: Script, cards: int) -> int:
     """The engine deals as soon as it may, so the history can only catch up with it."""
-    while cards:
-        script.board_size, cards = script.board_size + 1, next_card(cards)[1]
+    script.board_size += count_cards(cards)
     if script.board_size > hand.board_size:
         return findings.TOO_SOON if script.betting else findings.TOO_LATE
     return IN_ORDER
@@ -146,7 +208,7 @@ def _pay(hand: Hand, script: Script, actions: int) -> int:
         return findings.STOPS_EARLY
     if several(hand.live):
         rank_hands(hand)
-    script.unshown = unknown_hands(script, shown & script.showed) if several(shown) else 0
+    script.unshown = _unknown_hands(script, shown & script.showed) if several(shown) else 0
     tabled = shown & ~script.unshown
     # A tabled hand beats an unshown one, which beats a mucked one. Of those, the last mucked wins.
     for seat in each(hand.live):
@@ -157,5 +219,16 @@ def _pay(hand: Hand, script: Script, actions: int) -> int:
     deeper, covered = 0, _most_paid(hand, tabled)
     for seat in each(script.unshown):
         deeper |= (hand.paid[seat] > covered) << seat
-    undecided = several(deeper) or (several(shown) and hides_cards(script, tabled))
-    return findings.HIDES_CARDS if undecided else IN_ORDER
+    hidden = _unknown_hands(script, tabled) != 0
+    for place in range(5):
+        hidden |= script.board[place] == NO_CARD
+    return findings.HIDES_CARDS if several(deeper) or (several(shown) and hidden) else IN_ORDER
+
+
+@inline
+def _unknown_hands(script: Script, seats: int) -> int:
+    unknown = 0
+    for seat in each(seats):
+        if script.hole[seat, 0] == NO_CARD or script.hole[seat, 1] == NO_CARD:
+            unknown |= only(seat)
+    return unknown

@@ -48,7 +48,7 @@ class Transcript:
     antes_are_dead: bool
     words: list[int]  # one for each action
     decimals: int
-    finishing: list[Amount] | None  # as written
+    finishing: list[Amount]  # as written, or empty
 
     def text(self, chips: Amount) -> str:
         return amount_text(chips, self.decimals)
@@ -60,8 +60,9 @@ def amount_text(chips: Amount, decimals: int) -> str:
 
 def transcribe(fields: dict[str, Any]) -> Transcript:
     """Raises Unreadable or OutOfScope."""
-    if (variant := fields.get("variant", "NT")) != "NT":
-        _check_variant(variant)
+    if (code := str(fields.get("variant", "NT")).strip().upper()) != "NT":
+        name = f"{_OTHER_VARIANTS[code]} ({code})" if code in _OTHER_VARIANTS else quoted(code)
+        raise OutOfScope(f"another variant, {name}")
     if fault := _fault_in_keys(tuple(fields)):
         raise Unreadable(fault)
     stacks = _amounts(fields, "starting_stacks")
@@ -77,9 +78,7 @@ def transcribe(fields: dict[str, Any]) -> Transcript:
         raise Unreadable("min_bet must be positive, and antes cannot be negative")
     if players == 2:
         antes, blinds = antes[::-1], blinds[::-1]
-    finishing = _amounts(fields, "finishing_stacks") if "finishing_stacks" in fields else None
-    if finishing is not None and len(finishing) != players:
-        raise Unreadable(f"finishing_stacks has {len(finishing)} amounts for {players} players")
+    finishing = read_outcome(fields, "finishing_stacks", players)
     trimming, actions = fields.get("ante_trimming_status", False), fields["actions"]
     if not isinstance(trimming, bool):
         raise Unreadable("ante_trimming_status must be true or false, without quotes")
@@ -93,21 +92,13 @@ def transcribe(fields: dict[str, Any]) -> Transcript:
     return hand
 
 
-def read_winnings(hand: Transcript) -> list[Amount]:
-    """As written, or empty if there are none. Raises Unreadable."""
-    if "winnings" not in hand.fields:
+def read_outcome(fields: dict[str, Any], key: str, players: int) -> list[Amount]:
+    """The finishing stacks or winnings as written, or empty if absent. Raises Unreadable."""
+    if key not in fields:
         return []
-    winnings, players = _amounts(hand.fields, "winnings"), len(hand.stacks)
-    if len(winnings) != players:
-        raise Unreadable(f"winnings has {len(winnings)} amounts for {players} players")
-    return winnings
-
-
-def _check_variant(variant: object) -> None:
-    code = str(variant).strip().upper()
-    if code != "NT":
-        name = f"{_OTHER_VARIANTS[code]} ({code})" if code in _OTHER_VARIANTS else quoted(code)
-        raise OutOfScope(f"another variant, {name}")
+    if len(amounts := _amounts(fields, key)) != players:
+        raise Unreadable(f"{key} has {len(amounts)} amounts for {players} players")
+    return amounts
 
 
 @functools.lru_cache(maxsize=64)
@@ -142,7 +133,7 @@ def _count_in_cents(hand: Transcript) -> None:
     raises = {
         place: _read_raise(hand.fields["actions"][place])
         for place, word in enumerate(hand.words)
-        if word == UNUSUAL_RAISE or written.verb_of(word) == RAISE
+        if word == UNUSUAL_RAISE or word & written.VERB_MASK == RAISE
     }
     amounts: list[Any] = [*hand.stacks, *hand.antes, *hand.blinds, hand.min_bet]
     amounts += [action.amount for action in raises.values()]

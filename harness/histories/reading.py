@@ -7,12 +7,11 @@ from typing import Any
 from evaluator.errors import InputError, on_one_line
 from evaluator.rules.actions import unpack_turn
 from evaluator.rules.hand import MAX_SEATS, NO_CARD, NO_SEAT
-from harness.histories.endings import pays_an_unshown_hand
 from harness.histories.files import sections
 from harness.histories.hand import HandHistory, Move, Seat
 from harness.histories.notation import Transcript, transcribe
 from harness.histories.rulings import Judge, Ruling, last_blind
-from harness.histories.verifying import place_in, sentence
+from harness.histories.verifying import ILLEGAL, Verdict, pays_an_unshown_hand
 from harness.histories.writing import FAULT_MARK
 
 
@@ -32,7 +31,7 @@ def read_phh(
             ruling = judge.rule_on(transcript)
             ruling.hides_cards |= pays_an_unshown_hand(transcript, ruling)
         except InputError as cause:
-            error = InputError(f"{place_in(path, section.label)}: {sentence(str(cause))}")
+            error = InputError(str(Verdict(str(path), section.label, ILLEGAL, str(cause))))
             if on_error is None:
                 raise error from None
             on_error(error)
@@ -48,14 +47,14 @@ def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
     names = _by_player(hand, "players", str) or [""] * players
     ids = _by_player(hand, "_ids", int) or numbers
     faults = _by_player(hand, "_faults", str) or [""] * players
-    script = ruling.script
-    holes, board = script.hole.tolist(), tuple(script.board.tolist())
-    posted = zip(hand.stacks, script.ante.tolist(), script.blind.tolist(), strict=False)
+    holes, board = ruling.read("hole", 2 * players), tuple(ruling.read("board", 5))
+    posted = zip(ruling.read("ante", players), ruling.read("blind", players), strict=True)
     seats = {}
-    for player, (stack, ante, blind) in enumerate(posted):
-        hole, name = tuple(holes[player]), on_one_line(names[player]) or f"p{player + 1}"
+    for player, (ante, blind) in enumerate(posted):
+        hole = holes[2 * player], holes[2 * player + 1]
+        name = on_one_line(names[player]) or f"p{player + 1}"
         seats[numbers[player]] = Seat(
-            *(numbers[player], name, ids[player], stack),
+            *(numbers[player], name, ids[player], hand.stacks[player]),
             None if ruling.stops_early or ruling.hides_cards else ruling.stacks[player],
             () if NO_CARD in hole else hole,
             *(ante, blind, on_one_line(faults[player])),

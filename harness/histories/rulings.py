@@ -17,12 +17,10 @@ from harness.histories import script
 from harness.histories.judge import judge
 from harness.histories.notation import OutOfScope, Transcript
 from harness.histories.script import Script
-from harness.histories.written import DEAL_BOARD, next_card, read_action_text, unpack_action
+from harness.histories.written import DEAL_BOARD, count_cards, read_action_text, unpack_action
 
 _WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
-_PLACES = {
-    name: offset(Script, name) // 8 for name in ("unshown", "pot_is_open", "behind", "uncalled")
-}
+_PLACES = {name: offset(Script, name) // 8 for name in Script.__annotations__}
 _FLAWS = {
     script.OUT_OF_TURN: "it is {due}'s turn",
     script.TOO_SOON: "{due} has yet to act",
@@ -46,29 +44,15 @@ class Ruling:
     turns: Any  # for each action, the word of the turn that it was, or 0
     _script: bytes
 
-    @property
-    def script(self) -> Script:
-        """With the antes and blinds as they were posted, and the cards as far as they are known."""
-        return new_record(Script, self._script)
+    def read(self, field: str, count: int = 1) -> list[int]:
+        """So many words of the script as it was judged. Far quicker than making the record."""
+        return memoryview(self._script).cast("q")[_PLACES[field] : _PLACES[field] + count].tolist()
 
     def stacks_behind(self) -> list[list[int]]:
         """The stacks before the payout: with any bet that nobody called given back, and without."""
         players = len(self.stacks)
-        behind, uncalled = self._field("behind", players), self._field("uncalled", players)
+        behind, uncalled = self.read("behind", players), self.read("uncalled", players)
         return [list(map(operator.add, behind, uncalled)), behind]
-
-    def stacks_before_payout(self) -> list[list[int]]:
-        """Likewise, if the history may have stopped there."""
-        return self.stacks_behind() if self._field("pot_is_open")[0] else []
-
-    def unshown(self) -> list[int]:
-        """The players who stayed to a showdown and kept their cards hidden."""
-        (seats,) = self._field("unshown")
-        return [player for player in range(seats.bit_length()) if seats >> player & 1]
-
-    def _field(self, name: str, count: int = 1) -> list[int]:
-        """Far quicker than making the record."""
-        return memoryview(self._script).cast("q")[_PLACES[name] : _PLACES[name] + count].tolist()
 
 
 class Judge:
@@ -76,10 +60,8 @@ class Judge:
 
     def __init__(self) -> None:
         self._hand, self._script = new_record(Hand), bytearray(layout(Script).itemsize)
-        self._addresses = (
-            record_address(self._hand),
-            record_address(new_record(Script, self._script)),
-        )
+        record = new_record(Script, self._script)
+        self._addresses = record_address(self._hand), record_address(record)
         self._stacks = self._hand.stack
 
     def rule_on(self, hand: Transcript, scale: int = 1) -> Ruling:
@@ -101,7 +83,7 @@ class Judge:
         )
         words = np.array(hand.words, np.int64)
         finding, place = judge(*self._addresses, words)
-        if finding == script.MISDEAL and _is_run_again(hand.words, words[:place].tolist()):
+        if finding == script.MISDEAL and _is_run_again(hand, words[:place].tolist()):
             raise OutOfScope("the board is run more than once")
         if finding > script.STOPS_EARLY:
             action = quoted(hand.fields["actions"][place])
@@ -112,7 +94,7 @@ class Judge:
     def _why(self, finding: int, hand: Transcript, place: int) -> str:
         state = self._hand
         due, street = f"p{state.seat + 1}", STREET_NAMES[state.street]
-        verb, player, _ = unpack_action(hand.words[place])
+        verb, player, amount = unpack_action(hand.words[place])
         is_late = verb != DEAL_BOARD and finding in (script.OUT_OF_TURN, script.TOO_LATE)
         if is_late and (why := self._why_out_of_the_betting(player, len(hand.stacks))):
             return f"p{player + 1} {why}"
@@ -125,7 +107,7 @@ class Judge:
                 return str(error).rstrip(".")
         if finding == script.TOO_LATE:
             return "the betting is over" if several(int(state.live)) else "the hand is over"
-        if unpack_action(hand.words[place])[2] > state.max_raise_to:
+        if amount > state.max_raise_to:
             return f"{due} has only {hand.text(int(state.max_raise_to))} to bet on this street"
         if state.can_raise:
             return f"the minimum is {hand.text(int(state.min_raise_to))}"
@@ -143,22 +125,16 @@ class Judge:
         return "is all in" if is_called and not self._stacks[player] else ""
 
 
-def _is_run_again(words: list[int], turns: list[int]) -> bool:
+def _is_run_again(hand: Transcript, turns: list[int]) -> bool:
     """Whether the cards that were to come after the last turn are dealt twice or more.
 
     `turns` has a word for each action before the one that the judge took for a misdeal.
     """
-    dealt = [_board_cards(word) for word in words]
+    actions = map(unpack_action, hand.words)
+    dealt = [count_cards(it) if verb == DEAL_BOARD else 0 for verb, _, it in actions]
     last_turn = max((place for place, turn in enumerate(turns) if turn), default=0)
     to_come, after = 5 - sum(dealt[:last_turn]), sum(dealt[last_turn:])
     return dealt[len(turns)] > 0 and 0 < to_come < after and after % to_come == 0
-
-
-def _board_cards(word: int) -> int:
-    (verb, _, cards), count = unpack_action(word), 0
-    while verb == DEAL_BOARD and cards:
-        count, cards = count + 1, next_card(cards)[1]
-    return count
 
 
 def last_blind(hand: Transcript) -> int:

@@ -22,7 +22,7 @@ MAX_DECIMALS = 8
 MUCK, REMARK, DEAL_HOLE, DEAL_BOARD, SHOW, NONSENSE = range(8, 14)
 UNUSUAL_RAISE = -1  # stands for a raise that has cents, or is too large, until the unit is known
 UNKNOWN = DECK  # a card
-CARD_BITS = 6
+CARD_BITS, VERB_MASK = 6, 15
 
 _PLAYERS = {f"p{player + 1}": player for player in range(MAX_SEATS)}
 _CARDS = {card_text(card): card for card in range(DECK)} | {"??": UNKNOWN}
@@ -43,19 +43,22 @@ def pack_action(verb: int, player: int, load: int) -> int:
 
 
 @inline
-def verb_of(word: int) -> int:
-    return word & 15
-
-
-@inline
 def unpack_action(word: int) -> tuple[int, int, int]:
-    return verb_of(word), word >> 4 & 15, word >> 8
+    return word & VERB_MASK, word >> 4 & 15, word >> 8
 
 
 @inline
 def next_card(cards: int) -> tuple[int, int]:
     """(the first card of a load, the rest of it)."""
     return cards % (1 << CARD_BITS) - 1, cards >> CARD_BITS
+
+
+@inline
+def count_cards(cards: int) -> int:
+    count = 0
+    while cards >> CARD_BITS * count:
+        count += 1
+    return count
 
 
 _DEALS = {f"d dh {name}": pack_action(DEAL_HOLE, player, 0) for name, player in _PLAYERS.items()}

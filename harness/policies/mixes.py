@@ -13,9 +13,8 @@ from evaluator.rules.actions import Action, action_of, encode
 from evaluator.rules.betting import nearest_legal
 from evaluator.rules.hand import PREFLOP
 from harness.bot.base import Bot
-from harness.bot.charts import read_chart
 from harness.bot.facts import facts_of
-from harness.bot.pushfold import PushFoldBot, plays_from_table
+from harness.bot.pushfold import PushFoldBot, plays_from_table, read_chart
 from harness.bot.spot import Spot
 from harness.bot.view import hand_address
 from harness.policies.books import ask_book

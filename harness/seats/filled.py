@@ -54,7 +54,7 @@ _CAN_RAISE, _MIN_RAISE, _MAX_RAISE = map(_slot, ("can_raise", "min_raise_to", "m
 @inline
 def new_spot(hand: Hand, spot_class: int, public: int, extras: int, random: int) -> int:
     """All but `hand` are Python objects, by address. The spot takes over `public`."""
-    spot = new_object(spot_class)
+    spot = new_object(spot_class, 0)
     set_slot(spot, _PUBLIC, public)
     set_slot(spot, _EXTRAS, shared(extras))
     set_slot(spot, _RANDOM, shared(random))

@@ -20,8 +20,7 @@ from harness.bot.payouts import use_payouts
 from harness.bot.pushfold import PushFoldBot, plays_from_table
 from harness.engine import faults
 from harness.engine.faults import MAX_STRIKES, Fault, SeatError, own_traceback
-from harness.engine.styles import STYLE_COUNTS
-from harness.engine.table import Player, Table
+from harness.engine.table import STYLE_COUNTS, Player, Table
 from harness.seats.batched import BatchDriver
 from harness.seats.compiled import CompiledDriver
 from harness.seats.driver import Context, Driver, RemoteBot, Wrapper

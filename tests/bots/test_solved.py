@@ -6,9 +6,8 @@ import pytest
 
 from bots import Alice, Nash
 from evaluator.solvers import share, solve_shover
-from harness.bot.charts import read_chart
 from harness.bot.facts import FACTS
-from harness.bot.pushfold import shove_chances
+from harness.bot.pushfold import read_chart, shove_chances
 from tournaments.running.spec import Spec
 
 

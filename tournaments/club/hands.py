@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from evaluator import card_text
-from harness.histories import STREET_NAMES, HandHistory
+from harness.bot.wording import STREET_NAMES
+from harness.histories import HandHistory
 from harness.histories.recorder import read_records
 from tournaments.club.planning import Pair
 from tournaments.running.store import Store

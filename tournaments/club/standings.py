@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from harness.engine.faults import Fault
-from harness.engine.styles import STYLE_COUNTS
+from harness.engine.table import STYLE_COUNTS
 from tournaments.club.counting import totals_of
 from tournaments.club.planning import lengths
 from tournaments.club.roll import Rejection, Roll

@@ -11,9 +11,8 @@ from evaluator.arrays import Flags, Floats, Integers
 from evaluator.cards import CLASSES
 from evaluator.rules.hand import NO_SEAT
 from evaluator.solvers.pushfold.deals import LOST, TIED, WON
-from harness.bot.charts import read_chart
 from harness.bot.facts import FACTS
-from harness.bot.pushfold import PushFoldBot
+from harness.bot.pushfold import PushFoldBot, read_chart
 from tournaments.predicting.lines import LineTrees
 from tournaments.predicting.refusals import NoPrediction
 from tournaments.predicting.trees import LINES, Trees

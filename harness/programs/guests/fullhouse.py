@@ -54,8 +54,8 @@ class FullhouseGuest(Guest):
             }
         )
 
-    def answer(self, hand: FollowedHand, spot: Spot) -> Action:
-        state = self._state(hand, spot)
+    def act(self, spot: Spot) -> Action:
+        state = self._state(self.catch_up(spot), spot)
         whole_stack = state["your_stack"] + state["your_bet_this_street"]
         reply = self.visit.call(self.visit.module.decide, state)
         word = str(reply.get("action")).lower().strip() if isinstance(reply, dict) else ""

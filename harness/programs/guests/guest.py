@@ -53,9 +53,6 @@ class Guest(Bot):
     def hear_of_street(self, hand: FollowedHand, view: View) -> None:
         """The hand has just gone on to it."""
 
-    @abstractmethod
-    def answer(self, hand: FollowedHand, spot: Spot) -> Action: ...
-
     def prepare(self) -> None:
         """The first game's import has the time limit for loading. Later games' imports are off the
         clock for a few times as long as that one took."""
@@ -73,9 +70,6 @@ class Guest(Bot):
 
     def on_action_seen(self, view: HandView, turn: Turn) -> None:
         self.catch_up(view)
-
-    def act(self, spot: Spot) -> Action:
-        return self.answer(self.catch_up(spot), spot)
 
     def catch_up(self, view: HandView | HandResult) -> FollowedHand:
         if self._hand is None or not self._hand.is_continued_by(view):

@@ -123,7 +123,8 @@ class PyPokerEngineGuest(Guest):
         self._tell("round_result", round_count=self._round, **told)
         self._raise_any_error()
 
-    def answer(self, hand: FollowedHand, spot: Spot) -> Action:
+    def act(self, spot: Spot) -> Action:
+        hand = self.catch_up(spot)
         least, most = spot.high_bet + hand.full_raise, spot.max_raise_to
         # Its engine lets a deeper stack raise an all-in, which comes to a call.
         unopposed = sum(map(hand.can_act, hand.ids)) == 1

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from evaluator.errors import InputError
 from harness import CALL, CHECK, FOLD, RAISE, parse_cards
-from harness.histories import Move, files, phh_text, read_phh, verify
+from harness.histories import files, read_phh, verify
+from harness.histories.hand import Move
+from harness.histories.writing import phh_text
 
 DEAL = "d dh p1 AsAd, d dh p2 KsKd, d dh p3 QsQd"
 RUN_OUT = "d db 2c7d9h, d db 3s, d db 4d"

@@ -14,9 +14,8 @@ from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each
 from evaluator.jit.records import new_record
 from evaluator.rules.posting import use_stakes
-from harness.engine.games import play_cash_hand
+from harness.engine.games import Rotation, draw_seats, play_cash_hand, take_seats
 from harness.engine.play import begin_game, leave
-from harness.engine.rotations import Rotation, draw_seats, take_seats
 from harness.engine.table import Table, player_at
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.naming import parse_name

@@ -17,7 +17,7 @@ from evaluator.jit.masks import each, only, several
 from evaluator.jit.records import new_records
 from evaluator.rules.chance import derive_key
 from evaluator.rules.hand import Hand
-from harness.engine.rotations import Rotation
+from harness.engine.games import Rotation
 from harness.engine.table import Table
 from tournaments.contests.luck.all_ins import last_street_played, pay_by_equity
 from tournaments.contests.luck.exact import CACHE_SLOTS, CachedShares

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evaluator import CLASS_NAMES, cards_text
-from harness.histories.hand import STAGES, HandHistory
-from harness.histories.positions import POSITIONS
+from harness.histories.hand import POSITIONS, STAGES, HandHistory
 from harness.histories.recorder import read_records
 from tournaments.contests.formats import Format
 from tournaments.stats import interval

@@ -7,8 +7,7 @@ from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, holds, only, several
 from evaluator.rules.actions import FOLD, unpack_turn
 from evaluator.rules.hand import NO_SEAT, PREFLOP
-from harness.histories.hand import STAGES
-from harness.histories.positions import POSITIONS, position_of
+from harness.histories.hand import POSITIONS, STAGES, position_of
 from harness.histories.records import TURNS_AT, Recorded, recorded_at
 
 DEPTHS = (5, 10, 20, 40)  # in big blinds: where each band of stacks ends

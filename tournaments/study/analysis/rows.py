@@ -8,7 +8,9 @@ from typing import Any, TextIO, TypeAlias
 
 from evaluator.cards import cards_text
 from evaluator.rules.actions import Kind
-from harness.histories import STREET_NAMES, HandHistory, Move, Seat
+from harness.bot.wording import STREET_NAMES
+from harness.histories import HandHistory, Seat
+from harness.histories.hand import Move
 from tournaments.contests.formats import Outcomes
 
 Row: TypeAlias = dict[str, Any]

@@ -9,7 +9,9 @@ from rich.text import Text
 
 from evaluator import describe, evaluate
 from evaluator.errors import on_one_line
-from harness.histories import STREET_NAMES, HandHistory, Move
+from harness.bot.wording import STREET_NAMES
+from harness.histories import HandHistory
+from harness.histories.hand import Move
 from tournaments.running.person import YOU
 from tournaments.study.analysis.steps import Step, board_on, equities, steps
 from tournaments.views.drawing.cards import cards_view

@@ -11,7 +11,7 @@ from evaluator import describe, evaluate
 from evaluator.rules.actions import RAISE, Action
 from harness import HandResult, Spot
 from harness.bot.view import FOLDED, HandView
-from harness.histories import STREET_NAMES
+from harness.bot.wording import STREET_NAMES
 from tournaments.contests.formats.cash import ChipsWon
 from tournaments.contests.results.standings import Result
 from tournaments.running.person import YOU

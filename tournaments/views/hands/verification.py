@@ -4,7 +4,8 @@ from rich.console import Group
 from rich.text import Text
 
 from evaluator.errors import printable
-from harness.histories import Verdict, Verification
+from harness.histories import Verdict
+from harness.histories.verifying import Verification
 
 _STYLES = {"agree": "green", "differ": "red", "illegal": "red", "unchecked": "yellow"}
 

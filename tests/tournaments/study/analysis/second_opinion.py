@@ -8,10 +8,11 @@ import pokerkit
 
 import tournaments
 from harness import FOLD, RAISE, Action, Bot, Spot
-from harness.histories import phh_text, write_phhs
+from harness.histories import write_phhs
 from harness.histories.files import Section
 from harness.histories.notation import transcribe
 from harness.histories.rulings import Judge
+from harness.histories.writing import phh_text
 from tournaments.study.analysis.selection import hands
 
 FINE = 2520  # a chip cut into this many splits evenly among up to ten
