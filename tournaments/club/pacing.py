@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from tournaments.club.rules import ClubRules
-from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.parts import Holdups
 from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
@@ -21,8 +21,10 @@ from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import read_structure
 from tournaments.predicting.exploits import ExactResponse, exploit_cash, exploit_freezeout
 from tournaments.predicting.predictions import Setup
-from tournaments.predicting.refusals import Answer, NoPrediction, is_predictable
+from tournaments.predicting.refusals import NoPrediction, is_predictable
 from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rates
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)

@@ -7,32 +7,22 @@ import collections
 import functools
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats import Format, Predictions
-from tournaments.contests.games.contest import Contest
-from tournaments.contests.games.freezeouts import Freezeouts
-from tournaments.contests.games.mtt.tournaments import Tournaments
+from tournaments.contests.formats import Predictions
+from tournaments.contests.results.standings import BB_PER_100, ROI
 from tournaments.predicting.brackets import is_exact, title_chances
 from tournaments.predicting.predictions import RUN_PATIENCE, Setup
-from tournaments.predicting.refusals import Attempts, NoPrediction, is_predictable, predictable
+from tournaments.predicting.refusals import NoPrediction, is_predictable, predictable
 from tournaments.predicting.shortstack import payoffs, read_chances
-from tournaments.predicting.tables import MOST_BOTS, PredictedPlaces, predict_places, predict_rates
+from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rates
 
-if TYPE_CHECKING:
-    from tournaments.contests.formats.bracket import Bracket
-    from tournaments.contests.formats.cash import Cash
-    from tournaments.contests.formats.field import Field
-    from tournaments.contests.formats.league import League
-    from tournaments.contests.formats.match import Match
-    from tournaments.contests.formats.mtt import Mtt
-    from tournaments.contests.formats.parts.contenders import Contenders
-    from tournaments.contests.formats.shortstack import Shortstack
+Score = Callable[[int, int], float | None]  # from two entrants' numbers, where it is exact
 
 _OUT_OF_REACH = {
     "cash": "Cash is predicted at two or three seats.",
@@ -73,12 +63,6 @@ def why_unpredicted(format: Any) -> str:
     return _OUT_OF_REACH.get(format.name, "Only heads-up games are predicted in this format.")
 
 
-def predict(format: Format) -> Predictions:
-    """Where `may_predict`. The key `why_not` has the reason for the first that is missing."""
-    attempts = Attempts()
-    return _PREDICTORS[format.name](format, attempts) | attempts.why_not
-
-
 def despite_faults(format: Any, predictions: Predictions, faulty: set[int]) -> Predictions:
     """What is left once these entrants have faults: only a league's other pairings."""
     if format.name != "league":
@@ -88,42 +72,63 @@ def despite_faults(format: Any, predictions: Predictions, faulty: set[int]) -> P
     return {"pairings": kept} if any(it is not None for it in kept) else {}
 
 
-def _match(match: "Match", attempts: Attempts) -> Predictions:
-    wins = _scores(match.contest, match.entrants, attempts)(*match.bot_of)
-    return {} if wins is None else {"wins": [wins, 1 - wins]}
+def predict(format: Any) -> Predictions:
+    """Where `may_predict`. The key `why_not` has the reason for the first that is missing."""
+    why_not: dict[str, str] = {}
+
+    @functools.cache
+    def solved(*bots: int) -> Any:
+        """The format's contest among the entrants with these numbers, or None."""
+        entrants = [format.entrants[bot] for bot in bots]
+        if not all(is_predictable(it.bot) for it in entrants):
+            return None
+        try:
+            return _solve(format.contest, [it.bot for it in entrants])
+        except NoPrediction as why:
+            first, *others = (it.name for it in entrants)
+            note = f"There is no prediction for {first} against {' and '.join(others)}. {why}"
+            why_not.setdefault("why_not", note)
+            return None
+
+    return _from_solutions(format, solved) | why_not
 
 
-def _cash(cash: "Cash", attempts: Attempts) -> Predictions:
-    solve = functools.partial(predict_rates, stack=cash.stack, stakes=cash.stakes)
-    rates = attempts.answer(solve, *(cash.entrants[bot] for bot in cash.bot_of))
-    return {} if rates is None else rates._asdict()
+def _from_solutions(format: Any, solved: Callable[..., Any]) -> Predictions:
+    def score(first: int, second: int) -> Any:
+        """The first's, heads-up, in the contest's metric."""
+        if (found := solved(first, second)) is None:
+            return None
+        if format.contest.metric == BB_PER_100:
+            return found.bb_per_100[0]
+        return found.returns[0] if format.contest.metric == ROI else found.places[0][0]
+
+    match format.name:
+        case "match" if (wins := score(*format.bot_of)) is not None:
+            return {"wins": [wins, 1 - wins]}
+        case "cash" if rates := solved(*format.bot_of):
+            return dict(rates._asdict())
+        # `wins` has each bot's chance that one of its entries wins. The rest is by entry.
+        case "mtt" if _all_alike(format):
+            return {"wins": [entrant.entries / format.size for entrant in format.entrants]}
+        case "mtt" if found := solved(*format.bot_of):
+            wins = np.bincount(format.bot_of, [places[0] for places in found.places])
+            return {"wins": wins.tolist(), **found._asdict()}
+        case "field":
+            games = [solved(0, bot) for bot in range(1, len(format.entrants))]
+            return {"heads_up": [it and it.places[0][0] for it in games]}
+        case "league":
+            kinds = _kinds(format.entrants)
+            return {"pairings": [score(kinds[one], kinds[other]) for one, other in format.pairings]}
+        case "compare" | "sweep":
+            return _contenders(format, score)
+        case "bracket":
+            return _bracket(format, score)
+        case "shortstack":
+            return _shortstack(format)
+    return {}
 
 
-def _mtt(mtt: "Mtt", attempts: Attempts) -> Predictions:
-    """`wins` has each bot's chance that one of its entries wins. The rest is by entry."""
-    if _all_alike(mtt):
-        return {"wins": [entrant.entries / mtt.size for entrant in mtt.entrants]}
-    solve = functools.partial(_places, mtt.contest)
-    if (found := attempts.answer(solve, *(mtt.entrants[bot] for bot in mtt.bot_of))) is None:
-        return {}
-    wins = np.bincount(mtt.bot_of, [places[0] for places in found.places])
-    return {"wins": wins.tolist()} | found._asdict()
-
-
-def _field(field: "Field", attempts: Attempts) -> Predictions:
-    first, *others = field.entrants
-    solve = functools.partial(_places, field.contest)
-    found = [attempts.answer(solve, first, it) if is_predictable(it.bot) else None for it in others]
-    return {"heads_up": [it and it.places[0][0] for it in found]}
-
-
-def _league(league: "League", attempts: Attempts) -> Predictions:
-    score, kinds = _scores(league.contest, league.entrants, attempts), _kinds(league.entrants)
-    return {"pairings": [score(kinds[first], kinds[second]) for first, second in league.pairings]}
-
-
-def _contenders(format: "Contenders", attempts: Attempts) -> Predictions:
-    score = _scores(format.contest, format.entrants, attempts)
+def _contenders(format: Any, score: Score) -> Predictions:
     totals = np.zeros(len(format.entrants))
     for first, second in format.bot_of[format.groups].tolist():
         exact = np.nan if (found := score(first, second)) is None else found
@@ -132,9 +137,9 @@ def _contenders(format: "Contenders", attempts: Attempts) -> Predictions:
     return {"bots": [None if np.isnan(it) else it for it in (totals / format.seats_of).tolist()]}
 
 
-def _bracket(bracket: "Bracket", attempts: Attempts) -> Predictions:
+def _bracket(bracket: Any, score: Score) -> Predictions:
     """One bot under several names is one kind, and an even match for itself."""
-    score, kinds = _scores(bracket.contest, bracket.entrants, attempts), _kinds(bracket.entrants)
+    kinds = _kinds(bracket.entrants)
     counts = collections.Counter(kinds[bot] for bot in bracket.bot_of)
     beats = np.full((len(counts), len(counts)), 0.5)
     for (one, first), (other, second) in itertools.combinations(enumerate(counts), 2):
@@ -146,7 +151,7 @@ def _bracket(bracket: "Bracket", attempts: Attempts) -> Predictions:
     return {"titles": [chances[kind] for kind in kinds], "exact": is_exact(sizes)}
 
 
-def _shortstack(game: "Shortstack", _: Attempts) -> Predictions:
+def _shortstack(game: Any) -> Predictions:
     cutoff, button, _blinds = game.entrants
     try:
         chances = read_chances(game.table, cutoff.bot, button.bot)
@@ -155,45 +160,14 @@ def _shortstack(game: "Shortstack", _: Attempts) -> Predictions:
     return {"payoffs": payoffs(game.table, chances), "chances": chances.tolist()}
 
 
-_PREDICTORS: dict[str, Callable[[Any, Attempts], Predictions]] = {
-    "match": _match,
-    "cash": _cash,
-    "mtt": _mtt,
-    "field": _field,
-    "league": _league,
-    "compare": _contenders,
-    "sweep": _contenders,
-    "bracket": _bracket,
-    "shortstack": _shortstack,
-}
-
-
-def _scores(
-    contest: Contest, entrants: list[Entrant], attempts: Attempts
-) -> Callable[[int, int], float | None]:
-    """From two entrants' numbers to the first's exact score heads-up, where there is one."""
-
-    def solve(*bots: Bot) -> float:
-        if isinstance(contest, Freezeouts):
-            return _places(contest, *bots).places[0][0]
-        if isinstance(contest, Tournaments):
-            return _places(contest, *bots).returns[0]
-        return predict_rates(*bots, stack=contest.stack, stakes=contest.stakes).bb_per_100[0]
-
-    @functools.cache
-    def score(first: int, second: int) -> float | None:
-        pair = entrants[first], entrants[second]
-        return attempts.answer(solve, *pair) if all(is_predictable(it.bot) for it in pair) else None
-
-    return score
-
-
-def _places(game: Freezeouts | Tournaments, *bots: Bot) -> PredictedPlaces:
+def _solve(game: Any, bots: list[Bot]) -> Any:
+    if game.metric == BB_PER_100:
+        return predict_rates(*bots, stack=game.stack, stakes=game.stakes)
     setup = Setup(game.stacks[: len(bots)], game.structure, game.max_hands, tuple(game.payouts))
     return predict_places(*bots, setup=setup, patience=RUN_PATIENCE)
 
 
-def _all_alike(mtt: "Mtt") -> bool:
+def _all_alike(mtt: Any) -> bool:
     level = len(set(mtt.contest.stacks)) == 1
     return level and len(mtt.entrants) > 1 and not any(_kinds(mtt.entrants))
 

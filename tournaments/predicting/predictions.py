@@ -45,26 +45,17 @@ class Setup(NamedTuple):
     payouts: tuple[float, ...] = (1.0,)
 
 
-class FreezeoutPrediction(NamedTuple):
-    """Each figure is the mean over who has the first button."""
-
-    first_wins: float
-    second_wins: float
-    hands: float
-
-
 def freezeout_prediction(
     first: Bot, second: Bot, setup: Setup, patience: float = math.inf, watch: Watch = unwatched
-) -> FreezeoutPrediction:
-    """Raises NoPrediction, with the reason, if nothing is exact."""
+) -> tuple[float, float]:
+    """(the chance that `first` wins, the length in hands), as means over the first button."""
     stakes = setup.structure.first
     askers = [Asker(checked(bot, max(setup.stacks), stakes), patience) for bot in (first, second)]
     if setup.structure.rises:
         wins, hands = _with_rising_blinds(askers, setup, watch)
     else:
         wins, hands = _with_fixed_blinds(askers, setup)
-    wins = min(max(wins, 0.0), 1.0)
-    return FreezeoutPrediction(wins, 1 - wins, hands)
+    return min(max(wins, 0.0), 1.0), hands
 
 
 def _with_fixed_blinds(askers: list[Asker], setup: Setup) -> tuple[float, float]:

@@ -1,14 +1,8 @@
 """Which bots have exact predictions, and the error that says why one does not exist."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 from evaluator.errors import InputError, masked
 from harness.bot.base import Bot
 from harness.bot.pushfold import PushFoldBot, plays_from_table
-from tournaments.contests.entrants.entrant import Entrant
-
-Answer = TypeVar("Answer")
 
 
 class NoPrediction(InputError):
@@ -16,23 +10,6 @@ class NoPrediction(InputError):
 
     def __init__(self, why: str) -> None:
         super().__init__(masked(why))  # it may quote a bot
-
-
-class Attempts:
-    """Asks for a format's predictions, and keeps the first reason for which one is refused."""
-
-    def __init__(self) -> None:
-        self.why_not: dict[str, str] = {}  # to join the predictions, for a note to show
-
-    def answer(self, predict: Callable[..., Answer], *entrants: Entrant) -> Answer | None:
-        """`predict` is given their bots."""
-        try:
-            return predict(*(entrant.bot for entrant in entrants))
-        except NoPrediction as why:
-            first, *others = (entrant.name for entrant in entrants)
-            note = f"There is no prediction for {first} against {' and '.join(others)}. {why}"
-            self.why_not.setdefault("why_not", note)
-            return None
 
 
 def is_predictable(bot: Bot) -> bool:

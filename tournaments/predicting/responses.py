@@ -49,7 +49,3 @@ def best_policy(trees: Trees, seat: int, other: Policy, worth: Floats) -> Policy
     chart_at = np.full(own.shape, -1)
     chart_at[own] = chart_of.ravel()
     return Policy(np.unpackbits(charts, axis=1, count=CLASSES).astype(float), chart_at)
-
-
-def always_shoving(trees: Trees, seat: int) -> Policy:
-    return Policy(np.ones((1, CLASSES)), np.where(trees.seats == seat, 0, -1))

@@ -32,9 +32,8 @@ def predict_places(
     *bots: Bot, setup: Setup, patience: float = math.inf, watch: Watch = unwatched
 ) -> PredictedPlaces:
     if len(bots) == 2:
-        game = freezeout_prediction(bots[0], bots[1], setup, patience, watch)
-        places = [[game.first_wins, game.second_wins], [game.second_wins, game.first_wins]]
-        hands, error = game.hands, 0.0
+        wins, hands = freezeout_prediction(bots[0], bots[1], setup, patience, watch)
+        places, error = [[wins, 1 - wins], [1 - wins, wins]], 0.0
     else:
         found = sit_and_go_prediction(bots, setup, patience, watch)
         places, hands, error = (found[it].tolist() for it in ("places", "hands", "error"))

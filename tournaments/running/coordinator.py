@@ -13,8 +13,7 @@ from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.process import handling_interrupts
 from harness.processes.supervisor import Lost
-from tournaments.contests.results.holdups import Holdups
-from tournaments.contests.results.parts import HandsSoFar
+from tournaments.contests.results.parts import HandsSoFar, Holdups
 from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Played
 from tournaments.running.cluster.pool import ClusterPool

@@ -14,7 +14,7 @@ from typing import Any
 from harness.processes.child import Broken
 from harness.processes.process import on_failure
 from harness.processes.supervisor import Lost
-from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.parts import Holdups
 from tournaments.running.batches import Batch, BatchPart
 from tournaments.running.errors import RunError
 from tournaments.running.worker import Worker, WorkerSetup, finish

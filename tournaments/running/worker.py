@@ -21,7 +21,7 @@ from harness.processes.weighing import MemoryBlame
 from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.supervising import call_in_own_scopes, load_all, method_for
-from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.parts import Holdups
 from tournaments.running.batches import Batch, BatchPart, Played
 from tournaments.running.concurrency import BATCH_LANES
 from tournaments.running.finished_games import play_unfinished

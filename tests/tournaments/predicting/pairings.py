@@ -1,6 +1,7 @@
 """The built-in push/fold bots, and games played in this process to set beside their predictions."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -8,7 +9,8 @@ import bots
 from evaluator.rules.stakes import Stakes
 from harness import PushFoldBot
 from tournaments.contests.options.structures import Structure
-from tournaments.predicting.predictions import Setup, freezeout_prediction
+from tournaments.predicting.predictions import Setup
+from tournaments.predicting.tables import predict_places
 from tournaments.running.spec import Spec
 
 PUSH_FOLD = [name for name in bots.NAMES if issubclass(bots.built_in(name), PushFoldBot)]
@@ -32,7 +34,8 @@ def bot(name):
 
 def level_freezeout(first, second, stack, stakes, max_hands=None, patience=math.inf):
     setup = Setup((stack, stack), Structure.fixed(stakes), max_hands)
-    return freezeout_prediction(first, second, setup, patience)
+    (firsts, seconds), _, hands, _ = predict_places(first, second, setup=setup, patience=patience)
+    return SimpleNamespace(first_wins=firsts[0], second_wins=seconds[0], hands=hands)
 
 
 def played(format, entrants, stack, stakes, **options):

@@ -15,7 +15,7 @@ from tournaments.contests.games.mtt.tournaments import Tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.payouts import Finishes
 from tournaments.contests.options.reading import Options
-from tournaments.contests.results.parts import Estimate
+from tournaments.contests.results.parts import Estimate, Firsts
 from tournaments.contests.results.standings import WIN_RATE, Standing, disagrees_beyond
 from tournaments.stats import Sample, interval
 from tournaments.stats.tally import Tally
@@ -26,7 +26,6 @@ _BANDS = 10
 class Finishing(NamedTuple):
     """A bot's, per entry."""
 
-    wins: float
     in_the_money: Estimate
     mean_finish: Estimate
     roi: Estimate
@@ -131,7 +130,8 @@ class Mtt(Format):
                 for name, measure in self._measures.items()
             }
             shares = (finishes[bot] / max(wins.count * entries, 1)).tolist()
-            row.add(Finishing(int(won) if won == int(won) else won, **estimates, finishes=shares))
+            row.add(Firsts(int(won) if won == int(won) else won))
+            row.add(Finishing(**estimates, finishes=shares))
             if "places" in predictions:
                 self._add_predicted_finish(row, bot, totals, predictions)
             if self._shares:

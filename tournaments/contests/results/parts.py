@@ -4,6 +4,8 @@ A part's fields are also its keys in `details` and in the JSON. A field with a d
 there while it is None, and the keys of one called `beside` stand beside the others.
 """
 
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 Part = TypeVar("Part")
@@ -11,7 +13,7 @@ Part = TypeVar("Part")
 
 class HasParts:
     details: dict[str, Any]
-    parts: tuple[Any, ...] = ()
+    parts: tuple[Any, ...]
 
     def add(self, *parts: Any) -> None:
         """A plain dict adds keys that no view reads."""
@@ -100,6 +102,24 @@ class HandsSoFar(NamedTuple):
 
     played: int  # with those of unfinished games
     planned: int  # 0 where that is not known
+
+
+@dataclass
+class Holdups:
+    """How long each bot, by its place, has kept a run waiting since it started or resumed.
+
+    Only the results that `watch` is given have this. A cluster's workers tell of none.
+    """
+
+    milliseconds: Counter[int] = field(default_factory=Counter)  # of workers' time, as sampled
+    overruns: Counter[int] = field(default_factory=Counter)  # of the time limit, that are no strike
+    games_begun: int = 0  # one past the last that has been handed out
+
+    def take_from(self, other: "Holdups") -> None:
+        self.milliseconds.update(other.milliseconds)
+        self.overruns.update(other.overruns)
+        other.milliseconds.clear()
+        other.overruns.clear()
 
 
 class Pairing(NamedTuple):

@@ -46,6 +46,7 @@ class Standing(HasParts):
     sat_out: bool = False
     details: dict[str, Any] = field(default_factory=dict)  # the format's own JSON keys
     too_little: bool = False  # has been played for the interval to tell anything; not in the JSON
+    parts: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     @classmethod
     def measured(
@@ -106,6 +107,7 @@ class Result(HasParts, ShownInNotebooks):
     bots: list[str]  # in the order given, which `Fault.bot` indexes
     notes: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # the format's own JSON keys
+    parts: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     def __getitem__(self, bot: str) -> Standing:
         for standing in self.standings:

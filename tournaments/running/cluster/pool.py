@@ -14,7 +14,7 @@ from evaluator.errors import InputError
 from harness.processes.child import Broken
 from harness.processes.frames import handle_record
 from harness.processes.supervisor import Lost
-from tournaments.contests.results.holdups import Holdups
+from tournaments.contests.results.parts import Holdups
 from tournaments.running.cluster import relay
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.errors import RunError

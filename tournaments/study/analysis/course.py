@@ -1,15 +1,36 @@
-"""The course of a run: its standings as they were along the way."""
+"""The course of a run: its standings and winnings as they were along the way."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from tournaments.contests.formats import Format
+from tournaments.contests.formats.bracket import Bracket, Titles
+from tournaments.contests.formats.cash import Cash
+from tournaments.contests.formats.exploit import Exploit
+from tournaments.contests.formats.field import Field
+from tournaments.contests.formats.league import League
+from tournaments.contests.formats.match import Match
+from tournaments.contests.formats.mtt import Finishing, Mtt
+from tournaments.contests.formats.parts.contenders import Contenders
+from tournaments.contests.formats.shortstack import SEAT_NAMES, Shortstack
+from tournaments.contests.results.parts import WinLoss
 from tournaments.contests.results.standings import Standing
 from tournaments.running.store import Store
 from tournaments.stats import tally
-from tournaments.study.analysis.winnings import Winnings, winnings_in
+from tournaments.stats.moments import samples
+from tournaments.stats.tally import Tally
 
 _MOMENTS = 100  # on each of two scales
+_BIG_BLINDS, _BUY_INS, _MATCHES = "big blinds won", "buy-ins won", "matches won less lost"
+
+
+class Winnings(NamedTuple):
+    """What each bot has really won, luck and all, in whatever the format is played for."""
+
+    unit: str
+    amounts: list[float]
 
 
 @dataclass(frozen=True)
@@ -26,7 +47,7 @@ def course(store: Store, games: int) -> list[Moment]:
     format = store.spec().format
     scales = np.linspace(1, games, _MOMENTS), np.geomspace(1, max(games, 1), _MOMENTS)
     wanted = np.concatenate(scales).round()
-    totals: tally.Tally = {}
+    totals: Tally = {}
     moments = []
     for batch, outcomes in store.batches():
         played = batch.first + batch.count
@@ -35,5 +56,39 @@ def course(store: Store, games: int) -> list[Moment]:
         totals = tally.added(totals, format.tally(outcomes))
         if ((batch.first < wanted) & (wanted <= played)).any():
             rows = format.standings(totals, {}, True)
-            moments.append(Moment(played, rows, winnings_in(format, totals, rows, played)))
+            moments.append(Moment(played, rows, _winnings(format, totals, rows, played)))
     return moments
+
+
+def _winnings(format: Format, totals: Tally, rows: list[Standing], games: int) -> Winnings | None:
+    """A format that is not here has none. Cash tallies hold sums of bb/100."""
+    bots = range(len(rows))
+    match format:
+        case Cash() | Contenders(cash=True):
+            return Winnings(_BIG_BLINDS, [totals[f"raw {bot}"].total / 100 for bot in bots])
+        case League(cash=True):
+            won, raws = np.zeros(len(rows)), samples(totals, "raw", range(len(format.pairings)))
+            for pairing, raw in zip(format.pairings, raws, strict=True):
+                won[list(pairing)] += raw.total, -raw.total
+            return Winnings(_BIG_BLINDS, (won / 100).tolist())
+        case Shortstack():
+            return Winnings(_BIG_BLINDS, [totals[it].total / 100 for it in SEAT_NAMES.values()])
+        case Exploit():
+            taken = float(totals["chips"]) / format.stakes.unit
+            return Winnings(_BIG_BLINDS, [-taken, taken])
+        case Mtt():
+            buy_ins = [row.part(Finishing).roi.value * row.entries * games for row in rows]
+            return Winnings(_BUY_INS, buy_ins)
+        case Contenders(mtt=True):
+            return Winnings(_BUY_INS, [totals[f"scores {bot}"].total for bot in bots])
+        case Match() | League() | Contenders():
+            records = [row.part(WinLoss) for row in rows]
+            return Winnings(_MATCHES, [it.wins - it.losses for it in records])
+        case Bracket():
+            titles = [row.part(Titles) for row in rows]
+            return Winnings(_MATCHES, [it.matches_won - it.matches_lost for it in titles])
+        case Field():
+            lost = [totals[f"losses {bot}"] for bot in bots[1:]]
+            leads = [2 * each.total - each.count for each in lost]
+            return Winnings(f"heads-up {_MATCHES}", [-sum(leads), *leads])
+    return None

@@ -6,7 +6,6 @@ from rich.console import Console, ConsoleOptions, Group, RenderResult
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from evaluator.errors import InputError
 from tournaments.views.hands.replay import HandPanel
 from tournaments.views.terminal.keys import QUIT, full_screen, key_presses
 
@@ -54,8 +53,6 @@ class Stepper:
     def _go_to_hand(self, place: int) -> bool:
         while len(self._seen) <= place and (view := next(self._coming, None)):
             self._seen.append(view)
-        if not self._seen:
-            raise InputError("There is no hand to replay.")
         if not 0 <= place < len(self._seen):
             self._remark = f"This is the {'first' if place < 0 else 'last'} hand."
             return False

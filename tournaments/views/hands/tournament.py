@@ -65,16 +65,12 @@ def _with_news(rounds: Iterable[Round], *, brief: bool = False) -> Iterator[Told
 
 
 def _in_words(now: Round, news: list[Text]) -> Iterator[Text]:
-    if now.hand:
+    if now.hand and now.followed is not None:
         panel = HandPanel(now.hand, f"Hand {now.number:,}")
         (hole,) = (it.hole for it in now.hand.seats.values() if it.id == now.followed)
-        yield Text.assemble(panel.heading(), f". {_followed(now)} has ", cards_view(hole))
+        yield Text.assemble(panel.heading(), f". {now.names[now.followed]} has ", cards_view(hole))
         yield from (line for step in panel.steps for line in panel.lines(step))
     yield from news
-
-
-def _followed(now: Round) -> str:
-    return "" if now.followed is None else now.names[now.followed]
 
 
 def _pictures(told: Iterable[Told], console: Console) -> Iterator[RenderableType]:

@@ -1,7 +1,6 @@
 """Filling the HTML templates. Whatever a bot or a user wrote stays text."""
 
 import base64
-import functools
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +11,17 @@ from tournaments.views.drawing import wording
 from tournaments.views.reports import sheets
 from tournaments.views.standings.leaderboard import summary
 
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters["card"] = card_text
+_templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
+_templates.globals.update(classes=CLASS_NAMES, sheets=sheets, summary=summary, wording=wording)
+
 
 def render(template: str, **values: Any) -> str:
-    return _templates().get_template(f"{template}.html.jinja").render(values)
-
-
-@functools.cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["card"] = card_text
-    templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    templates.globals.update(classes=CLASS_NAMES, sheets=sheets, summary=summary, wording=wording)
-    return templates
+    return _templates.get_template(f"{template}.html.jinja").render(values)

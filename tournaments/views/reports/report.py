@@ -14,6 +14,7 @@ from tournaments.study.analysis.report import Report
 from tournaments.views.drawing import wording
 from tournaments.views.drawing.cards import cards_view
 from tournaments.views.drawing.names import cut_names
+from tournaments.views.standings.pieces import colour
 
 _NAME, _RATE = 22, 8
 
@@ -46,14 +47,11 @@ def results_grid(rows: dict[str, Rate]) -> Text:
         if index % len(ranks) == 0:
             text.append(f"\n{ranks[index // len(ranks)]}", "bold")
         if row := rows.get(name):
-            text.append(f"{wording.grid_figure(row):>5}{'*' if row.is_clear else ' '}", _style(row))
+            cell = f"{wording.grid_figure(row):>5}{'*' if row.is_clear else ' '}"
+            text.append(cell, colour(row.low, row.high))
         else:
             text.append("    . ", "dim")
     return text
-
-
-def _style(row: Rate) -> str:
-    return ("green" if row.low > 0 else "red") if row.is_clear else ""
 
 
 def _tables(breakdown: Breakdown) -> Table:
@@ -68,7 +66,7 @@ def _tables(breakdown: Breakdown) -> Table:
         labels = cut_names(list(rows), _NAME)
         for place, (label, row) in enumerate(zip(labels, rows.values(), strict=True)):
             hands, rate, *rest = wording.cells(row)
-            marked = Text(rate.rjust(_RATE), _style(row))
+            marked = Text(rate.rjust(_RATE), colour(row.low, row.high))
             table.add_row("" if place else heading, Text(label), hands, marked, *rest)
     return table
 

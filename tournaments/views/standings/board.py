@@ -4,13 +4,14 @@ A format adds to it with a module of its own name in `boards/`, which may have a
 
     ranked(result)             the result with only the rows that the board ranks
     restated(result, row)      the row in the measure that the board is ordered by
-    columns(result)            the columns that stand in for the record
+    columns(result)            the columns that stand in for what was really won
     panels(result, width)      details, which go above the standings
     conclusion(result, width)  a verdict of a few lines, which goes below them
 """
 
 import importlib
 import importlib.util
+from dataclasses import replace
 from typing import Any
 
 from rich.console import RenderableType
@@ -18,17 +19,11 @@ from rich.table import Table
 from rich.text import Text
 
 from tournaments.contests.formats.cash import Scoring
-from tournaments.contests.results.parts import Rung, Style, WinLoss
+from tournaments.contests.results.parts import Rung, Style
 from tournaments.contests.results.standings import BB_PER_100, Result, Standing
 from tournaments.views.drawing.figures import compact, figure, half_width, share
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import (
-    Column,
-    changed,
-    figures_table,
-    measure,
-    record_column,
-)
+from tournaments.views.standings.pieces import Column, figures_table, measure, unadjusted
 
 PLUS_MINUS, FAULTS = "±", "faults"
 
@@ -41,7 +36,7 @@ def as_shown(result: Result) -> Result:
     rows = [restated(ranked, row) for row in ranked.standings]
     if rows[0] is ranked.standings[0]:
         return ranked
-    return changed(ranked, standings=sorted(rows, key=lambda row: -row.value))
+    return replace(ranked, standings=sorted(rows, key=lambda row: -row.value))
 
 
 def restated(result: Result, row: Standing) -> Standing:
@@ -54,7 +49,7 @@ def columns(result: Result) -> list[Column]:
     rows, heading = result.standings, measure(result)
     meaning = "a draw is half a win" * (heading == "score")
     found = [
-        *_from_format(result, "columns", [record_column(result)] * bool(rows[0].find(WinLoss))),
+        *_from_format(result, "columns", unadjusted(result)),
         Column(heading, lambda row: _value(row) if result.games else "", meaning=meaning),
         Column(PLUS_MINUS, lambda row: half_width(row) if result.games else ""),
     ]

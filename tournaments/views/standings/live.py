@@ -27,7 +27,13 @@ class LiveBoard:
 
     def __init__(self, console: Console, *, names_seed: bool = True) -> None:
         self._console, self._names_seed = console, names_seed
-        self._live: Live | None = None
+        self._live = Live(
+            console=console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
         self._next_line: float | None = None
         self._hands, self._compiling_at = 0, -1
 
@@ -35,7 +41,7 @@ class LiveBoard:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._live:
+        if self._live.is_started:
             jit.on_compile.clear()
             self._live.stop()
 
@@ -60,14 +66,7 @@ class LiveBoard:
         self._compiling_at = self._hands
 
     def _redraw(self, result: Result) -> None:
-        if self._live is None:
-            self._live = Live(
-                console=self._console,
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-                redirect_stderr=False,
-            )
+        if not self._live.is_started:
             self._live.start()
             jit.on_compile[:] = [self._hear_of_compiling]  # a line of its own would tear the board
         line = Table.grid(padding=(0, 1))

@@ -4,13 +4,7 @@ A large field outgrows the cache, and each bot's first decision of a hand would 
 With 10,000 entries on a busy machine, this saves about a tenth of the time.
 """
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
+from evaluator.jit.intrinsics import prefetch
 from evaluator.jit.kernels import inline
 from evaluator.jit.masks import each
 from harness.engine.table import player_at
@@ -18,24 +12,6 @@ from tournaments.contests.games.mtt.state import Tournament
 
 _LINE_BYTES = 64
 _FEWEST_TABLES = 100  # fewer stay in the cache anyway
-
-
-def _prefetch(context: Any, address: Any) -> Any:
-    """Only a hint, so any address is safe."""
-
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer, flag = cgutils.voidptr_t, cgutils.int32_t
-        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_reading, to_keep, data = flag(0), flag(3), flag(1)
-        builder.call(
-            function, [builder.inttoptr(arguments[0], pointer), for_reading, to_keep, data]
-        )
-
-    return types.none(types.int64), lower
-
-
-prefetch = intrinsic(_prefetch)
 
 
 @inline

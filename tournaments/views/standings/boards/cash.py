@@ -2,8 +2,7 @@ from tournaments.contests.formats.cash import ChipsWon, Scoring
 from tournaments.contests.results.parts import Raw
 from tournaments.contests.results.standings import Result, Standing
 from tournaments.views.drawing.figures import compact, figure
-from tournaments.views.standings.pieces import Column
-from tournaments.views.standings.scores import RAW
+from tournaments.views.standings.pieces import RAW, Column
 
 
 def columns(result: Result) -> list[Column]:

@@ -6,8 +6,15 @@ from tournaments.contests.results.parts import Comparison, Role
 from tournaments.contests.results.standings import WIN_RATE, Result
 from tournaments.stats import Verdict
 from tournaments.views.drawing.bars import bar
-from tournaments.views.standings.pieces import Column, Drawing
-from tournaments.views.standings.scores import amount, estimate, is_adjusted, savings, unadjusted
+from tournaments.views.standings.pieces import (
+    Column,
+    Drawing,
+    amount,
+    estimate,
+    is_adjusted,
+    savings,
+    unadjusted,
+)
 
 _STYLES: dict[str, str] = {Verdict.BETTER: "bold green", Verdict.WORSE: "bold red"}
 _BAR = 41

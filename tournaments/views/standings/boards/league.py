@@ -9,8 +9,13 @@ from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.views.drawing.figures import figure
 from tournaments.views.drawing.names import cut_names, shortened
 from tournaments.views.standings.crosstable import cross_table
-from tournaments.views.standings.pieces import Column, figures_table
-from tournaments.views.standings.scores import is_adjusted, savings, unadjusted
+from tournaments.views.standings.pieces import (
+    Column,
+    figures_table,
+    is_adjusted,
+    savings,
+    unadjusted,
+)
 
 _MOST_CYCLES = 3
 

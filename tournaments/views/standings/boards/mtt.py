@@ -10,9 +10,9 @@ from tournaments.contests.formats.parts.shares import EntryShare, Shares
 from tournaments.contests.results.parts import Estimate
 from tournaments.contests.results.standings import ROI, Result, Standing
 from tournaments.views.drawing.bars import height_bar
-from tournaments.views.drawing.figures import PLACES, compact
+from tournaments.views.drawing.figures import PLACES
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import Column, figures_table
+from tournaments.views.standings.pieces import colour, figures_table
 
 _LEAST_NAME = 8
 _MOST_ENTRIES = 20
@@ -29,10 +29,6 @@ def restated(result: Result, row: Standing) -> Standing:
     other.predicted, other.errors_away = predicted, None
     other.parts = *row.parts, Estimate(row.value, row.low, row.high)
     return other
-
-
-def columns(result: Result) -> list[Column]:
-    return [Column("wins", lambda row: compact(row.part(Finishing).wins), True)]
 
 
 def panels(result: Result, width: int) -> Iterator[RenderableType]:
@@ -110,10 +106,8 @@ def _beside_icm(rows: list[Standing], width: int) -> Iterator[RenderableType]:
     shares = _figures(owners, [entry.share for _, entry in lines], "{:.2%}", True)
     names = _names(owners, width - 50)
     for name, (_, (stack, share, icm)), measured in zip(names, lines, shares, strict=True):
-        gap = Estimate(*(it - icm for it in share))
-        table.add_row(
-            name, f"{stack:,}", measured, f"{icm:.2%}", Text(f"{gap.value:+.2%}", _colour(gap))
-        )
+        gap = Text(f"{share.value - icm:+.2%}", colour(share.low - icm, share.high - icm))
+        table.add_row(name, f"{stack:,}", measured, f"{icm:.2%}", gap)
     yield Text()
     yield table
     yield Text("ICM is a model of the stacks alone. It does not predict these bots.", "dim")
@@ -139,12 +133,6 @@ def _figures(
         Text.assemble(form.format(it.value), (f" ±{span:{width}}", "dim"))
         for it, span in zip(estimates, spans, strict=True)
     ]
-
-
-def _colour(estimate: Estimate) -> str:
-    if estimate.low <= 0 <= estimate.high:
-        return ""
-    return "green" if estimate.low > 0 else "red"
 
 
 def _per_place(row: Standing, bands: list[list[int]]) -> list[float]:

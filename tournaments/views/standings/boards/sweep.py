@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from rich.text import Text
@@ -7,12 +8,15 @@ from tournaments.contests.formats.sweep import Grid
 from tournaments.contests.results.parts import Raw, Role
 from tournaments.contests.results.standings import ROI, WIN_RATE, Result, Standing
 from tournaments.views.standings.curve import curve
-from tournaments.views.standings.pieces import Drawing, changed, label
-from tournaments.views.standings.scores import estimate, is_adjusted, savings, unadjusted
+from tournaments.views.standings.pieces import (
+    Drawing,
+    estimate,
+    is_adjusted,
+    label,
+    savings,
+)
 
 _MOST_NAMED = 4
-
-columns = unadjusted
 
 
 def ranked(result: Result) -> Result:
@@ -24,20 +28,16 @@ def ranked(result: Result) -> Result:
     ]
     settings = [row for row in result.standings if row not in field]
     notes = [f"The field: {', '.join(named)}.", *result.notes]
-    return changed(result, standings=settings, notes=notes)
+    return replace(result, standings=settings, notes=notes)
 
 
 def panels(result: Result, width: int) -> Iterator[Text]:
     if result.games:
         yield from savings(row.find(Raw) for row in result.standings)
-        yield from _curves(result, width)
-
-
-def _curves(result: Result, width: int) -> Iterator[Text]:
-    for title, _, points in sweeps(result):
-        yield Drawing()
-        yield Drawing(title, "bold")
-        yield from curve(points, result.part(Grid).winner.bot, width)
+        for title, _, points in sweeps(result):
+            yield Drawing()
+            yield Drawing(title, "bold")
+            yield from curve(points, result.part(Grid).winner.bot, width)
 
 
 def sweeps(result: Result) -> Iterator[tuple[str, str, list[tuple[Any, Standing]]]]:
