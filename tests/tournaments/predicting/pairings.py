@@ -1,7 +1,7 @@
 """The built-in push/fold bots, and games played in this process to set beside their predictions."""
 
 import math
-from types import SimpleNamespace
+from collections import namedtuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from tournaments.contests.options.structures import Structure
 from tournaments.predicting.predictions import Setup
 from tournaments.predicting.tables import predict_places
 from tournaments.running.spec import Spec
+
+Predicted = namedtuple("Predicted", "first_wins second_wins hands")
 
 PUSH_FOLD = [name for name in bots.NAMES if issubclass(bots.built_in(name), PushFoldBot)]
 
@@ -35,7 +37,7 @@ def bot(name):
 def level_freezeout(first, second, stack, stakes, max_hands=None, patience=math.inf):
     setup = Setup((stack, stack), Structure.fixed(stakes), max_hands)
     (firsts, seconds), _, hands, _ = predict_places(first, second, setup=setup, patience=patience)
-    return SimpleNamespace(first_wins=firsts[0], second_wins=seconds[0], hands=hands)
+    return Predicted(firsts[0], seconds[0], hands)
 
 
 def played(format, entrants, stack, stakes, **options):

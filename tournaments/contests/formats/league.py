@@ -50,17 +50,13 @@ class League(Format):
             self.contest = Freezeouts(options, declared.LEAGUE_GAMES, duplicate=False)
         # Pairings are between bots, and fixtures between their entries.
         self._pairing = np.full((len(entrants), len(entrants)), -1)
-        self.pairings = [
-            pair
-            for pair in itertools.combinations(range(len(entrants)), 2)
-            if not (self.gauntlet and pair[0])
-        ]
         self.chosen = options.has(declared.PAIRINGS)
+        if self.chosen and self.gauntlet:
+            raise InputError("Give gauntlet or pairings, not both.")
+        pairs: Any = itertools.combinations(range(len(entrants)), 2)
         if self.chosen:
-            if self.gauntlet:
-                raise InputError("Give gauntlet or pairings, not both.")
-            chosen = options.read(declared.PAIRINGS, lambda it: _read_pairings(it, len(entrants)))
-            self.pairings = [(first, second) for first, second in chosen]
+            pairs = options.read(declared.PAIRINGS, lambda it: _read_pairings(it, len(entrants)))
+        self.pairings = [(one, other) for one, other in pairs if one == 0 or not self.gauntlet]
         self._pairing[*np.transpose(self.pairings)] = np.arange(len(self.pairings))
         self.fixtures = np.argwhere(self._pairing[np.ix_(self.bot_of, self.bot_of)] >= 0)
         self.games_in_a_round = len(self.fixtures)

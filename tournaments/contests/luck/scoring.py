@@ -16,10 +16,12 @@ from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, only, several
 from evaluator.jit.records import new_records
 from evaluator.rules.chance import derive_key
-from evaluator.rules.hand import Hand
+from evaluator.rules.hand import FLOP, MAX_ACTIONS, PREFLOP, Hand
+from evaluator.rules.replay import next_turn, play_turn, rewind
 from harness.engine.games import Rotation
 from harness.engine.table import Table
 from tournaments.contests.luck.all_ins import last_street_played, pay_by_equity
+from tournaments.contests.luck.boards import add_board_terms
 from tournaments.contests.luck.exact import CACHE_SLOTS, CachedShares
 from tournaments.contests.luck.holes import (
     PreflopModel,
@@ -29,7 +31,7 @@ from tournaments.contests.luck.holes import (
     learn,
     read_classes,
 )
-from tournaments.contests.luck.streets import add_later_terms
+from tournaments.contests.luck.mixes import add_mix_terms
 from tournaments.contests.luck.terms import CHIPS, MIXES, Luck, read_hole_cards
 from tournaments.contests.luck.weights import Weights, learn_from, reset, without
 
@@ -37,6 +39,8 @@ AIVAT = "aivat"  # for hands against blueprint; any others are scored as by "ful
 METHODS = ("all-ins", "cards", "full", AIVAT)  # each takes out more than the one before it
 
 _SAMPLING = -1  # a purpose that no other key of a game has
+# Where the terms stop must not depend on what happened later, so it is the same for every hand.
+_MOST_TURNS = MAX_ACTIONS // 2
 _PRECISION_BITS = 28
 _COARSEST_STEP = 2.0**-10  # of a chip: deep stacks may play small pots
 
@@ -121,9 +125,34 @@ def _find_terms(table: Table, work: Workspace, cache: Any) -> None:
     if luck.counts_cards:
         flop_live, flop_pot = hand.live, hand.pot
         if has_later_terms:
-            flop_live, flop_pot = add_later_terms(table, work.past, luck, big_pot(model))
+            flop_live, flop_pot = _add_later_terms(table, work.past, luck, big_pot(model))
         add_hole_term(hand, luck, model)
         learn(hand, model, flop_live, flop_pot)
+
+
+@kernel
+def _add_later_terms(table: Table, past: Hand, luck: Luck, big_pot: float) -> tuple[int, int]:
+    """Add the terms of the board and the mixes. `past` is scratch, in which the hand is replayed.
+
+    Returns who was live, and the pot, when the first round of betting ended.
+    """
+    hand = table.hand
+    rewind(past, hand)
+    street, mix, flop_pot, flop_live = PREFLOP, 0, hand.pot, hand.live
+    valued = 0  # who was live when the last street came
+    turns = table.first_actions[:] if hand.actions_dropped else hand.actions[:]
+    for number in range(min(hand.actions_dropped + hand.action_count, _MOST_TURNS)):
+        turn = next_turn(past, turns)
+        if past.street != street:
+            street = past.street
+            if street == FLOP:
+                flop_pot, flop_live = past.pot, past.live
+            add_board_terms(hand, luck, street, past.live, past.pot, big_pot, valued == past.live)
+            valued = past.live
+        if luck.counts_mixes and mix < table.declared_count and table.declared_turn[mix] == number:
+            mix = add_mix_terms(table, past, luck, turn, mix)
+        play_turn(past, turn)
+    return flop_live, flop_pot
 
 
 @kernel

@@ -88,9 +88,8 @@ class Ledger:
             self._sum_up(book.first_of_game)
 
     def close(self) -> Sums:
-        book = self._book
-        self._sum_up(book.next_posting)
-        self._sums.add(Sums(int(book.hands)))
+        self._sum_up(self._book.next_posting)
+        self._sums.hands = int(self._book.hands)
         return self._sums
 
     def _keep_costliest(self, losses: np.recarray, records: bytes) -> None:

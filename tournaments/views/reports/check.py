@@ -63,13 +63,8 @@ def _answers(check: Check) -> Iterator[Text]:
         yield _line("Compiles", "yes, if you add @compiled" if ready else "yes")
     if check.compiled_decides:
         yield from _comparison("Decides the same compiled", check.compiled_decides)
-    timings = (
-        (check.python_microseconds, "as plain Python"),
-        (
-            check.compiled_microseconds,
-            "from its table" if check.kind == "push/fold" else "compiled",
-        ),
-    )
+    fast = "from its table" if check.kind == "push/fold" else "compiled"
+    timings = (check.python_microseconds, "as plain Python"), (check.compiled_microseconds, fast)
     if speeds := [f"{_duration(time)} {how}" for time, how in timings if time is not None]:
         yield _line("Time for a decision", ", ".join(speeds))
 

@@ -87,8 +87,11 @@ def both_sides(result: Result) -> dict[tuple[str, str], Pairing]:
     even, cells = 0.5 * (result.standings[0].metric == WIN_RATE), {}
     for pairing in result.part(Pairings).pairings:
         if pairing.games:
+            value, low, high = (2 * even - it for it in (pairing.value, pairing.high, pairing.low))
+            exact = None if pairing.predicted is None else 2 * even - pairing.predicted
+            turned = pairing._replace(value=value, low=low, high=high, predicted=exact)
             cells[pairing.first, pairing.second] = pairing
-            cells[pairing.second, pairing.first] = _from_the_other_side(pairing, even)
+            cells[pairing.second, pairing.first] = turned
     return cells
 
 
@@ -104,9 +107,3 @@ def _sign(pairing: Pairing, even: float) -> str:
     if pairing.disagrees:
         return "!"
     return "+" if pairing.low > even else "-" if pairing.high < even else "·"
-
-
-def _from_the_other_side(pairing: Pairing, even: float) -> Pairing:
-    value, low, high = (2 * even - it for it in (pairing.value, pairing.high, pairing.low))
-    exact = None if pairing.predicted is None else 2 * even - pairing.predicted
-    return pairing._replace(value=value, low=low, high=high, predicted=exact)

@@ -80,10 +80,8 @@ class LeagueTable:
 
     def against(self, bot: int, rivals: Sequence[int]) -> Estimate:
         """Its mean score against these. Against itself, a bot is level."""
-        even, scores = (
-            self._contest.even,
-            [s.score for s in self._sides[bot] if s.opponent in rivals],
-        )
+        even = self._contest.even
+        scores = [side.score for side in self._sides[bot] if side.opponent in rivals]
         if not scores:
             return Estimate(even, even, even)
         bounds, alike, share = self._contest.bounds, [1] * len(scores), len(scores) / len(rivals)

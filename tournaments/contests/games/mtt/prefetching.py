@@ -15,19 +15,14 @@ _FEWEST_TABLES = 100  # fewer stay in the cache anyway
 
 
 @inline
-def _prefetch_lines(address: int, lines: int) -> None:
-    for line in range(lines):
-        prefetch(address + line * _LINE_BYTES)
-
-
-@inline
 def prefetch_after(tournament: Tournament, index: int) -> None:
     """The next table's bots, and the players after those, whose records say where theirs are."""
     if tournament.tables >= _FEWEST_TABLES and index + 2 < tournament.tables:
         following, later = tournament.open[index + 1], tournament.open[index + 2]
         for seat in each(tournament.taken[following]):
-            _prefetch_lines(
-                player_at(tournament.player[tournament.seated[following, seat]]).state, 3
-            )
+            state = player_at(tournament.player[tournament.seated[following, seat]]).state
+            for line in range(3):
+                prefetch(state + line * _LINE_BYTES)
         for seat in each(tournament.taken[later]):
-            _prefetch_lines(tournament.player[tournament.seated[later, seat]], 2)
+            for line in range(2):
+                prefetch(tournament.player[tournament.seated[later, seat]] + line * _LINE_BYTES)

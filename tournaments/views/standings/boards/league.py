@@ -1,4 +1,3 @@
-import functools
 from collections.abc import Iterator
 
 from rich.table import Table
@@ -23,13 +22,14 @@ _MOST_CYCLES = 3
 def columns(result: Result) -> list[Column]:
     """In cash Elo counts games won and not money, so it is left to the JSON."""
     rated = result.standings[0].metric == WIN_RATE
-    ranks = _ranks if _ranked_by_elo(result) else functools.partial(_overlapping, result.standings)
+    by_elo = rated and not result.part(Pairings).gauntlet
+
+    def ranks(row: Standing) -> str:
+        places = row.part(Elo).elo_ranks if by_elo else _overlapping(result.standings, row)
+        return f"{places[0]}-{places[-1]}" if places[-1] > places[0] else str(places[0])
+
     rank = Column("rank", ranks, True, "the places of those that it cannot be told from")
     return [*[Column("Elo", _elo, True)] * rated, rank, *unadjusted(result)]
-
-
-def _ranked_by_elo(result: Result) -> bool:
-    return result.standings[0].metric == WIN_RATE and not result.part(Pairings).gauntlet
 
 
 def panels(result: Result, width: int) -> Iterator[Text | Table]:
@@ -57,17 +57,8 @@ def _elo(row: Standing) -> str:
     return "" if high is None else f"{round(elo):+d} ±{high - elo:.0f}"
 
 
-def _ranks(row: Standing) -> str:
-    return _span(*row.part(Elo).elo_ranks)
-
-
-def _overlapping(rows: list[Standing], row: Standing) -> str:
-    places = [at for at, it in enumerate(rows, 1) if it.low <= row.high and row.low <= it.high]
-    return _span(places[0], places[-1])
-
-
-def _span(first: int, last: int) -> str:
-    return f"{first}-{last}" if last > first else str(first)
+def _overlapping(rows: list[Standing], row: Standing) -> list[int]:
+    return [at for at, it in enumerate(rows, 1) if it.low <= row.high and row.low <= it.high]
 
 
 def _gauntlet(result: Result, width: int) -> Table:

@@ -40,16 +40,12 @@ def panels(result: Result, width: int) -> Iterator[RenderableType]:
     spreads = [_per_place(row, bands) for row in rows]
     tallest = max(map(max, spreads))
     places = "{:,.2f}" if bands[-1][1] < 50 else "{:,.1f}"
-    by_return = rows[0].metric == ROI
-    others = {
-        "win rate" if by_return else "return": (
-            ([row.part(Estimate) for row in rows], "{:.1%}")
-            if by_return
-            else ([it.roi for it in parts], "{:+,.1%}")
-        ),
-        "in the money": ([it.in_the_money for it in parts], "{:.1%}"),
-        "mean finish": ([it.mean_finish for it in parts], places),
-    }
+    if rows[0].metric == ROI:
+        others = {"win rate": ([row.part(Estimate) for row in rows], "{:.1%}")}
+    else:
+        others = {"return": ([it.roi for it in parts], "{:+,.1%}")}
+    others["in the money"] = [it.in_the_money for it in parts], "{:.1%}"
+    others["mean finish"] = [it.mean_finish for it in parts], places
     bars = [Text("".join(height_bar(it, tallest) for it in row), "cyan") for row in spreads]
     longest = max(cell_len(row.bot) for row in rows)
     for halves in (True, False):  # the ± go before a name is cut
