@@ -131,6 +131,9 @@ def python_lines():
             else:
                 rest = parameters(function) if inspect.isfunction(function) else ""
             yield f"python {package}.{name}{rest}".rstrip(": ")
+            answer = inspect.isfunction(function) and function.__annotations__.get("return")
+            if inspect.isclass(answer) and answer.__name__ not in SHOWN and any(members(answer)):
+                yield f"python {package}.{name} gives: {' '.join(members(answer))}"
 
 
 def commands(command=None, name="railbird"):

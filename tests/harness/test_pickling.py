@@ -1,8 +1,9 @@
 import pickle
+from pathlib import Path
 
 import pytest
 
-from harness import Bot, HandResult, Spot
+from harness import Bot, HandResult, HandState, Spot
 from harness.testing import make_spot
 from tests.harness import seating
 
@@ -54,3 +55,14 @@ def test_what_a_bot_is_given_in_play_comes_back_the_same():
     assert all(values(copy) == values(view) for view, copy in pairs)
     numbers = [copy.random() for _, copy in pairs if type(copy) is Spot]
     assert len(set(numbers)) == len(numbers)
+
+
+def test_a_state_that_a_release_pickled_opens_and_plays_on():
+    state = pickle.loads(Path(__file__).with_name("kept_state.pickle").read_bytes())
+    twin = HandState([200, 200], "1/2", button=0, seed=1)
+    twin.apply(twin.spot.call())
+    assert repr(state) == repr(twin)
+    for each in (state, twin):
+        each.apply(each.spot.all_in())
+        each.apply(each.spot.call())
+    assert (state.over, state.board, state.winnings) == (True, twin.board, twin.winnings)
