@@ -1,7 +1,7 @@
 """One table: the rules, the Bot interface, the seats that run bots, and hand histories."""
 
 from evaluator import CLASS_NAMES, Category, card_text, cards_text, parse_cards, rank_of, suit_of
-from evaluator.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Kind, Turn
+from evaluator.rules.actions import CALL, CHECK, FOLD, MIX, RAISE, Action, Turn
 from evaluator.rules.hand import FLOP, PREFLOP, RIVER, TURN
 from harness.bot.base import Bot, compiled
 from harness.bot.batch import BatchBot
@@ -48,7 +48,6 @@ __all__ = [
     "HandState",
     "HandView",
     "IllegalAction",
-    "Kind",
     "PushFoldBot",
     "PushFoldSpot",
     "Spot",

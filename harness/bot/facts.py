@@ -43,8 +43,8 @@ class Facts:
     in_freezeout: bool  # a game that began with two players
 
 
-class TableFacts:
-    """These cost more to gather and to keep, so only a bot that reads one pays for them.
+class TableFacts(Facts):
+    """The rest of a row costs more to gather and keep, so only a bot that reads it pays for it.
 
     Places count from 0 in the order of action before the flop.
     """
@@ -59,10 +59,6 @@ class TableFacts:
     table_stacks: Annotated[Ints, MAX_SEATS]  # by place, before posting; then zeros
 
 
-class AllFacts(TableFacts, Facts):
-    """A row of FACTS."""
-
-
 # A name for each whole number in a row.
 PLAIN_FACTS = tuple(Facts.__annotations__)
 FACTS = (
@@ -70,7 +66,7 @@ FACTS = (
     *(name for name in TableFacts.__annotations__ if name != "table_stacks"),
     *(f"table_stacks[{place}]" for place in range(MAX_SEATS)),
 )
-facts_at = reader(AllFacts)
+facts_at = reader(TableFacts)
 
 
 @inline

@@ -3,6 +3,7 @@
 The layout is part of version 1 of the observation, so models that were trained on it keep working.
 """
 
+from itertools import accumulate
 from typing import Any
 
 from numpy import uint64
@@ -28,17 +29,15 @@ _SIZES = {
     **dict.fromkeys(("dealt", "live", "all_in", "button", "stacks", "bets"), MAX_SEATS),
     **dict.fromkeys(("put_in", "raises", "calls"), _BY_STREET),
 }
+_STARTS = dict(zip(_SIZES, accumulate(_SIZES.values(), initial=0), strict=False))
 OBSERVATION_SIZE = sum(_SIZES.values())
-OBSERVATION_FIELDS: dict[str, slice] = {}
-for _name, _size in _SIZES.items():
-    _start = max((it.stop for it in OBSERVATION_FIELDS.values()), default=0)
-    OBSERVATION_FIELDS[_name] = slice(_start, _start + _size)
+OBSERVATION_FIELDS = {it: slice(at, at + _SIZES[it]) for it, at in _STARTS.items()}
 
 (
     _HOLE, _BOARD, _STREET, _PREFLOP_EQUITY, _AHEAD, _OUTS, _POSITION, _OPPONENTS,
     _POT, _TO_CALL, _POT_ODDS, _MIN_RAISE_TO, _MAX_RAISE_TO,
     _DEALT, _LIVE, _ALL_IN, _BUTTON, _STACKS, _BETS, _PUT_IN, _RAISES, _CALLS,
-) = (int(it.start) for it in OBSERVATION_FIELDS.values())  # fmt: skip
+) = _STARTS.values()  # fmt: skip
 
 
 @inline

@@ -8,7 +8,6 @@ from harness.bot.posted import posted_in
 from harness.bot.spot import Spot
 
 _STREETS = ("HOLE CARDS", "FLOP", "TURN", "RIVER")
-_HOW_TO_ANSWER = 'End your reply with a line "Final answer: " and your action.'
 
 
 def prompt_for(spot: Spot, *, ask: bool = True) -> str:
@@ -69,4 +68,4 @@ def _question(spot: Spot) -> Iterator[str]:
         options += [f"{verb} N (N from {low} to {high})"] * (low < high) + ["all in"]
     yield f"You are Hero, to act. The pot is {spot.pot}, and you have {spot.stack} left."
     yield f"Your options: {', '.join(options)}."
-    yield _HOW_TO_ANSWER
+    yield 'End your reply with a line "Final answer: " and your action.'

@@ -25,6 +25,7 @@ from harness.bot.odds import drawn_up_to, stream_of
 
 _MOST_TRIES, _LAPS = 1000, 10
 _ANY_HAND = np.ones(HANDS)
+_weights_of_text = functools.lru_cache(maxsize=256)(lambda text: Range(text).weights)
 _ROOM = LANES + 1  # for each seat's lanes and their total
 
 
@@ -46,11 +47,6 @@ def _weights(given: Any) -> Any:
     if isinstance(given, str):
         return _weights_of_text(given)
     return _ANY_HAND if given is None else given.weights if isinstance(given, Range) else given
-
-
-@functools.lru_cache(maxsize=256)
-def _weights_of_text(text: str) -> Any:
-    return Range(text).weights
 
 
 @inline

@@ -85,6 +85,7 @@ class View:
     _first_card = fields.number("first_card")
     _second_card = fields.number("second_card")
     _turns = fields.numbers("actions", "action_count")
+    _dropped = fields.number("actions_dropped")
 
     @classmethod
     def _of(cls, public: bytes, extras: fields.Extras) -> Self:

@@ -35,15 +35,11 @@ def report_fault(table: Table, player: Player, fault: int) -> None:
 
 
 @inline
-def _is_forced(table: Table, player: Player) -> bool:
-    return table.game > player.forced_game or table.calls >= player.forced_call
-
-
-@inline
 def call_bot(table: Table, player: Player, function: int) -> int:
     """Run one of a player's seat functions. A fault is reported, and the reply is then 0."""
     table.calls += 1
-    if table.game >= player.forced_game and _is_forced(table, player):
+    game = player.forced_game
+    if table.game >= game and (table.game > game or table.calls >= player.forced_call):
         reply = failure(FORCED)
     else:
         table.called = player.bot

@@ -37,10 +37,8 @@ def _call_seat(context: Any, function: Any, table: Any, player: Any) -> Any:
             cgutils.alloca_once(builder, it.pointee) for it in callee.type.pointee.args[:2]
         )
         code = builder.call(callee, [reply, account, *arguments[1:]])
-        answer, usual = (
-            context.make_tuple(builder, pair, (builder.load(reply), _INT64(0))),
-            builder.block,
-        )
+        answer = context.make_tuple(builder, pair, (builder.load(reply), _INT64(0)))
+        usual = builder.block
         with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, callconv.RETCODE_OK)):
             with builder.if_then(builder.icmp_signed("==", code, callconv.RETCODE_EXC)):
                 convention.return_exc(builder)

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from evaluator.errors import InputError
 from evaluator.inputs import MAX_FILE_BYTES, fold_key, load_toml, streamed_text
-from harness.histories.sites import other_format
 
 MAX_HAND_CHARACTERS = MAX_FILE_BYTES
 
@@ -24,6 +23,24 @@ _CONTENT = re.compile(r"^[ \t]*[^#`\s]", re.MULTILINE)
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
 _PASTED = str.maketrans("\xa0‘’“”", " ''\"\"", "\ufeff\u200b\x1a")
 _json = json.JSONDecoder(parse_float=Decimal).raw_decode
+# How a line near the top of each other format begins.
+_OPENINGS = {
+    "a PokerStars history": r"PokerStars [\w ]{0,30}(?:Hand|Game) #",
+    "a GGPoker history": r"Poker Hand #",
+    "a Full Tilt history": r"Full ?Tilt ?Poker Game #",
+    "a Winamax history": r"Winamax Poker - ",
+    "an 888poker history": r"\*+ (?:888|Pacific|Cassava)[\w .]{0,30}Hand History",
+    "a partypoker history": r"\*+ Hand History for Game",
+    "an Ongame history": r"\*+ History for hand",
+    "an Absolute Poker history": r"Stage #\d",
+    "a Winning Poker Network history": r"Game started at: |Game Hand #",
+    "an Ignition history": r"(?:Ignition|Bovada|Bodog)[\w.]{0,5} Hand #",
+    "an iPoker history": r"(?:<\?xml[^>]*>\s*)?<(?:session sessioncode|game gamecode)=",
+    "a Poker Now log": r"entry,at,order",
+    "an Open Hand History": r'\{?\s*"ohh" ?:',
+    "an ACPC log": r"(?:MATCH)?STATE:\d",
+    "a poker site's history": r"Seat \d+: ",
+}
 
 
 class Unreadable(InputError):
@@ -111,7 +128,7 @@ def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
     with streamed_text(path) as file:
         while more:
             more = file.read(max(_CHUNK, len(text)))
-            if text == "\n" and (kind := other_format(more[:1024])):
+            if text == "\n" and (kind := _other_format(more[:1024])):
                 raise InputError(f"{path} is {kind}, and only PHH is read. Convert it to PHH.")
             *tables, text = name, *_HEADER.split(text + (more or "\n"))
             for name, body in zip(tables[::2], tables[1::2], strict=False):
@@ -124,3 +141,11 @@ def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
                     f"{MAX_HAND_CHARACTERS:,} characters."
                 )
     yield name.strip(" \"'"), line + 1, text[1:]
+
+
+def _other_format(start: str) -> str:
+    """What a file that begins so is, such as 'a PokerStars history', or '' if it may be PHH."""
+    if re.search(r"(?m)^[ \t]*[\w-]+[ \t]*=", start):  # a field, which may quote its source
+        return ""
+    found = (name for name, it in _OPENINGS.items() if re.search(rf"(?im)^[ \t]*(?:{it})", start))
+    return next(found, "")

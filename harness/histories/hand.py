@@ -10,9 +10,9 @@ import numpy as np
 from evaluator.errors import InputError
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.kernels import inline
-from evaluator.jit.masks import between, only
+from evaluator.jit.masks import between, each, only
 from evaluator.rules.actions import FOLD, RAISE, Action, Kind, unpack_turn
-from evaluator.rules.hand import MAX_ACTIONS, MAX_SEATS, NO_SEAT, PREFLOP, Hand
+from evaluator.rules.hand import MAX_ACTIONS, NO_SEAT, PREFLOP, Hand
 from harness.bot.posted import posted, posted_in
 from harness.bot.spot import HandState, IllegalAction, record_of, view_of
 from harness.bot.wording import STREET_NAMES
@@ -220,8 +220,7 @@ def history_from(words: tuple[int, ...], number: int, names: Sequence[str]) -> H
 
 @functools.cache
 def _from_the_left(dealt: int, button: int) -> tuple[int, ...]:
-    clockwise = [(button + step) % MAX_SEATS for step in range(1, MAX_SEATS + 1)]
-    return tuple(seat for seat in clockwise if dealt >> seat & 1)
+    return tuple(sorted(each(dealt), key=lambda seat: seat <= button))
 
 
 @functools.lru_cache(maxsize=1 << 14)

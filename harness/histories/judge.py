@@ -1,26 +1,64 @@
-"""The kernel that plays a written hand by the engine's own rules."""
+"""The kernel that plays a written hand by the engine's own rules, and what it can find."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from evaluator.cards import DECK
 from evaluator.jit.intrinsics import lowest_bit
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, holds, only, several
+from evaluator.jit.records import Ints, reader
 from evaluator.rules.actions import CALL, CHECK
 from evaluator.rules.betting import apply_action, give_turn, is_legal, open_round, wager
 from evaluator.rules.dealing import deal_hole_cards
-from evaluator.rules.hand import MAX_SEATS, NO_CARD, Hand, hand_at
+from evaluator.rules.hand import MAX_SEATS, NO_CARD, Hand, PerSeat, hand_at
 from evaluator.rules.posting import post_ante, post_dead_ante
 from evaluator.rules.pots import pay_pots, rank_hands
 from evaluator.rules.streets import clear_hand, deal_on
-from harness.histories import script as findings
 from harness.histories import written
-from harness.histories.script import IN_ORDER, Script, script_at
 from harness.histories.written import DEAL_BOARD, MUCK, SHOW, count_cards, next_card, unpack_action
+
+# How the antes are posted.
+MATCHED, DEAD, DEAD_AFTER_BLINDS = range(3)
+
+# How a history that is in order ends, and then what can be wrong with one of its actions.
+IN_ORDER, HIDES_CARDS, STOPS_EARLY = range(3)
+OUT_OF_TURN, BAD_RAISE, TOO_LATE, TOO_SOON, BOARD_MISSING = range(3, 8)
+NO_ACTION, NO_PLAYER, MISDEAL, DEALT_TWICE, NOT_HELD = range(8, 13)
+
+
+class Script:
+    """A written hand. Player n sits in seat n, so the last seat has the button."""
+
+    players: int
+    min_bet: int
+    ante_rule: int
+    last_blind: int  # the seat after which the betting opens
+    scale: int  # amounts are multiplied by this, so that a split pot leaves no odd chip
+    stack: PerSeat
+    ante: PerSeat  # as written, and once judged, as posted
+    blind: PerSeat  # likewise
+
+    # The rest is the judge's own. A card is NO_CARD where the history does not give it.
+    hole: Annotated[Ints, MAX_SEATS, 2]
+    board: Annotated[Ints, 5]
+    hole_cards_dealt: PerSeat
+    board_size: int  # as far as the history has dealt it
+    unseen: int  # a mask of cards
+    betting: int  # 1 while a decision is due
+    mucked: int  # a mask of seats,
+    mucked_at: PerSeat  # each with the place of that action
+    showed: int  # a mask of the seats that showed, if only unknown cards
+    unshown: int  # those of them whose cards stay unknown
+    pot_is_open: int  # 1 if the history may have stopped before the pot was paid
+    behind: PerSeat  # the stacks before the payout
+    uncalled: PerSeat  # what nobody matched, once the betting is over
+
+
+script_at = reader(Script)
 
 
 @kernel
-def judge(hand_address: int, script_address: int, actions: Any) -> tuple[int, int]:
+def play(hand_address: int, script_address: int, actions: Any) -> tuple[int, int]:
     """(the finding, the number of actions that were in order).
 
     Each of those is replaced by the word of the turn that it was, or by 0.
@@ -45,7 +83,7 @@ def judge(hand_address: int, script_address: int, actions: Any) -> tuple[int, in
         actions[place] = hand.actions[hand.action_count - 1] if was_a_turn else 0
     _note_stacks(hand, script)
     if flaw_in_cards or script.betting:
-        return flaw_in_cards or findings.STOPS_EARLY, readable
+        return flaw_in_cards or STOPS_EARLY, readable
     return _pay(hand, script, readable), readable
 
 
@@ -59,7 +97,7 @@ def _read_cards(script: Script, actions: Any) -> tuple[int, int]:
     for place in range(len(actions)):
         verb, seat, cards = unpack_action(actions[place])
         if verb == written.NONSENSE or seat >= script.players:
-            return findings.NO_ACTION if verb == written.NONSENSE else findings.NO_PLAYER, place
+            return NO_ACTION if verb == written.NONSENSE else NO_PLAYER, place
         under_way |= verb <= MUCK or verb == DEAL_BOARD
         while verb > MUCK and cards:
             card, cards = next_card(cards)
@@ -74,18 +112,18 @@ def _note_card(script: Script, verb: int, seat: int, card: int, under_way: bool)
     held = script.hole[seat]
     if verb == written.DEAL_HOLE:
         if under_way or script.hole_cards_dealt[seat] == 2:
-            return findings.MISDEAL
+            return MISDEAL
         script.hole_cards_dealt[seat] += 1
         return _place(script, held, script.hole_cards_dealt[seat] - 1, card)
     if verb == DEAL_BOARD:
         if script.board_size == 5:
-            return findings.MISDEAL
+            return MISDEAL
         script.board_size += 1
         return _place(script, script.board, script.board_size - 1, card)
     if card == written.UNKNOWN or card == held[0] or card == held[1]:  # shown, and no news
         return IN_ORDER
     if held[0] != NO_CARD and held[1] != NO_CARD:
-        return findings.NOT_HELD
+        return NOT_HELD
     return _place(script, held, 0 if held[0] == NO_CARD else 1, card)
 
 
@@ -93,7 +131,7 @@ def _note_card(script: Script, verb: int, seat: int, card: int, under_way: bool)
 def _place(script: Script, cards: Any, place: int, card: int) -> int:
     if card != written.UNKNOWN:
         if not holds(script.unseen, card):
-            return findings.DEALT_TWICE
+            return DEALT_TWICE
         cards[place] = card
         script.unseen &= ~only(card)
     return IN_ORDER
@@ -121,10 +159,10 @@ def _start(hand: Hand, script: Script) -> None:
     for seat in each(hand.dealt):
         ante, blind = script.ante[seat] * scale, abs(script.blind[seat]) * scale
         high_bet = max(high_bet, blind)
-        post_ante(hand, seat, ante * (rule == findings.MATCHED))
-        post_dead_ante(hand, seat, ante * (rule == findings.DEAD))
+        post_ante(hand, seat, ante * (rule == MATCHED))
+        post_dead_ante(hand, seat, ante * (rule == DEAD))
         wager(hand, seat, blind)
-        post_dead_ante(hand, seat, ante * (rule == findings.DEAD_AFTER_BLINDS))
+        post_dead_ante(hand, seat, ante * (rule == DEAD_AFTER_BLINDS))
         script.blind[seat] = hand.bet[seat]
         script.ante[seat] = hand.starting_stack[seat] - hand.stack[seat] - hand.bet[seat]
     open_round(hand, high_bet, script.last_blind)
@@ -146,7 +184,7 @@ def _see_board(hand: Hand, script: Script, cards: int) -> int:
     """The engine deals as soon as it may, so the history can only catch up with it."""
     script.board_size += count_cards(cards)
     if script.board_size > hand.board_size:
-        return findings.TOO_SOON if script.betting else findings.TOO_LATE
+        return TOO_SOON if script.betting else TOO_LATE
     return IN_ORDER
 
 
@@ -154,7 +192,7 @@ def _see_board(hand: Hand, script: Script, cards: int) -> int:
 def _muck(hand: Hand, script: Script, seat: int, place: int) -> int:
     if holds(hand.live, seat):
         if script.betting:
-            return findings.TOO_SOON
+            return TOO_SOON
         script.mucked |= only(seat)
         script.mucked_at[seat] = place
     return IN_ORDER
@@ -165,14 +203,14 @@ def _bet(hand: Hand, script: Script, verb: int, seat: int, amount: int) -> int:
     if not script.betting:
         # Some houses let the last player with chips check, which changes nothing.
         idle_check = verb == CALL and several(hand.live) and hand.active == only(seat)
-        return IN_ORDER if idle_check else findings.TOO_LATE
+        return IN_ORDER if idle_check else TOO_LATE
     kind = CHECK if verb == CALL and hand.to_call == 0 else verb
     if script.board_size < hand.board_size:
-        return findings.BOARD_MISSING
+        return BOARD_MISSING
     if seat != hand.seat:
-        return findings.OUT_OF_TURN
+        return OUT_OF_TURN
     if not is_legal(hand, kind, amount):
-        return findings.BAD_RAISE
+        return BAD_RAISE
     apply_action(hand, seat, kind, amount)
     _move_on(hand, script)
     return IN_ORDER
@@ -205,7 +243,7 @@ def _most_paid(hand: Hand, seats: int) -> int:
 def _pay(hand: Hand, script: Script, actions: int) -> int:
     shown = hand.live & ~script.mucked
     if several(shown) and script.board_size < 5:
-        return findings.STOPS_EARLY
+        return STOPS_EARLY
     if several(hand.live):
         rank_hands(hand)
     script.unshown = _unknown_hands(script, shown & script.showed) if several(shown) else 0
@@ -222,7 +260,7 @@ def _pay(hand: Hand, script: Script, actions: int) -> int:
     hidden = _unknown_hands(script, tabled) != 0
     for place in range(5):
         hidden |= script.board[place] == NO_CARD
-    return findings.HIDES_CARDS if several(deeper) or (several(shown) and hidden) else IN_ORDER
+    return HIDES_CARDS if several(deeper) or (several(shown) and hidden) else IN_ORDER
 
 
 @inline

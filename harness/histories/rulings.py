@@ -13,22 +13,21 @@ from evaluator.jit.masks import holds, several
 from evaluator.jit.records import layout, new_record, offset, record_address
 from evaluator.rules.hand import MAX_SEATS, Hand
 from harness.bot.wording import STREET_NAMES
-from harness.histories import script
-from harness.histories.judge import judge
+from harness.histories import judge
+from harness.histories.judge import Script
 from harness.histories.notation import OutOfScope, Transcript
-from harness.histories.script import Script
 from harness.histories.written import DEAL_BOARD, count_cards, read_action_text, unpack_action
 
 _WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
 _PLACES = {name: offset(Script, name) // 8 for name in Script.__annotations__}
 _FLAWS = {
-    script.OUT_OF_TURN: "it is {due}'s turn",
-    script.TOO_SOON: "{due} has yet to act",
-    script.BOARD_MISSING: "the {street} has not been dealt",
-    script.NO_PLAYER: "there are only {players} players",
-    script.MISDEAL: "a player gets two cards, before the betting, and the board five",
-    script.DEALT_TWICE: "a card is dealt twice",
-    script.NOT_HELD: "those are not the cards that were dealt",
+    judge.OUT_OF_TURN: "it is {due}'s turn",
+    judge.TOO_SOON: "{due} has yet to act",
+    judge.BOARD_MISSING: "the {street} has not been dealt",
+    judge.NO_PLAYER: "there are only {players} players",
+    judge.MISDEAL: "a player gets two cards, before the betting, and the board five",
+    judge.DEALT_TWICE: "a card is dealt twice",
+    judge.NOT_HELD: "those are not the cards that were dealt",
 }
 
 
@@ -70,10 +69,10 @@ class Judge:
         Every amount is multiplied by `scale`.
         """
         players, antes = len(hand.stacks), hand.antes
-        rule = script.DEAD if hand.antes_are_dead else script.MATCHED
+        rule = judge.DEAD if hand.antes_are_dead else judge.MATCHED
         if antes.count(antes[0]) < players:
             if hand.antes_are_dead:
-                rule = script.DEAD_AFTER_BLINDS
+                rule = judge.DEAD_AFTER_BLINDS
             else:  # to trim an ante is to give back what nobody matches
                 antes = [min(ante, sorted(antes)[-2]) for ante in antes]
         empty = [0] * (MAX_SEATS - players)
@@ -82,30 +81,30 @@ class Judge:
             self._script, 0, players, hand.min_bet, rule, last_blind(hand), scale, *seats
         )
         words = np.array(hand.words, np.int64)
-        finding, place = judge(*self._addresses, words)
-        if finding == script.MISDEAL and _is_run_again(hand, words[:place].tolist()):
+        finding, place = judge.play(*self._addresses, words)
+        if finding == judge.MISDEAL and _is_run_again(hand, words[:place].tolist()):
             raise OutOfScope("the board is run more than once")
-        if finding > script.STOPS_EARLY:
+        if finding > judge.STOPS_EARLY:
             action = quoted(hand.fields["actions"][place])
             raise Illegal(f"action {place + 1}, {action}: {self._why(finding, hand, place)}")
-        ending = finding == script.STOPS_EARLY, finding == script.HIDES_CARDS
+        ending = finding == judge.STOPS_EARLY, finding == judge.HIDES_CARDS
         return Ruling(self._stacks[:players].tolist(), *ending, words, bytes(self._script))
 
     def _why(self, finding: int, hand: Transcript, place: int) -> str:
         state = self._hand
         due, street = f"p{state.seat + 1}", STREET_NAMES[state.street]
         verb, player, amount = unpack_action(hand.words[place])
-        is_late = verb != DEAL_BOARD and finding in (script.OUT_OF_TURN, script.TOO_LATE)
+        is_late = verb != DEAL_BOARD and finding in (judge.OUT_OF_TURN, judge.TOO_LATE)
         if is_late and (why := self._why_out_of_the_betting(player, len(hand.stacks))):
             return f"p{player + 1} {why}"
         if finding in _FLAWS:
             return _FLAWS[finding].format(due=due, street=street, players=len(hand.stacks))
-        if finding == script.NO_ACTION:
+        if finding == judge.NO_ACTION:
             try:
                 read_action_text(hand.fields["actions"][place])
             except InputError as error:
                 return str(error).rstrip(".")
-        if finding == script.TOO_LATE:
+        if finding == judge.TOO_LATE:
             return "the betting is over" if several(int(state.live)) else "the hand is over"
         if amount > state.max_raise_to:
             return f"{due} has only {hand.text(int(state.max_raise_to))} to bet on this street"

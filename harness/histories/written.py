@@ -36,7 +36,6 @@ class WrittenAction(NamedTuple):
     cards: tuple[int, ...] = ()
 
 
-@inline
 def pack_action(verb: int, player: int, load: int) -> int:
     """`load` is a raise's amount, or cards from the lowest bits up, each one more than it is."""
     return load << 8 | player << 4 | verb

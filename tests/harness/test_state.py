@@ -8,7 +8,8 @@ import pytest
 
 from bots import Bob, Lag, Random, Tag
 from evaluator import InputError, parse_cards
-from harness import RAISE, Action, HandState, IllegalAction, Kind, PushFoldBot
+from evaluator.rules.actions import Kind
+from harness import RAISE, Action, HandState, IllegalAction, PushFoldBot
 from harness.histories import HandHistory, read_phh, verify, write_phhs
 
 

@@ -3,8 +3,9 @@ import random
 import pytest
 
 from evaluator import InputError, cards_text
+from evaluator.rules.actions import Kind
 from evaluator.rules.stakes import Stakes
-from harness import ALL_IN, FLOP, FOLDED, RIVER, Action, Kind
+from harness import ALL_IN, FLOP, FOLDED, RIVER, Action
 from harness.bot.spot import state_with
 from harness.testing import describe_spot, make_spot
 

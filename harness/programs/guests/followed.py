@@ -1,15 +1,9 @@
 """A hand as a guest has been told of it so far, which may lag behind the table."""
 
-from collections.abc import Callable
-from typing import Any, cast
-
 from evaluator.rules.actions import FOLD, RAISE, Turn, unpack_turns
 from evaluator.rules.hand import NO_SEAT, PREFLOP
-from harness.bot import fields
 from harness.bot.posted import posted_in
 from harness.bot.view import View
-
-_dropped: Callable[[View], int] = cast(Any, fields.number("actions_dropped")).fget
 
 
 class FollowedHand:
@@ -35,12 +29,12 @@ class FollowedHand:
         first, seen = self.view, self._seen
         if (view.hand_number, view.seat, view.hole) != (first.hand_number, first.seat, first.hole):
             return False
-        alike = bool(_dropped(view)) or view._turns[: len(seen)] == seen
+        alike = bool(view._dropped) or view._turns[: len(seen)] == seen
         return alike and view.starting_stacks == first.starting_stacks
 
     def unseen(self, view: View) -> list[Turn]:
         self._seen = tuple(view._turns)
-        return unpack_turns(self._seen[max(self.turns - _dropped(view), 0) :])
+        return unpack_turns(self._seen[max(self.turns - view._dropped, 0) :])
 
     def next_street(self) -> None:
         self.street, self.high_bet, self.full_raise = self.street + 1, 0, self.view.big_blind

@@ -23,8 +23,7 @@ _PATIENCE = 5  # times as long as its first arrival took
 class Visit(Protocol):
     """A new import of the guest's file, with globals of its own."""
 
-    @property
-    def module(self) -> Any: ...
+    module: Any
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Run some of its code."""

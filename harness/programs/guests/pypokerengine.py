@@ -14,17 +14,11 @@ from harness.bot.view import HandResult, HandView, View
 from harness.engine.faults import SeatError
 from harness.programs.guests.followed import FollowedHand
 from harness.programs.guests.guest import Guest, fold, shown
-from harness.programs.guests.round_state import (
-    STREETS,
-    made_hand,
-    pots,
-    seat_entry,
-    suit_first,
-    uuid_of,
-)
+from harness.programs.guests.round_state import made_hand, pots, seat_entry, suit_first, uuid_of
 
 Message = dict[str, Any]
 
+_STREETS = ("preflop", "flop", "turn", "river", "showdown")
 _BARE_WORDS = "fold", "call", "raise"
 _LIMIT_CAP = 4  # bets on a street, and one player's raises on the streets before it
 
@@ -107,7 +101,7 @@ class PyPokerEngineGuest(Guest):
         hand = self.catch_up(result)
         self._open_history()
         state = self._state(hand, result.board, self._first_to_act(hand, result.button))
-        state["street"] = STREETS[-1]
+        state["street"] = _STREETS[-1]
         for seat in hand.ids:
             state["seats"][self._place(seat)]["stack"] = result.stacks[seat]
         best = live = [seat for seat in hand.ids if seat not in hand.folded]
@@ -164,7 +158,7 @@ class PyPokerEngineGuest(Guest):
     def _state(self, hand: FollowedHand, board: Sequence[int], next_player: int | str) -> Message:
         histories = [list(map(dict.copy, street)) for street in self._histories]
         return {
-            "street": STREETS[hand.street],
+            "street": _STREETS[hand.street],
             "pot": pots(hand),
             "community_card": suit_first(board),
             "dealer_btn": self._place(hand.left_of(hand.view.button)[-1]),
@@ -174,7 +168,7 @@ class PyPokerEngineGuest(Guest):
             "round_count": self._round,
             "small_blind_amount": _small_blind(hand.view),
             "seats": self._seats(hand),
-            "action_histories": dict(zip(STREETS, histories, strict=False)),
+            "action_histories": dict(zip(_STREETS, histories, strict=False)),
         }
 
     def _seats(self, hand: FollowedHand) -> list[Message]:

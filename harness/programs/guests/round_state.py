@@ -11,8 +11,6 @@ from evaluator.hands import category, evaluate
 from evaluator.ranking import Category
 from harness.programs.guests.followed import FollowedHand
 
-STREETS = ("preflop", "flop", "turn", "river", "showdown")
-
 _CARDS = [f"{SUITS[suit_of(card)].upper()}{RANKS[rank_of(card)]}" for card in range(DECK)]
 _UUID_LETTERS = 22
 _CATEGORIES = (

@@ -4,7 +4,7 @@ import pytest
 
 from evaluator.rules.hand import MAX_ACTIONS
 from harness import Bot
-from harness.histories import tape
+from harness.histories import recorder
 from harness.histories.recorder import Recorder, read_records
 from tests.harness.seating import seat
 
@@ -30,14 +30,14 @@ def both_ways(*bots, **options):
     singly, in_bulk = [], []
     with Recorder(lineup, lambda game, record: singly.append(record)):
         spec.format.play(lineup, 0, spec.format.games)
-    with tape.BulkRecorder(lineup, in_bulk.append):
+    with recorder.BulkRecorder(lineup, in_bulk.append):
         spec.format.play(lineup, 0, spec.format.games)
     return b"".join(singly), b"".join(in_bulk)
 
 
 @pytest.mark.parametrize("room", [0, 2000, 1 << 20])
 def test_the_records_are_the_same_however_short_the_tape(monkeypatch, room):
-    monkeypatch.setattr(tape, "_TAPE_BYTES", room)
+    monkeypatch.setattr(recorder, "_TAPE_BYTES", room)
     singly, in_bulk = both_ways("tag@6", "lag@6", format="mtt", games=3, seats=4)
     assert singly == in_bulk != b""
 

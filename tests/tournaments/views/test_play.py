@@ -12,7 +12,8 @@ from rich.console import Console
 
 import tournaments
 from evaluator import InputError, card_text
-from harness import Kind, Spot
+from evaluator.rules.actions import Kind
+from harness import Spot
 from harness.histories import HandHistory
 from tests.terminal import on_a_terminal
 from tournaments.running.person import PersonsGame
@@ -103,6 +104,7 @@ def played(*bots, hands=1000, sit_and_go=False, **options):
 def test_a_bot_that_does_not_repeat_is_asked_once_and_its_faults_are_kept(isolate):
     Path("wild.py").write_text("""
 import os
+from evaluator.rules.actions import Kind
 from harness import Bot
 class Wild(Bot):
     def act(self, spot):
@@ -135,6 +137,7 @@ def test_any_kind_of_bot_sits_opposite(text):
 
 def test_a_bot_that_hangs_ends_the_game_and_the_finished_hands_stay():
     Path("slow.py").write_text("""
+from evaluator.rules.actions import Kind
 from harness import Bot
 class Slow(Bot):
     def act(self, spot):

@@ -8,8 +8,8 @@ import numpy as np
 
 from evaluator.jit.records import new_record, new_records
 from evaluator.rules.hand import MAX_SEATS
+from harness.histories.recorder import BulkRecorder
 from harness.histories.records import TURNS_AT
-from harness.histories.tape import BulkRecorder
 from tournaments.contests.formats import Format, Outcomes
 from tournaments.running.batches import Batch
 from tournaments.running.replayer import play_again

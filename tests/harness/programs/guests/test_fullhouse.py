@@ -6,7 +6,8 @@ import pytest
 
 import tournaments
 from evaluator import card_text
-from harness import Action, Kind
+from evaluator.rules.actions import Kind
+from harness import Action
 from harness.engine.faults import SeatError
 from harness.testing import make_spot
 from tests.harness.programs.guests.spies import DECIDE, heard

@@ -7,7 +7,8 @@ import pytest
 
 import tournaments
 from evaluator import InputError
-from harness import Action, Kind
+from evaluator.rules.actions import Kind
+from harness import Action
 from harness.engine.faults import SeatError
 from harness.histories import verify
 from harness.testing import make_spot
@@ -61,6 +62,7 @@ def decide(state):
     return {"action": "fold" if len(memory.turns) > LIMIT else "all_in"}
 """,
     "ours.py": """
+from evaluator.rules.actions import Kind
 from harness import Bot
 
 class Counter(Bot):

@@ -7,7 +7,7 @@ import tournaments
 from evaluator import CLASS_NAMES, hand_class, parse_cards
 from evaluator.jit.records import new_record
 from evaluator.rules.actions import CALL, FOLD, RAISE, pack_turn
-from harness.histories import tape
+from harness.histories import recorder
 from harness.histories.records import TURNS_AT, Recorded
 from tests.tournaments.contests.formats.playing import spec_of
 from tournaments.running import replayer
@@ -111,7 +111,7 @@ def rows_of(hand, seat, paid):
 def test_tournament_hands_against_a_plain_count(tmp_path, monkeypatch, record):
     for module, limit in ((ledger, "_HELD_POSTINGS"), (replayer, "_PART_HANDS")):
         monkeypatch.setattr(module, limit, 70)
-    monkeypatch.setattr(tape, "_TAPE_BYTES", 70 * TURNS_AT)
+    monkeypatch.setattr(recorder, "_TAPE_BYTES", 70 * TURNS_AT)
     options = {"games": 40, "seats": 6, "structure": "turbo", "record": record, "seed": 1}
     run = tournaments.mtt("lag@5", "tag@5", "station@3", out=tmp_path, **options)
     totals, counts, losses = Counter(), Counter(), []
