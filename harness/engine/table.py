@@ -54,7 +54,7 @@ class Table:
     declared_chance: Annotated[Floats, MAX_CHOICES]
 
 
-class Style:
+class StyleCounts:
     """How a player plays, counted on request."""
 
     hands: int
@@ -66,7 +66,7 @@ class Style:
     showdowns: int
 
 
-class Player(Style):
+class Player(StyleCounts):
     """One entry of a bot. It keeps its record as it moves between seats and tables."""
 
     id: int
@@ -90,6 +90,6 @@ class Player(Style):
     mix_stream: Bits64  # for drawing from a declared mix
 
 
-STYLE_COUNTS = tuple(Style.__annotations__)
+STYLE_COUNTS = tuple(StyleCounts.__annotations__)
 table_at = reader(Table)
 player_at = reader(Player)
