@@ -17,7 +17,7 @@ from tournaments.predicting.trees import AFTER_CHECK_AND_SHOVE, LINES, Trees
 _NOTICED = 1e-7
 
 
-class Decision(NamedTuple):
+class Choice(NamedTuple):
     verb: str  # folds, checks, calls with or shoves
     where: str
 
@@ -34,16 +34,16 @@ class Mistake:
     total_cost: float  # at all depths, times how often it is made in a freezeout or a cash hand
 
 
-def decision(trees: Trees, state: int, node: int, shoves: bool) -> Decision:
+def decision(trees: Trees, state: int, node: int, shoves: bool) -> Choice:
     on_button = trees.seats[state, node] == state % 2
     off_button = "in the big blind" if trees.stakes.big_blind else "off the button"
     where = "on the button" if on_button else off_button
     if node == AFTER_CHECK_AND_SHOVE:
         where = "after checking"
     if not shoves:
-        return Decision("checks" if trees.free[state, node] else "folds", where)
+        return Choice("checks" if trees.free[state, node] else "folds", where)
     faces_shove = node > 1 and node % 2
-    return Decision("calls with" if faces_shove else "shoves", where)
+    return Choice("calls with" if faces_shove else "shoves", where)
 
 
 def find_mistakes(
@@ -56,7 +56,7 @@ def find_mistakes(
     effective = np.repeat(np.minimum(trees.stacks, trees.total_chips - trees.stacks), 2)
     depths, depth_of = np.unique(np.ceil(effective / trees.stakes.unit), return_inverse=True)
     # For each decision, [0] how often it is a mistake and [1] what is lost, by depth and class.
-    sums: dict[Decision, Floats] = collections.defaultdict(
+    sums: dict[Choice, Floats] = collections.defaultdict(
         lambda: np.zeros((2, len(depths), CLASSES))
     )
     for states, nodes in node_worths(trees, 0, other, worth):

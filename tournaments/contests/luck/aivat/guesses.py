@@ -36,7 +36,7 @@ _OF_EQUITY = np.array([0.7, 0.6, 0.9, 0.85])
 ByHand = Annotated[Floats, HANDS]
 
 
-class Workspace:
+class Scratch:
     """The working record of one hand's score."""
 
     seat: int  # the blueprint's
@@ -59,7 +59,7 @@ class Known(NamedTuple):
 
     book: Playbook
     values: Any
-    work: Any  # an array of one Workspace
+    work: Any  # an array of one Scratch
     places: Any  # the blueprint's in each group, or -1
 
 
@@ -69,13 +69,13 @@ def _stake(hand: Hand) -> float:
 
 
 @inline
-def payoff(hand: Hand, work: Workspace, share: float) -> float:
+def payoff(hand: Hand, work: Scratch, share: float) -> float:
     """For this share of the pot, which has not been paid out."""
     return (2 * share - 1) * _stake(hand) + _antes_edge(hand, work)
 
 
 @inline
-def _antes_edge(hand: Hand, work: Workspace) -> float:
+def _antes_edge(hand: Hand, work: Scratch) -> float:
     """A stake counts a big-blind ante as half from each."""
     return hand.dead_money / 2 * (1 if work.seat == hand.big_blind_seat else -1)
 
@@ -130,7 +130,7 @@ def _from_table(known: Known, hand: Hand, node: int, cards: Any, hole: Any) -> f
 
 
 @inline
-def _blend(hand: Hand, work: Workspace, value: float, equity: float) -> float:
+def _blend(hand: Hand, work: Scratch, value: float, equity: float) -> float:
     """A bet that is still to be answered counts for a part of itself."""
     stake, unmatched = _stake(hand), abs(hand.paid[0] - hand.paid[1])
     by_equity = (2 * equity - 1) * math.sqrt(stake * (stake + unmatched))
@@ -158,7 +158,7 @@ def value_at_end(known: Known, hand: Hand, street: int, weights: Any) -> float:
 
 
 @kernel
-def _equity(hand: Hand, work: Workspace, street: int, weights: Any) -> float:
+def _equity(hand: Hand, work: Scratch, street: int, weights: Any) -> float:
     if work.equity_street != street:
         first, second = hand.hole[1 - work.seat, 0], hand.hole[1 - work.seat, 1]
         board, stream = board_of(hand.board, street), scrambled(work.stream + uint64(1))

@@ -28,7 +28,7 @@ from harness.strategy.choosing import board_of
 from tournaments.contests.entrants import strategies
 from tournaments.contests.luck.aivat.guesses import (
     Known,
-    Workspace,
+    Scratch,
     guess_at_decision,
     guess_before_street,
     luck_of_holes,
@@ -48,10 +48,10 @@ def known_in(lineup: Lineup, seatings: Any, big_blinds: float) -> Known:
     first = next((place for place, book in enumerate(books) if book), None)
     if first is None:  # only to compile
         tables = open_book(SHIPPED[:1]), np.zeros((0, WIDTH), np.float32)
-        return Known(*tables, new_records(Workspace, 1), np.full(len(seatings), -1))
+        return Known(*tables, new_records(Scratch, 1), np.full(len(seatings), -1))
     alike = np.array([bool(it and it.weights is books[first].weights) for it in books])[seatings]
     places = np.where(alike.any(axis=1), alike.argmax(axis=1), -1)
-    return Known(*_tables(bots[first], big_blinds), new_records(Workspace, 1), places)
+    return Known(*_tables(bots[first], big_blinds), new_records(Scratch, 1), places)
 
 
 @functools.lru_cache(maxsize=2)
