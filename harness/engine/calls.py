@@ -1,5 +1,6 @@
 """Calling a seat function by its address, which numba does not offer."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ SEAT_SIGNATURE = types.int64(types.int64, types.int64)
 _INT64 = ir.IntType(64)
 
 
+@functools.cache  # the compiler is slow to enter, and a field may have thousands of entries
 def seat_address(dispatcher: Any) -> int:
     """Compile or load a seat function, and give the address that `call_seat` takes."""
     dispatcher.compile(SEAT_SIGNATURE.args)

@@ -54,19 +54,7 @@ class Table:
     declared_chance: Annotated[Floats, MAX_CHOICES]
 
 
-class StyleCounts:
-    """How a player plays, counted on request."""
-
-    hands: int
-    voluntary_hands: int
-    raised_hands: int
-    later_raises: int
-    later_calls: int
-    flops: int
-    showdowns: int
-
-
-class Player(StyleCounts):
+class Player:
     """One entry of a bot. It keeps its record as it moves between seats and tables."""
 
     id: int
@@ -89,7 +77,17 @@ class Player(StyleCounts):
     next_number: float  # worked out ahead, so that a compiled bot's branch on it need not wait
     mix_stream: Bits64  # for drawing from a declared mix
 
+    # Its style of play, counted on request. These come last, clear of what each decision reads.
+    hands: int
+    voluntary_hands: int
+    raised_hands: int
+    later_raises: int
+    later_calls: int
+    flops: int
+    showdowns: int
 
-STYLE_COUNTS = tuple(StyleCounts.__annotations__)
+
+_PLAYER_FIELDS = tuple(Player.__annotations__)
+STYLE_COUNTS = _PLAYER_FIELDS[_PLAYER_FIELDS.index("hands") :]
 table_at = reader(Table)
 player_at = reader(Player)
