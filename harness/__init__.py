@@ -18,6 +18,7 @@ from harness.bot.pushfold import Chart, ChartBot, PushFoldBot, PushFoldSpot
 from harness.bot.replies import read_reply
 from harness.bot.spot import HandState, IllegalAction, Spot
 from harness.bot.view import ACTIVE, ALL_IN, EMPTY, FOLDED, HandResult, HandView
+from harness.strategy.net import NET_BET_SIZES, net_chances, read_net
 
 __all__ = [
     "ACTIVE",
@@ -31,6 +32,7 @@ __all__ = [
     "FOLD",
     "FOLDED",
     "MIX",
+    "NET_BET_SIZES",
     "OBSERVATION_FIELDS",
     "OBSERVATION_SIZE",
     "OBSERVATION_VERSION",
@@ -56,10 +58,12 @@ __all__ = [
     "cards_text",
     "compiled",
     "data_file",
+    "net_chances",
     "off_the_clock",
     "parse_cards",
     "prompt_for",
     "rank_of",
+    "read_net",
     "read_reply",
     "suit_of",
 ]
