@@ -5,8 +5,8 @@ from .contests.entrants.starter import new_bot as new_bot
 from .contests.options.payouts import usual_payouts as usual_payouts
 from .contests.results.standings import Result as Result
 from .contests.results.standings import Standing as Standing
+from .learning.api import train as train
 from .learning.training.api import Training as Training
-from .learning.training.api import train as train
 from .predicting.api import predict as predict
 from .predicting.refusals import NoPrediction as NoPrediction
 from .running.api import bracket as bracket

@@ -11,6 +11,7 @@ from pathlib import Path
 from evaluator.errors import InputError
 
 UNFINISHED = ".run.unfinished"  # all that a run leaves if it is killed as it begins
+WEIGHTS = "exploiter.npz"  # of a learned exploiter, which are there before its run
 _RELEASE_SECONDS = 1.0  # for a killed run's last process to let go
 
 
@@ -18,7 +19,9 @@ def check_unused(out: Path | None) -> None:
     with contextlib.suppress(OSError):
         if out is None or not out.exists():
             return
-        if not out.is_dir() or any(file.name != UNFINISHED for file in out.iterdir()):
+        if not out.is_dir() or any(
+            file.name not in (UNFINISHED, WEIGHTS) for file in out.iterdir()
+        ):
             raise InputError(
                 f"out: {out} already exists, and is never overwritten. Name another folder, or "
                 f"go on with that run: railbird resume {out}"

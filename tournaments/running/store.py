@@ -14,13 +14,14 @@ import numpy as np
 from evaluator.errors import InputError
 from harness.engine.faults import Fault
 from harness.processes.process import on_failure
+from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats import Outcomes
 from tournaments.contests.results.standings import Result
 from tournaments.running import finished_games
 from tournaments.running.batches import Batch, BatchPart, Played, unpack
 from tournaments.running.club_paths import club_of, in_club
 from tournaments.running.database import Damage, Database, damaged
-from tournaments.running.folder import UNFINISHED
+from tournaments.running.folder import UNFINISHED, WEIGHTS
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
@@ -172,6 +173,8 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
     def fact(self, name: str, required: bool = True) -> Any:
         with _reading(self.folder):
             found = super().fact(name, required)
+        if name == "spec" and (weights := self.folder.absolute() / WEIGHTS).is_file():
+            found["bots"][0] = Entrant.of(found["bots"][0]).moved(lambda _: weights).to_options()
         club = name in ("spec", "sources") and club_of(self.folder)
         return in_club(name, found, club) if club else found
 

@@ -40,6 +40,7 @@ class Seated:
     spec: Spec
     lineup: Lineup
     stages: Any = None  # the iterator of a game that is being played a task at a time
+    kept: Any = None  # whatever else one task leaves for the next
 
 
 # Any task but a batch. It and its reply are pickled.

@@ -41,6 +41,8 @@ def kept(tmp_path, monkeypatch):
     def unpack(name):
         (run := tmp_path / name).mkdir()
         (run / "run.sqlite").write_bytes(gzip.decompress((KEPT / f"{name}.sqlite.gz").read_bytes()))
+        if (weights := KEPT / f"{name}.npz").exists():
+            shutil.copy(weights, run / "exploiter.npz")
         return run
 
     return unpack

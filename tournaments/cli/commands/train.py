@@ -7,11 +7,19 @@ from typing import Annotated, Any
 import typer
 
 import tournaments
-from tournaments.cli.app import BOTS, INTERRUPTED, console, print_either
+from tournaments.cli.app import BOTS, CHECK_FAILED, INTERRUPTED, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
+
+_NET = "A net for regular"
+_OF_A_NET = (
+    declared.AGAINST,
+    declared.SEATS.but(default=None, help="Filled from the field, or with none by self-play."),
+    *(declared.PRACTICE_HANDS, declared.START, declared.MTT, declared.PAYOUTS, declared.STRUCTURE),
+    *(declared.STACKS, *declared.LIMITS, *declared.ISOLATION),
+)
 
 
 @command(
@@ -19,16 +27,21 @@ from tournaments.contests.options.declared import Option
     "train --stack 40bb --ante 1 --to mine.npz",
     Option("to", "FILE", "Where to write the strategy.", "blueprint.npz"),
     *declared.TRAINING,
-    declared.WORKERS.but(help="Threads that train."),
+    *(it.but(panel=_NET) for it in _OF_A_NET),
+    declared.WORKERS.but(help="Threads or processes that train."),
     JSON,
 )
 def train(to: str, as_json: bool, **options: Any) -> None:
-    """Train a heads-up strategy for blueprint, by CFR."""
+    """Train a net that beats a field, or else a heads-up strategy for blueprint."""
     from tournaments.views.answers.training import training_progress, training_summary
 
     try:
-        with training_progress(console(stderr=True)) as watch:
-            made = tournaments.train(to, watch=watch, **options)
+        unit = "hands" if options["against"] or options["seats"] else "deals"
+        with training_progress(console(stderr=True), unit) as watch:
+            made = tournaments.train(to, watch=watch, on_practice=watch, **options)
+    except tournaments.RunError as error:
+        print(f"railbird: {error}", file=sys.stderr)
+        raise typer.Exit(CHECK_FAILED) from None
     except KeyboardInterrupt:
         again = shlex.join(["railbird", *sys.argv[1:]])
         print(f"Interrupted. To go on from the last checkpoint: {again}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The file in `blueprint("mine.npz")`, which is a user's file though the bot is built in."""
+"""The file in `blueprint("mine.npz")` or `regular("mine.npz")`: a user's, though the bot is not."""
 
 import dataclasses
 import os
@@ -9,7 +9,7 @@ from typing import Any
 from tournaments.contests.entrants import roster
 from tournaments.contests.entrants.naming import BotName
 
-BLUEPRINT = "blueprint"
+BLUEPRINT, REGULAR = "blueprint", "regular"
 
 
 def is_blueprint(name: BotName) -> bool:
@@ -19,7 +19,8 @@ def is_blueprint(name: BotName) -> bool:
 def file_of(name: BotName) -> str:
     """Empty for any other bot."""
     given = name.keywords.get("file", name.positional[0] if name.positional else "")
-    return given if is_blueprint(name) and isinstance(given, str) and "\0" not in given else ""
+    takes_one = name.source.lower() in (BLUEPRINT, REGULAR) and not name.class_name
+    return given if takes_one and isinstance(given, str) and "\0" not in given else ""
 
 
 def anchored(name: BotName, folder: Path) -> BotName:

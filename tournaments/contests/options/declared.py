@@ -174,6 +174,18 @@ FROM_STREET = Option(
     "from_street", "STREET", "It checks and calls until then.", "preflop,flop,turn,river"
 )
 ASKED = Option("sample", "N", "Of the 1,326 hands, to ask about.", in_words="all, or 200 if slow")
+TRAIN_HANDS = Option(
+    "train_hands", "N", "For the learner to practise.", in_words="by the kind of bot"
+)
+PRACTICE_HANDS = TRAIN_HANDS.but(name="hands", help="For a net to practise.")
+START = Option(
+    "start",
+    "FILE",
+    "A net to learn on from, regular or random.",
+    in_words="regular, or in self-play random",
+)
+EXPLOIT_SEATS = SEATS.but(default=2, help="One exploiter among copies of the bot.")
+LEARNING = EXPLOIT_SEATS, TRAIN_HANDS, START
 EXPLOIT_HANDS = HANDS.but(default=20_000)
 EXPLOIT_GAME_HANDS = GAME_HANDS.but(default=500)
 EXPLOIT_ADJUST = ADJUST.but(default="all-ins", help="all-ins, cards or full.")

@@ -1,6 +1,5 @@
-"""`train`, as Python calls it."""
+"""Training a blueprint."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -16,17 +15,23 @@ from evaluator.solvers.blueprint.deals import Deal
 from evaluator.solvers.blueprint.holdem import ROUNDS, fill_deals
 from evaluator.solvers.blueprint.training import Solver
 from evaluator.solvers.blueprint.tree import DECISION, WIDTH, lay_out
-from evaluator.solvers.remembering import Watch, unwatched
+from evaluator.solvers.remembering import Watch
 from harness.strategy.file import Recipe, TrainedStrategy, read_strategy
 from harness.strategy.menus import betting_tree
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
-from tournaments.learning.training.checkpoints import load_checkpoint, save_checkpoint, write_whole
+from tournaments.learning.training.checkpoints import (
+    CHECKPOINT_SECONDS,
+    check_target,
+    checkpoint_of,
+    load_checkpoint,
+    save_checkpoint,
+    write_whole,
+)
 from tournaments.learning.training.recipes import BATCH, read_recipe
 from tournaments.learning.training.rounding import rounded
 from tournaments.running.pool import MAX_WORKERS, all_cores
 
-CHECKPOINT_SECONDS = 30.0
 _BYTES_FOR_AN_ENTRY = 48  # at the peak, which is while the strategy is rounded
 
 
@@ -58,21 +63,12 @@ class Training:
         }
 
 
-def checkpoint_of(file: Path) -> Path:
-    return file.with_name(f"{file.name}.checkpoint")
-
-
-def train(to: str | Path, *, watch: Watch = unwatched, **given: Any) -> Training:
-    """Train a heads-up strategy, and write it to a file for `blueprint("mine.npz")`.
-
-    A call that was stopped goes on from its checkpoint when it is made again. The result is the
-    same on any number of `workers`. `watch` is told the deals done, and how many there are in all.
-    """
-    started, file, options = time.process_time(), Path(to).expanduser(), Options(given)
+def train_blueprint(file: Path, watch: Watch, given: dict[str, Any]) -> Training:
+    started, options = time.process_time(), Options(given)
     recipe, keep = read_recipe(options), options.flag(declared.KEEP)
     workers = options.count(declared.WORKERS.but(default=all_cores()), high=MAX_WORKERS)
     options.refuse_the_rest("train")
-    _check_target(file)
+    check_target(file, read_strategy)
     nodes, sizes = betting_tree(recipe.stack, recipe.stakes, recipe.menus)
     _check_memory(lay_out(nodes, ROUNDS) * WIDTH)
     with ThreadPoolExecutor(workers) as pool:
@@ -108,18 +104,6 @@ def _learn(
             save_checkpoint(checkpoint, recipe, solver)
             saved = time.monotonic()
         watch(solver.batches * BATCH, recipe.deals)
-
-
-def _check_target(file: Path) -> None:
-    """Now, and not after an hour's training. Only a training that is going on replaces a file."""
-    if file.is_dir() or not file.parent.is_dir():
-        raise InputError(f"to: {file} must be a file in a folder that exists.")
-    if file.exists():
-        if not checkpoint_of(file).exists():
-            raise InputError(f"{file} exists already. Delete it, or train to another file.")
-        read_strategy(file)
-    if not os.access(file.parent, os.W_OK):
-        raise InputError(f"to: the folder of {file} cannot be written to.")
 
 
 def _check_memory(entries: int) -> None:

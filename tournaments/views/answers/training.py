@@ -8,31 +8,60 @@ from collections.abc import Callable, Iterator
 from rich.console import Console, Group
 from rich.text import Text
 
+from tournaments.learning.learner.api import NetTraining
 from tournaments.learning.training.api import Training
 from tournaments.study.strategies import StrategyGrids
 from tournaments.views.drawing.figures import duration
 from tournaments.views.drawing.grid import grid
 from tournaments.views.terminal.progress import progress_bar
 
-_LINE_SECONDS = 30.0
+_LINE_SECONDS, _TRIAL_SECONDS, _LONG_SECONDS = 30.0, 2.0, 180.0
 
 
 @contextlib.contextmanager
-def training_progress(screen: Console) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal. Elsewhere a line now and then, for a log."""
+def training_progress(screen: Console, unit: str) -> Iterator[Callable[..., None]]:
+    """A bar on a terminal, and elsewhere a line now and then. A long wait is announced."""
+    first: tuple[float, int] | None = None
     due = time.monotonic() + _LINE_SECONDS
+    announced = False
 
-    def in_lines(done: int, total: int) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _LINE_SECONDS
-            screen.print(f"{done:,}/{total:,} deals")
+    def watch(done: int, total: int, rate: float | None = None) -> None:
+        nonlocal first, due, announced
+        now, remark = time.monotonic(), "" if rate is None else f", winning {rate:+z,.0f} bb/100"
+        first = first or (now, done)
+        left = (now - first[0]) * (total - done) / max(done - first[1], 1)
+        if not announced and left > _LONG_SECONDS and now > first[0] + _TRIAL_SECONDS:
+            announced = True
+            screen.print(f"These {total:,} {unit} will take about {duration(left)} more.")
+        if not screen.is_terminal and now >= due:
+            due = now + _LINE_SECONDS
+            screen.print(f"{done:,}/{total:,} {unit}{remark}, {duration(left)} left")
+        bar(done, total, remark)
+        if done >= total:
+            shown.close()
 
-    with progress_bar(screen, "Training") as watch:
-        yield watch if screen.is_terminal else in_lines
+    with contextlib.ExitStack() as shown:
+        bar = shown.enter_context(progress_bar(screen, "Training"))
+        yield watch
 
 
-def training_summary(made: Training) -> Text:
+def training_summary(made: Training | NetTraining) -> Text:
+    return _net_summary(made) if isinstance(made, NetTraining) else _blueprint_summary(made)
+
+
+def _net_summary(made: NetTraining) -> Text:
+    done, name = made.practised, shlex.quote(f'regular("{made.file}")')
+    resumed = f", from a checkpoint at {done.resumed_at:,}" if done.resumed_at else ""
+    lines = [f"Practised {done.hands:,} hands{resumed}, in {duration(made.seconds)}."]
+    if made.against:
+        lines += [
+            f"At the end it won {done.rates[-1]:+z,.0f} bb/100 from {', '.join(made.against)}."
+        ]
+        lines += ["It was still improving: raise --hands."] * done.was_improving
+    return Text("\n".join([*lines, f"Wrote {made.file}. Play it as {name}."]))
+
+
+def _blueprint_summary(made: Training) -> Text:
     recipe, name = made.recipe, shlex.quote(f'blueprint("{made.file}")')
     resumed = f", from a checkpoint at {made.resumed_at:,}" if made.resumed_at else ""
     return Text(

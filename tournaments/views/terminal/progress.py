@@ -28,12 +28,12 @@ def progress_bar(screen: Console, words: str, shown: bool = True) -> Iterator[Ca
     task, drawn = bar.add_task(words, total=None, figure=""), 0.0
     quiet_until = time.monotonic() + _QUIET_SECONDS
 
-    def watch(done: int, total: int | None = None) -> None:
+    def watch(done: int, total: int | None = None, remark: str = "") -> None:
         nonlocal drawn
         due = drawn + _EVERY_SECONDS if total or drawn else quiet_until
         if done and shown and screen.is_terminal and (now := time.monotonic()) > due:
             drawn, text = now, f"{done / total:.0%}" if total else f"{done:,}"
-            bar.update(task, completed=done, total=total, figure=text)
+            bar.update(task, completed=done, total=total, figure=text + remark)
             bar.start()
             bar.refresh()
 

@@ -1,7 +1,13 @@
+from collections.abc import Iterator
+
+from rich.text import Text
+
 from tournaments.contests.formats.cash import ChipsWon, Scoring
+from tournaments.contests.formats.exploit import LocalResponse
 from tournaments.contests.results.parts import Raw
 from tournaments.contests.results.standings import Result, Standing
 from tournaments.views.drawing.figures import compact, figure
+from tournaments.views.standings.boards import exploit
 from tournaments.views.standings.pieces import RAW, Column
 
 
@@ -10,6 +16,10 @@ def columns(result: Result) -> list[Column]:
     if result.part(Scoring).adjust == "raw":
         return [chips]
     return [Column("raw", lambda row: _raw(row) if result.games else "", True, RAW), chips]
+
+
+def panels(result: Result, width: int) -> Iterator[Text]:
+    return exploit.panels(result, width) if result.find(LocalResponse) else iter(())
 
 
 def _raw(row: Standing) -> str:

@@ -1,0 +1,1 @@
+"""The learner: a small net that practises against real bots, by policy gradient."""
