@@ -112,7 +112,7 @@ def by_hand() -> Work:
 
 
 def vector() -> Work:
-    env = VectorEnv(ENVS, opponents=None, bet_sizes=POT, autoreset_mode="SameStep")
+    env = VectorEnv(ENVS, opponents=None, bet_sizes=POT)
     env.reset(seed=1)
     # For each mask and each of 12 draws, an action. Choosing is then one look-up.
     legal = [[n for n in range(4) if mask >> n & 1] or [1] for mask in range(16)]

@@ -55,8 +55,7 @@ def gradients(net, observations, masks, actions, targets):
 def train(steps: int = 4000, envs: int = 2048) -> None:
     from tournaments.learning import VectorEnv
 
-    env = VectorEnv(envs, opponents=["tag"], autoreset_mode="SameStep")
-    random = np.random.default_rng(0)
+    env, random = VectorEnv(envs, opponents=["tag"]), np.random.default_rng(0)
     shapes = {
         "w1": (INPUTS.stop - INPUTS.start, HIDDEN),
         "b1": HIDDEN,

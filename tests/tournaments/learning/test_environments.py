@@ -60,15 +60,24 @@ def test_gymnasiums_checks_pass(opponents):
 
 
 def test_gymnasium_can_split_the_infos_by_environment():
-    env = gymnasium.wrappers.vector.DictInfoToList(VectorEnv(3, Dicer, autoreset_mode="SameStep"))
+    env = gymnasium.wrappers.vector.DictInfoToList(VectorEnv(3, Dicer))
     env.reset(seed=1)
     *_, over, _, infos = env.step(np.array([5, 0, 1]))
     assert ["final_obs" in info for info in infos] == over.tolist()
     assert [info["action_mask"].tolist() for info in infos] == env.env.action_masks().tolist()
 
 
-def test_gymnasiums_own_wrapper_counts_the_same_episodes():
-    bare = VectorEnv(8, record=True)
+def test_an_old_gymnasium_is_refused_until_the_mode_is_given(monkeypatch):
+    monkeypatch.setattr(gymnasium, "__version__", "1.2.3")
+    with pytest.raises(InputError, match=r"Gymnasium 1\.2\.3 miscount"):
+        VectorEnv(2)
+    assert VectorEnv(2, autoreset_mode="NextStep").metadata["autoreset_mode"].value == "NextStep"
+    assert gym_env(["tag"]).reset(seed=1)[0].any()
+
+
+@pytest.mark.parametrize("mode", [None, "NextStep"])
+def test_gymnasiums_own_wrapper_counts_the_same_episodes(mode):
+    bare = VectorEnv(8, record=True, autoreset_mode=mode)
     env = gymnasium.wrappers.vector.RecordEpisodeStatistics(bare, buffer_length=10_000)
     steps = list(run(env, 100, lambda *_: np.full(8, 5)))  # so every episode has ended
     assert len(env.return_queue) == sum(step[5].sum() for step in steps)
@@ -83,7 +92,7 @@ def test_a_later_reset_puts_one_idle_step_after_each_hand_and_changes_nothing_el
         return [(seen[0].tolist(), reward[0], over[0]) for seen, *_, reward, over, _ in steps]
 
     idle, expected = ([0] * OBSERVATION_SIZE, 0, False), []
-    for turn in turns(AutoresetMode.SAME_STEP):
+    for turn in turns(None):
         expected += [turn, *[idle] * int(turn[2])]
     assert turns(AutoresetMode.NEXT_STEP) == expected[:200]
 
@@ -101,8 +110,9 @@ def test_a_later_reset_puts_one_idle_step_after_each_hand_and_changes_nothing_el
     ],
 )
 def test_it_works_under_gymnasiums_vector_wrappers(wrapper, arguments):
-    env = getattr(gymnasium.wrappers.vector, wrapper)(VectorEnv(4), *arguments)
-    ends = [[step[5].tolist() for step in run(it, 30)] for it in (env, VectorEnv(4))]
+    inner, bare = (VectorEnv(4, autoreset_mode=AutoresetMode.NEXT_STEP) for _ in range(2))
+    env = getattr(gymnasium.wrappers.vector, wrapper)(inner, *arguments)
+    ends = [[step[5].tolist() for step in run(it, 30)] for it in (env, bare)]
     assert ends[0] == ends[1]
 
 
@@ -129,7 +139,7 @@ def test_a_copy_goes_on_as_the_single_environment_does(opponents):
 
 @pytest.mark.parametrize("table", TABLES, ids=str)
 def test_hands_pass_verify_and_a_seated_bot_would_see_the_same_numbers(table, tmp_path):
-    env = VectorEnv(3, record=True, autoreset_mode="SameStep", **table)
+    env = VectorEnv(3, record=True, **table)
     steps, sizes = list(run(env, 150)), env.game.bet_sizes
     hands = env.take_hands()
     assert agreeing(hands, tmp_path) == len(hands) == sum(it[6]["hands"].sum() for it in steps)

@@ -39,7 +39,7 @@ _NO_ACTIONS = np.zeros(0, np.int64)
 class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     """An episode is a hand of cash, and rewards are in big blinds.
 
-    The next hand starts in the step after one ends, or by `autoreset_mode` in the same step.
+    The next hand starts in the step in which one ends, or by `autoreset_mode` in the next step.
 
     `opponents` are named as for `cash`; with none, the learner plays all `players` seats. The other
     options are `stack`, `blinds`, `ante`, `big_blind_ante`, `bet_sizes`, `game_hands` and `record`.
@@ -50,13 +50,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         num_envs: int,
         opponents: Any = ("tag",),
         *,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        autoreset_mode: AutoresetMode | str | None = None,
         **given: Any,
     ) -> None:
         self.num_envs = parse_count(num_envs, "num_envs", low=1, high=MOST_ENVS)
-        mode = _MODES.get(getattr(autoreset_mode, "value", str(autoreset_mode)))
-        if mode is None:
-            raise InputError(f"autoreset_mode must be {' or '.join(_MODES)}, not {autoreset_mode}.")
+        mode = _read_mode(autoreset_mode)
         self._resets_later = mode == AutoresetMode.NEXT_STEP
         named = opponents or ()
         named = list(named) if isinstance(named, list | tuple) else [named]
@@ -218,6 +216,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         name = self._entrants[fault.bot].name
         message = f"{name} has a fault, and checks or folds there: {fault.kind}: {fault.message}"
         warnings.warn(message, FaultWarning, stacklevel=4)
+
+
+def _read_mode(given: AutoresetMode | str | None) -> AutoresetMode:
+    if given is None and tuple(map(int, gymnasium.__version__.split(".")[:2])) < (1, 4):
+        raise InputError(
+            f"The wrappers of Gymnasium {gymnasium.__version__} miscount an episode that starts in "
+            "the step in which the last one ends. Install 1.4 or newer, or give autoreset_mode."
+        )
+    mode = AutoresetMode.SAME_STEP if given is None else given
+    if (name := getattr(mode, "value", str(mode))) not in _MODES:
+        raise InputError(f"autoreset_mode must be {' or '.join(_MODES)}, not {given}.")
+    return _MODES[name]
 
 
 def _read_game(options: Options, opponents: int) -> LearningGame:
