@@ -39,7 +39,9 @@ _RUNOUTS = 12
 _NONE = -1
 
 
-class Decision:
+class Transition:
+    """One decision, and how it turned out."""
+
     features: Annotated[Any, float32, INPUTS]
     clues: Annotated[Any, float32, CLUES]
     allowed: Annotated[Bytes, 16]
@@ -65,12 +67,12 @@ class Diary:
     total_won: float  # and what they won there
 
 
-decision_at, diary_at = reader(Decision), reader(Diary)
-_DECISION_BYTES = layout(Decision).itemsize
+decision_at, diary_at = reader(Transition), reader(Diary)
+_DECISION_BYTES = layout(Transition).itemsize
 
 
 @inline
-def _decision(diary: Diary, number: int) -> Decision:
+def _decision(diary: Diary, number: int) -> Transition:
     return decision_at(diary.decisions + number * _DECISION_BYTES)
 
 
@@ -103,7 +105,7 @@ def _act(table: int, player_address: int) -> int:
 
 
 @inline
-def _draw_action(now: Decision, chances: Any, left: float) -> None:
+def _draw_action(now: Transition, chances: Any, left: float) -> None:
     choices = 0
     for action in range(ACTIONS):
         choices += now.allowed[action]
@@ -218,7 +220,7 @@ class Experience:
 
     def __init__(self, players: list[Player]) -> None:
         self.diary = new_record(Diary)
-        self._decisions = np.empty(MOST_DECISIONS + 1, layout(Decision))
+        self._decisions = np.empty(MOST_DECISIONS + 1, layout(Transition))
         self.diary.decisions = self._decisions.ctypes.data
         for player in players:
             player.state, player.hooks = record_address(self.diary), 0

@@ -16,7 +16,7 @@ from harness.strategy.net import ACTIONS, net_file
 from harness.testing import make_spot
 from tests.tournaments.running.processes import write_bot
 from tournaments.learning.learner import practice
-from tournaments.learning.learner.experience import Decision
+from tournaments.learning.learner.experience import Transition
 from tournaments.learning.learner.gradient import first_weights, gradient_of
 
 SHORT = {"hands": 20_000, "stack": 20}
@@ -44,7 +44,7 @@ def test_the_net_gives_what_numpy_gives():
 
 def test_the_gradient_is_that_of_the_policys_objective():
     generator, weights = np.random.default_rng(2), first_weights(2)
-    decisions = np.zeros(30, layout(Decision))
+    decisions = np.zeros(30, layout(Transition))
     decisions["features"] = generator.normal(size=(30, nets.INPUTS))
     decisions["allowed"][:, :ACTIONS], decisions["action"] = 1, generator.integers(ACTIONS, size=30)
     decisions["outcome"] = generator.normal(size=30)
