@@ -53,6 +53,7 @@ class Rotation:
 
     seats: int
     stack: int
+    carries: int  # the stacks from hand to hand
     count: int  # of rotations: 1, or in duplicate one for each seat
     number: int  # of the current one
     drawn: PerSeat  # the place that each seat has in the first rotation,

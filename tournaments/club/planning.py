@@ -8,7 +8,7 @@ from typing import NamedTuple
 import psutil
 
 from tournaments.club.store import Meeting
-from tournaments.contests.formats.league import MAX_LEAGUE
+from tournaments.contests.formats.parts.league_table import MAX_LEAGUE
 
 Pair = tuple[int, int]  # of versions' ids, the lower first
 

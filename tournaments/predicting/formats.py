@@ -24,6 +24,7 @@ from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rat
 
 Score = Callable[[int, int], float | None]  # from two entrants' numbers, where it is exact
 
+_MOST_TABLES = 20
 _OUT_OF_REACH = {
     "cash": "Cash is predicted at two or three seats.",
     "mtt": "A tournament is predicted only with two or three entries at one table.",
@@ -34,6 +35,11 @@ def may_predict(format: Any) -> bool:
     """Whether `predict` is worth a process. This must be quick."""
     able = np.array([is_predictable(entrant.bot) for entrant in format.entrants])
     match format.name:
+        case _ if _carries(format):
+            return False
+        case "league" if format.contest.rivals:
+            small = format.table_size <= MOST_BOTS and format.every_table(_MOST_TABLES)
+            return bool(small) and all(able)
         case "match" | "bracket":
             return all(able)
         case "cash" | "mtt":
@@ -45,7 +51,9 @@ def may_predict(format: Any) -> bool:
             return not format.chosen and any(able[format.pairings].all(axis=1))
         case "compare" | "sweep":
             groups = format.bot_of[format.groups]
-            return groups.shape[1] == 2 and any(able[groups].all(axis=1))
+            return (
+                groups.shape[1] == 2 and not format.contest.rivals and any(able[groups].all(axis=1))
+            )
     return bool(format.name == "shortstack")
 
 
@@ -60,12 +68,20 @@ def why_unpredicted(format: Any) -> str:
             predictable(bot)
     except NoPrediction as why:
         return str(why)
+    if _carries(format):
+        return "Cash is predicted only where the stacks are reset."
+    if format.name in ("league", "compare", "sweep") and format.contest.rivals:
+        return f"It needs a league with up to {_MOST_TABLES} possible tables, of two or three."
     return _OUT_OF_REACH.get(format.name, "Only heads-up games are predicted in this format.")
+
+
+def _carries(format: Any) -> bool:
+    return hasattr(format, "contest") and format.contest.carries
 
 
 def despite_faults(format: Any, predictions: Predictions, faulty: set[int]) -> Predictions:
     """What is left once these entrants have faults: only a league's other pairings."""
-    if format.name != "league":
+    if "pairings" not in predictions:
         return {}
     known = zip(format.pairings, predictions["pairings"], strict=True)
     kept = [exact if faulty.isdisjoint(pair) else None for pair, exact in known]
@@ -116,6 +132,8 @@ def _from_solutions(format: Any, solved: Callable[..., Any]) -> Predictions:
         case "field":
             games = [solved(0, bot) for bot in range(1, len(format.entrants))]
             return {"heads_up": [it and it.places[0][0] for it in games]}
+        case "league" if format.contest.rivals:
+            return _drawn(format.every_table(_MOST_TABLES), solved)
         case "league":
             kinds = _kinds(format.entrants)
             return {"pairings": [score(kinds[one], kinds[other]) for one, other in format.pairings]}
@@ -126,6 +144,15 @@ def _from_solutions(format: Any, solved: Callable[..., Any]) -> Predictions:
         case "shortstack":
             return _shortstack(format)
     return {}
+
+
+def _drawn(tables: list[tuple[int, ...]], solved: Callable[..., Any]) -> Predictions:
+    """Each bot's mean over its seats at all the tables, which are equally likely."""
+    if None in (found := [solved(*table) for table in tables]):
+        return {}
+    seats, rates = np.ravel(tables), np.ravel([it.bb_per_100 for it in found])
+    means = np.bincount(seats, rates) / np.bincount(seats)
+    return {"bots": means.tolist(), "error": max(it.error for it in found)}
 
 
 def _contenders(format: Any, score: Score) -> Predictions:

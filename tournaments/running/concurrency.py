@@ -76,6 +76,8 @@ def _hands_to_fill(format: Format, resolved: Mapping[str, Any]) -> int:
     """0 where games of the usual length fill the slots."""
     if resolved.get("concurrency", 1) == 1 or not {"hands", "game_hands"} <= resolved.keys():
         return 0
+    if resolved.get("carry"):  # a shorter game would be another game
+        return 0
     rotations = max(format.length_per_game // resolved["game_hands"], 1)
     rounds = -(-resolved["concurrency"] // format.games_in_a_round)
     deals = -(-resolved["hands"] // rotations)

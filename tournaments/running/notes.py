@@ -25,6 +25,8 @@ _AIVAT_PAYS = 1000  # hands a second, below which it saves more time than it tak
 
 def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[str]:
     why_not = [predictions["why_not"]] if "why_not" in predictions else []
+    if getattr(format, "contest", None) and format.contest.carries:
+        yield carried(format.contest)
     match format.name:
         case "match":
             if draws := int(totals.get("draws", 0)):
@@ -34,8 +36,7 @@ def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[s
             yield from (*_saving(format, totals), *why_not, *_seating(format.contest))
             if format.counts_deals(totals):
                 yield "With so few games, the intervals are from the hands as they were played."
-            if error := predictions.get("error"):
-                yield f"The predictions are good to ±{error:.2g} bb/100."
+            yield from _error(predictions)
         case "mtt" | "field":
             if format.name == "mtt" and format.has_own_payouts:
                 yield f"Payouts: {payouts_text(format.contest.payouts)}."
@@ -46,7 +47,7 @@ def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[s
                 yield f"The predictions are good to ±{100 * error:.2g} points."
             yield from why_not
         case "league" | "compare" | "sweep":
-            yield from why_not
+            yield from (*why_not, *_error(predictions))
             if format.cash:
                 yield from _few_games(format.contest) or _seating(format.contest)
             if format.name == "compare":
@@ -80,18 +81,27 @@ def shortened(hands: int, purpose: str) -> str:
     )
 
 
+def carried(game: Any) -> str:
+    return f"bb/100 is over all {game.game_hands:,} hands of a game, even those after going bust."
+
+
+def _error(predictions: Predictions) -> Iterator[str]:
+    if error := predictions.get("error"):
+        yield f"The predictions are good to ±{error:.2g} bb/100."
+
+
 def _seating(game: CashGame) -> Iterator[str]:
     if game.game_hands == game.game_hands_for_seating:
         yield shortened(game.game_hands, "draw the seats more often")
 
 
 def _few_games(game: CashGame) -> list[str]:
-    if game.rounds >= _FEW_GAMES or game.deals < _ENOUGH_GAMES:
+    if game.rounds >= _FEW_GAMES or game.deals < _ENOUGH_GAMES or game.carries:
         return []
     return [
-        f"The intervals count games, and each table has only {game.rounds}. The same hands "
-        f"would tell more with --game-hands {game.deals // _ENOUGH_GAMES}, though bots start "
-        "afresh in each game."
+        f"The intervals count games, and each {'entry' if game.rivals else 'table'} has only "
+        f"{game.rounds}. The same hands would tell more with --game-hands "
+        f"{game.deals // _ENOUGH_GAMES}, though bots start afresh in each game."
     ]
 
 

@@ -60,7 +60,7 @@ class Spec:
         seed = declared.SEED.but(default=secrets.randbelow(2**53))
         self.seed = options.count(seed, low=0, high=2**63 - 1)
         self.precision = options.has(declared.PRECISION) and options.positive(declared.PRECISION)
-        self.format = format_class(self.entrants, options)
+        self.format = format_class.variant(options)(self.entrants, options)
         self.strict = options.flag(declared.STRICT)
         self.styles = options.flag(declared.STYLES)
         self.record = options.flag(declared.RECORD)
@@ -78,7 +78,8 @@ class Spec:
         for entrant in self.entrants:
             entrant.terms = terms
             if programs.is_acpc(entrant.bot_name):
-                programs.check_acpc_game(self.format.name, "game_hands" in self.options, *game)
+                resets = "game_hands" in self.options and not self.options.get("carry")
+                programs.check_acpc_game(self.format.name, resets, *game)
         named = [key for key, value in given.items() if value is not None]
         if game_hands := shorter_game_hands(self.format, self.options, named):
             vars(self).update(vars(self.changed(game_hands=game_hands)))

@@ -17,6 +17,7 @@ def title_of(format: Any) -> str:
             return f"Heads-up freezeouts, {_terms(format.contest)}"
         case "cash":
             name = "Duplicate cash" if format.contest.rotations > 1 else "Cash"
+            cash = _cash_terms(format.contest) if format.contest.carries else cash
             return f"{name}, {format.table_size} seats, {cash}"
         case "mtt":
             words = describe(format.contest)
@@ -25,6 +26,7 @@ def title_of(format: Any) -> str:
             return f"{format.entrants[0].name} heads-up, {_terms(format.contest)}"
         case "league":
             kind = "Gauntlet" if format.gauntlet else "Pairings" if format.chosen else "Round robin"
+            kind = "League" if format.contest.rivals and not format.gauntlet else kind
             return f"{kind} of {describe(format.contest)}"
         case "compare":
             return f"Comparison in {describe(format.contest)}"
@@ -55,7 +57,13 @@ def describe(contest: Any) -> str:
     duplicate = "duplicate " * (contest.rotations > 1)
     if isinstance(contest, Freezeouts):
         return f"{duplicate}freezeouts, {_terms(contest)}"
-    return f"{duplicate}cash, {contest.stack:,} chips, {contest.stakes}"
+    drawn = f" at drawn tables of {contest.table_size}" * bool(contest.rivals)
+    return f"{duplicate}cash{drawn}, {_cash_terms(contest)}"
+
+
+def _cash_terms(game: Any) -> str:
+    carried = f" carried for {game.game_hands:,} hands" * game.carries
+    return f"{game.stack:,} chips{carried}, {game.stakes}"
 
 
 def _terms(contest: Freezeouts | Tournaments) -> str:

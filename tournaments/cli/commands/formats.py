@@ -32,17 +32,17 @@ def match(bots: Bots, **options: Any) -> "tournaments.Result":
     *NEW_RUN,
 )
 def cash(bots: Bots, **options: Any) -> "tournaments.Result":
-    """Play hands at one table of 2 to 10, with the stacks reset for each."""
+    """Play hands at one table of 2 to 10, with the stacks reset or carried."""
     return tournaments.cash(*bots, **options)
 
 
 @plays(
     "league mine.py alice bob station --games 2000",
     *(declared.LEAGUE_GAMES, declared.GAUNTLET, declared.LEAGUE_CASH, declared.LEAGUE_HANDS),
-    *(*EITHER_GAME, PRECISION, *NEW_RUN),
+    *(declared.LEAGUE_SEATS, *EITHER_GAME, PRECISION, *NEW_RUN),
 )
 def league(bots: Bots, **options: Any) -> "tournaments.Result":
-    """Play a round robin or a gauntlet, with ratings and a cross-table."""
+    """Play a round robin or a gauntlet, heads-up or at drawn tables."""
     return tournaments.league(*bots, **options)
 
 

@@ -60,7 +60,7 @@ def check_acpc_game(format_name: str, resets_stacks: bool, stack: int, stakes: S
     if not resets_stacks:
         raise InputError(
             f"An ACPC client cannot play this {format_name}: the protocol never sends stacks or "
-            "blinds, so they must be the same in every hand. Play cash, which resets them."
+            "blinds, so they must be the same in every hand. Play cash without carry."
         )
     if stakes.ante:
         raise InputError("An ACPC client cannot play with an ante: the protocol has none.")

@@ -77,6 +77,11 @@ class Format(ABC):
         self.planned_hands = contest.planned_hands * groups * self.games_in_a_round
 
     @classmethod
+    def variant(cls, options: Options) -> type["Format"]:
+        """The class that plays the format with these options."""
+        return cls
+
+    @classmethod
     def read_bots(cls, options: Options) -> list[Entrant]:
         """The entrants, which a format may draw from other options too. They become `bots`."""
         return options.read(declared.BOTS, lambda bots: read_entrants(bots, options.folder))

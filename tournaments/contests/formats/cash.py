@@ -1,4 +1,4 @@
-"""One table, with the stacks reset every hand. Each game draws its own seats."""
+"""One table, with the stacks reset every hand or carried. Each game draws its own seats."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -34,7 +34,8 @@ class Scoring(NamedTuple):
 
 class Cash(Format):
     """A game's outcome has the chips `won` by each entry, those `adjusted` for luck unless the
-    run is raw, and in duplicate those of the `plain` game that its first rotation is."""
+    run is raw, and in duplicate those of the `plain` game that its first rotation is. Carried
+    stacks add its `busts`."""
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
@@ -47,17 +48,19 @@ class Cash(Format):
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         game, seats = self.contest, self.table_size
         deals = game.deals_in(np.arange(first, first + count))
-        traced = deals[: max(_FEW_GAMES - first, 0)]
+        traced = deals[: 0 if game.carries else max(_FEW_GAMES - first, 0)]
         trace = np.zeros((len(traced), 2, traced.max(initial=0), seats))
         groups = np.broadcast_to(np.arange(seats), (count, 1, seats))
-        won, adjusted = game.play(lineup, first, deals, groups, trace)
+        won, adjusted, dealt = game.play(lineup, first, deals, groups, trace)
         lineup.findings += [self._by_deal(trace[at, :, :size]) for at, size in enumerate(traced)]
-        columns: dict[str, Any] = {"hands": (deals * game.rotations).astype(np.uint32)}
+        columns: dict[str, Any] = {"hands": dealt.astype(np.uint32)}
         columns["won"] = won[:, 0].sum(axis=1)
         if game.adjusts:
             columns["adjusted"] = adjusted[:, 0]
         if game.rotations > 1:
             columns["plain"] = won[:, 0, 0]
+        if game.carries:
+            columns["busts"] = (won[:, 0] == -game.stack).sum(axis=1)
         return from_columns(columns)
 
     def _by_deal(self, totals: Any) -> Tally:
@@ -92,16 +95,19 @@ class Cash(Format):
 
     def tally(self, outcomes: Outcomes) -> Tally:
         tally: Tally = {"chips": outcomes["won"].sum(axis=0, dtype=float)}
-        for name, field, part in (
-            ("raw", "won", 1),
-            ("adjusted", "adjusted", 1),
-            ("plain", "plain", self.contest.rotations),
+        scale, full = 100 / self.stakes.unit, np.full(len(outcomes), self.length_per_game)
+        length = full if self.contest.carries else outcomes["hands"]
+        for name, field, part, unit in (
+            ("raw", "won", 1, scale),
+            ("adjusted", "adjusted", 1, scale),
+            ("plain", "plain", self.contest.rotations, scale),
+            ("busts", "busts", 1, 1),
         ):
             if field in (outcomes.dtype.names or ()):
                 for bot, entrant in enumerate(self.entrants):
                     chips = outcomes[field][:, self.bot_of == bot].sum(axis=1)
-                    hands = outcomes["hands"] / part * entrant.entries
-                    tally[f"{name} {bot}"] = Sample.of(chips * (100 / self.stakes.unit), hands)
+                    hands = length / part * entrant.entries
+                    tally[f"{name} {bot}"] = Sample.of(chips * unit, hands)
         return tally
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
@@ -118,7 +124,8 @@ class Cash(Format):
             exact = float(np.mean(rates, where=own)) if rates else None
             scored = self._sample(totals, f"{self._scored} {bot}")
             measure = BB_PER_100, scored, bounds, exact, watched
-            rows.append(Standing.measured(entrant, *measure, *parts, error=error))
+            row = Standing.measured(entrant, *measure, *parts, error=error)
+            rows.append(self.contest.with_busts(row, totals.get(f"busts {bot}", Sample())))
             if error:
                 rows[-1].add({"predicted_error": error})
         return rows

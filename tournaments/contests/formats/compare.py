@@ -7,7 +7,7 @@ from tournaments.contests.entrants.entrant import Entrant, read_entrants
 from tournaments.contests.formats._format import Outcomes, Predictions
 from tournaments.contests.formats.parts.contenders import Contenders, filling_a_table, read_field
 from tournaments.contests.games.cash import CashGame, if_finite
-from tournaments.contests.games.choosing import plays_tournaments
+from tournaments.contests.games.choosing import drawn_seats, plays_tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Comparison, Difference, Raw
@@ -30,7 +30,7 @@ class Compare(Contenders):
         bots, field = super().read_bots(options), read_field(options)
         if len(bots) < 2 or (field and len(bots) > 2):
             raise InputError(f"bots: compare takes two, the new and the old, not {len(bots)}.")
-        if len(bots) == 2 and not field and plays_tournaments(options):
+        if len(bots) == 2 and not field and (plays_tournaments(options) or drawn_seats(options)):
             field = [filling_a_table(bots[OLD].renamed("field"), options)]
         return read_entrants([*bots, *field])
 

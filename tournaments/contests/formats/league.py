@@ -5,7 +5,6 @@ is one game of every fixture, and the rounds follow one another.
 """
 
 import itertools
-import operator
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,8 @@ from tournaments.contests.formats._format import (
     Predictions,
     from_columns,
 )
-from tournaments.contests.formats.parts.league_table import LeagueTable
+from tournaments.contests.formats.parts.drawn_league import DrawnLeague
+from tournaments.contests.formats.parts.league_table import MAX_LEAGUE, LeagueTable, read_pairings
 from tournaments.contests.games.cash import CashGame
 from tournaments.contests.games.choosing import plays_cash
 from tournaments.contests.games.contest import Contest
@@ -30,11 +30,13 @@ from tournaments.contests.results.standings import Standing
 from tournaments.stats.moments import summed
 from tournaments.stats.tally import Tally
 
-MAX_LEAGUE = 100
-
 
 class League(Format):
     entry_fields = ("entries",)
+
+    @classmethod
+    def variant(cls, options: Options) -> type[Format]:
+        return DrawnLeague if options.has(declared.SEATS) else cls
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         super().__init__(entrants, options)
@@ -50,12 +52,8 @@ class League(Format):
             self.contest = Freezeouts(options, declared.LEAGUE_GAMES, duplicate=False)
         # Pairings are between bots, and fixtures between their entries.
         self._pairing = np.full((len(entrants), len(entrants)), -1)
-        self.chosen = options.has(declared.PAIRINGS)
-        if self.chosen and self.gauntlet:
-            raise InputError("Give gauntlet or pairings, not both.")
-        pairs: Any = itertools.combinations(range(len(entrants)), 2)
-        if self.chosen:
-            pairs = options.read(declared.PAIRINGS, lambda it: _read_pairings(it, len(entrants)))
+        self.chosen = read_pairings(options, len(entrants))
+        pairs = self.chosen or itertools.combinations(range(len(entrants)), 2)
         self.pairings = [(one, other) for one, other in pairs if one == 0 or not self.gauntlet]
         self._pairing[*np.transpose(self.pairings)] = np.arange(len(self.pairings))
         self.fixtures = np.argwhere(self._pairing[np.ix_(self.bot_of, self.bot_of)] >= 0)
@@ -79,6 +77,8 @@ class League(Format):
             "score": self.contest.even * played.weights + lead / 2,
             "raw": played.raw[:, 0, 0],
         }
+        if self.contest.carries:
+            columns["busts"] = played.busts[:, 0]
         return from_columns(columns | ({"plain": played.plain[:, 0, 0]} if self.cash else {}))
 
     def tally(self, outcomes: Outcomes) -> Tally:
@@ -92,6 +92,8 @@ class League(Format):
         else:
             draws = 2 * (scores - raw)
             record = [raw, draws, weights - raw - draws]
+        if self.contest.carries:
+            tally["busts"] = np.array([np.bincount(which, it, count) for it in outcomes["busts"].T])
         records = np.transpose([np.bincount(which, games, count) for games in record])
         return tally | {"records": records.astype(np.int64)}
 
@@ -111,19 +113,3 @@ class League(Format):
             )
             self._last = totals, (predicted, watched), table
         return self._last[2]
-
-
-def _read_pairings(given: Any, bots: int) -> list[list[int]]:
-    """In order, each once, and with its lower number first."""
-    try:
-        pairs = {tuple(sorted(map(operator.index, pair))) for pair in given}
-    except TypeError:
-        pairs = set()
-    if not pairs or not pairs <= set(itertools.combinations(range(bots), 2)):
-        raise InputError(
-            f"pairings must list pairs of different bots, numbered 0 to {bots - 1}, "
-            "as [[0, 1], [0, 2]]."
-        )
-    if idle := set(range(bots)).difference(*pairs):
-        raise InputError(f"pairings: bot {min(idle)} meets nobody. Pair it, or leave it out.")
-    return sorted(map(list, pairs))

@@ -11,27 +11,30 @@ from evaluator.arrays import Floats, Integers
 from evaluator.errors import InputError
 from evaluator.inputs import parse_count
 from evaluator.jit.kernels import inline, kernel
-from evaluator.jit.masks import each
+from evaluator.jit.masks import each, holds, several
 from evaluator.jit.records import new_record
+from evaluator.rules.hand import NO_SEAT, Hand
 from evaluator.rules.posting import use_stakes
 from harness.engine.games import Rotation, draw_seats, play_cash_hand, take_seats
-from harness.engine.play import begin_game, leave
+from harness.engine.play import begin_game, clear_seats, leave, play_hand, sit
 from harness.engine.table import Table, player_at
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.naming import parse_name
 from tournaments.contests.entrants.strategies import is_blueprint
 from tournaments.contests.games.contest import Contest, Scores
+from tournaments.contests.games.mtt.blinds import next_blinds
 from tournaments.contests.luck import scoring
 from tournaments.contests.luck.aivat.scoring import known_in, rivals_score
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import MAX_GAMES, Options
-from tournaments.contests.results.parts import Raw
-from tournaments.contests.results.standings import BB_PER_100
+from tournaments.contests.results.parts import Carried, Estimate, Raw
+from tournaments.contests.results.standings import BB_PER_100, Standing
 from tournaments.stats import Sample, interval
 
 _GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 _SEATINGS = 32  # that a short run draws, where the order of the seats matters
+_NO_TRACE, _NO_TAKINGS = np.zeros((0, 0, 0, 0)), np.zeros((0, 0, 0))
 
 
 @kernel
@@ -47,28 +50,39 @@ def _play(
     known: Any,
     won: Any,
     scores: Any,
+    dealt: Any,
     trace: Any,
+    taken: Any,
 ) -> None:
     """With None for a `scorer`, numba leaves out all that takes out the luck, and with None for
     `known`, AIVAT."""
-    seats, stack = rotation.seats, rotation.stack
+    hand, seats, stack = table.hand, rotation.seats, rotation.stack
     for game in range(len(hands)):
         begin_game(table, first + game)
         draw_seats(table, rotation)
         for group in range(groups.shape[1]):
             row = game * groups.shape[1] + group
-            if scorer is not None:
-                scoring.start_group(scorer, table)
             for number in range(rotation.count):
                 take_seats(table, players, rotation, groups[game, group], number)
                 if scorer is not None:
-                    scoring.start_rotation(scorer, rotation)
-                button = 0
+                    scoring.start_rotation(scorer, table, rotation)
+                button, small, big = 0, 0, int(seats > 2)
                 for deal in range(hands[game]):
-                    play_cash_hand(table, stack, button)
-                    button = button + 1 if button + 1 < seats else 0
-                    for seat in each(table.hand.dealt):
-                        rotation.won[seat] += table.hand.stack[seat] - stack
+                    if not rotation.carries:
+                        play_cash_hand(table, stack, button)
+                        button = button + 1 if button + 1 < seats else 0
+                    elif several(_seat_those_with_chips(table, rotation)):
+                        _, hand.button, small, big = next_blinds(hand.dealt, small, big)
+                        hand.small_blind_seat = small if holds(hand.dealt, small) else NO_SEAT
+                        hand.big_blind_seat = big
+                        play_hand(table)
+                    else:
+                        break
+                    dealt[game] += 1
+                    for seat in each(hand.dealt):
+                        rotation.won[seat] += hand.stack[seat] - hand.starting_stack[seat]
+                    if game < len(taken):
+                        _share_out_losses(hand, rotation, taken[game])
                     if scorer is not None:
                         _score(scorer, cache, known, table, rotation, row, scores[game, group])
                     if game < len(trace):
@@ -78,6 +92,31 @@ def _play(
                 for seat in range(seats):
                     won[game, group, number, rotation.place[seat]] = rotation.won[seat]
                     leave(table, player_at(table.player[seat]))
+
+
+@inline
+def _seat_those_with_chips(table: Table, rotation: Rotation) -> int:
+    clear_seats(table, rotation.seats)
+    for seat in range(rotation.seats):
+        chips = rotation.stack + rotation.won[seat]
+        if chips:
+            sit(table, seat, player_at(table.player[seat]), chips)
+    return table.hand.dealt
+
+
+@inline
+def _share_out_losses(hand: Hand, rotation: Rotation, taken: Any) -> None:
+    """Each loss goes to the hand's winners in proportion to their gains, as in a report."""
+    gains = winners = losers = 0
+    for seat in each(hand.dealt):
+        won = hand.stack[seat] - hand.starting_stack[seat]
+        gains += max(won, 0)
+        winners, losers = winners | (won > 0) << seat, losers | (won < 0) << seat
+    for winner in each(winners):
+        share = (hand.stack[winner] - hand.starting_stack[winner]) / gains
+        for loser in each(losers):
+            lost = hand.starting_stack[loser] - hand.stack[loser]
+            taken[rotation.place[winner], rotation.place[loser]] += share * lost
 
 
 @inline
@@ -104,10 +143,14 @@ class CashGame(Contest):
     duplicate once from every seat. `adjusts` is false under `raw`.
 
     `bots` are those of one table. Its length is in `hands`, which count every rotation and are
-    rounded up to whole deals, or in `games` where the format has that option.
+    rounded up to whole deals, or in `games` where the format has that option. `rivals` is the
+    number of entries from which a player's table is drawn, if it is.
+
+    If it `carries` the stacks, every game has its full length, and a rate is over that length
+    whether or not the player lasted. So it ranks as the chips do.
     """
 
-    metric, length_option, measures = BB_PER_100, "hands", ("scores", "raw", "plain")
+    metric, length_option = BB_PER_100, "hands"
 
     def __init__(
         self,
@@ -116,8 +159,12 @@ class CashGame(Contest):
         hands: Option,
         games: Option | None = None,
         duplicate: bool = False,
+        rivals: int = 0,
     ) -> None:
         self.table_size = seats = len(bots)
+        self.rivals = rivals
+        self.carries = options.has(declared.CARRY) and options.flag(declared.CARRY)
+        self.measures = ("scores", "raw", "plain", *["busts"] * self.carries)
         self.game_hands = options.count(declared.GAME_HANDS, high=100_000)
         self.stakes = options.stakes()
         self.stack = options.stack(self.stakes.unit, seats)
@@ -131,8 +178,13 @@ class CashGame(Contest):
         if self.game_hands_for_seating and not fixed:
             self.game_hands = options.resolved["game_hands"] = self.game_hands_for_seating
         self.deals = -(-length // self.rotations)
+        if self.carries and not fixed:
+            self.game_hands = options.resolved["game_hands"] = min(self.game_hands, self.deals)
         self.rounds = -(-self.deals // self.game_hands)
-        self.planned_hands = self.deals * self.rotations
+        if self.carries:
+            self.deals = self.rounds * self.game_hands
+            options.resolved["hands"] = min(self.deals * self.rotations, MAX_GAMES)
+        self.planned_hands = 0 if self.carries else self.deals * self.rotations
         self.length_per_game = self.game_hands * self.rotations
         self.typical_hands = self.length_per_game * seats // 2
 
@@ -143,10 +195,12 @@ class CashGame(Contest):
         method = options.choice(declared.ADJUST.but(default=usual), scoring.METHODS)
         self.method = method if self.adjusts else "raw"
         names = (parse_name(it["bot"])[1] for it in options.resolved.get("bots", ()))
-        self.may_use_aivat = self.table_size == 2 and any(map(is_blueprint, names))
+        even_heads_up = self.table_size == 2 and not self.carries
+        self.may_use_aivat = even_heads_up and any(map(is_blueprint, names))
         if self.method == scoring.AIVAT and not self.may_use_aivat:
             raise InputError(
                 "adjust: aivat needs a heads-up game against blueprint, whose strategy it knows."
+                + " It does not go with carry." * self.carries
             )
         runouts = options.read(declared.RUNOUTS, _parse_runouts)
         self.runouts = None if runouts == "all" else int(runouts)
@@ -167,27 +221,37 @@ class CashGame(Contest):
 
         Returns the shorter length of game that a run of few `hands` then needs, or 0.
         """
-        if max(Counter(bots).values()) >= len(bots) - 1:
+        if max(Counter(bots).values()) >= len(bots) - 1 and self.rivals < len(bots):
             return 0
-        self.seatings_needed = 3 * (len(bots) - 1)  # for a 95% chance of any one neighbour
-        deals = max(hands // self.rotations // _SEATINGS, 1)
+        self.seatings_needed = self.seatings_among(self.rivals)
+        deals = max(hands // self.rotations // max(_SEATINGS, self.seatings_needed), 1)
         whole_orbits = deals - deals % len(bots) or deals
-        return whole_orbits if deals < declared.GAME_HANDS.default else 0
+        return whole_orbits if deals < declared.GAME_HANDS.default and not self.carries else 0
+
+    def seatings_among(self, rivals: int) -> int:
+        """The games for a 95% chance of any one neighbour, and of meeting any one rival."""
+        return 3 * max(others := self.table_size - 1, -(-rivals // others))
 
     def deals_in(self, rounds: Integers) -> Integers:
         """Only the last round may be short."""
         return np.minimum(self.deals - rounds * self.game_hands, self.game_hands)
 
     def play(
-        self, lineup: Lineup, first: int, deals: Integers, groups: Integers, trace: Any = None
-    ) -> tuple[Integers, Floats]:
-        """The (raw, adjusted) chips of games that have so many `deals`.
+        self,
+        lineup: Lineup,
+        first: int,
+        deals: Integers,
+        groups: Integers,
+        trace: Floats = _NO_TRACE,
+        taken: Floats = _NO_TAKINGS,
+    ) -> tuple[Integers, Floats, Integers]:
+        """The (raw chips, adjusted chips, hands dealt) of games that may have so many `deals`.
 
         The raw are [game, group, rotation, seat], with seats in the order of `groups`. The
         adjusted are [game, group, seat], summed over the rotations; under `raw`, of the raw.
 
         For a single group, a `trace` of zeros gets the first games' running totals. It is
-        [game, raw or adjusted, deal, seat].
+        [game, raw or adjusted, deal, seat]. And `taken` gets the chips of [game, winner, loser].
         """
         groups, seats = np.array(groups, np.int64, order="C"), self.table_size
         if groups.size and not 0 <= groups.min() <= groups.max() < len(lineup.players):
@@ -196,7 +260,7 @@ class CashGame(Contest):
         table.hand.entrants, table.hand.total_chips = seats, seats * self.stack
         use_stakes(table.hand, self.stakes)
         rotation.seats, rotation.stack, rotation.count = seats, self.stack, self.rotations
-        scorer = cache = known = None
+        rotation.carries, scorer, cache, known = self.carries, None, None, None
         if self.method == scoring.AIVAT:
             known = known_in(lineup, groups.reshape(-1, seats), self.stack / self.stakes.unit)
         if self.adjusts:
@@ -204,16 +268,38 @@ class CashGame(Contest):
             scorer = scoring.new_scorer(self.method, self.runouts, rotation, longest)
             cache = scoring.share_cache() if self.runouts is None and seats > 2 else None
         won = np.zeros((*groups.shape[:2], self.rotations, seats), np.int64)
-        scores = np.zeros(groups.shape)
-        results = won, scores, np.zeros((0, 0, 0, 0)) if trace is None else trace
+        scores, dealt = np.zeros(groups.shape), np.zeros(len(groups), np.int64)
+        results = won, scores, dealt, trace, taken
         _play(table, lineup.players, rotation, first, deals, groups, scorer, cache, known, *results)
-        return won, scoring.rounded(scores, self.stack) if scorer else won.sum(axis=2).astype(float)
+        scores = scoring.rounded(scores, self.stack) if scorer else won.sum(axis=2).astype(float)
+        return won, scores, dealt
 
-    def score(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:
-        won, adjusted = self.play(lineup, first, deals := self.deals_in(rounds), groups)
+    def score(
+        self,
+        lineup: Lineup,
+        first: int,
+        rounds: Integers,
+        groups: Integers,
+        taken: Floats = _NO_TAKINGS,
+    ) -> Scores:
+        """`taken` is as for `play`, but net, and in the unit of the scores."""
+        deals, scale = self.deals_in(rounds), 100 / self.stakes.unit
+        won, adjusted, dealt = self.play(lineup, first, deals, groups, taken=taken)
+        taken[:] = (taken - taken.swapaxes(1, 2)) * scale
         raw, plain = won.sum(axis=2), won[:, :, 0].astype(float) * self.rotations
-        hands, scale = deals * self.rotations, 100 / self.stakes.unit
-        return Scores(hands * groups.shape[1], hands, raw * scale, adjusted * scale, plain * scale)
+        totals = raw * scale, adjusted * scale, plain * scale
+        return Scores(dealt, deals * self.rotations, *totals, (won == -self.stack).sum(axis=2))
+
+    def with_busts(self, row: Standing, busts: Sample) -> Standing:
+        if not self.carries:
+            return row
+        # A game can cost one stack at most, and win the others'.
+        low, high = (it / self.game_hands for it in self.bounds)
+        rates = [min(max(it, low), high) for it in (row.value, row.low, row.high)]
+        row.value, row.low, row.high = rates
+        chips = Estimate(*(it * self.game_hands * self.stakes.unit / 100 for it in rates))
+        row.add(Carried(chips, min(busts.mean * self.game_hands, 1.0)))
+        return row
 
     def unadjusted(self, scores: Sample, raw: Sample, plain: Sample, watched: bool) -> Raw:
         saving = if_finite(self.saving([scores], [plain]))

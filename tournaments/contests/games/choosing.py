@@ -1,11 +1,13 @@
 """Which kind of contest the options ask for, in a format that can be played as several."""
 
 from evaluator.errors import InputError
+from evaluator.rules.hand import MAX_SEATS
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
 
-_CASH_ONLY = declared.HANDS, declared.GAME_HANDS, declared.RAW, declared.ADJUST, declared.RUNOUTS
+_LUCK = declared.RAW, declared.ADJUST, declared.RUNOUTS
+_CASH_ONLY = declared.HANDS, declared.GAME_HANDS, declared.CARRY, *_LUCK
 _MATCH_ONLY = declared.STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL, declared.MAX_HANDS
 _TOURNAMENTS_ONLY = declared.SEATS, declared.PAYOUTS, declared.STACKS
 
@@ -22,9 +24,15 @@ def plays_cash(options: Options, option: Option) -> bool:
     return cash
 
 
+def drawn_seats(options: Options) -> int:
+    """The option `seats` where `cash` is given too, and otherwise 0."""
+    drawn = all(map(options.has, (declared.SEATS, declared.CASH))) and options.flag(declared.CASH)
+    return drawn and options.count(declared.SEATS, low=2, high=MAX_SEATS)
+
+
 def plays_tournaments(options: Options) -> bool:
     """The option `mtt`. Left out, it follows from any option that only tournaments have."""
-    own = [*filter(options.has, _TOURNAMENTS_ONLY)]
+    own = [*filter(options.has, _TOURNAMENTS_ONLY[bool(drawn_seats(options)) :])]
     if not (own or options.has(declared.MTT)):
         return False
     if not options.flag(declared.MTT.but(default=True)):
@@ -33,5 +41,9 @@ def plays_tournaments(options: Options) -> bool:
         return False
     others = *_CASH_ONLY, declared.CASH, declared.HEADS_UP, declared.DUPLICATE
     for option in filter(options.has, others):
-        raise InputError(f"{option.name} does not go with mtt, and this run plays tournaments.")
+        raise InputError(
+            f"{option.name} does not go with mtt, and this run plays tournaments."
+            + " For drawn tables, give cash too."
+            * (own == [declared.SEATS] and option in _CASH_ONLY)
+        )
     return True

@@ -1,13 +1,18 @@
 """What freezeouts, cash and tournaments have in common, whichever format plays them."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from evaluator.arrays import Floats, Integers
 from evaluator.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
+from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.results.parts import Firsts, Raw, WinLoss
+from tournaments.contests.results.standings import Standing
 from tournaments.stats import Sample
+
+_MEASURES = "scores", "raw", "plain", "busts"
 
 
 class Scores(NamedTuple):
@@ -18,6 +23,7 @@ class Scores(NamedTuple):
     raw: Floats  # [game, group, seat]: what was won, with nothing for a draw or for bad luck
     scores: Floats  # the same, with half for a draw and the luck taken out of cash
     plain: Floats  # `raw`, had every rotation of a cash game gone as its first did
+    busts: Any = None  # the rotations that ended with no chips, where the stacks carry
 
 
 class Contest(ABC):
@@ -42,7 +48,8 @@ class Contest(ABC):
     table_size = 2
     tables = 1  # that one group is spread over
     paid_places = 0
-    seatings_needed = 0
+    seatings_needed = rivals = 0
+    carries = False
 
     @abstractmethod
     def score(self, lineup: Lineup, first: int, rounds: Integers, groups: Integers) -> Scores:
@@ -53,3 +60,21 @@ class Contest(ABC):
         self, scores: Sample, raw: Sample, plain: Sample, watched: bool
     ) -> WinLoss | Raw | Firsts:
         """What stands beside a score to say what was really won."""
+
+    def standing(
+        self,
+        entrant: Entrant,
+        found: Mapping[str, Sample],
+        predicted: float | None,
+        watched: bool,
+        error: float = 0.0,
+    ) -> Standing:
+        """From a sample of each of the `measures`."""
+        scores, raw, plain, busts = (found.get(key, Sample()) for key in _MEASURES)
+        beside = self.unadjusted(scores, raw, plain, watched)
+        measure = self.metric, scores, self.bounds, predicted, watched, beside
+        return self.with_busts(Standing.measured(entrant, *measure, error=error), busts)
+
+    def with_busts(self, row: Standing, busts: Sample) -> Standing:
+        """The row, with what carried stacks add to it."""
+        return row

@@ -81,7 +81,7 @@ def _first_row(hand: Hand) -> int:
 @inline
 def read_classes(hand: Hand, model: PreflopModel) -> None:
     """Call this first in each hand. It also starts fetching what they will look up."""
-    for seat in range(hand.seats):
+    for seat in each(hand.dealt):
         model.hand_class[seat] = hand_class(hand.hole[seat, 0], hand.hole[seat, 1])
     if hand.seats == 2 and hand.board_size:
         prefetch_matchup(model.hand_class[0], model.hand_class[1])
@@ -92,11 +92,12 @@ def add_hole_term(hand: Hand, luck: Luck, model: PreflopModel) -> None:
     if model.next_fit == _FIRST_FIT or not model.flops:
         return
     open_term(hand, luck, HOLE_CARDS)
-    stake, steal = model.staked / model.flops, hand.min_bet / (hand.seats - 1)
-    for seat in range(hand.seats):
+    players = count_bits(hand.dealt)
+    stake, steal = model.staked / model.flops, hand.min_bet / (players - 1)
+    for seat in each(hand.dealt):
         row, held = _first_row(hand) + seat, model.hand_class[seat]
         stays = model.stays[row, _TIER[held]]
-        for other in range(seat + 1, hand.seats):
+        for other in each(hand.dealt & -(2 << seat)):  # those after it
             other_row, other_held = row + other - seat, model.hand_class[other]
             other_stays = model.stays[other_row, _TIER[other_held]]
             edge = stays * other_stays * _EDGE[held, other_held] - model.mean_edge[row, other_row]
@@ -109,7 +110,7 @@ def add_hole_term(hand: Hand, luck: Luck, model: PreflopModel) -> None:
 @inline
 def learn(hand: Hand, model: PreflopModel, flop_live: int, flop_pot: int) -> None:
     """Note the hand just valued, given who was left after the first round, and the pot then."""
-    walked = hand.live if hand.action_count < hand.seats and not hand.board_size else 0
+    walked = hand.live if hand.action_count < count_bits(hand.dealt) and not hand.board_size else 0
     for seat in each(hand.dealt & ~walked):
         row, tier = _first_row(hand) + seat, _TIER[model.hand_class[seat]]
         model.seen[row, tier] += 1

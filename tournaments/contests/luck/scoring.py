@@ -1,8 +1,9 @@
 """Scoring a cash game with the luck taken out.
 
-The cash loop calls `start_group`, `start_rotation`, and then `score_hand` after every hand. A
-*deal* is one hand's cards, played once or in duplicate once in each rotation. It is scored when its
+The cash loop calls `start_rotation`, and then `score_hand` after every hand. A *deal* is
+one hand's cards, played once or in duplicate once in each rotation. It is scored when its
 last rotation has been played, so that luck which has cancelled is not taken out again.
+Carried stacks soon make the rotations differ, so there each is scored alone.
 """
 
 import functools
@@ -81,29 +82,29 @@ def rounded(adjusted: NDArray[np.float64], stack: int) -> NDArray[np.float64]:
 
 
 @inline
-def start_group(scorer: Scorer, table: Table) -> None:
+def start_rotation(scorer: Scorer, table: Table, rotation: Rotation) -> None:
     work = scorer.work[0]
-    work.luck.key = derive_key(table.seed[0], table.seed[1], table.game, _SAMPLING)
-    reset(work.weights)
-
-
-@inline
-def start_rotation(scorer: Scorer, rotation: Rotation) -> None:
-    forget(scorer.work[0].model, rotation.seats)
-    reset(scorer.work[0].mix_weights)
+    if rotation.carries or not rotation.number:
+        work.luck.key = derive_key(table.seed[0], table.seed[1], table.game, _SAMPLING)
+        reset(work.weights)
+    forget(work.model, rotation.seats)
+    reset(work.mix_weights)
 
 
 @inline
 def score_hand(scorer: Scorer, cache: Any, table: Table, rotation: Rotation, scores: Any) -> None:
     """Add the hand that has just ended to its deal, and a finished deal to each place's score."""
-    work, duplicate = scorer.work[0], rotation.count > 1
+    work, duplicate = scorer.work[0], rotation.count > 1 and not rotation.carries
     _find_terms(table, work, cache)
     if duplicate and work.luck.kinds & MIXES:
         _take_off_mixes(work.luck, work.mix_weights, rotation.seats)
     number = table.hand.hand_number - 1 if duplicate else 0
-    deal, earlier = scorer.deals[number], scorer.kinds[number] if rotation.number else 0
+    deal, earlier = (
+        scorer.deals[number],
+        scorer.kinds[number] if duplicate and rotation.number else 0,
+    )
     scorer.kinds[number] = _add_to_deal(work.luck, rotation, deal, earlier)
-    if rotation.number == rotation.count - 1:
+    if not duplicate or rotation.number == rotation.count - 1:
         terms = scorer.kinds[number] & ~only(CHIPS)
         for place in range(rotation.seats):
             scores[place] += without(work.weights, deal, terms, place)
@@ -115,7 +116,7 @@ def _find_terms(table: Table, work: Workspace, cache: Any) -> None:
     hand, luck, model = table.hand, work.luck, work.model
     read_classes(hand, model)
     luck.kinds = 0
-    for seat in each(hand.dealt):
+    for seat in range(hand.seats):
         luck.terms[CHIPS, seat] = hand.stack[seat] - hand.starting_stack[seat]
     street = last_street_played(hand)
     has_later_terms = luck.counts_cards and (street or (luck.counts_mixes and table.declared_count))

@@ -49,7 +49,7 @@ def open_term(hand: Hand, luck: Luck, kind: int) -> None:
     """Call this before adding to a term."""
     if not luck.kinds & only(kind):
         luck.kinds |= only(kind)
-        for seat in each(hand.dealt):
+        for seat in range(hand.seats):
             luck.terms[kind, seat] = 0.0
 
 

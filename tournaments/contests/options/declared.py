@@ -43,6 +43,7 @@ MAX_HANDS = Option("max_hands", "N", "A freezeout that lasts this long is a draw
 
 # Cash.
 GAME_HANDS = Option("game_hands", "N", "Hands in a game; then bots start afresh.", 1000)
+CARRY = Option("carry", "", "Stacks carry through a game; with none, you are out.", False)
 DUPLICATE = Option("duplicate", "", "Play each deal from every seat. Each is a hand.", False, LUCK)
 RAW = Option("raw", "", "Score the chips won, with no adjustment.", False, LUCK)
 ADJUST = Option("adjust", "METHOD", "all-ins, cards, full, or aivat with blueprint.", "full", LUCK)
@@ -97,8 +98,9 @@ RAISE_TO = Option("raise_to", "CHIPS", "The cutoff's raise in shortstack.", "3bb
 
 CASH = Option("cash", "--cash/--match", "Cash (the default), or freezeouts.", True)
 LEAGUE_CASH = CASH.but(help="Cash, or freezeouts (the default).", default=False)
-LEAGUE_GAMES = GAMES.but(help="Games for each pairing.", default=1000)
-LEAGUE_HANDS = HANDS.but(help="Hands for each pairing, in cash.", default=100_000)
+LEAGUE_GAMES = GAMES.but(help="For each pairing; with --seats, each entry.", default=1000)
+LEAGUE_HANDS = HANDS.but(help="In cash, for each pairing or entry.", default=100_000)
+LEAGUE_SEATS = SEATS.but(help="Cash at tables of 2 to 10, drawn for each game.", default=None)
 GAUNTLET = Option("gauntlet", "", "In a league, the first bot alone meets the rest.", False)
 PAIRINGS = Option("pairings", "PAIRS", "In a league, only these meet, as [[0, 1], [0, 2]].")
 MARK = Option("mark", "BOT", "A built-in bot that ratings are measured from.", repeats=True)
@@ -143,9 +145,10 @@ SAMPLE = Option("sample", "HANDS", "About how many hands to look at.", 50_000)
 # Groups that several commands take.
 STAKES = STACK, BLINDS, ANTE, BIG_BLIND_ANTE
 FREEZEOUTS = *STAKES, STRUCTURE, LEVEL_HANDS, START_LEVEL, MAX_HANDS
-CASH_GAMES = *STAKES, GAME_HANDS, DUPLICATE, RAW, ADJUST, RUNOUTS
+CASH_GAMES = *STAKES, GAME_HANDS, CARRY, DUPLICATE, RAW, ADJUST, RUNOUTS
 EITHER_GAME = *FREEZEOUTS, *CASH_GAMES, DUPLICATE.but(metavar="--duplicate/--no-duplicate")
-FIELD = AGAINST, HEADS_UP, CASH, MTT, SEATS, PAYOUTS, STACKS
+FIELD_SEATS = SEATS.but(help="At each table of a tournament; with --cash, of a drawn one.")
+FIELD = AGAINST, HEADS_UP, CASH, MTT, FIELD_SEATS, PAYOUTS, STACKS
 SEQUENTIAL_TEST = MARGIN, ALPHA, BETA, REQUIRE
 LIMITS = TIME_LIMIT, MEMORY_LIMIT
 PATIENCE = TIME_BANK, STRIKES, CONCURRENCY

@@ -63,6 +63,11 @@ class Raw(NamedTuple):
     saving: float | None
 
 
+class Carried(NamedTuple):
+    chips_per_game: Estimate
+    bust_rate: float
+
+
 class Firsts(NamedTuple):
     wins: float  # of tournaments. Those who tie for first share one
 
@@ -137,8 +142,9 @@ class Pairing(NamedTuple):
 class Pairings(NamedTuple):
     gauntlet: bool
     pairings: list[Pairing]
-    groups: list[list[str]]  # of bots that their ratings cannot tell apart
-    cycles: list[list[str]]
+    groups: list[list[str]] | None = None  # of bots that their ratings cannot tell apart
+    cycles: list[list[str]] | None = None
+    seats: int | None = None  # of drawn tables, where a pairing is what one took from the other
 
 
 class Difference(NamedTuple):

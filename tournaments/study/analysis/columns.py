@@ -50,11 +50,13 @@ def _entry_names(spec: Spec) -> list[str]:
 
 def _columns(spec: Spec, stored: Outcomes) -> Iterator[tuple[str, NDArray[Any]]]:
     bots, entries = [entrant.name for entrant in spec.entrants], _entry_names(spec)
+    by_place = "entries" in spec.format.entry_fields  # a league's figures go with those
+    labels = {2: ["first", "second"]} if by_place else {len(bots): bots, len(entries): entries}
     for field in stored.dtype.names or ():
-        values, labels = stored[field], {len(bots): bots, len(entries): entries}
+        values = stored[field]
         if field in spec.format.entry_fields:  # a draw is -1
             values = np.array([*(bots[bot] for bot in spec.format.bot_of), ""])[values]
-            field, labels = ("bot", {2: ["first", "second"]}) if values.ndim > 1 else (field, {})
+            field = "bot" if values.ndim > 1 else field
         elif field in spec.format.bot_fields:
             values = np.array(bots)[values]
         elif values.dtype.kind in "iu":

@@ -14,6 +14,7 @@ from tournaments.contests.formats.league import League
 from tournaments.contests.formats.match import Match
 from tournaments.contests.formats.mtt import Finishing, Mtt
 from tournaments.contests.formats.parts.contenders import Contenders
+from tournaments.contests.formats.parts.drawn_league import DrawnLeague
 from tournaments.contests.formats.shortstack import SEAT_NAMES, Shortstack
 from tournaments.contests.results.parts import WinLoss
 from tournaments.contests.results.standings import Standing
@@ -66,6 +67,8 @@ def _winnings(format: Format, totals: Tally, rows: list[Standing], games: int) -
     match format:
         case Cash() | Contenders(cash=True):
             return Winnings(_BIG_BLINDS, [totals[f"raw {bot}"].total / 100 for bot in bots])
+        case DrawnLeague():
+            return Winnings(_BIG_BLINDS, [it.total / 100 for it in samples(totals, "raw", bots)])
         case League(cash=True):
             won, raws = np.zeros(len(rows)), samples(totals, "raw", range(len(format.pairings)))
             for pairing, raw in zip(format.pairings, raws, strict=True):

@@ -19,7 +19,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tournaments.contests.formats.cash import Scoring
-from tournaments.contests.results.parts import Rung, Style
+from tournaments.contests.results.parts import Carried, Rung, Style
 from tournaments.contests.results.standings import BB_PER_100, Result, Standing
 from tournaments.views.drawing.figures import compact, figure, half_width, share
 from tournaments.views.drawing.names import cut_names
@@ -53,6 +53,9 @@ def columns(result: Result) -> list[Column]:
         Column(heading, lambda row: _value(row) if result.games else "", meaning=meaning),
         Column(PLUS_MINUS, lambda row: half_width(row) if result.games else ""),
     ]
+    if rows[0].find(Carried) and result.games:
+        found.append(Column("chips/game", _chips_per_game, True))
+        found.append(Column("bust", lambda row: share(row.part(Carried).bust_rate)))
     if any(row.predicted is not None for row in rows):
         found.append(Column("predicted", lambda row: figure(row.predicted, row, digits=3)))
     if any(row.errors_away is not None for row in rows):
@@ -101,6 +104,10 @@ def _from_format(result: Result, name: str, default: Any, *more: Any) -> Any:
 
 def _value(row: Standing) -> Text:
     return Text(figure(row.value, row), "bold")
+
+
+def _chips_per_game(row: Standing) -> str:
+    return compact(row.part(Carried).chips_per_game.value, signed=True)
 
 
 def _errors_away(row: Standing) -> Text:

@@ -77,7 +77,7 @@ def test_a_game_depends_on_its_number_alone():
 def test_groups_meet_the_same_luck():
     _, lineup = seat("random", "random", "lag", "tag")
     game = CashGame(Options({"duplicate": True}), (0, 1), declared.HANDS)
-    raw, adjusted = game.play(
+    raw, adjusted, _ = game.play(
         lineup, 0, np.array([100, 50]), np.array([[[0, 2], [3, 2], [1, 2]]] * 2)
     )
     for chips in (raw.sum(axis=2), adjusted):

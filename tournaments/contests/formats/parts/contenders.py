@@ -17,8 +17,9 @@ from tournaments.contests.formats._format import (
 )
 from tournaments.contests.formats.parts.grid import split
 from tournaments.contests.games.cash import CashGame
-from tournaments.contests.games.choosing import plays_cash, plays_tournaments
+from tournaments.contests.games.choosing import drawn_seats, plays_cash, plays_tournaments
 from tournaments.contests.games.contest import Contest
+from tournaments.contests.games.drawing import draw_tables
 from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.games.mtt.state import MAX_ENTRANTS
 from tournaments.contests.games.mtt.tournaments import Tournaments
@@ -47,6 +48,9 @@ def read_field(options: Options) -> list[Entrant]:
 
     field = options.read(declared.AGAINST, parse)
     del options.resolved["against"]
+    copies = -(-(drawn_seats(options) - 1) // sum(it.entries for it in field))
+    for entrant in field if copies > 1 else ():  # too few to fill a drawn table
+        entrant.entries *= copies
     return field
 
 
@@ -54,7 +58,7 @@ def filling_a_table(entrant: Entrant, options: Options) -> Entrant:
     """A bot as the field, where none was given. It fills one table, or the given stacks."""
     field = entrant.renamed(entrant.name)
     if not plays_tournaments(options):
-        field.entries = 1
+        field.entries = max(drawn_seats(options) - 1, 1)
     elif options.has(declared.STACKS):
         field.entries = max(len(options.read(declared.STACKS, listed_stacks)) - 1, 1)
     else:
@@ -74,7 +78,8 @@ class Contenders(Format):
     """The first `contenders` bots each meet the field, which is the rest, in every game.
 
     Two contenders with no field meet each other. An outcome has each bot's total, over all of
-    the seats that it had in the game; a seat's is over `weight` hands or games.
+    the seats that it had in the game; a seat's is over `weight` hands or games. Where the
+    field's seats are drawn, it also has how many `seats` those were.
     """
 
     def __init__(
@@ -95,22 +100,32 @@ class Contenders(Format):
         self.cash = not self.mtt and plays_cash(options, declared.CASH)
         field = list(range(contenders, len(self.bot_of)))
         heads_up = not self.mtt and (options.flag(declared.HEADS_UP) or not self.cash)
-        most = MAX_ENTRANTS - 1 if self.mtt else MAX_FIELD if heads_up else MAX_SEATS - 1
+        self.drawn = drawn = drawn_seats(options)
+        if drawn and (heads_up or len(field) < drawn - 1):
+            raise InputError(f"seats: tables of {drawn} need {drawn - 1} rivals, and no heads_up.")
+        most = MAX_ENTRANTS - 1 if self.mtt or drawn else MAX_FIELD if heads_up else MAX_SEATS - 1
         if len(field) > most:
             hint = " With heads_up, each is met at a table of its own." * (most < MAX_FIELD)
+            hint += " With cash and seats, each table is drawn from them." * (most < MAX_FIELD)
             raise InputError(f"against: at most {most:,} entries, not {len(field):,}.{hint}")
-        tables = [[entry] for entry in field] if heads_up else [field]
+        tables = (
+            [[entry] for entry in field] if heads_up else [field[: drawn - 1 if drawn else None]]
+        )
         self.groups = np.array(
             [[bot, *table] for bot in range(contenders) for table in tables] if field else [[0, 1]]
         )
         self.has_field, seats = bool(field), self.groups.shape[1]
         self.seats_of = np.bincount(self.bot_of[self.groups].ravel())  # each bot's, in a game
+        if drawn:  # the field's are on average
+            self.seats_of = np.bincount(self.bot_of) * contenders * (seats - 1) / len(field)
+            self.seats_of[:contenders] = 1
         self.contest: Contest
         if self.mtt:
             self.contest = Tournaments(options, seats, games)
         elif self.cash:
-            table = self.bot_of[self.groups[0]].tolist()
-            self.contest = CashGame(options, table, hands, declared.GAMES, duplicate=seats == 2)
+            rivals = len(field) if drawn and len(entrants) > contenders + 1 else 0
+            table = range(seats) if rivals else self.bot_of[self.groups[0]].tolist()
+            self.contest = CashGame(options, table, hands, declared.GAMES, seats == 2, rivals)
         else:
             self.contest = Freezeouts(options, games, duplicate=True)
         self.take_terms_of(self.contest, len(self.groups))
@@ -120,36 +135,34 @@ class Contenders(Format):
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         games = np.arange(first, first + count)
-        groups = np.broadcast_to(self.groups, (count, *self.groups.shape))
+        groups = np.repeat(self.groups[None], count, axis=0)
+        if self.drawn:
+            field = len(self.bot_of) - self.contenders
+            tables = draw_tables(lineup.table.seed, field, self.drawn - 1, first, count)
+            groups[:, :, 1:] = tables[:, None] + self.contenders
         played = self.contest.score(lineup, first, games, groups)
         columns: dict[str, Any] = {"game": games, "hands": played.hands, "weight": played.weights}
-        for key in self.contest.measures:
+        totals = {key: getattr(played, key) for key in self.contest.measures}
+        for key, by_seat in (totals | ({"seats": 1} if self.drawn else {})).items():
             columns[key] = np.zeros((count, len(self.entrants)))
-            for (group, seat), bot in np.ndenumerate(self.bot_of[self.groups]):
-                columns[key][:, bot] += getattr(played, key)[:, group, seat]
+            np.add.at(columns[key], (games[:, None, None] - first, self.bot_of[groups]), by_seat)
         return from_columns(columns)
 
     def tally_bots(self, outcomes: Outcomes, bots: int, prefix: str = "") -> Tally:
+        weights = outcomes["weight"][:, None] * (outcomes["seats"] if self.drawn else self.seats_of)
         return {
-            f"{prefix}{key} {bot}": Sample.of(
-                outcomes[key][:, bot], outcomes["weight"] * self.seats_of[bot]
-            )
+            f"{prefix}{key} {bot}": Sample.of(outcomes[key][seated, bot], weights[seated, bot])
+            for bot, seated in enumerate(weights.T[:bots] > 0)
             for key in self.contest.measures
-            for bot in range(bots)
         }
 
     def standing(
         self, bot: int, totals: Tally, predictions: Predictions, watched: bool, prefix: str = ""
     ) -> Standing:
-        contest = self.contest
-        score, raw, plain = (
-            totals.get(f"{prefix}{key} {bot}", Sample()) for key in ("scores", "raw", "plain")
-        )
+        found = {key: totals.get(f"{prefix}{key} {bot}", Sample()) for key in self.contest.measures}
         exact = predictions["bots"][bot] if predictions else None
-        watched = self.needs_sequence(score, watched)
-        measure = contest.metric, score, contest.bounds, exact, watched
-        beside = contest.unadjusted(score, raw, plain, watched)
-        return Standing.measured(self.entrants[bot], *measure, beside)
+        watched = self.needs_sequence(found["scores"], watched)
+        return self.contest.standing(self.entrants[bot], found, exact, watched)
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         rows = [

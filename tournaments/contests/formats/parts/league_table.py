@@ -1,18 +1,47 @@
 """What a league's totals come to: each pairing's result, each bot's row, and the ratings."""
 
 import math
+import operator
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from evaluator.errors import InputError
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.games.contest import Contest
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Elo, Estimate, Pairing, Pairings, WinLoss
 from tournaments.contests.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, bradley_terry, cycles, disagrees, interval
 from tournaments.stats.moments import averaged, mirrored, pooling_is_narrower, samples
 from tournaments.stats.tally import Tally
+
+MAX_LEAGUE = 100
+
+
+def read_pairings(options: Options, bots: int, seats: int = 0) -> list[list[int]]:
+    """The option, if given. Pairs are put in order, each once, but tables of `seats` stay so."""
+
+    def parse(given: Any) -> list[list[int]]:
+        try:
+            tables = [sorted(map(operator.index, table)) for table in given] or [[]]
+        except TypeError:
+            tables = [[]]
+        size, numbers = seats or 2, set(range(bots))
+        if not all(len(it) == len(numbers.intersection(it)) == size for it in tables):
+            raise InputError(
+                f"pairings must list {f'tables of {seats}' if seats else 'pairs of'} different "
+                f"bots, numbered 0 to {bots - 1}, as {[[*range(size)], [0, *range(2, size + 1)]]}."
+            )
+        if idle := numbers.difference(*tables):
+            raise InputError(f"pairings: bot {min(idle)} meets nobody. Pair it, or leave it out.")
+        return tables if seats else sorted(map(list, set(map(tuple, tables))))
+
+    if options.has(declared.PAIRINGS) and options.flag(declared.GAUNTLET):
+        raise InputError("Give gauntlet or pairings, not both.")
+    return options.read(declared.PAIRINGS, parse) if options.has(declared.PAIRINGS) else []
 
 
 class Side(NamedTuple):
@@ -49,6 +78,8 @@ class LeagueTable:
         scores, raws, plains = (
             samples(totals, key, range(len(pairings))) for key in ("score", "raw", "plain")
         )
+        self._busts = np.zeros(len(entrants))
+        np.add.at(self._busts, np.transpose(pairings), totals.get("busts", 0))
         records = totals.get("records", np.zeros((len(pairings), 3), int)).tolist()
         for at, (first, second) in enumerate(pairings):
             side = Side(second, scores[at], raws[at], plains[at], records[at], predicted[at])
@@ -76,7 +107,8 @@ class LeagueTable:
             beside = WinLoss(wins, losses, draws)
         mean = float(np.average(exact, weights=shares)) if len(exact) == len(sides) else None
         measure = contest.metric, score, contest.bounds, mean, self._watched
-        return Standing.measured(self._entrants[bot], *measure, beside, self._rating(bot))
+        row = Standing.measured(self._entrants[bot], *measure, beside, self._rating(bot))
+        return contest.with_busts(row, Sample(total=self._busts[bot], weight=score.weight))
 
     def against(self, bot: int, rivals: Sequence[int]) -> Estimate:
         """Its mean score against these. Against itself, a bot is level."""

@@ -33,14 +33,12 @@ def give_small_blind(tournament: Tournament, number: int, seat: int) -> None:
 
 
 @inline
-def move_blinds(tournament: Tournament, number: int) -> tuple[int, int, int, int]:
+def next_blinds(dealt: int, last_small: int, last_big: int) -> tuple[int, int, int, int]:
     """(the seats dealt in, the button, the small blind, the big blind) for a table's next hand.
 
     The button and the small blind may be on empty seats.
     """
-    dealt = tournament.taken[number]
-    button, small = tournament.last_small_blind[number], tournament.last_big_blind[number]
-    big = due_big_blind(tournament, number)
+    button, small, big = last_small, last_big, next_seat(dealt, last_big)
     if count_bits(dealt) == 2:
         button = small = next_seat(dealt, big)
     else:
@@ -50,5 +48,12 @@ def move_blinds(tournament: Tournament, number: int) -> tuple[int, int, int, int
             dealt = playing
         else:
             button = seat_before(dealt, small)
+    return dealt, button, small, big
+
+
+@inline
+def move_blinds(tournament: Tournament, number: int) -> tuple[int, int, int, int]:
+    small, big = tournament.last_small_blind[number], tournament.last_big_blind[number]
+    dealt, button, small, big = next_blinds(tournament.taken[number], small, big)
     tournament.last_small_blind[number], tournament.last_big_blind[number] = small, big
     return dealt, button, small, big

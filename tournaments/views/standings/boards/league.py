@@ -41,7 +41,7 @@ def panels(result: Result, width: int) -> Iterator[Text | Table]:
     else:
         yield from cross_table(result, width)
     yield from savings(row.find(Raw) for row in result.standings)
-    rings = result.part(Pairings).cycles
+    rings = result.part(Pairings).cycles or []
     for first, *rest in rings[:_MOST_CYCLES]:
         yield Text(f"A cycle: {first} beats {', which beats '.join([*rest, first])}.")
     if len(rings) > _MOST_CYCLES:

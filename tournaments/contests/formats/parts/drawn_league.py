@@ -1,0 +1,148 @@
+"""A league at tables that are drawn for each game, ranked by the money won."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from evaluator.arrays import Integers
+from evaluator.errors import InputError
+from evaluator.rules.hand import MAX_SEATS
+from harness.seats.lineup import Lineup
+from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.entrants.naming import MAX_ENTRIES
+from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
+from tournaments.contests.formats.parts.league_table import MAX_LEAGUE, read_pairings
+from tournaments.contests.games.cash import CashGame
+from tournaments.contests.games.choosing import plays_cash
+from tournaments.contests.games.drawing import draw_tables
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.parts import Pairing, Pairings
+from tournaments.contests.results.standings import Standing
+from tournaments.stats import Sample, interval
+from tournaments.stats.moments import samples, summed
+from tournaments.stats.tally import Tally
+
+Units = tuple[Integers, Any, Any]  # each one's sample, its total and its weight
+
+
+class DrawnLeague(Format):
+    """An outcome has its table's `entries`, their totals, and what each has `taken` from each."""
+
+    name, cash, entry_fields = "league", True, ("entries",)
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        super().__init__(entrants, options)
+        seats = options.count(declared.SEATS, low=2, high=MAX_SEATS)
+        if not plays_cash(options, declared.LEAGUE_CASH.but(default=True)):
+            raise InputError("seats: a league's freezeouts are heads-up. Give cash.")
+        self.need_entries(seats, MAX_ENTRIES)
+        self.gauntlet = options.flag(declared.GAUNTLET)
+        # The entries that are drawn, and the seats that they fill.
+        self._draw = drawn, filled = len(self.bot_of) - self.gauntlet, seats - self.gauntlet
+        self.chosen = read_pairings(options, len(self.bot_of), seats)
+        if self.chosen:
+            self._draw = drawn, filled = len(self.chosen), 1
+        lengths = declared.LEAGUE_HANDS, declared.GAMES
+        self.contest = CashGame(options, range(seats), *lengths, rivals=len(self.bot_of) - 1)
+        self.take_terms_of(self.contest)
+        self.games_in_a_round = -(-drawn // filled)
+        self.games = -(-self.contest.rounds * drawn // filled)
+        short = -self.contest.deals % self.contest.game_hands * self.contest.rotations
+        whole = self.games * self.length_per_game - (self.games - self.first_short_game) * short
+        self.planned_hands = whole * bool(self.contest.planned_hands)
+        self.pairs = pairs_among(len(entrants), self.gauntlet)
+
+    @property
+    def first_short_game(self) -> int:
+        return -(-(self.contest.rounds - 1) * self._draw[0] // self._draw[1])
+
+    def every_table(self, most: int) -> list[tuple[int, ...]]:
+        """The bots of all that may be drawn, or of none if there are more than `most`."""
+        if self.chosen or math.comb(*self._draw) > most:
+            return []
+        others = itertools.combinations(self.bot_of[self.gauntlet :].tolist(), self._draw[1])
+        return [(0,) * self.gauntlet + it for it in others]
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        games, (drawn, filled) = np.arange(first, first + count), self._draw
+        if self.chosen:
+            tables = np.array(self.chosen)[games % drawn]
+        else:
+            tables = draw_tables(lineup.table.seed, drawn, filled, first, count) + self.gauntlet
+            tables = np.pad(tables, ((0, 0), (int(self.gauntlet), 0)))
+        taken = np.zeros((count, self.table_size, self.table_size))
+        played = self.contest.score(lineup, first, games * filled // drawn, tables[:, None], taken)
+        columns: dict[str, Any] = {"entries": tables.astype(np.uint16), "hands": played.hands}
+        columns |= {key: getattr(played, key)[:, 0] for key in self.contest.measures}
+        return from_columns(columns | {"weight": played.weights, "taken": taken.astype(np.float32)})
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        tally: Tally = {}
+        for key, count, units in units_in(outcomes, self.bot_of, self.pairs, self.contest):
+            tally |= summed(key, count, *units)
+        return tally
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        bots, rows = range(len(self.entrants)), []
+        found = {key: samples(totals, key, bots) for key in self.contest.measures}
+        for bot, entrant in enumerate(self.entrants):
+            own = {key: it[bot] for key, it in found.items()}
+            wary = self.needs_sequence(own["scores"], watched)
+            exact = predictions["bots"][bot] if predictions.get("bots") else None
+            rows += [self.contest.standing(entrant, own, exact, wary, predictions.get("error", 0))]
+        return rows
+
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        names = [entrant.name for entrant in self.entrants]
+        taken = samples(totals, "taken", range(len(self.pairs)))
+        return [takings(names, self.pairs, taken, self.contest, watched, self.gauntlet)]
+
+
+def pairs_among(bots: int, gauntlet: bool = False) -> Integers:
+    """In order, those whose takings from each other are totalled. Too many would swamp a run."""
+    firsts = 1 if gauntlet else bots if bots <= MAX_LEAGUE else 0
+    return np.argwhere(np.arange(firsts)[:, None] < np.arange(bots))
+
+
+def units_in(
+    outcomes: Outcomes, bot_of: Integers, pairs: Integers, contest: CashGame
+) -> Iterator[tuple[str, int, Units]]:
+    """For each measure: its name, how many samples it has, and its units in the order of those.
+
+    A unit is one game of a bot or of a pair, however many seats they had in it.
+    """
+    bots, count, games = bot_of[outcomes["entries"]], bot_of.max() + 1, len(outcomes)
+
+    def units(which: Integers, game: Integers, totals: Any) -> Units:
+        keys, unit, seats = np.unique(which * games + game, return_inverse=True, return_counts=True)
+        return keys // games, np.bincount(unit, totals), seats * outcomes["weight"][keys % games]
+
+    for key in contest.measures:
+        game = np.arange(games).repeat(bots.shape[1])
+        yield key, count, units(bots.ravel(), game, outcomes[key].ravel())
+    if len(pairs):
+        first, second = bots[:, :, None], bots[:, None, :]
+        game, one, other = np.nonzero((first < second) & (first <= pairs[-1, 0]))
+        which = np.searchsorted(pairs @ [count, 1], bots[game, one] * count + bots[game, other])
+        yield "taken", len(pairs), units(which, game, outcomes["taken"][game, one, other])
+
+
+def takings(
+    names: Sequence[str],
+    pairs: Integers,
+    taken: Sequence[Sample],
+    contest: CashGame,
+    watched: bool,
+    gauntlet: bool = False,
+) -> Pairings:
+    """What each bot took from each that it has met, in bb/100 of the hands that they shared."""
+    found = []
+    for at, (first, second) in enumerate(pairs.tolist()):
+        if (it := taken[at]).count:
+            ends = interval(it, contest.bounds, watched=watched)
+            found += [Pairing(names[first], names[second], it.count, it.mean, *ends, None, False)]
+    return Pairings(gauntlet, found, seats=contest.table_size)
