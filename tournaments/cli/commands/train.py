@@ -1,4 +1,4 @@
-"""`railbird train` and `strategy`: making a blueprint, and looking at one."""
+"""`railbird train` and `strategy`: making a bot's strategy, and looking at one."""
 
 import shlex
 import sys
@@ -51,23 +51,24 @@ def train(to: str, as_json: bool, **options: Any) -> None:
 
 @command(
     BOTS,
-    "strategy --after 'raise 6, call' --board Ks7d2c",
-    Option("after", "ACTIONS", "The hand so far, from the button's first turn."),
+    "strategy --bot regular --seats 6 --after 'raise 6, fold' --hole AhKd",
+    Option("bot", "BOT", "Any bot. By default blueprint, or regular at three seats or more."),
+    Option("after", "ACTIONS", "The hand so far, as 'raise 6, call'."),
     Option("board", "CARDS", "3, 4 or 5 cards."),
-    declared.TRAIN_STACK,
-    *declared.STAKES[1:],
+    Option("hole", "CARDS", "Give this hand's chances alone, in figures."),
+    *declared.STRATEGY,
     JSON,
 )
 def strategy(
-    file: Annotated[
-        str | None, argument("FILE", "From train. By default, blueprint's own.")
-    ] = None,
+    file: Annotated[str | None, argument("FILE", "A blueprint from train.")] = None,
     *,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """What blueprint does at a point of a hand, on the grid of starting hands."""
+    """What a bot does at a point of a hand, on the grid of starting hands."""
     from tournaments.views.answers.training import strategy_view
+    from tournaments.views.terminal.progress import progress_bar
 
-    grids = tournaments.strategy(file, **options)
+    with progress_bar(console(stderr=True), "Asking") as watch:
+        grids = tournaments.strategy(file, watch=watch, **options)
     print_either(as_json, grids.to_json(), strategy_view(grids))

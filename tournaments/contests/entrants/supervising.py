@@ -179,19 +179,21 @@ def ask_apart(
     entrants: Sequence[Entrant],
     limits: Limits,
     watch: Watch | None = None,
+    seats_them: bool = False,
 ) -> Answer | Lost:
     """`question(*bots)`, put in a supervised child if there is a user's bot that it can load.
 
     What the bots print there goes to standard error. Given a `watch`, the question gets one too.
+    One that `seats_them` itself gets the child's `memory` for its `Lineup`, and has a single bot.
     """
     refuse_while_importing("a solver")
     method = start_method(needs_fork=any(map(_has_no_name, entrants)))
     unreachable = method != "fork" and any(it.handed_over for it in entrants)
     if unreachable or all(entrant.is_built_in for entrant in entrants):
-        with active(None), asked_directly(entrants, new_record(Table)):
-            return _put(question, entrants, watch)
+        with active(None):
+            return _put(question, entrants, watch, seats_them, None)
     on_output = lambda text: print(printable(text), file=sys.stderr)  # noqa: E731
-    job = _answer, question, entrants, bool(watch)
+    job = _answer, question, entrants, bool(watch), seats_them
     child = Supervisor(*job, limits=limits, name="solver", method=method, on_output=on_output)
     try:
         for reply in child.messages():
@@ -213,19 +215,26 @@ class _Advance(NamedTuple):
 
 
 def _answer(
-    parent: Parent, question: Callable[..., Any], entrants: Sequence[Entrant], watched: bool
+    parent: Parent, question: Any, entrants: Sequence[Entrant], watched: bool, seats_them: bool
 ) -> None:
     def watch(done: int, total: int) -> None:
         parent.send(_Advance(done, total))
 
     load_all(parent, entrants)
     parent.count_memory_from_now()
-    with asked_directly(entrants, parent.table):
-        parent.send(_put(question, entrants, watch if watched else None))
+    parent.send(_put(question, entrants, watch if watched else None, seats_them, parent))
 
 
 def _put(
-    question: Callable[..., Answer], entrants: Sequence[Entrant], watch: Watch | None
+    question: Callable[..., Answer],
+    entrants: Sequence[Entrant],
+    watch: Watch | None,
+    seats_them: bool,
+    parent: Parent | None,
 ) -> Answer:
-    bots = [entrant.bot for entrant in entrants]
-    return question(*bots, watch=watch) if watch else question(*bots)
+    bots, more = [entrant.bot for entrant in entrants], {"watch": watch} if watch else {}
+    if seats_them:
+        activate(entrants[0].scope)
+        return question(*bots, memory=parent and parent.memory, **more)
+    with asked_directly(entrants, parent.table if parent else new_record(Table)):
+        return question(*bots, **more)

@@ -197,3 +197,11 @@ LOCAL_RESPONSE = (
     *(EXPLOIT_GAME_HANDS, RAW, EXPLOIT_ADJUST),
 )
 ASKING = *LIMITS, SANDBOX, PASS_ENV  # of a command that puts questions to a bot
+
+# Of `strategy`.
+STRATEGY_SEATS = SEATS.but(default=2, help="At the table, 2 to 10.")
+SAMPLES = Option("samples", "N", "How often to ask about each hand, if the bot draws at random.")
+STRATEGY = (
+    *(STRATEGY_SEATS, TRAIN_STACK, STACKS.but(help="Each seat's chips, in order of action.")),
+    *(*STAKES[1:], PAYOUTS.but(default=None), SAMPLES, *LIMITS, SANDBOX, PASS_ENV),
+)

@@ -16,6 +16,7 @@ from tournaments.views.drawing.grid import grid
 from tournaments.views.terminal.progress import progress_bar
 
 _LINE_SECONDS, _TRIAL_SECONDS, _LONG_SECONDS = 30.0, 2.0, 180.0
+_GRID_KEY = "AKs37: 37% of the time, over its suits. Shares are of the hands that come here."
 
 
 @contextlib.contextmanager
@@ -72,9 +73,10 @@ def _blueprint_summary(made: Training) -> Text:
 
 
 def strategy_view(grids: StrategyGrids) -> Group:
-    parts = [Text(grids.title, "bold")]
+    parts, notes = [Text(grids.title, "bold")], grids.notes
     for action, chances in grids.actions.items():
         heading = Text.assemble((action.capitalize(), "bold"), f" {grids.shares[action]:.1%}")
-        parts += [Text(), heading, grid(chances)]
-    key = "* only some of the time, or with some suits. Shares are of the hands that come here."
-    return Group(*parts, Text(), Text(key, "dim"))
+        parts += [heading] if grids.hole else [Text(), heading, grid(chances, in_figures=True)]
+    if not grids.hole:
+        notes = [_GRID_KEY, *notes]
+    return Group(*parts, *[Text()] * bool(notes), *(Text(it, "dim") for it in notes))

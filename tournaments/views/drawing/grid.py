@@ -19,10 +19,11 @@ _SHOWN = 0.005
 _ALWAYS, _LESSER, _MIXED = "black on green", "black on cyan", "black on yellow"
 
 
-def grid(chances: ArrayLike, lesser: ArrayLike | None = None) -> Text:
+def grid(chances: ArrayLike, lesser: ArrayLike | None = None, in_figures: bool = False) -> Text:
     """A hand that is played shows its name, with * if only sometimes; any other shows a dot.
 
-    Hands that always take a second, `lesser` plan stand in brackets.
+    Hands that always take a second, `lesser` plan stand in brackets. `in_figures` puts the percent
+    in place of the *.
     """
     main = np.asarray(chances, dtype=float)
     other = np.zeros_like(main) if lesser is None else np.asarray(lesser, dtype=float)
@@ -31,6 +32,8 @@ def grid(chances: ArrayLike, lesser: ArrayLike | None = None) -> Text:
         if index and index % _SIDE == 0:
             text.append("\n")
         label, style = _cell(name, main[index], other[index])
+        if in_figures and style == _MIXED:
+            label = f"{name:3}{min(max(round(100 * main[index]), 1), 99):02}"
         text.append(label.ljust(_CELL - 1), style).append(" ")
     return text
 
