@@ -19,6 +19,7 @@ for name in (
     "report",
     "programs",
     "in_flight",
+    "drawn",
     "ladder",
     "blueprint",
     "scaling",

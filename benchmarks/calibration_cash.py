@@ -4,6 +4,7 @@ Prints the figures behind docs/statistics.md, and exits 1 if one is out of line.
 """
 
 import argparse
+import itertools
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -134,6 +135,12 @@ SEATED = (
         Pairing(f"{len(bots)} of the roster, 20 bb", bots, {"stack": 40})
         for bots in (_ROSTER[:3], _ROSTER[:6], _ROSTER)
     ),
+)
+_DRAWN = {"format": "league", "seats": 6, "stack": 40, "game_hands": 60}
+DRAWN = (
+    Pairing("Nine of the roster", _ROSTER, _DRAWN),
+    Pairing("30 of `rock`, and `maniac`", ("rock", "rock@29", "maniac"), _DRAWN),
+    Pairing("`station` among eight", ("station", *_ROSTER[:3], *_ROSTER[4:]), _DRAWN),
 )
 FEW_GAMES = (
     (PUSH_FOLD[0], "raw", 1),
@@ -270,6 +277,25 @@ def study_seats(options: argparse.Namespace) -> Iterator[bool]:
             yield held >= LEAST_COVERAGE
 
 
+def study_drawn(options: argparse.Namespace) -> Iterator[bool]:
+    """The truth is from a long raw run. The first length is the fewest games that get an ordinary
+    interval."""
+    heading("Bots", "Stacks", "Games each", "At the end", "± bb/100")
+    for number, (drawn, carry) in enumerate(itertools.product(DRAWN, (False, True))):
+        seed, pairing = (
+            100 * options.seed + number,
+            replace(drawn, options=drawn.options | {"carry": carry}),
+        )
+        long = pairing.spec(hands=2 * options.hands, raw=True, seed=seed)
+        totals = long.format.tally(long.format.play(long.lineup(), 0, long.format.games))
+        truth = long.format.standings(totals, {}, False)[0].value
+        for games in long.format.seatings_needed, 60:
+            _, held, width = coverage_at_a_table(pairing, options.runs, seed, truth, games=games)
+            cells = "carried" if carry else "reset", str(games), f"{100 * held:.1f}", f"{width:.0f}"
+            row(pairing.name, *cells)
+            yield held >= LEAST_COVERAGE
+
+
 def study_bias(options: argparse.Namespace) -> Iterator[bool]:
     methods = [method for method in METHODS if method != "raw"]
     heading("Bots", "Truth, bb/100", *methods)
@@ -293,6 +319,7 @@ STUDIES = {
     "coverage": study_coverage,
     "hands": study_hands,
     "seats": study_seats,
+    "drawn": study_drawn,
     "bias": study_bias,
 }
 

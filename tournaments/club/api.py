@@ -20,6 +20,7 @@ from tournaments.contests.options.reading import Options
 from tournaments.running.coordinator import Watcher
 from tournaments.running.errors import Interrupted, RunError
 from tournaments.running.runs import Execution
+from tournaments.running.spec import read_spec
 
 _CONFINEMENTS = {
     "sandbox": "Entries play in the sandbox",
@@ -32,6 +33,7 @@ def ladder(
     entries: str | Path,
     out: str | Path,
     *,
+    preset: str | Path | None = None,
     retry: bool | None = None,
     workers: int | str | None = None,
     cluster: str | None = None,
@@ -41,12 +43,18 @@ def ladder(
 ) -> LadderResult:
     """Bring the club `out` up to date with the folder `entries`, and write its site.
 
-    The options are a league's, with `mark`, `allowance` and `trusted`. `watch` is called with the
-    ladder so far, and `tell` with a sentence as each step begins.
+    The options are a league's, with `mark`, `allowance` and `trusted`. They replace those of a
+    `preset`, or a spec file. `watch` is called with the ladder so far, and `tell` with a sentence
+    as each step begins.
     """
     refuse_while_importing("a ladder")
     if not callable(watch or print):
         raise InputError("watch must be a function, which is called with the ladder so far.")
+    if preset is not None:
+        options = read_spec(preset, options)[0]
+        if options.pop("format", None) != "league":
+            raise InputError(f"preset: {preset} is not a league, so no ladder can play it.")
+        options.pop("bots", None)
     execution = Execution(workers, cluster, watch)
     retry = Options({"retry": retry}).flag(declared.RETRY)
     entries, out = Path(entries).expanduser().resolve(), Path(out).expanduser().resolve()

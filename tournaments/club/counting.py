@@ -2,27 +2,30 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from tournaments.club.planning import Pair
-from tournaments.club.store import Conduct, Meeting, NotedRun
+from tournaments.club.store import Conduct, Meeting, NotedRun, Sitting
 from tournaments.contests.formats.league import League
 from tournaments.contests.results.standings import Result
 from tournaments.running.store import Store
 from tournaments.stats.moments import samples
 from tournaments.stats.tally import Tally
 
-_SUMS = ("score at ", "raw at ", "plain at ")  # which have a column for each pairing
+_SUMS = ("score at ", "raw at ", "plain at ", "busts")  # which have a column for each pairing
 
 
-def meetings_in(run: NotedRun, store: Store, exact: bool = True) -> list[Meeting]:
-    """Unless `exact`, the hands are shared out evenly, which saves reading the outcomes."""
+def meetings_in(run: NotedRun, store: Store, exact: bool = True) -> list[Any]:
+    """Or its sitting. Unless `exact`, hands are shared out evenly, to save reading the outcomes."""
+    if not (progress := store.progress()).games:
+        return []
+    if run.draw:
+        return [Sitting(run, store.fact("play_seconds"), store.outcomes())]
     league = store.spec().format
     assert isinstance(league, League)
-    progress, count = store.progress(), len(league.pairings)
-    if not progress.games:
-        return []
+    count = len(league.pairings)
     sums = {key: it.T.tolist() for key, it in progress.totals.items() if key.startswith(_SUMS)}
     sums["records"] = progress.totals["records"].tolist()
     hands = np.zeros(count) if exact else np.full(count, progress.hands / count)

@@ -9,7 +9,6 @@ from evaluator import card_text
 from harness.bot.wording import STREET_NAMES
 from harness.histories import HandHistory
 from harness.histories.recorder import read_records
-from tournaments.club.planning import Pair
 from tournaments.running.store import Store
 from tournaments.study.analysis.steps import board_on
 from tournaments.views.hands.replay import HandPanel
@@ -19,7 +18,7 @@ _SHOWN = 2  # of its best hands, and of its worst
 _MOST_HANDS = 200_000
 
 
-def games_to_record(pairs: Sequence[Pair], new: Collection[int]) -> int:
+def games_to_record(pairs: Sequence[Sequence[int]], new: Collection[int]) -> int:
     """How many of a run's first games it takes for each of `new` to have met a few rivals."""
     firsts = ([at for at, pair in enumerate(pairs, 1) if it in pair][:_RIVALS] for it in new)
     return max(itertools.chain(*firsts), default=0)
@@ -56,9 +55,10 @@ def _story(hand: HandHistory, bot: int) -> dict[str, Any]:
             board = list(map(card_text, board_on(hand, step.street)))
             name = STREET_NAMES[step.street].title()
             streets.append({"name": name, "board": board, "pot": step.pot, "turns": []})
+    shown = hand.live if hand.showdown else ()
     seats = [
         {"name": it.name, "position": hand.position(it.number), "won": it.won}
-        | {"cards": list(map(card_text, it.hole)) if it.id == bot or hand.showdown else []}
+        | {"cards": list(map(card_text, it.hole)) if it.id == bot or it.number in shown else []}
         for it in sorted(hand.seats.values(), key=lambda it: it.id != bot)
     ]
     return {"seats": seats, "streets": streets}

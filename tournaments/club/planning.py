@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -17,8 +17,9 @@ _BYTES_AN_ENTRY = 200e6  # an idle interpreter takes 60 MB, and its bot needs ro
 
 class Plan(NamedTuple):
     versions: list[int]
-    pairs: list[Pair]
+    pairs: Sequence[Sequence[int]]  # or tables
     length: int
+    draw: dict[str, Any] = {}  # as a `NotedRun` has it
 
 
 def lengths(players: Sequence[int], meetings: Iterable[Meeting]) -> dict[Pair, int]:

@@ -9,6 +9,7 @@ from evaluator.errors import InputError
 from harness.processes.sandbox import NoSandbox, why_no_sandbox
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats.league import League
+from tournaments.contests.formats.parts.drawn_league import DrawnLeague
 from tournaments.contests.formats.parts.grid import split
 from tournaments.contests.games.choosing import plays_cash
 from tournaments.contests.options import declared
@@ -22,6 +23,7 @@ _FORGOTTEN |= {"play_version", "strict_clock"}
 _MAY_CHANGE = {*(it.name for it in declared.NEW_RUN), *_LENGTHS, *_FORGOTTEN, "mark", "allowance"}
 _OF_A_TRIAL = {it.name for it in (*declared.LIMITS, *declared.PATIENCE, *declared.ISOLATION)}
 _OF_A_TRIAL |= {"strict_clock"}
+_STAND_INS = "station", "bob@9"  # enough for any table
 _TRUST = "If you trust every entry with your files and your network, give --trusted."
 
 
@@ -42,11 +44,12 @@ class ClubRules:
         self.marks = _read_marks(options.pop("mark", []))
         self.allowance = Options(options).positive(declared.ALLOWANCE, or_zero=True)
         options = {key: it for key, it in options.items() if key not in ("allowance", "trusted")}
-        self.spec = Spec(options | confinement | {"format": "league", "bots": ["station", "bob"]})
-        if "game_hands" in self.spec.options.keys() - options.keys():
+        self.spec = Spec(options | confinement | {"format": "league", "bots": _STAND_INS})
+        self.drawn = "seats" in self.spec.options
+        if "game_hands" in self.spec.options.keys() - options.keys() and not self.drawn:
             # Pairings fill the slots of `concurrency`, so no game is shortened for it.
             self.spec = self.spec.changed(game_hands=declared.GAME_HANDS.default)
-        assert isinstance(self.spec.format, League)
+        assert isinstance(self.spec.format, League | DrawnLeague)
         self.contest, self.cash = self.spec.format.contest, self.spec.format.cash
         self.remembered = {k: it for k, it in self.spec.options.items() if k not in _FORGOTTEN}
         self.remembered["mark"] = [mark.to_options() for mark in self.marks]
@@ -122,7 +125,7 @@ def read_rules(given: Mapping[str, Any], earlier: dict[str, Any] | None) -> Club
 
 def _first_options(options: Options) -> dict[str, Any]:
     """A new club's freezeouts end soon, even between two bots that only fold."""
-    if plays_cash(options, declared.LEAGUE_CASH):
+    if options.has(declared.SEATS) or plays_cash(options, declared.LEAGUE_CASH):
         return {}
     defaults = [declared.LADDER_MAX_HANDS]
     if not any(map(options.has, (declared.STRUCTURE, declared.BLINDS, declared.ANTE))):

@@ -12,10 +12,11 @@ from tournaments.club import planning
 from tournaments.club.counting import conduct_in, meetings_in
 from tournaments.club.hands import few_hands, games_to_record
 from tournaments.club.pacing import HeldUp, check_pace
-from tournaments.club.planning import Pair, Plan
+from tournaments.club.planning import Plan
 from tournaments.club.roll import Roll
 from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import NotedRun, Version
+from tournaments.club.tables import Tables
 from tournaments.club.trial import blames_no_entry, unfit
 from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
@@ -32,7 +33,7 @@ class Season:
     def __init__(self, roll: Roll, execution: Execution) -> None:
         self._store, self._rules, self._tell = roll.store, (rules := roll.rules), roll.tell
         self._roll, self._execution = roll, execution
-        self._new, self._failures = set[Pair](), 0
+        self._new, self._failures = set[tuple[int, int]](), 0
         first = _FIRST_GAMES * rules.contest.length_per_game
         self._length = min(first, rules.length) if rules.spec.precision else rules.length
         self._conditions = rules.for_a_run
@@ -43,23 +44,29 @@ class Season:
             if run := self._store.uncounted():
                 self._finish(run, players)
                 continue
-            played = planning.lengths(players, self._store.meetings(players))
-            # Every pairing must weigh the same, so all catch up with the longest.
-            self._length = max([self._length, *played.values()])
-            seats = planning.seats_for(self._execution.workers)
-            if plan := planning.next_plan(played, self._length, seats):
+            if plan := self._next_plan(players, planning.seats_for(self._execution.workers)):
                 self._start(plan)
             elif not self._lengthen(ladder := self.so_far()):
                 return ladder
 
+    def _next_plan(self, players: list[int], most_bots: int) -> Plan | None:
+        if self._rules.drawn:
+            tables = Tables(self._store, self._rules, players, self._store.sittings())
+            return tables.next_plan(self._length, most_bots)
+        played = planning.lengths(players, self._store.meetings(players))
+        # Every pairing must weigh the same, so all catch up with the longest.
+        self._length = max([self._length, *played.values()])
+        return planning.next_plan(played, self._length, most_bots)
+
     def so_far(self) -> LadderResult:
         """With the games of a run that is under way."""
         store, players = self._store, self._players()
-        meetings, conduct = store.meetings(players), store.conduct(players)
+        meetings: list[Any] = store.sittings() if self._rules.drawn else store.meetings(players)
+        conduct = store.conduct(players)
         if run := store.uncounted():
             with contextlib.suppress(InputError), Store.open(store.run_folder(run.number)) as live:
                 more = meetings_in(run, live, exact=False)
-                meetings += [it for it in more if it.first in players and it.second in players]
+                meetings += [it for it in more if run.draw or {it.first, it.second} <= {*players}]
                 conduct += conduct_in(run, live, live.result())
         ladder = ladder_of(store, self._rules, self._roll, self._length, meetings, conduct)
         ladder.new_pairings = len(self._new)
@@ -72,7 +79,7 @@ class Season:
         return [version.id for version in self._roll.players()]
 
     def _start(self, plan: Plan) -> None:
-        run = self._store.note_run(plan.versions, self._conditions)
+        run = self._store.note_run(plan.versions, self._conditions, plan.draw)
         versions = [self._store.versions[it] for it in plan.versions]
         new = [it.id for it in versions if not it.hands]
         options = self._rules.for_a_run | {
@@ -82,7 +89,8 @@ class Season:
             self._rules.contest.length_option: plan.length,
             "seed": self._rules.seed_of(run.number),
         }
-        self._tell(f"Playing {len(plan.pairs):,} pairing{'s' * (len(plan.pairs) > 1)}.")
+        noun = "table" if plan.draw else "pairing"
+        self._tell(f"Playing {len(plan.pairs):,} {noun}{'s' * (len(plan.pairs) > 1)}.")
         folder, execution = self._store.run_folder(run.number), self._watched(run, options)
         if error := self._play(run, lambda: start(Spec(options), execution, folder)):
             self._find_the_cause(versions, error)
@@ -138,6 +146,8 @@ class Season:
         ladder, seen = self.so_far(), run.find(HandsSoFar)
         unfinished = seen.played - run.hands if seen else 0
         planned = self._length * math.comb(len(ladder.bots), 2) if self._rules.cash else 0
+        if self._rules.drawn or self._rules.contest.carries:  # whose progress is told in games
+            planned = 0
         ladder.parts += (HandsSoFar(ladder.hands + unfinished, planned),)
         return ladder
 
@@ -157,8 +167,12 @@ class Season:
             version.hands = hands.get(bot) or version.hands
             if version.number and (why := unfit(result, bot, self._rules.spec.strict)):
                 refused[version.id] = why
-        self._new |= {(it.first, it.second) for it in meetings if is_new}
-        meetings = [it for it in meetings if refused.keys().isdisjoint((it.first, it.second))]
+        if run.draw:
+            self._new |= {(run.number, game) for game in range(result.games) if is_new}
+            meetings = [it.without(refused) for it in meetings]
+        else:
+            self._new |= {(it.first, it.second) for it in meetings if is_new}
+            meetings = [it for it in meetings if refused.keys().isdisjoint((it.first, it.second))]
         conduct = [it for it in conduct if it.version not in refused]
         self._store.count(run.number, meetings, conduct, versions)
         if is_new:  # or else it was under other conditions, and they get another chance

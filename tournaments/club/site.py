@@ -13,7 +13,7 @@ from tournaments.club.redacting import redacted
 from tournaments.club.roll import Roll, now
 from tournaments.club.standings import LadderResult
 from tournaments.club.store import ClubStore, Version
-from tournaments.contests.results.parts import Pairings, Rung
+from tournaments.contests.results.parts import Carried, Pairings, Rung
 from tournaments.contests.results.standings import WIN_RATE
 from tournaments.views.drawing.figures import compact
 
@@ -86,6 +86,8 @@ class _Site:
             "rejected": reasons,
             "marks": [name for name, it in self._playing.items() if it.number is None],
             "rates": self._rates,
+            "seats": ladder.part(Pairings).seats,
+            "carried": {row.bot: it for row in ladder if (it := row.find(Carried))},
             "even": self._even,
             "across": lambda it: round(100 * (it - min(ends)) / (max(ends) - min(ends) or 1), 2),
             "updated": now(),

@@ -14,12 +14,14 @@ from tournaments.club.counting import totals_of
 from tournaments.club.planning import lengths
 from tournaments.club.roll import Rejection, Roll
 from tournaments.club.rules import ClubRules
-from tournaments.club.store import ClubStore, Conduct, Meeting
+from tournaments.club.store import ClubStore, Conduct
+from tournaments.club.tables import Tables
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats.parts.league_table import LeagueTable
 from tournaments.contests.results.parts import Elo, Pairings, Rung
 from tournaments.contests.results.standings import Result, Standing
+from tournaments.running.notes import carried
 from tournaments.running.progress import style_of
 from tournaments.running.titles import describe
 
@@ -28,7 +30,7 @@ from tournaments.running.titles import describe
 class LadderResult(Result):
     """`run` is the club's folder. Games, hands and seconds are all that the standings rest on.
 
-    There are no standings until two can play.
+    There are no standings until a table can be filled.
     """
 
     rejected: list[Rejection] = field(default_factory=list)
@@ -59,19 +61,30 @@ def ladder_of(
     rules: ClubRules,
     roll: Roll,
     length: int,
-    meetings: list[Meeting],
+    meetings: list[Any],
     conduct: list[Conduct],
 ) -> LadderResult:
-    """`length` is what each pairing is to play. The meetings and conduct are of those who play."""
+    """`length` is what each pairing is to play, or at drawn tables each entry.
+
+    The meetings and conduct are of those who play. At drawn tables the meetings are all sittings.
+    """
     players, contest = roll.players(), rules.contest
-    played = lengths([it.id for it in players], meetings)
-    pairs = list(played)
-    games = sum(it.games for it in meetings)
-    to_come = sum(-(-max(length - it, 0) // contest.length_per_game) for it in played.values())
+    if rules.drawn:
+        tables = Tables(store, rules, [it.id for it in players], meetings)
+        meetings, to_come = tables.sittings, sum(tables.lacking(length).values())
+        conduct = [it for it in conduct if it.run >= tables.joined.get(it.version, 0)]
+        extended = len({it.run.draw["length"] for it in meetings}) > 1
+    else:
+        played = lengths([it.id for it in players], meetings)
+        to_come = sum(-(-max(length - it, 0) // contest.length_per_game) for it in played.values())
+        broken_off = store.fact("broken_off") or []
+        whole = [(it.first, it.second) for it in meetings if it.run not in broken_off]
+        extended = len(whole) > len(set(whole))
     # The ordinary interval is right only at a length that was fixed before looking.
-    broken_off = store.fact("broken_off") or []
-    whole = [(it.first, it.second) for it in meetings if it.run not in broken_off]
-    watched = bool(to_come or rules.spec.precision) or len(whole) > len(set(whole))
+    games, watched = (
+        sum(it.games for it in meetings),
+        bool(to_come or rules.spec.precision or extended),
+    )
     names = [roll.name_of(it) for it in players]
     ladder = LadderResult(
         format="ladder",
@@ -87,35 +100,42 @@ def ladder_of(
         watched=watched,
         faults=[],
         bots=names,
+        notes=[carried(contest)] if contest.carries else [],
         rejected=roll.rejected(),
         confinement=rules.confinement,
         given_seed=rules.given_seed,
     )
-    if not pairs:
-        ladder.add(Pairings(False, [], [], []))
+    if len(players) < contest.table_size:
+        ladder.add(Pairings(False, [], [], [], contest.table_size if rules.drawn else None))
         return ladder
     marks = [at for at, it in enumerate(players) if it.number is None]
-    table = LeagueTable(
-        [Entrant(name, BotName("")) for name in names],
-        contest,
-        list(itertools.combinations(range(len(players)), 2)),
-        totals_of(meetings, pairs),
-        [None] * len(pairs),
-        watched,
-        marks,
-    )
-    for bot, version in enumerate(players):
-        ladder.standings.append(row := table.standing(bot))
-        earned = table.against(bot, marks) if marks else (row.value, row.low, row.high)
+    entrants, bots = [Entrant(name, BotName("")) for name in names], range(len(players))
+    if rules.drawn:
+        rows, pairings = tables.standings(entrants, watched)
+    else:
+        pairs, totals = list(itertools.combinations(bots, 2)), totals_of(meetings, list(played))
+        table = LeagueTable(entrants, contest, pairs, totals, [None] * len(pairs), watched, marks)
+        rows, pairings = list(map(table.standing, bots)), table.pairings(False)
+    for bot, (version, row) in enumerate(zip(players, rows, strict=True)):
+        earned: Any = row.value, row.low, row.high
+        if marks:
+            earned = _lead(rows, bot, marks) if rules.drawn else table.against(bot, marks)
         row.add(Rung(version.number, *(earned if rules.cash else row.part(Elo)[:3])))
         own = [it for it in conduct if it.version == version.id]
         _add_faults(ladder, row, bot, own, store)
         if rules.spec.styles:
             counts = np.sum([[0] * len(STYLE_COUNTS), *(it.styles for it in own if it.styles)], 0)
             row.add(style_of(*counts.tolist()))
-    ladder.standings.sort(key=lambda row: row.value, reverse=True)
-    ladder.add(table.pairings(False))
+    ladder.standings = sorted(rows, key=lambda row: row.value, reverse=True)
+    ladder.add(pairings)
     return ladder
+
+
+def _lead(rows: list[Standing], bot: int, marks: list[int]) -> list[float]:
+    """Over the marks' mean. They share tables, so the widths of their intervals add up."""
+    own, others = rows[bot], [rows[it] for it in marks if it != bot]
+    leads = [(own.value - it.value, own.low - it.high, own.high - it.low) for it in others]
+    return [sum(it) / len(marks) for it in zip((0.0, 0.0, 0.0), *leads, strict=True)]
 
 
 def _add_faults(

@@ -7,14 +7,18 @@ loses its games nor counts them twice.
 import contextlib
 import json
 import sqlite3
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from evaluator.errors import InputError
 from tournaments.club.names import slug
+from tournaments.running.batches import pack, unpack
 from tournaments.running.club_paths import CLUB_FILE, VERSIONS
 from tournaments.running.database import Damage, Database, damaged
 from tournaments.running.errors import RunError
@@ -31,6 +35,7 @@ CREATE TABLE meetings (
     hands INTEGER NOT NULL, seconds REAL NOT NULL, sums TEXT NOT NULL,
     PRIMARY KEY (first, second, run)
 );
+CREATE TABLE sittings (run INTEGER PRIMARY KEY, seconds REAL NOT NULL, outcomes BLOB NOT NULL);
 CREATE TABLE conduct (version INTEGER, run INTEGER, json TEXT NOT NULL, PRIMARY KEY (version, run));
 CREATE TABLE history (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
 """
@@ -88,6 +93,24 @@ class NotedRun(NamedTuple):
     number: int
     versions: list[int]  # of its bots, in order
     conditions: dict[str, Any]  # under which alone it may go on
+    draw: dict[str, Any] = {}  # how its tables were drawn, if they were
+
+
+@dataclass
+class Sitting:
+    """The games of a run at drawn tables. Older clubs draw none, and have no `sittings`."""
+
+    run: NotedRun
+    seconds: float
+    outcomes: Any
+
+    def __post_init__(self) -> None:
+        self.games, self.hands = len(self.outcomes), int(self.outcomes["hands"].sum())
+        self.tables = np.array(self.run.versions)[self.outcomes["entries"]]
+
+    def without(self, versions: Collection[int]) -> "Sitting":
+        kept = self.outcomes[~np.isin(self.tables, list(versions)).any(axis=1)]
+        return Sitting(self.run, self.seconds * len(kept) / max(self.games, 1), kept)
 
 
 class ClubStore(Database):
@@ -122,22 +145,30 @@ class ClubStore(Database):
             self._put_version(version)
         self.versions[version.id : version.id + 1] = [version]
 
-    def note_run(self, versions: list[int], conditions: dict[str, Any]) -> NotedRun:
+    def note_run(self, versions: list[int], conditions: dict[str, Any], draw: Any) -> NotedRun:
         """Its number is one that no run has had."""
-        text = json.dumps([versions, conditions])
+        text = json.dumps([versions, conditions, draw])
         with self._database:
             added = self._database.execute("INSERT INTO runs VALUES (NULL, ?, 0)", [text])
-        return NotedRun(added.lastrowid or 0, versions, conditions)
+        return NotedRun(added.lastrowid or 0, versions, conditions, draw)
+
+    def last_run(self) -> NotedRun:
+        found = self._rows("SELECT number, json FROM runs ORDER BY number DESC LIMIT 1")
+        return NotedRun(found[0][0], *json.loads(found[0][1])) if found else NotedRun(0, [], {})
 
     def uncounted(self) -> NotedRun | None:
         found = self._database.execute("SELECT number, json FROM runs WHERE NOT counted").fetchone()
         return NotedRun(found[0], *json.loads(found[1])) if found else None
 
     def count(
-        self, run: int, meetings: list[Meeting], conduct: list[Conduct], changed: list[Version]
+        self, run: int, played: list[Any], conduct: list[Conduct], changed: list[Version]
     ) -> None:
+        """`played` has its meetings, or its sitting."""
         with self._database as database:
-            rows = [(*it[:-1], json.dumps(it.sums)) for it in meetings]
+            for it in (it for it in played if isinstance(it, Sitting)):
+                row = run, it.seconds, pack(it.outcomes)
+                database.execute("INSERT INTO sittings VALUES (?, ?, ?)", row)
+            rows = [(*it[:-1], json.dumps(it.sums)) for it in played if isinstance(it, Meeting)]
             database.executemany("INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
             faults = [(it.version, it.run, json.dumps(it[2:])) for it in conduct]
             database.executemany("INSERT INTO conduct VALUES (?, ?, ?)", faults)
@@ -151,6 +182,13 @@ class ClubStore(Database):
         query = f"SELECT * FROM meetings WHERE first IN {ids} AND second IN {ids} ORDER BY 1, 2, 3"
         found = (Meeting._make([*it[:-1], json.loads(it[-1])]) for it in self._rows(query))
         return [it for it in found if it.run > max(replaced[it.first], replaced[it.second])]
+
+    def sittings(self) -> list[Sitting]:
+        query = "SELECT number, json, seconds, outcomes FROM sittings JOIN runs ON run = number"
+        return [
+            Sitting(NotedRun(number, *json.loads(text)), seconds, unpack(packed))
+            for number, text, seconds, packed in self._rows(f"{query} ORDER BY number")
+        ]
 
     def conduct(self, of: Collection[int]) -> list[Conduct]:
         query = f"SELECT * FROM conduct WHERE version IN {_listed(of)} ORDER BY run, version"
@@ -206,7 +244,7 @@ def opened(folder: Path, entries: Path) -> Iterator[ClubStore]:
             yield ClubStore(folder, database)
         except (sqlite3.OperationalError, OSError) as error:
             raise RunError(f"Cannot use the club {folder}: {error}.") from None
-        except (sqlite3.DatabaseError, json.JSONDecodeError, Damage) as error:
+        except (sqlite3.DatabaseError, json.JSONDecodeError, zlib.error, Damage) as error:
             raise damaged(folder / FILE, error) from None
 
 

@@ -91,16 +91,8 @@ class Spec:
 
         Files that it names lie relative to it, and those in `changes` to the working folder.
         """
-        path = Path(source)
-        if not path.is_file() and str(source).lower() in presets():
-            path = PRESETS / f"{str(source).lower()}.toml"
-        elif not path.exists() and not path.suffix:
-            raise InputError(
-                f"There is no preset or file '{source}'.{suggestion(str(source), presets())} "
-                f"The presets are: {', '.join(presets())}."
-            )
-        given = {key: _from_here(key, it) for key, it in changes.items() if it is not None}
-        return cls(read_toml(path) | given, path.parent)
+        options, folder = read_spec(source, changes)
+        return cls(options | {"allowance": None}, folder)  # which is for a ladder
 
     def changed(self, **changes: Any) -> "Spec":
         """The same spec with some options changed, and the bots that are already loaded."""
@@ -168,6 +160,21 @@ def _is_file_name(given: Any) -> bool:
 
 def _absolute(file: str | Path) -> str:
     return str(Path(file).expanduser().absolute())
+
+
+def read_spec(source: str | Path, changes: Mapping[str, Any]) -> tuple[dict[str, Any], Path]:
+    """The options of a preset or a file, with these changes, and its folder."""
+    path = Path(source)
+    if not path.is_file() and str(source).lower() in presets():
+        path = PRESETS / f"{str(source).lower()}.toml"
+    elif not path.exists() and not path.suffix:
+        raise InputError(
+            f"There is no preset or file '{source}'.{suggestion(str(source), presets())} "
+            f"The presets are: {', '.join(presets())}."
+        )
+    given = {key: _from_here(key, it) for key, it in changes.items() if it is not None}
+    replaced = {"hands": None} if "games" in given else {}
+    return read_toml(path) | replaced | given, path.parent
 
 
 def presets() -> list[str]:

@@ -24,7 +24,7 @@ _SANDBOX = f"{declared.SANDBOX.help} Default: on."
     *(declared.MARK, declared.RETRY, declared.LEAGUE_GAMES, declared.LEAGUE_CASH),
     *(declared.LEAGUE_HANDS, *declared.EITHER_GAME, declared.PRECISION, *declared.NEW_RUN),
     *(declared.LADDER_STRUCTURE, declared.LADDER_LEVEL_HANDS, declared.LADDER_MAX_HANDS),
-    *(declared.ALLOWANCE, declared.TRUSTED),
+    *(declared.LEAGUE_SEATS, declared.PRESET, declared.ALLOWANCE, declared.TRUSTED),
     declared.OUT.but(help="The club's folder, new or not.", default="club", in_words=""),
     declared.STRICT.but(help="Set an entry aside for any fault.", metavar="--strict/--no-strict"),
     declared.ISOLATE.but(
@@ -68,12 +68,13 @@ def ladder(
 
 
 def _show(result: "tournaments.LadderResult", as_json: bool) -> None:
+    from tournaments.contests.results.parts import Pairings
     from tournaments.views.standings.leaderboard import Leaderboard, summary
 
     if as_json:
         print_json(result.to_json())
         return
-    screen = console()
+    screen, seats = console(), result.part(Pairings).seats
     show_faults(screen, result, result.fault_runs)
     for it in result.rejected:
         instead = f", and version {it.plays_on} plays on" if it.plays_on else ""
@@ -83,7 +84,9 @@ def _show(result: "tournaments.LadderResult", as_json: bool) -> None:
         screen.print(Leaderboard(result))
         screen.print(f"In all, {summary(result)}", style="dim", soft_wrap=True)
     else:
-        screen.print("There are no standings until two bots can play.", *result.notes, sep="\n")
-    new = f"{result.new_pairings:,} new pairing{'s' * (result.new_pairings != 1)}"
+        waiting = f"There are no standings until {seats or 'two'} bots can play."
+        screen.print(waiting, *result.notes, sep="\n")
+    new = f"{result.new_pairings:,} new {'table' if seats else 'pairing'}"
+    new += "s" * (result.new_pairings != 1)
     if result.complete:
         screen.print(f"{new}. The site is {result.site / 'index.html'}", soft_wrap=True)

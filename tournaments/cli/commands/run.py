@@ -7,7 +7,7 @@ from tournaments.cli.arguments import RunFolder, argument, complete_bot, complet
 from tournaments.cli.playing import plays
 from tournaments.contests.options import declared
 
-_SOURCE = "A TOML file, or a preset: alice-vs-bob, shortstack, bob-vs-the-field or icm-test."
+_SOURCE = "A TOML file, or alice-vs-bob, shortstack, bob-vs-the-field, icm-test or fullhouse."
 Source = Annotated[str, argument("FILE|PRESET", _SOURCE, complete_spec)]
 Replacements = Annotated[
     list[str] | None,

@@ -104,6 +104,7 @@ LEAGUE_SEATS = SEATS.but(help="Cash at tables of 2 to 10, drawn for each game.",
 GAUNTLET = Option("gauntlet", "", "In a league, the first bot alone meets the rest.", False)
 PAIRINGS = Option("pairings", "PAIRS", "In a league, only these meet, as [[0, 1], [0, 2]].")
 MARK = Option("mark", "BOT", "A built-in bot that ratings are measured from.", repeats=True)
+PRESET = Option("preset", "NAME", "Take the game from a league's preset or file, as fullhouse.")
 RETRY = Option("retry", "", "Try the entries that were set aside again.", False)
 TRUSTED = Option("trusted", "", "Run the entries even without a sandbox.", False, RUNNING)
 ALLOWANCE = Option("allowance", "SECONDS", "For an entry in a pairing; 0 is none.", 600, RUNNING)

@@ -19,7 +19,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tournaments.contests.formats.cash import Scoring
-from tournaments.contests.results.parts import Carried, Rung, Style
+from tournaments.contests.results.parts import Carried, Pairings, Rung, Style
 from tournaments.contests.results.standings import BB_PER_100, Result, Standing
 from tournaments.views.drawing.figures import compact, figure, half_width, share
 from tournaments.views.drawing.names import cut_names
@@ -90,9 +90,10 @@ def _too_little(result: Result) -> list[Text]:
     elif result.find(Scoring) and result.hands < _ENOUGH_HANDS:
         advice = f". {_ENOUGH_HANDS} hands would give one."
     else:
-        on_a_ladder = result.standings[0].find(Rung)  # whose game cannot change
-        or_shorten = "" if on_a_ladder else ", or lower --game-hands"
-        advice = f". Twenty games a table would give one: raise --hands{or_shorten}."
+        fixed = any(map(result.standings[0].find, (Rung, Carried)))  # or it would be another game
+        or_shorten = "" if fixed else ", or lower --game-hands"
+        each = "each" if (it := result.find(Pairings)) and it.seats else "a table"
+        advice = f". Twenty games {each} would give one: raise --hands{or_shorten}."
     return [Text(f"?: too little play for an interval{advice}", "yellow")]
 
 

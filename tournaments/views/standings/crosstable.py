@@ -64,6 +64,10 @@ def cross_table(result: Result, width: int) -> list[Text]:
         return text
 
     title = f"Each row's {what} against" if in_figures else "Whether each row is ahead of"
+    if result.part(Pairings).seats:
+        title = (
+            "The raw bb/100 that each row took from" if in_figures else "Whether each row wins from"
+        )
     lines = [Text(f"{title} each column", "bold")]
     lines += [
         Text(" " * (margin + name_width) + heading, "dim")

@@ -116,6 +116,7 @@ def excuse(ours, real, hand, seen):
     ("format", "options"),
     [
         ("cash", {"bots": ["spy.py@5"], "hands": 100, "game_hands": 50, "blinds": "5/10", "ante": 1, "stack": 200, "raw": True}),
+        ("cash", {"bots": ["spy.py@6"], "hands": 600, "game_hands": 50, "blinds": "5/10", "stack": 600, "raw": True, "carry": True}),
         ("mtt", {"bots": ["spy.py@6"], "games": 12, "stacks": "300,450,700,900,1200,1500"}),
     ],
 )  # fmt: skip

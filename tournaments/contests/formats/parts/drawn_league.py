@@ -109,13 +109,13 @@ def pairs_among(bots: int, gauntlet: bool = False) -> Integers:
 
 
 def units_in(
-    outcomes: Outcomes, bot_of: Integers, pairs: Integers, contest: CashGame
+    outcomes: Any, bot_of: Integers, pairs: Integers, contest: CashGame
 ) -> Iterator[tuple[str, int, Units]]:
     """For each measure: its name, how many samples it has, and its units in the order of those.
 
     A unit is one game of a bot or of a pair, however many seats they had in it.
     """
-    bots, count, games = bot_of[outcomes["entries"]], bot_of.max() + 1, len(outcomes)
+    bots, count, games = bot_of[outcomes["entries"]], bot_of.max() + 1, len(outcomes["weight"])
 
     def units(which: Integers, game: Integers, totals: Any) -> Units:
         keys, unit, seats = np.unique(which * games + game, return_inverse=True, return_counts=True)
