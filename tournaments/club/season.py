@@ -16,7 +16,7 @@ from tournaments.club.planning import Plan
 from tournaments.club.roll import Roll
 from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import NotedRun, Version
-from tournaments.club.tables import Tables
+from tournaments.club.tables import LadderTables
 from tournaments.club.trial import blames_no_entry, unfit
 from tournaments.contests.results.parts import HandsSoFar
 from tournaments.contests.results.standings import Result
@@ -51,7 +51,7 @@ class Season:
 
     def _next_plan(self, players: list[int], most_bots: int) -> Plan | None:
         if self._rules.drawn:
-            tables = Tables(self._store, self._rules, players, self._store.sittings())
+            tables = LadderTables(self._store, self._rules, players, self._store.sittings())
             return tables.next_plan(self._length, most_bots)
         played = planning.lengths(players, self._store.meetings(players))
         # Every pairing must weigh the same, so all catch up with the longest.

@@ -15,7 +15,7 @@ from tournaments.club.planning import lengths
 from tournaments.club.roll import Rejection, Roll
 from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Conduct
-from tournaments.club.tables import Tables
+from tournaments.club.tables import LadderTables
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats.parts.league_table import LeagueTable
@@ -70,7 +70,7 @@ def ladder_of(
     """
     players, contest = roll.players(), rules.contest
     if rules.drawn:
-        tables = Tables(store, rules, [it.id for it in players], meetings)
+        tables = LadderTables(store, rules, [it.id for it in players], meetings)
         meetings, to_come = tables.sittings, sum(tables.lacking(length).values())
         conduct = [it for it in conduct if it.run >= tables.joined.get(it.version, 0)]
         extended = len({it.run.draw["length"] for it in meetings}) > 1

@@ -28,7 +28,7 @@ _MOST_TABLES = 5000  # of one run, whose spec lists them
 _ROUNDING = 1e-6  # of a table
 
 
-class Tables:
+class LadderTables:
     """An intake is known by the number of the first run after it joined."""
 
     def __init__(

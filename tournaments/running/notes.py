@@ -92,7 +92,9 @@ def _error(predictions: Predictions) -> Iterator[str]:
 
 def _seating(game: CashGame) -> Iterator[str]:
     if game.game_hands == game.game_hands_for_seating:
-        yield shortened(game.game_hands, "draw the seats more often")
+        yield shortened(
+            game.game_hands, f"draw the seats{' and styles' * game.has_stranger} more often"
+        )
 
 
 def _few_games(game: CashGame) -> list[str]:

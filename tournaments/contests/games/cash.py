@@ -34,6 +34,7 @@ from tournaments.stats import Sample, interval
 
 _GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 _SEATINGS = 32  # that a short run draws, where the order of the seats matters
+_STYLES = 20  # games that show the luck of a stranger's styles
 _NO_TRACE, _NO_TAKINGS = np.zeros((0, 0, 0, 0)), np.zeros((0, 0, 0))
 
 
@@ -194,7 +195,8 @@ class CashGame(Contest):
         usual = "all-ins" if self.stack < self.stakes.unit else declared.ADJUST.default
         method = options.choice(declared.ADJUST.but(default=usual), scoring.METHODS)
         self.method = method if self.adjusts else "raw"
-        names = (parse_name(it["bot"])[1] for it in options.resolved.get("bots", ()))
+        names = [parse_name(it["bot"])[1] for it in options.resolved.get("bots", ())]
+        self.has_stranger = any(it.source.lower() == "stranger" for it in names)
         even_heads_up = self.table_size == 2 and not self.carries
         self.may_use_aivat = even_heads_up and any(map(is_blueprint, names))
         if self.method == scoring.AIVAT and not self.may_use_aivat:
@@ -218,12 +220,14 @@ class CashGame(Contest):
 
     def _allow_for_seating(self, bots: Sequence[int], hands: int) -> int:
         """Who sits behind whom is luck that lasts a game, unless all but one of `bots` are alike.
+        So are a drawn table, and the style of a `stranger`.
 
         Returns the shorter length of game that a run of few `hands` then needs, or 0.
         """
-        if max(Counter(bots).values()) >= len(bots) - 1 and self.rivals < len(bots):
+        alike = max(Counter(bots).values()) >= len(bots) - 1 and self.rivals < len(bots)
+        if alike and not self.has_stranger:
             return 0
-        self.seatings_needed = self.seatings_among(self.rivals)
+        self.seatings_needed = max(self.seatings_among(self.rivals), _STYLES * self.has_stranger)
         deals = max(hands // self.rotations // max(_SEATINGS, self.seatings_needed), 1)
         whole_orbits = deals - deals % len(bots) or deals
         return whole_orbits if deals < declared.GAME_HANDS.default and not self.carries else 0

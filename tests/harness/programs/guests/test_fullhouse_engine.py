@@ -94,7 +94,8 @@ def test_a_carried_game_ends_with_the_same_stacks_wherever_the_rules_agree(tmp_p
             ours = {f"player_{it.id}": it.finishing_stack for it in hand.seats.values()}
             stacks |= (theirs := their_hand(game, hand, stacks, bots))
             if theirs != ours:
-                assert (ending := why_it_may_differ(hand, ours, theirs)), repr((hand, theirs))
+                ending = why_it_may_differ(hand, ours, theirs)
+                assert ending, repr((hand, theirs))
                 stacks |= ours
             hands += theirs == ours
         endings[ending] += 1
