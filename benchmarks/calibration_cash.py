@@ -289,7 +289,7 @@ def study_drawn(options: argparse.Namespace) -> Iterator[bool]:
         long = pairing.spec(hands=2 * options.hands, raw=True, seed=seed)
         totals = long.format.tally(long.format.play(long.lineup(), 0, long.format.games))
         truth = long.format.standings(totals, {}, False)[0].value
-        for games in long.format.seatings_needed, 60:
+        for games in long.format.seatings_needed, 120:
             _, held, width = coverage_at_a_table(pairing, options.runs, seed, truth, games=games)
             cells = "carried" if carry else "reset", str(games), f"{100 * held:.1f}", f"{width:.0f}"
             row(pairing.name, *cells)

@@ -33,7 +33,7 @@ def lengths(players: Sequence[int], meetings: Iterable[Meeting]) -> dict[Pair, i
 def seats_for(workers: int) -> int:
     """How many bots one run may have. Every worker keeps a process for each."""
     room = psutil.virtual_memory().available / (workers * _BYTES_AN_ENTRY)
-    return int(min(max(room, 4), MAX_LEAGUE))
+    return int(max(room, 4))
 
 
 def next_plan(played: dict[Pair, int], length: int, seats: int) -> Plan | None:
@@ -46,7 +46,7 @@ def next_plan(played: dict[Pair, int], length: int, seats: int) -> Plan | None:
         rivals[first].add(second)
         rivals[second].add(first)
     chosen, gains = set[int](), Counter[int]()
-    while len(chosen) < min(seats, len(rivals)):
+    while len(chosen) < min(seats, len(rivals), MAX_LEAGUE):
         best = max(sorted(rivals.keys() - chosen), key=lambda it: (gains[it], len(rivals[it])))
         chosen.add(best)
         gains.update(rivals[best])

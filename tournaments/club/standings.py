@@ -21,7 +21,7 @@ from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats.parts.league_table import LeagueTable
 from tournaments.contests.results.parts import Elo, Pairings, Rung
 from tournaments.contests.results.standings import Result, Standing
-from tournaments.running.notes import carried
+from tournaments.running.notes import carrying, seating
 from tournaments.running.progress import style_of
 from tournaments.running.titles import describe
 
@@ -81,11 +81,8 @@ def ladder_of(
         whole = [(it.first, it.second) for it in meetings if it.run not in broken_off]
         extended = len(whole) > len(set(whole))
     # The ordinary interval is right only at a length that was fixed before looking.
-    games, watched = (
-        sum(it.games for it in meetings),
-        bool(to_come or rules.spec.precision or extended),
-    )
-    names = [roll.name_of(it) for it in players]
+    watched = bool(to_come or rules.spec.precision or extended)
+    games, names = sum(it.games for it in meetings), [roll.name_of(it) for it in players]
     ladder = LadderResult(
         format="ladder",
         title=f"Ladder of {describe(contest)}",
@@ -100,7 +97,7 @@ def ladder_of(
         watched=watched,
         faults=[],
         bots=names,
-        notes=[carried(contest)] if contest.carries else [],
+        notes=[*carrying(contest), *seating(contest)] if rules.cash else [],
         rejected=roll.rejected(),
         confinement=rules.confinement,
         given_seed=rules.given_seed,

@@ -18,7 +18,7 @@ from tournaments.club.planning import Plan
 from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Sitting
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats.parts.drawn_league import pairs_among, takings, units_in
+from tournaments.contests.formats.parts.drawn_league import takings, units_in
 from tournaments.contests.games.drawing import draw_tables
 from tournaments.contests.results.parts import Pairings
 from tournaments.contests.results.standings import Standing
@@ -78,9 +78,10 @@ class LadderTables:
         return Plan(sorted(fitting[-1]), tables[: len(fitting)], self._game.length_per_game, draw)
 
     def standings(self, entrants: list[Entrant], watched: bool) -> tuple[list[Standing], Pairings]:
-        game, bots, pairs = self._game, range(len(entrants)), pairs_among(len(entrants))
+        game, bots = self._game, np.arange(len(entrants))
+        pairs = np.argwhere(bots[:, None] < bots)
         found = defaultdict[str, dict[int, Sample]](dict)
-        units = units_in(self._weighted(), np.array(bots), pairs, game) if self.sittings else ()
+        units = units_in(self._weighted(), bots, pairs, game) if self.sittings else ()
         for key, _, (which, totals, weights) in units:
             places, starts = np.unique(which, return_index=True)
             found[key] = dict(zip(places, samples_of(totals, weights, starts), strict=True))
@@ -88,8 +89,9 @@ class LadderTables:
         for bot, entrant in enumerate(entrants):
             own = {key: found[key].get(bot, Sample()) for key in game.measures}
             rows += [game.standing(entrant, own, None, watched or own["scores"].count < needed)]
-        taken = [found["taken"].get(at, Sample()) for at in range(len(pairs))]
-        return rows, takings([it.name for it in entrants], pairs, taken, game, watched)
+        return rows, takings(
+            [it.name for it in entrants], pairs, found["taken"].items(), game, watched
+        )
 
     def _weighted(self) -> dict[str, Any]:
         """The games as one league's outcomes. The heaviest weigh their hands."""

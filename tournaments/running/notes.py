@@ -25,15 +25,14 @@ _AIVAT_PAYS = 1000  # hands a second, below which it saves more time than it tak
 
 def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[str]:
     why_not = [predictions["why_not"]] if "why_not" in predictions else []
-    if getattr(format, "contest", None) and format.contest.carries:
-        yield carried(format.contest)
     match format.name:
         case "match":
             if draws := int(totals.get("draws", 0)):
                 yield f"Draws, at the cap of {format.contest.max_hands:,} hands: {draws:,}."
             yield from why_not
         case "cash":
-            yield from (*_saving(format, totals), *why_not, *_seating(format.contest))
+            yield from (*_saving(format, totals), *why_not, *seating(format.contest))
+            yield from carrying(format.contest)
             if format.counts_deals(totals):
                 yield "With so few games, the intervals are from the hands as they were played."
             yield from _error(predictions)
@@ -49,7 +48,8 @@ def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[s
         case "league" | "compare" | "sweep":
             yield from (*why_not, *_error(predictions))
             if format.cash:
-                yield from _few_games(format.contest) or _seating(format.contest)
+                yield from _few_games(format.contest) or seating(format.contest)
+                yield from carrying(format.contest)
             if format.name == "compare":
                 yield from _no_difference(format, totals)
         case "bracket":
@@ -81,8 +81,10 @@ def shortened(hands: int, purpose: str) -> str:
     )
 
 
-def carried(game: Any) -> str:
-    return f"bb/100 is over all {game.game_hands:,} hands of a game, even those after going bust."
+def carrying(game: Any) -> Iterator[str]:
+    if game.carries:
+        hands = f"{game.game_hands:,} hands"
+        yield f"bb/100 is over all {hands} of a game, even those after going bust."
 
 
 def _error(predictions: Predictions) -> Iterator[str]:
@@ -90,7 +92,7 @@ def _error(predictions: Predictions) -> Iterator[str]:
         yield f"The predictions are good to ±{error:.2g} bb/100."
 
 
-def _seating(game: CashGame) -> Iterator[str]:
+def seating(game: Any) -> Iterator[str]:
     if game.game_hands == game.game_hands_for_seating:
         yield shortened(
             game.game_hands, f"draw the seats{' and styles' * game.has_stranger} more often"

@@ -155,6 +155,8 @@ class PersonsGame:
         person = Entrant(YOU, BotName(PERSON, keywords={"choices": self._choices(0)}))
         length = "hands" if self.spec.format.name == "cash" else "max_hands"
         cut = {} if self._over else {length: len(self.hands)}
+        if self.spec.options.get("carry"):  # whose games are always whole
+            cut = dict.fromkeys(("hands", "game_hands"), len(self.hands))
         return self.spec.changed(bots=[person, *self.spec.entrants[1:]], **cut)
 
     def _scored(self, spec: Spec) -> Played:
@@ -180,7 +182,7 @@ def _spec(bots: Sequence[Given], sit_and_go: bool, options: dict[str, Any]) -> S
     given = {key: it for key, it in options.items() if it is not None}
     for key in given.keys() & _NOT_OFFERED:
         raise InputError(f"play has no option '{key}'.")
-    for key in given.keys() & (("hands",) if sit_and_go else _OF_TOURNAMENTS):
+    for key in given.keys() & (("hands", "carry") if sit_and_go else _OF_TOURNAMENTS):
         raise InputError(f"{key} is for {'cash' if sit_and_go else 'a sit-and-go'}.")
     entrants = read_entrants([f"{YOU}={PERSON}", *bots])
     if not 1 < (seats := sum(it.entries for it in entrants)) <= MAX_SEATS:

@@ -11,7 +11,15 @@ import pytest
 import tournaments
 from evaluator import InputError
 from tests.command import started
-from tests.tournaments.club.handing_in import figures, hand_in, ladder, runs, shover, versions
+from tests.tournaments.club.handing_in import (
+    figures,
+    hand_in,
+    ladder,
+    runs,
+    shover,
+    unpack_kept,
+    versions,
+)
 from tests.tournaments.running.processes import answer, stored_games, wait_until
 from tournaments.club import planning
 
@@ -168,6 +176,16 @@ def test_the_site_shows_carried_stacks_and_no_folded_cards(seats):
     seated = re.findall(r"<p>(.*) <bdi>folds</bdi>", page)
     assert seated or not seats
     assert all("??" in it for it in seated)
+
+
+def test_a_kept_club_opens_and_goes_on():
+    unpack_kept("drawn")
+    kept = ladder()
+    assert (kept.new_pairings, kept.bots[-1]) == (0, "late")
+    assert figures(kept)[0][:2] == ("late", pytest.approx(26.6927, abs=1e-4))
+    assert kept["rank3"].high == pytest.approx(51.2383, abs=1e-4)
+    hand_in("rank6.py", shover(7))
+    assert ladder().new_pairings == 12
 
 
 def test_a_preset_gives_the_game():

@@ -133,6 +133,12 @@ def test_another_python_is_refused_before_anything_is_sent(cluster, monkeypatch)
         pool.check_cluster(cluster.address)
 
 
+def test_drawn_tables_with_carried_stacks_come_out_as_they_do_here(cluster, railbird):
+    command = "run", "fullhouse", "--games", 6, "--seed", 1, "--json"
+    there = answer(railbird(*command, "--cluster", cluster.address))
+    assert there["standings"] == answer(railbird(*command))["standings"]
+
+
 def test_data_travel_with_a_bot(cluster, railbird, tmp_path):
     """The copies lie elsewhere, so a file that was left behind would be a fault."""
     top = "from harness import data_file; HERE = os.path.dirname(__file__); data_file('../far')"

@@ -36,6 +36,24 @@ def own_turns(hand):
     return [(it.kind, it.amount) for it in hand.turns if hand.seats[it.seat].name == "you"]
 
 
+def test_a_carried_stack_is_stored_after_any_hand_and_lost_for_good():
+    with PersonsGame(["bob@2"], False, Path("run"), carry=True, stack=9, seed=1) as game:
+        action = None
+        while (seen := game.step(action)) is not None:
+            action = seen.fold() if isinstance(seen, Spot) else None
+            if isinstance(seen, HandHistory):
+                assert game.save().hands == len(game.hands)
+        row = game.save()["you"]
+    stacks = [it.finishing_stack for hand in game.hands for it in hand.seats.values() if not it.id]
+    assert (stacks[-1], stacks.count(0), row.details["chips"], row.details["bust_rate"]) == (
+        0,
+        1,
+        -9,
+        1,
+    )
+    assert len(list(tournaments.hands("run"))) == len(game.hands)
+
+
 def test_cash_by_the_keys_is_stored_and_scored_as_a_bot_with_those_choices_would_be():
     with on_a_terminal(".", "play", "station", *QUICK) as terminal:
         terminal.wait_for("q quit")

@@ -14,7 +14,7 @@ _TOURNAMENT = declared.MTT_STRUCTURE, declared.LEVEL_HANDS, declared.START_LEVEL
     "play shark tag@4",
     Option("hands", "N", "In cash, stop after this many.", in_words="2,000, the most"),
     declared.STACK.but(in_words="200; 1,500 in a sit-and-go"),
-    *(declared.BLINDS, declared.ANTE, declared.BIG_BLIND_ANTE),
+    *(declared.BLINDS, declared.ANTE, declared.BIG_BLIND_ANTE, declared.CARRY),
     Option("sit_and_go", "", "Play a tournament at one table, not cash.", False, _SIT_AND_GO),
     *(option.but(panel=_SIT_AND_GO) for option in (*_TOURNAMENT, declared.STACKS)),
     declared.PACE.but(help="For each action."),

@@ -179,12 +179,12 @@ class CashGame(Contest):
         if self.game_hands_for_seating and not fixed:
             self.game_hands = options.resolved["game_hands"] = self.game_hands_for_seating
         self.deals = -(-length // self.rotations)
-        if self.carries and not fixed:
-            self.game_hands = options.resolved["game_hands"] = min(self.game_hands, self.deals)
-        self.rounds = -(-self.deals // self.game_hands)
         if self.carries:
-            self.deals = self.rounds * self.game_hands
-            options.resolved["hands"] = min(self.deals * self.rotations, MAX_GAMES)
+            self.game_hands = self.game_hands if fixed else min(self.game_hands, self.deals)
+            self.deals += -self.deals % self.game_hands
+            whole = min(self.deals * self.rotations, MAX_GAMES)
+            options.resolved |= {"game_hands": self.game_hands, "hands": whole}
+        self.rounds = -(-self.deals // self.game_hands)
         self.planned_hands = 0 if self.carries else self.deals * self.rotations
         self.length_per_game = self.game_hands * self.rotations
         self.typical_hands = self.length_per_game * seats // 2
@@ -302,7 +302,7 @@ class CashGame(Contest):
         rates = [min(max(it, low), high) for it in (row.value, row.low, row.high)]
         row.value, row.low, row.high = rates
         chips = Estimate(*(it * self.game_hands * self.stakes.unit / 100 for it in rates))
-        row.add(Carried(chips, min(busts.mean * self.game_hands, 1.0)))
+        row.add(Carried(chips, busts.total * self.game_hands / (busts.weight or 1)))
         return row
 
     def unadjusted(self, scores: Sample, raw: Sample, plain: Sample, watched: bool) -> Raw:

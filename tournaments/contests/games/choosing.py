@@ -41,9 +41,8 @@ def plays_tournaments(options: Options) -> bool:
         return False
     others = *_CASH_ONLY, declared.CASH, declared.HEADS_UP, declared.DUPLICATE
     for option in filter(options.has, others):
+        hint = " For drawn tables, give cash too." * (own == [declared.SEATS])
         raise InputError(
-            f"{option.name} does not go with mtt, and this run plays tournaments."
-            + " For drawn tables, give cash too."
-            * (own == [declared.SEATS] and option in _CASH_ONLY)
+            f"{option.name} does not go with mtt, and this run plays tournaments.{hint}"
         )
     return True

@@ -87,8 +87,8 @@ class _Keyboard:
         self._screen.show_score(self._game.save(), ending)
         if self._leaving or self._game.is_full:
             return False
-        out = not ending.stack and ending.players_left
-        won = ending.players_left and ending.stack == ending.total_chips
+        carries = ending.players_left or self._game.spec.options.get("carry")
+        out, won = (carries and ending.stack == it for it in (0, ending.total_chips))
         last = won or len(self._game.hands) == self._game.spec.options.get("hands")
         onward = "the standings" if last or out else "next hand"
         while (key := self._key(keys_line({"space": onward, "q": "quit"}))) not in QUIT:

@@ -1,10 +1,12 @@
 """Leagues, comparisons and sweeps at tables that are drawn for each game."""
 
 import itertools
+import re
 from collections import Counter
 
 import numpy as np
 import pytest
+from rich.console import Console
 
 import tournaments
 from evaluator import InputError
@@ -12,6 +14,7 @@ from evaluator.rules.chance import seed_words
 from tests.tournaments.contests.formats.playing import near, outcomes_of, played, spec_of
 from tournaments.contests.games.drawing import draw_tables
 from tournaments.running.store import Store
+from tournaments.views.standings.leaderboard import Leaderboard
 
 ROSTER = "tag", "lag", "rock", "maniac", "chen", "station", "random", "bob"
 SHORT = {"cash": True, "stack": 20, "game_hands": 12}
@@ -141,6 +144,14 @@ def test_a_thousand_entries_keep_small_totals():
     totals = game.tally(game.play(lineup, 0, game.games))
     assert sum(it.size for it in totals.values()) <= 12 * 1000
     assert len(game.standings(totals, {}, False)) == 1000
+
+
+def test_a_board_of_many_names_whom_each_won_most_from_and_lost_most_to():
+    result = played("league", "bob", *["folder"] * 19, seats=6, games=60, **SHORT)
+    (screen := Console(width=60, record=True)).print(Leaderboard(result))
+    table = screen.export_text().partition("lost most to")[2].splitlines()[1:21]
+    assert re.fullmatch(r"bob +folder\S* *", table[0])
+    assert all(line.split()[-1] == "bob" for line in table[1:])
 
 
 def test_each_version_meets_the_same_tables_on_the_same_cards():

@@ -108,9 +108,8 @@ class Contenders(Format):
             hint = " With heads_up, each is met at a table of its own." * (most < MAX_FIELD)
             hint += " With cash and seats, each table is drawn from them." * (most < MAX_FIELD)
             raise InputError(f"against: at most {most:,} entries, not {len(field):,}.{hint}")
-        tables = (
-            [[entry] for entry in field] if heads_up else [field[: drawn - 1 if drawn else None]]
-        )
+        one_table = field[: drawn - 1] if drawn else field
+        tables = [[entry] for entry in field] if heads_up else [one_table]
         self.groups = np.array(
             [[bot, *table] for bot in range(contenders) for table in tables] if field else [[0, 1]]
         )

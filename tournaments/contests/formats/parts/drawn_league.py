@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,9 @@ class DrawnLeague(Format):
         short = -self.contest.deals % self.contest.game_hands * self.contest.rotations
         whole = self.games * self.length_per_game - (self.games - self.first_short_game) * short
         self.planned_hands = whole * bool(self.contest.planned_hands)
-        self.pairs = pairs_among(len(entrants), self.gauntlet)
+        # Those whose takings from each other are totalled. Too many would swamp every commit.
+        firsts = 1 if self.gauntlet else len(entrants) * (len(entrants) <= MAX_LEAGUE)
+        self.pairs = np.argwhere(np.arange(firsts)[:, None] < np.arange(len(entrants)))
 
     @property
     def first_short_game(self) -> int:
@@ -98,14 +100,8 @@ class DrawnLeague(Format):
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         names = [entrant.name for entrant in self.entrants]
-        taken = samples(totals, "taken", range(len(self.pairs)))
+        taken = enumerate(samples(totals, "taken", range(len(self.pairs))))
         return [takings(names, self.pairs, taken, self.contest, watched, self.gauntlet)]
-
-
-def pairs_among(bots: int, gauntlet: bool = False) -> Integers:
-    """In order, those whose takings from each other are totalled. Too many would swamp a run."""
-    firsts = 1 if gauntlet else bots if bots <= MAX_LEAGUE else 0
-    return np.argwhere(np.arange(firsts)[:, None] < np.arange(bots))
 
 
 def units_in(
@@ -134,15 +130,14 @@ def units_in(
 def takings(
     names: Sequence[str],
     pairs: Integers,
-    taken: Sequence[Sample],
+    taken: Iterable[tuple[int, Sample]],
     contest: CashGame,
     watched: bool,
     gauntlet: bool = False,
 ) -> Pairings:
     """What each bot took from each that it has met, in bb/100 of the hands that they shared."""
-    found = []
-    for at, (first, second) in enumerate(pairs.tolist()):
-        if (it := taken[at]).count:
-            ends = interval(it, contest.bounds, watched=watched)
-            found += [Pairing(names[first], names[second], it.count, it.mean, *ends, None, False)]
+    found, bounds = [], (contest.bounds[0], -contest.bounds[0])  # between two even stacks
+    for at, it in (each for each in taken if each[1].count):
+        (first, second), ends = pairs[at], interval(it, bounds, watched=watched)
+        found += [Pairing(names[first], names[second], it.count, it.mean, *ends, None, False)]
     return Pairings(gauntlet, found, seats=contest.table_size)

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rich.table import Table
@@ -7,7 +8,7 @@ from tournaments.contests.results.parts import Elo, Pairings, Raw
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.views.drawing.figures import figure
 from tournaments.views.drawing.names import cut_names, shortened
-from tournaments.views.standings.crosstable import cross_table
+from tournaments.views.standings.crosstable import both_sides, cross_table
 from tournaments.views.standings.pieces import (
     Column,
     figures_table,
@@ -17,6 +18,7 @@ from tournaments.views.standings.pieces import (
 )
 
 _MOST_CYCLES = 3
+_MOST_CROSSED = 15  # at drawn tables. With more, two bots meet too seldom for a sign to show
 
 
 def columns(result: Result) -> list[Column]:
@@ -38,6 +40,8 @@ def panels(result: Result, width: int) -> Iterator[Text | Table]:
     yield Text()
     if result.part(Pairings).gauntlet:
         yield _gauntlet(result, width)
+    elif result.part(Pairings).seats and len(result.bots) > _MOST_CROSSED:
+        yield _best_and_worst(result, width)
     else:
         yield from cross_table(result, width)
     yield from savings(row.find(Raw) for row in result.standings)
@@ -52,6 +56,22 @@ def panels(result: Result, width: int) -> Iterator[Text | Table]:
             yield Text(f"{pair} disagrees with its prediction.", "bold red")
 
 
+def _best_and_worst(result: Result, width: int) -> Table | Text:
+    takings, names = defaultdict(list), [row.bot for row in result.standings]
+    for (bot, rival), it in both_sides(result).items():
+        takings[bot].append((it.value * it.games, rival))
+    if not takings:
+        return Text("For so many bots, `report` shows whom each wins from and loses to.", "dim")
+    table = figures_table("bot", "won most from", "lost most to", style="")
+    short = dict(zip(names, cut_names(names, (width - 4) // 3), strict=True))
+    for bot in filter(takings.get, names):
+        (most, best), (least, worst) = max(takings[bot]), min(takings[bot])
+        table.add_row(
+            *map(Text, (short[bot], short[best] * (most > 0), short[worst] * (least < 0)))
+        )
+    return table
+
+
 def _elo(row: Standing) -> str:
     elo, high = row.part(Elo).elo, row.part(Elo).elo_high
     return "" if high is None else f"{round(elo):+d} ±{high - elo:.0f}"
@@ -64,12 +84,13 @@ def _overlapping(rows: list[Standing], row: Standing) -> list[int]:
 def _gauntlet(result: Result, width: int) -> Table:
     pairings, row = result.part(Pairings).pairings, result.standings[0]
     headings = {"value": "result", "low": "95% from", "high": "to"}
-    if is_adjusted(result):
+    if is_adjusted(result) and not result.part(Pairings).seats:
         headings["raw"] = "raw"
     if any(pairing.predicted is not None for pairing in pairings):
         headings["predicted"] = "predicted"
     room = max(width - 10 * len(headings), 12)
-    rivals = Text(f"{shortened(result.bots[0], room - 8)} against", "bold")
+    verb = "took from" if result.part(Pairings).seats else "against"
+    rivals = Text(f"{shortened(result.bots[0], room - len(verb) - 1)} {verb}", "bold")
     table = figures_table(rivals, *headings.values(), style="")
     pairings = sorted(pairings, key=lambda pairing: pairing.value)
     names = cut_names([it.second for it in pairings], room)
