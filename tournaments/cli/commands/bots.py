@@ -1,5 +1,4 @@
 import dataclasses
-import shlex
 from typing import Annotated
 
 import tournaments
@@ -34,6 +33,8 @@ def new(
     file: Annotated[str, argument("FILE.py", "A new file.")], push_fold: bool, as_json: bool
 ) -> None:
     """Write a working bot to start from."""
+    from tournaments.views.reports.check import opponents_to_try
+
     path = str(tournaments.new_bot(file, push_fold=push_fold))
-    said = f"Wrote {path}. Play it: railbird match {shlex.quote(path)} bob"
+    said = f"Wrote {path}.\n{opponents_to_try(path, push_fold)}"
     print_either(as_json, {"file": path}, said, soft_wrap=True)

@@ -1,5 +1,6 @@
 """What `railbird check` prints."""
 
+import shlex
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
@@ -22,8 +23,18 @@ def check_view(check: Check) -> Group:
     parts += [Text(), *_answers(check)]
     if not check.complete:
         parts.append(Text("The check stopped at that fault. Mend it, and check again."))
+    elif check.passed:
+        parts.append(Text(opponents_to_try(check.bot, check.kind == "push/fold")))
     verdict = Text("Passed.", "bold green") if check.passed else Text("Failed.", "bold red")
     return Group(*parts, verdict)
+
+
+def opponents_to_try(bot: str, push_fold: bool) -> str:
+    cash, stack = f"railbird cash {shlex.quote(bot)}", " --stack 10bb" * push_fold
+    return (
+        f"Play it among typical entrants: {cash} stranger@5{stack}\n"
+        f"Then among sound players: {cash} regular@5{stack}"
+    )
 
 
 def _scenarios(check: Check) -> Table:

@@ -127,6 +127,7 @@ def test_it_works_under_spawn(monkeypatch):
 def test_the_command(railbird, bot):
     done = railbird("check", "bob", "--hands", 5)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Passed.")
+    assert "railbird cash bob regular@5 --stack 10bb" in done.stdout
     noisy = bot("print('chatter')", "sys.exit('bye')")
     done = railbird("check", noisy, "--hands", 5, "--json")
     report = json.loads(done.stdout)
