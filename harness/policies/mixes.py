@@ -16,31 +16,22 @@ from harness.bot.base import Bot
 from harness.bot.facts import facts_of
 from harness.bot.pushfold import PushFoldBot, plays_from_table, read_chart
 from harness.bot.spot import Spot
-from harness.bot.view import hand_address
-from harness.policies.books import ask_book
-from harness.strategy.book import Playbook
-
-_MOST_ACTIONS = 256  # of a playbook at one decision, over all hands
 
 
-def mixes_of(player: Bot | Playbook, spot: Spot, weights: Floats) -> dict[Action, Floats]:
+def mixes_of(bot: Bot, spot: Spot, weights: Floats) -> dict[Action, Floats]:
     """Each hand's chance of each action that the range takes. A hand with no weight is not asked.
 
     Only `act` is called, so a bot knows nothing of the turns before this one. A push/fold bot draws
     one number for a whole hand, so its chances at two turns do not multiply.
     """
     mixes: dict[Action, Floats] = defaultdict(lambda: np.zeros(HANDS))
-    if isinstance(player, Playbook):
-        codes, rows = np.empty(_MOST_ACTIONS, np.int64), np.empty((_MOST_ACTIONS, HANDS))
-        count, _ = ask_book(player, hand_address(spot), weights, codes, rows)
-        mixes |= zip(map(action_of, codes[:count].tolist()), rows[:count].copy(), strict=True)
-    elif plays_from_table(type(player)) and spot.street == PREFLOP:
-        shoves = read_chart(cast(PushFoldBot, player), facts_of(spot))[0][COMBINATION_CLASSES]
+    if plays_from_table(type(bot)) and spot.street == PREFLOP:
+        shoves = read_chart(cast(PushFoldBot, bot), facts_of(spot))[0][COMBINATION_CLASSES]
         mixes[spot.all_in()] += shoves * (weights > 0)
         mixes[spot.fold()] += (1 - shoves) * (weights > 0)
     else:
         for hand in np.flatnonzero(weights).tolist():
-            for action, chance in mix_of(player, spot, hand).items():
+            for action, chance in mix_of(bot, spot, hand).items():
                 mixes[action][hand] = chance
     return {action: chances for action, chances in mixes.items() if chances.any()}
 

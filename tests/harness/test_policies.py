@@ -9,15 +9,17 @@ from bots import Blueprint, Tag
 from evaluator import COMBOS, parse_cards
 from evaluator.jit.kernels import kernel
 from evaluator.jit.records import address_of, new_record
-from evaluator.rules.actions import encode
+from evaluator.rules.actions import action_of, encode
 from evaluator.rules.hand import Hand, public_part
 from evaluator.rules.posting import use_stakes
 from evaluator.rules.replay import next_turn, play_turn, rewind
 from evaluator.rules.stakes import Stakes
 from harness import CALL, FOLD, RAISE, Action, Bot, PushFoldBot
 from harness.bot.spot import record_of, state_with
+from harness.bot.view import hand_address
 from harness.engine.games import play_cash_hand
 from harness.engine.play import begin_game, clear_seats, enter, sit
+from harness.policies.books import ask_book
 from harness.policies.copies import BotCopy, ask_copy, lend_table, start_game, take_table_back
 from harness.policies.memories import CopyMemory
 from harness.policies.mixes import mixes_of
@@ -33,6 +35,12 @@ def some_hands(board):
     return (
         (np.arange(len(COMBOS)) % 7 == 0) * ~np.isin(COMBOS, parse_cards(board)).any(axis=1) * 1.0
     )
+
+
+def mixes_in_book(bot, spot, weights):
+    codes, rows = np.empty(256, np.int64), np.empty((256, len(COMBOS)))
+    count, _ = ask_book(bot.book(), hand_address(spot), weights, codes, rows)
+    return {action_of(int(codes[at])): rows[at] for at in range(count) if rows[at].any()}
 
 
 def dealt_one_by_one(bot, weights, **spot):
@@ -54,7 +62,7 @@ def dealt_one_by_one(bot, weights, **spot):
 )
 def test_each_hand_has_the_mix_that_it_would_have_if_dealt(bot, by_book, spot):
     weights, anyones = some_hands(spot["board"]), make_spot("AhAd", **spot).imagine().spot
-    found = mixes_of(bot().book() if by_book else bot(), anyones, weights)
+    found = (mixes_in_book if by_book else mixes_of)(bot(), anyones, weights)
     expected = dealt_one_by_one(bot(), weights, **spot)
     assert len(expected) > 1
     assert found.keys() == expected.keys()
