@@ -17,6 +17,7 @@ for name in (
     "mtt",
     "verify",
     "report",
+    "improving",
     "programs",
     "in_flight",
     "drawn",

@@ -7,6 +7,8 @@ from .contests.results.standings import Result as Result
 from .contests.results.standings import Standing as Standing
 from .learning.api import train as train
 from .learning.training.api import Training as Training
+from .learning.tuning.api import Tuning as Tuning
+from .learning.tuning.api import tune as tune
 from .predicting.api import predict as predict
 from .predicting.refusals import NoPrediction as NoPrediction
 from .running.api import bracket as bracket
@@ -32,6 +34,8 @@ from .study.analysis.exporting import export as export
 from .study.analysis.replays import replay as replay
 from .study.analysis.report import Report as Report
 from .study.analysis.report import report as report
+from .study.analysis.review.api import review as review
+from .study.analysis.review.stored import Review as Review
 from .study.analysis.rounds import tournament_rounds as tournament_rounds
 from .study.analysis.selection import hands as hands
 from .study.analysis.steps import steps as steps

@@ -69,7 +69,10 @@ class CompiledDriver(Driver):
         super().__init__(context)
         self._bot, self._state = bot, State.of(bot)
         self._fresh = np.frombuffer(self._state.fresh, np.uint8)
-        self._functions = compile_bot(type(bot), self._state)
+        shape = *self._state.classes.items(), *self._state.places.items()
+        if shape not in context.compiled:
+            context.compiled[shape] = compile_bot(type(bot), self._state)
+        self._functions = context.compiled[shape]
         self._renew = seat_address(_renew)
         self._explained: dict[int, BaseException] = {}
         self._entries: list[tuple[Player, Any]] = []

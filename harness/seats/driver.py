@@ -75,10 +75,12 @@ class Context:
     error: BaseException | None = None
     # The notes of this hand by their place among its actions; None unless hands are recorded.
     notes: dict[int, str] | None = None
-    bot: int = 0  # the index of the one that is being seated
+    bot: int = 0  # the index of the one that is being seated, or -1
     callbacks: list[tuple[int, object, str, Callback]] = field(default_factory=list)
-    keep_alive: list[object] = field(default_factory=list)
+    keep_alive: dict[int, list[object]] = field(default_factory=dict)  # by bot
     instances: dict[int, Bot] = field(default_factory=dict)  # of Python bots, by entry
+    privates: dict[int, Private] = field(default_factory=dict)  # and their generators and globals
+    compiled: dict[Any, dict[str, int]] = field(default_factory=dict)  # seat functions, by shape
     # For each bot that keeps its own time: a game, and how much of the time bank it took there.
     overtime: dict[int, tuple[int, float]] = field(default_factory=dict)
     batches: int = 0  # how many it has begun
@@ -164,8 +166,8 @@ class Context:
         return self.table.offered_action, self.table.offered_chance
 
     def hold(self, function: object) -> int:
-        """The address by which a kernel may call `function` for as long as the lineup lives."""
-        self.keep_alive.append(function)
+        """The address by which a kernel may call `function` for as long as its bot is seated."""
+        self.keep_alive.setdefault(self.bot, []).append(function)
         return id(function)
 
     def call_back(self, record: object, **functions: Callback) -> None:

@@ -124,17 +124,10 @@ class Lineup:
         else:
             python = {at: bot for at, bot in enumerate(bots) if bot and _is_python(bot, plain)}
             self.context.shared.privacy = Privacy(python, self.bot_of.tolist(), apart or {})
-        self._drivers: dict[int, Driver] = {}
+        self._drivers, self._plain = dict[int, Driver](), plain
         for place, bot in enumerate(bots):
             if bot is not None:
-                self.context.bot = place
-                self._drivers[place] = driver = (
-                    main._drivers[place].for_lane(self.context)
-                    if main
-                    else _driver_for(bot, self.context, plain)
-                )
-                for entry in np.flatnonzero(self.bot_of == place):
-                    driver.equip(self.players[entry])
+                self._seat(place, bot, main)
         self.table.seed[:] = seed_words(seed)
         self.table.called = -1
         self.table.on_fault = self.context.hold(self._meet_fault)
@@ -148,6 +141,28 @@ class Lineup:
             self._wrap()
         else:
             clock.tables[:] = [self.table]
+
+    def _seat(self, place: int, bot: Bot, main: "Lineup | None") -> None:
+        self.context.bot = place
+        self._drivers[place] = driver = (
+            main._drivers[place].for_lane(self.context)
+            if main
+            else _driver_for(bot, self.context, self._plain)
+        )
+        for entry in np.flatnonzero(self.bot_of == place):
+            driver.equip(self.players[entry])
+        self.context.bot = -1
+
+    def reseat(self, place: int, bot: Bot) -> None:
+        """Between games, put another instance of its class in a bot's place."""
+        context = self.context
+        while self.lanes:
+            self.lanes.pop().close()
+        context.callbacks[:] = [it for it in context.callbacks if it[0] != place]
+        context.shared.queues[:] = [it for it in context.shared.queues if it.bot != place]
+        self.bots[place], context.keep_alive[place] = bot, []
+        self._seat(place, bot, None)
+        self._wrap()
 
     def add_lane(self) -> "Lineup":
         """Another lineup of these bots, for another game in flight."""
@@ -166,6 +181,10 @@ class Lineup:
             lane.close()
         for driver in self._drivers.values():
             driver.close()
+
+    def is_in_python(self, place: int) -> bool:
+        """Whether each entry of this bot is an instance that this interpreter calls."""
+        return isinstance(self._drivers[place], PythonDriver)
 
     def set_payouts(self, shares: Sequence[float]) -> None:
         self.context.payouts = tuple(map(float, shares))

@@ -90,6 +90,7 @@ class PythonDriver(Driver):
         privacy, seatings = context.shared.privacy, Seatings()
         draws, variables = privacy.may_draw(place), privacy.globals.get(place)
         private = Private(Generators() if draws else context.common_generators, variables)
+        context.privates[int(player.id)] = private
         bot: Any = None
         extras: Any = None
         draw: Any = None

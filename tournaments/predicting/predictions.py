@@ -64,6 +64,15 @@ def _with_fixed_blinds(askers: list[Asker], setup: Setup) -> tuple[float, float]
     return float(win_chances(trees, chain)[starts].mean()), mean_length(chain, starts, setup)
 
 
+def win_chances_by_stack(first: Bot, second: Bot, stacks: Sequence[int], stakes: Stakes) -> Floats:
+    """`first`'s at fixed blinds, as [its stack, the button's seat]."""
+    askers = [Asker(predictable(bot)) for bot in (first, second)]
+    trees, chances = freezeout_trees(stacks, stakes), np.zeros((sum(stacks) + 1, 2))
+    chain = freezeout_chain(trees, *_policies(askers, trees))
+    chances[trees.stacks] = win_chances(trees, chain).reshape(-1, 2)
+    return chances
+
+
 def mean_length(chain: Chain, starts: slice | Integers, setup: Setup) -> float:
     """In hands. Raises NoPrediction if a game may not end, or may meet the cap."""
     hands = float(chain.expected_steps()[starts].mean())

@@ -105,21 +105,27 @@ class Replayer:
                 done += part.count
 
     def answers(
-        self, task: Callable[[Batch, Seated], tuple[Outcomes, Answer]], games: range
+        self,
+        task: Callable[[Batch, Seated], tuple[Outcomes | None, Answer]],
+        games: range,
+        effort: int = 1,
     ) -> Iterator[tuple[Batch, Answer]]:
-        """What `task` makes of each part of these games, in order. A long job takes every core."""
+        """What `task` makes of each part of these games, in order. A long job takes every core.
+
+        It takes `effort` times as long as their play. It gives no outcomes if it read records.
+        """
         progress = self._store.progress()
-        step = max(_PART_HANDS * progress.games // max(progress.hands, 1), 1)
+        step = max(_PART_HANDS * progress.games // max(progress.hands * effort, 1), 1)
         step = progress.games if self.spec.traits.flight.in_step else step
         parts = (
             (batch.part(batch.first + done, min(step, batch.count - done)), stored[done:][:step])
             for batch, stored in self._store.parts_of(games)
             for done in range(0, batch.count, step)
         )
-        seconds = self._store.fact("play_seconds") * len(games) / progress.games
+        seconds = effort * self._store.fact("play_seconds") * len(games) / progress.games
         workers = all_cores() if len(games) > 2 * step or seconds > _LONG_SECONDS else 1
         for (part, stored), (outcomes, found) in self._ask_all(task, parts, workers):
-            self._compare(part, outcomes, stored)
+            self._compare(part, stored if outcomes is None else outcomes, stored)
             yield part, found
 
     def _ask_all(

@@ -1,10 +1,15 @@
+import functools
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import tournaments
+from tournaments.cli.app import PLAY
 from tournaments.cli.arguments import RunFolder, argument, complete_bot, complete_spec
-from tournaments.cli.playing import plays
+from tournaments.cli.commands.improve import tune_and_show
+from tournaments.cli.flags import JSON, command
+from tournaments.cli.playing import play_and_show, plays
 from tournaments.contests.options import declared
 
 _SOURCE = "A TOML file, or alice-vs-bob, shortstack, bob-vs-the-field, icm-test or fullhouse."
@@ -38,12 +43,16 @@ def run(source: Source, bot: Replacements = None, **options: Any) -> "tournament
     return tournaments.run(source, bots=bot or None, values=lists, **options)
 
 
-@plays(
+@command(
+    PLAY,
     "resume runs/mine --games 20k",
     _GAMES.but(help="Extend the run to this many games in all."),
     _HANDS.but(help="Extend a cash game to this many hands in all."),
-    *(declared.PRECISION, declared.WORKERS, declared.CLUSTER),
+    *(declared.PRECISION, declared.WORKERS, declared.CLUSTER, JSON),
 )
-def resume(run: RunFolder, **options: Any) -> "tournaments.Result":
-    """Finish an interrupted run, or extend a finished one."""
-    return tournaments.resume(run, **options)
+def resume(run: RunFolder, as_json: bool, **options: Any) -> None:
+    """Finish an interrupted run or tuning, or extend a finished run."""
+    if Path(run, declared.TUNING_FILE).is_file():
+        tune_and_show(None, as_json, out=run, **options)
+    else:
+        play_and_show(functools.partial(tournaments.resume, run, **options), as_json)

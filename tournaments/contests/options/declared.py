@@ -172,6 +172,8 @@ TRAIN_SEED = SEED.but(default=0, in_words="")
 KEEP = Option("keep_checkpoint", "", "Keep it at the end, to train on later.", False, RUNNING)
 TRAINING = TRAIN_STACK, BLINDS, ANTE, BIG_BLIND_ANTE, DEALS, *MENUS, TRAIN_SEED, KEEP
 
+TUNING_FILE = "tuning.json"  # all that `tune` keeps in its folder
+
 # Of `exploit`, where it plays.
 BETS = Option("bets", "MENU", "The exploiter's bets: fc, fcpa or many.", "fcpa,many")
 FROM_STREET = Option(

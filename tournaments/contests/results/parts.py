@@ -18,7 +18,7 @@ class HasParts:
     def add(self, *parts: Any) -> None:
         """A plain dict adds keys that no view reads."""
         self.parts += parts
-        self.details = self.details | {k: it for part in parts for k, it in _plain(part).items()}
+        self.details = self.details | {k: it for part in parts for k, it in plain(part).items()}
 
     def find(self, kind: type[Part]) -> Part | None:
         return next((part for part in self.parts if isinstance(part, kind)), None)
@@ -27,15 +27,15 @@ class HasParts:
         return next(part for part in self.parts if isinstance(part, kind))
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, list):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     if not hasattr(value, "_fields"):
         return value
     keys, optional = dict[str, Any](), value._field_defaults
     for key, it in zip(value._fields, value, strict=True):
         if it is not None or key not in optional:
-            keys.update(_plain(it) if key == "beside" else {key: _plain(it)})
+            keys.update(plain(it) if key == "beside" else {key: plain(it)})
     return keys
 
 

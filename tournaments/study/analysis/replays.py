@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evaluator.errors import InputError
@@ -12,6 +12,7 @@ from harness.histories import HandHistory, Seat, read_phh
 from tournaments.running.store import Store
 from tournaments.study.analysis.breakdowns import COSTLIEST
 from tournaments.study.analysis.report import report
+from tournaments.study.analysis.review.stored import reviews_of, with_worths
 from tournaments.study.analysis.selection import bot_named, hands
 
 Titled = tuple[str, HandHistory]
@@ -62,10 +63,13 @@ def replay(
             raise InputError("--game is for a run. Choose among a file's hands with --hand.")
         return _of_file(path, number, bot, worst)
     if worst:
-        return Replay(_costliest(path, bot, sample, all_games), single=True)
-    game = 0 if game is None else parse_count(game, "game")
-    played = hands(path, game, bot=bot, notes=True)
-    return _opened_at(((it.number, _title(it), it) for it in played), number, f"Game {game}", bot)
+        found = Replay(_costliest(path, bot, sample, all_games), single=True)
+    else:
+        game = 0 if game is None else parse_count(game, "game")
+        played = ((it.number, _title(it), it) for it in hands(path, game, bot=bot, notes=True))
+        found = _opened_at(played, number, f"Game {game}", bot)
+    reviews = reviews_of(path.parent if path.is_file() else path)
+    return replace(found, hands=((title, with_worths(it, reviews)) for title, it in found.hands))
 
 
 def _title(hand: HandHistory) -> str:

@@ -3,7 +3,8 @@
 import shlex
 from pathlib import Path
 
-from tournaments.study.analysis.breakdowns import Breakdown, CostlyHand, Rate
+from tournaments.study.analysis.breakdowns import Breakdown, Rate
+from tournaments.study.analysis.review.leaks import PricedLeak
 
 ABOUT_LUCK = (
     "These are the chips that were won, luck and all, in big blinds of each hand. A * marks a "
@@ -51,6 +52,14 @@ def grid_figure(row: Rate) -> str:
     return f"{each:+z.{1 if abs(each) < 9.95 else 0}f}"
 
 
-def replay_command(run: Path, costly: CostlyHand) -> str:
-    hand = costly.hand
-    return f"railbird replay {shlex.quote(str(run))} --game {hand.game} --hand {hand.number}"
+def replay_command(run: Path, game: int, hand: int) -> str:
+    return f"railbird replay {shlex.quote(str(run))} --game {game} --hand {hand}"
+
+
+def about_leak(run: Path, leak: PricedLeak) -> list[str]:
+    """The lines under its text."""
+    return [
+        f"{leak.count:,} times; 95% interval {leak.low:,.1f} to {leak.high:,.1f} bb/100",
+        f"if {leak.code}: return {leak.action}  # where it would {leak.played}",
+        replay_command(run, leak.game, leak.hand),
+    ]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from evaluator.errors import InputError
 from tournaments.study.analysis.report import Report
+from tournaments.study.analysis.review.stored import reviews_of
 from tournaments.views.reports.markup import render
 from tournaments.views.reports.plots import drawing
 from tournaments.views.reports.plots.gallery import plots_of
@@ -23,5 +24,6 @@ def check_ready(file: str | Path | None) -> None:
 def write_page(report: Report, file: str | Path | None = None) -> Path:
     """Write the page, by default in the run's folder, and return where."""
     check_ready(file)
-    page = render("page", report=report, result=report.result, plots=plots_of(report.result))
+    plots, reviews = plots_of(report.result), reviews_of(report.result.run)
+    page = render("page", report=report, result=report.result, plots=plots, reviews=reviews)
     return drawing.write(Path(file or report.result.run / PAGE), page.encode(errors="replace"))

@@ -81,4 +81,4 @@ def _costly(run: Path, costly: CostlyHand) -> Iterator[RenderableType]:
         "  board " * bool(hand.board),
         cards_view(hand.board),
     )
-    yield f"{'':12}{wording.replay_command(run, costly)}"
+    yield f"{'':12}{wording.replay_command(run, hand.game, hand.number)}"

@@ -1,0 +1,180 @@
+"""`tune`, as Python calls it."""
+
+import contextlib
+import json
+import shlex
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from evaluator.errors import InputError
+from tournaments.contests.formats.sweep import Lead, Winner
+from tournaments.contests.options.declared import TUNING_FILE, WORKERS
+from tournaments.contests.options.reading import Options
+from tournaments.contests.results.parts import plain
+from tournaments.learning.training.checkpoints import write_whole
+from tournaments.learning.tuning.search import Generation, ParameterSearch, population_of
+from tournaments.learning.tuning.terms import TuningTerms, read_terms
+from tournaments.learning.tuning.trials import Trial, TrialPool
+from tournaments.running.errors import RunError
+from tournaments.running.folder import check_unused, holding, new_folder
+from tournaments.running.pool import MAX_WORKERS, all_cores
+from tournaments.running.spec import Spec
+from tournaments.stats import Sample, interval
+
+_FRESH = 0.1  # of the budget, for measuring the gain. As much again is for the effects
+_SAVE_SECONDS = 1.0
+_HARMLESS = "short raise", "illegal check"
+
+# Is told the games done, all that there will be, and the search so far.
+TuningWatch = Callable[[int, int, ParameterSearch], object]
+
+
+class Effect(NamedTuple):
+    """What the winner loses when this parameter alone goes back to its default."""
+
+    parameter: str
+    default: float
+    value: float
+    low: float
+    high: float
+    mattered: bool
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """All its figures are in the `metric`, from deals that had no part in the search."""
+
+    run: Path
+    seed: int
+    metric: str
+    winner: Winner
+    gain: Lead  # over the defaults
+    effects: list[Effect]  # the largest first
+    generations: int
+    hands: int
+    seconds: float  # of this call, by the clock
+    play_seconds: float  # of the processors' time, that its games took
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: plain(it) for key, it in vars(self).items()} | {"run": str(self.run)}
+
+
+def tune(
+    bot: Any = None,
+    *,
+    between: Any = None,
+    out: str | Path | None = None,
+    workers: int | str | None = None,
+    watch: TuningWatch | None = None,
+    **given: Any,
+) -> Tuning:
+    """Search for the best values of a bot's parameters, in any game that `sweep` plays.
+
+    Either the bot's name has `name=?` for each parameter, with a list of (low, high) in `between`,
+    or `between` is a dict by name. `hands` or `games` is the whole budget. If `out` holds a tuning
+    that was stopped, it goes on; the other arguments may then be left out.
+    """
+    started, folder = time.monotonic(), None if out is None else Path(out)
+    given = {key: it for key, it in given.items() if it not in (None, [], ())}
+    cores = WORKERS.but(default=all_cores())
+    workers = Options({"workers": workers}).count(cores, high=MAX_WORKERS)
+    if not (saved := _saved_in(folder)):
+        check_unused(folder)
+    if saved and bot is None:
+        for name in given:
+            raise InputError(f"A tuning goes on as it began, so leave out {name}.")
+        terms, spec = TuningTerms(**saved["terms"]), Spec(saved["terms"]["options"])
+    else:
+        seed = {"seed": saved["terms"]["options"]["seed"]} if saved else {}
+        terms, spec = read_terms(bot, between, seed | given)
+    if saved and saved["terms"] != json.loads(json.dumps(terms._asdict())):
+        raise InputError(f"out: {folder} holds a tuning with other options. Name another folder.")
+    with contextlib.ExitStack() as held:
+        held.enter_context(threadpool_limits(1))
+        pool = held.enter_context(contextlib.closing(TrialPool(spec, workers)))
+        held.enter_context(holding(folder := new_folder(folder, "tune")))
+        if saved:
+            pool.sources.match(saved["sources"], spec.entrants, folder)
+        try:
+            search = _search(
+                terms, pool, folder, saved, watch or (lambda done, total, search: None)
+            )
+            found = _measure(terms, pool, search)
+        except (KeyboardInterrupt, RunError) as stop:
+            stop.add_note(f"To go on: railbird resume {shlex.quote(str(folder))}")
+            raise
+    about = len(search.generations), pool.hands, time.monotonic() - started, pool.play_seconds
+    return Tuning(folder, spec.seed, *found, *about)
+
+
+def _saved_in(folder: Path | None) -> Any:
+    if not (folder and (folder / TUNING_FILE).is_file()):
+        return None
+    try:
+        saved = json.loads((folder / TUNING_FILE).read_bytes())
+        TuningTerms(**saved["terms"])
+        return saved | {"generations": [Generation(*it) for it in saved["generations"]]}
+    except (OSError, ValueError, TypeError, KeyError):
+        raise InputError(f"{folder / TUNING_FILE} is damaged. Name another folder.") from None
+
+
+def _search(
+    terms: TuningTerms, pool: TrialPool, folder: Path, saved: Any, watch: TuningWatch
+) -> ParameterSearch:
+    def save() -> float:
+        state = {"terms": terms._asdict(), "sources": pool.sources.to_json(pool.spec.entrants)}
+        text = json.dumps(state | {"hands": pool.hands, "generations": search.generations})
+        write_whole(folder / TUNING_FILE, lambda file: file.write(text.encode()))
+        return time.monotonic() + _SAVE_SECONDS
+
+    size = population_of(len(terms.ends))
+    games = int(terms.games * (1 - 2 * _FRESH)) // size
+    search = ParameterSearch(terms.ends, terms.defaults, games, pool.spec.seed)
+    for generation in saved["generations"] if saved else ():
+        search.tell(generation)
+    pool.hands = saved["hands"] if saved else 0
+    due = save()
+    while search.next_games:
+        trials = pool.play(search.candidates, search.next_games)
+        search.tell(Generation.of(search.points, np.array([it.scores for it in trials])))
+        if time.monotonic() > due or not search.next_games:
+            due = save()
+        watch(search.played * size, terms.games, search)
+    return search
+
+
+def _measure(
+    terms: TuningTerms, pool: TrialPool, search: ParameterSearch
+) -> tuple[str, Winner, Lead, list[Effect]]:
+    format, best = cast(Any, pool.spec.format), search.winner
+    fresh = range(search.played, search.played + int(_FRESH * terms.games) // 2)
+    own, usual = pool.play([best, terms.defaults], fresh)
+
+    def lead_over(other: Trial) -> tuple[float, float, float]:
+        weights = other.outcomes["weight"] * format.seats_of[0]
+        lead = Sample.of(own.scores[: len(weights)] - other.scores, weights)
+        return lead.mean, *interval(lead, format.bounds, watched=format.needs_sequence(lead, False))
+
+    undone = [best | {name: default} for name, default in terms.defaults.items()]
+    leads = map(lead_over, pool.play(undone, fresh[: max(2 * len(fresh) // (len(undone) + 1), 1)]))
+    effects = [
+        Effect(*it, *lead, lead[1] > 0)
+        for it, lead in zip(terms.defaults.items(), leads, strict=True)
+    ]
+    gain = Lead("defaults", *lead_over(usual))
+    names = ["the winner", "the defaults", *(it.name for it in pool.spec.entrants[2:])]
+    failures = [it for it in {*own.faults, *usual.faults} if it.kind not in _HARMLESS]
+    faults = sorted(f"{names[it.bot]} had faults: {it.kind}: {it.message}" for it in failures)
+    row = format.standing(0, format.tally_bots(own.outcomes, 1), {}, False)
+    base = pool.spec.entrants[0].bot_name
+    name = str(replace(base, keywords=base.keywords | best))
+    who = name.removeprefix(f"{Path.cwd()}/"), name, best, len(fresh)
+    claims = [gain], gain.low > 0 and not faults, "; ".join(faults) or None
+    winner = Winner(*who, row.value, row.low, row.high, None, row.parts[0], *claims)
+    return row.metric, winner, gain, sorted(effects, key=lambda it: -it.value)

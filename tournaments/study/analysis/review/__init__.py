@@ -1,0 +1,1 @@
+"""Which kinds of decision cost a bot most, and what would have won more."""
