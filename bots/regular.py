@@ -5,7 +5,7 @@ from harness import NET_BET_SIZES, Action, Bot, Spot, compiled, net_chances, rea
 
 @compiled
 class Regular(Bot):
-    """Plays at any table from a small net, which has learned by self-play."""
+    """Plays soundly at any table, for chips or prizes, from a net that learned by self-play."""
 
     file: str = ""  # from `railbird train --against`, in place of the net that comes with it
 

@@ -10,6 +10,7 @@ from numpy import float64
 from evaluator.arrays import Floats, Integers
 from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.masks import each
 from evaluator.rules.pots import Pots, pay_pots
 
 
@@ -96,16 +97,16 @@ def share_out(stacks: Floats, prizes: Floats, reached: Floats, equities: Floats)
     """
     for placed in range(len(reached)):
         reached[placed] = placed == 0
-    for placed in range(len(reached)):
-        place = count_bits(placed)
+    placed, everyone = 0, (1 << len(stacks)) - 1
+    while placed < everyone and len(prizes):
+        place, chips = count_bits(placed), 0.0
         if place >= len(prizes):
+            placed += placed & -placed  # the sets between are larger still
             continue
-        chips = 0.0
-        for player in range(len(stacks)):
-            if not placed >> player & 1:
-                chips += stacks[player]
-        for player in range(len(stacks)):
-            if not placed >> player & 1:
-                chance = reached[placed] * (stacks[player] / chips)
-                equities[player] += chance * prizes[place]
-                reached[placed | 1 << player] += chance
+        for player in each(everyone & ~placed):
+            chips += stacks[player]
+        for player in each(everyone & ~placed):
+            chance = reached[placed] * (stacks[player] / chips)
+            equities[player] += chance * prizes[place]
+            reached[placed | 1 << player] += chance
+        placed += 1

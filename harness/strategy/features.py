@@ -5,37 +5,47 @@ Each is about 1 in size, and most are 0 at any one time. They use no logarithm, 
 
 from typing import Any
 
+from numpy import float64
+
 from evaluator.cards import hand_class, rank_of
 from evaluator.jit.intrinsics import count_bits, highest_bit, scratch
 from evaluator.jit.kernels import inline, kernel
-from evaluator.jit.masks import between, each, holds, only
+from evaluator.jit.masks import between, each, holds, next_seat, only
 from evaluator.nets import INPUTS
 from evaluator.preflop import PREFLOP_EQUITY
+from evaluator.prizes import place_players, table_prizes
 from evaluator.ranking import CARDS, Category, category_of, long_suit, ranks_of, strength
 from evaluator.rules.actions import CALL, CHECK, RAISE, unpack_turn
-from evaluator.rules.hand import MAX_SEATS, NO_SEAT, PREFLOP, RIVER, Hand, hand_at
+from evaluator.rules.hand import FLOP, MAX_SEATS, NO_SEAT, PREFLOP, RIVER, Hand, hand_at
 from harness.bot.view import hand_address
 from harness.strategy.choosing import board_of
 
 # Where each group begins.
-_STREET, _HOLE, _MADE, _BOARD, _PRICE, _TABLE, _PRIZES, _LINE, _OPENING = (
-    0, 4, 14, 24, 32, 44, 56, 60, 92,
+_STREET, _HOLE, _MADE, _BOARD, _PRICE, _TABLE, _STACKS, _PRIZES, _LINE, _OPENING = (
+    0, 4, 24, 42, 52, 66, 80, 84, 92, 124,
 )  # fmt: skip
 # Of the line, for this street and each before it.
 _OWN_RAISES, _OWN_CALLS, _OWN_CHECKS, _OWN_SIZE, _RAISES, _CALLS, _CHECKS, _SIZE = range(8)
-_PAIR, _TWO_PAIR, _STRAIGHT = int(Category.PAIR), int(Category.TWO_PAIR), int(Category.STRAIGHT)
-_ACE = 12
+_PAIR, _TWO_PAIR = int(Category.PAIR), int(Category.TWO_PAIR)
+_STRAIGHT, _FLUSH = int(Category.STRAIGHT), int(Category.FLUSH)
+_TEN, _ACE = 8, 12
+_NOTHING = 1e-12  # of the prize pool
 
 
 @inline
 def describe(spot: Any, features: Any) -> None:
     """Fill in the INPUTS numbers, which are float32."""
-    premium = spot.icm_odds - spot.pot_odds if spot.players_left > 2 and spot.to_call else 0.0
-    _describe(hand_address(spot), spot.ahead, spot.outs, premium, features)
+    _describe(hand_address(spot), spot.ahead, spot.outs, features)
+    if spot.players_left > 2 and len(spot.payouts) > 1:
+        prizes = scratch().view(float64)[: spot.players]
+        table_prizes(spot.payouts, max(spot.players_left, spot.players), prizes)
+        _prizes(hand_address(spot), prizes, features[_PRIZES:])
+        if spot.to_call and spot.raises:
+            features[_PRIZES] = 8 * (spot.icm_odds - spot.pot_odds)
 
 
 @kernel
-def _describe(address: int, ahead: float, outs: int, premium: float, features: Any) -> None:
+def _describe(address: int, ahead: float, outs: int, features: Any) -> None:
     """Only the public part of the hand is read."""
     hand = hand_at(address)
     for place in range(INPUTS):
@@ -48,8 +58,7 @@ def _describe(address: int, ahead: float, outs: int, premium: float, features: A
         _texture(hand, features[_BOARD:])
     _price(hand, features[_PRICE:])
     _table(hand, features[_TABLE:])
-    if hand.players_left:
-        _prizes(hand, premium, features[_PRIZES:])
+    _stacks(hand, features[_STACKS:])
     _line(hand, features[_LINE:])
     first_street = _LINE + 8 * hand.street
     for place, cell in enumerate((_OWN_RAISES, _RAISES, _CALLS, _SIZE)):
@@ -79,6 +88,9 @@ def _hole_cards(hand: Hand, ahead: float, out: Any) -> None:
     out[1], out[2], out[3] = high == low, first & 3 == second & 3, 0 < high - low <= 2
     out[4], out[5], out[6] = high / 6 - 1, low / 6 - 1, high == _ACE
     _steep(ahead, out[7:])
+    out[10], out[11] = out[1] * out[4], out[2] * out[4]
+    out[12], out[13], out[14] = high == _ACE - 1, low >= _TEN, high - low == 1
+    out[15], out[16] = low >= _ACE - 1, out[2] * out[6]
 
 
 @inline
@@ -94,19 +106,45 @@ def _made_hand(hand: Hand, ahead: float, outs: int, out: Any) -> None:
     # The best card that it holds of the board's flush suit, whether as a draw or as a blocker.
     suited = ranks_of(hole & long_suit(board, 2 + (hand.street == RIVER)))
     out[9] = (highest_bit(suited) + 1) / 13 if suited else 0.0
+    own, ranks = ranks_of(hole), ranks_of(board)
+    paired = own if count_bits(own) == 1 else own & ranks
+    if paired:  # 1 for top pair or better, 1/2 for second pair, and so on
+        out[10] = 1 / (1 + count_bits(ranks >> highest_bit(paired) + 1))
+    out[11], out[12] = count_bits(own) == 1, highest_bit(own) / 6 - 1
+    out[13] = category >= _FLUSH
+    if hand.street < RIVER and category < _STRAIGHT:
+        out[14] = hole & long_suit(hole | board, 4) != 0
+        out[15] = outs >= 8
+    if hand.street == FLOP and not out[14]:  # draws that need both cards to come
+        out[16] = hole & long_suit(hole | board, 3) != 0
+        out[17] = _connected(own | ranks) > max(_connected(ranks), 2)
+
+
+@inline
+def _connected(ranks: int) -> int:
+    """The most of these ranks that one straight has."""
+    most = 0
+    for low in range(10):
+        most = max(most, count_bits((ranks << 1 | ranks >> _ACE) >> low & 31))
+    return most
 
 
 @inline
 def _texture(hand: Hand, out: Any) -> None:
     board = board_of(hand.board, hand.street)
-    ranks, connected = ranks_of(board), 0
-    for low in range(10):
-        connected = max(connected, count_bits((ranks << 1 | ranks >> _ACE) >> low & 31))
+    ranks = ranks_of(board)
+    connected = _connected(ranks)
     out[0], out[1] = hand.board_size - count_bits(ranks), highest_bit(ranks) / 6 - 1
     for place in range(3):
         out[2 + place] = long_suit(board, 2 + place) != 0
     out[5], out[6] = connected >= 3, connected >= 4
     out[7] = hand.street > 1 and rank_of(hand.board[hand.board_size - 1]) == highest_bit(ranks)
+    out[8], out[9] = count_bits(ranks >> _TEN) / 2, ranks >> _ACE
+
+
+@inline
+def _antes(hand: Hand) -> int:
+    return hand.ante * (1 if hand.big_blind_ante else count_bits(hand.dealt))
 
 
 @inline
@@ -125,8 +163,9 @@ def _price(hand: Hand, out: Any) -> None:
     )
     out[7], out[8] = _squashed(behind / called, 1) - 1, _squashed(behind / called, 10)
     out[9], out[10] = 2 - _squashed(blinds, 10), _squashed(blinds, 100) - 1
-    antes = hand.ante * (1 if hand.big_blind_ante else count_bits(hand.dealt))
-    out[11] = _squashed(antes, 2 * hand.min_bet)
+    out[11] = _squashed(_antes(hand), 2 * hand.min_bet)
+    # Prices that are far from the usual ones, which pot odds hardly tell apart.
+    out[12], out[13] = max(1 - 6 * hand.to_call / called, 0.0) * out[1], max(out[0] - 2, 0.0) * 4
 
 
 @inline
@@ -144,16 +183,53 @@ def _table(hand: Hand, out: Any) -> None:
         out[11] = _squashed(
             count_bits(hand.dealt & between(hand.aggressor, hand.big_blind_seat)), 3
         )
+    out[12], out[13] = hand.aggressor == seat, hand.street == PREFLOP and seat == hand.button
 
 
 @inline
-def _prizes(hand: Hand, premium: float, out: Any) -> None:
-    own, shorter = hand.starting_stack[hand.seat], 0
-    for other in each(hand.dealt):
-        shorter += hand.starting_stack[other] < own
-    out[0], out[1] = 8 * premium, min(hand.paid_places / hand.players_left, 1.0)
-    out[2] = _squashed(own * hand.players_left, hand.total_chips) - 1
-    out[3] = 2 * shorter / (count_bits(hand.dealt) - 1) - 1
+def _stacks(hand: Hand, out: Any) -> None:
+    """How far short of the deepest rival are the shortest and the last to raise, as it meets them.
+
+    All are 0 with even stacks.
+    """
+    own, stacks = hand.starting_stack[hand.seat], hand.starting_stack
+    least, most, total, rivals = own, 0, 0, hand.live & ~only(hand.seat)
+    for rival in each(rivals):
+        stack = min(stacks[rival], own)
+        least, most, total = min(least, stack), max(most, stack), total + stack
+    half, mean = 15 * hand.min_bet, total / count_bits(rivals)
+    out[0] = 2 * (_squashed(most, half) - _squashed(least, half))
+    out[1] = 2 * (_squashed(most, half) - _squashed(mean, half))
+    if hand.aggressor != NO_SEAT and holds(rivals, hand.aggressor):
+        out[2] = 2 * (_squashed(most, half) - _squashed(min(stacks[hand.aggressor], own), half))
+        out[3] = hand.stack[hand.aggressor] == 0 and hand.to_call < hand.stack[hand.seat]
+
+
+@kernel
+def _prizes(address: int, prizes: Any, out: Any) -> None:
+    """What an all-in with one rival risks by ICM, for each of the two. All are 0 for chips.
+
+    The rival is the last to raise, or else the deepest.
+    """
+    hand, players = hand_at(address), len(prizes)
+    rivals = hand.live & ~only(hand.seat)
+    if hand.aggressor != NO_SEAT and holds(rivals, hand.aggressor):
+        rivals = only(hand.aggressor)
+    stacks, after, now, won, lost = scratch().view(float64)[: 5 * players].reshape(5, players)
+    seat, rival = hand.seat, 0
+    for place in range(players):  # from its own seat, so that the seats' numbers do not matter
+        stacks[place] = after[place] = hand.starting_stack[seat]
+        if holds(rivals, seat) and (not rival or stacks[place] > stacks[rival]):
+            rival = place
+        seat = next_seat(hand.dealt, seat)
+    for worth, chips in ((now, 0), (won, 1), (lost, -1)):
+        moved = chips * min(stacks[0], stacks[rival])
+        after[0], after[rival] = stacks[0] + moved, stacks[rival] - moved
+        place_players(stacks, after, prizes, worth)
+    if min(won[0] - lost[0], lost[rival] - won[rival]) > _NOTHING:
+        out[1] = 8 * (now[0] - lost[0]) / (won[0] - lost[0]) - 4
+        out[2] = 8 * (now[rival] - won[rival]) / (lost[rival] - won[rival]) - 4
+        out[3], out[4] = out[1] * out[1] / 4, out[2] * out[2] / 4
 
 
 @inline
@@ -164,7 +240,7 @@ def _line(hand: Hand, out: Any) -> None:
     if hand.small_blind_seat != NO_SEAT:
         bets[hand.small_blind_seat] = hand.small_blind
     high = bets[hand.big_blind_seat] = hand.big_blind
-    pot = hand.small_blind + hand.big_blind + hand.ante
+    pot = hand.small_blind + hand.big_blind + _antes(hand)
     for place in range(hand.action_count):
         turn = unpack_turn(hand.actions[place])
         if turn.street != street:

@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 from numpy import float32
 
+from evaluator.arrays import aligned
 from evaluator.errors import InputError
+from evaluator.holdings import cannot_lose
 from evaluator.jit.intrinsics import scratch
 from evaluator.jit.kernels import inline
-from evaluator.nets import WEIGHTS, forward, softmax
+from evaluator.nets import OUTPUTS_AT, WEIGHTS, forward, softmax
+from evaluator.ranking import hand_of
 from harness.bot.observation import fill_mask
 from harness.strategy.features import describe
 
@@ -24,7 +27,7 @@ SHIPPED_NET = Path(__file__).parent / "nets" / "regular.npz"
 _MARK, _VERSION = "railbird_net", 1
 _LARGEST_FILE, _LARGEST_WEIGHT = 10**6, 1e3
 _NONE = np.zeros(0)
-_RARE = 0.02  # a smaller chance is what exploration has left behind
+_RARE = 0.002  # smaller chances are dropped. Larger ones add up to bluffs that it needs
 _UNREADABLE = OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error
 
 
@@ -63,27 +66,32 @@ def _weights_in(content: bytes, path: Path) -> Any:
     fits = (weights.dtype, weights.shape) == (float32, (WEIGHTS,))
     if not (fits and (np.abs(weights) < _LARGEST_WEIGHT).all()):
         raise InputError(f"The net {path} is damaged. Fetch it or train it again.")
-    weights.flags.writeable = False
-    return weights
+    kept = aligned(weights.shape)
+    kept[:], kept.flags.writeable = weights, False
+    return kept
 
 
 @inline
-def think(spot: Any, weights: Any, features: Any, allowed: Any, outputs: Any, chances: Any) -> None:
+def think(spot: Any, weights: Any, values: Any, allowed: Any, chances: Any) -> None:
     """Fill in all but the weights. `chances` has one for each numbered action."""
-    describe(spot, features)
+    describe(spot, values)
     fill_mask(spot, NET_BET_SIZES, allowed)
-    forward(weights, features, outputs)
-    softmax(outputs, allowed, chances)
+    forward(weights, values)
+    softmax(values[OUTPUTS_AT:], allowed, chances)
 
 
 @inline
 def net_chances(spot: Any, weights: Any, chances: Any) -> None:
-    """Fill in the chance of each of `spot.numbered_action(number, NET_BET_SIZES)`."""
-    features, outputs = scratch().view(float32), scratch().view(float32)
-    think(spot, weights, features, scratch(), outputs, chances)
+    """Fill in the chance of each of `spot.numbered_action(number, NET_BET_SIZES)`.
+
+    A hand that cannot lose calls where the net would fold.
+    """
+    think(spot, weights, scratch().view(float32), scratch(), chances)
     total = 0.0
     for action in range(ACTIONS):
         chances[action] *= chances[action] >= _RARE
         total += chances[action]
     for action in range(ACTIONS):
         chances[action] /= total
+    if chances[0] and spot.street and cannot_lose(hand_of(spot.hole), hand_of(spot.board)):
+        chances[0], chances[1] = 0.0, chances[0] + chances[1]

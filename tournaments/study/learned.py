@@ -1,6 +1,7 @@
 """The exploiter that learns: it practises against copies of a bot, and a run then measures it."""
 
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from tournaments.study.analysis.selection import hands
 _OF_THE_TABLE = {it.name for it in (*declared.STAKES, *declared.LIMITS, *declared.ISOLATION)}
 _OF_THE_TABLE |= {"game_hands", "time_bank", "strikes"}
 _OF_THE_LEARNER = {"seats", "train_hands", "start", "cash"}
+_OF_THE_PRACTICE = _OF_THE_TABLE | _OF_THE_LEARNER | {"hands", "seed"}
 _PRACTICE_FOR_A_HAND = 1000  # at most, where the hands to measure are given
 _MEASURED_SHARE, _FEWEST_MEASURED, _GAMES = 10, 2000, 20
 _LEAK_HANDS = 50_000
@@ -47,13 +49,14 @@ def practise_against(bot: Entrant, given: dict[str, Any], watch: PracticeWatch) 
     game |= {"format": "cash", "raw": True, "seed": given.get("seed", 0)}
     game["bots"] = _table(REGULAR, bot, given)
     named = given.get("out") or Path("runs", "exploit-" + re.sub(r"\W+", "-", bot.name)[:60])
-    (checkpoint := Path(f"{Path(named).resolve()}.checkpoint")).parent.mkdir(
-        exist_ok=True, parents=True
-    )
+    chosen = {key: it for key, it in given.items() if key in _OF_THE_PRACTICE}
+    mark = zlib.crc32(repr(sorted(chosen.items())).encode())  # so that others' are left alone
+    checkpoint = Path(f"{Path(named).resolve()}-{mark:08x}.checkpoint")
+    checkpoint.parent.mkdir(exist_ok=True, parents=True)
     how = game, options, declared.TRAIN_HANDS, checkpoint, watch, lambda usual: min(usual, most)
     try:
         practised = learn(*how)
-    except OtherCheckpoint:  # of an earlier version of the bot, or of another table
+    except OtherCheckpoint:  # of an earlier version of the bot
         checkpoint.unlink()
         practised = learn(*how)
     checkpoint.unlink(missing_ok=True)

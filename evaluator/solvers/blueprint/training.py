@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy import float32
 
+from evaluator.arrays import aligned
 from evaluator.jit.records import layout, new_record
 from evaluator.solvers.blueprint.deals import MAX_ROUNDS
 from evaluator.solvers.blueprint.tree import DECISION, WIDTH, Bucketing, lay_out, rows_by_action
@@ -17,15 +18,6 @@ from evaluator.solvers.blueprint.walk import MAX_DEPTH, Frame, Room, Tables, Wal
 
 # The built-in `map`, or a thread pool's.
 Map = Callable[..., Any]
-
-_CACHE_LINE = 64
-
-
-def aligned(shape: tuple[int, ...], dtype: Any = float32) -> Any:
-    """Zeros that start on a line of the cache, so that no row straddles more lines than it must."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 class Solver:

@@ -18,7 +18,7 @@ _OF_A_NET = (
     declared.AGAINST,
     declared.SEATS.but(default=None, help="Filled from the field, or with none by self-play."),
     *(declared.PRACTICE_HANDS, declared.START, declared.MTT, declared.PAYOUTS, declared.STRUCTURE),
-    *(declared.STACKS, declared.CARRY, *declared.LIMITS, *declared.ISOLATION),
+    *(declared.STACKS, declared.CARRY, declared.ANY_TABLE, *declared.LIMITS, *declared.ISOLATION),
 )
 
 

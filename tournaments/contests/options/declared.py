@@ -190,6 +190,9 @@ START = Option(
     "A net to learn on from, regular or random.",
     in_words="regular, or in self-play random",
 )
+ANY_TABLE = Option(
+    "any_table", "", "Self-play with up to --seats, and any stacks, antes and prizes.", False
+)
 EXPLOIT_SEATS = SEATS.but(default=2, help="One exploiter among copies of the bot.")
 LEARNING = EXPLOIT_SEATS, TRAIN_HANDS, START
 EXPLOIT_HANDS = HANDS.but(default=20_000)

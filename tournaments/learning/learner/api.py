@@ -30,7 +30,8 @@ from tournaments.running.pool import MAX_WORKERS, all_cores
 from tournaments.running.spec import Spec
 
 _RANDOM = "random"
-_OWN = "against", "mtt", "hands", "start", "workers", "seed"
+_OWN = "against", "any_table", "mtt", "hands", "start", "workers", "seed"
+_WITH_ANY_TABLE = {"any_table", "seats", "hands", "start", "workers", "seed"}
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ def train_net(file: Path, watch: PracticeWatch, given: dict[str, Any]) -> NetTra
     check_target(file, read_net)
     field, mtt = read_field(options), options.flag(declared.MTT)
     seats = options.has(declared.SEATS) and options.count(declared.SEATS, low=2, high=MAX_SEATS)
+    if options.flag(declared.ANY_TABLE) and (fixed := sorted(given.keys() - _WITH_ANY_TABLE)):
+        raise InputError(
+            f"any_table is self-play at tables that it draws, so it takes no {fixed[0]}."
+        )
     if seats and field and not mtt:
         field = _filling(field, seats - 1)
     game = {key: it for key, it in given.items() if key not in _OWN and (mtt or key != "seats")}
@@ -84,8 +89,11 @@ def learn(
     watch: PracticeWatch,
     default: Callable[[int], int] = lambda hands: hands,
 ) -> Practised:
-    """`game` is a spec's options, with the learner as its first bot. `options` may have `workers`,
-    `start` and the option `length`. Without that, `default` may cut the usual number of hands."""
+    """`game` is a spec's options, with the learner as its first bot.
+
+    `options` may have `workers`, `start`, `any_table` and the option `length`. Without that,
+    `default` may cut the usual number of hands.
+    """
     workers = options.count(declared.WORKERS.but(default=all_cores()), high=MAX_WORKERS)
     spec = Spec(game)
     hands = options.count(length) if options.has(length) else default(_usual_hands(spec, length))
@@ -96,7 +104,8 @@ def learn(
     start = options.read(declared.START.but(default=REGULAR if spec.entrants[1:] else _RANDOM), str)
     file = "" if start == REGULAR else start
     weights = first_weights(spec.seed) if start == _RANDOM else read_net(file)
-    return practise(Spec(game | endless), weights, hands, workers, checkpoint, watch)
+    any_table = options.flag(declared.ANY_TABLE)
+    return practise(Spec(game | endless), weights, hands, workers, checkpoint, watch, any_table)
 
 
 def _usual_hands(spec: Spec, length: declared.Option) -> int:

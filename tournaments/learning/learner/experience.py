@@ -9,13 +9,14 @@ from typing import Annotated, Any
 import numpy as np
 from numpy import float32, float64, uint64
 
+from evaluator.arrays import aligned
 from evaluator.cards import hand_class
-from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit.intrinsics import count_bits, prefetch, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, only, several
 from evaluator.jit.records import Bytes, Floats, layout, new_record, reader, record_address
 from evaluator.jit.streams import STEP
-from evaluator.nets import INPUTS, OUTPUTS, WEIGHTS
+from evaluator.nets import OUTPUTS, OUTPUTS_AT, VALUES, WEIGHTS
 from evaluator.preflop import CLASS_EQUITY, PREFLOP_EQUITY
 from evaluator.prizes import showdown_worth, table_prizes
 from evaluator.ranking import BEST_STRENGTH, CARDS, strength
@@ -33,24 +34,27 @@ from harness.strategy.net import ACTIONS, NET_BET_SIZES, think
 CLUES = OUTPUTS - ACTIONS  # a guess of worth is these outputs of the net, times the clues
 MOST_DECISIONS = 2**16  # in one game. Later ones are played, and teach nothing
 
-_EXPLORATION = 0.01  # the share of actions that are random, so that it meets odd lines too
-_TRUST_IN_OUTCOME = 0.7  # against the guess at its next decision: the lambda of GAE
+_TRUST_IN_OUTCOME = 0.6  # against the guess at its next decision: the lambda of GAE
 _RUNOUTS = 12
+_VERY_SHORT, _SHORT, _DEEP = 12, 20, 40  # big blinds
 _NONE = -1
 
 
 class Transition:
     """One decision, and how it turned out."""
 
-    features: Annotated[Any, float32, INPUTS]
     clues: Annotated[Any, float32, CLUES]
     allowed: Annotated[Bytes, 16]
     action: int
-    chance: float  # with which it was played
+    chance: float  # that the net gave it,
+    weight: float  # and that over the chance with which it was played
     paid: float  # in this hand, before it
     scale: float  # about the pot. The rest are in this unit, and count from here on
+    charge: float  # which counts against this decision alone
+    curiosity: float  # its share of the usual. With a short stack, thin edges are all there is
     guess: float
-    outcome: float
+    outcome: float  # partly by the later guesses, which is less noisy
+    target: float  # for the guess. Guesses that learned from guesses could run away
     earlier: int  # this seat's last decision in this hand
 
 
@@ -58,7 +62,11 @@ class Diary:
     """What a worker's learning seats share."""
 
     weights: Annotated[Any, float32, WEIGHTS]
-    decisions: int  # an address
+    exploration: float  # the share of actions that are random, so that it meets odd lines too
+    short_charge: float  # for a short stack's limp, or a very short one's raise short of all in,
+    fold_charge: float  # and for a deeper one's fold at its first turn
+    decisions: int  # an address,
+    values: int  # and that of the net's values at each
     count: int
     latest: PerSeat  # each seat's, in this hand
     valued_hand: int
@@ -67,13 +75,24 @@ class Diary:
     total_won: float  # and what they won there
 
 
-decision_at, diary_at = reader(Transition), reader(Diary)
-_DECISION_BYTES = layout(Transition).itemsize
+class NetValues:
+    values: Annotated[Any, float32, VALUES]
+
+
+decision_at, diary_at, values_at = reader(Transition), reader(Diary), reader(NetValues)
+_DECISION_BYTES, _VALUES_BYTES = layout(Transition).itemsize, layout(NetValues).itemsize
 
 
 @inline
 def _decision(diary: Diary, number: int) -> Transition:
     return decision_at(diary.decisions + number * _DECISION_BYTES)
+
+
+@inline
+def prefetch_values(address: int) -> None:
+    """A game's values are too many for the processor's cache."""
+    for line in range(0, _VALUES_BYTES, 64):
+        prefetch(address + line)
 
 
 @kernel
@@ -87,17 +106,20 @@ def _renew(table: int, player: int) -> int:
 def _act(table: int, player_address: int) -> int:
     hand, player = table_at(table).hand, player_at(player_address)
     diary, spot = diary_at(player.state), as_spot(table + PUBLIC_AT)
-    now, outputs = _decision(diary, diary.count), scratch().view(float32)
-    chances = scratch().view(float64)[:ACTIONS]
-    think(spot, diary.weights, now.features, now.allowed, outputs, chances)
+    now, chances = _decision(diary, diary.count), scratch().view(float64)[:ACTIONS]
+    values = values_at(diary.values + diary.count * _VALUES_BYTES).values
+    prefetch_values(diary.values + (diary.count + 1) * _VALUES_BYTES)
+    think(spot, diary.weights, values, now.allowed, chances)
     player.stream += STEP
-    _draw_action(now, chances, uniform(player.stream))
+    _draw_action(now, chances, diary.exploration, uniform(player.stream))
     _find_clues(hand, now.clues)
     now.guess, now.scale = 0.0, hand.pot / hand.min_bet + 4
     for clue in range(CLUES):
-        now.guess += outputs[ACTIONS + clue] * now.clues[clue]
+        now.guess += values[OUTPUTS_AT + ACTIONS + clue] * now.clues[clue]
     now.paid = (hand.starting_stack[hand.seat] - hand.stack[hand.seat]) / hand.min_bet
-    now.outcome = now.guess  # which teaches nothing, if the hand is never seen to end
+    depth = spot.effective_stack / hand.min_bet
+    now.charge, now.curiosity = _charge(diary, hand, now.action, depth), min(depth / _DEEP, 1.0)
+    now.outcome = now.target = now.guess  # which teaches nothing, if the hand is never seen to end
     if diary.count < MOST_DECISIONS:
         now.earlier, diary.latest[hand.seat] = diary.latest[hand.seat], diary.count
         diary.count += 1
@@ -105,15 +127,25 @@ def _act(table: int, player_address: int) -> int:
 
 
 @inline
-def _draw_action(now: Transition, chances: Any, left: float) -> None:
+def _charge(diary: Diary, hand: Hand, action: int, depth: float) -> float:
+    if hand.street or not hand.to_call:
+        return 0.0
+    if depth > _SHORT:
+        return diary.fold_charge * (action == 0 and diary.latest[hand.seat] == _NONE)
+    limps, raises_small = action == 1 and not hand.raises, 1 < action < ACTIONS - 1
+    return diary.short_charge * (limps or (raises_small and depth <= _VERY_SHORT))
+
+
+@inline
+def _draw_action(now: Transition, chances: Any, exploration: float, left: float) -> None:
     choices = 0
     for action in range(ACTIONS):
         choices += now.allowed[action]
     for action in range(ACTIONS):
         if now.allowed[action] and left >= 0:
-            now.action = action
-            now.chance = (1 - _EXPLORATION) * chances[action] + _EXPLORATION / choices
-            left -= now.chance
+            played = (1 - exploration) * chances[action] + exploration / choices
+            now.action, now.chance, now.weight = action, chances[action], chances[action] / played
+            left -= played
 
 
 @inline
@@ -149,14 +181,16 @@ def _hand_ended(table_address: int, player: int) -> int:
     if diary.valued_hand != hand.hand_number:
         diary.valued_hand = hand.hand_number
         _value_hand(hand, as_spot(table_address + PUBLIC_AT), diary.won)
-    number, ahead = diary.latest[hand.seat], diary.won[hand.seat]
+    number, outcome = diary.latest[hand.seat], diary.won[hand.seat]
     diary.latest[hand.seat], diary.hands = _NONE, diary.hands + 1
-    diary.total_won += ahead
+    diary.total_won, target = diary.total_won + outcome, outcome
     while number != _NONE:
         then = _decision(diary, number)
-        then.outcome = (ahead + then.paid) / then.scale
+        then.outcome = (outcome + then.paid - then.charge) / then.scale
+        then.target = (target + then.paid) / then.scale
         guessed = then.guess * then.scale - then.paid
-        number, ahead = then.earlier, guessed + _TRUST_IN_OUTCOME * (ahead - guessed)
+        outcome = guessed + _TRUST_IN_OUTCOME * then.weight * (outcome - guessed)
+        number, target = then.earlier, guessed + then.weight * (target - guessed)
     return DONE
 
 
@@ -218,18 +252,24 @@ def _run_out(hand: Hand, street: int, stream: Any) -> tuple[Any, int]:
 class Experience:
     """Takes over some entries of a lineup, which then play by `diary.weights`."""
 
-    def __init__(self, players: list[Player]) -> None:
-        self.diary = new_record(Diary)
+    def __init__(self) -> None:
+        self.diary = new_record(Diary, aligned((layout(Diary).itemsize,), np.uint8))
         self._decisions = np.empty(MOST_DECISIONS + 1, layout(Transition))
+        self._values = aligned((MOST_DECISIONS + 1, VALUES))
         self.diary.decisions = self._decisions.ctypes.data
-        for player in players:
-            player.state, player.hooks = record_address(self.diary), 0
-            player.renew, player.act = seat_address(_renew), seat_address(_act)
-            player.hand_ended = seat_address(_hand_ended)
+        self.diary.values = self._values.ctypes.data
+        self._calls = [seat_address(it) for it in (_renew, _act, _hand_ended)]
 
-    def take(self) -> tuple[Any, int, float]:
-        """(the decisions, the hands, the winnings) since the last time. The first is a view."""
-        diary = self.diary
-        taken = self._decisions[: diary.count], int(diary.hands), float(diary.total_won)
+    def take_over(self, player: Player) -> None:
+        player.state, player.hooks = record_address(self.diary), 0
+        player.renew, player.act, player.hand_ended = self._calls
+
+    def take(self) -> tuple[Any, Any, int, float]:
+        """(the decisions, the net's values at each, the hands, the winnings) since the last time.
+
+        The first two are views.
+        """
+        diary, part = self.diary, slice(self.diary.count)
+        taken = self._decisions[part], self._values[part], int(diary.hands), float(diary.total_won)
         diary.count, diary.hands, diary.total_won = 0, 0, 0.0
         return taken

@@ -16,15 +16,16 @@ from harness.programs.guests.guest import Guest
 from harness.seats.driver import RemoteBot
 from harness.seats.lineup import runs_natively, waits
 from tournaments.learning.learner.gradient import gradient_of
+from tournaments.learning.learner.methods import AGAINST_A_FIELD, in_self_play
 from tournaments.learning.learner.optimiser import Optimiser
 from tournaments.learning.learner.sparring import Drill, Lesson, PracticePool
 from tournaments.learning.training.checkpoints import CHECKPOINT_SECONDS, read_arrays, save_arrays
 from tournaments.running.spec import Spec
 
 DRILLS = 8  # in a round, and so the most workers that it can use
+_CHALLENGED = 2  # of those, in self-play, have the challenger in a seat
 _FEWEST_ROUNDS, _WANTED_STEPS, _MOST_PASSES = 40, 1000, 4
-_RATE, _WARMING_STEPS, _LAST_RATE = 0.015, 30, 0.03
-_CURIOSITY, _LAST_IN_SELF_PLAY = 0.1, 0.2
+_WARMING_STEPS = 30
 _FIRST_GAME = 2**24  # past those of a run that measures it, whose deals must be fresh
 _PARTS = 10  # of the practice, for each of which its rate of winning is kept
 
@@ -63,7 +64,13 @@ def game_hands_for(hands: int, usual: int) -> int:
 
 
 def practise(
-    spec: Spec, start: Any, hands: int, workers: int, checkpoint: Path, watch: PracticeWatch
+    spec: Spec,
+    start: Any,
+    hands: int,
+    workers: int,
+    checkpoint: Path,
+    watch: PracticeWatch,
+    any_table: bool = False,
 ) -> Practised:
     """The spec's first bot learns, from the weights `start`. The `workers` change nothing."""
     in_a_game = max(2 * spec.format.hands_per_game // spec.format.table_size, 1)
@@ -72,45 +79,47 @@ def practise(
     rounds = max(round(hands / each), 1)
     # Where hands are few they are costly, so each round is learned from several times.
     passes = min(max(_WANTED_STEPS // rounds, 1), _MOST_PASSES)
-    floor = _LAST_IN_SELF_PLAY if len(spec.entrants) == 1 else 0.0
+    methods = [AGAINST_A_FIELD] if spec.entrants[1:] else in_self_play(hands)
     with threadpool_limits(1), contextlib.closing(PracticePool(spec, workers)) as sparring:
-        optimiser, tally = Optimiser(start), np.zeros((rounds, 2))  # hands and winnings
-        files = sparring.sources.to_json(spec.entrants)
-        about = json.dumps(
-            [spec.options, hands, files, hashlib.sha256(start).hexdigest()], sort_keys=True
-        )
-        done = read_arrays(checkpoint, about, state=optimiser.state, tally=tally)
-        saved = time.monotonic()
+        nets = [Optimiser(start, it.momentum, it.last_layer) for it in methods]
+        tally = np.zeros((rounds, 2))  # hands and winnings
+        state = {"tally": tally} | {f"net_{place}": it.state for place, it in enumerate(nets)}
+        files, begun = sparring.sources.to_json(spec.entrants), hashlib.sha256(start).hexdigest()
+        about = json.dumps([spec.options, any_table, hands, files, begun], sort_keys=True)
+        done, saved = read_arrays(checkpoint, about, **state), time.monotonic()
         for number in range(done, rounds):
-            left = 1 - number / rounds
-            curiosity = _CURIOSITY * (floor + (1 - floor) * left * left)
+            rates, curiosities = zip(*(it.pace(1 - number / rounds) for it in methods), strict=True)
             firsts = _FIRST_GAME + games * (DRILLS * number + np.arange(DRILLS))
-            drills = [Drill(int(first), games, curiosity, passes > 1) for first in firsts]
-            lessons = sparring.play(optimiser.weights, drills)
-            _learn(
-                optimiser, lessons, curiosity, left, range(number * passes, (number + 1) * passes)
-            )
-            tally[number] = sum(it.hands for it in lessons), sum(it.won for it in lessons)
+            drills = [
+                Drill(first, games, curiosities[: 1 + (at < _CHALLENGED)], passes > 1, any_table)
+                for at, first in enumerate(firsts.tolist())
+            ]
+            taught = sparring.play([it.weights for it in nets], drills)
+            steps = range(number * passes, (number + 1) * passes)
+            for place, net in enumerate(nets):
+                lessons = [it[place] for it in taught if place < len(it)]
+                _learn(net, lessons, curiosities[place], rates[place], steps)
+            tally[number] = np.sum([(own.hands, own.won) for own, *_ in taught], axis=0)
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
-                save_arrays(checkpoint, about, number + 1, state=optimiser.state, tally=tally)
+                save_arrays(checkpoint, about, number + 1, **state)
                 saved = time.monotonic()
             watch((number + 1) * each, rounds * each, _rate(tally[number * 9 // 10 : number + 1]))
-    rates = [_rate(part) for part in np.array_split(tally, _PARTS)]
-    return Practised(optimiser.weights, rounds * each, done * each, rates)
+    won = [_rate(part) for part in np.array_split(tally, _PARTS)]
+    return Practised(nets[0].weights, rounds * each, done * each, won)
 
 
 def _learn(
-    optimiser: Optimiser, lessons: list[Lesson], curiosity: float, left: float, steps: range
+    optimiser: Optimiser, lessons: list[Lesson], curiosity: float, rate: float, steps: range
 ) -> None:
     for step in steps:
         gradients = [
             it.gradient
             if step == steps[0]
-            else gradient_of(optimiser.weights, it.decisions, curiosity)
+            else gradient_of(optimiser.weights, it.decisions, it.inputs, curiosity)
             for it in lessons
         ]
-        rate = _RATE * min((step + 1) / _WARMING_STEPS, 1) * (_LAST_RATE + left) / len(steps) ** 0.5
-        optimiser.step(np.sum(gradients, axis=0), rate, step + 1)
+        share = min((step + 1) / _WARMING_STEPS, 1) / len(steps) ** 0.5
+        optimiser.step(np.sum(gradients, axis=0), rate * share, step + 1)
 
 
 def _rate(tally: Any) -> float:

@@ -6,16 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from evaluator.nets import INPUTS
 from harness.engine.faults import Fault
 from harness.processes.supervisor import Lost
+from tournaments.learning.learner.any_table import play_any_tables
 from tournaments.learning.learner.experience import Experience
 from tournaments.learning.learner.gradient import gradient_of
+from tournaments.learning.learner.methods import FOLD_CHARGE, SHORT_CHARGE
 from tournaments.running.errors import RunError
 from tournaments.running.loading import first_worker, ready_worker, unless_broken
 from tournaments.running.spec import Spec
 from tournaments.running.worker import Seated, Worker, WorkerSetup, finish
 
 LEARNER = 0  # the place of its bot, whose entries it takes over
+_EXPLORATION, _MOST_EXPLORATION = 0.4, 0.01  # of its actions, the first in times its curiosity
 
 
 class Drill(NamedTuple):
@@ -23,8 +27,9 @@ class Drill(NamedTuple):
 
     first: int
     games: int
-    curiosity: float
+    curiosities: tuple[float, ...]  # of each net that plays. A second one takes the first entry
     keeps_decisions: bool
+    any_table: bool
 
 
 class Lesson(NamedTuple):
@@ -33,7 +38,11 @@ class Lesson(NamedTuple):
     gradient: Any
     hands: int  # that the learner's seats were dealt into,
     won: float  # and the big blinds that they won there
-    decisions: Any  # None unless they are kept
+    decisions: Any = None  # if they are kept,
+    inputs: Any = None  # and what the net was told at each
+
+
+Lessons = list[Lesson]  # one for each net that played
 
 
 class PracticePool:
@@ -48,14 +57,14 @@ class PracticePool:
     def close(self) -> None:
         finish(self._workers)
 
-    def play(self, weights: Any, drills: list[Drill]) -> list[Lesson]:
-        """A lesson for each drill, whichever worker plays it."""
+    def play(self, weights: Any, drills: list[Drill]) -> list[Lessons]:
+        """The same whichever worker plays a drill. `weights` are those of each net."""
         while len(self._workers) < min(self._most, len(drills)):
             self._workers.append(self._new_worker())
         shares = [drills[place :: len(self._workers)] for place in range(len(self._workers))]
         for worker, share in zip(self._workers, shares, strict=True):
             worker.submit(functools.partial(_play, weights, share, self._forced))
-        lessons: dict[Drill, Lesson] = {}
+        lessons: dict[Drill, Lessons] = {}
         while len(lessons) < len(drills):
             ends = [end for worker in self._workers for end in worker.ends]
             wait(ends, self._spec.limits.period)
@@ -87,18 +96,32 @@ class PracticePool:
         self._workers[place] = self._new_worker()
 
 
-def _play(weights: Any, drills: list[Drill], forced: list[Fault], seated: Seated) -> list[Lesson]:
-    lineup, lessons = seated.lineup, []
-    if seated.kept is None:
-        entries = np.flatnonzero(lineup.bot_of == LEARNER)
-        seated.kept = Experience([lineup.players[entry] for entry in entries])
-    experience: Experience = seated.kept
-    experience.diary.weights[:] = weights
-    for first, count, curiosity, keeps_decisions in drills:
-        own = [fault for fault in forced if first <= fault.game < first + count]
-        lineup.force(own, [0] * len(lineup.bots))
-        seated.spec.format.play(lineup, first, count)
-        decisions, hands, won = experience.take()
-        gradient = gradient_of(weights, decisions, curiosity)
-        lessons.append(Lesson(gradient, hands, won, decisions.copy() if keeps_decisions else None))
-    return lessons
+def _play(weights: Any, drills: list[Drill], forced: list[Fault], seated: Seated) -> list[Lessons]:
+    lineup, format_, taught = seated.lineup, seated.spec.format, []
+    experiences = seated.kept = seated.kept or [Experience() for _ in weights]
+    for experience, own in zip(experiences, weights, strict=True):
+        experience.diary.weights[:] = own
+    if len(experiences) > 1:
+        learner, challenger = (it.diary for it in experiences)
+        learner.short_charge, challenger.fold_charge = SHORT_CHARGE, FOLD_CHARGE
+    for first, count, curiosities, keeps_decisions, any_table in drills:
+        playing = list(zip(experiences, curiosities, strict=False))
+        for experience, curiosity in playing:
+            experience.diary.exploration = min(_EXPLORATION * curiosity, _MOST_EXPLORATION)
+        for entry in np.flatnonzero(lineup.bot_of == LEARNER):
+            experiences[0 if entry else len(playing) - 1].take_over(lineup.players[entry])
+        faults = [fault for fault in forced if first <= fault.game < first + count]
+        lineup.force(faults, [0] * len(lineup.bots))
+        if any_table:
+            play_any_tables(lineup, first, seated.spec.options["game_hands"])
+        else:
+            format_.play(lineup, first, count)
+        taught.append([_lesson_of(*each, keeps_decisions) for each in playing])
+    return taught
+
+
+def _lesson_of(experience: Experience, curiosity: float, keeps_decisions: bool) -> Lesson:
+    decisions, values, hands, won = experience.take()
+    gradient = gradient_of(experience.diary.weights, decisions, values, curiosity)
+    kept = (decisions.copy(), values[:, :INPUTS].copy()) if keeps_decisions else ()
+    return Lesson(gradient, hands, won, *kept)

@@ -8,18 +8,17 @@ import numpy as np
 import pytest
 
 import tournaments
-from bots import Regular
 from evaluator import InputError, nets
 from evaluator.jit.records import layout
-from harness import NET_BET_SIZES, read_net
+from harness import read_net
 from harness.strategy.net import ACTIONS, net_file
-from harness.testing import make_spot
 from tests.tournaments.running.processes import write_bot
 from tournaments.learning.learner import practice
 from tournaments.learning.learner.experience import Transition
 from tournaments.learning.learner.gradient import first_weights, gradient_of
 
 SHORT = {"hands": 20_000, "stack": 20}
+ANY_TABLE = {"seats": 10, "any_table": True, "stack": None}
 
 
 @pytest.fixture(autouse=True)
@@ -38,28 +37,32 @@ def test_the_net_gives_what_numpy_gives():
     generator = np.random.default_rng(1)
     weights = generator.normal(0, 0.2, nets.WEIGHTS).astype(np.float32)
     inputs = generator.normal(size=nets.INPUTS) * (generator.random(nets.INPUTS) < 0.5)
-    nets.forward(weights, inputs.astype(np.float32), outputs := np.empty(16, np.float32))
-    assert outputs == pytest.approx(slow_forward(weights, inputs), abs=1e-4)
+    nets.forward(weights, values := np.resize(inputs, nets.VALUES).astype(np.float32))
+    assert values[nets.OUTPUTS_AT :] == pytest.approx(slow_forward(weights, inputs), abs=1e-4)
 
 
 def test_the_gradient_is_that_of_the_policys_objective():
     generator, weights = np.random.default_rng(2), first_weights(2)
     decisions = np.zeros(30, layout(Transition))
-    decisions["features"] = generator.normal(size=(30, nets.INPUTS))
+    inputs = generator.normal(size=(30, nets.INPUTS)).astype(np.float32)
     decisions["allowed"][:, :ACTIONS], decisions["action"] = 1, generator.integers(ACTIONS, size=30)
     decisions["outcome"] = generator.normal(size=30)
 
     def chances(weights):
-        scores = np.exp(slow_forward(weights, decisions["features"])[:, :ACTIONS])
+        scores = np.exp(slow_forward(weights, inputs)[:, :ACTIONS])
         return scores[np.arange(30), decisions["action"]] / scores.sum(axis=1)
 
-    decisions["chance"] = chances(weights)
-    gradient = gradient_of(weights, decisions, 0.0)
+    decisions["chance"], decisions["weight"] = chances(weights), 1
+    gradient = gradient_of(weights, decisions, inputs, 0.0)
     direction = 1e-6 * np.sign(gradient)
     rise = decisions["outcome"] @ np.log(
         chances(weights + direction.astype(float)) / chances(weights)
     )
     assert gradient @ direction == pytest.approx(rise, rel=0.02)
+    values = np.pad(inputs, ((0, 0), (0, nets.VALUES - nets.INPUTS)))
+    for row in values:
+        nets.forward(weights, row)
+    assert (gradient_of(weights, decisions, values, 0.0) == gradient).all()
 
 
 def test_it_learns_to_take_every_blind_of_a_bot_that_always_folds():
@@ -88,10 +91,10 @@ def test_it_learns_to_play_for_prizes():
     assert roi[0]["low"] > roi[1]["high"]
 
 
-@pytest.mark.parametrize("field", [{"against": "tag"}, {"against": "bob", "seats": 4}, {"seats": 3}], ids=str)  # fmt: skip
+@pytest.mark.parametrize("field", [{"against": "tag"}, {"against": "bob", "seats": 4}, {"seats": 3}, ANY_TABLE], ids=str)  # fmt: skip
 def test_any_number_of_workers_give_the_same_file(field):
     for workers in (1, 3):
-        tournaments.train(f"{workers}.npz", workers=workers, **field, **SHORT)
+        tournaments.train(f"{workers}.npz", workers=workers, **SHORT | field)
     assert Path("1.npz").read_bytes() == Path("3.npz").read_bytes() != net_file(first_weights(0))
 
 
@@ -152,13 +155,24 @@ def test_a_damaged_or_foreign_file_is_refused_by_name(spoil, cause):
     assert "mine.npz" in str(refusal.value)
 
 
-def test_regular_declares_a_mix_of_allowed_actions():
-    spot = make_spot("AsTd", "Kh7c2d", "raise 6, call / check")
-    action = Regular().act(spot)
-    allowed = [spot.numbered_action(it, NET_BET_SIZES) for it in np.flatnonzero(spot.action_mask(NET_BET_SIZES))]  # fmt: skip
-    choices = action.choices or [(action, 1)]
-    assert all(it in allowed for it, _ in choices)
-    assert sum(chance for _, chance in choices) == pytest.approx(1)
+def test_an_exploit_with_other_options_leaves_a_stopped_ones_checkpoint(monkeypatch):
+    def stop(done, total, rate):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(practice, "CHECKPOINT_SECONDS", 0)
+    options, seen = {"seats": 3, "train_hands": 20_000, "hands": 100, "workers": 1}, []
+    with pytest.raises(KeyboardInterrupt):
+        tournaments.exploit("rock", on_practice=stop, **options)
+    tournaments.exploit("rock", **options | {"stack": 40})
+    tournaments.exploit("rock", on_practice=lambda done, *_: seen.append(done), **options)
+    assert seen[0] > 10_000
+    assert not list(Path("runs").glob("*.checkpoint"))
+
+
+def test_any_table_takes_no_table_of_its_own():
+    with pytest.raises(InputError, match="takes no stack"):
+        tournaments.train("mine.npz", seats=6, any_table=True, stack=20)
 
 
 def test_exploit_at_a_full_table_is_a_run_that_holds_its_weights(railbird):
