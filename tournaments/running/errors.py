@@ -1,5 +1,8 @@
 """The ways in which a run ends early. Whatever it had committed stays, and can be resumed."""
 
+from typing import Any
+
+from harness.processes.child import Broken
 from tournaments.contests.results.standings import Result
 
 
@@ -25,3 +28,12 @@ class Interrupted(KeyboardInterrupt):
 
 class FaultWarning(UserWarning):
     """A run has ended in which a bot had faults, or whose notes have a warning."""
+
+
+def unless_broken(reply: Any) -> Any:
+    """A worker's reply, which may be `Lost`. What its task raised is raised here."""
+    if not isinstance(reply, Broken):
+        return reply
+    if reply.refusal:
+        raise reply.refusal(reply.account)
+    raise RunError(f"A worker failed. {reply.account}")

@@ -2,14 +2,12 @@
 
 import contextlib
 import functools
-from typing import Any
 
 from evaluator.errors import InputError, Outage
 from evaluator.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
 from harness.engine.faults import Strike
-from harness.processes.child import Broken
 from harness.processes.compiling import compiling_meanwhile
 from harness.processes.output import captured_output
 from harness.processes.process import on_failure
@@ -19,7 +17,7 @@ from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.entrants.scopes import activate
 from tournaments.contests.entrants.supervising import loading_failure, method_for
-from tournaments.running.errors import RunError
+from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.log import RunLog
 from tournaments.running.pool import all_cores
 from tournaments.running.spec import Spec
@@ -65,15 +63,6 @@ def ready_worker(setup: WorkerSetup, name: str) -> Worker:
     for entrant, texts in zip(spec.entrants, worker.ready.texts, strict=True):
         entrant.files.sources = texts
     return worker
-
-
-def unless_broken(reply: Any) -> Any:
-    """A worker's reply, which may be `Lost`. What its task raised is raised here."""
-    if not isinstance(reply, Broken):
-        return reply
-    if reply.refusal:
-        raise reply.refusal(reply.account)
-    raise RunError(f"A worker failed. {reply.account}")
 
 
 def _preload(spec: Spec, log: RunLog) -> set[int]:

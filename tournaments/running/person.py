@@ -35,9 +35,9 @@ from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Batch, Played, play_batch
-from tournaments.running.errors import RunError
+from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.folder import check_unused, holding, new_folder
-from tournaments.running.loading import first_worker, unless_broken
+from tournaments.running.loading import first_worker
 from tournaments.running.pages import Page
 from tournaments.running.progress import Progress
 from tournaments.running.runs import check_storable, write_spec

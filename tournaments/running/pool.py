@@ -8,15 +8,17 @@ import itertools
 import logging
 import os
 import time
+from collections.abc import Callable
 from multiprocessing.connection import wait
 from typing import Any
 
+from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.process import on_failure
 from harness.processes.supervisor import Lost
 from tournaments.contests.results.parts import Holdups
 from tournaments.running.batches import Batch, BatchPart
-from tournaments.running.errors import RunError
+from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.worker import Worker, WorkerSetup, finish
 
 MAX_WORKERS = 1024
@@ -79,6 +81,24 @@ class LocalPool:
         if change := self._setup.sources.change:
             raise RunError(f"{change} during the run. Put it back to go on, or start a new run.")
         return answered
+
+    def answers(self, tasks: list[Any], force: Callable[[Any, Fault], None]) -> list[Any]:
+        """The reply to each task. One in which a bot costs a worker is played again, once `force`
+        has made that call a fault in it."""
+        waiting, replies = tasks[::-1], dict[Any, Any]()
+        while len(replies) < len(tasks):
+            # Only to idle workers: a large task and a large reply would each wait for the other.
+            while waiting and not all(worker.tasks for worker in self._taking()):
+                self.submit(waiting.pop())
+            for task, reply in self.poll(1):
+                if not isinstance(unless_broken(reply), Lost):
+                    replies[task] = reply
+                elif reply.fault:
+                    force(task, reply.fault)
+                    waiting.append(task)
+                else:
+                    raise RunError(f"A worker was lost: {reply.cause}.")
+        return [replies[task] for task in tasks]
 
     def close(self) -> None:
         workers, self._workers = self._workers, []

@@ -21,7 +21,8 @@ from tournaments.contests.entrants.files import unnoticed
 from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
-from tournaments.running.loading import ready_worker, unless_broken
+from tournaments.running.errors import unless_broken
+from tournaments.running.loading import ready_worker
 from tournaments.running.pool import LocalPool, all_cores
 from tournaments.running.store import Store
 from tournaments.running.worker import Seated, Task, WorkerSetup

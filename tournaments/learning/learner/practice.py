@@ -80,6 +80,7 @@ def practise(
     # Where hands are few they are costly, so each round is learned from several times.
     passes = min(max(_WANTED_STEPS // rounds, 1), _MOST_PASSES)
     methods = [AGAINST_A_FIELD] if spec.entrants[1:] else in_self_play(hands)
+    workers = min(workers, DRILLS)
     with threadpool_limits(1), contextlib.closing(PracticePool(spec, workers)) as sparring:
         nets = [Optimiser(start, it.momentum, it.last_layer) for it in methods]
         tally = np.zeros((rounds, 2))  # hands and winnings

@@ -1,22 +1,22 @@
 """The workers that play the learner's games, under the same limits as a run's."""
 
 import functools
-from multiprocessing.connection import wait
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from evaluator.nets import INPUTS
 from harness.engine.faults import Fault
-from harness.processes.supervisor import Lost
 from tournaments.learning.learner.any_table import play_any_tables
 from tournaments.learning.learner.experience import Experience
 from tournaments.learning.learner.gradient import gradient_of
 from tournaments.learning.learner.methods import FOLD_CHARGE, SHORT_CHARGE
 from tournaments.running.errors import RunError
-from tournaments.running.loading import first_worker, ready_worker, unless_broken
+from tournaments.running.loading import first_worker
+from tournaments.running.pool import LocalPool
 from tournaments.running.spec import Spec
-from tournaments.running.worker import Seated, Worker, WorkerSetup, finish
+from tournaments.running.worker import Seated, WorkerSetup
 
 LEARNER = 0  # the place of its bot, whose entries it takes over
 _EXPLORATION, _MOST_EXPLORATION = 0.4, 0.01  # of its actions, the first in times its curiosity
@@ -49,51 +49,29 @@ class PracticePool:
     """The first bot of the spec is the learner. Close it when done."""
 
     def __init__(self, spec: Spec, workers: int) -> None:
-        self._spec, self._setup = spec, WorkerSetup(spec)
-        self._workers, self._most = [first_worker(self._setup)], workers
-        self.sources = self._setup.sources
+        setup = WorkerSetup(spec)
+        self._pool, self.sources = LocalPool(setup, workers, first_worker(setup)), setup.sources
+        self._spec, self._workers = spec, workers
         self._forced: list[Fault] = []  # the calls that have cost a worker
 
     def close(self) -> None:
-        finish(self._workers)
+        self._pool.close()
 
     def play(self, weights: Any, drills: list[Drill]) -> list[Lessons]:
         """The same whichever worker plays a drill. `weights` are those of each net."""
-        while len(self._workers) < min(self._most, len(drills)):
-            self._workers.append(self._new_worker())
-        shares = [drills[place :: len(self._workers)] for place in range(len(self._workers))]
-        for worker, share in zip(self._workers, shares, strict=True):
-            worker.submit(functools.partial(_play, weights, share, self._forced))
-        lessons: dict[Drill, Lessons] = {}
-        while len(lessons) < len(drills):
-            ends = [end for worker in self._workers for end in worker.ends]
-            wait(ends, self._spec.limits.period)
-            for place, share in enumerate(shares):
-                for _, reply in list(self._workers[place].replies()):
-                    if not isinstance(unless_broken(reply), Lost):
-                        lessons.update(zip(share, reply, strict=True))
-                        continue
-                    self._replace(place, reply)
-                    self._workers[place].submit(
-                        functools.partial(_play, weights, share, self._forced)
-                    )
-        if change := self.sources.change:
-            raise RunError(f"{change} since the training began.")
-        return [lessons[drill] for drill in drills]
+        shares = [drills[place :: self._workers] for place in range(self._workers)]
+        tasks = [functools.partial(_play, weights, share, self._forced) for share in shares]
+        answers = self._pool.answers(tasks, self._force)
+        taught = dict(zip(chain(*shares), chain(*answers), strict=True))
+        return [taught[drill] for drill in drills]
 
-    def _new_worker(self) -> Worker:
-        return ready_worker(self._setup, f"worker-{len(self._workers) + 1}")
-
-    def _replace(self, place: int, lost: Lost) -> None:
-        """The games are played again, with the call that failed counted as a fault."""
-        self._workers[place].close()
-        if not lost.fault:
-            raise RunError(f"A worker was lost: {lost.cause}.")
-        self._forced.append(lost.fault)
+    def _force(self, task: Any, fault: Fault) -> None:
+        self._forced.append(fault)
         if len(self._forced) >= self._spec.strikes:
-            name = self._spec.entrants[lost.fault.bot].name
-            raise RunError(f"{name} keeps failing, so it cannot be trained against: {lost.cause}.")
-        self._workers[place] = self._new_worker()
+            name = self._spec.entrants[fault.bot].name
+            raise RunError(
+                f"{name} keeps failing, so it cannot be trained against: {fault.message}."
+            )
 
 
 def _play(weights: Any, drills: list[Drill], forced: list[Fault], seated: Seated) -> list[Lessons]:

@@ -7,12 +7,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from harness.engine.faults import Fault
-from harness.processes.supervisor import Lost
 from tournaments.contests.entrants.building import build
 from tournaments.contests.entrants.scopes import active
 from tournaments.running.batches import Batch, BatchPart, play_part
-from tournaments.running.errors import RunError
-from tournaments.running.loading import first_worker, unless_broken
+from tournaments.running.loading import first_worker
 from tournaments.running.pool import LocalPool
 from tournaments.running.spec import Spec
 from tournaments.running.worker import Seated, WorkerSetup
@@ -53,30 +51,20 @@ class TrialPool:
             for pair in _pieces(settings, 2)
             for batch in batches
         ]
-        trials = []
-        for played in map(BatchPart.joined, _pieces(self._answers(tasks), len(batches))):
+        parts, seconds = zip(*self._pool.answers(tasks, _force), strict=True)
+        self.play_seconds, trials = self.play_seconds + sum(seconds), []
+        for played in map(BatchPart.joined, _pieces(parts, len(batches))):
             self.hands += played.hands
             for place in range(2):
                 faults = [it for it in played.first_faults if it.bot != 1 - place]
                 trials.append(Trial(played.outcomes, place, faults))
         return trials[: len(settings)]
 
-    def _answers(self, tasks: list[Any]) -> list[Any]:
-        """A call that costs a worker is a strike, as in a run, and its task is played again."""
-        waiting, replies = tasks[::-1], dict[Any, Any]()
-        while len(replies) < len(tasks):
-            while waiting and self._pool.room:
-                self._pool.submit(waiting.pop())
-            for task, reply in self._pool.poll(1):
-                if not isinstance(unless_broken(reply), Lost):
-                    replies[task], self.play_seconds = reply[0], self.play_seconds + reply[1]
-                    continue
-                if not reply.fault:
-                    raise RunError(f"A worker was lost: {reply.cause}.")
-                batch = task.keywords["batch"]
-                task.keywords["batch"] = replace(batch, forced=(*batch.forced, reply.fault))
-                waiting.append(task)
-        return [replies[task] for task in tasks]
+
+def _force(task: Any, fault: Fault) -> None:
+    """A call that costs a worker is a strike, as in a run."""
+    batch = task.keywords["batch"]
+    task.keywords["batch"] = replace(batch, forced=(*batch.forced, fault))
 
 
 def _pieces(whole: Any, size: int) -> list[Any]:
