@@ -20,7 +20,7 @@ for name in (
     "improving",
     "programs",
     "in_flight",
-    "drawn",
+    "doors",
     "ladder",
     "blueprint",
     "scaling",

@@ -1,4 +1,4 @@
-"""Two workers against one with the board live, ten times the games, and what watching costs."""
+"""Two workers against one with the board live, and what watching costs."""
 
 import os
 import statistics
@@ -32,19 +32,9 @@ def watching(home: str) -> None:
     print(f"the coordinator takes    {share:.1%} of the workers' CPU time, watching and storing")
 
 
-def ten_times_the_games(home: str) -> None:
-    short, long = (
-        railbird(home, "run", "alice-vs-bob", "--json", "--games", games)
-        for games in ("100k", "1m")
-    )
-    times = long.result["play_seconds"] / short.result["play_seconds"]
-    memory = f"{max(long.megabytes):.0f} MB against {max(short.megabytes):.0f} MB"
-    print(f"ten times the games      {times:.1f} times the time, {memory}")
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        for measure in (two_against_one, watching, ten_times_the_games):
+        for measure in (two_against_one, watching):
             measure(home)
 
 
