@@ -2,12 +2,22 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
-from tournaments.cli.app import BOTS, PLAY, STUDY, announce_compiling, app
+import tournaments
+from tournaments.cli.app import (
+    BOTS,
+    CHECK_FAILED,
+    INTERRUPTED,
+    PLAY,
+    STUDY,
+    announce_compiling,
+    app,
+)
 from tournaments.contests.options.declared import Option
 from tournaments.views.terminal.waiting import waiting
 
@@ -26,15 +36,22 @@ def command(
     """The function's parameters that are named after an option get its text, or its default.
 
     The other options go to its `**` parameter, as None if they are not given. Of two options with
-    one name, the later counts. `heading` is where `--help` lists the command.
+    one name, the later counts. `heading` is where `--help` lists the command. The notes of a
+    Ctrl-C or a `RunError` that ends it are printed, so they can say how to go on.
     """
 
     def register(function: Callable[..., None]) -> None:
         @functools.wraps(function)
         def run(**given: Any) -> None:
-            with waiting(_FIRST_WAITS.get(heading, "Solving")):
-                announce_compiling()
-                function(**given)
+            try:
+                with waiting(_FIRST_WAITS.get(heading, "Solving")):
+                    announce_compiling()
+                    function(**given)
+            except (KeyboardInterrupt, tournaments.RunError) as stop:
+                failed = isinstance(stop, Exception)
+                said = f"railbird: {stop}" if failed else "Interrupted."
+                print(said, *getattr(stop, "__notes__", ()), sep="\n", file=sys.stderr)
+                raise typer.Exit(CHECK_FAILED if failed else INTERRUPTED) from None
 
         own, by_name = inspect.signature(function).parameters, {it.name: it for it in options}
         parameters = [it for it in own.values() if it.kind is not it.VAR_KEYWORD]

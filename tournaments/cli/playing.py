@@ -12,7 +12,7 @@ from typing import Any
 import typer
 
 import tournaments
-from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
+from tournaments.cli.app import INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.flags import JSON, command
 from tournaments.contests.options.declared import Option
 from tournaments.views.terminal.waiting import end_wait
@@ -45,13 +45,9 @@ def play_and_show(play: Callable[..., "tournaments.Result"], as_json: bool) -> N
     except (Interrupted, RunError) as stop:
         if stop.result is not None:
             show(stop.result, as_json)
-        print(
-            "Interrupted." if isinstance(stop, Interrupted) else f"railbird: {stop}",
-            file=sys.stderr,
-        )
         if stop.result and not (stop.result.complete or isinstance(stop, FaultError)):
-            print(f"To go on: railbird resume {shlex.quote(str(stop.result.run))}", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED if isinstance(stop, Interrupted) else CHECK_FAILED) from None
+            stop.add_note(f"To go on: railbird resume {shlex.quote(str(stop.result.run))}")
+        raise
     try:
         show(result, as_json)
         sys.stdout.flush()

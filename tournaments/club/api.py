@@ -13,10 +13,11 @@ from tournaments.club.rules import ClubRules, read_rules
 from tournaments.club.season import Season
 from tournaments.club.site import publish
 from tournaments.club.standings import LadderResult
-from tournaments.club.store import FILE, opened
+from tournaments.club.store import opened
 from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
+from tournaments.running.club_paths import CLUB_FILE
 from tournaments.running.coordinator import Watcher
 from tournaments.running.errors import Interrupted, RunError
 from tournaments.running.runs import Execution
@@ -61,13 +62,14 @@ def ladder(
     paths = handed_in(entries, out)
     if lies_in(out, installed()):
         raise InputError(f"out: a sandbox shows {out} to every entry. Name a folder elsewhere.")
-    if not (out / FILE).exists():
+    if not (out / CLUB_FILE).exists():
         ClubRules(options).check_confinement()  # bad input leaves no folder behind
     with opened(out, entries) as store:
         rules = read_rules(options, store.fact("options"))
         rules.check_confinement()
         store.save(options=rules.remembered)
-        tell(kept := _confinement(rules))
+        how = _CONFINEMENTS[rules.confinement], rules.why_no_sandbox
+        tell(kept := ": ".join(filter(None, how)) + ".")
         roll = Roll(store, rules, paths, tell)
         season = Season(roll, execution)
         try:
@@ -80,7 +82,3 @@ def ladder(
         publish(store, roll, result)
     result.notes.append(kept)
     return result
-
-
-def _confinement(rules: ClubRules) -> str:
-    return ": ".join(filter(None, [_CONFINEMENTS[rules.confinement], rules.why_no_sandbox])) + "."

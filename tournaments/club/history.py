@@ -1,6 +1,7 @@
-"""The standings over time. An update is kept whenever they have changed."""
+"""The standings over time, and their charts. An update is kept whenever they have changed."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 from tournaments.club.roll import BUILT_IN, now
 from tournaments.club.standings import LadderResult
@@ -46,3 +47,56 @@ def since_the_marks_changed(history: list[Update]) -> list[Update]:
     ]
     others = [at for at, it in enumerate(marks, 1) if it != marks[-1]]
     return history[max(others, default=0) :]
+
+
+class Point(NamedTuple):
+    """In percent of the chart, from its top left."""
+
+    x: float
+    y: float
+    top: float  # of its interval
+    bottom: float
+    row: dict[str, Any]
+    is_new: bool  # the first of its version
+
+
+class Chart(NamedTuple):
+    """Where the lines and labels of a chart of ratings go. The site draws them as SVG."""
+
+    lines: dict[str, list[Point]]
+    ticks: list[tuple[float, float]]  # each a height and its rating
+    first_day: str
+    last_day: str
+
+
+def rating_chart(history: list[Update], names: list[str], intervals: bool) -> Chart | None:
+    """Updates are evenly spaced, from the first that has one of these bots."""
+    updates = [(it["time"], [r for r in it["standings"] if r["bot"] in names]) for it in history]
+    while updates and not updates[0][1]:
+        del updates[0]
+    if len(updates) < 2:
+        return None
+    keys = ("rating", "rating_low", "rating_high") if intervals else ("rating",)
+    values = [row[key] or 0 for _, rows in updates for row in rows for key in keys]
+    step = _round_step((max(values) - min(values)) / 4 or 1)
+    low = math.floor(min(values) / step)
+    high = max(math.ceil(max(values) / step), low + 1)
+
+    def height(rating: float) -> float:
+        return round(96 - 92 * (rating / step - low) / (high - low), 2)
+
+    lines: dict[str, list[Point]] = {name: [] for name in names}
+    for at, (_, rows) in enumerate(updates):
+        for row in rows:
+            line, x = lines[row["bot"]], round(2 + 96 * at / (len(updates) - 1), 2)
+            ends = (row[key] or 0 for key in ("rating", "rating_high", "rating_low"))
+            y, top, bottom = map(height, ends)
+            is_new = not line or line[-1].row["version"] != row["version"]
+            line.append(Point(x, y, top, bottom, row, is_new))
+    ticks = [(height(it * step), it * step) for it in range(low, high + 1)]
+    return Chart(lines, ticks, updates[0][0][:10], updates[-1][0][:10])
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * it for it in (1, 2, 5, 10) if power * it >= least)

@@ -9,8 +9,8 @@ from evaluator.errors import InputError
 from harness.processes.sandbox import NoSandbox, why_no_sandbox
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats.league import League
+from tournaments.contests.formats.parts.contenders import listed_bots
 from tournaments.contests.formats.parts.drawn_league import DrawnLeague
-from tournaments.contests.formats.parts.grid import split
 from tournaments.contests.games.choosing import plays_cash
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
@@ -147,11 +147,7 @@ def _confinement(options: Options) -> tuple[dict[str, bool], str]:
 
 
 def _read_marks(given: Any) -> list[Entrant]:
-    listed = given if isinstance(given, list | tuple) else [given]
-    named = [
-        split(it, spaces=False) if isinstance(it, str) and "," in it else [it] for it in listed
-    ]
-    marks = [Entrant.of(it) for each in named for it in each if it != "none"]
+    marks = [Entrant.of(it) for it in listed_bots(given) if it != "none"]
     for mark in marks:
         if not mark.is_built_in or mark.entries != 1:
             raise InputError(

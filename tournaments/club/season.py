@@ -68,7 +68,7 @@ class Season:
                 more = meetings_in(run, live, exact=False)
                 meetings += [it for it in more if run.draw or {it.first, it.second} <= {*players}]
                 conduct += conduct_in(run, live, live.result())
-        ladder = ladder_of(store, self._rules, self._roll, self._length, meetings, conduct)
+        ladder = ladder_of(self._roll, self._length, meetings, conduct)
         ladder.new_pairings = len(self._new)
         if self._length > self._rules.length + 1:  # duplicate rounds an odd number of hands up
             option = self._rules.contest.length_option

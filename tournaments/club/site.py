@@ -4,31 +4,22 @@ import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from tournaments.club.charts import rating_chart
-from tournaments.club.history import changes, since_the_marks_changed
-from tournaments.club.names import slug
+from tournaments.club.history import changes, rating_chart, since_the_marks_changed
 from tournaments.club.redacting import redacted
-from tournaments.club.roll import Roll, now
+from tournaments.club.roll import Rejection, Roll, now
 from tournaments.club.standings import LadderResult
-from tournaments.club.store import ClubStore, Version
-from tournaments.contests.results.parts import Carried, Pairings, Rung
+from tournaments.club.store import ClubStore, Version, slug
+from tournaments.contests.results.parts import Carried, Pairing, Pairings, Rung
 from tournaments.contests.results.standings import WIN_RATE
 from tournaments.views.drawing.figures import compact
+from tournaments.views.reports.markup import templates_in
+from tournaments.views.standings.crosstable import both_sides
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _CHARTED = 6  # of the leaders, on the page of history
 _UPDATES_SHOWN = 200
-
-
-class Versus(NamedTuple):
-    """A pairing from one side. `lead` is 1 if that side is surely ahead, and -1 if behind."""
-
-    value: float
-    low: float
-    high: float
-    lead: int
 
 
 def publish(store: ClubStore, roll: Roll, ladder: LadderResult) -> None:
@@ -53,36 +44,26 @@ def publish(store: ClubStore, roll: Roll, ladder: LadderResult) -> None:
 
 class _Site:
     def __init__(self, store: ClubStore, roll: Roll, ladder: LadderResult) -> None:
-        import jinja2
-
         self._store, self._ladder = store, ladder
         self._history = store.history(_UPDATES_SHOWN + 1)
         self._comparable = since_the_marks_changed(self._history)
         self._playing = {roll.name_of(it): it for it in roll.players()}
         self._rates = all(row.metric == WIN_RATE for row in ladder)
         self._even = 0.5 if self._rates else 0.0
-        self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(_TEMPLATES),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self._templates.filters |= {"slug": slug, "compact": compact}
+        self._templates = templates_in(_TEMPLATES)
+        self._templates.filters |= {"slug": slug, "compact": compact, "lead": self._lead}
         self._templates.filters |= {"score": self._score, "rating": self._rating}
 
     def pages(self) -> Iterator[tuple[str, str]]:
         ladder, history = self._ladder, self._history
         ranked = [row.bot for row in ladder]
         ends = [self._even, *(end for row in ladder for end in (row.low, row.high))]
-        reasons = {
-            it.entry: (it, self._reason(it.entry, it.version, it.reason)) for it in ladder.rejected
-        }
+        reasons = {it.entry: (it, self._reason(it)) for it in ladder.rejected}
         self._templates.globals |= {
             "ladder": ladder,
             "ranked": ranked,
             "rungs": {row.bot: row.part(Rung) for row in ladder},
-            "versus": self._versus(),
+            "versus": both_sides(ladder),
             "rejected": reasons,
             "marks": [name for name, it in self._playing.items() if it.number is None],
             "rates": self._rates,
@@ -128,22 +109,17 @@ class _Site:
             "chart": rating_chart(self._comparable, [name], intervals=True),
         }
 
-    def _reason(self, name: str, number: int | None, reason: str) -> str:
-        return (
-            self._redacted(reason, self._store.versions_of(name)[number - 1]) if number else reason
-        )
+    def _reason(self, rejection: Rejection) -> str:
+        name, _, number, reason, _ = rejection
+        versions = self._store.versions_of(name)
+        return self._redacted(reason, versions[number - 1]) if number else reason
+
+    def _lead(self, pairing: Pairing) -> int:
+        """1 if its first side is surely ahead, and -1 if behind."""
+        return (pairing.low > self._even) - (pairing.high < self._even)
 
     def _redacted(self, text: str, version: Version) -> str:
         return redacted(text, self._store.copy_of(version), self._store.folder)
-
-    def _versus(self) -> dict[str, dict[str, Versus]]:
-        found: dict[str, dict[str, Versus]] = {name: {} for name in self._playing}
-        for it in self._ladder.part(Pairings).pairings:
-            lead = (it.low > self._even) - (it.high < self._even)
-            found[it.first][it.second] = Versus(it.value, it.low, it.high, lead)
-            value, low, high = (2 * self._even - end for end in (it.value, it.high, it.low))
-            found[it.second][it.first] = Versus(value, low, high, -lead)
-        return found
 
     def _score(self, value: float, digits: int = 1) -> str:
         if self._rates:

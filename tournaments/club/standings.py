@@ -13,7 +13,6 @@ from harness.engine.table import STYLE_COUNTS
 from tournaments.club.counting import totals_of
 from tournaments.club.planning import lengths
 from tournaments.club.roll import Rejection, Roll
-from tournaments.club.rules import ClubRules
 from tournaments.club.store import ClubStore, Conduct
 from tournaments.club.tables import LadderTables
 from tournaments.contests.entrants.entrant import Entrant
@@ -56,18 +55,12 @@ class LadderResult(Result):
         }
 
 
-def ladder_of(
-    store: ClubStore,
-    rules: ClubRules,
-    roll: Roll,
-    length: int,
-    meetings: list[Any],
-    conduct: list[Conduct],
-) -> LadderResult:
+def ladder_of(roll: Roll, length: int, meetings: list[Any], conduct: list[Conduct]) -> LadderResult:
     """`length` is what each pairing is to play, or at drawn tables each entry.
 
     The meetings and conduct are of those who play. At drawn tables the meetings are all sittings.
     """
+    store, rules = roll.store, roll.rules
     players, contest = roll.players(), rules.contest
     if rules.drawn:
         tables = LadderTables(store, rules, [it.id for it in players], meetings)

@@ -5,7 +5,9 @@ loses its games nor counts them twice.
 """
 
 import contextlib
+import hashlib
 import json
+import re
 import sqlite3
 import zlib
 from collections import Counter, defaultdict
@@ -17,14 +19,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evaluator.errors import InputError
-from tournaments.club.names import slug
 from tournaments.running.batches import pack, unpack
 from tournaments.running.club_paths import CLUB_FILE, VERSIONS
 from tournaments.running.database import Damage, Database, damaged
 from tournaments.running.errors import RunError
 from tournaments.running.folder import holding
-
-FILE = CLUB_FILE
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -240,12 +239,12 @@ def opened(folder: Path, entries: Path) -> Iterator[ClubStore]:
                 f"Another ladder is at work on {folder}. Nothing has been changed."
             ) from None
         try:
-            database = held.enter_context(contextlib.closing(sqlite3.connect(folder / FILE)))
+            database = held.enter_context(contextlib.closing(sqlite3.connect(folder / CLUB_FILE)))
             yield ClubStore(folder, database)
         except (sqlite3.OperationalError, OSError) as error:
             raise RunError(f"Cannot use the club {folder}: {error}.") from None
         except (sqlite3.DatabaseError, json.JSONDecodeError, zlib.error, Damage) as error:
-            raise damaged(folder / FILE, error) from None
+            raise damaged(folder / CLUB_FILE, error) from None
 
 
 def _make(folder: Path, entries: Path) -> None:
@@ -254,9 +253,17 @@ def _make(folder: Path, entries: Path) -> None:
         others = [it for it in folder.iterdir() if it != entries and it.name[0] != "."]
     except OSError as error:
         raise InputError(f"out: cannot make the folder {folder}: {error.strerror}.") from None
-    if others and folder / FILE not in others:
-        raise InputError(f"out: {folder} is not empty, and is no club: it has no {FILE}.")
+    if others and folder / CLUB_FILE not in others:
+        raise InputError(f"out: {folder} is not empty, and is no club: it has no {CLUB_FILE}.")
 
 
 def _listed(ids: Collection[int]) -> str:
     return f"({', '.join(map(str, ids))})"
+
+
+def slug(name: str) -> str:
+    """Safe in a path and a URL, and different for each name even where case is ignored."""
+    plain = "-".join(re.findall(r"[a-z0-9_]+", name.lower()))[:40]
+    if plain == name:
+        return plain
+    return f"{plain or 'entry'}--{hashlib.sha256(name.encode()).hexdigest()[:8]}"

@@ -7,8 +7,8 @@ import pytest
 import tournaments
 from evaluator import card_text
 from tests.tournaments.club.handing_in import hand_in, ladder, runs, shover
-from tournaments.club.names import slug
 from tournaments.club.redacting import redacted
+from tournaments.club.store import slug
 
 NAME = "<img src=x onerror=alert(1)> & 'co'"
 WORDS = "<script>alert(2)</script>"

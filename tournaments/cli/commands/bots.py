@@ -1,10 +1,15 @@
+"""`railbird bots`, `new` and `check`: the first steps with a bot."""
+
 import dataclasses
-from typing import Annotated
+from typing import Annotated, Any
+
+import typer
 
 import tournaments
-from tournaments.cli.app import BOTS, print_either
-from tournaments.cli.arguments import argument
+from tournaments.cli.app import BOTS, CHECK_FAILED, print_either
+from tournaments.cli.arguments import Bot, argument
 from tournaments.cli.flags import JSON, command
+from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 
 
@@ -38,3 +43,20 @@ def new(
     path = str(tournaments.new_bot(file, push_fold=push_fold))
     said = f"Wrote {path}.\n{opponents_to_try(path, push_fold)}"
     print_either(as_json, {"file": path}, said, soft_wrap=True)
+
+
+@command(
+    BOTS,
+    "check mine.py",
+    *(declared.CHECK_HANDS, declared.CHECK_SEED, *declared.LIMITS),
+    *(declared.SANDBOX, declared.PASS_ENV, JSON),
+)
+def check(bot: Bot, as_json: bool, **options: Any) -> None:
+    """Try a bot on awkward spots: faults, speed, repeatability, @compiled."""
+    from tournaments.views.reports.check import check_view
+
+    found = tournaments.check(bot, **options)
+    # Lines are not wrapped, so that code can be copied whole.
+    print_either(as_json, found.to_json(), check_view(found), soft_wrap=True)
+    if not found.passed:
+        raise typer.Exit(CHECK_FAILED)

@@ -1,12 +1,9 @@
 """`railbird review` and `tune`: what to change in a bot."""
 
-import sys
 from typing import Annotated, Any
 
-import typer
-
 import tournaments
-from tournaments.cli.app import BOTS, CHECK_FAILED, INTERRUPTED, STUDY, console, print_either
+from tournaments.cli.app import BOTS, STUDY, console, print_either
 from tournaments.cli.arguments import RunFolder, bot_argument
 from tournaments.cli.flags import JSON, command
 from tournaments.contests.options import declared
@@ -22,7 +19,7 @@ from tournaments.contests.options.declared import Option
 )
 def review(run: RunFolder, as_json: bool, **options: Any) -> None:
     """Which kinds of decision cost a bot most, and what would have won more."""
-    from tournaments.views.reports.review import review_view
+    from tournaments.views.reports.report import review_view
     from tournaments.views.terminal.progress import progress_bar
 
     with progress_bar(console(stderr=True), "Pricing the decisions") as watch:
@@ -55,12 +52,6 @@ def tune(
 def tune_and_show(bot: str | None, as_json: bool, **options: Any) -> None:
     from tournaments.views.answers.tuning import tuning_progress, tuning_view
 
-    try:
-        with tuning_progress(console(stderr=True)) as watch:
-            made = tournaments.tune(bot, watch=watch, **options)
-    except (KeyboardInterrupt, tournaments.RunError) as stop:
-        failed = isinstance(stop, Exception)
-        said = f"railbird: {stop}" if failed else "Interrupted."
-        print(said, *getattr(stop, "__notes__", ()), sep="\n", file=sys.stderr)
-        raise typer.Exit(CHECK_FAILED if failed else INTERRUPTED) from None
+    with tuning_progress(console(stderr=True)) as watch:
+        made = tournaments.tune(bot, watch=watch, **options)
     print_either(as_json, made.to_json(), tuning_view(made), soft_wrap=True)

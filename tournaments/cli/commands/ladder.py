@@ -2,14 +2,11 @@
 
 import os
 import signal
-import sys
 import textwrap
 from typing import Annotated, Any
 
-import typer
-
 import tournaments
-from tournaments.cli.app import CHECK_FAILED, INTERRUPTED, PLAY, console, print_json
+from tournaments.cli.app import INTERRUPTED, PLAY, console, print_json
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
 from tournaments.cli.playing import show_faults
@@ -60,10 +57,9 @@ def ladder(
     except (Interrupted, RunError) as stop:
         if isinstance(stop.result, tournaments.LadderResult):
             _show(stop.result, as_json)
-        interrupted = isinstance(stop, Interrupted)
-        said = "Interrupted. Run it again to go on." if interrupted else f"railbird: {stop}"
-        print(said, file=sys.stderr)
-        raise typer.Exit(INTERRUPTED if interrupted else CHECK_FAILED) from None
+        if isinstance(stop, Interrupted):
+            stop.add_note("Run it again to go on.")
+        raise
     _show(result, as_json)
 
 

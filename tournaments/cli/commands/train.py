@@ -4,10 +4,8 @@ import shlex
 import sys
 from typing import Annotated, Any
 
-import typer
-
 import tournaments
-from tournaments.cli.app import BOTS, CHECK_FAILED, INTERRUPTED, console, print_either
+from tournaments.cli.app import BOTS, console, print_either
 from tournaments.cli.arguments import argument
 from tournaments.cli.flags import JSON, command
 from tournaments.contests.options import declared
@@ -39,13 +37,9 @@ def train(to: str, as_json: bool, **options: Any) -> None:
         unit = "hands" if options["against"] or options["seats"] else "deals"
         with training_progress(console(stderr=True), unit) as watch:
             made = tournaments.train(to, watch=watch, on_practice=watch, **options)
-    except tournaments.RunError as error:
-        print(f"railbird: {error}", file=sys.stderr)
-        raise typer.Exit(CHECK_FAILED) from None
-    except KeyboardInterrupt:
-        again = shlex.join(["railbird", *sys.argv[1:]])
-        print(f"Interrupted. To go on from the last checkpoint: {again}", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED) from None
+    except KeyboardInterrupt as stop:
+        stop.add_note(f"To go on from the last checkpoint: railbird {shlex.join(sys.argv[1:])}")
+        raise
     print_either(as_json, made.to_json(), training_summary(made), soft_wrap=True)
 
 

@@ -47,10 +47,8 @@ def training_progress(screen: Console, unit: str) -> Iterator[Callable[..., None
 
 
 def training_summary(made: Training | NetTraining) -> Text:
-    return _net_summary(made) if isinstance(made, NetTraining) else _blueprint_summary(made)
-
-
-def _net_summary(made: NetTraining) -> Text:
+    if isinstance(made, Training):
+        return _blueprint_summary(made)
     done, name = made.practised, shlex.quote(f'regular("{made.file}")')
     resumed = f", from a checkpoint at {done.resumed_at:,}" if done.resumed_at else ""
     lines = [f"Practised {done.hands:,} hands{resumed}, in {duration(made.seconds)}."]

@@ -46,10 +46,20 @@ class Scale(NamedTuple):
         return Text(f"{start} {'─' * room} {end}" if room >= 0 else f"to {end}", "dim")
 
     def bar(self, row: Standing) -> Text:
-        if row.too_little:
-            return Text()
-        zero = None if self.metric == WIN_RATE else 0.0
-        return bar(row.low, row.value, row.high, self[:2], zero, self.width, row.predicted)
+        return Text() if row.too_little else self.draw(row.low, row.value, row.high, row.predicted)
+
+    def draw(self, low: float, value: float, high: float, predicted: float | None = None) -> Text:
+        def cell(at: float) -> int:
+            return round(self.along(at) * (self.width - 1))
+
+        cells = [("·", "dim")] * self.width
+        cells[cell(low) : cell(high) + 1] = [("━", "cyan")] * (cell(high) + 1 - cell(low))
+        if self.metric != WIN_RATE:
+            cells[cell(0)] = ("╋" if low <= 0 <= high else "│", "yellow")
+        if predicted is not None:
+            cells[cell(predicted)] = ("◇", "magenta")
+        cells[cell(value)] = ("●", "bold cyan")
+        return Text.assemble(*cells)
 
 
 def key(bars: Sequence[Text]) -> list[str]:
@@ -58,30 +68,6 @@ def key(bars: Sequence[Text]) -> list[str]:
     zero = "".join(mark for mark in "│╋" if mark in marks)
     found = ["● result", "━ 95% interval (± is half of it)"]
     return found + [f"{zero} zero"] * bool(zero) + ["◇ predicted"] * ("◇" in marks)
-
-
-def bar(
-    low: float,
-    value: float,
-    high: float,
-    axis: tuple[float, float],
-    mark: float | None,
-    width: int,
-    predicted: float | None = None,
-) -> Text:
-    def cell(at: float) -> int:
-        start, end = axis
-        along = (at - start) / (end - start) if end > start else 0.5
-        return min(max(round(along * (width - 1)), 0), width - 1)
-
-    cells = [("·", "dim")] * width
-    cells[cell(low) : cell(high) + 1] = [("━", "cyan")] * (cell(high) + 1 - cell(low))
-    if mark is not None:
-        cells[cell(mark)] = ("╋", "yellow") if low <= mark <= high else ("│", "yellow")
-    if predicted is not None:
-        cells[cell(predicted)] = ("◇", "magenta")
-    cells[cell(value)] = ("●", "bold cyan")
-    return Text.assemble(*cells)
 
 
 def height_bar(amount: float, largest: float) -> str:

@@ -21,6 +21,7 @@ from tournaments.views.drawing.cards import cards_view
 from tournaments.views.drawing.figures import compact
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.hands.replay import HandPanel
+from tournaments.views.terminal.progress import BY_HAND
 
 Item = TypeVar("Item")
 Told = tuple[Round, list[Text]]  # with its news
@@ -40,9 +41,7 @@ def show_tournament(console: Console, rounds: Iterable[Round], pace: float | Non
         return
     pictures = _pictures(_with_news(rounds, brief=True), console)
     first = next(pictures)  # any wait for it is announced on the ordinary screen
-    with Live(
-        console=console, auto_refresh=False, redirect_stdout=False, redirect_stderr=False
-    ) as live:
+    with Live(console=console, **BY_HAND) as live:
         seconds = declared.PACE.default if pace is None else pace
         for picture in _paced(itertools.chain([first], pictures), seconds):
             live.update(picture, refresh=True)

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from evaluator.errors import printable
 from tournaments.study.checking.findings import Check, Finding, Rerun
+from tournaments.views.standings.pieces import figures_table
 
 _KINDS = {"python": "plain Python", "compiled": "compiled", "push/fold": "push/fold"}
 
@@ -38,9 +39,7 @@ def opponents_to_try(bot: str, push_fold: bool) -> str:
 
 
 def _scenarios(check: Check) -> Table:
-    table = Table("spots", box=None, pad_edge=False, header_style="dim")
-    for heading in ("hands", "decisions", "faults"):
-        table.add_column(heading, justify="right")
+    table = figures_table("spots", "hands", "decisions", "faults", style="")
     for tried in check.scenarios:
         decisions = f"{tried.decisions:,}" if tried.decisions or not tried.faults else "-"
         faults = Text(f"{tried.faults:,}", "red" if tried.faults else "")

@@ -11,13 +11,18 @@ from tournaments.views.drawing import wording
 from tournaments.views.reports import sheets
 from tournaments.views.standings.leaderboard import summary
 
-_templates = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+
+def templates_in(folder: Path) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+_templates = templates_in(Path(__file__).with_name("templates"))
 _templates.filters["card"] = card_text
 _templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
 _templates.globals.update(classes=CLASS_NAMES, sheets=sheets, summary=summary, wording=wording)

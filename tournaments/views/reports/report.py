@@ -1,4 +1,4 @@
-"""A report's breakdowns on the terminal."""
+"""A report's breakdowns and a review's leaks, on the terminal."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,12 +11,14 @@ from rich.text import Text
 from evaluator.cards import CLASS_NAMES, RANKS
 from tournaments.study.analysis.breakdowns import Breakdown, CostlyHand, Rate
 from tournaments.study.analysis.report import Report
+from tournaments.study.analysis.review.stored import Review
 from tournaments.views.drawing import wording
 from tournaments.views.drawing.cards import cards_view
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.standings.pieces import colour
 
 _NAME, _RATE = 22, 8
+_SHOWN = 8
 
 
 def breakdown_views(report: Report) -> Iterator[RenderableType]:
@@ -82,3 +84,13 @@ def _costly(run: Path, costly: CostlyHand) -> Iterator[RenderableType]:
         cards_view(hand.board),
     )
     yield f"{'':12}{wording.replay_command(run, hand.game, hand.number)}"
+
+
+def review_view(made: Review) -> Text:
+    lines = [Text(made.heading, "bold")]
+    for place, leak in enumerate(made.leaks[:_SHOWN], 1):
+        lines += [Text(), Text(f"{place}. {leak.text}")]
+        lines += [Text(f"   {it}", "dim") for it in wording.about_leak(made.run, leak)]
+    if more := made.leaks[_SHOWN:]:
+        lines += [Text(f"\n--json and the HTML report have {len(more)} smaller ones too.")]
+    return Text("\n").join([*lines, Text(), *(Text(it, "yellow") for it in made.remarks)])

@@ -88,7 +88,7 @@ def cross_table(result: Result, width: int) -> list[Text]:
 
 def both_sides(result: Result) -> dict[tuple[str, str], Pairing]:
     """Each pairing that has been played, by (bot, opponent)."""
-    even, cells = 0.5 * (result.standings[0].metric == WIN_RATE), {}
+    even, cells = 0.5 * any(row.metric == WIN_RATE for row in result), {}
     for pairing in result.part(Pairings).pairings:
         if pairing.games:
             value, low, high = (2 * even - it for it in (pairing.value, pairing.high, pairing.low))

@@ -1,7 +1,7 @@
 """A run as it goes: a board that redraws on a terminal, and plain lines in a pipe."""
 
+import contextlib
 import time
-from typing import Self
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -16,29 +16,21 @@ from tournaments.contests.results.standings import Result
 from tournaments.views.drawing.figures import compact, duration, figure, half_width
 from tournaments.views.standings.board import as_shown
 from tournaments.views.standings.leaderboard import Leaderboard
+from tournaments.views.terminal.progress import BY_HAND
 
 _LINE_SECONDS = 2.0
 _LINES_AROUND = 3
 _EARLY_NOTES = "Games are shortened", "Warning:"  # which a log should have before a long wait
 
 
-class LiveBoard:
+class LiveBoard(contextlib.AbstractContextManager["LiveBoard"]):
     """Call it with each result so far. It has no thread, and leaves nothing on a terminal."""
 
     def __init__(self, console: Console, *, names_seed: bool = True) -> None:
         self._console, self._names_seed = console, names_seed
-        self._live = Live(
-            console=console,
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
+        self._live = Live(console=console, transient=True, **BY_HAND)
         self._next_line: float | None = None
         self._hands, self._compiling_at = 0, -1
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         if self._live.is_started:

@@ -3,28 +3,21 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 _EVERY_SECONDS, _QUIET_SECONDS = 0.2, 1.0
+# For rich's live displays. Their thread would draw while bots' output is captured.
+BY_HAND: Any = {"auto_refresh": False, "redirect_stdout": False, "redirect_stderr": False}
 
 
 @contextlib.contextmanager
 def progress_bar(screen: Console, words: str, shown: bool = True) -> Iterator[Callable[..., None]]:
-    """Gives a function to call with what is done, and the whole if that is known.
-
-    Only a terminal shows it. It has no thread, which would draw while bots' output is captured.
-    """
-    figure = TextColumn("{task.fields[figure]}")
-    bar = Progress(
-        *(words, BarColumn(), figure, TimeRemainingColumn()),
-        console=screen,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
+    """Gives a function to call with what is done, and any known whole. Only a terminal shows it."""
+    columns = words, BarColumn(), TextColumn("{task.fields[figure]}"), TimeRemainingColumn()
+    bar = Progress(*columns, console=screen, transient=True, **BY_HAND)
     task, drawn = bar.add_task(words, total=None, figure=""), 0.0
     quiet_until = time.monotonic() + _QUIET_SECONDS
 

@@ -9,12 +9,7 @@ from evaluator.inputs import listed_stacks
 from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.formats._format import (
-    Format,
-    Outcomes,
-    Predictions,
-    from_columns,
-)
+from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.formats.parts.grid import split
 from tournaments.contests.games.cash import CashGame
 from tournaments.contests.games.choosing import drawn_seats, plays_cash, plays_tournaments
@@ -41,8 +36,7 @@ def read_field(options: Options) -> list[Entrant]:
         return []
 
     def parse(given: Any) -> list[Entrant]:
-        listed = given if isinstance(given, list | tuple) and not _has_entries(given) else [given]
-        if not (bots := [bot for each in listed for bot in _named(each)]):
+        if not (bots := listed_bots(given)):
             raise InputError("against must name at least one bot.")
         return read_entrants(bots, options.folder)
 
@@ -66,12 +60,13 @@ def filling_a_table(entrant: Entrant, options: Options) -> Entrant:
     return field
 
 
-def _has_entries(given: Any) -> bool:
-    return isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int)
-
-
-def _named(given: Any) -> list[Any]:
-    return split(given, spaces=False) if isinstance(given, str) and "," in given else [given]
+def listed_bots(given: Any) -> list[Any]:
+    """One bot or a list, in which any text may name several between commas."""
+    has_entries = isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int)
+    bots: list[Any] = []
+    for it in given if isinstance(given, list | tuple) and not has_entries else [given]:
+        bots += split(it, spaces=False) if isinstance(it, str) and "," in it else [it]
+    return bots
 
 
 class Contenders(Format):

@@ -5,7 +5,7 @@ from rich.text import Text
 from tournaments.contests.results.parts import Comparison, Role
 from tournaments.contests.results.standings import WIN_RATE, Result
 from tournaments.stats import Verdict
-from tournaments.views.drawing.bars import bar
+from tournaments.views.drawing.bars import Scale
 from tournaments.views.standings.pieces import (
     Column,
     Drawing,
@@ -54,9 +54,9 @@ def conclusion(result: Result, width: int) -> Iterator[Text]:
 def _against_the_margin(test: Comparison, width: int) -> Text:
     """The difference around 0, with the margin between brackets."""
     margin, (value, low, high, *_) = test.margin, test.difference
-    reach, width = max(-low, high, 1.5 * margin), max(width - 1 + width % 2, 5)
-    cells = list(bar(low, value, high, (-reach, reach), 0, width).divide(range(1, width)))
-    away = round(margin / reach * (width // 2)) if reach else 0
+    reach, width = max(-low, high, 1.5 * margin) or 1, max(width - 1 + width % 2, 5)
+    drawn = Scale(-reach, reach, "difference", width).draw(low, value, high)
+    cells, away = list(drawn.divide(range(1, width))), round(margin / reach * (width // 2))
     for place, bracket in ((width // 2 - away, "["), (width // 2 + away, "]")):
         if away and cells[place].plain != "●":
             cells[place] = Text(bracket, "yellow")
