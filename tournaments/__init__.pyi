@@ -1,6 +1,6 @@
 from .club.api import ladder as ladder
 from .club.standings import LadderResult as LadderResult
-from .contests.entrants.catalogue import built_in_bots as built_in_bots
+from .contests.entrants.roster import built_in_bots as built_in_bots
 from .contests.entrants.starter import new_bot as new_bot
 from .contests.options.payouts import usual_payouts as usual_payouts
 from .contests.results.standings import Result as Result

@@ -4,13 +4,11 @@ from evaluator.inputs.headings import Columns
 from evaluator.inputs.lists import listed_stacks, read_stacks
 from evaluator.inputs.numbers import (
     MAX_CHIPS,
-    MAX_COUNT,
     parse_blinds,
     parse_chips,
     parse_count,
     parse_number,
     settled_mark,
-    thousands_reading,
     without_currency,
 )
 from evaluator.inputs.prizes import read_prize_table, read_prizes

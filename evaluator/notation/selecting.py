@@ -16,11 +16,11 @@ from evaluator.cards import (
     SUITS,
     combination_index,
     parse_cards,
+    parse_class,
     rank_of,
     suit_of,
 )
 from evaluator.errors import InputError, suggestion
-from evaluator.notation.shapes import Shape, classes_of, name_of
 from evaluator.preflop import PREFLOP_EQUITY
 
 RANK = "(?:10|[2-9tjqka])"
@@ -32,6 +32,9 @@ _ANY_KICKER = re.compile(rf"({RANK})x([so]?)(\+?)")
 _BAND = re.compile(f"({NUMBER}%)-({NUMBER}%)")
 _WORDS = {"random": 1.0, "any": 1.0, "all": 1.0, "atc": 1.0, "xx": 1.0, "none": 0.0}
 _BEST_FIRST = np.argsort(-PREFLOP_EQUITY, kind="stable")
+# The hands that have two given ranks, such as AK, AKs or AhKh.
+# The higher rank, the lower rank, and the suits: 's', 'o', one for each card, or '' for all.
+Shape = tuple[int, int, str]
 
 
 def top_classes(share: float) -> NDArray[np.intp]:
@@ -125,3 +128,17 @@ def _run(bottom: Shape, top: Shape) -> list[Shape]:
     if high == top_high != top_low:
         return [(high, kicker, suits) for kicker in range(low, top_low + 1)]
     raise InputError("a run keeps its top card (A9s-A6s) or its gap (QJs-54s, QQ-88).")
+
+
+def name_of(shape: Shape) -> str:
+    high, low, suits = shape
+    if len(suits) == 2:
+        return RANKS[high] + suits[0] + RANKS[low] + suits[1]
+    return RANKS[high] + RANKS[low] + suits
+
+
+def classes_of(shape: Shape) -> list[int]:
+    """For a shape that does not name each card's suit."""
+    high, low, suits = shape
+    suffixes = [""] if high == low else list(suits or "so")
+    return [parse_class(name_of((high, low, suffix))) for suffix in suffixes]

@@ -13,7 +13,7 @@ from evaluator.cards import (
     COMBINATIONS,
     cards_text,
 )
-from evaluator.notation.shapes import Shape, classes_of, name_of
+from evaluator.notation.selecting import Shape, classes_of, name_of
 
 
 def write_range(weights: Floats) -> str:

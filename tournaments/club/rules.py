@@ -14,8 +14,8 @@ from tournaments.contests.formats.parts.drawn_league import DrawnLeague
 from tournaments.contests.games.choosing import plays_cash
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
+from tournaments.running.notes import describe
 from tournaments.running.spec import Spec
-from tournaments.running.titles import describe
 
 _LENGTHS = {"games", "hands", "precision"}
 _FORGOTTEN = {"format", "bots", "gauntlet", "seed", "isolate", "sandbox"}

@@ -20,9 +20,8 @@ from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats.parts.league_table import LeagueTable
 from tournaments.contests.results.parts import Elo, Pairings, Rung
 from tournaments.contests.results.standings import Result, Standing
-from tournaments.running.notes import carrying, seating
+from tournaments.running.notes import carrying, describe, seating
 from tournaments.running.progress import style_of
-from tournaments.running.titles import describe
 
 
 @dataclass(repr=False)

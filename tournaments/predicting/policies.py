@@ -13,9 +13,8 @@ from evaluator.rules.hand import NO_SEAT
 from evaluator.solvers.pushfold.deals import LOST, TIED, WON
 from harness.bot.facts import FACTS
 from harness.bot.pushfold import PushFoldBot, read_chart
-from tournaments.predicting.lines import LineTrees
 from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.trees import LINES, Trees
+from tournaments.predicting.trees import LINES, LineTrees, Trees
 
 # As [showdown, seat 0's class, seat 1's class], in the order of a tree's endings.
 SHOWDOWNS: Floats = np.array([WON, LOST, TIED])

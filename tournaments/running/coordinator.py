@@ -6,6 +6,7 @@ import shlex
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from evaluator.errors import printable
@@ -13,18 +14,20 @@ from harness.engine.faults import Fault
 from harness.processes.child import Broken
 from harness.processes.process import handling_interrupts
 from harness.processes.supervisor import Lost
+from tournaments.contests.entrants.supervising import asked_directly
+from tournaments.contests.formats import Predictions
 from tournaments.contests.results.parts import HandsSoFar, Holdups
 from tournaments.contests.results.standings import Result
+from tournaments.predicting.formats import predict
 from tournaments.running.batches import Played
 from tournaments.running.cluster.pool import ClusterPool
 from tournaments.running.concurrency import NOTHING_TO_OVERLAP
 from tournaments.running.errors import FaultError, Interrupted, RunError
 from tournaments.running.pool import LocalPool
-from tournaments.running.prediction import Predict
 from tournaments.running.progress import UNPREDICTED, Progress, result_of
 from tournaments.running.schedule import Schedule
 from tournaments.running.store import Store
-from tournaments.running.worker import WorkerSetup
+from tournaments.running.worker import Seated, WorkerSetup
 
 Pool = LocalPool | ClusterPool
 Watcher = Callable[[Result], None]
@@ -32,6 +35,20 @@ Watcher = Callable[[Result], None]
 _REPORT_SECONDS = 0.25
 _COMMIT_SECONDS = 0.25  # batches that finish closer together than this share a commit
 _LOOK_AHEAD = 32  # batches for each task that the pool takes at once
+
+
+@dataclass(frozen=True)
+class Predict:
+    """The task of making a run's prediction, in a worker of its own under the limits of play.
+
+    A `barred` entrant has cost the solver a process, and is not asked again.
+    """
+
+    barred: frozenset[int] = frozenset()
+
+    def __call__(self, seated: Seated) -> Predictions:
+        with asked_directly(seated.spec.entrants, seated.lineup.table, self.barred):
+            return predict(seated.spec.format)
 
 
 class Coordinator:

@@ -68,15 +68,10 @@ def to_row(part: BatchPart) -> tuple[Any, ...]:
 def from_row(first: int, last: int, text: str, outcomes: bytes, records: bytes) -> BatchPart:
     about = json.loads(text)
     ends = itertools.accumulate(size for *_, size in about["pages"])
-    return BatchPart(
-        first,
-        int(about["hands"]),
-        unpack(outcomes),
-        tally.from_json(about["counts"]),
-        tuple(Fault(**fault) for fault in about["first_faults"]),
-        tuple(Fault(**fault) for fault in about["forced"]),
-        tuple(
-            Page(start, stop, records[end - size : end])
-            for (start, stop, size), end in zip(about["pages"], ends, strict=True)
-        ),
+    faults, forced = (tuple(Fault(**it) for it in about[key]) for key in ("first_faults", "forced"))
+    pages = tuple(
+        Page(start, stop, records[end - size : end])
+        for (start, stop, size), end in zip(about["pages"], ends, strict=True)
     )
+    counts = tally.from_json(about["counts"])
+    return BatchPart(first, int(about["hands"]), unpack(outcomes), counts, faults, forced, pages)

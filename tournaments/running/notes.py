@@ -1,26 +1,86 @@
-"""The sentences that stand under a run's standings.
+"""A run in words: its title, and the sentences that stand under its standings.
 
 Formats are told apart by name, so that a run need not import those that it does not play.
 """
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tournaments.contests.formats import Predictions
 from tournaments.contests.games.cash import CashGame
+from tournaments.contests.games.freezeouts import Freezeouts
+from tournaments.contests.games.mtt.tournaments import Tournaments
 from tournaments.contests.luck.scoring import AIVAT
 from tournaments.contests.options.payouts import payouts_text
+from tournaments.contests.options.reading import stacks_text
 from tournaments.predicting.brackets import SAMPLED_DRAWS
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
-if TYPE_CHECKING:
-    from tournaments.contests.formats.cash import Cash
-    from tournaments.contests.formats.compare import Compare
-
 _FEW_GAMES, _ENOUGH_GAMES = 5, 20
 _AIVAT_PAYS = 1000  # hands a second, below which it saves more time than it takes
+
+
+def title_of(format: Any) -> str:
+    cash = f"{format.stack:,} chips each hand, {format.stakes}"
+    match format.name:
+        case "match":
+            return f"Heads-up freezeouts, {_terms(format.contest)}"
+        case "cash":
+            name = "Duplicate cash" if format.contest.rotations > 1 else "Cash"
+            cash = _cash_terms(format.contest) if format.contest.carries else cash
+            return f"{name}, {format.table_size} seats, {cash}"
+        case "mtt":
+            words = describe(format.contest)
+            return words[0].upper() + words[1:]
+        case "field":
+            return f"{format.entrants[0].name} heads-up, {_terms(format.contest)}"
+        case "league":
+            kind = "Gauntlet" if format.gauntlet else "Pairings" if format.chosen else "Round robin"
+            kind = "League" if format.contest.rivals and not format.gauntlet else kind
+            return f"{kind} of {describe(format.contest)}"
+        case "compare":
+            return f"Comparison in {describe(format.contest)}"
+        case "sweep":
+            of = f" of ({', '.join(format.values)})" if len(format.values) > 1 else ""
+            return f"Sweep{of} in {describe(format.contest)}"
+        case "bracket":
+            byes = format.slots.tolist().count(1)
+            with_byes = f" ({byes:,} bye{'s' * (byes > 1)})" if byes else ""
+            return f"Knockouts of {len(format.bot_of):,}{with_byes}, {_terms(format.contest)}"
+        case "shortstack":
+            game = format.table.game
+            sizes = f"{game.stack:g} bb deep, raise to {game.raise_to:g} bb"
+            return f"The shortstack game, {sizes}, {format.stakes}"
+        case "exploit":
+            (bets, street), *others = format.settings
+            how = f"{len(format.settings)} settings" if others else f"{bets} from {street}"
+            return f"Local best response ({how}), cash, {cash}"
+    return str(format.name.title())
+
+
+def describe(contest: Any) -> str:
+    """A contest, for the middle of a sentence."""
+    if isinstance(contest, Tournaments):
+        if contest.tables == 1:
+            return f"sit-and-gos of {contest.size}, {_terms(contest)}"
+        return f"tournaments of {contest.size:,}, {contest.seats} seats, {_terms(contest)}"
+    duplicate = "duplicate " * (contest.rotations > 1)
+    if isinstance(contest, Freezeouts):
+        return f"{duplicate}freezeouts, {_terms(contest)}"
+    drawn = f" at drawn tables of {contest.table_size}" * bool(contest.rivals)
+    return f"{duplicate}cash{drawn}, {_cash_terms(contest)}"
+
+
+def _cash_terms(game: Any) -> str:
+    carried = f" carried for {game.game_hands:,} hands" * game.carries
+    return f"{game.stack:,} chips{carried}, {game.stakes}"
+
+
+def _terms(contest: Freezeouts | Tournaments) -> str:
+    each = " each" * isinstance(contest, Freezeouts)
+    return f"{stacks_text(contest.stacks, each)}, {contest.structure}"
 
 
 def notes_on(format: Any, totals: Tally, predictions: Predictions) -> Iterator[str]:
@@ -109,7 +169,7 @@ def _few_games(game: CashGame) -> list[str]:
     ]
 
 
-def _saving(cash: "Cash", totals: Tally) -> Iterator[str]:
+def _saving(cash: Any, totals: Tally) -> Iterator[str]:
     used = ["duplicate"] * (cash.contest.rotations > 1) + ["luck taken out"] * cash.contest.adjusts
     saving = cash.saving(totals, range(len(cash.entrants)))
     if used and not math.isnan(saving):
@@ -118,7 +178,7 @@ def _saving(cash: "Cash", totals: Tally) -> Iterator[str]:
         yield f"{', '.join(used).capitalize()}: {gain}."
 
 
-def _no_difference(compare: "Compare", totals: Tally) -> Iterator[str]:
+def _no_difference(compare: Any, totals: Tally) -> Iterator[str]:
     leads = [totals.get(f"{key} difference", Sample()) for key in compare.contest.measures]
     if all(lead.count and not (lead.total or lead.rr) for lead in leads):
         new, old, *_ = compare.entrants

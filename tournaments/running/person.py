@@ -38,12 +38,12 @@ from tournaments.running.batches import Batch, Played, play_batch
 from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.folder import check_unused, holding, new_folder
 from tournaments.running.loading import first_worker
+from tournaments.running.notes import title_of
 from tournaments.running.pages import Page
 from tournaments.running.progress import Progress
 from tournaments.running.runs import check_storable, write_spec
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.running.titles import title_of
 from tournaments.running.worker import Seated, WorkerSetup
 
 YOU = "you"

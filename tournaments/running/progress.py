@@ -12,9 +12,8 @@ from tournaments.contests.results.standings import Result
 from tournaments.predicting.formats import despite_faults
 from tournaments.running.batches import Played
 from tournaments.running.concurrency import shortening_notes
-from tournaments.running.notes import advice_on, notes_on
+from tournaments.running.notes import advice_on, notes_on, title_of
 from tournaments.running.spec import Spec
-from tournaments.running.titles import title_of
 from tournaments.stats import tally
 
 UNPREDICTED = "unpredicted"  # the one key of predictions that were never made, with the reason
@@ -51,15 +50,10 @@ class Progress:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Progress":
-        return cls(
-            tuple(stored["strikes"]),
-            int(stored["batches"]),
-            int(stored["games"]),
-            int(stored["hands"]),
-            tally.from_json(stored["totals"]),
-            tuple(Fault(**fault) for fault in stored["first_faults"]),
-            bool(stored.get("at_look", True)),
-        )
+        read: dict[str, Any] = stored | {"strikes": tuple(stored["strikes"])}
+        read["totals"] = tally.from_json(stored["totals"])
+        read["first_faults"] = tuple(Fault(**fault) for fault in stored["first_faults"])
+        return cls(**read)
 
     def is_complete(self, spec: Spec) -> bool:
         return self.games >= spec.format.games or self.is_settled(spec)

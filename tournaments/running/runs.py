@@ -21,11 +21,11 @@ from tournaments.running.errors import RunError
 from tournaments.running.folder import UNFINISHED, check_unused, holding, new_folder
 from tournaments.running.keys import refuse_keys_in
 from tournaments.running.loading import first_worker
+from tournaments.running.notes import title_of
 from tournaments.running.pool import MAX_WORKERS, LocalPool, all_cores
 from tournaments.running.replayer import check_last_game
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.running.titles import title_of
 from tournaments.running.worker import Worker, WorkerSetup
 
 SPEC_FILE = "spec.toml"

@@ -145,17 +145,9 @@ def _from_here(key: str, given: Any) -> Any:
         file = re.compile(r"^(\w+=)?([^(]+?\.py)(?=::|\()", re.IGNORECASE)
         whole = file.sub(lambda it: f"{it[1] or ''}{_absolute(it[2])}", str(first).strip())
         return [whole, *given[1:]]
-    if key in ("structure", "payouts") and _is_file_name(given):
-        return _absolute(given)
+    if key in ("structure", "payouts") and isinstance(given, str | Path) and Path(given).suffix:
+        return given if is_written_out(str(given)) else _absolute(given)
     return given
-
-
-def _is_file_name(given: Any) -> bool:
-    return (
-        isinstance(given, str | Path)
-        and bool(Path(given).suffix)
-        and not is_written_out(str(given))
-    )
 
 
 def _absolute(file: str | Path) -> str:

@@ -160,19 +160,16 @@ def _fit(points: Floats, games: Floats, anchor: Floats) -> Floats:
 
 
 def _chances(strength: Floats) -> Floats:
-    chances: Floats = np.exp(-np.logaddexp(0, strength - strength[:, None]))
-    return chances
+    return np.asarray(np.exp(-np.logaddexp(0, strength - strength[:, None])))
 
 
 def _laplacian(links: Floats) -> Floats:
-    laplacian: Floats = np.diag(links.sum(axis=1)) - links
-    return laplacian
+    return np.asarray(np.diag(links.sum(axis=1)) - links)
 
 
 def _inverse(information: Floats, anchor: Floats) -> Floats:
     """The pseudo-inverse of the Fisher information."""
-    inverse: Floats = np.linalg.inv(_laplacian(information) + anchor) - anchor
-    return inverse
+    return np.asarray(np.linalg.inv(_laplacian(information) + anchor) - anchor)
 
 
 def _reachable(played: NDArray[np.bool_]) -> NDArray[np.bool_]:

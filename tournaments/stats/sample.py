@@ -1,8 +1,7 @@
 """A summary of independent units that takes the same room however many there are."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -90,19 +89,6 @@ class Sample:
     def standard_error(self) -> float:
         """The standard error of `mean`; infinite under two units."""
         return math.sqrt(self.variance / max(self.count, 1))
-
-    def to_list(self) -> list[float]:
-        """Finite numbers that survive JSON exactly."""
-        return [getattr(self, field.name) for field in fields(self)]
-
-    @classmethod
-    def from_list(cls, numbers: Sequence[float]) -> Self:
-        """The inverse of `to_list`. Raises ValueError for anything that it cannot have made."""
-        if len(numbers) != len(fields(cls)) or not all(
-            isinstance(number, int | float) and math.isfinite(number) for number in numbers
-        ):
-            raise ValueError(f"a sample is {len(fields(cls))} finite numbers, not {numbers!r}")
-        return cls(int(numbers[0]), *map(float, numbers[1:]))
 
     def _about(self, mean: float) -> tuple[float, ...]:
         """The sums with residuals taken from another mean: each r becomes r + shift * w."""

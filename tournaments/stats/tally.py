@@ -1,5 +1,6 @@
 """A tally: the additive summary of some games, from which standings are made."""
 
+from dataclasses import astuple
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,13 +17,13 @@ def added(totals: Tally, more: Tally) -> Tally:
 
 def to_json(tally: Tally) -> dict[str, Any]:
     return {
-        key: {"sample": it.to_list()} if isinstance(it, Sample) else np.asarray(it).tolist()
+        key: {"sample": astuple(it)} if isinstance(it, Sample) else np.asarray(it).tolist()
         for key, it in tally.items()
     }
 
 
 def from_json(stored: dict[str, Any]) -> Tally:
     return {
-        key: Sample.from_list(it["sample"]) if isinstance(it, dict) else np.array(it)
+        key: Sample(*it["sample"]) if isinstance(it, dict) else np.array(it)
         for key, it in stored.items()
     }

@@ -25,7 +25,7 @@ from tests.tournaments.club.handing_in import (
     versions,
 )
 from tournaments.club import planning
-from tournaments.running.titles import describe
+from tournaments.running.notes import describe
 from tournaments.views.standings.live import progress
 
 CASH = {"hands": 200, "game_hands": 20, "stack": 20}

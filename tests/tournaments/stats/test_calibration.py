@@ -1,5 +1,7 @@
 """A quick version of benchmarks/calibration.py: shorter runs, and fewer of them."""
 
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -33,7 +35,7 @@ def test_the_study_sees_the_samples_that_a_run_would():
     drawn = np.random.default_rng(1).integers(len(case.totals), size=50)
     *_, sample = case.run(calibration.looks_until(50), np.random.default_rng(1))
     expected = Sample.of(case.totals[drawn], case.weights[drawn])
-    assert sample.to_list() == pytest.approx(expected.to_list())
+    assert astuple(sample) == pytest.approx(astuple(expected))
 
 
 @pytest.mark.parametrize("margins", [-1, 0, 1])

@@ -1,6 +1,7 @@
 import json
 import math
 import pickle
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from tournaments.stats import Sample
+from tournaments.stats import Sample, tally
 from tournaments.stats.sample import samples_of
 
 UNITS = st.lists(st.tuples(st.integers(-1000, 1000), st.integers(0, 50)), min_size=1, max_size=30)
@@ -38,7 +39,7 @@ def test_the_weighted_error_agrees_with_the_jackknife():
 def test_merging_batches_is_summarising_them_all(batches):
     merged = sum((Sample.of(*zip(*batch, strict=True)) for batch in batches), Sample())
     whole = Sample.of(*zip(*(unit for batch in batches for unit in batch), strict=True))
-    assert merged.to_list() == pytest.approx(whole.to_list(), rel=1e-6, abs=0.01)
+    assert astuple(merged) == pytest.approx(astuple(whole), rel=1e-6, abs=0.01)
 
 
 def test_a_large_mean_costs_no_precision():
@@ -54,7 +55,7 @@ def test_small_integer_types_do_not_overflow():
 
 def test_a_record_is_its_games():
     games = Sample.of([1] * 7 + [0] * 2 + [0.5] * 3)
-    assert Sample.of_record(7, 2, 3).to_list() == pytest.approx(games.to_list())
+    assert astuple(Sample.of_record(7, 2, 3)) == pytest.approx(astuple(games))
 
 
 def test_too_few_units_have_no_known_error():
@@ -65,7 +66,7 @@ def test_too_few_units_have_no_known_error():
 
 def test_storage_is_exact():
     sample = Sample.of(*np.random.default_rng(4).random((2, 50)))
-    assert Sample.from_list(json.loads(json.dumps(sample.to_list()))) == sample
+    assert tally.from_json(json.loads(json.dumps(tally.to_json({"it": sample})))) == {"it": sample}
     assert pickle.loads(pickle.dumps(sample)) == sample
 
 
@@ -73,9 +74,6 @@ def test_bad_numbers_are_refused():
     for totals, weights in (([math.nan], None), ([1, 2], [1]), ([1], [-1]), ([[1]], None)):
         with pytest.raises(ValueError, match="totals"):
             Sample.of(totals, weights)
-    for stored in ([1, 2], ["1"] * 10):
-        with pytest.raises(ValueError, match="finite numbers"):
-            Sample.from_list(stored)
 
 
 def test_many_stretches_at_once_are_each_as_if_alone():
@@ -85,5 +83,5 @@ def test_many_stretches_at_once_are_each_as_if_alone():
     starts = [0, 1, 5, 8, 39]
     parts = zip(np.split(totals, starts[1:]), np.split(weights, starts[1:]), strict=True)
     for found, part in zip(samples_of(totals, weights, starts), parts, strict=True):
-        assert found.to_list() == pytest.approx(Sample.of(*part).to_list())
+        assert astuple(found) == pytest.approx(astuple(Sample.of(*part)))
     assert samples_of([], [], np.zeros(0, int)) == []

@@ -12,12 +12,7 @@ import numpy as np
 from evaluator.errors import InputError
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import (
-    Format,
-    Outcomes,
-    Predictions,
-    from_columns,
-)
+from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.formats.parts.drawn_league import DrawnLeague
 from tournaments.contests.formats.parts.league_table import MAX_LEAGUE, LeagueTable, read_pairings
 from tournaments.contests.games.cash import CashGame

@@ -21,9 +21,13 @@ from evaluator.rules.hand import FLOP, MAX_ACTIONS, PREFLOP, Hand
 from evaluator.rules.replay import next_turn, play_turn, rewind
 from harness.engine.games import Rotation
 from harness.engine.table import Table
-from tournaments.contests.luck.all_ins import last_street_played, pay_by_equity
+from tournaments.contests.luck.all_ins import (
+    CACHE_SLOTS,
+    CachedShares,
+    last_street_played,
+    pay_by_equity,
+)
 from tournaments.contests.luck.boards import add_board_terms
-from tournaments.contests.luck.exact import CACHE_SLOTS, CachedShares
 from tournaments.contests.luck.holes import (
     PreflopModel,
     add_hole_term,

@@ -53,13 +53,8 @@ def _draw_table(table: Table, players: Any) -> None:
     big_blind, ante, depth, spread = 2 if draw_below(table, 2) else 100, 0, 100.0, 1.0
     hand.players_left = hand.big_blind_ante = 0
     if for_prizes or kind >= _SIX_SEATS + _HEADS_UP:
-        seats = min(2 + for_prizes + draw_below(table, 9 - for_prizes), len(players))
-        seats = min(seats, 3 + draw_below(table, 12))
-        if for_prizes and draw_below(table, 4) == 0:  # the bubble
-            seats = min(hand.paid_places + 1, len(players))
-        depth = _between(table, 3, 90) if for_prizes else _between(table, 8, 330)
-        depth = depth if draw_below(table, 12) else _between(table, 1, 8)
-        spread = _between(table, 1.2, 5) if draw_below(table, 6 if for_prizes else 2) else 1.0
+        seats = min(_draw_seat_count(table, for_prizes), len(players))
+        depth, spread = _draw_stacks(table, for_prizes)
         if big_blind > 2 and draw_below(table, 4):
             hand.big_blind_ante = draw_below(table, 4) == 0
             ante = big_blind if hand.big_blind_ante else int(_between(table, 8, 30))
@@ -73,3 +68,18 @@ def _draw_table(table: Table, players: Any) -> None:
     for seat in range(seats):
         chips = depth * big_blind * _between(table, 1 / spread, spread)
         sit(table, seat, players[seat], max(round(chips), 1))
+
+
+@inline
+def _draw_seat_count(table: Table, for_prizes: bool) -> int:
+    seats = min(2 + for_prizes + draw_below(table, 9 - for_prizes), 3 + draw_below(table, 12))
+    on_the_bubble = for_prizes and draw_below(table, 4) == 0
+    return table.hand.paid_places + 1 if on_the_bubble else seats
+
+
+@inline
+def _draw_stacks(table: Table, for_prizes: bool) -> tuple[float, float]:
+    """(their depth in big blinds, the most times that one may be larger or smaller than that)."""
+    depth = _between(table, 3, 90) if for_prizes else _between(table, 8, 330)
+    depth = depth if draw_below(table, 12) else _between(table, 1, 8)
+    return depth, _between(table, 1.2, 5) if draw_below(table, 6 if for_prizes else 2) else 1.0

@@ -20,7 +20,6 @@ from evaluator.nets import OUTPUTS, OUTPUTS_AT, VALUES, WEIGHTS
 from evaluator.preflop import CLASS_EQUITY, PREFLOP_EQUITY
 from evaluator.prizes import showdown_worth, table_prizes
 from evaluator.ranking import BEST_STRENGTH, CARDS, strength
-from evaluator.rules.actions import unpack_turn
 from evaluator.rules.chance import below, uniform
 from evaluator.rules.hand import MAX_SEATS, PREFLOP, PUBLIC_AT, RIVER, Hand, PerSeat
 from harness.bot.observation import numbered
@@ -30,6 +29,7 @@ from harness.engine.calls import seat_address
 from harness.engine.table import Player, player_at, table_at
 from harness.strategy.choosing import board_of
 from harness.strategy.net import ACTIONS, NET_BET_SIZES, think
+from tournaments.contests.luck.all_ins import last_street_played
 
 CLUES = OUTPUTS - ACTIONS  # a guess of worth is these outputs of the net, times the clues
 MOST_DECISIONS = 2**16  # in one game. Later ones are played, and teach nothing
@@ -197,9 +197,7 @@ def _hand_ended(table_address: int, player: int) -> int:
 @inline
 def _value_hand(hand: Hand, spot: Any, won: Any) -> None:
     """Each seat's gain. In a tournament it is by ICM, at what a big blind is worth on average."""
-    last_street = (
-        unpack_turn(hand.actions[hand.action_count - 1]).street if hand.action_count else 0
-    )
+    last_street = last_street_played(hand)
     runs_out = several(hand.live) and last_street < RIVER
     for seat in each(hand.dealt):
         won[seat] = (hand.stack[seat] - hand.starting_stack[seat]) / hand.min_bet
@@ -214,7 +212,7 @@ def _value_hand(hand: Hand, spot: Any, won: Any) -> None:
         most[place], place = stacks[place], place + 1
     if len(prizes):
         table_prizes(spot.payouts, hand.players_left, prizes)
-        per_prize = _total(stacks) / max(_total(prizes) - players * prizes[players - 1], 1e-12)
+        per_prize = sum(stacks) / max(sum(prizes) - players * prizes[players - 1], 1e-12)
     showdown_worth(stacks, most, paid, ranks, prizes, before)
     for place, seat in enumerate(each(hand.dealt)):
         paid[place], won[seat] = hand.paid[seat], 0.0
@@ -227,14 +225,6 @@ def _value_hand(hand: Hand, spot: Any, won: Any) -> None:
         showdown_worth(stacks, most, paid, ranks, prizes, worth)
         for place, seat in enumerate(each(hand.dealt)):
             won[seat] += (worth[place] - before[place]) * per_prize / hand.min_bet / runouts
-
-
-@inline
-def _total(amounts: Any) -> float:
-    total = 0.0
-    for amount in amounts:
-        total += amount
-    return total
 
 
 @inline

@@ -45,23 +45,20 @@ class Lesson(NamedTuple):
 Lessons = list[Lesson]  # one for each net that played
 
 
-class PracticePool:
+class PracticePool(LocalPool):
     """The first bot of the spec is the learner. Close it when done."""
 
     def __init__(self, spec: Spec, workers: int) -> None:
         setup = WorkerSetup(spec)
-        self._pool, self.sources = LocalPool(setup, workers, first_worker(setup)), setup.sources
-        self._spec, self._workers = spec, workers
+        super().__init__(setup, workers, first_worker(setup))
+        self._spec, self.sources = spec, setup.sources
         self._forced: list[Fault] = []  # the calls that have cost a worker
-
-    def close(self) -> None:
-        self._pool.close()
 
     def play(self, weights: Any, drills: list[Drill]) -> list[Lessons]:
         """The same whichever worker plays a drill. `weights` are those of each net."""
-        shares = [drills[place :: self._workers] for place in range(self._workers)]
+        shares = [drills[place :: len(self._workers)] for place in range(len(self._workers))]
         tasks = [functools.partial(_play, weights, share, self._forced) for share in shares]
-        answers = self._pool.answers(tasks, self._force)
+        answers = self.answers(tasks, self._force)
         taught = dict(zip(chain(*shares), chain(*answers), strict=True))
         return [taught[drill] for drill in drills]
 

@@ -31,16 +31,13 @@ class Trial(NamedTuple):
         return self.outcomes["scores"][:, self.place]
 
 
-class TrialPool:
+class TrialPool(LocalPool):
     """Close it when done."""
 
     def __init__(self, spec: Spec, workers: int) -> None:
         setup = WorkerSetup(spec)
-        self._pool, self.sources = LocalPool(setup, workers, first_worker(setup)), setup.sources
-        self.spec, self.hands, self.play_seconds = spec, 0, 0.0
-
-    def close(self) -> None:
-        self._pool.close()
+        super().__init__(setup, workers, first_worker(setup))
+        self.spec, self.sources, self.hands, self.play_seconds = spec, setup.sources, 0, 0.0
 
     def play(self, settings: list[Setting], games: range) -> list[Trial]:
         step = max(_TASK_HANDS // self.spec.format.hands_per_game, 1)
@@ -51,7 +48,7 @@ class TrialPool:
             for pair in _pieces(settings, 2)
             for batch in batches
         ]
-        parts, seconds = zip(*self._pool.answers(tasks, _force), strict=True)
+        parts, seconds = zip(*self.answers(tasks, _force), strict=True)
         self.play_seconds, trials = self.play_seconds + sum(seconds), []
         for played in map(BatchPart.joined, _pieces(parts, len(batches))):
             self.hands += played.hands

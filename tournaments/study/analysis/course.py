@@ -1,21 +1,13 @@
 """The course of a run: its standings and winnings as they were along the way."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tournaments.contests.formats import Format
-from tournaments.contests.formats.bracket import Bracket, Titles
-from tournaments.contests.formats.cash import Cash
-from tournaments.contests.formats.exploit import Exploit
-from tournaments.contests.formats.field import Field
-from tournaments.contests.formats.league import League
-from tournaments.contests.formats.match import Match
-from tournaments.contests.formats.mtt import Finishing, Mtt
-from tournaments.contests.formats.parts.contenders import Contenders
-from tournaments.contests.formats.parts.drawn_league import DrawnLeague
-from tournaments.contests.formats.shortstack import SEAT_NAMES, Shortstack
+from tournaments.contests.formats.bracket import Titles
+from tournaments.contests.formats.mtt import Finishing
+from tournaments.contests.formats.shortstack import SEAT_NAMES
 from tournaments.contests.results.parts import WinLoss
 from tournaments.contests.results.standings import Standing
 from tournaments.running.store import Store
@@ -61,36 +53,36 @@ def course(store: Store, games: int) -> list[Moment]:
     return moments
 
 
-def _winnings(format: Format, totals: Tally, rows: list[Standing], games: int) -> Winnings | None:
+def _winnings(format: Any, totals: Tally, rows: list[Standing], games: int) -> Winnings | None:
     """A format that is not here has none. Cash tallies hold sums of bb/100."""
     bots = range(len(rows))
-    match format:
-        case Cash() | Contenders(cash=True):
+    if rows[0].find(WinLoss):
+        records = [row.part(WinLoss) for row in rows]
+        return Winnings(_MATCHES, [it.wins - it.losses for it in records])
+    match format.name:
+        case "compare" | "sweep" if format.mtt:
+            return Winnings(_BUY_INS, [totals[f"scores {bot}"].total for bot in bots])
+        case "cash" | "compare" | "sweep":
             return Winnings(_BIG_BLINDS, [totals[f"raw {bot}"].total / 100 for bot in bots])
-        case DrawnLeague():
+        case "league" if format.contest.rivals:
             return Winnings(_BIG_BLINDS, [it.total / 100 for it in samples(totals, "raw", bots)])
-        case League(cash=True):
+        case "league":
             won, raws = np.zeros(len(rows)), samples(totals, "raw", range(len(format.pairings)))
             for pairing, raw in zip(format.pairings, raws, strict=True):
                 won[list(pairing)] += raw.total, -raw.total
             return Winnings(_BIG_BLINDS, (won / 100).tolist())
-        case Shortstack():
+        case "shortstack":
             return Winnings(_BIG_BLINDS, [totals[it].total / 100 for it in SEAT_NAMES.values()])
-        case Exploit():
+        case "exploit":
             taken = float(totals["chips"]) / format.stakes.unit
             return Winnings(_BIG_BLINDS, [-taken, taken])
-        case Mtt():
+        case "mtt":
             buy_ins = [row.part(Finishing).roi.value * row.entries * games for row in rows]
             return Winnings(_BUY_INS, buy_ins)
-        case Contenders(mtt=True):
-            return Winnings(_BUY_INS, [totals[f"scores {bot}"].total for bot in bots])
-        case Match() | League() | Contenders():
-            records = [row.part(WinLoss) for row in rows]
-            return Winnings(_MATCHES, [it.wins - it.losses for it in records])
-        case Bracket():
+        case "bracket":
             titles = [row.part(Titles) for row in rows]
             return Winnings(_MATCHES, [it.matches_won - it.matches_lost for it in titles])
-        case Field():
+        case "field":
             lost = [totals[f"losses {bot}"] for bot in bots[1:]]
             leads = [2 * each.total - each.count for each in lost]
             return Winnings(f"heads-up {_MATCHES}", [-sum(leads), *leads])

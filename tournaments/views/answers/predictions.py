@@ -6,8 +6,8 @@ from typing import Any
 from tournaments.contests.options.payouts import payouts_text
 from tournaments.contests.options.reading import stacks_text
 from tournaments.predicting.api import Exploitation, HeadsUp, Prediction
-from tournaments.predicting.mistakes import Mistake
 from tournaments.predicting.predictions import Setup
+from tournaments.predicting.responses import Mistake
 from tournaments.views.answers.solutions import Answer, stakes_facts, strategy_facts
 from tournaments.views.drawing.figures import PLACES
 from tournaments.views.drawing.grid import strategy_grid

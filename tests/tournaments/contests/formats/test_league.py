@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -116,9 +117,9 @@ def test_sums_give_the_samples_that_the_units_would():
     assert empty == Sample()
     for place, sample in enumerate(found):
         own, each = totals[which == place], weights[which == place]
-        assert sample.to_list() == pytest.approx(Sample.of(own, each).to_list(), abs=1e-5)
+        assert astuple(sample) == pytest.approx(astuple(Sample.of(own, each)), abs=1e-5)
         other = Sample.of(each - own, each)
-        assert mirrored(sample, 0.5).to_list() == pytest.approx(other.to_list(), abs=1e-5)
+        assert astuple(mirrored(sample, 0.5)) == pytest.approx(astuple(other), abs=1e-5)
 
 
 def test_a_mean_over_unlike_opponents_covers_without_counting_them_as_luck():

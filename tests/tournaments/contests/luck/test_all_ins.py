@@ -12,7 +12,7 @@ from evaluator.jit.records import new_record, new_records
 from evaluator.ranking import hand_of
 from harness import Bot
 from tests.harness.seating import seat
-from tournaments.contests.luck.exact import CachedShares, find_preflop_shares
+from tournaments.contests.luck.all_ins import CachedShares, find_preflop_shares
 from tournaments.contests.luck.terms import Luck
 
 FIELDS = "seats", "live", "hole", "board", "paid", "dead_money"
