@@ -21,15 +21,15 @@ from tournaments.contests.formats.parts.grid import SweptBot
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
-from tournaments.contests.options.structures import is_written_out
+from tournaments.contests.options.structures import is_written_out, read_structure
 from tournaments.predicting.formats import may_predict, why_unpredicted
 from tournaments.running.concurrency import Flight, read_waiting_options, shorter_game_hands
-from tournaments.running.terms import terms_of
 
 PRESETS = Path(__file__).parent.parent / "presets"
 PLAY_VERSION = LATEST_VERSION
 _RECORD_FIRST = Option("record_first", "N", "Keep the hands of at least so many first games.")
 _STRICT_CLOCK = Option("strict_clock", "", "A bot may stop its clock only while it loads.", False)
+_MOST_LEVELS = 200  # the terms travel in the bot's name
 
 
 class Traits(NamedTuple):
@@ -131,6 +131,19 @@ class Spec:
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the bots afresh, by their names."""
         return Spec, (self.options | {"bots": self.entrants},)
+
+
+def terms_of(resolved: dict[str, Any]) -> dict[str, Any]:
+    """What a guest's own engine would tell it of the game, as `PyPokerEngineGuest.terms` has it."""
+    caps = (resolved.get(it.name) for it in (declared.GAME_HANDS, declared.MAX_HANDS))
+    terms = {"max_round": (rounds := next(filter(None, caps), 1))}
+    if declared.STRUCTURE.name not in resolved:
+        return terms
+    structure = read_structure(Options(resolved))
+    later = structure.levels[structure.start + 1 :][:_MOST_LEVELS].tolist()
+    starts = range(1 + structure.level_hands, rounds + 1, structure.level_hands)
+    rows = [(at, small, ante) for at, (small, _, ante) in zip(starts, later, strict=False)]
+    return terms | {"blind_structure": rows}
 
 
 def _from_here(key: str, given: Any) -> Any:

@@ -31,11 +31,8 @@ def _show_rates(answer: Answer, prediction: Prediction) -> None:
     answer.say(*prediction.notes)
     rows = [(it.bot, f"{it.bb_per_100 or 0:+z,.4f}") for it in prediction.players]
     answer.tabulate(["bot", "bb/100"], rows)
-    if heads_up:
-        answer.say("", "Exact, as the mean over the two seats.", style="dim")
-    else:
-        within = f"Good to ±{prediction.error:.2g} bb/100"
-        answer.say("", f"{within}, as the mean over all seatings.", style="dim")
+    within = f"Good to ±{prediction.error:.2g} bb/100, as the mean over all seatings."
+    answer.say("", "Exact, as the mean over the two seats." if heads_up else within, style="dim")
 
 
 def _show_places(answer: Answer, prediction: Prediction, setup: Setup) -> None:
@@ -59,11 +56,9 @@ def _show_places(answer: Answer, prediction: Prediction, setup: Setup) -> None:
         answer.tabulate(["bot", *PLACES[: len(players)], "return"], rows)
         answer.say("", f"Payouts: {payouts_text(setup.payouts)}.")
     answer.say("", f"A game lasts {prediction.hands:,.{2 if heads_up else 1}f} hands on average.")
-    if heads_up:
-        answer.say("Exact, as the mean over who has the first button.", style="dim")
-    else:
-        within = f"Good to ±{100 * prediction.error:.2g} points"
-        answer.say(f"{within}, as the mean over all seatings.", style="dim")
+    exact = "Exact, as the mean over who has the first button."
+    within = f"Good to ±{100 * prediction.error:.2g} points, as the mean over all seatings."
+    answer.say(exact if heads_up else within, style="dim")
 
 
 def exploit_answer(found: Exploitation, at: int | None, count: int) -> Answer:
