@@ -111,6 +111,7 @@ def _lead(
     hand, seat, own = table.hand, real.seat, 0
     rewind(hand, real)
     hand.hole[seat, 0], hand.hole[seat, 1] = COMBINATIONS[hole, 0], COMBINATIONS[hole, 1]
+    table.game = asked  # or a bot's process would be restarted, as for a deal that it has seen
     give_key(player, scrambled(uint64(asked + 1) * STEP))
     player.sitting_out = call_bot(table, player, player.renew) == 0
     tell_followers(table, only(seat), HAND_START)

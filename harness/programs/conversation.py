@@ -14,9 +14,12 @@ class Conversation(Lines):
 
     _number = 0
 
-    def ask(self, members: str) -> dict[str, Any]:
-        """`members` is the inside of a JSON object. After rubbish, both sides are in step again."""
-        self.request(members)
+    def ask(self, members: str, data: Any = b"") -> dict[str, Any]:
+        """`members` is the inside of a JSON object, whose line the bytes `data` follow.
+
+        After rubbish, both sides are in step again.
+        """
+        self.request(members, data)
         try:
             line = self.receive()
             if (reply := self.reply_in(line)) is None:
@@ -40,9 +43,9 @@ class Conversation(Lines):
             except SeatError:
                 continue
 
-    def request(self, members: str) -> None:
+    def request(self, members: str, data: Any = b"") -> None:
         self._number += 1
-        self.send(f'{{"id":{self._number},{members}}}\n'.encode())
+        self.send(f'{{"id":{self._number},{members}}}\n'.encode() + data)
 
     def reply_in(self, line: bytes) -> dict[str, Any] | None:
         try:

@@ -1,7 +1,6 @@
 """Programs that speak our JSON Lines protocol on their standard input and output."""
 
 import os
-from abc import abstractmethod
 from typing import Any
 
 from evaluator.rules.actions import Action
@@ -17,34 +16,6 @@ from harness.programs.program import Program
 from harness.programs.remote import Remote
 
 PROTOCOL = 1
-
-
-class ConversingRemote(Remote[Conversation]):
-    """A process that lasts from game to game, and is told of each new one."""
-
-    @abstractmethod
-    def start(self) -> Conversation:
-        """A new process that has answered its greeting."""
-
-    @abstractmethod
-    def new_game(self, conversation: Conversation) -> None: ...
-
-    def begin(self, key: int, payouts: tuple[float, ...]) -> None:
-        self.key, self.payouts = key, payouts
-        if self._link:
-            try:
-                self.new_game(self._link)
-            except Strike:
-                # It died between games. That is no fault, or results would depend on the workers.
-                self.close()
-        self.running()
-
-    def running(self) -> Conversation:
-        if self._link is None:
-            with off_the_clock():
-                self._link = self.start()
-            self.new_game(self._link)
-        return self._link
 
 
 class JsonProgram(Program):
@@ -95,17 +66,29 @@ def _greet(conversation: Conversation) -> dict[str, Any]:
     return answer
 
 
-class _JsonRemote(ConversingRemote):
+class _JsonRemote(Remote[Conversation]):
+    """A process that lasts from game to game, and is told of each new one."""
+
     def __init__(self, program: JsonProgram) -> None:
         self._program = program
 
-    def start(self) -> Conversation:
-        conversation, _ = self._program.greeted()
-        conversation.limit_to(None)
-        return conversation
+    def begin(self, key: int, payouts: tuple[float, ...]) -> None:
+        self._new_game = members(type="new_game", seed=key >> 32, payouts=payouts)
+        if self._link:
+            try:
+                self._link.catch_up(self._new_game)
+            except Strike:
+                # It died between games. That is no fault, or results would depend on the workers.
+                self.close()
+        self.running()
 
-    def new_game(self, conversation: Conversation) -> None:
-        conversation.catch_up(members(type="new_game", seed=self.key >> 32, payouts=self.payouts))
+    def running(self) -> Conversation:
+        if self._link is None:
+            with off_the_clock():
+                self._link, _ = self._program.greeted()
+            self._link.limit_to(None)
+            self._link.catch_up(self._new_game)
+        return self._link
 
     def act(self, spot: Spot) -> Action:
         return action_in(self.running().ask(act_message(spot)), spot)

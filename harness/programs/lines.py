@@ -33,7 +33,7 @@ class Lines:
         self._unread = b""
         self._in_long_line = False
         self._waited = self._weighed_since = 0.0
-        self._loaded_weight = self._earlier_weight = self._weight = 0
+        self._loaded_weight = self._earlier_weight = self.weight = 0
         self.limit_to(None)
 
     def limit_to(self, seconds: float | None) -> None:
@@ -69,7 +69,7 @@ class Lines:
     def wait(self) -> None:
         """Until there is something to read."""
         if not self._weighed_since or self._weighed_since != supervision.weighed_since:
-            self._earlier_weight, self._weighed_since = self._weight, supervision.weighed_since
+            self._earlier_weight, self._weighed_since = self.weight, supervision.weighed_since
         while True:
             started = time.monotonic()
             ready = self._is_ready_in_a_tick(started)
@@ -92,7 +92,7 @@ class Lines:
 
         Otherwise it may be a slow leak, which a new process cures.
         """
-        self._weight = now = self.process.memory(with_descendants=True)
+        self.weight = now = self.process.memory(with_descendants=True)
         if self._seconds is not None or not self._loaded_weight:  # loading has a limit of its own
             self._loaded_weight = self._earlier_weight = now
         lately, before = now - self._earlier_weight, self._earlier_weight - self._loaded_weight

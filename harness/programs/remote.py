@@ -1,18 +1,18 @@
-"""The driver of a bot that plays from other processes, one for each of its entries."""
+"""The driver of a program, which plays from other processes, one for each of its entries."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from evaluator.rules.actions import Action
-from harness.bot.base import GAME_END
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult, HandView
+from harness.bot.view import HandResult
 from harness.engine.asking import DONE
 from harness.engine.faults import SeatError, Strike
 from harness.engine.table import Player
 from harness.programs.lines import Lines
-from harness.seats.driver import HOOK, Callback, Context, Driver, RemoteBot
+from harness.seats.driver import Abandoned, Callback, Context, Driver, RemoteBot
+from harness.seats.lanes import is_tentative
 from harness.seats.python import NO_EXTRAS, seat_in_python
 
 Link = TypeVar("Link", bound=Lines)
@@ -35,9 +35,6 @@ class Remote(ABC, Generic[Link]):
     @abstractmethod
     def hand_ended(self, result: HandResult) -> None: ...
 
-    def tell_of(self, hook: int, public: bytes) -> None:
-        """Called only for the bot's `hooks`."""
-
     def close(self) -> None:
         link, self._link = self._link, None
         if link:
@@ -58,6 +55,8 @@ class RemoteDriver(Driver):
 
         def renew(_: bytes) -> int:
             nonlocal game, hand
+            if is_tentative(context):
+                raise Abandoned
             if (int(table.game), int(table.hand.hand_number)) <= (game, hand):
                 remote.close()
             game, hand = int(table.game), int(table.hand.hand_number) - 1
@@ -77,45 +76,39 @@ class RemoteDriver(Driver):
             remote.hand_ended(result)
             return DONE
 
-        def on_hook(public: bytes) -> int:
-            nonlocal hand
-            if (hook := context.words[HOOK]) == GAME_END:
-                public = b""  # the table may be another's by now, so nothing of it is sent
-            else:
-                hand = HandView._of(public, NO_EXTRAS).hand_number
-            remote.tell_of(hook, public)
-            return DONE
-
-        calls = {it.__name__: self._guarded(remote, it) for it in (renew, act, hand_ended, on_hook)}
-        callables = seat_in_python(player, context, self._bot.listens, self._bot.hooks)
-        context.call_back(callables, **calls)
+        terms = context, self._place, self._bot, remote.close
+        calls = {it.__name__: guarded(*terms, it) for it in (renew, act, hand_ended)}
+        context.call_back(seat_in_python(player, context, self._bot.listens, 0), **calls)
 
     def close(self) -> None:
         for remote in self._remotes:
             remote.close()
         self._bot.close()
 
-    def _guarded(self, remote: Remote[Any], call: Callback) -> Callback:
-        """After anything but an ordinary fault a process is in no known state, and is replaced."""
-        concurrent = getattr(self._bot, "concurrent", False)
 
-        def guarded(argument: Any) -> int:
-            try:
-                return self._timed(remote, call, argument) if concurrent else call(argument)
-            except BaseException as error:
-                if isinstance(error, Strike) or not isinstance(error, SeatError):
-                    remote.close()
-                return self._context.caught(error)
+def guarded(
+    context: Context, place: int, bot: RemoteBot, close: Callable[[], None], call: Callback
+) -> Callback:
+    """After anything but an ordinary fault a process is in no known state, and is closed."""
 
-        return guarded
-
-    def _timed(self, remote: Remote[Any], call: Callback, argument: Any) -> int:
-        """Other games play during this call, so it keeps its own time."""
+    def on_its_own_clock(argument: Any) -> int:
         from harness.seats.waiting import Late, timed  # asyncio is slow to import
 
         try:
-            with timed(self._context, self._place, _GRACE_SECONDS * self._bot.awaits):
+            with timed(context, place, _GRACE_SECONDS * bot.awaits):
                 return call(argument)
         except Late as late:
-            remote.close()
+            close()
             raise late.as_fault() from None
+
+    inner = on_its_own_clock if getattr(bot, "concurrent", False) else call
+
+    def outer(argument: Any) -> int:
+        try:
+            return inner(argument)
+        except BaseException as error:
+            if isinstance(error, Strike) or not isinstance(error, SeatError):
+                close()
+            return context.caught(error)
+
+    return outer

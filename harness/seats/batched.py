@@ -79,7 +79,7 @@ def _add_rows(buffer: RowBuffer, hands: Any) -> None:
 
 
 @kernel
-def _renew(table: int, player: int) -> int:
+def renew_seat(table: int, player: int) -> int:
     return call_python(batch_seat_at(player_at(player).state).renew, python_int(0))
 
 
@@ -238,7 +238,7 @@ class BatchDriver(Driver):
         self._queues = defaultdict[tuple[int, int], _OwnQueue](
             lambda: _OwnQueue(bot, place, context)
         )
-        self._functions = seat_address(_renew), seat_address(_act)
+        self._functions = seat_address(renew_seat), seat_address(_act)
         next(random_stream(0))  # compiled now, not within a bot's time limit
 
     def equip(self, player: Player) -> None:

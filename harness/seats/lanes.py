@@ -7,7 +7,7 @@ So every format has lanes, and none knows of them.
 import collections
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from greenlet import getcurrent, greenlet
 
@@ -16,6 +16,21 @@ from harness.seats.generators import Generators
 from harness.seats.lineup import Lineup
 
 Job = Callable[[Lineup], None]
+TENTATIVE_LANES = 256
+
+
+class Failed(Abandoned):
+    """In tentative lanes, a process has crashed, swollen or been slow in one of many calls."""
+
+
+class _Hub(NamedTuple):
+    switch: Callable[[object], int]
+    tentative: bool
+
+
+def is_tentative(context: Context) -> bool:
+    """Whether a seat may raise `Abandoned` here, to have the game played in turn instead."""
+    return bool(context.shared.in_step and context.shared.in_step.tentative)
 
 
 class Lanes:
@@ -25,12 +40,13 @@ class Lanes:
     come back in no set order.
     """
 
-    def __init__(self, lineup: Lineup, *, in_step: bool) -> None:
+    def __init__(self, lineup: Lineup, *, in_step: bool, tentative: bool = False) -> None:
         self._lineup, self._shared, self._in_step = lineup, lineup.context.shared, in_step
         self._idle, self._busy = lineup.lanes[::-1], dict[Lineup, greenlet]()
+        self._tentative, self.steps = tentative, 0
 
     def __enter__(self) -> Self:
-        shared, hub = self._shared, getcurrent()
+        shared, hub = self._shared, _Hub(getcurrent().switch, self._tentative)
         shared.in_step, shared.overlapping = (hub, None) if self._in_step else (None, hub)
         self._generators = Generators().use()
         return self
@@ -71,6 +87,7 @@ class Lanes:
         while waiting or self._busy:
             while waiting and len(self._busy) < most:
                 self.start(waiting.popleft())
+            self.steps += 1
             for queue in self._shared.queues:
                 if queue.waiting:
                     self._resume(*queue.answer())

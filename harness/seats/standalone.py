@@ -43,8 +43,8 @@ class StandaloneBot:
     `public` is always the bytes that a `Spot` or a `HandResult` is a view of.
     """
 
-    def __init__(self, bot: Bot, *, plain: bool = False) -> None:
-        self.lineup = Lineup([bot], plain=plain)
+    def __init__(self, bot: Bot | Lineup, *, plain: bool = False) -> None:
+        self.lineup = bot if isinstance(bot, Lineup) else Lineup([bot], plain=plain)
         self._table, self._player = self.lineup.table, self.lineup.players[0]
         self._address = record_address(self._table) + PUBLIC_AT
         self._table.player[:] = record_address(self._player)  # whichever seat it is given

@@ -5,12 +5,14 @@ It errs towards finding too much, which costs a little speed and changes no resu
 
 import collections
 import dis
+import enum
 import functools
 import gc
 import inspect
 import itertools
 import numbers
 import random
+import re
 import sys
 import types
 from collections.abc import Iterator
@@ -18,7 +20,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from harness.bot.base import Bot
+from harness.bot.base import Bot, _own_copies
 from harness.bot.batch import BatchBot
 
 MISSING = object()
@@ -35,6 +37,18 @@ _GLOBAL_GENERATORS = cast(Any, random)._inst, np.random.mtrand._rand
 _CHANGING = {
     *("add", "append", "appendleft", "at", "clear", "discard", "extend", "fill", "insert", "pop"),
     *("popitem", "popleft", "remove", "setattr", "setdefault", "shuffle", "sort", "update"),
+}
+_FIXED = (
+    *(tuple, frozenset, range, enum.Enum, re.Pattern, type, types.ModuleType, np.ufunc),
+    *(types.FunctionType, types.BuiltinFunctionType, types.GetSetDescriptorType, *_WRAPPERS),
+)
+_STATELESS = {  # modules that keep nothing from call to call, apart from the global generators
+    *("bisect", "builtins", "collections", "copy", "enum", "evaluator", "functools", "harness"),
+    *("heapq", "itertools", "math", "numpy", "operator", "random", "re", "typing"),
+}
+_WAYS_OUT = {
+    *("__dict__", "__import__", "eval", "exec", "getattr", "globals", "open", "setattr", "vars"),
+    *("DELETE_ATTR", "DELETE_GLOBAL", "DELETE_SUBSCR", "IMPORT_NAME", "STORE_GLOBAL"),
 }
 
 
@@ -219,6 +233,52 @@ class Survey:
         file = getattr(sys.modules.get(top), "__file__", None) or ""
         installed = "-packages/" in file and top != self._home
         return top not in _QUIET and (installed or top in ("statistics", "tournaments"))
+
+
+class _Containment(Survey):
+    def holds(self, kind: type) -> bool:
+        functions = [it for it in self._seen.values() if inspect.isfunction(it)]
+        functions = [it for it in functions if self._is_own(_module_of(it))]
+        copies = _own_copies(kind)
+        if any(_reaches_out(it, copies) for it in functions) or self.calls_libraries:
+            return False
+        classes = [vars(it) for it in self._owners.values() if isinstance(it, type)]
+        own = [it.get(name) for it in classes for name in (*copies, "__annotations__", "_abc_impl")]
+        own += [getattr(it, "__dict__", 0) for it in self._seen.values() if type(it) in _WRAPPERS]
+        apart = {id(part) for it in own for part in self._parts(it) or ()}
+        apart -= {id(it.get()) for it in self._named() if type(it.owner) is dict}
+        return all(at in apart or self._never_changes(it) for at, it in self._seen.items())
+
+    def _never_changes(self, thing: Any) -> bool:
+        if type(thing) in (list, dict, set, np.ndarray):
+            return not self._writes or (type(thing) is np.ndarray and not thing.flags.writeable)
+        module = _module_of(thing)
+        known = self._is_own(module) or module.partition(".")[0].lstrip("_") in _STATELESS
+        return (known and isinstance(thing, _FIXED)) or any(
+            thing is it for it in _GLOBAL_GENERATORS
+        )
+
+
+def _reaches_out(function: types.FunctionType, copies: list[str]) -> bool:
+    """Whether it may assign to more than `self`, or reach one of the `copies` by its class."""
+    steps, cells = list(_steps(function.__code__)), function.__code__.co_freevars
+    for first, second, step in zip(steps, steps[1:], steps[2:], strict=False):
+        updates = (second.opname, step.opname) == ("COPY", "LOAD_ATTR")  # as in `a.b += 1`
+        stores = step.opname == "STORE_ATTR" and second.opname != "SWAP"
+        reads = step.opname == "LOAD_ATTR" and step.argval in copies
+        if (updates or stores or reads) and "self" not in str(
+            (first if updates else second).argval
+        ):
+            return True
+    words = {it.opname for it in steps} | {*(it.argval for it in steps if it.opcode in dis.hasname)}
+    rebinds = any(it.opname == "STORE_DEREF" and it.argval in cells for it in steps)
+    return bool(words & _WAYS_OUT or rebinds or vars(function) or function.__kwdefaults__)
+
+
+def is_self_contained(bot: Bot) -> bool:
+    """Whether all that it can change is its own instance and the global generators, so that the
+    order of its games makes no difference. This errs towards no."""
+    return _Containment(object.__new__(type(bot))).holds(type(bot))
 
 
 def _module_of(thing: Any) -> str:

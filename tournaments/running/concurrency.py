@@ -14,7 +14,7 @@ from tournaments.running.notes import shortened
 
 BATCH_LANES = 256
 # Each game in flight has its own instance of every entry, and its own process for a program.
-_MOST_ENTRIES, _MOST_PROCESSES = 20_000, 32
+MOST_ENTRIES, _MOST_PROCESSES = 20_000, 32
 _MOST_STRIKES = 100
 
 NOTHING_TO_OVERLAP = (
@@ -42,7 +42,7 @@ class Flight(NamedTuple):
         if not any(decides_in_batches(it.bot) for it in entrants):
             return cls(1, False)
         apart = [it for it in entrants if isinstance(it.bot, RemoteBot) and not it.bot.in_batches]
-        room = min(BATCH_LANES, _MOST_ENTRIES // sum(it.entries for it in entrants))
+        room = min(BATCH_LANES, MOST_ENTRIES // sum(it.entries for it in entrants))
         if apart:
             room = min(room, _MOST_PROCESSES // sum(it.entries for it in apart))
         return cls(concurrency or max(room, 1), False)

@@ -58,14 +58,14 @@ class LocalPool:
 
     @property
     def room(self) -> int:
-        return sum(self._each - len(worker.tasks) for worker in self._taking())
+        return sum(worker.room(self._each) for worker in self._taking())
 
     @property
     def hands_in_play(self) -> int:
         return sum(worker.hands_played for worker in self._workers)
 
     def submit(self, task: Any) -> None:
-        min(self._taking(), key=lambda worker: len(worker.tasks)).submit(task)
+        max(self._taking(), key=lambda it: (it.room(self._each), -len(it.tasks))).submit(task)
 
     def poll(self, timeout: float) -> list[tuple[Any, Any]]:
         """The (task, reply) pairs that have come, after waiting for up to `timeout` seconds."""

@@ -6,7 +6,7 @@ import functools
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.supervising import call_in_own_scopes, load_all, method_for
 from tournaments.contests.results.parts import Holdups
+from tournaments.running.ahead import Ahead
 from tournaments.running.batches import Batch, BatchPart, Played
 from tournaments.running.concurrency import BATCH_LANES
 from tournaments.running.finished_games import play_unfinished
@@ -81,6 +82,7 @@ class _Answer(NamedTuple):
 
     batch: int
     reply: Played | list[BatchPart] | Fault
+    wanted: int  # the games that the worker would like to have in flight
 
 
 class Worker(Supervisor):
@@ -101,6 +103,12 @@ class Worker(Supervisor):
         self._unsent: collections.deque[Batch | Task] = collections.deque()
         self.tasks: collections.deque[Batch | Task] = collections.deque()
         self.ready: Ready | None = None
+        self._wanted = 0
+
+    def room(self, usual: int) -> int:
+        """For more tasks. One that plays batches together has its next ones waiting."""
+        games = sum(it.count for it in self.tasks if isinstance(it, Batch))
+        return max(usual - len(self.tasks), games < 2 * self._wanted)
 
     def submit(self, task: Batch | Task) -> None:
         self.tasks.append(task)
@@ -125,8 +133,11 @@ class Worker(Supervisor):
             elif isinstance(reply, _Files):
                 for name, digests in reply.news.items():
                     self.setup.sources.hear(name, digests)
+            elif isinstance(reply, _Answer):
+                self._wanted = reply.wanted
+                yield self._take_task(reply), reply.reply
             else:
-                yield self._take_task(reply), reply.reply if isinstance(reply, _Answer) else reply
+                yield self._take_task(reply), reply
 
     def _take_task(self, reply: Any) -> Batch | Task | None:
         """The batch that it is about, or else the oldest task."""
@@ -179,7 +190,7 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
     parent.count_memory_from_now()
     clock.limit.on_overrun = lambda bot: parent.interject(_Overrun(bot))
     games = _Games(seated, parent, tell_of_files)
-    while (task := parent.connection.recv()) is not None:
+    while (task := games.next_task()) is not None:
         if not isinstance(task, Batch):
             games.send(task(seated))
         elif not spec.traits.flight.overlapping:
@@ -194,15 +205,26 @@ class _Games:
     def __init__(self, seated: Seated, parent: Parent, before_sending: Callable[[], None]) -> None:
         self._spec, self._lineup, self._parent = seated.spec, seated.lineup, parent
         self._pace, self._before_sending = Pace(self._spec, self._lineup), before_sending
+        self._ahead, self._read = Ahead(self._spec, self._lineup), list[Batch | Task | None]()
+
+    def next_task(self) -> Any:
+        return self._read.pop(0) if self._read else self._parent.connection.recv()
 
     def send(self, message: object) -> None:
         self._before_sending()
         self._parent.send(message)
 
-    def play(self, batch: Batch) -> None:
-        self._prepare(batch)
-        self._answer(batch, self._lineup)
-        self._stop_weighing()
+    def play(self, first: Batch) -> None:
+        """With any later batches that have come, if their games can be in flight together."""
+        batches, connection = [first], self._parent.connection
+        while sum(it.count for it in batches) < self._ahead.wanted and connection.poll():
+            task = connection.recv()
+            (batches if isinstance(task, Batch) else self._read).append(task)
+        with self._ahead.playing(batches, self._pace.watching) as done:
+            for batch in batches:
+                self._prepare(batch)
+                self._answer(batch, self._lineup, [done[it] for it in batch.games if it in done])
+                self._stop_weighing()
 
     def overlap(self, first: Batch) -> bool:
         """Start each batch as it comes, until none is in flight. False if told to end."""
@@ -222,14 +244,15 @@ class _Games:
                 task = parent.connection.recv()
         return False
 
-    def _answer(self, batch: Batch, lineup: Lineup) -> None:
+    def _answer(self, batch: Batch, lineup: Lineup, done: Sequence[BatchPart] = ()) -> None:
         reply: Played | list[BatchPart] | Fault
+        rest = dataclasses.replace(batch, finished=batch.finished | {it.first for it in done})
         try:
-            parts = list(play_unfinished(self._spec, lineup, batch, self._pace, self.send))
+            parts = [*done, *play_unfinished(self._spec, lineup, rest, self._pace, self.send)]
             reply = parts if batch.finished else Played.of(self._spec, batch, parts)
         except StrictFault as stop:
             reply = stop.fault
-        self.send(_Answer(batch.number, reply))
+        self.send(_Answer(batch.number, reply, self._ahead.wanted))
 
     def _prepare(self, batch: Batch) -> None:
         spec, lineup = self._spec, self._lineup

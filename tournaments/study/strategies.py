@@ -36,7 +36,6 @@ from tournaments.contests.options.reading import Options
 _SEATS = {"BTN": "The button", "SB": "The small blind", "BB": "The big blind"}
 _MOST_SIZES = 8  # a bot with more has its raises shown together
 _MOST_QUESTIONS = 2_000_000
-_IN_A_SANDBOX = 20  # questions, each of which starts a process
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,6 @@ def strategy(
     limits, confinement = options.limits(), options.confinement(may_isolate=False)
     options.refuse_the_rest("strategy")
     confine([entrant], confinement, (state.spot.starting_stack, stakes))
-    if entrant.sandbox():
-        samples = samples or max(_IN_A_SANDBOX // len(hands), 1)
     question = functools.partial(_ask, state=state, hands=hands, samples=samples)
     answers = ask_apart(question, [entrant], limits, watch, seats_them=True)
     if isinstance(answers, Lost):

@@ -51,7 +51,7 @@ def inherit_masks_and_logging() -> None:
 
 
 class _Link(Conversation):
-    longest = 2**20
+    longest = 2**24
     pause_left = math.inf  # the seconds for which its bot may still stop the clock
     pause_at_new_game: float | None = None  # under a strict clock, which no other call may stop
 
@@ -59,24 +59,23 @@ class _Link(Conversation):
         super().__init__(process, process.links[0], process.links[0])
         self._on_files = on_files
 
-    def ask(self, members: str) -> dict[str, Any]:
+    def ask(self, members: str, data: Any = b"") -> dict[str, Any]:
         if self.pause_at_new_game is not None:
             self.pause_left = self.pause_at_new_game * members.startswith('"type":"begin"')
-        reply = super().ask(members)
-        if "note" in reply:
-            reply["note"] = str(reply["note"])
+        reply = super().ask(members, data)
         if "files" in reply:
             self._on_files({str(file): str(digest) for file, digest in reply["files"].items()})
         return reply
 
     def receive(self) -> bytes:
         """Its bot may stop the clock, and the reply starts it again at the latest."""
-        with contextlib.ExitStack() as paused:
-            while (line := super().receive()) in (b"off the clock", b"on the clock"):
-                paused.close()
+        line = super().receive()
+        while line in (b"off the clock", b"on the clock"):
+            with contextlib.ExitStack() as paused:
                 if line == b"off the clock" and self.pause_left > 0:
                     paused.enter_context(off_the_clock())
                     paused.enter_context(self._within_the_pause())
+                line = super().receive()
         return line
 
     @contextlib.contextmanager

@@ -7,52 +7,23 @@ from typing import Any, TypeVar
 
 from evaluator.errors import InputError, on_one_line
 from evaluator.jit.masks import each
-from evaluator.rules.actions import Action
 from evaluator.rules.stakes import Stakes
-from harness.bot import clock
 from harness.bot.base import Bot
 from harness.bot.facts import FACTS
 from harness.bot.payouts import payouts_at
 from harness.bot.pushfold import PushFoldBot, PushFoldSpot
-from harness.bot.spot import Spot
-from harness.bot.view import HandResult
 from harness.engine.faults import Strike
 from harness.processes.process import supervision
-from harness.programs.conversation import Conversation, members
-from harness.programs.isolation.batching import HostedBatchDriver
+from harness.programs.conversation import members
+from harness.programs.isolation.driver import HostedDriver, raise_fault
 from harness.programs.isolation.host import Host
-from harness.programs.isolation.replies import action_in, raise_fault
-from harness.programs.json_lines import ConversingRemote
-from harness.programs.remote import RemoteDriver
 from harness.seats.driver import Context, Driver, RemoteBot
 
 StandIn = TypeVar("StandIn", bound=Bot)
 
 _PURITY_SECONDS = 2.0
 _MOST_CHARTS, _LONGEST_NAME = 4096, 100
-_MARKS = "listens", "in_batches", "awaits", "concurrent", "extends_push_fold"
-
-
-class _HostedEntry(ConversingRemote):
-    def __init__(self, host: Host, plain: bool) -> None:
-        self._host, self._plain = host, plain
-
-    def start(self) -> Conversation:
-        return self._host.entry(self._plain)
-
-    def new_game(self, conversation: Conversation) -> None:
-        limit = clock.limit.seconds, clock.limit.bank  # by which an async bot is cancelled there
-        begin = members(type="begin", key=self.key, payouts=self.payouts, limit=limit)
-        raise_fault(conversation.ask(begin))
-
-    def act(self, spot: Spot) -> Action:
-        return action_in(self.running().ask(f'"type":"act","public":"{spot._public.hex()}"'))
-
-    def hand_ended(self, result: HandResult) -> None:
-        raise_fault(self.running().ask(f'"type":"hand_ended","public":"{result._public.hex()}"'))
-
-    def tell_of(self, hook: int, public: bytes) -> None:
-        raise_fault(self.running().ask(members(type="hook", hook=hook, public=public.hex())))
+_MARKS = "listens", "in_batches", "awaits", "concurrent", "extends_push_fold", "self_contained"
 
 
 class Isolated:
@@ -62,7 +33,7 @@ class Isolated:
 
 
 class IsolatedBot(RemoteBot, Isolated):
-    concurrent = extends_push_fold = False
+    concurrent = extends_push_fold = self_contained = False
 
     def prepare(self) -> None:
         """A bot with no `prepare` would have `host` as a required parameter."""
@@ -70,9 +41,7 @@ class IsolatedBot(RemoteBot, Isolated):
     def driver(self, context: Context, plain: bool) -> Driver:
         if plain:
             self.host.close()  # it has compiled the bot
-        if self.in_batches:
-            return HostedBatchDriver(context, self.host, plain)
-        return RemoteDriver(self, context, lambda: _HostedEntry(self.host, plain))
+        return HostedDriver(self, context, plain)
 
     def close(self) -> None:
         self.host.close()
@@ -92,7 +61,7 @@ class IsolatedPushFold(PushFoldBot, Isolated):
         chart = self._chart(list(spot._all_facts()))
         spot._read |= chart["reads"][spot.hand_class]
         if (chance := chart["chances"][spot.hand_class]) is None:
-            raise_fault({"fault": chart["faults"][str(spot.hand_class)]})
+            raise_fault(chart["faults"][str(spot.hand_class)])
         return float(chance)
 
     def _chart(self, facts: list[int]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from evaluator import COMBOS, equity
 from harness import Action, Bot, HandResult, HandView, Spot, Turn
 from harness.programs.isolation.caches import export_cache_files
+from harness.programs.isolation.calls import make_calls
 from harness.programs.isolation.host import inherit_masks_and_logging
 from harness.programs.isolation.serving import main
 from harness.seats.standalone import StandaloneBot
@@ -55,6 +56,7 @@ class _Thorough(Bot):
 def warm_up() -> None:
     """What a sandbox's compile cache is seeded with."""
     StandaloneBot(bot := _Thorough()).begin(0)
+    make_calls(nothing := np.zeros(1, np.int64), 0, 0, nothing, 0, 0)
     bot.act(make_spot("As Kd"))
     bot.act(make_spot("As Kd", board="2c 7d Jh"))
     equity("AsKd", "random", trials=1000, seed=0)
