@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -84,3 +85,21 @@ def reader(record: type[Record]) -> typing.Callable[[int], Record]:
         return record_type(types.int64), lower
 
     return cast(typing.Callable[[int], Record], intrinsic(record_at))
+
+
+def lasting(size: int) -> typing.Callable[[], int]:
+    """A function for one kernel, which gives the address of bytes that it keeps between calls.
+
+    They start as zeros in each process.
+    """
+
+    def address(context: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            kind = ir.ArrayType(cgutils.int8_t, size)
+            data = cgutils.add_global_variable(builder.module, kind, "lasting")
+            data.initializer, data.linkage, data.align = kind(None), "internal", 64
+            return builder.ptrtoint(data, cgutils.intp_t)
+
+        return types.int64(), lower
+
+    return cast(typing.Callable[[], int], intrinsic(address))

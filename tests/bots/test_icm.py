@@ -106,6 +106,24 @@ def test_it_returns_more_than_nash_and_tag_in_turbo_sit_and_gos():
     assert means[0] - margins[0] > (means + margins)[1:].max()
 
 
+def test_the_estimate_is_the_same_whatever_was_asked_before():
+    draw, asked = np.random.default_rng(1), []
+    for _ in range(40):
+        stacks = draw.choice([1.0, 2.0, 9.0, 20.0, 31.0], draw.integers(2, 11))
+        posted = np.minimum(stacks, [0] * (len(stacks) - 2) + [1, 2])
+        for prizes in PAID[:2], (1, 0), ():
+            asked += [
+                (stacks, posted, 0, prizes, seat, draw.integers(1 << seat), draw.integers(169))
+                for seat in draw.integers(len(stacks), size=4).tolist()
+            ]
+
+    def afresh(question):
+        move_in_gain([5, 6], [1, 2], 0, [], 0, 0, 0)
+        return move_in_gain(*question)
+
+    assert [move_in_gain(*it) for it in asked] == [afresh(it) for it in asked]
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [

@@ -2,20 +2,20 @@
 
 It solves a smaller game, in which every other player's range is the best so many hands and a shove
 gets at most one caller, who is charged for the risk of an overcall. The last seat's game is solved
-first, since it is what folding leads to.
+first, since it is what folding leads to. Those of the latest hand are kept for its later seats.
 
 Nothing is sampled or timed. The `icm` bot's play is frozen, and so these figures are too.
 """
 
-from typing import NamedTuple
+from typing import Annotated
 
 import numpy as np
-from numpy import float32, float64
-from numpy.typing import NDArray
+from numpy import float32, float64, int64
 
 from evaluator.arrays import Floats, Integers
 from evaluator.cards import CLASSES
-from evaluator.jit.intrinsics import count_bits, scratch
+from evaluator.jit import records
+from evaluator.jit.intrinsics import count_bits, lowest_bit, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.linked import linked
 from evaluator.jit.masks import each, holds, only
@@ -36,8 +36,8 @@ _UPSET = 0.25
 def _chances_by_range() -> tuple[Floats, Floats]:
     """The chance that a rival has one of the best so many classes, and that a showdown goes so.
 
-    Both are [own, result, the rival's range], where own is a class's place in the order of hands,
-    and then the size of a range. They are counted in whole numbers, alike on every machine.
+    The first is [the rival's range, result, own place in the order of hands], and the second is
+    [own range, result, the rival's range]. They are counted in whole numbers, alike everywhere.
     """
     order = np.argsort(TOP_SHARE)
     counts = np.stack([it[np.ix_(order, order)] for it in (WINS, TIES, WINS.T)], axis=1)
@@ -46,7 +46,7 @@ def _chances_by_range() -> tuple[Floats, Floats]:
     first, second = (
         it / np.maximum(it[:, :, -1:].sum(axis=1, keepdims=True), 1) for it in (by_class, by_range)
     )
-    return linked("with_class", first), linked("with_range", second)
+    return linked("with_class", first.T.copy()), linked("with_range", second)
 
 
 _WITH_CLASS, _WITH_RANGE = _chances_by_range()
@@ -55,26 +55,42 @@ _RANGE_SHARE = np.append(0.0, np.sort(TOP_SHARE))
 _CLASS_SHARE = np.diff(_RANGE_SHARE)
 
 
-class _Hand(NamedTuple):
-    """The first four are as `showdown_worth` takes them."""
+class _Hand:
+    """The arrays are as `showdown_worth` takes them. A `_Shove` for each seat lies after it."""
 
-    stacks: Floats
-    most: Floats
-    posted: Floats
-    prizes: Floats
+    players: int
+    places: int
+    stacks: Annotated[records.Floats, MAX_SEATS]
+    most: Annotated[records.Floats, MAX_SEATS]
+    posted: Annotated[records.Floats, MAX_SEATS]
+    prizes: Annotated[records.Floats, MAX_SEATS]
     forced: int  # the mask of the seats that posting has put all in
     walker: int  # the last of those that have posted most, who need not act if all fold
+    walk: Annotated[records.Floats, MAX_SEATS]  # the worth if they do
+    solved: int  # the mask of the seats whose `_Shove` is filled
 
 
-class _Shove(NamedTuple):
+class _Shove:
     """The game that follows one seat's shove. A worth has a figure for each seat."""
 
-    uncalled: Floats  # by the shover's result against the seats that are forced in, a worth
-    called: Floats  # by [caller, the shover's result], a worth
-    calls: Integers  # by seat, the size of its calling range
-    after_fold: Floats  # by seat, a worth: once that seat has folded, and those before it
-    # By [seat, own place in the order of hands]: what callers cost that seat's own first-in shove.
-    risks: NDArray[float32]
+    # Worths by the shover's result: against the seats that are forced in, and against each caller.
+    uncalled: Annotated[records.Floats, 3, MAX_SEATS]
+    called: Annotated[records.Floats, MAX_SEATS, 3, MAX_SEATS]
+    sizes: Annotated[records.Ints, MAX_SEATS]  # of the shover's range, and of each caller's
+    after_fold: Annotated[records.Floats, MAX_SEATS, MAX_SEATS]  # once all up to a seat have folded
+    # By place in the order of hands: its worth to the shover, and what callers cost all up to it.
+    shoving: Annotated[records.Floats, CLASSES]
+    risks: Annotated[records.Floats, CLASSES]
+
+
+_HAND_BYTES, _SHOVE_BYTES = (records.layout(it).itemsize for it in (_Hand, _Shove))
+_hand_at, _shove_at = records.reader(_Hand), records.reader(_Shove)
+_latest_hand = records.lasting(_HAND_BYTES + MAX_SEATS * _SHOVE_BYTES)
+
+
+@inline
+def _shove_of(hand: _Hand, seat: int) -> _Shove:
+    return _shove_at(records.address_of(hand) + _HAND_BYTES + seat * _SHOVE_BYTES)
 
 
 @inline
@@ -91,7 +107,8 @@ def move_in_gain(
 
     `stacks` are before posting, in order of action. `posted` is each seat's blind and ante, apart
     from the `big_blind_ante` that the last has paid. `moved_in` has a bit for each seat before
-    `seat` that has, and the rest of those have folded. Compiled bots can call it.
+    `seat` that has, and the rest of those have folded. Compiled bots can call it, but no code
+    that has released the GIL.
     """
     players = len(stacks)
     if not (2 <= players <= MAX_SEATS and len(posted) == players and len(prizes) <= players):
@@ -120,33 +137,56 @@ def _gain(
     moved_in: int,
     hand_class: int,
 ) -> float:
-    players, forced, first, walker = len(stacks), 0, seat, len(stacks) - 1
-    for other in range(players - 1, -1, -1):
-        forced |= (most[other] == posted[other]) << other
-        first = other if holds(moved_in & ~forced, other) else first
-        walker = other if posted[other] > posted[walker] else walker
-    hand, held = _Hand(stacks, most, posted, prizes, forced, walker), _PLACE_OF[hand_class]
-    called = scratch().view(float64)[: players * 3 * players].reshape(players, 3, players)
-    after_fold = scratch().view(float64)[: players * players].reshape(players, players)
-    uncalled = scratch().view(float64)[: 3 * players].reshape(3, players)
-    risks = scratch().view(float32)[: players * CLASSES].reshape(players, CLASSES)
-    risks[:] = 0
-    shove = _Shove(uncalled, called, scratch(), after_fold, risks)
-    folding = scratch().view(float64)
+    hand, folding = _hand_at(_latest_hand()), scratch().view(float64)
+    _take_up(hand, stacks, most, posted, prizes)
+    rivals, held = moved_in & ~hand.forced, _PLACE_OF[hand_class]
+    first = lowest_bit(rivals | only(seat))
+    for other in range(hand.players):
+        folding[other] = hand.walk[other]
+    for shover in range(hand.players - 1, first, -1):
+        if _opens(hand, shover):
+            _solve_earlier(hand, shover, folding)
 
-    _walk(hand, folding)
-    for shover in range(players - 1, first, -1):
-        if shover != walker and not holds(forced, shover):
-            _solve_earlier(hand, shove, shover, folding)
-
-    size = _solve_shove(hand, shove, first, folding[first])
+    shove = _solved(hand, first, folding[first])
     if first == seat:
-        return _shove_worth(hand, shove, seat, held) - float(folding[seat])
-    risk = _exposure(hand, first, seat) * float64(risks[seat, held])
-    if count_bits(moved_in & ~forced) == 1:
-        return _call_gain(shove, seat, held, size) + risk
-    shove.calls[first] = size
-    return _overcall_gain(hand, moved_in & ~forced, shove.calls, seat, held) + risk
+        return float(shove.shoving[held] - folding[seat])
+    risk = _exposure(hand, first, seat) * _risk(hand, seat, held)
+    if count_bits(rivals) > 1:
+        return _overcall_gain(hand, rivals, shove.sizes, seat, held) + risk
+    if holds(hand.forced, seat):
+        return 0.0
+    return _call_gain(shove, seat, held, shove.sizes[first]) + risk
+
+
+@inline
+def _take_up(hand: _Hand, stacks: Floats, most: Floats, posted: Floats, prizes: Floats) -> None:
+    """Make this the latest hand. What is solved stays so, if it is the same one."""
+    same = hand.players == len(stacks) and hand.places == len(prizes)
+    hand.players, hand.places, hand.forced, hand.walker = len(stacks), len(prizes), 0, 0
+    for seat in range(hand.players):
+        now = stacks[seat], most[seat], posted[seat], prizes[seat] if hand.places else 0.0
+        same &= now == (hand.stacks[seat], hand.most[seat], hand.posted[seat], hand.prizes[seat])
+        hand.stacks[seat], hand.most[seat], hand.posted[seat], hand.prizes[seat] = now
+        hand.forced |= (most[seat] == posted[seat]) << seat
+        hand.walker = seat if posted[seat] >= posted[hand.walker] else hand.walker
+    if not same:
+        hand.solved, losing = 0, scratch().view(float64)
+        _ending(hand, hand.walker, -1, _WIN, False, hand.walk[:])
+        _ending(hand, hand.walker, -1, _LOSS, False, losing)
+        for seat in range(hand.players):
+            hand.walk[seat] = (hand.walk[seat] + losing[seat]) / 2
+
+
+@inline
+def _opens(hand: _Hand, seat: int) -> bool:
+    """Whether it has a choice to make once all before it have folded."""
+    return seat != hand.walker and not holds(hand.forced, seat)
+
+
+@inline
+def _showdown(hand: _Hand, paid: Floats, ranks: Floats, worth: Floats) -> None:
+    stacks, prizes = hand.stacks[: hand.players], hand.prizes[: hand.places]
+    showdown_worth(stacks, hand.most[:], paid, ranks, prizes, worth)
 
 
 @kernel
@@ -154,7 +194,7 @@ def _ending(
     hand: _Hand, shover: int, caller: int, result: int, moves_in: bool, worth: Floats
 ) -> None:
     """Fill `worth`. With a `caller` of -1, the `result` is against the seats that are forced in."""
-    players, rivals = len(hand.stacks), hand.forced if caller < 0 else only(caller)
+    players, rivals = hand.players, hand.forced if caller < 0 else only(caller)
     paid, ranks, upset = scratch().view(float64), scratch().view(float64), scratch().view(float64)
     for seat in range(players):
         paid[seat], ranks[seat] = hand.posted[seat], _WORST * holds(hand.forced, seat)
@@ -163,75 +203,81 @@ def _ending(
     ranks[shover] = _WORSE if result == _LOSS else _BETTER
     if moves_in:
         paid[shover] = hand.most[shover]
-    showdown_worth(hand.stacks, hand.most, paid, ranks, hand.prizes, worth)
+    _showdown(hand, paid, ranks, worth)
     if hand.forced and caller >= 0:
         for seat in each(hand.forced):
             ranks[seat] = _BEST
-        showdown_worth(hand.stacks, hand.most, paid, ranks, hand.prizes, upset)
+        _showdown(hand, paid, ranks, upset)
         for seat in range(players):
             worth[seat] += _UPSET * (upset[seat] - worth[seat])
 
 
 @inline
-def _walk(hand: _Hand, worth: Floats) -> None:
-    """Fill `worth` for the hand in which all fold who need to."""
-    losing = scratch().view(float64)
-    _ending(hand, hand.walker, -1, _WIN, False, worth)
-    _ending(hand, hand.walker, -1, _LOSS, False, losing)
-    for seat in range(len(hand.stacks)):
-        worth[seat] = (worth[seat] + losing[seat]) / 2
-
-
-@inline
 def _callers(hand: _Hand, shover: int) -> int:
-    return only(len(hand.stacks)) - only(shover + 1) & ~hand.forced
+    return only(hand.players) - only(shover + 1) & ~hand.forced
 
 
 @inline
-def _solve_earlier(hand: _Hand, shove: _Shove, shover: int, worth: Floats) -> None:
+def _solve_earlier(hand: _Hand, shover: int, worth: Floats) -> None:
     """Turn the `worth` once `shover` has folded into the worth when its turn comes, first in."""
-    size, shoving = _solve_shove(hand, shove, shover, worth[shover]), shove.after_fold[shover]
-    for seat in range(len(hand.stacks)):
-        worth[seat] += _RANGE_SHARE[size] * (shoving[seat] - worth[seat])
-    for held in range(CLASSES):
-        uncalled = _change(_WITH_CLASS[held], CLASSES, shove.uncalled, shover, 0.0)
-        shove.risks[shover, held] = min(_shove_worth(hand, shove, shover, held) - uncalled, 0.0)
+    shove = _solved(hand, shover, worth[shover])
+    share = _RANGE_SHARE[shove.sizes[shover]]
+    for seat in range(hand.players):
+        worth[seat] += share * (shove.after_fold[shover, seat] - worth[seat])
+
+
+@inline
+def _solved(hand: _Hand, shover: int, folding: float) -> _Shove:
+    if not holds(hand.solved, shover):
+        _solve_shove(hand, _shove_of(hand, shover), shover, folding)
+        hand.solved |= only(shover)
+    return _shove_of(hand, shover)
+
+
+@inline
+def _risk(hand: _Hand, seat: int, held: int) -> float:
+    """What callers cost the seat's own first-in shove with this hand, in single precision."""
+    shove = _shove_of(hand, seat)
+    uncalled = _change(_WITH_CLASS[CLASSES], held, shove.uncalled, seat, 0.0)
+    return float(float32(min(shove.shoving[held] - uncalled, 0.0))) if _opens(hand, seat) else 0.0
 
 
 @kernel
-def _solve_shove(hand: _Hand, shove: _Shove, shover: int, folding: float) -> int:
-    """The size of a range that is its own best reply, by bisection. `shove` is left facing it."""
+def _solve_shove(hand: _Hand, shove: _Shove, shover: int, folding: float) -> None:
+    """Fill `shove` for a range that is its own best reply, whose size is found by bisection."""
     for result in range(3):
         _ending(hand, shover, -1, result, True, shove.uncalled[result])
         for caller in each(_callers(hand, shover)):
             _ending(hand, shover, caller, result, True, shove.called[caller, result])
-    low, high = 1, CLASSES
+    low, high, risk = 1, CLASSES, 0.0
     while True:
-        size = (low + high) // 2
+        shove.sizes[shover] = size = (low + high) // 2
         _choose_calls(hand, shove, shover, size)
+        _value_shoves(hand, shove, shover)
         if low == high:
-            return size
-        if _best_shoves(hand, shove, shover, folding) > size:
-            low = size + 1
-        else:
-            high = size
+            break
+        low, high = (size + 1, high) if _best_shoves(shove, folding) > size else (low, size)
+    for held in range(CLASSES):
+        risk += _CLASS_SHARE[held] * _risk(hand, shover, held)
+        shove.risks[held] = risk
 
 
 @inline
 def _choose_calls(hand: _Hand, shove: _Shove, shover: int, size: int) -> None:
     """Each caller's best range against a shove of this `size`, from the last seat back."""
-    players, chances = len(hand.stacks), _WITH_RANGE[size]
+    players, chances, gains = hand.players, _WITH_RANGE[size], scratch().view(float64)
     for seat in range(players):
         shove.after_fold[players - 1, seat] = _change(chances, CLASSES, shove.uncalled, seat, 0.0)
     for caller in range(players - 1, shover, -1):
         called, folded, calls = shove.called[caller], shove.after_fold[caller], 0
         if not holds(hand.forced, caller):
-            exposed, most, risk = _exposure(hand, shover, caller), 0.0, 0.0
-            for wider in range(1, CLASSES + 1):
-                risk += _CLASS_SHARE[wider - 1] * shove.risks[caller, wider - 1]
-                gain = _change(chances, wider, called, caller, folded[caller]) + exposed * risk
-                calls, most = (wider, gain) if gain > most else (calls, most)
-        shove.calls[caller] = calls
+            exposed = _exposure(hand, shover, caller) * _opens(hand, caller)
+            risks, otherwise = _shove_of(hand, caller).risks, folded[caller]
+            for last in range(CLASSES):
+                change = _change(chances, last + 1, called, caller, otherwise)
+                gains[last] = change + exposed * risks[last]
+            calls = _best_size(gains)
+        shove.sizes[caller] = calls
         for seat in range(players):
             change = _change(chances, calls, called, seat, folded[seat]) if calls else 0.0
             shove.after_fold[caller - 1, seat] = folded[seat] + change
@@ -245,32 +291,49 @@ def _exposure(hand: _Hand, shover: int, caller: int) -> float:
 
 
 @inline
-def _change(chances: Floats, calls: int, called: Floats, seat: int, otherwise: float) -> float:
-    """What a calling range of this size adds to a seat's worth."""
+def _change(chances: Floats, column: int, called: Floats, seat: int, otherwise: float) -> float:
+    """What a call adds to a seat's worth, with the chances of each result in this column."""
     return float(
-        chances[_WIN, calls] * (called[_WIN, seat] - otherwise)
-        + chances[_TIE, calls] * (called[_TIE, seat] - otherwise)
-        + chances[_LOSS, calls] * (called[_LOSS, seat] - otherwise)
+        chances[_WIN, column] * (called[_WIN, seat] - otherwise)
+        + chances[_TIE, column] * (called[_TIE, seat] - otherwise)
+        + chances[_LOSS, column] * (called[_LOSS, seat] - otherwise)
     )
 
 
 @inline
-def _best_shoves(hand: _Hand, shove: _Shove, shover: int, folding: float) -> int:
-    best, most, gain = 0, 0.0, 0.0
+def _best_shoves(shove: _Shove, folding: float) -> int:
+    gains, gain = scratch().view(float64), 0.0
     for held in range(CLASSES):
-        gain += _CLASS_SHARE[held] * (_shove_worth(hand, shove, shover, held) - folding)
-        best, most = (held + 1, gain) if gain > most else (best, most)
-    return best
+        gain += _CLASS_SHARE[held] * (shove.shoving[held] - folding)
+        gains[held] = gain
+    return _best_size(gains)
 
 
 @inline
-def _shove_worth(hand: _Hand, shove: _Shove, shover: int, held: int) -> float:
-    chances = _WITH_CLASS[held]
-    worth = _change(chances, CLASSES, shove.uncalled, shover, 0.0)
-    for caller in range(len(hand.stacks) - 1, shover, -1):
-        if shove.calls[caller]:
-            worth += _change(chances, shove.calls[caller], shove.called[caller], shover, worth)
-    return worth
+def _best_size(gains: Floats) -> int:
+    """The narrowest range that gains most, given each one's gain by its last place; or 0.
+
+    Floats above 0 are in the order of their bits, and only a search of integers is vectorised.
+    """
+    most, best = 0, CLASSES
+    for last in range(CLASSES):
+        most = max(most, int(float64(gains[last]).view(int64)))
+    for last in range(CLASSES):
+        best = min(best, last + 1 if float64(gains[last]).view(int64) == most else CLASSES)
+    return best if most else 0
+
+
+@inline
+def _value_shoves(hand: _Hand, shove: _Shove, shover: int) -> None:
+    """Fill `shoving`, against the callers' ranges."""
+    worth = shove.shoving
+    for held in range(CLASSES):
+        worth[held] = _change(_WITH_CLASS[CLASSES], held, shove.uncalled, shover, 0.0)
+    for caller in range(hand.players - 1, shover, -1):
+        if shove.sizes[caller]:
+            chances, called = _WITH_CLASS[shove.sizes[caller]], shove.called[caller]
+            for held in range(CLASSES):
+                worth[held] += _change(chances, held, called, shover, worth[held])
 
 
 @inline
@@ -278,7 +341,7 @@ def _call_gain(shove: _Shove, caller: int, held: int, shoves: int) -> float:
     """Here the chances are the caller's own, so that its win is the shover's loss."""
     total = worth = 0.0
     for result in range(3):
-        chance = _WITH_CLASS[held, result, shoves]
+        chance = _WITH_CLASS[shoves, result, held]
         total, worth = total + chance, worth + chance * shove.called[caller, _LOSS - result, caller]
     return float(worth / total - shove.after_fold[caller, caller])
 
@@ -293,7 +356,7 @@ def _overcall_gain(hand: _Hand, rivals: int, sizes: Integers, seat: int, held: i
     strengths[seat] = 1.0
     for rival in each(rivals | hand.forced):
         size = max(sizes[rival], 1) if holds(rivals, rival) else CLASSES
-        chances = _WITH_CLASS[held, :, size]
+        chances = _WITH_CLASS[size, :, held]
         strengths[rival] = (chances[_LOSS] + chances[_TIE] / 2) / (
             chances[_WIN] + chances[_TIE] / 2
         )
@@ -307,15 +370,15 @@ def _crowded_worth(hand: _Hand, all_in: int, strengths: Floats, seat: int) -> fl
     """The best two hands are drawn in proportion to `strengths`, and the rest tie."""
     paid, ranks, worth = scratch().view(float64), scratch().view(float64), scratch().view(float64)
     total = mean = 0.0
-    for other in range(len(hand.stacks)):
+    for other in range(hand.players):
         paid[other] = hand.most[other] if holds(all_in, other) else hand.posted[other]
         total += strengths[other] if holds(all_in, other) else 0.0
     for best in each(all_in):
         for second in each(all_in & ~only(best)):
-            for other in range(len(hand.stacks)):
+            for other in range(hand.players):
                 ranks[other] = _WORST * holds(all_in, other)
             ranks[best], ranks[second] = _BEST, _BETTER
-            showdown_worth(hand.stacks, hand.most, paid, ranks, hand.prizes, worth)
+            _showdown(hand, paid, ranks, worth)
             chance = strengths[best] / total * strengths[second] / (total - strengths[best])
             mean += chance * worth[seat]
     return mean
