@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn, TypeGuard, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -139,6 +139,21 @@ for _place, (_name, _kind) in enumerate(Facts.__annotations__.items()):
     setattr(PushFoldSpot, _name, _noted_when_read(_place, _kind))
 
 
+class ChartSpot(PushFoldSpot):
+    """Notes whether the hand is read too. A chart that does read it holds for that hand alone."""
+
+    __slots__ = ("_class", "_hand_read")
+
+    @property
+    def hand_class(self) -> int:
+        self._hand_read = True
+        return self._class
+
+    @hand_class.setter
+    def hand_class(self, held: int) -> None:
+        self._class, self._hand_read = held, False
+
+
 class PushFoldBot(Bot):
     """A bot that moves in or gives up. It plays at compiled speed, and gets exact predictions."""
 
@@ -164,7 +179,7 @@ class PushFoldBot(Bot):
 
 
 class ChartBot(PushFoldBot):
-    """One that answers for all 169 hands at once, which makes it quick to predict."""
+    """One that answers for all 169 hands at once, which is quick to play and to predict."""
 
     @abstractmethod
     def chart(self, spot: PushFoldSpot) -> Chart:
@@ -179,8 +194,23 @@ def plays_from_table(bot_class: type[Bot]) -> bool:
     return bot_class.act is PushFoldBot.act and not has_memory(bot_class)
 
 
+def plays_from_chart(bot: PushFoldBot) -> TypeGuard[ChartBot]:
+    return isinstance(bot, ChartBot) and type(bot).shove_chance is ChartBot.shove_chance
+
+
 def ask(bot: PushFoldBot, spot: PushFoldSpot) -> float:
-    answer = bot.shove_chance(spot)
+    return _checked(bot.shove_chance(spot))
+
+
+def ask_chart(bot: ChartBot, spot: ChartSpot, others: Chart) -> float:
+    """As `ask`. It fills in the chances of the `others` too, unchecked, if they are known."""
+    chart = bot.chart(spot)
+    if not spot._hand_read and getattr(chart, "shape", ()) == others.shape:
+        others[:] = chart
+    return _checked(float(chart[spot.hand_class]))
+
+
+def _checked(answer: Any) -> float:
     chance = float(answer) if hasattr(answer, "__float__") else math.nan
     if not 0 <= chance <= 1:
         raise ValueError(f"shove_chance must return a number from 0 to 1, not {answer!r}")
@@ -198,7 +228,7 @@ def shove_chances(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.fl
 
 def read_chart(bot: PushFoldBot, facts: Sequence[int]) -> tuple[NDArray[np.float64], int]:
     """What `shove_chances` gives, in one call where the bot allows it."""
-    if isinstance(bot, ChartBot) and type(bot).shove_chance is ChartBot.shove_chance:
+    if plays_from_chart(bot):
         spot = PushFoldSpot(0, facts)
         return np.array(bot.chart(spot), dtype=float), spot._read
     return shove_chances(bot, facts)

@@ -5,7 +5,8 @@ its cards alone has one row. Reading a new fact, or running out of rows, empties
 Rows have room for the `TableFacts` only once the method has read one.
 """
 
-from typing import Annotated
+import functools
+from typing import Annotated, Any
 
 import numpy as np
 from numpy import uint64
@@ -19,8 +20,8 @@ from evaluator.jit.streams import STEP
 from evaluator.rules.actions import FOLD, RAISE, encode
 from evaluator.rules.chance import uniform
 from evaluator.rules.hand import PREFLOP, PUBLIC_AT
+from harness.bot import pushfold
 from harness.bot.facts import FACTS, PLAIN_FACTS, facts_at, gather_plain_facts, gather_table_facts
-from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask
 from harness.compiler.views import as_spot
 from harness.engine.asking import DONE, declare, room_to_declare
 from harness.engine.calls import call_seat, seat_address
@@ -48,7 +49,7 @@ class AnswerTable:
 
     hand_class: int  # the question, which is what Python is sent
     facts: Annotated[Ints, _FACT_COUNT]
-    answer: Annotated[Floats, 1]
+    answer: Annotated[Floats, 169]  # for that class, and for any others that it settles
     read: Annotated[Ints, 1]  # the mask of the facts that the last answer depended on
     ask: int  # id() of Python functions
     grow: int
@@ -144,16 +145,20 @@ def _act(table_address: int, player_address: int) -> int:
     row = _row(answers)
     chance = row.chances[answers.hand_class]
     if chance == _UNKNOWN:
+        for cell in range(169):
+            answers.answer[cell] = _UNKNOWN
         question = python_bytes(records.address_of(answers), _FACTS_AT + 8 * answers.width)
         reply = call_python(answers.ask, question)
         if reply != DONE:
             return reply
-        chance, kind = answers.answer[0], answers.facts[_IN_FREEZEOUT]
+        chance, kind = answers.answer[answers.hand_class], answers.facts[_IN_FREEZEOUT]
         if answers.read[0] & ~answers.keyed_on[kind]:
             answers.keyed_on[kind] |= answers.read[0]
             _empty(answers)  # and `row` may be gone, if the rows were widened
         else:
-            row.chances[answers.hand_class] = chance
+            for cell in range(169):
+                given = answers.answer[cell]
+                row.chances[cell] = given if 0 <= given <= 1 else row.chances[cell]
     return _shove_or_fold(table, player, draw, chance)
 
 
@@ -176,18 +181,22 @@ def _shove_or_fold(table: Table, player: Player, draw: Draw, chance: float) -> i
 class PushFoldDriver(Driver):
     """Lanes share its answers, as no game is parked while they are looked up."""
 
-    def __init__(self, bot: PushFoldBot, context: Context) -> None:
+    def __init__(self, bot: pushfold.PushFoldBot, context: Context) -> None:
         super().__init__(context)
         self._answers = new_record(AnswerTable)
         self._functions = seat_address(_renew), seat_address(_act)
         answer, read = memoryview(self._answers.answer), memoryview(self._answers.read)
-        gather = self._all_facts
+        gather, by_chart = self._all_facts, pushfold.plays_from_chart(bot)
+        new_spot = pushfold.ChartSpot if by_chart else pushfold.PushFoldSpot
+        ask: Any = pushfold.ask
+        if by_chart:
+            ask = functools.partial(pushfold.ask_chart, others=self._answers.answer)
 
         def fill(question: bytes) -> int:
             words = memoryview(question).cast("q")
-            spot = PushFoldSpot(words[0], words[1:], gather)
+            spot = new_spot(words[0], words[1:], gather)
             try:
-                answer[0] = ask(bot, spot)  # type: ignore[call-overload]
+                answer[words[0]] = ask(bot, spot)
             except BaseException as error:
                 return context.shared.running.caught(error)
             read[0] = spot._read

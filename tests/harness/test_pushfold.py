@@ -1,11 +1,12 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 from evaluator import InputError
 from evaluator.rules.stakes import Stakes
-from harness import RAISE, Bot, PushFoldBot
+from harness import RAISE, Bot, ChartBot, PushFoldBot
 from harness.bot.facts import FACTS, PLAIN_FACTS, facts_of
 from harness.bot.pushfold import PushFoldSpot, check_purity
 from harness.testing import make_spot
@@ -30,6 +31,38 @@ def test_the_table_plays_what_the_method_says(entries, opponent):
     tabled, faults, _ = play((Curious, entries), opponent, hands=3000, ante=1, stack=37)
     assert not faults
     assert tabled == play((Untabled, entries), opponent, hands=3000, ante=1, stack=37)[0]
+
+
+class Charted(ChartBot):
+    """Its chart has a cell that is no chance, and may depend on the hand, as it should not."""
+
+    peeks: bool = False
+
+    def chart(self, spot):
+        ASKED.append(spot.position)
+        chart = (np.arange(169) + spot.position + (self.peeks and spot.hand_class)) % 3 / 2
+        chart[168] = 2
+        return chart
+
+
+class ChartedByClass(Charted):
+    def shove_chance(self, spot):
+        return super().shove_chance(spot)
+
+
+ASKED = []
+
+
+@pytest.mark.parametrize("peeks", [False, True])
+def test_a_chart_is_asked_for_once_and_plays_as_each_class_would(peeks):
+    played, questions = [], []
+    for bot in Charted, ChartedByClass:
+        ASKED.clear()
+        played.append(play(bot(peeks=peeks), "random", hands=3000)[:2])
+        questions.append(len(ASKED))
+    assert played[0] == played[1]
+    assert played[0][1], "the cell that is no chance is a fault"
+    assert questions[1] - questions[0] >= (0 if peeks else 300)
 
 
 def test_the_table_stays_right_when_it_fills_up():
