@@ -10,6 +10,7 @@ from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.deals import RangeLike, class_chances
 from evaluator.solvers.pushfold.one_hand import CALLS, SECOND, SHOVES, OneHand
 from evaluator.solvers.pushfold.responses import HeroChoices, Strategy
+from evaluator.solvers.remembering import remembered
 
 DEEPEST = 1e6
 
@@ -45,9 +46,9 @@ def hand_equilibrium(stack: int, stakes: Stakes) -> Strategy:
     button_first = stakes.acts_first(True)
     first, second = stakes.posted(button_first), stakes.posted(not button_first)
     hand = OneHand(min(stack / second, DEEPEST), first / second, 1.0)
-    plays = hand.equilibrium(hand.endings)
+    solved = remembered("one-hand", __name__, hand, lambda: {"all": hand.equilibrium(hand.endings)})
     rows = np.array([SECOND, 0] if button_first else [0, SECOND])
-    return Strategy(plays[rows + SHOVES], plays[rows + CALLS])
+    return Strategy(solved["all"][rows + SHOVES], solved["all"][rows + CALLS])
 
 
 def pushfold_exploitability(
