@@ -87,6 +87,13 @@ def reader(record: type[Record]) -> typing.Callable[[int], Record]:
     return cast(typing.Callable[[int], Record], intrinsic(record_at))
 
 
+class Word:
+    value: int
+
+
+word_at = reader(Word)
+
+
 def lasting(size: int) -> typing.Callable[[], int]:
     """A function for one kernel, which gives the address of bytes that it keeps between calls.
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import enum
-import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -69,9 +68,17 @@ class Action:
         return dataclasses.replace(self, note=str(note))
 
 
-@functools.lru_cache(maxsize=4096)
-def action_of(code: int) -> Action:
-    return Action(Kind(kind_of(code)), amount_of(code), _short=bool(code & SHORT))
+class _Actions(dict[int, Action]):
+    """By code. A look-up here takes half as long as one in an `lru_cache`."""
+
+    def __missing__(self, code: int) -> Action:
+        if len(self) >= 4096:
+            self.clear()
+        self[code] = action = Action(Kind(kind_of(code)), amount_of(code), _short=code & SHORT > 0)
+        return action
+
+
+action_of = _Actions().__getitem__
 
 
 class Turn(NamedTuple):

@@ -108,7 +108,9 @@ class Decision(HandView):
             return self.call()
         if chips < self.min_raise_to:
             return action_of(self.min_raise_to << 4 | RAISE | SHORT)
-        return action_of(int(min(chips, self.max_raise_to)) << 4 | RAISE)
+        return action_of(
+            (int(chips) if chips < self.max_raise_to else self.max_raise_to) << 4 | RAISE
+        )
 
     def raise_pot(self, fraction: float) -> Action:
         """Bet or raise this fraction of the pot after calling, and at least the minimum."""

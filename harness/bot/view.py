@@ -28,7 +28,7 @@ EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
 _grid = np.zeros((DECK, DECK), np.int64)
 _grid[*COMBINATIONS.T] = COMBINATION_CLASSES
 _CLASSES: list[list[int]] = (_grid + _grid.T).tolist()
-_BYTES_START = bytes.__basicsize__ - 1
+BYTES_START = bytes.__basicsize__ - 1
 
 
 def class_of(first: int, second: int) -> int:
@@ -38,7 +38,7 @@ def class_of(first: int, second: int) -> int:
 
 def hand_address(view: "View") -> int:
     """For a kernel that reads only the public part. It holds for as long as the view is kept."""
-    return id(view._public) + _BYTES_START - PUBLIC_AT
+    return id(view._public) + BYTES_START - PUBLIC_AT
 
 
 class View:

@@ -4,67 +4,56 @@ Reading a slot costs a tenth of working a field out, and building the object in 
 third of building it in Python. Every other field is still worked out when it is asked for.
 """
 
-import ctypes
 from typing import Any, NoReturn
 
 from evaluator.jit.kernels import inline
-from evaluator.rules.hand import Hand
+from evaluator.jit.records import address_of, layout, offset, word_at
+from evaluator.rules.hand import PUBLIC_AT, Hand, Public, public_size
 from harness.bot.spot import Spot
-from harness.engine.objects import new_object, python_bool, python_int, set_slot, shared
+from harness.engine import objects
+from harness.engine.asking import public_bytes
+from harness.engine.objects import object_at, set_slot, slot_of
+
+_NUMBERS = "_first_card _second_card street pot to_call raises min_raise_to max_raise_to".split()  # noqa: SIM905
 
 
 class FilledSpot(Spot):
-    __slots__ = (
-        "_first_card",
-        "_second_card",
-        "can_raise",
-        "max_raise_to",
-        "min_raise_to",
-        "pot",
-        "raises",
-        "random",
-        "street",
-        "to_call",
-    )
+    __slots__ = ("can_raise", *_NUMBERS)
 
-    def __setattr__(self, name: str, value: Any) -> NoReturn:
+    def random(self) -> float:
+        return next(self._extras.numbers)
+
+    def __setattr__(self, name: str, value: Any = None) -> NoReturn:
         raise AttributeError(f"a Spot cannot be changed, so '{name}' cannot be set")
+
+    __delattr__ = __setattr__
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spot._of(self._public, self._extras).__reduce__()
 
 
 FilledSpot.__name__ = FilledSpot.__qualname__ = "Spot"  # as a bot's errors should call it
+# This one serves for each decision at which nothing has a hold of it, or of its bytes.
+SPARE_SPOT = FilledSpot()
+object.__setattr__(SPARE_SPOT, "_public", bytes(layout(Public).itemsize))
 
-
-def _slot(name: str) -> int:
-    """Where in the object a slot lies, found by putting something there."""
-    spot, marker = FilledSpot(), object()
-    object.__setattr__(spot, name, marker)
-    words = FilledSpot.__basicsize__ // ctypes.sizeof(ctypes.c_void_p)
-    return list((ctypes.c_void_p * words).from_address(id(spot))).index(id(marker))
-
-
-_PUBLIC, _EXTRAS, _RANDOM = map(_slot, ("_public", "_extras", "random"))
-_FIRST_CARD, _SECOND_CARD, _STREET = map(_slot, ("_first_card", "_second_card", "street"))
-_POT, _TO_CALL, _RAISES = map(_slot, ("pot", "to_call", "raises"))
-_CAN_RAISE, _MIN_RAISE, _MAX_RAISE = map(_slot, ("can_raise", "min_raise_to", "max_raise_to"))
+_PUBLIC, _EXTRAS = slot_of(FilledSpot, "_public"), slot_of(FilledSpot, "_extras")
+_CAN_RAISE = slot_of(FilledSpot, "can_raise")
+_PLACES = tuple((slot_of(FilledSpot, it), offset(Hand, it.lstrip("_"))) for it in _NUMBERS)
 
 
 @inline
-def new_spot(hand: Hand, spot_class: int, public: int, extras: int, random: int) -> int:
-    """All but `hand` are Python objects, by address. The spot takes over `public`."""
-    spot = new_object(spot_class, 0)
-    set_slot(spot, _PUBLIC, public)
-    set_slot(spot, _EXTRAS, shared(extras))
-    set_slot(spot, _RANDOM, shared(random))
-    set_slot(spot, _FIRST_CARD, python_int(hand.first_card))
-    set_slot(spot, _SECOND_CARD, python_int(hand.second_card))
-    set_slot(spot, _STREET, python_int(hand.street))
-    set_slot(spot, _POT, python_int(hand.pot))
-    set_slot(spot, _TO_CALL, python_int(hand.to_call))
-    set_slot(spot, _RAISES, python_int(hand.raises))
-    set_slot(spot, _CAN_RAISE, python_bool(hand.can_raise))
-    set_slot(spot, _MIN_RAISE, python_int(hand.min_raise_to))
-    set_slot(spot, _MAX_RAISE, python_int(hand.max_raise_to))
+def new_spot(hand: Hand, spare: int, extras: int) -> int:
+    """`spare`, `extras` and the spot are Python objects, by address."""
+    public = object_at(spare).slots[_PUBLIC]
+    if object_at(spare).references == 1 and object_at(public).references == 1:
+        spot = objects.shared(spare)
+        objects.refill_bytes(public, address_of(hand) + PUBLIC_AT, public_size(hand))
+    else:
+        spot = objects.new_object(object_at(spare).kind, 0)
+        set_slot(spot, _PUBLIC, public_bytes(hand))
+    set_slot(spot, _EXTRAS, objects.shared(extras))
+    set_slot(spot, _CAN_RAISE, objects.python_bool(hand.can_raise))
+    for slot, at in _PLACES:
+        set_slot(spot, slot, objects.python_int(word_at(address_of(hand) + at).value))
     return spot

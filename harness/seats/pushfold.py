@@ -15,7 +15,7 @@ from evaluator.cards import hand_class
 from evaluator.jit import records
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each
-from evaluator.jit.records import Floats, Ints, new_record, offset, reader
+from evaluator.jit.records import Floats, Ints, Word, new_record, offset, reader, word_at
 from evaluator.jit.streams import STEP
 from evaluator.rules.actions import FOLD, RAISE, encode
 from evaluator.rules.chance import uniform
@@ -40,10 +40,6 @@ class AnswerRow:
     facts: Annotated[Ints, _FACT_COUNT]  # last, since a row ends after its table's `width`
 
 
-class Slot:
-    row: int  # an address; 0 in a free slot
-
-
 class AnswerTable:
     """One bot's answers so far. It starts small, since a field may have thousands of bots."""
 
@@ -59,7 +55,7 @@ class AnswerTable:
     rows_used: int
     capacity: int  # a power of two
     rows: int  # the address of that many rows,
-    slots: int  # and of a hash table with twice as many slots
+    slots: int  # and of a hash table with twice as many slots, each a row's address or 0
 
 
 class Draw:
@@ -72,8 +68,7 @@ class Draw:
     high: float
 
 
-answers_at, draw_at = reader(AnswerTable), reader(Draw)
-row_at, slot_at = reader(AnswerRow), reader(Slot)
+answers_at, draw_at, row_at = reader(AnswerTable), reader(Draw), reader(AnswerRow)
 _FACTS_AT = offset(AnswerTable, "facts")
 
 
@@ -81,7 +76,7 @@ _FACTS_AT = offset(AnswerTable, "facts")
 def _empty(answers: AnswerTable) -> None:
     answers.rows_used = 0
     for place in range(2 * answers.capacity):
-        slot_at(answers.slots + 8 * place).row = 0
+        word_at(answers.slots + 8 * place).value = 0
 
 
 @inline
@@ -95,21 +90,21 @@ def _row(answers: AnswerTable) -> AnswerRow:
         mixed = (mixed + uint64(answers.facts[fact])) * STEP
     place = int(np.int64(mixed >> uint64(48)))
     while True:
-        slot, differences = slot_at(answers.slots + 8 * (place & 2 * answers.capacity - 1)), 0
-        if not slot.row:
+        slot, differences = word_at(answers.slots + 8 * (place & 2 * answers.capacity - 1)), 0
+        if not slot.value:
             return _new_row(answers, slot)
         for fact in each(keyed_on):
-            differences |= row_at(slot.row).facts[fact] ^ answers.facts[fact]
+            differences |= row_at(slot.value).facts[fact] ^ answers.facts[fact]
         if not differences:
-            return row_at(slot.row)
+            return row_at(slot.value)
         place += 1
 
 
 @inline
-def _new_row(answers: AnswerTable, slot: Slot) -> AnswerRow:
-    slot.row = answers.rows + answers.rows_used * 8 * (169 + answers.width)
+def _new_row(answers: AnswerTable, slot: Word) -> AnswerRow:
+    slot.value = answers.rows + answers.rows_used * 8 * (169 + answers.width)
     answers.rows_used += 1
-    row = row_at(slot.row)
+    row = row_at(slot.value)
     for fact in range(answers.width):
         row.facts[fact] = answers.facts[fact]
     for cell in range(169):

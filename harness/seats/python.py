@@ -1,21 +1,24 @@
 """The driver of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
 
-from typing import Any
+import ctypes
+from typing import Annotated, Any
 
 from evaluator.jit.kernels import kernel
-from evaluator.jit.records import new_record, reader, record_address
+from evaluator.jit.records import Ints, address_of, new_record, offset, reader, record_address
 from evaluator.rules.actions import Action
 from evaluator.rules.chance import random_stream
 from harness.bot.base import Bot, arguments_of, call_hook, hooks_of, listens
 from harness.bot.fields import Extras
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView
-from harness.engine.asking import DONE, public_bytes, tell_python
+from harness.engine import objects
+from harness.engine.asking import DONE, tell_python
 from harness.engine.calls import seat_address
-from harness.engine.objects import call_python
+from harness.engine.objects import call_python, object_at, slot_of
 from harness.engine.table import Player, player_at, table_at
+from harness.seats import filled
 from harness.seats.driver import HOOK, Callback, Context, Driver
-from harness.seats.filled import FilledSpot, new_spot
+from harness.seats.filled import new_spot
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings
 
@@ -27,13 +30,26 @@ class Callables:
     act: int
     hand_ended: int
     on_hook: int
-    spot_class: int  # and of the objects that its spots are made from
+    spare_spot: int  # and of the objects that its spots are made from
     extras: int
     random: int
+
+    # While `act` has no wrapper, the kernel saves a frame by doing the same itself, with these.
+    bare_act: int
+    method: int  # its name
+    words: Annotated[Ints, 5]  # the bot and the spot, then the three parts of an exception
+    action_class: int
+    reply_for: int
+    reply_for_error: int
 
 
 callables_at = reader(Callables)
 NO_EXTRAS = Extras(iter(()))  # for a view that is only passed on to another process
+_restore_error = ctypes.PYFUNCTYPE(None, *[ctypes.c_void_p] * 3)(
+    ("PyErr_Restore", ctypes.pythonapi)
+)
+_CODE, _PLAIN = slot_of(Action, "_code"), slot_of(Action, "_plain")
+_WORDS_AT = offset(Callables, "words")
 
 
 @kernel
@@ -44,8 +60,21 @@ def _renew(table: int, player: int) -> int:
 @kernel
 def _act(table_address: int, player: int) -> int:
     hand, own = table_at(table_address).hand, callables_at(player_at(player).state)
-    spot = new_spot(hand, own.spot_class, public_bytes(hand), own.extras, own.random)
-    return call_python(own.act, spot)
+    spot = new_spot(hand, own.spare_spot, own.extras)
+    if own.act != own.bare_act:
+        return call_python(own.act, spot)
+    own.words[1], words = spot, address_of(own) + _WORDS_AT
+    action = objects.try_method(own.method, words, 2, 0)
+    objects.release(spot)
+    if not action:
+        objects.take_error(words + 16, words + 24, words + 32)
+        return call_python(own.reply_for_error, objects.python_bytes(words + 16, 24))
+    answer = object_at(action)
+    if answer.kind != own.action_class or not objects.number_in(answer.slots[_PLAIN]):
+        return call_python(own.reply_for, action)
+    code = objects.number_in(answer.slots[_CODE])
+    objects.release(action)
+    return code
 
 
 @kernel
@@ -62,11 +91,7 @@ def seat_in_python(player: Player, context: Context, listens: bool, hooks: int) 
     """Have an entry's seat call the functions that the caller then puts in the record."""
     callables = new_record(Callables)
     context.hold(callables)
-    callables.spot_class, callables.extras, callables.random = (
-        id(FilledSpot),
-        id(NO_EXTRAS),
-        id(None),
-    )
+    callables.spare_spot, callables.extras = id(filled.SPARE_SPOT), id(NO_EXTRAS)
     player.state, player.hooks = record_address(callables), hooks
     player.renew, player.act = seat_address(_renew), seat_address(_act)
     player.hand_ended = seat_address(_hand_ended) if listens else 0
@@ -93,20 +118,20 @@ class PythonDriver(Driver):
         context.privates[int(player.id)] = private
         bot: Any = None
         extras: Any = None
-        draw: Any = None
+        words = callables.words
 
         def renew(_: bytes) -> int:
-            nonlocal bot, extras, draw
+            nonlocal bot, extras
             key = int(player.key)
             extras = Extras(random_stream(key), context.payouts)
-            draw = extras.numbers.__next__
-            callables.extras, callables.random = id(extras), id(draw)
+            callables.extras = id(extras)
             try:
                 private.sit(context.seating(seatings), seatings.replayed)
                 private.use()
                 seed_generators(key)
                 bot = context.instances[int(player.id)] = self._class(**self._arguments)
                 bot = self.stand_in_for(bot, private)
+                words[0] = id(bot)
             except BaseException as error:
                 return context.caught(error)
             return DONE
@@ -140,3 +165,18 @@ class PythonDriver(Driver):
         if draws or place in privacy.crowded or (in_a_lane and (variables or not privacy.in_force)):
             calls = {name: private.around(call, draws) for name, call in calls.items()}
         context.call_back(callables, **calls)
+        callables.bare_act, callables.method, words[0] = context.hold(act), id("act"), id(bot)
+        callables.action_class, callables.reply_for = id(Action), context.hold(self._reply_for)
+        callables.reply_for_error = context.hold(self._reply_for_error)
+
+    def _reply_for(self, action: object) -> int:
+        try:
+            return self._context.reply_for(action)
+        except BaseException as error:
+            return self._context.caught(error)
+
+    def _reply_for_error(self, parts: bytes) -> int:
+        try:  # this raises it again
+            return int(_restore_error(*memoryview(parts).cast("q")))
+        except BaseException as error:
+            return self._context.caught(error)

@@ -157,6 +157,41 @@ def test_a_kept_spot_stays_as_it_was_and_leads_to_no_table():
         assert isinstance(spot._public, bytes)
 
 
+class Sampler(Bot):
+    """Keeps a few spots, or just their bytes, for a few decisions. The rest may be used again."""
+
+    SEEN = []
+
+    def prepare(self):
+        self.kept = []
+
+    def act(self, spot):
+        own = bytes(bytearray(spot._public))
+        self.SEEN.append((hash(spot._public) == hash(own), *(it() for it in self.kept)))
+        choice, pot, public = spot.random(), spot.pot, spot._public
+        if choice < 0.1:
+            self.kept = [lambda: (spot.pot, spot._public) == (pot, own)]
+        elif choice < 0.2:
+            self.kept = [lambda: public == own]
+        elif choice < 0.6:
+            self.kept = []
+        return spot.call() if choice < 0.8 else spot.raise_pot(1)
+
+
+def test_a_spot_is_used_again_only_when_nothing_holds_it():
+    assert seating.play(Sampler, "random", hands=300)[1] == {}
+    assert {(True,), (True, True)} == set(Sampler.SEEN)
+
+
+def test_a_bot_may_replace_its_act_as_it_plays():
+    class Tiring(Bot):
+        def act(self, spot):
+            self.act = lambda spot: 1 / 0
+            return spot.call()
+
+    assert set(seating.play(Tiring, "station", hands=2)[1]) == {(0, "ZeroDivisionError")}
+
+
 def test_no_card_of_an_earlier_hand_lingers_in_a_spot():
     from evaluator.jit.records import offset
     from evaluator.rules.hand import Public
