@@ -31,16 +31,16 @@ class Caller(Bot):
 """
 
 
-def _cpu_seconds() -> float:
+def cpu_seconds() -> float:
     children = psutil.Process().children(recursive=True)
     return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
 
 
 def _rates(job: Callable[[], int]) -> tuple[float, float]:
     """How many of what `job` counts in a second of wall time, and in one of CPU time."""
-    wall, cpu = time.perf_counter(), _cpu_seconds()
+    wall, cpu = time.perf_counter(), cpu_seconds()
     count = job()
-    return count / (time.perf_counter() - wall), count / (_cpu_seconds() - cpu)
+    return count / (time.perf_counter() - wall), count / (cpu_seconds() - cpu)
 
 
 def round_trips() -> tuple[float, float]:

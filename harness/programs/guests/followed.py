@@ -1,9 +1,15 @@
 """A hand as a guest has been told of it so far, which may lag behind the table."""
 
-from evaluator.rules.actions import FOLD, RAISE, Turn, unpack_turns
+import functools
+import operator
+
+from evaluator.rules.actions import FOLD, RAISE, Turn, unpack_turn
 from evaluator.rules.hand import NO_SEAT, PREFLOP
 from harness.bot.posted import posted_in
 from harness.bot.view import View
+
+_turn_of = functools.lru_cache(4096)(unpack_turn)
+_deal_of = operator.attrgetter("hand_number", "seat", "hole", "starting_stacks")
 
 
 class FollowedHand:
@@ -22,19 +28,16 @@ class FollowedHand:
         self.street, self.turns = PREFLOP, 0
         self.high_bet = view.big_blind if view.has_blinds else 0
         self.full_raise = view.big_blind
-        self._seen: tuple[int, ...] = ()
+        self._deal, self._seen = _deal_of(view), tuple[int, ...]()
 
     def is_continued_by(self, view: View) -> bool:
         """It is not, where a bot is asked about spots without being told of their hands."""
-        first, seen = self.view, self._seen
-        if (view.hand_number, view.seat, view.hole) != (first.hand_number, first.seat, first.hole):
-            return False
-        alike = bool(view._dropped) or view._turns[: len(seen)] == seen
-        return alike and view.starting_stacks == first.starting_stacks
+        alike = bool(view._dropped) or view._turns[: len(self._seen)] == self._seen
+        return alike and _deal_of(view) == self._deal
 
     def unseen(self, view: View) -> list[Turn]:
         self._seen = tuple(view._turns)
-        return unpack_turns(self._seen[max(self.turns - view._dropped, 0) :])
+        return list(map(_turn_of, self._seen[max(self.turns - view._dropped, 0) :]))
 
     def next_street(self) -> None:
         self.street, self.high_bet, self.full_raise = self.street + 1, 0, self.view.big_blind
@@ -45,19 +48,16 @@ class FollowedHand:
         return turn.amount - self.bets[turn.seat] if turn.kind == RAISE else turn.amount
 
     def apply(self, turn: Turn) -> None:
-        chips = min(self.added_by(turn), self.stacks[turn.seat])
-        self.stacks[turn.seat] -= chips
-        self.bets[turn.seat] += chips
-        self.paid[turn.seat] += chips
+        if chips := turn.amount and min(self.added_by(turn), self.stacks[turn.seat]):
+            self.stacks[turn.seat] -= chips
+            self.bets[turn.seat] += chips
+            self.paid[turn.seat] += chips
         self.turns += 1
         if turn.kind == FOLD:
             self.folded.add(turn.seat)
         elif turn.kind == RAISE:
             self.full_raise = max(self.full_raise, turn.amount - self.high_bet)
             self.high_bet = turn.amount
-
-    def is_all_in(self, seat: int) -> bool:
-        return not self.stacks[seat] and seat not in self.folded
 
     def can_act(self, seat: int) -> bool:
         return bool(self.stacks[seat]) and seat not in self.folded

@@ -2,9 +2,10 @@
 
 import collections
 import contextlib
+import functools
 from typing import Any
 
-from evaluator.cards import card_text
+from evaluator.cards import DECK, card_text
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Turn
 from harness.bot.spot import Spot
 from harness.bot.view import View
@@ -16,6 +17,25 @@ from harness.programs.guests.guest import Guest, fold, shown
 _BIG_BLIND = 100  # its engine plays no other, and its state never says so
 _MATCH_LOG = 200
 _WORDS = {FOLD: "fold", CHECK: "check", CALL: "call", RAISE: "raise"}
+_CARDS = [card_text(card) for card in range(DECK)]
+
+
+class _Logged(dict[str, Any]):
+    """An entry of the match's log. States share these, until some guest changes one."""
+
+    __slots__ = ("original",)
+    any_changed = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+    def _change(self, method: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        _Logged.any_changed, self.original = True, getattr(self, "original", dict(self))
+        return method(self, *arguments, **keywords)
+
+
+for _name in "__setitem__ __delitem__ __ior__ clear pop popitem setdefault update".split():  # noqa: SIM905
+    setattr(_Logged, _name, functools.partialmethod(_Logged._change, getattr(dict, _name)))
 
 
 class FullhouseGuest(Guest):
@@ -34,25 +54,20 @@ class FullhouseGuest(Guest):
         self._places = {seat: place for place, seat in enumerate(hand.ids)}  # none is empty
         self._unit = hand.view.big_blind if self.scaled else _BIG_BLIND
         blinds = {"small_blind": hand.small_blind_seat, "big_blind": hand.view.big_blind_seat}
-        self._log = [self._entry(seat, word, hand.bets[seat]) for word, seat in blinds.items()]
+        self._log = [
+            _entries(self._places[seat], 0, word, hand.bets[seat], self._unit)[0]
+            for word, seat in blinds.items()
+        ]
 
     def hear_of_turn(self, hand: FollowedHand, turn: Turn, view: View) -> None:
-        word, amount = _WORDS[turn.kind], turn.amount
-        if turn.all_in and turn.kind == RAISE:
-            word = "all_in"
-        elif turn.all_in:  # its log has what was owed, though less was paid
-            amount = hand.high_bet - hand.bets[turn.seat]
+        _, seat, kind, amount, all_in = turn
+        word = "all_in" if all_in and kind == RAISE else _WORDS[kind]
+        if all_in and kind != RAISE:  # its log has what was owed, though less was paid
+            amount = hand.high_bet - hand.bets[seat]
         hand.apply(turn)
-        self._log.append(entry := self._entry(turn.seat, word, amount))
-        self._match_log.append(
-            {
-                "hand_num": self._hand_number,
-                "seat": entry["seat"],
-                "bot_id": f"player_{hand.ids[turn.seat]}",
-                "action": word,
-                "amount": entry["amount"] if word == "raise" else None,
-            }
-        )
+        own, of_match = _entries(self._places[seat], hand.ids[seat], word, amount, self._unit)
+        self._log.append(own)
+        self._match_log.append(_Logged(of_match, hand_num=self._hand_number))
 
     def act(self, spot: Spot) -> Action:
         state = self._state(self.catch_up(spot), spot)
@@ -75,46 +90,62 @@ class FullhouseGuest(Guest):
         )
 
     def _state(self, hand: FollowedHand, spot: Spot) -> dict[str, Any]:
-        high_bet, own_bet = self._chips(spot.high_bet), self._chips(spot.bet)
+        unit, log = self._unit, list(self._match_log)
+        players = [
+            _player(at, id, hand.stacks[seat], hand.bets[seat], seat in hand.folded, unit).copy()
+            for at, (seat, id) in enumerate(hand.ids.items())
+        ]
+        high_bet, own_bet = _chips(to_match := spot.high_bet, unit), _chips(spot.bet, unit)
         owed = max(high_bet - own_bet, 1) if spot.to_call else 0
+        if _Logged.any_changed:
+            log = [dict(getattr(it, "original", it)) for it in log]
         return {
             "type": "action_request",
             "hand_id": f"match_h{self._hand_number:04}",
             "street": STREET_NAMES[spot.street],
             "seat_to_act": self._places[spot.seat],
-            "pot": self._chips(spot.pot),
-            "community_cards": list(map(card_text, spot.board)),
+            "pot": _chips(spot.pot, unit),
+            "community_cards": [_CARDS[card] for card in spot.board],
             "current_bet": high_bet,
-            "min_raise_to": self._chips(spot.high_bet + hand.full_raise),
+            "min_raise_to": _chips(to_match + hand.full_raise, unit),
             "amount_owed": owed,
             "can_check": not owed,
-            "your_cards": list(map(card_text, spot.hole)),
-            "your_stack": self._chips(spot.stack),
+            "your_cards": [_CARDS[spot._first_card], _CARDS[spot._second_card]],
+            "your_stack": _chips(spot.stack, unit),
             "your_bet_this_street": own_bet,
-            "players": [self._player(hand, seat) for seat in hand.ids],
+            "players": players,
             "action_log": list(map(dict.copy, self._log)),
-            "match_action_log": list(map(dict.copy, self._match_log)),
+            "match_action_log": log,
         }
 
-    def _player(self, hand: FollowedHand, seat: int) -> dict[str, Any]:
-        folded, all_in = seat in hand.folded, hand.is_all_in(seat)
-        return {
-            "seat": self._places[seat],
-            "bot_id": f"player_{hand.ids[seat]}",
-            "stack": self._chips(hand.stacks[seat]),
-            "state": "folded" if folded else "all_in" if all_in else "active",
-            "is_folded": folded,
-            "is_all_in": all_in,
-            "bet_this_street": self._chips(hand.bets[seat]),
-            "hole_cards": None,
-        }
 
-    def _entry(self, seat: int, word: str, amount: int) -> dict[str, Any]:
-        return {"seat": self._places[seat], "action": word, "amount": self._chips(amount)}
+@functools.lru_cache(4096)
+def _player(place: int, id: int, stack: int, bet: int, folded: bool, unit: int) -> dict[str, Any]:
+    return {
+        "seat": place,
+        "bot_id": f"player_{id}",
+        "stack": _chips(stack, unit),
+        "state": "folded" if folded else "active" if stack else "all_in",
+        "is_folded": folded,
+        "is_all_in": not (folded or stack),
+        "bet_this_street": _chips(bet, unit),
+        "hole_cards": None,
+    }
 
-    def _chips(self, chips: int) -> int:
-        """In the unit that the guest is shown. An amount above 0 never rounds to 0."""
-        return chips and max(_rounded(chips * _BIG_BLIND, self._unit), 1)
+
+@functools.lru_cache(4096)
+def _entries(place: int, id: int, word: str, chips: int, unit: int) -> Any:
+    """For the hand's log, and for the match's."""
+    amount = _chips(chips, unit)
+    of_match = {"hand_num": 0, "seat": place, "bot_id": f"player_{id}", "action": word}
+    of_match["amount"] = amount if word == "raise" else None
+    return {"seat": place, "action": word, "amount": amount}, of_match
+
+
+@functools.lru_cache(4096)
+def _chips(chips: int, unit: int) -> int:
+    """As the guest is shown them. An amount above 0 never rounds to 0."""
+    return chips and max(_rounded(chips * _BIG_BLIND, unit), 1)
 
 
 def _rounded(number: int, divisor: int) -> int:

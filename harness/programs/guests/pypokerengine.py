@@ -1,5 +1,6 @@
 """A PyPokerEngine player: the messages that its dealer would send, and its replies."""
 
+import dis
 import numbers
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ from harness.programs.guests.round_state import made_hand, pots, seat_entry, sui
 Message = dict[str, Any]
 
 _STREETS = ("preflop", "flop", "turn", "river", "showdown")
+_COSTLY = {"street_start": 3, "game_update": 3, "round_result": 4}  # with its method's arguments
+_IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 _BARE_WORDS = "fold", "call", "raise"
 _LIMIT_CAP = 4  # bets on a street, and one player's raises on the streets before it
 
@@ -42,6 +45,7 @@ class PyPokerEngineGuest(Guest):
         self._player = visit.call(self.maker(visit.module), **self._arguments_for_player)
         if not hasattr(self._player, "respond_to_ask"):
             raise TypeError(f"{shown(self._player)} is not a BasePokerPlayer")
+        self._unheard = unheard_by(self._player)
         self._ids: dict[int, int] = {}  # by seat, with those who have left
         self._round = 0
         self._error: Exception | None = None
@@ -60,16 +64,22 @@ class PyPokerEngineGuest(Guest):
                 self._note(seat, word, amount=chips, add_amount=max(chips - below, 0))
                 below = chips
         self._last_raise = view.small_blind or view.big_blind
+        places = hand.left_of(view.button)[-1], hand.small_blind_seat, view.big_blind_seat
+        self._button, self._small, self._big = map(self._place, places)
         hole, seats = suit_first(view.hole), self._seats(hand)
         self._tell("round_start", round_count=self._round, hole_card=hole, seats=seats)
-        state = self._state(hand, (), self._first_to_act(hand))
-        self._tell("street_start", round_state=state, street=state["street"])
+        self._tell_of_street(hand, view)
 
     def hear_of_street(self, hand: FollowedHand, view: View) -> None:
         self._open_history()
         self._last_raise = view.big_blind
-        state = self._state(hand, view.board[: hand.street + 2], self._first_to_act(hand))
-        self._tell("street_start", round_state=state, street=state["street"])
+        self._tell_of_street(hand, view)
+
+    def _tell_of_street(self, hand: FollowedHand, view: View) -> None:
+        if "street_start" not in self._unheard:
+            board = view.board[: hand.street and hand.street + 2]
+            state = self._state(hand, board, self._first_to_act(hand))
+            self._tell("street_start", round_state=state, street=state["street"])
 
     def hear_of_turn(self, hand: FollowedHand, turn: Turn, view: View) -> None:
         added, rise = hand.added_by(turn), turn.amount - hand.high_bet
@@ -84,6 +94,8 @@ class PyPokerEngineGuest(Guest):
         else:
             self._note(turn.seat, "CALL", amount=total, paid=added)
             total = hand.high_bet if turn.all_in else total  # as offered, though less was paid
+        if "game_update" in self._unheard:
+            return
         action = {"player_uuid": uuid_of(hand.ids[turn.seat]), "action": word, "amount": total}
         board = view.board[: hand.street and hand.street + 2]
         state = self._state(hand, board, self._place(turn.seat))
@@ -99,6 +111,11 @@ class PyPokerEngineGuest(Guest):
 
     def hand_ended(self, result: HandResult) -> None:
         hand = self.catch_up(result)
+        if "round_result" not in self._unheard:
+            self._tell_of_result(hand, result)
+        self._raise_any_error()
+
+    def _tell_of_result(self, hand: FollowedHand, result: HandResult) -> None:
         self._open_history()
         state = self._state(hand, result.board, self._first_to_act(hand, result.button))
         state["street"] = _STREETS[-1]
@@ -115,7 +132,6 @@ class PyPokerEngineGuest(Guest):
         winners = [state["seats"][self._place(seat)].copy() for seat in best]
         told = {"hand_info": info, "round_state": state, "winners": winners}
         self._tell("round_result", round_count=self._round, **told)
-        self._raise_any_error()
 
     def act(self, spot: Spot) -> Action:
         hand = self.catch_up(spot)
@@ -161,10 +177,10 @@ class PyPokerEngineGuest(Guest):
             "street": _STREETS[hand.street],
             "pot": pots(hand),
             "community_card": suit_first(board),
-            "dealer_btn": self._place(hand.left_of(hand.view.button)[-1]),
+            "dealer_btn": self._button,
             "next_player": next_player,
-            "small_blind_pos": self._place(hand.small_blind_seat),
-            "big_blind_pos": self._place(hand.view.big_blind_seat),
+            "small_blind_pos": self._small,
+            "big_blind_pos": self._big,
             "round_count": self._round,
             "small_blind_amount": _small_blind(hand.view),
             "seats": self._seats(hand),
@@ -208,6 +224,18 @@ class PyPokerEngineGuest(Guest):
         error, self._error = self._error, None
         if error:
             raise error
+
+
+def unheard_by(player: object) -> set[str]:
+    """The kinds of message that need not be made, as this player's or class's methods are empty."""
+    passes_on = getattr(getattr(player, "receive_notification", None), "__qualname__", "")
+    unheard = set[str]()
+    for kind in _COSTLY if passes_on == "BasePokerPlayer.receive_notification" else ():
+        code = getattr(getattr(player, f"receive_{kind}_message", None), "__code__", None)
+        fits = code and code.co_argcount == _COSTLY[kind]
+        if code and fits and {it.opname for it in dis.get_instructions(code)} <= _IDLE:
+            unheard.add(kind)
+    return unheard
 
 
 def _with_histories(state: Message) -> Message:

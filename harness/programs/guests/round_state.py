@@ -36,7 +36,10 @@ def seat_entry(id: int, stack: int, state: str) -> dict[str, Any]:
 def pots(hand: FollowedHand) -> dict[str, Any]:
     """Each all-in closes a pot, even an empty one, and the last has whatever is left."""
     paid, found, below = hand.paid, [], 0
-    for level in sorted(paid[seat] for seat in paid if hand.is_all_in(seat)):
+    if all(hand.stacks.values()):
+        return {"main": {"amount": hand.dead_money + sum(paid.values())}, "side": []}
+    all_in = (seat for seat in paid if not (hand.stacks[seat] or seat in hand.folded))
+    for level in sorted(paid[seat] for seat in all_in):
         within = hand.dead_money + sum(min(chips, level) for chips in paid.values())
         seats = [seat for seat in paid if paid[seat] >= level and seat not in hand.folded]
         found.append((within - below, seats))

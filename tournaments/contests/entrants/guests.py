@@ -12,14 +12,17 @@ from types import ModuleType
 from typing import Any
 
 from evaluator.errors import InputError
+from evaluator.versions import version_in_force
+from harness.bot.base import Bot
 from harness.programs.guests import absent_engine
 from harness.programs.guests.fullhouse import FullhouseGuest
 from harness.programs.guests.guest import Guest
-from harness.programs.guests.pypokerengine import PyPokerEngineGuest
+from harness.programs.guests.pypokerengine import PyPokerEngineGuest, unheard_by
 from tournaments.contests.entrants.kinds import RAILBIRD, kind_of_source
-from tournaments.contests.entrants.scopes import Scope, active
+from tournaments.contests.entrants.scopes import Scope, activate
 
 ENGINE = "pypokerengine"
+_environ = os.environ._data  # type: ignore[attr-defined]
 
 
 def players_in(module: ModuleType) -> dict[str, type]:
@@ -48,13 +51,19 @@ def find_guest(
     if own:
         base, variables = PyPokerEngineGuest, {}
         members = {"terms": terms, "maker": staticmethod(lambda fresh: getattr(fresh, own[0]))}
+        kinds = [players[own[0]]] if own[0] in players else players.values()
+        follows = not kinds or any({"street_start", "game_update"} - unheard_by(it) for it in kinds)
     elif not class_name and callable(getattr(module, "decide", None)):
         base, variables, members = FullhouseGuest, _fullhouse_variables(file), {}
+        follows = False
     else:
         return None
+    if not follows and version_in_force() >= 3:  # before, its calls were counted otherwise
+        members["on_action_seen"] = Bot.on_action_seen
+        members |= {} if own else {"hand_ended": lambda self, result: self.catch_up(result)}
     name = module.__name__
     members["new_visit"] = staticmethod(lambda: FreshImport(scope, name, file, variables))
-    scope.needs_switching = True
+    scope.needs_switching = scope.switches_itself = True
     guest: type[Guest] = type(base)(class_name or file.name, (base,), members)
     return guest
 
@@ -76,14 +85,24 @@ class FreshImport:
     """A guest's file and its helpers, with new globals. Its engine gives each its own process."""
 
     def __init__(self, scope: Scope, name: str, file: Path, variables: dict[str, str]) -> None:
-        self._scope, self._variables = scope.twin(), variables
+        self._scope = scope.twin()
+        self._variables = {os.fsencode(name): os.fsencode(it) for name, it in variables.items()}
         weakref.finalize(self, self._scope.discard).atexit = False
-        with contextlib.chdir(Path.cwd()):
+        with contextlib.chdir(Path.cwd()), _environment(variables):
             self.module = self.call(self._import, name, file, name in scope.run_names)
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        with _environment(self._variables), active(self._scope):
+        """Its variables are in `os.environ` alone, since setting them takes longer than a call."""
+        scope, shadowed = activate(self._scope), _environ.keys() & self._variables
+        before = shadowed and {name: _environ[name] for name in shadowed}
+        _environ.update(self._variables)
+        try:
             return function(*arguments, **keywords)
+        finally:
+            for name in self._variables:
+                _environ.pop(name, None)
+            _environ.update(before)
+            activate(scope)
 
     def _import(self, name: str, file: Path, by_file: bool) -> ModuleType:
         return self._scope.run(name, file) if by_file else self._scope.module(name)

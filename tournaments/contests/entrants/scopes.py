@@ -48,6 +48,7 @@ class Scope:
         self._names = {name for name in sys.modules if name.partition(".")[0] in tops}
         self.run_names: set[str] = set()  # of the modules that it has imported by file
         self.needs_switching = False  # before each call, as its code can tell a lazy switch
+        self.switches_itself = False  # as a guest does, to a twin
         self._code: dict[str, CodeType] = {}  # by file
 
     def twin(self) -> "Scope":
@@ -242,22 +243,22 @@ class _Loader(SourceFileLoader):
         super().exec_module(module)
 
 
-def activate(scope: Scope | LazyScopes | None) -> None:
-    """None is the process's own modules."""
+def activate(scope: Scope | LazyScopes | None) -> Scope | LazyScopes | None:
+    """None is the process's own modules. Returns what was active."""
     global _active
-    if scope is not _active:
+    if scope is not (before := _active):
         with _switching:
             if _active:
                 _active._leave()
             _active = scope
             if scope:
                 scope._enter()
+    return before
 
 
 @contextlib.contextmanager
 def active(scope: Scope | None) -> Iterator[None]:
-    before = _active
-    activate(scope)
+    before = activate(scope)
     try:
         yield
     finally:

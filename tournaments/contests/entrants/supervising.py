@@ -101,7 +101,7 @@ def switching_scopes(entrants: Sequence[Entrant]) -> Wrapper:
             activate(scope)
             return function(argument)
 
-        return call if scopes[bot] else function
+        return call if (own := scopes[bot]) and not own.switches_itself else function
 
     return switching
 

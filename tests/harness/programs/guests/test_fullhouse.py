@@ -97,6 +97,31 @@ def test_any_other_reply_is_a_fault_that_shows_it(reply):
     assert repr(reply) in str(fault.value)
 
 
+VANDAL = """
+import zlib
+
+def decide(state):
+    number = zlib.crc32(repr(state).encode())
+    for name in ("match_action_log", "action_log", "players") * SPOILS:
+        for entry in state.get(name, ()):
+            eval(CHANGE)
+        state[name].clear()
+    return {"action": ("fold", "call", "call", "raise")[number % 4]}
+"""
+
+
+@pytest.mark.parametrize(
+    "change", ["entry.update(seat=9)", "entry.pop('seat')", "entry.__setitem__('new', 1)"]
+)
+def test_what_it_does_to_one_state_shows_in_no_other(change):
+    played = []
+    for spoils in (False, True):
+        Path("bot.py").write_text(f"SPOILS, CHANGE = {spoils}, {change!r}\n{VANDAL}")
+        played.append(tournaments.cash("bot.py@3", hands=60, seed=1, workers=1))
+    assert not played[1].faults
+    assert len({tournaments.outcomes(it).tobytes() for it in played}) == 1
+
+
 def test_unscaled_it_sees_the_tables_own_chips():
     spot = make_spot("AsTd", "", "raise 6")
     state, action = asked(spot, {"action": "raise", "amount": 25}, "bot.py(scaled=False)")

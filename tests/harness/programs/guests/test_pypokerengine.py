@@ -20,8 +20,10 @@ from evaluator import card_text, evaluate
 from evaluator.cards import parse_cards
 from evaluator.rules.actions import FOLD, RAISE
 from evaluator.rules.hand import NO_SEAT
+from harness.bot.base import ACTION_SEEN, HAND_START, hooks_of
 from harness.programs.guests.round_state import made_hand, uuid_of
 from tests.harness.programs.guests.spies import PLAYER, heard
+from tournaments.contests.entrants.entrant import Entrant
 
 ONE = {"workers": 1, "seed": 5, "record": True}
 
@@ -197,3 +199,33 @@ def test_at_any_table_a_player_knows_every_seat_and_the_chips_add_up():
             if message["message_type"] == "ask_message":
                 assert known[uuid][state["next_player"]] == uuid
     assert min(starts.values()) > 8
+
+
+LISTENER = """
+import zlib
+from pypokerengine.players import BasePokerPlayer
+
+class Player(BasePokerPlayer):
+    def declare_action(self, valid_actions, hole_card, round_state):
+        _, call, bet = (it["amount"] for it in valid_actions)
+        number = zlib.crc32(repr((self.seats, valid_actions, round_state)).encode()) % 5
+        raises = number == 1 and bet["min"] > 0
+        return ("raise", bet["min"]) if raises else ("call", call) if number else ("fold", 0)
+
+    def receive_game_start_message(self, game_info): pass
+    def receive_round_start_message(self, round_count, hole_card, seats): self.seats = seats
+    def receive_street_start_message(self, street, round_state): BODY
+    def receive_game_update_message(self, action, round_state): BODY
+    def receive_round_result_message(self, winners, hand_info, round_state): BODY
+"""
+
+
+def test_a_player_whose_methods_are_empty_is_asked_the_same_as_one_that_listens():
+    played = set()
+    for body, hooks in ("pass", HAND_START), ("self.heard = 1", HAND_START | ACTION_SEEN):
+        Path("player.py").write_text(LISTENER.replace("BODY", body))
+        assert hooks_of(type(Entrant.of("player.py").bot)) == hooks
+        run = tournaments.mtt("player.py@7", games=3, stack=30, seats=4, seed=1, workers=1)
+        assert not run.faults
+        played.add(tournaments.outcomes(run).tobytes())
+    assert len(played) == 1
