@@ -107,15 +107,23 @@ class Range:
 
     def _repr_html_(self) -> str:
         """For a notebook: the 13 x 13 grid, with each cell filled as far as its weight."""
-        cells = [
-            f'<td title="{weight:.0%}" style="padding: 2px 4px; text-align: center; border: 1px '
-            f"solid #8883; background: linear-gradient(to right, #0072b280 {weight:.0%}, "
-            f'transparent 0)">{name}</td>'
-            for name, weight in zip(CLASS_NAMES, self.class_weights, strict=True)
-        ]
-        rows = "".join(f"<tr>{''.join(cells[at : at + 13])}</tr>" for at in range(0, CLASSES, 13))
         size = f"{round(self.combinations, 2):,g} combinations, {self.share:.1%} of hands"
-        return f'<p>{size}</p><table style="border-collapse: collapse">{rows}</table>'
+        return f"<p>{size}</p>{grid_html(self.class_weights[None], ['#0072b280'])}"
+
+
+def grid_html(shares: Floats, colours: Sequence[str]) -> str:
+    """The 13 x 13 grid. A cell is filled with each colour in turn, as far as its share of that."""
+    cells = []
+    for name, parts in zip(CLASS_NAMES, shares.T, strict=True):
+        ends = zip(colours, parts.cumsum(), strict=True)
+        fill = ", ".join(f"{colour} 0 {end:.0%}" for colour, end in ends)
+        title = " / ".join(f"{it:.0%}" for it in parts)
+        cells.append(
+            f'<td title="{title}" style="padding: 2px 4px; text-align: center; border: 1px solid '
+            f'#8883; background: linear-gradient(to right, {fill}, transparent 0)">{name}</td>'
+        )
+    rows = "".join(f"<tr>{''.join(cells[at : at + 13])}</tr>" for at in range(0, CLASSES, 13))
+    return f'<table style="border-collapse: collapse">{rows}</table>'
 
 
 def _checked(weights: ArrayLike, count: int) -> Floats:

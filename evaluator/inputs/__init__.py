@@ -1,7 +1,7 @@
 """Input as people write it: every reader gives a value, or an InputError that names the cause."""
 
 from evaluator.inputs.headings import Columns
-from evaluator.inputs.lists import listed_stacks, read_stacks
+from evaluator.inputs.lists import MAX_SIZES, Menu, listed_stacks, read_menu, read_stacks
 from evaluator.inputs.numbers import (
     MAX_CHIPS,
     parse_blinds,

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from evaluator.errors import InputError
-from evaluator.inputs.numbers import parse_chips, without_currency
+from evaluator.inputs.numbers import parse_chips, parse_number, without_currency
+
+# A street's sizes as shares of the pot: those of the first bet, of a raise of that, and so on.
+Menu = tuple[tuple[float, ...], ...]
+MAX_SIZES = 7  # which with fold, call and all in make ten actions
 
 _WORD = re.compile(r"[^\s;/\[\]()]+(?: ?bbs?\b)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?: ?bbs?)?", re.IGNORECASE)
@@ -43,3 +47,21 @@ def read_stacks(given: Any, big_blind: int, name: str = "stacks", *, low: int = 
     """Whole chips, from a list or a line such as 5000,3000, 5,000 3,000 or 10bb/25bb."""
     parts = enumerate(listed_stacks(given, name), 1)
     return [parse_chips(it, f"{name}: stack {n}", big_blind, low=low) for n, it in parts]
+
+
+def read_menu(given: Any, name: str) -> Menu:
+    """From `0.5,1/1`, from `none`, or from lists such as [[0.5, 1], [1]] and [0.5, 1]."""
+    if isinstance(given, str):
+        text = "" if given.strip().lower() == "none" else given
+        given = [re.findall(r"[^\s,;]+", level) for level in text.split("/")]
+    elif not isinstance(given, list | tuple):
+        given = [[given]]
+    elif not all(isinstance(level, list | tuple) for level in given):
+        given = [given]
+    menu = tuple(tuple(sorted({parse_number(it, name) for it in level})) for level in given)
+    if any(len(level) > MAX_SIZES or (level and level[0] <= 0) for level in menu):
+        raise InputError(
+            f"{name} takes up to {MAX_SIZES} shares of the pot above 0 for each bet or raise. "
+            "0.5,1/0.75 bets half the pot or the pot, and raises three quarters of it."
+        )
+    return menu

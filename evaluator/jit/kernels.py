@@ -62,6 +62,15 @@ def threaded_kernel(function: Function) -> Function:
     return cast(Function, cached(function, version, nogil=True, **_LEAN))
 
 
+def allocating_kernel(function: Function) -> Function:
+    """One of our own that makes arrays, for setting up work that a compiled bot may ask for.
+
+    No other kernel may hand it an array as a result, since they count no references.
+    """
+    version = functools.partial(fingerprint, function.__module__)
+    return cast(Function, cached(function, version, **_LEAN | {"_nrt": True}))
+
+
 def inline(function: Function) -> Function:
     """Compile into each kernel that calls it. Called from Python, it stays plain Python."""
     dispatcher = fragment(function, forceinline=True, **_LEAN)

@@ -53,6 +53,8 @@ def vectorised(function: Function) -> Function:
     """Its arguments are contiguous arrays, which it must slice by constants, and integers, which
     it gets as int64 arrays of one element. It returns one element, a sum or nothing.
 
+    Such an integer may pick a whole row of an array, as in `rows[number, :WIDTH]`.
+
     A tuple stands for its length: that is part of its type, and so is known while compiling.
     """
 
@@ -62,21 +64,51 @@ def vectorised(function: Function) -> Function:
         result = function(*given)
         return 0 if result is None else int(result.item())
 
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        key = plain
-
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            return types.int64(*map(types.unliteral, arguments))
-
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stand_ins = map(functools.partial(_stand_in, context, builder), signature.args, arguments)
         if (result := function(*stand_ins)) is None:
             return _INT64(0)
         return builder.extract_element(result.astype(np.int64).value, _INT32(0))
 
+    return cast(Function, _compiled_by(lower, plain))
+
+
+def counted(most: int) -> Callable[[Function], Function]:
+    """As `vectorised`, for a function that returns nothing, and whose first argument is a count
+    from 1 to `most`. It is compiled once for each, and so may loop over it."""
+
+    def decorate(function: Function) -> Function:
+        def plain(count: int, *arguments: Any) -> None:
+            function(int(count), *map(np.atleast_1d, arguments))
+
+        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            stand_in = functools.partial(_stand_in, context, builder)
+            stand_ins = list(map(stand_in, signature.args[1:], arguments[1:]))
+            given = context.cast(builder, arguments[0], signature.args[0], types.int64)
+            switch = builder.switch(given, end := builder.append_basic_block())
+            for count in range(1, most + 1):
+                switch.add_case(count, case := builder.append_basic_block())
+                builder.position_at_end(case)
+                function(count, *stand_ins)
+                builder.branch(end)
+            builder.position_at_end(end)
+            return _INT64(0)
+
+        return cast(Function, _compiled_by(lower, plain))
+
+    return decorate
+
+
+def _compiled_by(lower: Callable[..., Any], plain: Callable[..., Any]) -> Callable[..., Any]:
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        key = plain
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return types.int64(*map(types.unliteral, arguments))
+
     infer_global(plain, types.Function(Template))
     lower_builtin(plain, types.VarArg(types.Any))(lower)
-    return cast(Function, plain)
+    return plain
 
 
 def _stand_in(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -106,17 +138,29 @@ class _Memory:
     def __init__(self, context: Any, builder: Any, start: Any, dtype: Any) -> None:
         self._context, self._builder, self._start, self._dtype = context, builder, start, dtype
 
-    def _pointer(self, part: slice) -> Any:
-        first = self._builder.gep(self._start, [_INT64(part.start or 0)])
+    def _pointer(self, part: Any) -> Any:
+        if isinstance(part, tuple):
+            row, part = part
+            skipped = (row.astype(np.int64) * part.stop).value
+            skipped = self._builder.extract_element(skipped, _INT32(0))
+        else:
+            skipped = _INT64(part.start or 0)
+        first = self._builder.gep(self._start, [skipped])
         kind = _type(self._dtype, part.stop - (part.start or 0))
         return self._builder.bitcast(first, kind.as_pointer())
 
-    def __getitem__(self, part: slice) -> "Vector":
+    def __getitem__(self, part: Any) -> "Vector":
         value = self._builder.load(self._pointer(part), align=1)
         return Vector(self._context, self._builder, value, self._dtype)
 
-    def __setitem__(self, part: slice, vector: "Vector") -> None:
-        self._builder.store(vector.astype(self._dtype).value, self._pointer(part), align=1)
+    def __setitem__(self, part: Any, given: Any) -> None:
+        """`given` is a vector, or one number for them all."""
+        pointer = self._pointer(part)
+        if isinstance(given, Vector):
+            value = given.astype(self._dtype).value
+        else:
+            value = _constant([given] * pointer.type.pointee.count, self._dtype)
+        self._builder.store(value, pointer, align=1)
 
 
 class Vector(np.lib.mixins.NDArrayOperatorsMixin):

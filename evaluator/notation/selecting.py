@@ -15,8 +15,8 @@ from evaluator.cards import (
     RANKS,
     SUITS,
     combination_index,
+    hand_class,
     parse_cards,
-    parse_class,
     rank_of,
     suit_of,
 )
@@ -140,5 +140,5 @@ def name_of(shape: Shape) -> str:
 def classes_of(shape: Shape) -> list[int]:
     """For a shape that does not name each card's suit."""
     high, low, suits = shape
-    suffixes = [""] if high == low else list(suits or "so")
-    return [parse_class(name_of((high, low, suffix))) for suffix in suffixes]
+    suffixes = "o" if high == low else suits or "so"
+    return [hand_class(4 * high, 4 * low + (suffix == "o")) for suffix in suffixes]

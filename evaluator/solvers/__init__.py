@@ -3,6 +3,8 @@
 from evaluator.prizes import table_prizes
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.icm import icm_equity, solve_icm
+from evaluator.solvers.postflop.solution import open_spot
+from evaluator.solvers.postflop.solving import solve_spot
 from evaluator.solvers.pushfold.chains import Chain
 from evaluator.solvers.pushfold.deals import class_chances, share
 from evaluator.solvers.pushfold.equilibrium import (
@@ -37,6 +39,7 @@ __all__ = [
     "hand_equilibrium",
     "icm_equity",
     "move_in_gain",
+    "open_spot",
     "pushfold_exploitability",
     "read_hands",
     "share",
@@ -45,6 +48,7 @@ __all__ = [
     "solve_pushfold",
     "solve_shortstack",
     "solve_shover",
+    "solve_spot",
     "solve_table",
     "solve_three_handed",
     "table_prizes",

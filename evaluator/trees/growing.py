@@ -48,11 +48,12 @@ def next_turn(hand: Hand) -> None:
 
 
 @inline
-def walk(hands: Any, copy: Any, menu: Menu, last_street: int, visit: Any, notes: Any) -> None:
+def walk(hands: Any, copy: Any, offer: Any, last_street: int, visit: Any, notes: Any) -> None:
     """Call `visit(notes, hand)` at each node, depth first. At an ending its `seat` is NO_SEAT.
 
-    `hands[0]` is the root, as `next_turn` leaves it. The other `hands` are room for the branches
-    that are still to be walked, which `copy(target, source)` fills.
+    `offer(notes, hand)` gives a menu's actions, and how many of them count. `hands[0]` is the root,
+    as `next_turn` leaves it. The other `hands` are room for the branches that are still to be
+    walked, which `copy(target, source)` fills.
     """
     top = 0
     while top >= 0:
@@ -61,16 +62,15 @@ def walk(hands: Any, copy: Any, menu: Menu, last_street: int, visit: Any, notes:
             hand.seat = NO_SEAT
         visit(notes, hand)
         if hand.seat != NO_SEAT:
-            actions = menu(hand)
-            last = len(actions) - 1
-            for place in range(last + 1):  # the first lands on top, and the last on `hand` itself
-                child = hands[top + last - place]
-                if place < last:
+            actions, count = offer(notes, hand)
+            for place in range(count):  # the first lands on top, and the last on `hand` itself
+                child = hands[top + count - 1 - place]
+                if place < count - 1:
                     copy(child, hand)
                 kind, amount = nearest_legal(child, actions[place])
                 apply_action(child, child.seat, kind, amount)
                 next_turn(child)
-            top += len(actions)
+            top += count
         top -= 1
 
 
@@ -81,7 +81,7 @@ def grow(start: Hand, menu: Menu, last_street: int = RIVER) -> Node:
     """
     hands, path = defaultdict[int, Hand](Hand), dict[int, Node]()
     _copy(hands[0], start)
-    walk(hands, _copy, menu, last_street, _add_node, path)
+    walk(hands, _copy, lambda _, hand: (it := menu(hand), len(it)), last_street, _add_node, path)
     return path[min(path)]
 
 

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from evaluator.errors import InputError
+from evaluator.inputs import Menu
 from evaluator.rules.hand import RIVER
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.blueprint.holdem import ROUNDS
 from evaluator.solvers.blueprint.tree import DEAL, DECISION, NODE, SHOWDOWN, WIDTH, lay_out
 from evaluator.solvers.blueprint.walk import MAX_ACTIONS, MAX_DEPTH
-from harness.strategy.menus import CALLS, FOLDS, Menu
+from harness.strategy.menus import CALLS, FOLDS
 
 VERSION = 1
 WHOLE = 48  # the weight of an action that is always taken

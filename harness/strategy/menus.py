@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evaluator.errors import InputError
+from evaluator.inputs import Menu
 from evaluator.jit.intrinsics import lowest_bit
 from evaluator.jit.masks import several
 from evaluator.rules.actions import CALL, FOLD, RAISE, encode
@@ -13,9 +14,6 @@ from evaluator.rules.stakes import Stakes
 from evaluator.solvers.blueprint.tree import DEAL, DECISION, FOLDED, SHOWDOWN, Fork, flatten
 from evaluator.solvers.blueprint.walk import MAX_DEPTH
 from evaluator.trees.growing import Node, grow, posted_hand
-
-# A street's sizes as shares of the pot: those of the first bet, of a raise of that, and so on.
-Menu = tuple[tuple[float, ...], ...]
 
 FOLDS, CALLS = -1.0, 0.0  # the sizes of the actions that are no raise
 MAX_NODES = 1_000_000

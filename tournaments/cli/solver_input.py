@@ -7,9 +7,11 @@ from typing import Any
 from evaluator.errors import InputError
 from evaluator.inputs import parse_blinds, parse_chips, parse_count, parse_number
 from evaluator.ranges import Range
-from evaluator.solvers import class_chances
+from evaluator.solvers import class_chances, solve_spot
+from evaluator.solvers.postflop.solution import SpotSolution
 from tournaments.cli.app import console
 from tournaments.contests.options.declared import Option
+from tournaments.views.terminal.progress import progress_bar
 
 
 def read_option(option: Option, given: dict[str, Any]) -> Any:
@@ -27,6 +29,26 @@ def read_option(option: Option, given: dict[str, Any]) -> Any:
             console(stderr=True).print(note)
         return class_chances(hands, flag)
     return text
+
+
+def solved_spot(given: dict[str, Any], after: Any, hole: Any) -> SpotSolution:
+    """A line or a hand that cannot be shown is refused first, and not after the wait."""
+    for name in ("board", "oop", "ip", "pot", "stack"):
+        if name not in given:
+            raise InputError(f"--{name} is needed, or else the file of a saved solution.")
+    screen, locks = console(stderr=True), [it.partition("=") for it in given.pop("lock", ())]
+    if not all(sign for _, sign, _ in locks):
+        raise InputError("--lock takes a line, = and a range, as in 'check, bet 100=QQ+,AK'.")
+    for note in (*Range(given["oop"]).notes, *Range(given["ip"]).notes):
+        screen.print(note)
+
+    def begin(unsolved: SpotSolution) -> None:
+        unsolved.check(after, hole)
+        screen.print(f"Solving takes {max(unsolved.memory / 1e6, 1):,.0f} MB.", style="dim")
+
+    with progress_bar(screen, "Solving") as watch:
+        lock = {line: hands for line, _, hands in locks}
+        return solve_spot(**given, lock=lock, watch=watch, on_start=begin)
 
 
 def read_stakes(given: dict[str, Any]) -> tuple[int, int, int]:

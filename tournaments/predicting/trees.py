@@ -91,7 +91,12 @@ def _grow(hands: Any, stacks: Any, buttons: Any, orderings: Any, found: LineTree
             clear_hand(hand)
             post_forced_bets(hand)
             next_turn(hand)
-            walk(hands, copy_hand, shove_or_fold, PREFLOP, _note, (found, state, orderings))
+            walk(hands, copy_hand, _offer, PREFLOP, _note, (found, state, orderings))
+
+
+@inline
+def _offer(notes: Any, hand: Hand) -> tuple[tuple[int, int], int]:
+    return shove_or_fold(hand), 2
 
 
 @inline

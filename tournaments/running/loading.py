@@ -4,6 +4,7 @@ import contextlib
 import functools
 
 from evaluator.errors import InputError, Outage
+from evaluator.machine import all_cores
 from evaluator.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
@@ -19,7 +20,6 @@ from tournaments.contests.entrants.scopes import activate
 from tournaments.contests.entrants.supervising import loading_failure, method_for
 from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.log import RunLog
-from tournaments.running.pool import all_cores
 from tournaments.running.spec import Spec
 from tournaments.running.worker import Seated, Worker, WorkerSetup
 

@@ -6,7 +6,6 @@ A batch's reply is `Played`, the `Fault` that stopped a strict run, `Lost` or `B
 
 import itertools
 import logging
-import os
 import time
 from collections.abc import Callable
 from multiprocessing.connection import wait
@@ -21,14 +20,7 @@ from tournaments.running.batches import Batch, BatchPart
 from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.worker import Worker, WorkerSetup, finish
 
-MAX_WORKERS = 1024
 _IN_FLIGHT = 2  # tasks for a worker, so that it never waits for the next
-
-
-def all_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class LocalPool:

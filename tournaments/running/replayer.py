@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from evaluator.errors import InputError
+from evaluator.machine import all_cores
 from evaluator.versions import under_version
 from harness.histories.recorder import Recorder
 from harness.processes.limits import Limits
@@ -23,7 +24,7 @@ from tournaments.contests.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.errors import unless_broken
 from tournaments.running.loading import ready_worker
-from tournaments.running.pool import LocalPool, all_cores
+from tournaments.running.pool import LocalPool
 from tournaments.running.store import Store
 from tournaments.running.worker import Seated, Task, WorkerSetup
 

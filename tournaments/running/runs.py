@@ -11,6 +11,7 @@ import tomli_w
 
 from evaluator.errors import InputError
 from evaluator.inputs import parse_count
+from evaluator.machine import MAX_WORKERS, all_cores
 from harness.processes.supervisor import start_method
 from tournaments.contests.entrants.entrant import check_out_of_sight
 from tournaments.contests.results.standings import Result
@@ -22,7 +23,7 @@ from tournaments.running.folder import UNFINISHED, check_unused, holding, new_fo
 from tournaments.running.keys import refuse_keys_in
 from tournaments.running.loading import first_worker
 from tournaments.running.notes import title_of
-from tournaments.running.pool import MAX_WORKERS, LocalPool, all_cores
+from tournaments.running.pool import LocalPool
 from tournaments.running.replayer import check_last_game
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store

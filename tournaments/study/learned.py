@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from evaluator.machine import write_whole
 from evaluator.rules.actions import FOLD, RAISE
 from evaluator.rules.hand import MAX_SEATS
 from harness.histories.hand import HandHistory, walk
@@ -21,7 +22,7 @@ from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import Result
 from tournaments.learning.learner.api import learn
 from tournaments.learning.learner.practice import PracticeWatch, Practised
-from tournaments.learning.training.checkpoints import OtherCheckpoint, write_whole
+from tournaments.learning.training.checkpoints import OtherCheckpoint
 from tournaments.running.api import play
 from tournaments.running.folder import WEIGHTS, new_folder
 from tournaments.running.replayer import NotRepeatable

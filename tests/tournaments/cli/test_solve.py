@@ -123,3 +123,38 @@ def test_a_file_of_hands(tmp_path):
 def test_bad_input_names_the_cause(command, cause):
     with pytest.raises(InputError, match=cause):
         printed(command)
+
+
+RIVER = "spot --board 2c2d7h9sKd --oop AA,43s,53s --ip QQ --pot 100 --stack 100 --menu none"
+
+
+def test_a_spot_is_solved_saved_and_opened(tmp_path):
+    solved = facts(f"{RIVER} --accuracy 0.01% --to {tmp_path}/it.npz")
+    assert solved["value"] == pytest.approx(150 * 6 / 14, abs=solved["exploitability"])
+    assert solved["exploitability"] / 200 == pytest.approx(solved["accuracy"])
+    assert solved["accuracy"] <= 1e-4
+    assert solved["actions"]["all-in"][0] == pytest.approx(1, abs=0.01)  # AA
+    opened = facts(f"spot {tmp_path}/it.npz --after all-in --hole QhQd")
+    assert opened["iterations"] == solved["iterations"]
+    assert opened["hole"]["call"] == pytest.approx({"chance": 0.5, "worth": 0}, abs=0.2)
+    assert "IP on 2c2d7h9sKd, after all-in" in printed(f"spot {tmp_path}/it.npz --after all-in")
+    with pytest.raises(InputError, match="must be a new file"):
+        printed(f"{RIVER} --to {tmp_path}/it.npz")
+    with pytest.raises(InputError, match="--pot is for a new solution"):
+        printed(f"spot {tmp_path}/it.npz --pot 5")
+
+
+def test_a_spots_switch_and_lock():
+    assert list(facts(f"{RIVER} --no-all-in")["shares"]) == ["check"]
+    assert facts(f"{RIVER} --lock all-in=AA --after all-in")["shares"]["fold"] > 0.99
+
+
+@pytest.mark.parametrize(
+    ("more", "why"),
+    [("--after bet", "not one of"), ("--hole KhKs", "of oop's range"), ("--lock AA", "a line, =")],
+)
+def test_what_cannot_be_shown_is_refused_before_a_spot_is_solved(more, why, monkeypatch):
+    facts(RIVER)
+    monkeypatch.delattr("evaluator.solvers.postflop.solving.iterate")
+    with pytest.raises(InputError, match=why):
+        printed(f"{RIVER} {more}")

@@ -4,6 +4,7 @@ import csv
 import functools
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from tournaments.views.answers.solutions import Answer
 
 solve = typer.Typer(no_args_is_help=True, epilog="Example: railbird solve pushfold --stack 10")
-app.add_typer(solve, name="solve", help="Solve a small game.", rich_help_panel=SOLVE)
+app.add_typer(solve, name="solve", help="Solve a spot, or a small game.", rich_help_panel=SOLVE)
 
 # The depths of `--growth`, in big blinds or antes.
 _DEPTHS = (10, 100, 1_000, 10_000, 100_000)
@@ -28,6 +29,7 @@ _DEPTH = Option("stack", "BB", "The effective stack, before posting.", "10")
 _PRIZES = Option("prizes", "AMOUNTS", "Play for these, as 50/30/20, and not for chips.")
 _CSV = Option("as_csv", "--csv", "Print the chart as CSV and nothing else.", False)
 _THREE_HANDED_STACK = 15
+_SOLVING = "A new solution"
 
 
 def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]], None]:
@@ -49,6 +51,57 @@ def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]
         command(None, f"solve {example}", *options, JSON, within=solve)(solved)
 
     return register
+
+
+@_solver(
+    "spot --board Ks7d2c9h --oop 22+,A2s+,KT+ --ip 30% --pot 200 --stack 900 --menu 0.5,1/1",
+    Option("after", "ACTIONS", "Show the decision after these, as 'check, bet 100, call, 7h'."),
+    Option("hole", "CARDS", "Give this hand's chances, and the worth of each action."),
+    Option("to", "FILE", "Save the solution."),
+    *(
+        Option(name, metavar, help, panel=_SOLVING, repeats=name == "lock")
+        for name, metavar, help in (
+            ("board", "CARDS", "3, 4 or 5 cards."),
+            ("oop", "HANDS", "The range of the first to act."),
+            ("ip", "HANDS", "The other's range."),
+            ("pot", "CHIPS", "In the middle."),
+            ("stack", "CHIPS", "What each has behind."),
+            ("menu", "SIZES", "Shares of the pot to bet, then / to raise. Default: 0.5/1."),
+            *((it, "SIZES", f"The menu for the {it} alone.") for it in ("flop", "turn", "river")),
+            ("all_in", "--all-in/--no-all-in", "Whether all in is added to every menu."),
+            (
+                "accuracy",
+                "SHARE",
+                "Of the pot, that a best response may gain. Default: 0.3%.",
+            ),
+            ("iterations", "N", "Or else after so many."),
+            ("lock", "LINE=RANGE", "These hands take the last action, as 'check, bet 100=QQ+'."),
+            ("workers", "N", "Threads that solve. Default: all cores."),
+        )
+    ),
+)
+def spot(
+    file: Annotated[str | None, argument("FILE", "A solution that was saved.")] = None,
+    *,
+    after: Any,
+    hole: Any,
+    to: Any,
+    **given: Any,
+) -> "Answer":
+    """Heads-up play from a flop, turn or river, between two ranges. Amounts are in chips."""
+    from evaluator.solvers import open_spot
+    from tournaments.cli.solver_input import solved_spot
+    from tournaments.views.answers.postflop import spot_answer
+
+    given = {name: it for name, it in given.items() if it is not None}
+    if file and given:
+        refuse(f"--{min(given).replace('_', '-')} is for a new solution, and not for a saved one.")
+    if to and (Path(to).exists() or not Path(to).parent.is_dir()):
+        refuse(f"--to must be a new file in a folder that exists, and {to} is not.")
+    solution = open_spot(file) if file else solved_spot(given, after, hole)
+    if to:
+        solution.save(to)
+    return spot_answer(solution, after, hole)
 
 
 @_solver(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.errors import InputError
+from evaluator.machine import MAX_WORKERS, all_cores, write_whole
 from evaluator.rules.hand import MAX_SEATS
 from harness.processes.supervisor import Lost
 from harness.strategy.net import net_file, read_net
@@ -25,8 +26,7 @@ from tournaments.learning.learner.practice import (
     practise,
     usual_hands,
 )
-from tournaments.learning.training.checkpoints import check_target, checkpoint_of, write_whole
-from tournaments.running.pool import MAX_WORKERS, all_cores
+from tournaments.learning.training.checkpoints import check_target, checkpoint_of
 from tournaments.running.spec import Spec
 
 _RANDOM = "random"

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 
-from evaluator.errors import InputError
 from evaluator.jit.records import new_records
+from evaluator.machine import MAX_WORKERS, all_cores, check_memory, write_whole
 from evaluator.solvers.blueprint.deals import Deal
 from evaluator.solvers.blueprint.holdem import ROUNDS, fill_deals
 from evaluator.solvers.blueprint.training import Solver
@@ -26,11 +25,9 @@ from tournaments.learning.training.checkpoints import (
     checkpoint_of,
     load_checkpoint,
     save_checkpoint,
-    write_whole,
 )
 from tournaments.learning.training.recipes import BATCH, read_recipe
 from tournaments.learning.training.rounding import rounded
-from tournaments.running.pool import MAX_WORKERS, all_cores
 
 _BYTES_FOR_AN_ENTRY = 48  # at the peak, which is while the strategy is rounded
 
@@ -70,7 +67,7 @@ def train_blueprint(file: Path, watch: Watch, given: dict[str, Any]) -> Training
     options.refuse_the_rest("train")
     check_target(file, read_strategy)
     nodes, sizes = betting_tree(recipe.stack, recipe.stakes, recipe.menus)
-    _check_memory(lay_out(nodes, ROUNDS) * WIDTH)
+    check_memory(lay_out(nodes, ROUNDS) * WIDTH * _BYTES_FOR_AN_ENTRY, "Give fewer sizes or raises")
     with ThreadPoolExecutor(workers) as pool:
         solver = Solver(nodes, ROUNDS, pool.map)
         if (checkpoint := checkpoint_of(file)).exists():
@@ -104,12 +101,3 @@ def _learn(
             save_checkpoint(checkpoint, recipe, solver)
             saved = time.monotonic()
         watch(solver.batches * BATCH, recipe.deals)
-
-
-def _check_memory(entries: int) -> None:
-    needed, there = entries * _BYTES_FOR_AN_ENTRY, psutil.virtual_memory().total
-    if needed > there:
-        raise InputError(
-            f"These menus need about {needed / 1e9:,.0f} GB, and this machine has "
-            f"{there / 1e9:,.0f}. Give fewer sizes or raises."
-        )

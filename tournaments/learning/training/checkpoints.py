@@ -6,11 +6,12 @@ import os
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
 from evaluator.errors import InputError
+from evaluator.machine import write_whole
 from evaluator.solvers.blueprint.training import Solver
 from harness.strategy.file import Recipe
 from tournaments.learning.training.recipes import BATCH
@@ -58,22 +59,6 @@ def read_arrays(path: Path, about: str, **arrays: Any) -> int:
     except _UNREADABLE:
         raise OtherCheckpoint(f"The checkpoint {path} is damaged. {_WAY_OUT}") from None
     raise OtherCheckpoint(f"The checkpoint {path} is of other options or bots. {_WAY_OUT}")
-
-
-def write_whole(path: Path, write: Callable[[BinaryIO], Any]) -> None:
-    """What was there stays until all of the new file is on the disk."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            write(file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        if partial.exists():
-            partial.unlink()
 
 
 def save_checkpoint(path: Path, recipe: Recipe, solver: Solver) -> None:

@@ -13,17 +13,16 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from evaluator.errors import InputError
+from evaluator.machine import MAX_WORKERS, all_cores, write_whole
 from tournaments.contests.formats.sweep import Lead, Winner
 from tournaments.contests.options.declared import TUNING_FILE, WORKERS
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import plain
-from tournaments.learning.training.checkpoints import write_whole
 from tournaments.learning.tuning.search import Generation, ParameterSearch, population_of
 from tournaments.learning.tuning.terms import TuningTerms, read_terms
 from tournaments.learning.tuning.trials import Trial, TrialPool
 from tournaments.running.errors import RunError
 from tournaments.running.folder import check_unused, holding, new_folder
-from tournaments.running.pool import MAX_WORKERS, all_cores
 from tournaments.running.spec import Spec
 from tournaments.stats import Sample, interval
 

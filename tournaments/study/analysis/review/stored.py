@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.errors import InputError
+from evaluator.machine import write_whole
 from evaluator.rules.actions import Kind
 from harness.bot.wording import STREET_NAMES
 from harness.histories import HandHistory
-from tournaments.learning.training.checkpoints import write_whole
 from tournaments.study.analysis.review.leaks import PricedLeak
 from tournaments.study.analysis.review.terms import TERMS, values_of
 
