@@ -3,7 +3,7 @@
 import time
 import types
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -95,10 +95,9 @@ class Checker:
             self._check.scenarios.append(tried)
             self._announce(PLAIN)
             begin(lineup, scenario, game)
-            give_up = time.monotonic() + _SCENARIO_SECONDS
+            give_up, ids = time.monotonic() + _SCENARIO_SECONDS, lineup.table.hand.id
             for hand in range(len(self._seatings[game])):
                 hands.append(self._play_hand(lineup, game, hand))
-                ids = lineup.table.hand.id
                 tried.decisions += sum(int(ids[unpack_turn(it).seat] == 0) for it in hands[-1])
                 if time.monotonic() > give_up:
                     break
@@ -111,7 +110,8 @@ class Checker:
 
     def _play_hand(self, lineup: Lineup, game: int, hand: int) -> list[int]:
         play(lineup.table, lineup.players, self._seatings[game][hand : hand + 1])
-        return list(lineup.table.hand.actions[: lineup.table.hand.action_count].tolist())
+        played = cast(Any, lineup.table)["hand"]  # by name is far quicker than by attribute
+        return list(played["actions"][: played["action_count"]].tolist())
 
     def _note(self, fault: Fault, lineup: Lineup, count: int = 0) -> None:
         if all(finding.kind != fault.kind for finding in self._check.faults):
