@@ -57,6 +57,7 @@ class Recorder:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+        vars(self).clear()  # it is in cycles, which would hold on to all that `keep` has kept
 
     def stop(self) -> None:
         """Let play go on at full speed, unrecorded."""
@@ -90,7 +91,7 @@ class Recorder:
         remarks = json.dumps([notes, self._turn_faults, others]).encode()
         self._notes.clear()
         self._turn_faults.clear()
-        return remarks
+        return remarks + b" " * (-len(remarks) % 8)
 
     def _meet_fault(self, kind: str, message: str) -> None:
         table, fault = self._table, f"{kind}: {message}"

@@ -1,7 +1,7 @@
 """The record of a hand, which is quick to make and safe to store.
 
 It is little-endian 64-bit words, as `Recorded` lists them, and then, if it has notes or faults,
-JSON. Stored runs hold these, so a change here is a new format version.
+JSON, padded to whole words. Stored runs hold these, so a change here is a new format version.
 """
 
 import math

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harness.engine.faults import Fault
-from harness.histories.recorder import Recorder
+from harness.histories.recorder import BulkRecorder, Recorder
 from harness.seats.lineup import Lineup
 from tournaments.contests.formats import Outcomes
 from tournaments.running.in_step import play_in_step
@@ -166,9 +166,13 @@ def play_part(
     if not record:
         return _play(spec, lineup, batch)
     pages = Pages(batch.first, batch.count)
-    with Recorder(lineup, pages.add, watch):
-        played = _play(spec, lineup, batch)
-        return played._replace(pages=pages.all()) if lineup.recorder else played
+    if watch is None and lineup.context is lineup.context.shared.main:
+        recorder: Recorder = BulkRecorder(lineup, pages.add)
+    else:
+        recorder = Recorder(lineup, lambda _, record: pages.add(record), watch)
+    with recorder:
+        played, recorded = _play(spec, lineup, batch), lineup.recorder
+    return played._replace(pages=pages.all()) if recorded else played
 
 
 def _play(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:

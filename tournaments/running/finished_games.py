@@ -46,7 +46,9 @@ def play_unfinished(
             return pace.time(record) or wanted
 
         pace.start()
-        played = play_part(spec, lineup, part, pace.watching or wanted, watch)
+        played = play_part(
+            spec, lineup, part, pace.watching or wanted, watch if pace.watching else None
+        )
         slow = pace.finish(played.hands)
         if slow and pace.is_sure:
             keep(played)

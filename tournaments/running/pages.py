@@ -1,9 +1,20 @@
-"""Recorded hands, as a run stores them."""
+"""Recorded hands, as a run stores them.
+
+The last page of a batch is its records under zlib. That is too slow for the full ones, where each
+record is XORed with the one before it, and the zeros that this leaves are taken out.
+"""
 
 import zlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_PAGE_HANDS = 2_000
+import numpy as np
+
+from evaluator.jit.kernels import kernel
+from harness.histories.records import PLACES
+
+_PAGE_BYTES = 1 << 20
+_THINNED = b"\0"  # leads a full page, as it never does a zlib stream
+_LENGTHS, _GAME, _HEAD = 2, 3, 3 + len(PLACES)  # in a record's words
 
 
 class Page(NamedTuple):
@@ -11,7 +22,7 @@ class Page(NamedTuple):
 
     first_game: int
     last_game: int
-    records: bytes  # under zlib
+    records: bytes  # for `unpacked`
 
 
 class Pages:
@@ -20,20 +31,57 @@ class Pages:
     def __init__(self, first: int, count: int) -> None:
         self._next_game, self._last_game = first, first + count - 1
         self._pages: list[Page] = []
-        self._open: list[tuple[int, bytes]] = []
+        self._open = bytearray()
 
-    def add(self, game: int, record: bytes) -> None:
-        self._open.append((game, record))
-        if len(self._open) == _PAGE_HANDS:
-            self._turn(game)
+    def add(self, records: bytes) -> None:
+        self._open += records
+        if len(self._open) >= _PAGE_BYTES:
+            plain = np.frombuffer(self._open, np.int64)
+            last = _flip(words := plain.copy(), plain)
+            checked = zlib.compress(_thinned(_thinned(words.view(np.uint8))), 0)
+            self._turn(int(plain[_GAME]), int(plain[last + _GAME]), _THINNED + checked)
 
     def all(self) -> tuple[Page, ...]:
-        self._turn(self._last_game)
+        games = [*memoryview(self._open).cast("q")[_GAME:][:1], self._last_game]
+        self._turn(games[0], games[-1], zlib.compress(self._open, 1))
         return tuple(self._pages)
 
-    def _turn(self, last_game: int) -> None:
-        first_game = min(self._next_game, self._open[0][0] if self._open else last_game)
-        records = b"".join(record for _, record in self._open)
-        self._pages.append(Page(first_game, last_game, zlib.compress(records, 1)))
-        self._next_game = last_game + 1
-        self._open = []
+    def _turn(self, first_game: int, last_game: int, packed: bytes) -> None:
+        self._pages.append(Page(min(self._next_game, first_game), last_game, packed))
+        self._next_game, self._open = last_game + 1, bytearray()
+
+
+def unpacked(page: bytes) -> bytes:
+    if not page.startswith(_THINNED):
+        return zlib.decompress(page)
+    words = _filled(_filled(np.frombuffer(zlib.decompress(page[1:]), np.uint8))).view(np.int64)
+    _flip(words, words)
+    return bytes(words)
+
+
+@kernel
+def _flip(words: Any, plain: Any) -> int:
+    """XOR each record, between its lengths and its turns, with the `plain` one before it.
+
+    Returns where the last one starts.
+    """
+    before = 0
+    while True:
+        start = before + _HEAD + words[before] + words[before + 1] // 8
+        if not before < start <= len(words) - _HEAD:
+            return before
+        for place in range(_LENGTHS, _HEAD):
+            words[start + place] ^= plain[before + place]
+        before = start
+
+
+def _thinned(data: Any) -> Any:
+    """Their number, a bit for each byte, and those that are not 0."""
+    size, kept = np.array([len(data)], "<u8").view(np.uint8), data != 0
+    return np.concatenate([size, np.packbits(kept), data[np.flatnonzero(kept)]])
+
+
+def _filled(thinned: Any) -> Any:
+    data = np.unpackbits(thinned[8:])[: thinned[:8].view("<u8").item()]
+    data[np.flatnonzero(data.view(bool))] = thinned[8 + (len(data) + 7) // 8 :]
+    return data

@@ -22,6 +22,7 @@ from tournaments.running.batches import Batch, BatchPart, Played, unpack
 from tournaments.running.club_paths import club_of, in_club
 from tournaments.running.database import Damage, Database, damaged
 from tournaments.running.folder import UNFINISHED, WEIGHTS
+from tournaments.running.pages import unpacked
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
@@ -259,7 +260,7 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
             last_game = -1
             while page := self._database.execute(query, [number, games.stop]).fetchone():
                 number, last_game = number + 1, page[0]
-                yield zlib.decompress(page[1])
+                yield unpacked(page[1])
             if last_game < games.stop - 1:
                 raise Damage("some of its recorded hands are missing")
 

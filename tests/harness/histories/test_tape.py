@@ -1,5 +1,8 @@
 """The bulk recorder against the one that takes a hand at a time."""
 
+import gc
+import weakref
+
 import pytest
 
 from evaluator.rules.hand import MAX_ACTIONS
@@ -52,3 +55,20 @@ def test_a_hand_that_outgrows_its_list_of_actions_is_whole():
     singly, in_bulk = both_ways(Stubborn, Stubborn, hands=10, game_hands=5, stack=4000, raw=True)
     assert singly == in_bulk
     assert max(len(hand.turns) for hand in read_records(in_bulk, "ab")) > MAX_ACTIONS
+
+
+@pytest.mark.parametrize("kind", [Recorder, recorder.BulkRecorder])
+def test_what_was_kept_is_freed_without_the_collector(kind):
+    class Kept:
+        def __call__(self, *_):
+            pass
+
+    (spec, lineup), alive = seat("tag", "lag", hands=10), weakref.ref(kept := Kept())
+    gc.disable()
+    try:
+        with kind(lineup, kept):
+            spec.format.play(lineup, 0, 1)
+        del kept
+        assert alive() is None
+    finally:
+        gc.enable()
