@@ -54,6 +54,7 @@ RUNS = {
     "report": "report cash --sample 20",
     "export": "export cash --hands 2 --to two.phhs",
     "verify": "verify two.phhs",
+    "report FILE": "report two.phhs",
     "equity": "equity AhAs KdKc",
     "predict": "predict alice bob --stack 10",
     "predict --structure": "predict alice bob --stack 10 --structure 1/2,2/4",

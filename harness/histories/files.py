@@ -1,14 +1,16 @@
-"""A PHH file as a stream of hands' fields, so that its size does not matter and a hand that cannot
-be read spoils no other."""
+"""A file of PHH or of a site's text as a stream of hands, so that its size does not matter and a
+hand that cannot be read spoils no other."""
 
+import contextlib
 import functools
 import json
+import os
 import re
 import tomllib
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from evaluator.errors import InputError
 from evaluator.inputs import MAX_FILE_BYTES, fold_key, load_toml, streamed_text
@@ -19,14 +21,20 @@ _CHUNK = 1 << 16
 _HEADER = re.compile(
     r"""\n[ \t\xa0\ufeff]*\[\[?[ \t]*([\w"'][^][,\n]{0,299})\]\]?[ \t\xa0]*(?:#.*)?(?=\n)"""
 )
+# A hand that is cut short may have the next on its last line. Chat that quotes one ends in a quote.
+_SITE_HEADER = re.compile(
+    r"Poker(?:Stars [\w ]{0,30}(?:Hand|Game)|(?<![a-z] Poker) Hand) #(\w{1,40}):"
+    r'(?=.{0,400}\n)(?!.*" *\n)'
+)
+_HEADLESS = re.compile(r"\n(?=.*\n *Table '.* is the button)")
+_FIELD = re.compile(r"^[ \t]*[\w-]+[ \t]*=", re.MULTILINE)
 _CONTENT = re.compile(r"^[ \t]*[^#`\s]", re.MULTILINE)
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
 _PASTED = str.maketrans("\xa0‘’“”", " ''\"\"", "\ufeff\u200b\x1a")
 _json = json.JSONDecoder(parse_float=Decimal).raw_decode
 # How a line near the top of each other format begins.
 _OPENINGS = {
-    "a PokerStars history": r"PokerStars [\w ]{0,30}(?:Hand|Game) #",
-    "a GGPoker history": r"Poker Hand #",
+    "a PokerStars summary, or a history that is not in English": r".{0,40}PokerStars",
     "a Full Tilt history": r"Full ?Tilt ?Poker Game #",
     "a Winamax history": r"Winamax Poker - ",
     "an 888poker history": r"\*+ (?:888|Pacific|Cassava)[\w .]{0,30}Hand History",
@@ -44,15 +52,17 @@ _OPENINGS = {
 
 
 class Unreadable(InputError):
-    """A hand that is not valid PHH."""
+    """A hand that is not valid PHH, or whose text is damaged."""
 
 
 class Section(NamedTuple):
     """The text of one hand."""
 
-    label: str  # as in [7]; empty in a file of one hand
-    line: int  # the number of the first line of `text`
+    label: str  # as in [7], or a site's number for it; empty in a file of one hand
+    line: int  # the number of the first line of `text`, in PHH
     text: str
+    file: str = ""
+    from_site: bool = False
 
     def fields(self) -> dict[str, Any]:
         """Its keys and values, which may be shared with other hands and must not be changed.
@@ -109,43 +119,93 @@ def _field(line: str) -> tuple[str, Any]:
 _known_field = functools.lru_cache(maxsize=512)(_field)
 
 
+def files_in(path: str | Path) -> list[str]:
+    """A file itself, or those under a folder that are PHH or have a site's hands."""
+    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
+        return [str(path)]
+    return [str(it) for it in sorted(Path(path).rglob("*")) if _holds_hands(it)]
+
+
+def _holds_hands(path: Path) -> bool:
+    if path.suffix.lower() == ".txt":
+        with contextlib.suppress(InputError), streamed_text(path) as file:
+            return _is_from_site(file.read(_CHUNK))
+    return path.suffix.lower() in (".phh", ".phhs")
+
+
+def _is_from_site(start: str) -> bool:
+    """A field of PHH may quote its source."""
+    header = _SITE_HEADER.search(start + "\n")
+    return header is not None and not _FIELD.search(start, 0, header.start())
+
+
 def sections(path: str | Path) -> Iterator[Section]:
-    """Each hand of a .phh or .phhs file. InputError if it cannot be opened or is not text."""
+    """Each hand of a file. InputError if it cannot be opened, or is of no kind that we read."""
+    with streamed_text(path) as file:
+        start = file.read(_CHUNK)
+        if _is_from_site(start):
+            yield from _site_sections(str(path), _parts(path, file, start, _SITE_HEADER))
+        elif kind := _other_format(start[:1024]):
+            raise InputError(
+                f"{path} is {kind}. Only PHH and the English hands of PokerStars and GGPoker "
+                "are read."
+            )
+        else:
+            yield from _phh_sections(str(path), _parts(path, file, start, _HEADER))
+
+
+def sections_in(path: str | Path, bad_files: list[str]) -> Iterator[Section]:
+    """Of a file or a folder. `bad_files` is told why any cannot be read."""
+    for file in files_in(path):
+        try:
+            yield from sections(file)
+        except InputError as error:
+            bad_files.append(str(error))
+
+
+def _site_sections(file: str, parts: Iterator[tuple[str, int, str]]) -> Iterator[Section]:
+    for label, _, body in parts:
+        first, *others = _HEADLESS.split(body) if body.count("Table '") > bool(label) else [body]
+        if label or "*** SUMMARY" in first:
+            yield Section(label, 0, first if label else "", file, True)
+        yield from (Section(f"after {label or 'the top'}", 0, it, file, True) for it in others)
+
+
+def _phh_sections(file: str, parts: Iterator[tuple[str, int, str]]) -> Iterator[Section]:
     label, line, text = "", 1, ""
-    for name, first, body in _tables(path):
+    for name, first, body in parts:
         # A table of someone's own fields belongs to the hand before it, and says nothing to us.
         if not name.startswith(("_", f"{label}.")) or "starting_stacks" in body:
             if label or _CONTENT.search(text):
-                yield Section(label, line, text)
+                yield Section(label, line, text, file)
             label, line, text = name, first, body
     if label or _CONTENT.search(text):
-        yield Section(label, line, text)
+        yield Section(label, line, text, file)
 
 
-def _tables(path: str | Path) -> Iterator[tuple[str, int, str]]:
+def _parts(
+    path: str | Path, file: TextIO, more: str, header: re.Pattern[str]
+) -> Iterator[tuple[str, int, str]]:
     """(the name in a header, the number of the next line, the text up to the next header)."""
-    name, line, text, more = "", 0, "\n", "\n"
-    with streamed_text(path) as file:
-        while more:
-            more = file.read(max(_CHUNK, len(text)))
-            if text == "\n" and (kind := _other_format(more[:1024])):
-                raise InputError(f"{path} is {kind}, and only PHH is read. Convert it to PHH.")
-            *tables, text = name, *_HEADER.split(text + (more or "\n"))
-            for name, body in zip(tables[::2], tables[1::2], strict=False):
-                yield name.strip(" \"'"), line + 1, body[1:]
-                line += body.count("\n") + 1
-            name = tables[-1]
-            if len(text) > MAX_HAND_CHARACTERS:
-                raise InputError(
-                    f"{path}, line {line + 1}: a hand is longer than the limit of "
-                    f"{MAX_HAND_CHARACTERS:,} characters."
-                )
+    name, line, text = "", 0, "\n"
+    while True:
+        *parts, text = name, *header.split(text + (more or "\n"))
+        for name, body in zip(parts[::2], parts[1::2], strict=False):
+            yield name.strip(" \"'"), line + 1, body[1:]
+            line += body.count("\n") + (header is _HEADER)
+        name = parts[-1]
+        if len(text) > MAX_HAND_CHARACTERS:
+            raise InputError(
+                f"{path}, line {line + 1}: a hand is longer than the limit of "
+                f"{MAX_HAND_CHARACTERS:,} characters."
+            )
+        if not more:
+            break
+        more = file.read(max(_CHUNK, len(text)))
     yield name.strip(" \"'"), line + 1, text[1:]
 
 
 def _other_format(start: str) -> str:
-    """What a file that begins so is, such as 'a PokerStars history', or '' if it may be PHH."""
-    if re.search(r"(?m)^[ \t]*[\w-]+[ \t]*=", start):  # a field, which may quote its source
-        return ""
+    """What a file that begins so is, such as 'a Winamax history', or '' if it may be PHH."""
     found = (name for name, it in _OPENINGS.items() if re.search(rf"(?im)^[ \t]*(?:{it})", start))
-    return next(found, "")
+    return "" if _FIELD.search(start) else next(found, "")

@@ -76,6 +76,7 @@ class HandHistory:
     level: int = 0
     players_left: int = 0  # 0 in cash
     decimals: int = 0
+    caveat: str = ""  # why a file's hand does not end as the rules would have it
 
     @property
     def min_bet(self) -> int:

@@ -53,6 +53,10 @@ class Transcript:
     def text(self, chips: Amount) -> str:
         return amount_text(chips, self.decimals)
 
+    def player(self, place: int) -> str:
+        """As the history's actions call them."""
+        return f"p{place + 1}"
+
 
 def amount_text(chips: Amount, decimals: int) -> str:
     return f"{Decimal(chips).scaleb(-decimals):f}" if decimals else str(chips)

@@ -1,4 +1,4 @@
-"""PHH files as hand histories."""
+"""Files of PHH and of sites' text as hand histories."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,42 +9,43 @@ from evaluator.rules.actions import unpack_turn
 from evaluator.rules.hand import MAX_SEATS, NO_CARD, NO_SEAT
 from harness.histories.files import sections
 from harness.histories.hand import HandHistory, Move, Seat
-from harness.histories.notation import Transcript, transcribe
-from harness.histories.rulings import Judge, Ruling, last_blind
-from harness.histories.verifying import ILLEGAL, Verdict, pays_an_unshown_hand
+from harness.histories.notation import Transcript
+from harness.histories.rulings import Judge, last_blind
+from harness.histories.sites import SiteTranscript
+from harness.histories.verifying import DIFFER, Finding, examine
 from harness.histories.writing import FAULT_MARK
 
 
-def read_phh(
+def read_hands(
     path: str | Path, on_error: Callable[[InputError], object] | None = None
 ) -> Iterator[HandHistory]:
-    """The hands of a .phh or .phhs file, one at a time, as the engine's rules play them out.
+    """The hands of a file of PHH or of a site's text, one at a time, as the rules play them out.
 
-    So finishing stacks are the engine's, and None where the history stops early or hides cards
-    that decide the pot. A hand that is illegal, unreadable or of another variant is an InputError,
-    which is raised, or given to `on_error` if that is to pass over it.
+    Finishing stacks are after any rake, and None where the history leaves them in doubt. A hand
+    that is illegal, unreadable or of another variant is an InputError, which is raised, or given
+    to `on_error` if that is to pass over it.
     """
     judge, place = Judge(), -1
     for place, section in enumerate(sections(path)):
-        try:
-            transcript = transcribe(section.fields())
-            ruling = judge.rule_on(transcript)
-            ruling.hides_cards |= pays_an_unshown_hand(transcript, ruling)
-        except InputError as cause:
-            error = InputError(str(Verdict(str(path), section.label, ILLEGAL, str(cause))))
-            if on_error is None:
-                raise error from None
-            on_error(error)
+        finding = examine(section, judge)
+        if hand := history_in(finding, place):
+            yield hand
+        elif on_error:
+            on_error(InputError(str(finding.verdict)))
         else:
-            yield _history(transcript, ruling, place)
+            raise InputError(str(finding.verdict))
     if place < 0:
         raise InputError(f"{path} holds no hands.")
 
 
-def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
-    fields, players = hand.fields, len(hand.stacks)
-    numbers = _seat_numbers(hand)
-    names = _by_player(hand, "players", str) or [""] * players
+def history_in(finding: Finding, place: int) -> HandHistory | None:
+    """None if the hand could not be played. `place` is its number unless it gives one."""
+    if not finding.judged:
+        return None
+    (hand, ruling), verdict = finding.judged, finding.verdict
+    fields, players, numbers = hand.fields, len(hand.stacks), _seat_numbers(hand)
+    from_site = isinstance(hand, SiteTranscript)
+    names = _by_player(hand, "_names", str) or _by_player(hand, "players", str) or [""] * players
     ids = _by_player(hand, "_ids", int) or numbers
     faults = _by_player(hand, "_faults", str) or [""] * players
     holes, board = ruling.read("hole", 2 * players), tuple(ruling.read("board", 5))
@@ -55,7 +56,7 @@ def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
         name = on_one_line(names[player]) or f"p{player + 1}"
         seats[numbers[player]] = Seat(
             *(numbers[player], name, ids[player], hand.stacks[player]),
-            None if ruling.stops_early or ruling.hides_cards else ruling.stacks[player],
+            ruling.ending[player] if ruling.ending else None,
             () if NO_CARD in hole else hole,
             *(ante, blind, on_one_line(faults[player])),
         )
@@ -63,7 +64,8 @@ def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
     for action, word in zip(fields["actions"], ruling.turns.tolist(), strict=True):
         if word:
             street, player, kind, amount, all_in = unpack_turn(word)
-            note, _, fault = on_one_line(action.partition("#")[2]).partition(FAULT_MARK)
+            comment = "" if from_site else on_one_line(action.partition("#")[2])
+            note, _, fault = comment.partition(FAULT_MARK)
             remarks = note.strip(), fault.removesuffix("]")
             turns.append(Move(street, numbers[player], kind, amount, all_in, *remarks))
     small, big = _blind_players(hand)
@@ -80,20 +82,21 @@ def _history(hand: Transcript, ruling: Ruling, place: int) -> HandHistory:
         small_blind=_whole(fields, "_small_blind", 0) if small is None else hand.blinds[small],
         big_blind=0 if big is None else hand.blinds[big],
         ante=ante,
-        big_blind_ante=hand.antes_are_dead and ante > 0,
+        big_blind_ante=hand.antes_are_dead and max(ante, *hand.antes) > 0,
         board=board[: (*board, NO_CARD).index(NO_CARD)],
         turns=turns,
         deal=_whole(fields, "_deal", number),
         level=max(_whole(fields, "level", 1) - 1, 0),
         players_left=_whole(fields, "_players_left", 0),
         decimals=hand.decimals,
+        caveat=verdict.reason if from_site or verdict.kind == DIFFER else "",
     )
 
 
 def _blind_players(hand: Transcript) -> tuple[int | None, int | None]:
     """(small, big). Any later blind is a straddle, and a single one is the big blind."""
     posting = [player for player, blind in enumerate(hand.blinds) if blind > 0]
-    if len(posting) < 2:
+    if len(posting) < 2 or "_small_blind" in hand.fields:
         return None, posting[0] if posting else None
     if len(hand.blinds) == 2:
         return 1 - last_blind(hand), last_blind(hand)
@@ -117,4 +120,4 @@ def _by_player(hand: Transcript, key: str, kind: type) -> list[Any] | None:
 
 def _whole(fields: dict[str, Any], key: str, default: int) -> int:
     given = fields.get(key)
-    return given if type(given) is int and given >= 0 else default
+    return given if type(given) is int and 0 <= given < 2**60 else default

@@ -40,6 +40,7 @@ class Ruling:
     stacks: list[int]  # where the history ends
     stops_early: bool
     hides_cards: bool  # that decide the pot, so `stacks` mean nothing
+    ending: list[int] | None  # the finishing stacks if they are known, which verifying amends
     turns: Any  # for each action, the word of the turn that it was, or 0
     _script: bytes
 
@@ -87,16 +88,17 @@ class Judge:
         if finding > judge.STOPS_EARLY:
             action = quoted(hand.fields["actions"][place])
             raise Illegal(f"action {place + 1}, {action}: {self._why(finding, hand, place)}")
-        ending = finding == judge.STOPS_EARLY, finding == judge.HIDES_CARDS
-        return Ruling(self._stacks[:players].tolist(), *ending, words, bytes(self._script))
+        stacks = self._stacks[:players].tolist()
+        doubts = finding == judge.STOPS_EARLY, finding == judge.HIDES_CARDS
+        return Ruling(stacks, *doubts, None if finding else stacks, words, bytes(self._script))
 
     def _why(self, finding: int, hand: Transcript, place: int) -> str:
         state = self._hand
-        due, street = f"p{state.seat + 1}", STREET_NAMES[state.street]
+        due, street = hand.player(state.seat), STREET_NAMES[state.street]
         verb, player, amount = unpack_action(hand.words[place])
         is_late = verb != DEAL_BOARD and finding in (judge.OUT_OF_TURN, judge.TOO_LATE)
         if is_late and (why := self._why_out_of_the_betting(player, len(hand.stacks))):
-            return f"p{player + 1} {why}"
+            return f"{hand.player(player)} {why}"
         if finding in _FLAWS:
             return _FLAWS[finding].format(due=due, street=street, players=len(hand.stacks))
         if finding == judge.NO_ACTION:

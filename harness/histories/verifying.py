@@ -1,10 +1,9 @@
-"""Checking PHH files against the engine's rules."""
+"""Checking files of hands against the engine's rules."""
 
 import math
 import operator
-import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -13,12 +12,12 @@ from typing import Any, NamedTuple
 from evaluator.errors import InputError
 from evaluator.jit import masks
 from evaluator.rules.hand import MAX_SEATS
-from harness.histories.files import Section, Unreadable, sections
+from harness.histories.files import Section, Unreadable, files_in, sections
 from harness.histories.notation import OutOfScope, Transcript, read_outcome, transcribe
 from harness.histories.rulings import Illegal, Judge, Ruling
+from harness.histories.sites import SiteTranscript, transcribe_site
 from harness.histories.written import Amount
 
-SUFFIXES = (".phh", ".phhs")
 MAX_KEPT = 100  # verdicts that a verification keeps of each kind, and reasons that it counts
 AGREE, DIFFER, ILLEGAL, UNCHECKED = ("agree", "differ", "illegal", "unchecked")
 RAKED = "it agrees, but for a rake"
@@ -31,7 +30,7 @@ _UNKNOWN_CARDS = "legal, but cards that decide the pot are unknown"
 
 class Verdict(NamedTuple):
     file: str
-    hand: str  # its label in a file of many, as in [7]
+    hand: str  # its label in a file of many, as in [7], or a site's number for it
     kind: str  # agree, differ, illegal or unchecked
     reason: str = ""
     unreadable: bool = False  # it is unchecked through a flaw in the file
@@ -39,6 +38,13 @@ class Verdict(NamedTuple):
     def __str__(self) -> str:
         place = f"{self.file} [{self.hand[:40]}]" if self.hand else self.file
         return f"{place}: {self.reason or 'it agrees'}{'' if self.reason.endswith('?') else '.'}"
+
+
+class Finding(NamedTuple):
+    """A hand's verdict, with how it was read and played unless that failed."""
+
+    verdict: Verdict
+    judged: tuple[Transcript, Ruling] | None = None
 
 
 @dataclass
@@ -82,49 +88,65 @@ class Verification:
 
 
 def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None) -> Verification:
-    """Replay every hand of these PHH files, or of those under these folders.
+    """Replay every hand of these files, or of those under these folders.
 
     `watch` is given each verdict as it is reached. A bad hand or file does not stop the rest.
     """
     verification, judge = Verification(), Judge()
     for path in paths:
-        for file in _files(path, verification.bad_files):
+        if not (files := files_in(path)):
+            verification.bad_files.append(f"There is no file of hands under {path}.")
+        for file in files:
             hands, unreadable = verification.hands, verification.unreadable
             try:
                 for section in sections(file):
-                    verdict = Verdict(file, section.label, *_finding(section, judge))
+                    verdict = examine(section, judge).verdict
                     verification.add(verdict)
                     if watch:
                         watch(verdict)
                 if verification.hands - hands == verification.unreadable - unreadable:
-                    raise InputError(f"{file} holds no hand that can be read as PHH.")
+                    raise InputError(f"{file} holds no hand that can be read.")
             except InputError as error:
                 verification.bad_files.append(str(error))
     return verification
 
 
-def _files(path: str | Path, bad_files: list[str]) -> Iterator[str]:
-    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
-        yield str(path)
-        return
-    found = sorted(it for it in Path(path).rglob("*") if it.suffix.lower() in SUFFIXES)
-    if not found:
-        bad_files.append(f"There is no .phh or .phhs file under {path}.")
-    yield from map(str, found)
-
-
-def _finding(section: Section, judge: Judge) -> tuple[str, str, bool]:
+def examine(section: Section, judge: Judge) -> Finding:
+    """The one way from a hand's text through the rules, for every kind of file."""
+    place = section.file, section.label
     try:
-        return *_compare(transcribe(section.fields()), judge), False
+        hand = transcribe_site(section.text) if section.from_site else transcribe(section.fields())
+        ruling = judge.rule_on(hand)
+        if isinstance(hand, SiteTranscript):
+            return Finding(Verdict(*place, *_compare_site(hand, ruling)), (hand, ruling))
+        return Finding(Verdict(*place, *_compare(hand, ruling, judge)), (hand, ruling))
     except Illegal as error:
-        return ILLEGAL, str(error), False
+        return Finding(Verdict(*place, ILLEGAL, str(error)))
     except (OutOfScope, Unreadable) as error:
-        return UNCHECKED, str(error), isinstance(error, Unreadable)
+        return Finding(Verdict(*place, UNCHECKED, str(error), isinstance(error, Unreadable)))
 
 
-def _compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
-    """The kind of verdict, and its reason. Raises as `Judge.rule_on` does."""
-    ruling, stacks = judge.rule_on(hand), _in_units(hand, hand.finishing)
+def _compare_site(hand: SiteTranscript, ruling: Ruling) -> tuple[str, str]:
+    """The winners bear the rake, and sites share it and the odd chips in ways of their own."""
+    ruling.ending = None
+    if hand.miscount or ruling.stops_early:
+        return DIFFER, hand.miscount or "the pot is paid before the hand is over"
+    if hand.caveat or ruling.hides_cards:
+        ruling.ending = hand.ending
+        return UNCHECKED, f"legal, but {hand.caveat}" if hand.caveat else _UNKNOWN_CARDS
+    winners = list(map(operator.gt, ruling.stacks, ruling.stacks_behind()[0]))
+    odd, clauses = sum(winners) - 1, []
+    for player, (ours, theirs) in enumerate(zip(ruling.stacks, hand.ending, strict=True)):
+        if ours != theirs and not (winners[player] and -odd <= ours - theirs <= hand.rake + odd):
+            amounts = f"{hand.text(ours)}, not {hand.text(theirs)}"
+            clauses.append(f"{hand.player(player)} ends with {amounts}")
+    ruling.ending = None if clauses else hand.ending
+    return DIFFER if clauses else AGREE, "; ".join(clauses)
+
+
+def _compare(hand: Transcript, ruling: Ruling, judge: Judge) -> tuple[str, str]:
+    """The kind of verdict, and its reason. Raises Unreadable."""
+    stacks = _in_units(hand, hand.finishing)
     if stacks == ruling.stacks and not ruling.hides_cards:
         return AGREE, ""
     if stacks and ruling.read("pot_is_open")[0] and stacks in ruling.stacks_behind():
@@ -134,7 +156,11 @@ def _compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
     readings = _recorded_stacks(hand, ruling)
     if not readings:
         return UNCHECKED, "legal, but there are no finishing stacks or winnings"
-    if ruling.hides_cards or pays_an_unshown_hand(hand, ruling):
+    (unshown,) = ruling.read("unshown")
+    # A record that pays an unshown hand has lost its cards, where we took it for a loser.
+    wins = (any(each[it] > ruling.stacks[it] for it in masks.each(unshown)) for each in readings)
+    if ruling.hides_cards or all(wins):
+        ruling.ending = None
         return UNCHECKED, _UNKNOWN_CARDS
     if ruling.stacks in readings:
         return AGREE, ""
@@ -150,17 +176,12 @@ def _compare(hand: Transcript, judge: Judge) -> tuple[str, str]:
         -_ROUNDING <= short <= won * _LARGEST_RAKE + _ROUNDING
         for short, won in zip(nearest, collected, strict=True)
     )
+    recorded = readings[shortfalls.index(nearest)]
+    if is_rake:
+        ruling.ending = [round(it) for it in recorded]
     if is_rake and not hand.finishing:  # PHH gives winnings after the rake
         return AGREE, RAKED
-    return DIFFER, _difference(hand, ruling.stacks, readings[shortfalls.index(nearest)], is_rake)
-
-
-def pays_an_unshown_hand(hand: Transcript, ruling: Ruling) -> bool:
-    """Then the record has lost that hand's cards, where we took it for a loser."""
-    (unshown,) = ruling.read("unshown")
-    readings = _recorded_stacks(hand, ruling) if unshown else []
-    wins = (any(each[it] > ruling.stacks[it] for it in masks.each(unshown)) for each in readings)
-    return bool(readings) and all(wins)
+    return DIFFER, _difference(hand, ruling.stacks, recorded, is_rake)
 
 
 def _in_units(hand: Transcript, amounts: list[Amount]) -> list[Amount]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import TextIO
+from typing import Any, TextIO
 
 from evaluator.cards import DECK, card_text
 from evaluator.rules.actions import FOLD, RAISE
@@ -39,7 +39,6 @@ def phh_text(hand: HandHistory) -> str:
     order = -1 if len(seats) == 2 else 1
     finishing = [seat.finishing_stack for seat in seats if seat.finishing_stack is not None]
     faults = [seat.fault for seat in seats]
-    dead_small_blind = hand.small_blind_seat == NO_SEAT and hand.small_blind
     fields = {
         "variant": "'NT'",
         "ante_trimming_status": "false" if hand.big_blind_ante else "true",
@@ -48,22 +47,30 @@ def phh_text(hand: HandHistory) -> str:
         "min_bet": amount_text(hand.min_bet, hand.decimals),
         "starting_stacks": amounts(seat.starting_stack for seat in seats),
         "actions": _texts(_actions(hand)),
-        "hand": hand.number,
-        "level": hand.level + 1 if hand.players_left else None,
         "seats": [seat.number + 1 for seat in seats],
         "seat_count": hand.table_size,
         "players": _texts(seat.name for seat in seats),
         "finishing_stacks": amounts(finishing) if finishing else None,
-        "_game": hand.game,
-        "_ids": [seat.id for seat in seats],
-        "_deal": hand.deal if hand.deal != hand.number else None,
-        "_players_left": hand.players_left or None,
+        **own_fields(hand),
         "_button": hand.button + 1 if hand.button not in hand.seats else None,
-        "_small_blind": hand.small_blind if dead_small_blind else None,
         "_ante": hand.ante if max(antes) < hand.ante else None,
         "_faults": _texts(faults) if any(faults) else None,
     }
     return "".join([f"{key} = {value}\n" for key, value in fields.items() if value is not None])
+
+
+def own_fields(hand: HandHistory) -> dict[str, Any]:
+    """Where the hand stands in its run. A field that is None is not written."""
+    dead_small_blind = hand.small_blind_seat == NO_SEAT and hand.small_blind
+    return {
+        "hand": hand.number,
+        "level": hand.level + 1 if hand.players_left else None,
+        "_game": hand.game,
+        "_ids": [seat.id for seat in hand.seats.values()],
+        "_deal": hand.deal if hand.deal != hand.number else None,
+        "_players_left": hand.players_left or None,
+        "_small_blind": hand.small_blind if dead_small_blind else None,
+    }
 
 
 def _actions(hand: HandHistory) -> Iterator[str]:

@@ -40,4 +40,5 @@ Bots = Annotated[
         "BOT", "As alice, mine.py, 'mine.py::Careful(threshold=0.7)', tag@8 or hero=mine.py."
     ),
 ]
+RunOrFile = Annotated[str, argument("RUN|FILE", "A run's folder, or hand histories.")]
 RunFolder = Annotated[str, argument("RUN", "A run's folder.")]

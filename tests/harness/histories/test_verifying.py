@@ -223,21 +223,20 @@ def test_raked_hands_are_counted_apart_and_hide_no_other_difference(saved, railb
 @pytest.mark.parametrize(
     ("start", "kind"),
     [
-        ("PokerStars Hand #1: Tournament #1, $1+$0 USD Hold'em No Limit", "a PokerStars history"),
-        ("\ufeff*** # 1 ***\nPokerStars Zoom Hand #1:  Hold'em No Limit", "a PokerStars history"),
-        ("Poker Hand #RC1: Hold'em No Limit ($0.01/$0.02)", "a GGPoker history"),
+        ("Main PokerStars n°1 : Hold'em No Limit", "a history that is not in English"),
+        ("\ufeffWinamax Poker - CashGame", "a Winamax history"),
         ("Game #1 starts.\n***** Hand History for Game 1 *****", "a partypoker history"),
         ("Hand #1 at the club", "a poker site's history"),
     ],
 )
-def test_a_site_s_own_history_is_refused_by_name(saved, start, kind):
+def test_another_site_s_history_is_refused_by_name(saved, start, kind):
     path = saved(f"{start}\nSeat 1: Ann (500 in chips)\nAnn: folds\n")
     found = verify(path)
     assert found.hands == 0
-    assert f"is {kind}, and only PHH is read" in found.bad_files[0]
+    assert f"{kind}. Only PHH and the English" in found.bad_files[0]
     with pytest.raises(InputError, match=kind):
         list(read_phh(path))
-    assert verify(saved(f'_source = """\n{start}\n"""\n{ALL_IN}')).agree == 1
+    assert verify(saved(f'_source = """\n{start}\nPokerStars Hand #1: x\n"""\n{ALL_IN}')).agree == 1
 
 
 def test_a_blind_that_is_all_in_cannot_fold(saved):
@@ -403,7 +402,7 @@ def read_or_refused(path):
         for hand in hands:
             assert hand.pot >= 0
             assert tomllib.loads(phh_text(hand))["variant"] == "NT"
-            assert sum(seat.won for seat in hand.seats.values()) == 0
+            assert sum(seat.won for seat in hand.seats.values()) <= 0  # less any rake
     assert found.hands or found.bad_files
 
 

@@ -14,8 +14,8 @@ _WHAT, _WHICH = "What to write", "Which hands"
 @command(
     STUDY,
     "export runs/mine --bot mine.py --losses 20 --to worst.phhs",
-    Option("to", "FILE", "Ending in .phhs, .phh, .csv or .jsonl.", "standard output", _WHAT),
-    Option("format", "NAME", "phhs, phh, csv or jsonl.", "the file's ending", _WHAT),
+    Option("to", "FILE", "Ending in .phhs, .phh, .txt, .csv or .jsonl.", "standard output", _WHAT),
+    Option("format", "NAME", "phhs, phh, stars, csv or jsonl.", "the file's ending", _WHAT),
     Option("rows", "UNIT", "games, hands or seats.", "games, or hands if filtered", _WHAT),
     Option("notes", "", "Keep compiled bots' notes too, which is slower.", False, _WHAT),
     Option("hands", "N", "Stop after this many.", "all", _WHICH),
@@ -29,7 +29,7 @@ _WHAT, _WHICH = "What to write", "Which hands"
     JSON,
 )
 def export(run: RunFolder, as_json: bool, **options: Any) -> None:
-    """Write a run's hands as PHH, or its outcomes as CSV or JSON Lines."""
+    """Write a run's hands as PHH or PokerStars text, or its outcomes as rows."""
     from tournaments.views.terminal.progress import progress_bar
 
     to = options["to"]

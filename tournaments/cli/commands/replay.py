@@ -1,9 +1,9 @@
 import sys
-from typing import Annotated, Any
+from typing import Any
 
 import tournaments
 from tournaments.cli.app import STUDY, console
-from tournaments.cli.arguments import argument
+from tournaments.cli.arguments import RunOrFile
 from tournaments.cli.commands.report import SAMPLING
 from tournaments.cli.flags import command
 from tournaments.contests.options.declared import Option
@@ -14,17 +14,13 @@ from tournaments.views.terminal.waiting import now_waiting_for
     STUDY,
     "replay runs/mine --worst --bot mine.py",
     Option("game", "N", "A run's game, from 0.", in_words="0"),
-    Option("hand", "N", "A game's hand, from 0, or a file's, from 1."),
+    Option("hand", "N", "A game's hand, from 0, a file's, from 1, or a site's number."),
     Option("bot", "NAME", "Only the hands of this bot or player."),
     Option("worst", "", "The costliest hand of --bot, or of the first bot."),
     *SAMPLING,
     Option("plain", "", "Print it, as in a pipe.", False),
 )
-def replay(
-    source: Annotated[str, argument("RUN|FILE", "A run's folder, or a .phh or .phhs file.")],
-    plain: bool,
-    **options: Any,
-) -> None:
+def replay(source: RunOrFile, plain: bool, **options: Any) -> None:
     """Step through a hand or a whole game, forwards and back. In a pipe, print it."""
     from rich.text import Text
 

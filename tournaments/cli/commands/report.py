@@ -2,7 +2,7 @@ from typing import Any
 
 import tournaments
 from tournaments.cli.app import STUDY, console, print_json
-from tournaments.cli.arguments import RunFolder
+from tournaments.cli.arguments import RunOrFile
 from tournaments.cli.flags import JSON, command
 from tournaments.cli.playing import show
 from tournaments.contests.options import declared
@@ -21,11 +21,11 @@ SAMPLING = declared.SAMPLE, Option("all_games", "--all", "Look at every game, no
     Option("to", "FILE", "The page.", in_words="RUN/report.html"),
     JSON,
 )
-def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options: Any) -> None:
+def report(run: RunOrFile, html: bool, to: str | None, as_json: bool, **options: Any) -> None:
     """The standings of a run, finished or not, and where each bot won and lost.
 
     The standings are the stored ones. The rest comes from playing a sample of the games again;
-    --sample 0 leaves it out.
+    --sample 0 leaves it out. Hand histories have no standings, and are read whole.
     """
     from tournaments.views.reports import page
     from tournaments.views.reports.report import breakdown_views
@@ -46,6 +46,7 @@ def report(run: RunFolder, html: bool, to: str | None, as_json: bool, **options:
         return
     for part in () if written else breakdown_views(made):
         screen.print(part, soft_wrap=isinstance(part, str))
-    show(made.result, as_json=False)
+    if made.result:
+        show(made.result, as_json=False)
     if written:
         screen.print(f"The page is in {written}", soft_wrap=True)

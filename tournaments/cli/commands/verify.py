@@ -1,4 +1,4 @@
-"""`railbird verify`: PHH files through the engine's rules."""
+"""`railbird verify`: files of hands through the engine's rules."""
 
 import itertools
 import sys
@@ -16,11 +16,11 @@ _ALL = Option("every", "--all", "List every hand that does not agree, as it is f
 
 @command(STUDY, "verify worst.phhs", _ALL, JSON)
 def verify(
-    files: Annotated[list[str], argument("FILE", ".phh or .phhs files, or folders of them.")],
+    files: Annotated[list[str], argument("FILE", "PHH, PokerStars or GGPoker files, or folders.")],
     every: bool,
     as_json: bool,
 ) -> None:
-    """Replay PHH hand histories through the rules, and check how they end."""
+    """Replay hand histories through the rules, and check how they end."""
     from harness import histories
     from tournaments.views.hands.verification import verdict_view, verification_view
     from tournaments.views.terminal.progress import progress_bar

@@ -5,17 +5,15 @@ game is the unit of every interval, as it is in the standings.
 """
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from evaluator import CLASS_NAMES, cards_text
 from harness.histories.hand import POSITIONS, STAGES, HandHistory
-from harness.histories.recorder import read_records
-from tournaments.contests.formats import Format
 from tournaments.stats import interval
 from tournaments.study.analysis import postings
-from tournaments.study.analysis.ledger import Sums
+from tournaments.study.analysis.ledger import Costly, Sums
 from tournaments.study.analysis.postings import DEPTHS
 from tournaments.study.analysis.steps import equities, steps
 
@@ -55,6 +53,11 @@ class CostlyHand:
     big_blinds: float  # lost
     equity: float
 
+    @property
+    def hides_cards(self) -> bool:
+        """Then `equity` takes them as random."""
+        return not all(self.hand.seats[seat].hole for seat in self.hand.live)
+
     def to_json(self) -> dict[str, Any]:
         hand, seat = self.hand, self.hand.seats[self.seat]
         return {
@@ -63,9 +66,10 @@ class CostlyHand:
             "position": hand.position(self.seat),
             "hole": cards_text(seat.hole),
             "board": cards_text(hand.board),
-            "chips_lost": -seat.won,
+            "chips_lost": -seat.won / 10**hand.decimals if hand.decimals else -seat.won,
             "big_blinds_lost": self.big_blinds,
             "equity": self.equity,
+            "hides_cards": self.hides_cards,
         }
 
 
@@ -91,15 +95,19 @@ class Breakdown:
         }
 
 
-def break_down(sums: Sums, format: Format, bots: Iterable[str]) -> Iterator[tuple[str, Breakdown]]:
-    """For each of `bots` that was dealt in."""
-    names = [entrant.name for entrant in format.entrants]
-    entries = [names[bot] for bot in format.bot_of]
+def break_down(
+    sums: Sums,
+    names: list[str],
+    bots: Iterable[str],
+    hand_of: Callable[[Costly], HandHistory],
+    seatings_needed: int,
+) -> Iterator[tuple[str, Breakdown]]:
+    """For each of `bots` that was dealt in. Fewer games than are needed get wider intervals."""
 
     def rate(bot: int, row: int) -> Rate:
         by_stack = postings.DEPTH <= row < postings.OPPONENT
         lost, won = (100 * sums.at_stake[row if by_stack else postings.OVERALL]).tolist()
-        wary = format.needs_sequence(sums.samples[bot, postings.OVERALL], False)
+        wary = sums.samples[bot, postings.OVERALL].count < seatings_needed
         it = sums.samples[bot, row]
         return Rate(round(it.weight), it.mean, *interval(it, (-lost, won), watched=wary))
 
@@ -109,10 +117,8 @@ def break_down(sums: Sums, format: Format, bots: Iterable[str]) -> Iterator[tupl
 
     for name in bots:
         if overall := rates(bot := names.index(name), postings.OVERALL, [""]):
-            costly = [
-                _costly(next(read_records(it.record, entries)), it.seat, -it.won)
-                for it in sums.costly.get(bot, [])
-            ]
+            losses = [(hand_of(it), it.seat, -it.won) for it in sums.costly.get(bot, [])]
+            costly = [_costly(hand, at, lost) for hand, at, lost in losses if hand.seats[at].hole]
             opponents = rates(bot, postings.OPPONENT, names).items()
             breakdown = Breakdown(
                 overall[""],

@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from evaluator.errors import InputError
 from harness.histories.hand import HandHistory
+from harness.histories.stars import write_stars
 from harness.histories.writing import phh_text, write_phhs
 from tournaments.running.store import Store
 from tournaments.study.analysis import rows as tables
@@ -18,8 +19,9 @@ from tournaments.study.analysis import selection
 from tournaments.study.analysis.columns import outcome_batches
 from tournaments.study.analysis.selection import Games, one_of
 
-FORMATS = ("phhs", "phh", "csv", "jsonl")
+FORMATS = ("phhs", "phh", "stars", "csv", "jsonl")
 ROWS = ("games", "hands", "seats")
+_HAND_WRITERS = {"phhs": write_phhs, "stars": write_stars}
 _WRITERS = {"csv": tables.write_csv, "jsonl": tables.write_json_lines}
 
 
@@ -43,10 +45,10 @@ def export(
 ) -> Exported:
     """Write to the file `to`, whole or not at all, or else to standard output.
 
-    The format is the file's suffix unless given. A .phh file holds one hand; as "phh" to a folder,
-    each hand is a file in it. CSV and JSON Lines have a row for each game, or for each hand once
-    there is a filter, unless `rows` says "games", "hands" or "seats". `game` and `filters` are
-    those of `tournaments.hands`, and `hands` is its `limit`. `watch` gets the count so far.
+    The format is the file's suffix unless given, and .txt is "stars". A .phh file holds one hand;
+    as "phh" to a folder, each hand is a file in it. CSV and JSON Lines have a row for each game, or
+    for each hand once there is a filter, unless `rows` says "games", "hands" or "seats". `game` and
+    `filters` are those of `hands`, whose `limit` is `hands` here. `watch` gets the count so far.
     """
     path = None if to is None or to == "-" else Path(os.path.expanduser(to))  # noqa: PTH111
     format = _format(format, path)
@@ -56,7 +58,7 @@ def export(
         "rows", rows or ("games" if format in _WRITERS and not filters else "hands"), ROWS
     )
     if unit != "hands" and format not in _WRITERS:
-        raise InputError(f"rows: PHH holds hands. For {unit}, write a .csv or .jsonl file.")
+        raise InputError(f"rows: {format} holds hands. For {unit}, write a .csv or .jsonl file.")
     if unit == "games":
         if filters:
             raise InputError("rows: games are chosen only by number. Other filters choose hands.")
@@ -68,19 +70,19 @@ def export(
         if format == "phh":
             return Exported(_write_phh(counted, path), unit, format)
         with _written(path) as file:
-            if format == "phhs":
-                return Exported(write_phhs(counted, file), unit, format)
+            if format in _HAND_WRITERS:
+                return Exported(_HAND_WRITERS[format](counted, file), unit, format)
             return Exported(_WRITERS[format](_rows(run, counted, unit, format), file), unit, format)
 
 
 def _format(given: str | None, path: Path | None) -> str:
     if given or path is None:
         return one_of("format", (given or "phhs").lstrip("."), FORMATS)
-    suffix = path.suffix.lower().lstrip(".").replace("ndjson", "jsonl")
+    suffix = path.suffix.lower().lstrip(".").replace("ndjson", "jsonl").replace("txt", "stars")
     if suffix not in FORMATS:
         raise InputError(
-            f"Cannot tell what to write to {path}. End its name in .phhs, .phh, .csv or .jsonl, "
-            "or give --format."
+            f"Cannot tell what to write to {path}. End its name in .phhs, .phh, .txt, .csv or "
+            ".jsonl, or give --format."
         )
     return suffix
 

@@ -10,7 +10,7 @@ from evaluator.jit.records import new_record, new_records
 from evaluator.rules.hand import MAX_SEATS
 from harness.histories.recorder import BulkRecorder
 from harness.histories.records import TURNS_AT
-from tournaments.contests.formats import Format, Outcomes
+from tournaments.contests.formats import Outcomes
 from tournaments.running.batches import Batch
 from tournaments.running.replayer import play_again
 from tournaments.running.worker import Seated
@@ -59,13 +59,13 @@ class Sums:
 class Ledger:
     """Takes the records of these games in order, in pieces that may end within a game."""
 
-    def __init__(self, format: Format, games: range) -> None:
-        bots = len(format.entrants)
+    def __init__(self, bot_of: Any, games: range, paid_places: int = 0) -> None:
+        bots = int(bot_of.max()) + 1
         self._book = book = new_record(Book)
         book.first_game, book.end_game, book.game = games.start, games.stop, -1
-        book.paid_places, book.rows_a_bot = format.paid_places, OPPONENT + bots
+        book.paid_places, book.rows_a_bot = paid_places, OPPONENT + bots
         book.first_kept = book.first_of_game = book.next_posting = 1
-        self._bot_of, self._latest = format.bot_of, np.zeros(bots * book.rows_a_bot, np.int64)
+        self._bot_of, self._latest = bot_of, np.zeros(bots * book.rows_a_bot, np.int64)
         self._postings, self._least_losses = new_records(Posting, 0), np.zeros(bots)
         self._sums = Sums()
 
@@ -119,7 +119,8 @@ class Ledger:
 
 def play_and_sum(batch: Batch, seated: Seated) -> tuple[Outcomes, Sums]:
     """A task for the replayer."""
-    ledger = Ledger(seated.spec.format, range(batch.first, batch.first + batch.count))
+    format, games = seated.spec.format, range(batch.first, batch.first + batch.count)
+    ledger = Ledger(format.bot_of, games, format.paid_places)
     with BulkRecorder(seated.lineup, ledger.add):
         outcomes = play_again(batch, seated)
     return outcomes, ledger.close()

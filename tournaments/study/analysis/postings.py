@@ -6,7 +6,7 @@ from evaluator.cards import CLASSES, hand_class
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, holds, only, several
 from evaluator.rules.actions import FOLD, unpack_turn
-from evaluator.rules.hand import NO_SEAT, PREFLOP
+from evaluator.rules.hand import NO_CARD, NO_SEAT, PREFLOP
 from harness.histories.hand import POSITIONS, STAGES, position_of
 from harness.histories.records import TURNS_AT, Recorded, recorded_at
 
@@ -17,7 +17,7 @@ EARLY, BUBBLE, PAID = range(3)
 OVERALL, POSITION = 0, 1
 STREET = POSITION + len(POSITIONS)
 STARTING_HAND = STREET + len(STAGES)
-DEPTH = STARTING_HAND + CLASSES
+DEPTH = STARTING_HAND + CLASSES + 1  # the last is for cards that a file does not give
 STAGE = DEPTH + len(DEPTHS) + 1
 OPPONENT = STAGE + 3
 
@@ -146,11 +146,12 @@ def _post_seats(
     )
     for seat in each(hand.dealt):
         first, won = bot_of[hand.id[seat]] * book.rows_a_bot, _won(hand, seat) / _unit(hand)
+        card, other = hand.hole[seat, 0], hand.hole[seat, 1]
         for row in (
             OVERALL,
             POSITION + position_of(seat, hand.dealt, hand.button, small, big),
             STREET + (streets >> 2 * seat & 3 if holds(folded, seat) else ending),
-            STARTING_HAND + hand_class(hand.hole[seat, 0], hand.hole[seat, 1]),
+            STARTING_HAND + (CLASSES if card == NO_CARD else hand_class(card, other)),
         ):
             _post(book, latest, postings, first + row, won, 1)
         stake = _at_stake(hand, seat)
@@ -182,10 +183,10 @@ def _stage(players_left: int, paid_places: int) -> int:
 
 @inline
 def _post_opponents(book: Book, hand: Recorded, bot_of: Any, latest: Any, postings: Any) -> None:
-    """Each loss goes to the hand's winners in proportion to their gains."""
-    gains = 0.0
+    """Each loss goes to the hand's winners in proportion to their gains, less any rake."""
+    gains = losses = 0.0
     for seat in each(hand.dealt):
-        gains += max(_won(hand, seat), 0)
+        gains, losses = gains + max(_won(hand, seat), 0), losses - min(_won(hand, seat), 0)
     for other in each(hand.dealt):
         opponent, theirs, is_first = bot_of[hand.id[other]], float(_won(hand, other)), 1
         for earlier in each(hand.dealt & only(other) - 1):
@@ -193,6 +194,7 @@ def _post_opponents(book: Book, hand: Recorded, bot_of: Any, latest: Any, postin
         for seat in each(hand.dealt):
             bot, own = bot_of[hand.id[seat]], float(_won(hand, seat))
             if bot != opponent:
-                won = own * abs(theirs) / (gains * _unit(hand)) if own * theirs < 0 else 0.0
+                whole = gains if own < 0 else losses
+                won = own * abs(theirs) / (whole * _unit(hand)) if own * theirs < 0 else 0.0
                 row = bot * book.rows_a_bot + OPPONENT + opponent
                 _post(book, latest, postings, row, won, is_first)

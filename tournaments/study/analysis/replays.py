@@ -1,5 +1,6 @@
-"""Choosing the hands of a replay, from a run or from a PHH file."""
+"""Choosing the hands of a replay, from a run or from hand histories."""
 
+import collections
 import heapq
 import itertools
 from collections.abc import Iterator
@@ -8,14 +9,21 @@ from pathlib import Path
 
 from evaluator.errors import InputError
 from evaluator.inputs import parse_count
-from harness.histories import HandHistory, Seat, read_phh
+from harness.histories import HandHistory, Seat
+from harness.histories.files import sections_in
+from harness.histories.reading import history_in
+from harness.histories.rulings import Judge
+from harness.histories.verifying import examine
 from tournaments.running.store import Store
 from tournaments.study.analysis.breakdowns import COSTLIEST
+from tournaments.study.analysis.filed import is_history
 from tournaments.study.analysis.report import report
 from tournaments.study.analysis.review.stored import reviews_of, with_worths
 from tournaments.study.analysis.selection import bot_named, hands
 
 Titled = tuple[str, HandHistory]
+
+_MOST_BEHIND = 10_000  # hands that one can step back to, from the one that a replay opens at
 
 
 @dataclass(frozen=True)
@@ -44,30 +52,29 @@ def replay(
     sample: int | str | None = None,
     all_games: bool = False,
 ) -> Replay:
-    """One game of a run (the first, unless named), or the hands of a .phh or .phhs file.
+    """One game of a run (the first, unless named), or those of a file or a folder of histories.
 
-    hand:   open at this one. A run's count from 0 in each game, and a file's from 1
+    hand:   open at this one: from 0 in a run's game, from 1 in a file, or by a site's number
     bot:    only the hands that this bot or player was dealt into
     worst:  the bot's costliest hands instead, as `report` finds them with `sample` or `all_games`
     """
     path = Path(source)
-    if not path.exists():
-        raise InputError(f"There is no run or file {path}.")
     if not worst and (all_games or sample is not None):
         raise InputError("--sample and --all say where to look for the worst hand: add --worst.")
     if worst and (game is not None or hand is not None):
         raise InputError("--worst chooses the game and the hand itself.")
-    number = None if hand is None else parse_count(hand, "hand")
-    if path.is_file() and path.suffix != ".sqlite":
+    if is_history(path):
         if game is not None:
             raise InputError("--game is for a run. Choose among a file's hands with --hand.")
-        return _of_file(path, number, bot, worst)
+        return _of_file(path, hand, bot, worst)
     if worst:
         found = Replay(_costliest(path, bot, sample, all_games), single=True)
     else:
         game = 0 if game is None else parse_count(game, "game")
         played = ((it.number, _title(it), it) for it in hands(path, game, bot=bot, notes=True))
-        found = _opened_at(played, number, f"Game {game}", bot)
+        found = _opened_at(
+            played, None if hand is None else parse_count(hand, "hand"), f"Game {game}", bot
+        )
     reviews = reviews_of(path.parent if path.is_file() else path)
     return replace(found, hands=((title, with_worths(it, reviews)) for title, it in found.hands))
 
@@ -82,16 +89,17 @@ def _opened_at(
     where: str,
     bot: str | None,
 ) -> Replay:
-    passed = []
+    passed, first = collections.deque[tuple[int, str, HandHistory]](maxlen=_MOST_BEHIND), None
     for each in numbered:
         passed.append(each)
+        first = first or each
         if wanted in (None, each[0]):
             titled = ((title, hand) for _, title, hand in itertools.chain(passed, numbered))
             return Replay(titled, len(passed) - 1, single=wanted is not None)
     whose = f" that '{bot}' was dealt into" if bot else ""
-    if not passed:
+    if not first:
         raise InputError(f"{where} has no hand{whose}.")
-    span = f"The first is {passed[0][0]} and the last is {passed[-1][0]}."
+    span = f"The first is {first[0]} and the last is {passed[-1][0]}."
     raise InputError(f"{where} has no hand {wanted}{whose}. {span}")
 
 
@@ -111,22 +119,25 @@ def _costliest(
         yield f"{_title(hand)}, loss no. {place} of {name}", hand
 
 
-def _of_file(path: Path, number: int | None, player: str | None, worst: bool) -> Replay:
-    passed_over: list[str] = []
+def _of_file(path: Path, wanted: int | str | None, player: str | None, worst: bool) -> Replay:
+    passed_over, judge, number = list[str](), Judge(), None
+    if wanted is not None:
+        every = enumerate(sections_in(path, []), 1) if len(str(wanted)) > 7 else ()
+        found = (place for place, it in every if it.from_site and it.label == str(wanted))
+        number = next(found, 0) or parse_count(wanted, "hand")
 
     def numbered() -> Iterator[tuple[int, str, HandHistory]]:
-        read = 0
-
-        def pass_over(error: InputError) -> None:
-            passed_over.append(str(error))
-            if read + len(passed_over) == number:
-                raise error
-
-        for read, hand in enumerate(read_phh(path, pass_over), 1):
-            place = read + len(passed_over)
-            if player is None or _seats_of(hand, player):
-                yield place, f"{path.name}, hand {place}", hand
-        if not read:
+        is_any_read = False
+        for place, section in enumerate(sections_in(path, passed_over), 1):
+            if not (hand := history_in(finding := examine(section, judge), place - 1)):
+                passed_over.append(str(finding.verdict))
+                if place == number:
+                    raise InputError(passed_over[-1])
+            elif player is None or _seats_of(hand, player):
+                label = f" (#{section.label})" * section.from_site
+                yield place, f"{path.name}, hand {place}{label}", hand
+            is_any_read |= hand is not None
+        if passed_over and not is_any_read:
             raise InputError(passed_over[0])
 
     def loss(each: tuple[int, str, HandHistory]) -> float:

@@ -3,7 +3,8 @@
 import shlex
 from pathlib import Path
 
-from tournaments.study.analysis.breakdowns import Breakdown, Rate
+from tournaments.study.analysis.breakdowns import Breakdown, CostlyHand, Rate
+from tournaments.study.analysis.report import Report
 from tournaments.study.analysis.review.leaks import PricedLeak
 
 ABOUT_LUCK = (
@@ -52,8 +53,18 @@ def grid_figure(row: Rate) -> str:
     return f"{each:+z.{1 if abs(each) < 9.95 else 0}f}"
 
 
-def replay_command(run: Path, game: int, hand: int) -> str:
-    return f"railbird replay {shlex.quote(str(run))} --game {game} --hand {hand}"
+def equity(costly: CostlyHand) -> str:
+    return f"{'~' * costly.hides_cards}{costly.equity:.0%}"
+
+
+def replay_command(source: Path, game: int | None, hand: int) -> str:
+    which = "" if game is None else f" --game {game}"
+    return f"railbird replay {shlex.quote(str(source))}{which} --hand {hand}"
+
+
+def costly_command(report: Report, costly: CostlyHand) -> str:
+    game = costly.hand.game if report.result else None
+    return replay_command(report.path, game, costly.hand.number)
 
 
 def about_leak(run: Path, leak: PricedLeak) -> list[str]:

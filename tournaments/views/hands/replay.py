@@ -53,6 +53,10 @@ class HandPanel:
             parts.append(f"ante {self._chips(hand.ante)}")
         if hand.players_left > 2:
             parts.append(f"{hand.players_left:,} players left")
+        if hand.caveat:
+            parts.append(on_one_line(hand.caveat))
+        elif rake := -sum(seat.won for seat in hand.seats.values()):
+            parts.append(f"rake {self._chips(rake)}")
         return Text.assemble((on_one_line(self.title), "bold"), f": {', '.join(parts)}")
 
     def felt(self, step: Step, entry: int) -> Felt:
@@ -108,7 +112,9 @@ class HandPanel:
     def _posts(self) -> Iterator[Text]:
         seats = self.hand.seats.values()
         if antes := sum(seat.ante for seat in seats):
-            yield Text(f"  the antes come to {self._chips(antes)}")
+            yield Text(
+                f"  the {'antes' if self.hand.ante else 'dead blinds'} come to {self._chips(antes)}"
+            )
         for seat in sorted((it for it in seats if it.blind), key=lambda it: it.blind):
             yield Text(f"{self._does(seat.number, 'post')} {self._chips(seat.blind)}")
 

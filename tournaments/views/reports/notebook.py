@@ -15,7 +15,7 @@ from tournaments.views.standings.live import progress as how_far
 
 def html(shown: Result | Report) -> str:
     report, result = (shown, shown.result) if isinstance(shown, Report) else (None, shown)
-    if not result.standings:  # a ladder that nobody has joined
+    if result and not result.standings:  # a ladder that nobody has joined
         return f"<pre>{escape(str(shown))}</pre>"
     return render("notebook", result=result, report=report, pace="")
 

@@ -22,8 +22,10 @@ def check_ready(file: str | Path | None) -> None:
 
 
 def write_page(report: Report, file: str | Path | None = None) -> Path:
-    """Write the page, by default in the run's folder, and return where."""
+    """Write the page, by default in the run's folder or beside the file, and return where."""
     check_ready(file)
-    plots, reviews = plots_of(report.result), reviews_of(report.result.run)
-    page = render("page", report=report, result=report.result, plots=plots, reviews=reviews)
-    return drawing.write(Path(file or report.result.run / PAGE), page.encode(errors="replace"))
+    result, path = report.result, report.path
+    plots, reviews = (plots_of(result), reviews_of(path)) if result else ([], [])
+    page = render("page", report=report, result=result, plots=plots, reviews=reviews)
+    default = path / PAGE if path.is_dir() else f"{path}.html"
+    return drawing.write(Path(file or default), page.encode(errors="replace"))

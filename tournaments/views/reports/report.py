@@ -1,7 +1,6 @@
 """A report's breakdowns and a review's leaks, on the terminal."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from rich.console import RenderableType
 from rich.rule import Rule
@@ -24,19 +23,22 @@ _SHOWN = 8
 def breakdown_views(report: Report) -> Iterator[RenderableType]:
     """A `str` is a command, to be printed unwrapped so that it can be copied."""
     if report.breakdowns:
-        more = " Use --all for every game." * (report.games < report.result.games)
+        more = " Use --all for every game." * bool(
+            report.result and report.games < report.result.games
+        )
         yield Text(f"Breakdowns from {report.source}.{more}", "bold")
         yield Text(f"{wording.ABOUT_LUCK} {wording.ABOUT_EQUITY}", "dim")
     for bot, breakdown in report.breakdowns.items():
         yield Text()
         yield Rule(Text(bot, "bold"), align="left", style="dim")
         yield _tables(breakdown)
-        yield Text("\nBig blinds a hand, by starting hand; suited is above the diagonal", "dim")
-        yield results_grid(breakdown.starting_hand)
+        if breakdown.starting_hand:
+            yield Text("\nBig blinds a hand, by starting hand; suited is above the diagonal", "dim")
+            yield results_grid(breakdown.starting_hand)
         if breakdown.costliest:
             yield Text("\nCostliest hands", "dim")
         for costly in breakdown.costliest:
-            yield from _costly(report.result.run, costly)
+            yield from _costly(report, costly)
     yield from [Text()] * bool(report.breakdowns)
 
 
@@ -73,17 +75,17 @@ def _tables(breakdown: Breakdown) -> Table:
     return table
 
 
-def _costly(run: Path, costly: CostlyHand) -> Iterator[RenderableType]:
+def _costly(report: Report, costly: CostlyHand) -> Iterator[RenderableType]:
     hand = costly.hand
     yield Text.assemble(
         (f"{wording.signed(-costly.big_blinds):>7} bb", "red"),
         f"  {hand.position(costly.seat):5} ",
         cards_view(hand.seats[costly.seat].hole),
-        f"  equity {costly.equity:4.0%}",
+        f"  equity {wording.equity(costly):>4}",
         "  board " * bool(hand.board),
         cards_view(hand.board),
     )
-    yield f"{'':12}{wording.replay_command(run, hand.game, hand.number)}"
+    yield f"{'':12}{wording.costly_command(report, costly)}"
 
 
 def review_view(made: Review) -> Text:

@@ -1,7 +1,9 @@
 """Exported hands of every awkward kind, and what pokerkit makes of them."""
 
 import collections
+import contextlib
 import dataclasses
+import io
 import warnings
 
 import pokerkit
@@ -12,6 +14,7 @@ from harness.histories import write_phhs
 from harness.histories.files import Section
 from harness.histories.notation import transcribe
 from harness.histories.rulings import Judge
+from harness.histories.stars import write_stars
 from harness.histories.writing import phh_text
 from tournaments.study.analysis.selection import hands
 
@@ -89,6 +92,22 @@ def opinion(hand):
     if _same_but_for_equal_blinds(hand):
         return "equal blinds heads-up"
     return "raise that nobody can cover" if _has_uncovered_raise(hand) else None
+
+
+def opinion_of_text(hand):
+    """The same, from pokerkit's reading of the hand as a site's text. It reads no antes there."""
+    if hand.ante:
+        return "antes"
+    write_stars([hand], text := io.StringIO())
+    with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
+        warnings.simplefilter("ignore")
+        read = list(pokerkit.HandHistory.from_pokerstars(text.getvalue()))
+        stacks = list(read[0])[-1].stacks if read else None
+    if stacks == [seat.finishing_stack for seat in hand.seats.values()]:
+        return "same"
+    if hand.button not in hand.seats:
+        return "dead button"
+    return None if (of_phh := opinion(hand)) == "same" else of_phh
 
 
 def _our_stacks(hand, scale=1):

@@ -12,8 +12,8 @@ from harness.histories.records import TURNS_AT, Recorded
 from tests.tournaments.contests.formats.playing import spec_of
 from tournaments.running import replayer
 from tournaments.running.store import Store
-from tournaments.study.analysis import breakdowns, ledger
-from tournaments.study.analysis.report import report
+from tournaments.study.analysis import ledger
+from tournaments.study.analysis.report import breakdowns_of, report
 from tournaments.study.analysis.selection import hands
 
 BOTS = ["small", "aces", "kings", "absent"]
@@ -37,10 +37,10 @@ def kings_into_aces(game=0):
 
 def break_down(records, format=None, games=range(200)):
     format = format or spec_of("cash", *(f"{name}=bob" for name in BOTS)).format
-    book = ledger.Ledger(format, games)
+    book = ledger.Ledger(format.bot_of, games, format.paid_places)
     for each in records:
         book.add(each)
-    return dict(breakdowns.break_down(book.close(), format, [it.name for it in format.entrants]))
+    return breakdowns_of(book.close(), format, [it.name for it in format.entrants])
 
 
 def won(rows):
