@@ -73,6 +73,7 @@ RUNS = {
 }
 # Objects whose keys are data, such as the names of bots or hands.
 KEYED_BY_DATA = {
+    *("depth", "left_out"),
     *("breakdowns", "candidates", "chances", "fault_kinds", "folds", "parameters", "values"),
     *("position", "street", "opponent", "starting_hand", "actions", "shares"),
 }

@@ -12,7 +12,7 @@ from harness.histories.hand import HandHistory, Move, Seat
 from harness.histories.notation import Transcript
 from harness.histories.rulings import Judge, last_blind
 from harness.histories.sites import SiteTranscript
-from harness.histories.verifying import DIFFER, Finding, examine
+from harness.histories.verifying import DIFFER, Examined, examine
 from harness.histories.writing import FAULT_MARK
 
 
@@ -38,7 +38,7 @@ def read_hands(
         raise InputError(f"{path} holds no hands.")
 
 
-def history_in(finding: Finding, place: int) -> HandHistory | None:
+def history_in(finding: Examined, place: int) -> HandHistory | None:
     """None if the hand could not be played. `place` is its number unless it gives one."""
     if not finding.judged:
         return None

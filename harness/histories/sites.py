@@ -66,11 +66,11 @@ def transcribe_site(text: str) -> SiteTranscript:
     stakes, table = _STAKES.search(header[:400]), _TABLE.match(lines[0][:400])
     if not (stakes and table):
         raise Unreadable("its first lines do not give the blinds and the button")
-    reader = _Reader(lines[1:end], stakes[1], stakes[2], int(table[2]), int(table[1] or 0))
+    reader = _SiteReader(lines[1:end], stakes[1], stakes[2], int(table[2]), int(table[1] or 0))
     return reader.transcript(lines[end + 1 :])
 
 
-class _Reader:
+class _SiteReader:
     """Follows a hand's lines. Lists are by player, from the button's left."""
 
     def __init__(self, lines: list[str], small: str, big: str, button: int, size: int) -> None:

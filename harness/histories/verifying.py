@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
         return f"{place}: {self.reason or 'it agrees'}{'' if self.reason.endswith('?') else '.'}"
 
 
-class Finding(NamedTuple):
+class Examined(NamedTuple):
     """A hand's verdict, with how it was read and played unless that failed."""
 
     verdict: Verdict
@@ -111,19 +111,19 @@ def verify(*paths: str | Path, watch: Callable[[Verdict], object] | None = None)
     return verification
 
 
-def examine(section: Section, judge: Judge) -> Finding:
+def examine(section: Section, judge: Judge) -> Examined:
     """The one way from a hand's text through the rules, for every kind of file."""
     place = section.file, section.label
     try:
         hand = transcribe_site(section.text) if section.from_site else transcribe(section.fields())
         ruling = judge.rule_on(hand)
         if isinstance(hand, SiteTranscript):
-            return Finding(Verdict(*place, *_compare_site(hand, ruling)), (hand, ruling))
-        return Finding(Verdict(*place, *_compare(hand, ruling, judge)), (hand, ruling))
+            return Examined(Verdict(*place, *_compare_site(hand, ruling)), (hand, ruling))
+        return Examined(Verdict(*place, *_compare(hand, ruling, judge)), (hand, ruling))
     except Illegal as error:
-        return Finding(Verdict(*place, ILLEGAL, str(error)))
+        return Examined(Verdict(*place, ILLEGAL, str(error)))
     except (OutOfScope, Unreadable) as error:
-        return Finding(Verdict(*place, UNCHECKED, str(error), isinstance(error, Unreadable)))
+        return Examined(Verdict(*place, UNCHECKED, str(error), isinstance(error, Unreadable)))
 
 
 def _compare_site(hand: SiteTranscript, ruling: Ruling) -> tuple[str, str]:
