@@ -19,6 +19,7 @@ for name in (
     "report",
     "improving",
     "programs",
+    "guests",
     "in_flight",
     "doors",
     "ladder",

@@ -27,6 +27,8 @@ from typing import NamedTuple
 
 import tournaments
 from benchmarks.commands import ROOT
+from benchmarks.guests import HOUSE, PLAYER
+from benchmarks.programs import CALLER
 from benchmarks.rates import one_core, require
 from tournaments import cli
 
@@ -46,6 +48,21 @@ class Door(NamedTuple):
 
 
 FILES = {
+    "caller.py": CALLER,
+    "house.py": HOUSE,
+    "player.py": PLAYER,
+    "remembers.py": """
+from harness import Bot
+
+WON = [0]
+
+class Remembers(Bot):
+    def hand_ended(self, result):
+        WON[0] += result.won
+
+    def act(self, spot):
+        return spot.call() if spot.top_share < 0.3 + 0.1 * (WON[0] > 0) else spot.fold()
+""",
     "batch.py": """
 from harness import BatchBot
 
@@ -64,12 +81,15 @@ class Waits(Bot):
 }
 # Each kind of bot, and a small number of hands for it: in-process, isolated and sandboxed.
 KINDS = {
-    "plain": ("mine.py", 20_000, 2_000, 2_000),
-    "compiled": ("fast.py", 50_000, 2_000, 2_000),
+    "plain": ("mine.py", 20_000, 5_000, 5_000),
+    "with globals": ("remembers.py", 20_000, 1_000, 1_000),
+    "compiled": ("fast.py", 50_000, 10_000, 10_000),
     "push/fold": ("shoves.py", 100_000, 20_000, 20_000),
     "batch": ("batch.py", 10_000, 5_000, 5_000),
     "async": ("waits.py", 1_000, 1_000, 1_000),
     "program": ("'exec(\"./mybot\")'", 2_000, 0, 2_000),
+    "Fullhouse": ("house.py", 1_000, 500, 500),
+    "PyPokerEngine": ("player.py", 1_000, 500, 500),
 }
 CONFINEMENTS = {"in-process": "", "isolated": "--isolate", "sandboxed": "--sandbox"}
 # Each format's command, and about how many hands the bot plays for each of its {n}.
@@ -91,7 +111,11 @@ W4, SIX = "cash tag lag --hands {n}", "cash mine.py tag lag rock chen maniac --h
 DRAWN = "--cash --seats 6 --game-hands 1000 --hands"
 CROWD = f"league {{crowd}} {DRAWN} 1000"
 TURBO = "--structure turbo --games {n}"
+TWO = "cash mine.py mine.py --sandbox --hands {n}"
 OTHERS = (
+    Door("sandbox: two callers", "cash caller.py caller.py --sandbox --hands {n}", 40_000),
+    Door("sandbox: two new bots", TWO, 100_000),
+    Door("sandbox: two new bots, duplicate", f"{TWO} --duplicate --game-hands 200", 100_000),
     Door("turbos of tag", f"mtt tag@9 {TURBO}", 2_000),
     Door("turbos of nash", f"mtt nash@9 {TURBO}", 1_000),
     Door("turbos of regular", f"mtt regular@9 {TURBO}", 100),

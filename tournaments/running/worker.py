@@ -223,7 +223,7 @@ class _Games:
         with self._ahead.playing(batches, self._pace.watching) as done:
             for batch in batches:
                 self._prepare(batch)
-                self._answer(batch, self._lineup, [done[it] for it in batch.games if it in done])
+                self._answer(batch, self._lineup, [it for it in done if it.first in batch.games])
                 self._stop_weighing()
 
     def overlap(self, first: Batch) -> bool:
@@ -246,7 +246,7 @@ class _Games:
 
     def _answer(self, batch: Batch, lineup: Lineup, done: Sequence[BatchPart] = ()) -> None:
         reply: Played | list[BatchPart] | Fault
-        rest = dataclasses.replace(batch, finished=batch.finished | {it.first for it in done})
+        rest = dataclasses.replace(batch, finished=batch.finished.union(*(it.games for it in done)))
         try:
             parts = [*done, *play_unfinished(self._spec, lineup, rest, self._pace, self.send)]
             reply = parts if batch.finished else Played.of(self._spec, batch, parts)

@@ -44,7 +44,7 @@ class _HostedQueue(Queue):
         self._buffer.rows, self.address = self._calls.ctypes.data, record_address(self._buffer)
         self._size = ctypes.c_int64.from_address(self.address)
         self.link: Conversation | None = None
-        self.users, self.latest_game, self.begin = 0, -1, ""
+        self.users, self.latest, self.begin = 0, (-1, -1), ""
 
     def clear(self) -> None:
         super().clear()
@@ -143,9 +143,9 @@ class HostedDriver(Driver):
             if bot.in_batches:
                 queue.enter(game)
             elif not tentative:
-                if game <= queue.latest_game:
-                    queue.forget()
-                queue.latest_game = game
+                if (start := (game, int(context.table.hand.hand_number))) <= queue.latest:
+                    queue.forget()  # as the deals start over
+                queue.latest = start
             limit = clock.limit.seconds, clock.limit.bank  # by which an async bot is cancelled
             terms = {"key": int(player.key), "payouts": context.payouts, "limit": limit}
             queue.begin = members(type="begin", lane=lane * shares, **terms)

@@ -1,6 +1,7 @@
 """Isolated bots' games in flight end as they do in turn, and weaken no guard."""
 
 import contextlib
+import re
 from pathlib import Path
 
 import pytest
@@ -118,6 +119,10 @@ class Hangs(Bot):
             pass
         return spot.fold()
 
+class Rare(Bot):
+    def act(self, spot):
+        return 1 / 0 if spot.hand_class == 0 and spot.hand_number == 3 else spot.fold()
+
 class Spy(Bot):
     def act(self, spot):
         with open("shown", "a") as file:
@@ -142,7 +147,7 @@ def seated(*names, **options):
 
 def ahead(spec, lineup, batch):
     with Ahead(spec, lineup).playing([batch], False) as done:
-        return done
+        return sorted(done, key=lambda it: it.first)
 
 
 def told(part):
@@ -171,27 +176,30 @@ def test_but_not_keep_it_anywhere_else(name):
     ("names", "options"),
     [
         (("Varied@2", "Looks", "tag"), CASH | {"duplicate": True, "record": True}),
-        (("Varied", "Looks"), {"format": "bracket", "games": 9, "stack": 20, "record": True}),
-        (("Varied", "Fast"), {"format": "field", "sizes": [3, 7], "games": 6, "stack": 20}),
+        (("Varied", "Looks"), {"format": "bracket", "games": 30, "stack": 20, "record": True}),
+        (("Varied", "Fast"), {"format": "field", "sizes": [3, 7], "games": 20, "stack": 20}),
     ],
 )
 def test_each_game_has_the_outcome_hands_and_faults_that_it_has_in_process(names, options):
     with seated(*names, **options, isolate=True) as game:
         done = ahead(*game)
     with seated(*names, **options) as (spec, lineup, batch):
-        alone = {it: play_part(spec, lineup, batch.part(it, 1), spec.record) for it in batch.games}
-    assert any(it.first_faults for it in alone.values())
-    assert {at: told(it) for at, it in done.items()} == {at: told(it) for at, it in alone.items()}
+        parts = [batch.part(it.first, len(it.games)) for it in done]
+        alone = [play_part(spec, lineup, it, spec.record) for it in parts]
+    assert len(done) > 1
+    assert [game for it in done for game in it.games] == list(batch.games)
+    assert any(it.first_faults for it in alone)
+    assert list(map(told, done)) == list(map(told, alone))
 
 
 @pytest.mark.slow
 def test_only_the_games_of_a_bot_that_remembers_are_left_to_be_played_in_turn():
-    options = {"format": "league", "games": 60, "stack": 20}
+    options = {"format": "league", "games": 30, "stack": 60}
     with seated("Varied", "Plans", "Looks", **options, isolate=True) as game:
-        assert sorted(ahead(*game)) == list(range(1, 180, 3))
+        assert [it.first for it in ahead(*game)] == list(range(1, 90, 3))
     bots = [f"all.py::{it}" for it in ("Varied", "Plans", "Looks")]
     apart, together = (
-        tournaments.league(*bots, games=400, stack=20, seed=1, workers=1, isolate=it)
+        tournaments.league(*bots, games=100, stack=60, seed=1, workers=1, isolate=it)
         for it in (True, False)
     )
     assert tournaments.outcomes(apart).tobytes() == tournaments.outcomes(together).tobytes()
@@ -205,11 +213,26 @@ def test_no_process_sees_a_rivals_spot_or_one_deal_twice_even_if_its_bot_lies():
         flight = Ahead(spec, lineup)
         for _ in range(2):  # as after a strike in another worker
             with flight.playing([batch], False) as done:
-                assert len(done) == batch.count
+                assert sum(len(it.games) for it in done) == batch.count
     shown = [it.split() for it in Path("shown").read_text().splitlines()]
     rivers = [tuple(it) for it in shown if len(it) == 8]
     assert len(set(rivers)) == len(rivers) == 2 * 3 * 240
     assert len({it[0] for it in shown}) == len({(*it[:2],) for it in shown}) == 2 * 3 * 3
+
+
+@pytest.mark.parametrize(
+    ("options", "processes"),
+    [
+        ({"format": "bracket", "games": 3, "stack": 6}, 4),
+        (CASH | {"hands": 72, "duplicate": True}, 16),
+    ],
+)
+def test_in_turn_too_a_process_lasts_until_it_would_see_a_deal_again(options, processes):
+    with seated("Spy@4", **options, isolate=True) as (spec, lineup, batch):
+        for times in (1, 2):
+            play_part(spec, lineup, batch, False)
+            shown = {it.split()[0] for it in Path("shown").read_text().splitlines()}
+            assert len(shown) == times * processes
 
 
 @pytest.mark.slow
@@ -231,6 +254,25 @@ def test_a_hang_is_blamed_at_the_same_calls_as_in_process():
     assert apart["all.py::Hangs"].sat_out
     assert apart.faults[0].game > 50  # by when games are in flight
     assert (apart.standings, apart.faults) == (together.standings, together.faults)
+
+
+@pytest.mark.slow
+def test_a_strict_run_stops_at_the_same_fault_as_in_process():
+    stops = set()
+    for isolate in (True, False):
+        with pytest.raises(tournaments.RunError, match="ZeroDivisionError") as stop:
+            tournaments.cash(
+                "all.py::Rare",
+                "station",
+                game_hands=50,
+                seed=1,
+                workers=1,
+                strict=True,
+                isolate=isolate,
+            )
+        stops.add(re.search(r"game (\d+), hand \d+", str(stop.value)))
+    assert len({it[0] for it in stops}) == 1
+    assert int(stops.pop()[1]) > 20
 
 
 @pytest.mark.slow

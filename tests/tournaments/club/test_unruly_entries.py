@@ -178,8 +178,9 @@ def test_a_ladder_of_twelve_ends_by_itself_with_the_right_entries_set_aside():
 
 @pytest.mark.slow
 def test_an_entry_that_is_slow_to_start_for_every_game_is_set_aside():
-    unforkable = "time.sleep(2); KEPT = open(__file__)"
-    hand_in("ann.py", shover(0), top=unforkable)
+    guest = "import time; time.sleep(2)\ndef decide(state): return {'action': 'fold'}"
+    Path("entries").mkdir(exist_ok=True)
+    Path("entries/ann.py").write_text(guest)  # which is imported afresh for each
     limits = {"time_limit": 0.2, "allowance": 2, "duplicate": True}
     result = ladder(mark="bob", **limits, isolate=True, trusted=True, sandbox=False)
     assert "too slow" in reasons(result)["ann"]
