@@ -18,9 +18,9 @@ SUMMARY = "*** SUMMARY ***"
 OUR_CHAT = "Railbird [observer] said, "  # and then, as JSON, what the text has no place for
 
 _KINDS = {"folds": FOLD, "checks": CALL, "calls": CALL, "bets": RAISE, "raises": RAISE}
-_SUM = r"[^\d\s(),.-]{0,3}\d[\d,]*(?:\.\d+)?"
+_SUM = r"[^\d\s(),.-]{0,3}\d[\d,]{0,30}(?:\.\d{1,9})?"
 _GAME = re.compile(
-    r"(?:(?:6\+|Split|Swap|Tempest|\d.Card|\w+ Draw) )?(?:Hold'em|Omaha|PLO|Stud|Razz|Draw"
+    r"(?i)(?:(?:6\+|Split|Swap|Tempest|\d.Card|\w+ Draw) )?(?:Hold'em|Omaha|PLO|Stud|Razz|Draw"
     r"|Badugi|Courchevel|ShortDeck|2-7 Lowball)(?:(?! - |Hold'em|Omaha)[^(),])*"
 )
 _STAKES = re.compile(rf"({_SUM})/({_SUM})(?: [A-Z]+|\(.*?\))?\)")
@@ -57,15 +57,16 @@ class SiteTranscript(Transcript):
 def transcribe_site(text: str) -> SiteTranscript:
     """Of a hand from just after its number. Raises Unreadable or OutOfScope."""
     header, *lines = [it for it in map(str.strip, text.split("\n")) if it] or [""]
-    game = (_GAME.findall(header[:400]) or [header.partition("(")[0][:60]])[-1].strip()
-    if lines and (game != "Hold'em No Limit" or " Cap - " in header):
-        raise OutOfScope(f"another variant, {game}{' with a cap' * (' Cap - ' in header)}")
+    game = (_GAME.findall(header[:400]) or [header.rpartition("(")[0][:60]])[-1].strip()
+    game += " with a cap" * (" Cap - " in header)
+    if lines and game.lower() not in ("hold'em no limit", ""):
+        raise OutOfScope(f"another variant, {game}")
     if SUMMARY not in lines[1:-2]:  # the pot's line is whole only if another follows
         raise Unreadable("it is cut short")
     end = lines.index(SUMMARY, 1)
     stakes, table = _STAKES.search(header[:400]), _TABLE.match(lines[0][:400])
-    if not (stakes and table):
-        raise Unreadable("its first lines do not give the blinds and the button")
+    if not (game and stakes and table):
+        raise Unreadable("its first lines do not give the game, the blinds and the button")
     reader = _SiteReader(lines[1:end], stakes[1], stakes[2], int(table[2]), int(table[1] or 0))
     return reader.transcript(lines[end + 1 :])
 

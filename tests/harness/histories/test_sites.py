@@ -279,6 +279,7 @@ def test_an_ending_outside_the_rules_is_named_and_keeps_its_result(saved, why):
         ("Hold'em No", "Omaha Pot", "unchecked", "another variant, Omaha Pot Limit"),
         ("Hold'em No", "6+ Hold'em No", "unchecked", "another variant, 6+ Hold'em No Limit"),
         ("Hold'em No Limit (", "HORSE (Razz Limit, ", "unchecked", "another variant, Razz Limit"),
+        ("Hold'em No", "x\nHold'em No", "unreadable", "do not give the game"),
         (" USD)", " - $2 Cap -  USD)", "unchecked", "with a cap"),
     ],
 )
@@ -316,7 +317,7 @@ def test_any_name(saved, name):
     "save",
     [
         lambda text: text.replace("\n", " \r\n").encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("Hold'em No Limit", "HOLD'EM NO LIMIT").encode("utf-16"),
         lambda text: text.replace("$", "€").encode("cp1252"),
         lambda text: "Transcript of your hands\n***** # 1 *****\n" + text.replace("\n", "\n "),
         lambda text: text.replace("\n", "\n\n"),

@@ -21,7 +21,6 @@ from tournaments.study.analysis.selection import Games, one_of
 
 FORMATS = ("phhs", "phh", "stars", "csv", "jsonl")
 ROWS = ("games", "hands", "seats")
-_HAND_WRITERS = {"phhs": write_phhs, "stars": write_stars}
 _WRITERS = {"csv": tables.write_csv, "jsonl": tables.write_json_lines}
 
 
@@ -70,9 +69,7 @@ def export(
         if format == "phh":
             return Exported(_write_phh(counted, path), unit, format)
         with _written(path) as file:
-            if format in _HAND_WRITERS:
-                return Exported(_HAND_WRITERS[format](counted, file), unit, format)
-            return Exported(_WRITERS[format](_rows(run, counted, unit, format), file), unit, format)
+            return Exported(_write_hands(run, counted, unit, format, file), unit, format)
 
 
 def _format(given: str | None, path: Path | None) -> str:
@@ -94,15 +91,19 @@ def _counted(items: Iterable[Any], watch: Callable[[int], object] | None) -> Ite
             watch(count)
 
 
-def _rows(
-    run: str | Path, chosen: Iterable[HandHistory], unit: str, format: str
-) -> Iterator[tables.Row]:
-    if unit == "seats":
-        return itertools.chain.from_iterable(map(tables.seat_rows, chosen))
+def _write_hands(
+    run: str | Path, chosen: Iterable[HandHistory], unit: str, format: str, file: TextIO
+) -> int:
     with Store.open(run) as store:
-        bots = [entrant.name for entrant in store.spec().entrants]
-    row = tables.whole_hand if format == "jsonl" else tables.hand_row
-    return (row(hand, bots) for hand in chosen)
+        entries = {entrant.name: entrant.entries for entrant in store.spec().entrants}
+    if format == "phhs":
+        return write_phhs(chosen, file)
+    if format == "stars":
+        return write_stars(chosen, file, {bot for bot, count in entries.items() if count > 1})
+    if unit == "seats":
+        return _WRITERS[format](itertools.chain.from_iterable(map(tables.seat_rows, chosen)), file)
+    row, bots = tables.whole_hand if format == "jsonl" else tables.hand_row, list(entries)
+    return _WRITERS[format]((row(hand, bots) for hand in chosen), file)
 
 
 def _write_phh(chosen: Iterator[HandHistory], path: Path | None) -> int:

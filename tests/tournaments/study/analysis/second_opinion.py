@@ -107,6 +107,8 @@ def opinion_of_text(hand):
         return "same"
     if hand.button not in hand.seats:
         return "dead button"
+    if hand.seats[hand.big_blind_seat].blind < hand.big_blind:
+        return "short big blind"
     return None if (of_phh := opinion(hand)) == "same" else of_phh
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 
 import pytest
 
@@ -43,6 +44,12 @@ def test_the_text_alone_gives_the_same_play(awkward, tmp_path):
     for ours, read in zip(awkward, read_hands(path), strict=True):
         assert (read.turns, read.board, read.pot) == (ours.turns, ours.board, ours.pot)
         assert [it.won for it in read.seats.values()] == [it.won for it in ours.seats.values()]
+
+
+def test_an_entry_keeps_one_name_through_a_tournament(mtt_run, tmp_path):
+    tournaments.export(mtt_run.run, path := tmp_path / "hands.txt", game=0)
+    names = set(re.findall(r"Seat \d+: (\S+) \(\d+ in chips", path.read_text()))
+    assert names == {f"{'random' if n < 9 else 'station'}[{n}]" for n in range(12)}
 
 
 def test_pokerkit_reads_the_text(cash_run):
