@@ -6,7 +6,7 @@ import functools
 import io
 import pickle
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import psutil
@@ -73,7 +73,9 @@ class CompiledDriver(Driver):
         if shape not in context.compiled:
             context.compiled[shape] = compile_bot(type(bot), self._state)
         self._functions = context.compiled[shape]
-        self._renew = seat_address(_renew)
+        self._fields = self._functions | {"renew": seat_address(_renew), "hooks": hooks_of(type(bot))}
+        fresh = [self._fresh.ctypes.data, self._state.changing, 0]
+        self._block = np.concatenate([fresh, self._fresh.view(np.int64)])
         self._explained: dict[int, BaseException] = {}
         self._entries: list[tuple[Player, Any]] = []
         self._process, self._memory = psutil.Process(), 0
@@ -84,13 +86,10 @@ class CompiledDriver(Driver):
         return other
 
     def equip(self, player: Player) -> None:
-        fresh = np.array([self._fresh.ctypes.data, self._state.changing, 0], np.int64)
-        block = np.concatenate([fresh, self._fresh.view(np.int64)])
-        self._entries.append((player, block))
-        player.state = block.ctypes.data + _FRESH_STATE_BYTES
-        player.renew, player.hooks = self._renew, hooks_of(type(self._bot))
-        for name, address in self._functions.items():
-            setattr(player, name, address)
+        self._entries.append((player, block := self._block.copy()))
+        state = block.ctypes.data + _FRESH_STATE_BYTES
+        for name, value in (self._fields | {"state": state}).items():
+            cast(Any, player)[name] = value  # ten times as quick as by attribute
 
     def start_batch(self) -> None:
         if self._explained:  # a bot that has never raised has leaked nothing

@@ -10,10 +10,12 @@ from typing import Any, cast
 import numpy as np
 
 from evaluator.errors import InputError
-from evaluator.jit.masks import holds
+from evaluator.jit.records import offset
+from evaluator.rules.hand import MAX_SEATS
 from evaluator.rules.stakes import Stakes
 from harness.histories.hand import HandHistory
 from harness.histories.recorder import Recorder, read_records
+from harness.histories.records import Recorded
 from harness.seats.lineup import Lineup
 from tournaments.contests.formats import Outcomes
 from tournaments.contests.formats.mtt import Mtt, mtt_outcomes
@@ -23,6 +25,8 @@ from tournaments.running.replayer import Replayer
 from tournaments.running.store import Store
 from tournaments.running.worker import Seated
 from tournaments.study.analysis.selection import bot_named
+
+_IDS = slice(offset(Recorded, "id"), offset(Recorded, "id") + 8 * MAX_SEATS)
 
 
 @dataclass(frozen=True)
@@ -84,16 +88,19 @@ def _with_hands(
     rounds: Generator[Round, None, Outcomes], mtt: Mtt, lineup: Lineup, bot: str
 ) -> Generator[Round, None, Outcomes]:
     names, records = [mtt.entrants[it].name for it in mtt.bot_of], list[bytes]()
+    is_own = np.array([*(name == bot for name in names), False])  # the last for an empty seat
     with Recorder(lineup, lambda _, record: records.append(record)):
         while True:
             try:
                 now = next(rounds)
             except StopIteration as end:
                 return cast(Outcomes, end.value)
-            hands = read_records(b"".join(records), names)
-            own = {seat.id: it for it in hands for seat in it.seats.values() if seat.name == bot}
+            ids = np.frombuffer(b"".join(it[_IDS] for it in records), np.int64)
+            if len(own := ids[is_own[ids]]):
+                record = records[int(np.argmax(ids == own.min())) // MAX_SEATS]
+                now = replace(now, followed=int(own.min()), hand=next(read_records(record, names)))
             records.clear()
-            yield replace(now, followed=min(own), hand=own[min(own)]) if own else now
+            yield now
 
 
 def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:
@@ -126,13 +133,9 @@ def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, O
 
 def _tables(tournament: Any) -> dict[int, list[int | None]]:
     numbers = np.sort(tournament.open[: tournament.tables])
-    plans = tournament.seated[numbers, : tournament.seats].tolist()
-    return {
-        number + 1: [entry if holds(taken, seat) else None for seat, entry in enumerate(plan)]
-        for number, taken, plan in zip(
-            numbers.tolist(), tournament.taken[numbers].tolist(), plans, strict=True
-        )
-    }
+    taken = tournament.taken[numbers, None] >> np.arange(tournament.seats) & 1
+    plans = np.where(taken, tournament.seated[numbers, : tournament.seats], cast(Any, None))
+    return dict(zip((numbers + 1).tolist(), plans.tolist(), strict=True))
 
 
 def _finishes(mtt: Mtt, tournament: Any, entries: Any) -> list[Finish]:
