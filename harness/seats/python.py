@@ -32,7 +32,6 @@ class Callables:
     on_hook: int
     spare_spot: int  # and of the objects that its spots are made from
     extras: int
-    random: int
 
     # While `act` has no wrapper, the kernel saves a frame by doing the same itself, with these.
     bare_act: int

@@ -79,7 +79,6 @@ class Pricing:
     win_chances: int  # 0, or in a freezeout an array by 2 * seat 0's stack + the button
     branch: int  # id() of `Branches.serve`,
     extras: int  # and of what Python bots draw their numbers from in a rollout
-    random: int
 
     first_game: int
     game_units: int  # each game's deals are shared among so many units
@@ -219,7 +218,7 @@ def _rollout(table: Table, pricing: Pricing, code: int, board: int) -> float:
         give_key(player, scrambled(stream + uint64(other)))
         if sitter.in_python:
             own, in_python = callables_at(player.state), in_python | only(other)
-            own.extras, own.random = pricing.extras, pricing.random
+            own.extras = pricing.extras
     if in_python:
         call_python(pricing.branch, python_int(in_python))
     while True:

@@ -82,9 +82,8 @@ def price_games(
     arrays = {"record": records, "row": rows, "dealt": dealt, "sitters": sitters, "saved": saved}
     for name, array in arrays.items():
         setattr(pricing, name, array.ctypes.data)
-    numbers = random_stream(seated.spec.seed ^ batch.first)
-    extras, draw = Extras(numbers, lineup.context.payouts), numbers.__next__
-    pricing.branch, pricing.extras, pricing.random = id(branch), id(extras), id(draw)
+    extras = Extras(random_stream(seated.spec.seed ^ batch.first), lineup.context.payouts)
+    pricing.branch, pricing.extras = id(branch), id(extras)
     pricing.win_chances = 0 if chances is None else chances.ctypes.data
     pricing.first_game, pricing.game_units = batch.first, inquiry.game_units
     pricing.whole_games = inquiry.whole_games
