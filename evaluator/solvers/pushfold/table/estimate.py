@@ -115,39 +115,34 @@ def move_in_gain(
         raise ValueError("move_in_gain needs 2 to 10 stacks, as many posted, and no more prizes")
     if not (0 <= seat < players and 0 <= moved_in < only(seat) and 0 <= hand_class < CLASSES):
         raise ValueError("move_in_gain needs a seat, a mask of earlier seats, and a hand class")
-    chips, most = scratch().view(float64)[:players], scratch().view(float64)[:players]
-    blinds, paid = scratch().view(float64)[:players], scratch().view(float64)[:players]
+    table = scratch().view(float64)[: 4 * players].reshape(4, players)
+    chips, most, blinds, paid = table
     for place in range(players):
         chips[place], blinds[place] = stacks[place], posted[place]
         most[place] = stacks[place] - (big_blind_ante if place == players - 1 else 0)
         paid[place] = prizes[place] if place < len(prizes) else 0.0
         if not (0 <= blinds[place] <= most[place] <= chips[place] and chips[place] > 0):
             raise ValueError("move_in_gain needs stacks above 0, which cover what they have posted")
-    places = players if len(prizes) else 0
-    return _gain(chips, most, blinds, paid[:places], seat, moved_in, hand_class)
+    return _gain(table, players if len(prizes) else 0, seat, moved_in, hand_class)
 
 
 @kernel
-def _gain(
-    stacks: Floats,
-    most: Floats,
-    posted: Floats,
-    prizes: Floats,
-    seat: int,
-    moved_in: int,
-    hand_class: int,
-) -> float:
+def _gain(table: Floats, places: int, seat: int, moved_in: int, hand_class: int) -> float:
     hand, folding = _hand_at(_latest_hand()), scratch().view(float64)
-    _take_up(hand, stacks, most, posted, prizes)
+    _take_up(hand, table, places)
     rivals, held = moved_in & ~hand.forced, _PLACE_OF[hand_class]
     first = lowest_bit(rivals | only(seat))
     for other in range(hand.players):
         folding[other] = hand.walk[other]
-    for shover in range(hand.players - 1, first, -1):
-        if _opens(hand, shover):
-            _solve_earlier(hand, shover, folding)
+    for shover in range(hand.players - 1, first - 1, -1):
+        shove, opens = _shove_of(hand, shover), shover > first and _opens(hand, shover)
+        if (opens or shover == first) and not holds(hand.solved, shover):
+            _solve_shove(hand, shove, shover, folding[shover])
+        if opens:  # then the seat before it folds into a chance of its shove
+            share = _RANGE_SHARE[shove.sizes[shover]]
+            for other in range(hand.players):
+                folding[other] += share * (shove.after_fold[shover, other] - folding[other])
 
-    shove = _solved(hand, first, folding[first])
     if first == seat:
         return float(shove.shoving[held] - folding[seat])
     risk = _exposure(hand, first, seat) * _risk(hand, seat, held)
@@ -159,16 +154,16 @@ def _gain(
 
 
 @inline
-def _take_up(hand: _Hand, stacks: Floats, most: Floats, posted: Floats, prizes: Floats) -> None:
+def _take_up(hand: _Hand, table: Floats, places: int) -> None:
     """Make this the latest hand. What is solved stays so, if it is the same one."""
-    same = hand.players == len(stacks) and hand.places == len(prizes)
-    hand.players, hand.places, hand.forced, hand.walker = len(stacks), len(prizes), 0, 0
+    same = hand.players == table.shape[1] and hand.places == places
+    hand.players, hand.places, hand.forced, hand.walker = table.shape[1], places, 0, 0
     for seat in range(hand.players):
-        now = stacks[seat], most[seat], posted[seat], prizes[seat] if hand.places else 0.0
+        now = table[0, seat], table[1, seat], table[2, seat], table[3, seat]
         same &= now == (hand.stacks[seat], hand.most[seat], hand.posted[seat], hand.prizes[seat])
         hand.stacks[seat], hand.most[seat], hand.posted[seat], hand.prizes[seat] = now
-        hand.forced |= (most[seat] == posted[seat]) << seat
-        hand.walker = seat if posted[seat] >= posted[hand.walker] else hand.walker
+        hand.forced |= (hand.most[seat] == hand.posted[seat]) << seat
+        hand.walker = seat if hand.posted[seat] >= hand.posted[hand.walker] else hand.walker
     if not same:
         hand.solved, losing = 0, scratch().view(float64)
         _ending(hand, hand.walker, -1, _WIN, False, hand.walk[:])
@@ -213,28 +208,6 @@ def _ending(
 
 
 @inline
-def _callers(hand: _Hand, shover: int) -> int:
-    return only(hand.players) - only(shover + 1) & ~hand.forced
-
-
-@inline
-def _solve_earlier(hand: _Hand, shover: int, worth: Floats) -> None:
-    """Turn the `worth` once `shover` has folded into the worth when its turn comes, first in."""
-    shove = _solved(hand, shover, worth[shover])
-    share = _RANGE_SHARE[shove.sizes[shover]]
-    for seat in range(hand.players):
-        worth[seat] += share * (shove.after_fold[shover, seat] - worth[seat])
-
-
-@inline
-def _solved(hand: _Hand, shover: int, folding: float) -> _Shove:
-    if not holds(hand.solved, shover):
-        _solve_shove(hand, _shove_of(hand, shover), shover, folding)
-        hand.solved |= only(shover)
-    return _shove_of(hand, shover)
-
-
-@inline
 def _risk(hand: _Hand, seat: int, held: int) -> float:
     """What callers cost the seat's own first-in shove with this hand, in single precision."""
     shove = _shove_of(hand, seat)
@@ -247,7 +220,7 @@ def _solve_shove(hand: _Hand, shove: _Shove, shover: int, folding: float) -> Non
     """Fill `shove` for a range that is its own best reply, whose size is found by bisection."""
     for result in range(3):
         _ending(hand, shover, -1, result, True, shove.uncalled[result])
-        for caller in each(_callers(hand, shover)):
+        for caller in each(only(hand.players) - only(shover + 1) & ~hand.forced):
             _ending(hand, shover, caller, result, True, shove.called[caller, result])
     low, high, risk = 1, CLASSES, 0.0
     while True:
@@ -260,6 +233,7 @@ def _solve_shove(hand: _Hand, shove: _Shove, shover: int, folding: float) -> Non
     for held in range(CLASSES):
         risk += _CLASS_SHARE[held] * _risk(hand, shover, held)
         shove.risks[held] = risk
+    hand.solved |= only(shover)
 
 
 @inline
