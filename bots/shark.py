@@ -136,7 +136,7 @@ class Shark(Bot):
         raises = spot.raises + (to > spot.high_bet)
         quiet = all_fold = unbeaten = 1.0  # the chances that nobody raises, calls, or wins
         called = if_raised = raisers = 0.0
-        last_owed, pressure = 0, 1.0
+        last_owed, pressure, giving_up = 0, 1.0, utility(-float(cost), caution)
         for seat in range(spot.seats):
             if seat == spot.seat or spot.status(seat) < ALL_IN:
                 continue
@@ -162,7 +162,7 @@ class Shark(Bot):
                     equity = at_random + (1 - noise) * against
                     more = min(size * (pot + cost + owed), behind)
                     on = self.played_out(outlook, equity, pot + owed + more, cost + more)
-                    if_raised += chance * max(on, utility(-float(cost), caution))
+                    if_raised += chance * max(on, giving_up)
                     raisers, calls, wins = raisers + chance, calls - chance, wins - chance * equity
             passive = max(1 - stays + calls, 1e-9)
             quiet *= passive

@@ -44,6 +44,7 @@ python_bytes = _cpython("PyBytes_FromStringAndSize", "object")  # (start, size),
 new_object = _cpython("PyType_GenericAlloc", "object")  # (class, 0): with empty slots, no __init__
 _called = _cpython("PyObject_CallOneArg", "object")
 number_in = _cpython("PyLong_AsLongLong", "word")
+length_of = _cpython("PyObject_Size", "word")
 # (name, the address of its owner and arguments, their count, 0). It gives 0 if the method raised.
 try_method = _cpython("PyObject_VectorcallMethod", "word")
 take_error = _cpython("PyErr_Fetch", "nothing")  # to three addresses

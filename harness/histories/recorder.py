@@ -3,15 +3,16 @@
 import json
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from evaluator.errors import masked
 from evaluator.jit.kernels import kernel
-from evaluator.jit.records import copy_bytes, new_record, offset, reader, record_address
+from evaluator.jit.records import Ints, copy_bytes, new_record, offset, reader, record_address
 from evaluator.rules.hand import HEADER_BYTES, MAX_ACTIONS, MAX_SEATS, Hand
 from harness.engine.calls import seat_address
+from harness.engine.objects import length_of
 from harness.engine.table import Table, table_at
 from harness.histories.hand import HandHistory, history_from, move_of
 from harness.histories.records import PLACES, TURNS_AT, Recorded, recorded_at
@@ -108,7 +109,7 @@ class Tape:
     end: int
     game: int  # of the latest record
     number: int
-    remarked: bool  # Python has a note or a fault to add
+    remarks: Annotated[Ints, 3]  # id() of each dict of notes or faults, which only Python can add
 
 
 tape_at = reader(Tape)
@@ -119,7 +120,8 @@ def _write(table_address: int, tape_address: int) -> int:
     """1 if the hand is now on the tape, or 0 to leave it to Python."""
     table, tape = table_at(table_address), tape_at(tape_address)
     turn_bytes = 8 * table.hand.action_count
-    if tape.remarked or table.hand.actions_dropped or tape.next + TURNS_AT + turn_bytes > tape.end:
+    remarked = length_of(tape.remarks[0]) + length_of(tape.remarks[1]) + length_of(tape.remarks[2])
+    if remarked or table.hand.actions_dropped or tape.next + TURNS_AT + turn_bytes > tape.end:
         return 0
     tape.number = tape.number + 1 if table.game == tape.game else 0
     tape.game = table.game
@@ -132,17 +134,6 @@ def _write(table_address: int, tape_address: int) -> int:
     return 1
 
 
-class _Notes(dict[int, str]):
-    """Marks the tape whenever a bot makes a note."""
-
-    def __init__(self, tape: Tape) -> None:
-        self._tape = tape
-
-    def __setitem__(self, turn: int, note: str) -> None:
-        self._tape.remarked = True
-        super().__setitem__(turn, note)
-
-
 class BulkRecorder(Recorder):
     """Calls `keep` with the same records, but with many of them end to end."""
 
@@ -152,7 +143,7 @@ class BulkRecorder(Recorder):
         self._buffer, self._tape = np.empty(_TAPE_BYTES, np.uint8), new_record(Tape)
         self._tape.next, self._tape.game = self._buffer.ctypes.data, -1
         self._tape.end = self._buffer.ctypes.data + _TAPE_BYTES
-        self._notes = _Notes(self._tape)
+        self._tape.remarks[:] = id(self._notes), id(self._turn_faults), id(self._other_faults)
 
     def __enter__(self) -> Self:
         table = self._table
@@ -165,17 +156,12 @@ class BulkRecorder(Recorder):
         self._empty_tape()
         self._pass_on()
 
-    def _meet_fault(self, kind: str, message: str) -> None:
-        self._tape.remarked = True
-        super()._meet_fault(kind, message)
-
     def _hand_ended(self, public: bytes) -> int:
         """For a hand that `_write` has left."""
         tape = self._tape
         self._game, self._number = tape.game, tape.number
         reply = super()._hand_ended(public)
         tape.game, tape.number = self._game, self._number
-        tape.remarked = bool(self._notes or self._turn_faults or self._other_faults)
         return reply
 
     def _hold(self, game: int, record: bytes) -> None:

@@ -73,7 +73,10 @@ class CompiledDriver(Driver):
         if shape not in context.compiled:
             context.compiled[shape] = compile_bot(type(bot), self._state)
         self._functions = context.compiled[shape]
-        self._fields = self._functions | {"renew": seat_address(_renew), "hooks": hooks_of(type(bot))}
+        self._fields = self._functions | {
+            "renew": seat_address(_renew),
+            "hooks": hooks_of(type(bot)),
+        }
         fresh = [self._fresh.ctypes.data, self._state.changing, 0]
         self._block = np.concatenate([fresh, self._fresh.view(np.int64)])
         self._explained: dict[int, BaseException] = {}

@@ -1,6 +1,7 @@
 """The driver of a plain Python bot. The jitted loop calls into Python for each of its decisions."""
 
 import ctypes
+from array import array
 from typing import Annotated, Any
 
 from evaluator.jit.kernels import kernel
@@ -16,9 +17,8 @@ from harness.engine.asking import DONE, tell_python
 from harness.engine.calls import seat_address
 from harness.engine.objects import call_python, object_at, slot_of
 from harness.engine.table import Player, player_at, table_at
-from harness.seats import filled
 from harness.seats.driver import HOOK, Callback, Context, Driver
-from harness.seats.filled import new_spot
+from harness.seats.filled import SPARE_SPOT, new_spot
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings
 
@@ -38,15 +38,13 @@ class Callables:
     method: int  # its name
     words: Annotated[Ints, 5]  # the bot and the spot, then the three parts of an exception
     action_class: int
+    true: int
     reply_for: int
     reply_for_error: int
 
 
 callables_at = reader(Callables)
 NO_EXTRAS = Extras(iter(()))  # for a view that is only passed on to another process
-_restore_error = ctypes.PYFUNCTYPE(None, *[ctypes.c_void_p] * 3)(
-    ("PyErr_Restore", ctypes.pythonapi)
-)
 _CODE, _PLAIN = slot_of(Action, "_code"), slot_of(Action, "_plain")
 _WORDS_AT = offset(Callables, "words")
 
@@ -69,7 +67,7 @@ def _act(table_address: int, player: int) -> int:
         objects.take_error(words + 16, words + 24, words + 32)
         return call_python(own.reply_for_error, objects.python_bytes(words + 16, 24))
     answer = object_at(action)
-    if answer.kind != own.action_class or not objects.number_in(answer.slots[_PLAIN]):
+    if answer.kind != own.action_class or answer.slots[_PLAIN] != own.true:
         return call_python(own.reply_for, action)
     code = objects.number_in(answer.slots[_CODE])
     objects.release(action)
@@ -90,7 +88,7 @@ def seat_in_python(player: Player, context: Context, listens: bool, hooks: int) 
     """Have an entry's seat call the functions that the caller then puts in the record."""
     callables = new_record(Callables)
     context.hold(callables)
-    callables.spare_spot, callables.extras = id(filled.SPARE_SPOT), id(NO_EXTRAS)
+    callables.spare_spot, callables.extras = id(SPARE_SPOT), id(NO_EXTRAS)
     player.state, player.hooks = record_address(callables), hooks
     player.renew, player.act = seat_address(_renew), seat_address(_act)
     player.hand_ended = seat_address(_hand_ended) if listens else 0
@@ -165,7 +163,8 @@ class PythonDriver(Driver):
             calls = {name: private.around(call, draws) for name, call in calls.items()}
         context.call_back(callables, **calls)
         callables.bare_act, callables.method, words[0] = context.hold(act), id("act"), id(bot)
-        callables.action_class, callables.reply_for = id(Action), context.hold(self._reply_for)
+        callables.action_class, callables.true = id(Action), id(True)
+        callables.reply_for = context.hold(self._reply_for)
         callables.reply_for_error = context.hold(self._reply_for_error)
 
     def _reply_for(self, action: object) -> int:
@@ -176,6 +175,6 @@ class PythonDriver(Driver):
 
     def _reply_for_error(self, parts: bytes) -> int:
         try:  # this raises it again
-            return int(_restore_error(*memoryview(parts).cast("q")))
+            return int(ctypes.pythonapi.PyErr_Restore(*map(ctypes.c_void_p, array("q", parts))))
         except BaseException as error:
             return self._context.caught(error)
