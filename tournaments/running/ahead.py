@@ -6,6 +6,7 @@ turn, where each call is timed and blamed.
 
 import contextlib
 import functools
+import math
 import time
 from collections.abc import Iterator
 
@@ -19,6 +20,7 @@ from tournaments.running.spec import Spec
 _SECONDS = 2.0  # of play that a worker takes on at once
 _SHORTEST_LIMIT = 0.2  # seconds. With less, its supervisor might see a slow message before it does
 _LANE_HANDS = 50  # a lane takes shorter games several at a time, as starting one costs as much
+_LANES_A_GIGABYTE = 128  # of the memory limit. A tournament's lane takes about a megabyte
 _CREDIT, _CREDIT_A_GAME = 256, 4  # a game that is left costs 1, and with none it gives up
 
 
@@ -27,8 +29,9 @@ class Ahead:
 
     def __init__(self, spec: Spec, lineup: Lineup) -> None:
         self._spec, self._lineup, self._latest, self.wanted = spec, lineup, -1, 0
-        room = MOST_ENTRIES // len(lineup.players)
-        self._lanes = min(spec.concurrency or room, room, TENTATIVE_LANES)
+        fitting = math.ceil(spec.limits.gigabytes * _LANES_A_GIGABYTE) or TENTATIVE_LANES
+        room = min(MOST_ENTRIES // len(lineup.players), fitting, TENTATIVE_LANES)
+        self._lanes = min(spec.concurrency or room, room)
         self._each = max(_LANE_HANDS // spec.format.hands_per_game, 1)
         remote = [it for it in lineup.bots if isinstance(it, RemoteBot)]
         able = [getattr(it, "self_contained", False) for it in remote]
