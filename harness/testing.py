@@ -113,7 +113,7 @@ def _play(state: HandState, actions: str, board_size: int) -> None:
             number += 1
             try:
                 before_slash = state.street
-                state.apply(_action(text, state.spot))
+                state.apply(action_in_words(text, state.spot))
             except InputError as error:
                 raise InputError(f"Action {number}, '{text}': {error}") from None
     if state.over:
@@ -125,7 +125,7 @@ def _play(state: HandState, actions: str, board_size: int) -> None:
         )
 
 
-def _action(text: str, spot: Spot) -> Action:
+def action_in_words(text: str, spot: Spot) -> Action:
     words = " ".join(text.lower().replace("-", " ", text.lower().startswith("all")).split())
     if words in ("all in", "allin", "shove"):
         return spot.all_in()

@@ -3,14 +3,12 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from harness.processes.limits import Limits
-from harness.processes.supervisor import Lost
 from tournaments.contests.entrants import programs
 from tournaments.contests.entrants.entrant import Entrant, Given, confine, read_entrants
 from tournaments.contests.entrants.readings import range_readings
@@ -24,7 +22,7 @@ from tournaments.predicting.predictions import Setup
 from tournaments.predicting.refusals import NoPrediction, is_predictable
 from tournaments.predicting.tables import MOST_BOTS, predict_places, predict_rates
 
-Answer = TypeVar("Answer")
+_ask = functools.partial(ask_apart, refusal=NoPrediction)
 
 
 @dataclass(frozen=True)
@@ -157,16 +155,3 @@ def _confine(entrants: list[Entrant], options: Options, stack: int, stakes: Stak
     confinement = options.confinement(may_isolate=False)
     confine(entrants, confinement, (stack, stakes))
     confinement.check()
-
-
-def _ask(
-    solve: Callable[..., Answer],
-    entrants: list[Entrant],
-    limits: Limits,
-    watch: Watch | None = None,
-) -> Answer:
-    answer = ask_apart(solve, entrants, limits, watch)
-    if isinstance(answer, Lost):
-        who = entrants[answer.fault.bot].name if answer.fault else "The solver's process"
-        raise NoPrediction(f"{who} failed, so there is no answer: {answer.cause}.")
-    return answer

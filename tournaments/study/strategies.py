@@ -12,20 +12,20 @@ from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES, COMBINATION_CLASSES, cards_text, parse_cards
 from evaluator.errors import InputError
 from evaluator.holdings import HANDS
-from evaluator.inputs import parse_chips, read_stacks
+from evaluator.inputs import read_stacks
 from evaluator.ranking import HOLES, hand_of
 from evaluator.rules.actions import RAISE, Action
 from evaluator.rules.hand import MAX_SEATS
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from harness.bot.spot import HandState, IllegalAction, Spot, state_with
+from harness.bot.spot import HandState, Spot, state_with
 from harness.histories import HandHistory
 from harness.policies.copies import MAX_TURNS
 from harness.policies.lines import LineMixes, ask_along
-from harness.processes.supervisor import Lost
 from harness.seats.lineup import runs_natively, waits
 from harness.strategy.file import read_strategy
+from harness.testing import action_in_words
 from tournaments.contests.entrants.entrant import Entrant, Given, confine
 from tournaments.contests.entrants.readings import substitutions
 from tournaments.contests.entrants.supervising import ask_apart
@@ -85,8 +85,6 @@ def strategy(
     confine([entrant], confinement, (state.spot.starting_stack, stakes))
     question = functools.partial(_ask, state=state, hands=hands, samples=samples)
     answers = ask_apart(question, [entrant], limits, watch, seats_them=True)
-    if isinstance(answers, Lost):
-        raise InputError(f"{entrant.name} failed as it was asked: {answers.cause}.")
     ranges, weights = _by_name(answers.mixes, state.spot), np.sum([*answers.mixes.values()], axis=0)
     sums, held = _by_class(weights), _by_class(np.bincount(hands, minlength=HANDS))
     named = "" if bot is None and (file or usual == "blueprint") else f"{entrant.name}: "
@@ -149,9 +147,10 @@ def _play(state: HandState, after: str | Sequence[str], board: tuple[int, ...]) 
     if len(words := [it.strip() for it in parts if it.strip()]) > MAX_TURNS:
         raise InputError(f"after: there may be at most {MAX_TURNS} actions.")
     for word in words:
+        spot = _spot_of(state, board)
         try:
-            state.apply(_read_action(word, _spot_of(state, board)))
-        except IllegalAction as why:
+            state.apply(action_in_words(word, spot))
+        except InputError as why:
             raise InputError(f"after: {word}: {why}") from None
     _spot_of(state, board)
     return words
@@ -163,16 +162,6 @@ def _spot_of(state: HandState, board: tuple[int, ...]) -> Spot:
     if len(board) < (needed := len(state.board)):
         raise InputError(f"board: these actions need a board of {needed} cards.")
     return state.spot
-
-
-def _read_action(word: str, spot: Spot) -> Action:
-    verb, *rest = word.lower().replace("all in", "all-in").replace(" to ", " ").split()
-    plain = {"fold": spot.fold, "check": spot.call, "call": spot.call, "all-in": spot.all_in}
-    if verb in plain and not rest:
-        return plain[verb]()
-    if verb in ("bet", "raise") and rest:
-        return spot.raise_to(parse_chips(" ".join(rest), f"after: {word}", spot.big_blind, low=1))
-    raise InputError(f"after: cannot read '{word}'. Write check, call, bet 4, raise 3bb or all-in.")
 
 
 def _by_name(mixes: dict[Action, Floats], spot: Spot) -> dict[str, Floats]:

@@ -180,11 +180,13 @@ def ask_apart(
     limits: Limits,
     watch: Watch | None = None,
     seats_them: bool = False,
-) -> Answer | Lost:
+    refusal: type[InputError] = InputError,
+) -> Answer:
     """`question(*bots)`, put in a supervised child if there is a user's bot that it can load.
 
     What the bots print there goes to standard error. Given a `watch`, the question gets one too.
     One that `seats_them` itself gets the child's `memory` for its `Lineup`, and has a single bot.
+    If the child is lost, it raises `refusal`.
     """
     refuse_while_importing("a solver")
     method = start_method(needs_fork=any(map(_has_no_name, entrants)))
@@ -206,7 +208,10 @@ def ask_apart(
         raise (reply.refusal or RuntimeError)(reply.account)
     if isinstance(reply, Lost) and reply.loading:
         raise loading_failure(reply, entrants, "")
-    return cast(Answer | Lost, reply)
+    if isinstance(reply, Lost):
+        who = entrants[reply.fault.bot].name if reply.fault else "The solver's process"
+        raise refusal(f"{who} failed, so there is no answer: {reply.cause}.")
+    return cast(Answer, reply)
 
 
 class _Advance(NamedTuple):

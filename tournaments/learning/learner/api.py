@@ -10,7 +10,6 @@ from typing import Any
 from evaluator.errors import InputError
 from evaluator.machine import MAX_WORKERS, all_cores, write_whole
 from evaluator.rules.hand import MAX_SEATS
-from harness.processes.supervisor import Lost
 from harness.strategy.net import net_file, read_net
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.strategies import REGULAR
@@ -111,14 +110,12 @@ def learn(
 def _usual_hands(spec: Spec, length: declared.Option) -> int:
     rivals = [entrant.renamed(entrant.name) for entrant in spec.entrants[1:]]
     hands = ask_apart(usual_hands, rivals, spec.limits)
-    if isinstance(hands, Lost):
-        raise InputError(f"A bot failed as it was looked at: {hands.cause}.")
     if not hands:
         raise InputError(
             "A bot waits for its answers, which may cost money, and learning takes many thousands "
             f"of them. Say how many hands to practise with --{length.name.replace('_', '-')}."
         )
-    return int(hands) // spec.format.table_size
+    return hands // spec.format.table_size
 
 
 def _filling(field: list[Entrant], places: int) -> list[Entrant]:

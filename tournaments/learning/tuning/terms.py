@@ -9,7 +9,6 @@ import numpy as np
 from evaluator.errors import InputError, suggestion
 from evaluator.inputs import parse_number
 from harness.bot.base import Bot, declared_type, parameters
-from harness.processes.supervisor import Lost
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.supervising import ask_apart
 from tournaments.contests.formats.parts.contenders import filling_a_table
@@ -44,10 +43,8 @@ def read_terms(bot: Any, between: Any, given: dict[str, Any]) -> tuple[TuningTer
     spec = Spec(given | {"format": "compare", "bots": bots, "margin": 0})
     refuse_keys_in(spec.entrants)
     unloaded = [it.renamed(it.name) for it in spec.entrants[1:]]
-    looked = ask_apart(functools.partial(_look, list(between)), unloaded, spec.limits)
-    if isinstance(looked, Lost):
-        raise InputError(f"A bot failed as it was looked at: {looked.cause}.")
-    (defaults, usual), format = looked, cast(Any, spec.format)
+    defaults, usual = ask_apart(functools.partial(_look, list(between)), unloaded, spec.limits)
+    format = cast(Any, spec.format)
     unit, options = format.length_option, dict(spec.options)
     cost = len(format.groups) // 2 * getattr(format.contest, "rotations", 1)  # of one deal or game
     if given.keys() & {"hands", "games"}:

@@ -99,7 +99,7 @@ def test_the_commands_train_a_bot_and_show_it(railbird):
     [
         ("call, check", "board of 3"),
         ("fold", "over"),
-        ("limp", "cannot read"),
+        ("limp", "limp: That is no action"),
         ("raise 3", "raise 3"),
     ],
 )
