@@ -125,4 +125,4 @@ def _add_hand(hand: HandHistory, found: Any) -> None:
             break
         pot, high, bet = sum(paid.values()), max(bets.values()), bets[own.number]
     folded = hand.live == [own.number]
-    leaks.add_to_situation(found[situation], has_bet, folded, own.won, hand.number)
+    leaks.add_to_situation(found[situation], has_bet, folded, own.won, hand.number + 1)

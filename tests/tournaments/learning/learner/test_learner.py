@@ -1,5 +1,6 @@
 """The learner: its arithmetic against NumPy's, and what it learns against known answers."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -10,7 +11,8 @@ import pytest
 import tournaments
 from evaluator import InputError, nets
 from evaluator.jit.records import layout
-from harness import read_net
+from harness import RAISE, read_net
+from harness.bot.wording import STREET_NAMES
 from harness.strategy.net import ACTIONS, net_file
 from tests.tournaments.running.processes import write_bot
 from tournaments.learning.learner import practice
@@ -112,6 +114,14 @@ def test_a_training_that_is_stopped_goes_on_to_the_same_file(monkeypatch):
     assert tournaments.train("parts.npz", against="tag", **SHORT).to_json()["resumed_at"] > 9000
     assert Path("parts.npz").read_bytes() == Path("whole.npz").read_bytes()
     assert not Path("parts.npz.checkpoint").exists()
+
+
+def test_a_kept_checkpoint_goes_on():
+    kept = Path(__file__).with_name("kept.npz.checkpoint.gz")
+    Path("kept.npz.checkpoint").write_bytes(gzip.decompress(kept.read_bytes()))
+    trained = tournaments.train("kept.npz", against="tag", **SHORT).to_json()
+    assert 9000 < trained["resumed_at"] < trained["hands"]
+    assert tournaments.cash('regular("kept.npz")', "tag", hands=10).complete
 
 
 def test_it_practises_alike_against_a_bot_in_its_own_process():
@@ -218,3 +228,15 @@ def test_heads_up_the_exploiter_that_won_more_is_confirmed(rate, method, monkeyp
     found = tournaments.exploit("rock", hands=480, seed=1).to_json()
     assert (found["method"], len(found["trials"]["settings"])) == (method, 8)
     assert found["hands"] == 480
+
+
+def test_each_leak_has_a_hand_that_shows_it():
+    found = tournaments.exploit("tag", seats=3, train_hands=640, hands=2000, seed=1, out="run")
+    leaks = [it for it in found.details["leaks"] if None not in it.values()]  # after a bet
+    assert len(leaks) > 3
+    for leak in leaks:
+        (hand,) = (it for it in tournaments.hands("run", leak["game"]) if it.number == leak["hand"])
+        (own,) = (seat for seat in hand.seats.values() if seat.name == "exploiter")
+        bets = [it for it in hand.turns if it.seat == own.number and it.kind == RAISE]
+        assert own.won > 0
+        assert STREET_NAMES[bets[-1].street] == leak["street"]
