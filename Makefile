@@ -1,10 +1,12 @@
 PYTHON ?= python3
 # The newest Python that numba has.
 NEWEST := 3.15
+# Pinned, so that pip takes a build for the CPU alone wherever it is offered one.
+TORCH := 2.13.0
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-slow lint bench wheel-check test-oldest test-newest test-plain-numba
+.PHONY: demo test test-slow lint bench wheel-check test-oldest test-newest test-plain-numba test-torch
 
 demo: $(VENV)/.core
 	$(BIN)/railbird run alice-vs-bob
@@ -33,6 +35,11 @@ test-plain-numba: $(VENV)/.test
 	RAILBIRD_SHORTCUTS=0 $(BIN)/python -m pytest -n auto --dist loadfile tests/harness/test_compiled.py \
 		tests/tournaments/running/test_stored_runs.py
 
+# The tests that skip without PyTorch and Stable-Baselines3.
+test-torch: $(VENV)/.torch
+	$(BIN)/python -m pytest -k "torch or maskable_ppo" \
+		tests/tournaments/running/test_blame.py tests/tournaments/learning/test_environments.py
+
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -56,6 +63,11 @@ $(VENV)/.core: pyproject.toml | $(BIN)/pip
 $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ $(VENV)/.core
+
+$(VENV)/.torch: $(VENV)/.test
+	$(BIN)/pip install --quiet torch==$(TORCH) sb3-contrib
+	$(BIN)/python -c 'import sb3_contrib, torch'
+	@touch $@
 
 $(VENV)/.oldest: pyproject.toml | $(BIN)/pip
 	$(PYTHON) -m venv $(VENV)/oldest
