@@ -210,6 +210,12 @@ def test_each_help_fits_80_columns_and_has_an_example_that_parses(railbird):
             command.make_context(name, shlex.split(example.removeprefix(name)))
 
 
+def test_the_help_lists_every_command_in_two_screens(railbird):
+    lines = railbird("--help", env={"COLUMNS": "80"}).stdout.splitlines()
+    assert len(lines) <= 48
+    assert {line.split()[1] for line in lines if line.startswith("│")} >= set(build().commands)
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [

@@ -1,4 +1,4 @@
-"""Puts typer's help in order: the commands by how often they are wanted, and no Python types."""
+"""Puts typer's help in order: two screens, the most wanted commands first, and no Python types."""
 
 from typing import Any
 
@@ -15,6 +15,7 @@ def tidy(command: Any) -> None:
     """`command` is what typer builds from an app. Its class differs between typer's releases."""
     context = command.context_class(command, help_option_names=["-h", "--help"])
     for parameter in command.get_params(context):
+        parameter.hidden |= parameter.name in ("help", "show_completion", "install_completion")
         if parameter.param_type_name == "argument":
             parameter.display_type_rich = lambda ctx: None
         elif parameter.is_flag:

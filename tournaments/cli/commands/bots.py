@@ -52,7 +52,7 @@ def new(
     *(declared.SANDBOX, declared.PASS_ENV, JSON),
 )
 def check(bot: Bot, as_json: bool, **options: Any) -> None:
-    """Try a bot on awkward spots: faults, speed, repeatability, @compiled."""
+    """Try a bot on awkward spots, time it, and see if it compiles."""
     from tournaments.views.reports.check import check_view
 
     found = tournaments.check(bot, **options)

@@ -22,7 +22,7 @@ def debug(
     unforced: bool,
     game: Annotated[int, typer.Option(metavar="N", help="The game's number, from 0.")] = 0,
 ) -> None:
-    """Play one game again in this process, as plain Python, where print and pdb work."""
+    """Play one game again as plain Python, where print and pdb work."""
     faults = []
 
     def show(fault: Any, error: BaseException) -> None:

@@ -23,7 +23,7 @@ _RANGES = "2 to 10 hands or ranges, such as AhKh, 77+,AJs+,KQo:0.5, 15% or rando
 def equity(
     ranges: Annotated[list[str], argument("RANGE", _RANGES)], as_json: bool, **options: Any
 ) -> None:
-    """All-in equity of hands and ranges: exact where quick, else sampled."""
+    """Count or sample the all-in equity of hands and ranges."""
     import evaluator
     from evaluator.inputs import parse_count
     from tournaments.views.answers.equity import equity_view

@@ -29,7 +29,7 @@ _WHAT, _WHICH = "What to write", "Which hands"
     JSON,
 )
 def export(run: RunFolder, as_json: bool, **options: Any) -> None:
-    """Write a run's hands as PHH or PokerStars text, or its outcomes as rows."""
+    """Write a run's hands as PHH or PokerStars text, or as rows."""
     from tournaments.views.terminal.progress import progress_bar
 
     to = options["to"]

@@ -38,7 +38,7 @@ def match(bots: Bots, **options: Any) -> "tournaments.Result":
     *NEW_RUN,
 )
 def cash(bots: Bots, **options: Any) -> "tournaments.Result":
-    """Play hands at one table of 2 to 10, with the stacks reset or carried."""
+    """Play hands at a table of 2 to 10, with stacks reset or carried."""
     return tournaments.cash(*bots, **options)
 
 
@@ -89,7 +89,7 @@ def sweep(
     more_values: Annotated[list[str] | None, typer.Argument(metavar="VALUE", hidden=True)] = None,
     **options: Any,
 ) -> "tournaments.Result":
-    """Try a bot's parameters on the same cards, and confirm the best on fresh deals.
+    """Try values of a parameter, and confirm the best on fresh deals.
 
     Without a field, each setting plays the bot as it is by default.
     """

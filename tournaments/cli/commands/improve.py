@@ -18,7 +18,7 @@ from tournaments.contests.options.declared import Option
     JSON,
 )
 def review(run: RunFolder, as_json: bool, **options: Any) -> None:
-    """Which kinds of decision cost a bot most, and what would have won more."""
+    """Find a bot's costliest decisions, and what would have won more."""
     from tournaments.views.reports.report import review_view
     from tournaments.views.terminal.progress import progress_bar
 
@@ -42,7 +42,7 @@ def tune(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Search many parameters at once, and measure the winner on fresh deals.
+    """Search many parameters, and measure the winner on fresh deals.
 
     Without a field, each setting plays the bot as it is by default.
     """

@@ -38,7 +38,7 @@ def ladder(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Keep a club's ladder: play new and changed entries, and write its site.
+    """Play a club's new and changed entries, and write its site.
 
     The club remembers its options, so later calls need none.
     """

@@ -27,7 +27,7 @@ def predict(
     as_json: bool,
     **game: Any,
 ) -> None:
-    """The win chances and length of a game between two or three push/fold bots."""
+    """Compute the result of a game of two or three push/fold bots."""
     from tournaments.views.answers.predictions import prediction_answer
     from tournaments.views.terminal.progress import progress_bar
 

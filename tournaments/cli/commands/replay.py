@@ -21,7 +21,7 @@ from tournaments.views.terminal.waiting import now_waiting_for
     Option("plain", "", "Print it, as in a pipe.", False),
 )
 def replay(source: RunOrFile, plain: bool, **options: Any) -> None:
-    """Step through a hand or a whole game, forwards and back. In a pipe, print it."""
+    """Step through a hand or a whole game. In a pipe, print it."""
     from rich.text import Text
 
     from evaluator.errors import on_one_line

@@ -22,10 +22,9 @@ SAMPLING = declared.SAMPLE, Option("all_games", "--all", "Look at every game, no
     JSON,
 )
 def report(run: RunOrFile, html: bool, to: str | None, as_json: bool, **options: Any) -> None:
-    """The standings of a run, finished or not, and where each bot won and lost.
+    """Show a run's standings, and where each bot won and lost.
 
-    The standings are the stored ones. The rest comes from playing a sample of the games again;
-    --sample 0 leaves it out. Hand histories have no standings, and are read whole.
+    A run need not be finished: a sample of its games is played again. A file is read whole.
     """
     from tournaments.views.reports import page
     from tournaments.views.reports.report import breakdown_views

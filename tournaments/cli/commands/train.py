@@ -30,7 +30,7 @@ _OF_A_NET = (
     JSON,
 )
 def train(to: str, as_json: bool, **options: Any) -> None:
-    """Train a net that beats a field, or else a heads-up strategy for blueprint."""
+    """Train a net that beats a field, or a heads-up blueprint."""
     from tournaments.views.answers.training import training_progress, training_summary
 
     try:
@@ -59,7 +59,7 @@ def strategy(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """What a bot does at a point of a hand, on the grid of starting hands."""
+    """Show what a bot does in a spot, with each starting hand."""
     from tournaments.views.answers.training import strategy_view
     from tournaments.views.terminal.progress import progress_bar
 
