@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.commands import ENVIRONMENT, ROOT, railbird
+from benchmarks.rates import require
 
 FIRST_COMMANDS = (
     ("match", "mine.py", "bob"),
@@ -55,8 +56,41 @@ def tables() -> None:
     )
 
 
+def compiled_bot_and_demo() -> None:
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as cache:
+
+        def median(*arguments: object) -> float:
+            return statistics.median(railbird(home, *arguments).seconds for _ in range(5))
+
+        print(f"railbird --help                   {median('--help'):6.2f} s")
+        railbird(home, "new", "mine.py")
+        mine = Path(home, "mine.py")
+        source = mine.read_text().replace(
+            "class ", "from harness import compiled\n@compiled\nclass "
+        )
+        mine.write_text(source)
+        print(
+            f"a tiny match, the very first run  {railbird(home, *TINY, cache=cache).seconds:6.2f} s"
+        )
+        railbird(home, *TINY)
+        print(f"a tiny match, compiled before     {median(*TINY):6.2f} s")
+        edits = []
+        for number in range(1, 6):
+            mine.write_text(source.replace("0.66", f"0.66{number}"))
+            edits.append(railbird(home, *TINY, cache=cache).seconds)
+        print(f"after editing a compiled bot      {statistics.median(edits):6.2f} s")
+        with tempfile.TemporaryDirectory() as empty:
+            for when in ("the first time", "compiled before"):
+                demo = railbird(home, "run", "alice-vs-bob", "--json", cache=empty)
+                require(not demo.result["standings"][0]["disagrees"], "Alice wins as predicted")
+                print(
+                    f"the demo, {when:24}{demo.seconds:6.2f} s, {max(demo.megabytes):.0f} MB in the largest process"
+                )
+
+
 def main() -> None:
     tables()
+    compiled_bot_and_demo()
     with tempfile.TemporaryDirectory() as home:
         railbird(home, "new", "mine.py")
         for command, seconds in first_commands(home).items():

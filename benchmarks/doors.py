@@ -3,7 +3,7 @@
     python -m benchmarks.doors [WORD ...]
 
 Words choose the rows whose names hold them all, and `all` chooses every row. Without words, each
-kind of bot plays cash, the plain kind plays each format, and all other rows run.
+kind of bot plays cash, the plain kind plays each format in-process, and all other rows run.
 
 A row is a real command on one core, forked from this process, so that it need not import anything.
 Its rate leaves start-up out: it is the extra work of the larger input over the extra time.
@@ -30,6 +30,7 @@ from benchmarks.commands import ROOT
 from benchmarks.guests import HOUSE, PLAYER
 from benchmarks.programs import CALLER
 from benchmarks.rates import one_core, require
+from evaluator.jit.cache import cache_folder
 from tournaments import cli
 
 TIMES = 10
@@ -148,6 +149,7 @@ OTHERS = (
     Door("verify", "verify {run}.phhs", 1_000, run=W4 + "; export {run} --to {run}.phhs"),
     Door("resume", "resume {run} --hands {n}", 200_000, run="cash tag lag --hands 1000"),
     Door("hands", "hands {run}", 5_000, run=W4),
+    Door("tournament_rounds, following", "tournament_rounds {run} 0 tag", 500, "entries", "mtt tag@{n} --games 1"),
     Door("tournament_rounds", "tournament_rounds {run}", 1_000, "entries", "mtt tag@{n} --games 1"),
 )  # fmt: skip
 ITERATORS = ("hands", "tournament_rounds")
@@ -160,7 +162,7 @@ def doors() -> Iterator[Door]:
         for (confinement, flag), hands in zip(CONFINEMENTS.items(), sizes, strict=True):
             if hands:
                 name, words = f"{kind} {format} {confinement}", command.replace("BOT", bot)
-                usual = kind == "plain" or format == "cash"
+                usual = format == "cash" or (kind, confinement) == ("plain", "in-process")
                 yield Door(name, f"{words} {flag}", max(hands // hands_each, 2), usual=usual)
     yield from OTHERS
 
@@ -174,7 +176,8 @@ class Cost(NamedTuple):
 
 def _call(words: list[str]) -> None:
     if words[0] in ITERATORS:
-        require(sum(1 for _ in getattr(tournaments, words[0])(*words[1:])) > 0, "it gives some")
+        arguments = [int(it) if it.isdigit() else it for it in words[1:]]
+        require(sum(1 for _ in getattr(tournaments, words[0])(*arguments)) > 0, "it gives some")
         return
     flags = {flag for it in cli.build().commands[words[0]].params for flag in it.opts}
     for flag in ["--json"], ["--seed", "1"], ["--workers", "1"]:
@@ -222,18 +225,25 @@ def measure(door: Door, size: int) -> Cost:
         return cost_of(door.command.format(**fields))
 
 
+def _cache_changed_at() -> list[float]:
+    return sorted(it.stat().st_mtime for it in cache_folder().iterdir())
+
+
 def row(door: Door) -> str:
-    measure(door, door.size)  # this compiles
-    small, large = measure(door, door.size), measure(door, TIMES * door.size)
+    cached, small = _cache_changed_at(), measure(door, door.size)
+    if _cache_changed_at() != cached:  # it had to compile
+        small = measure(door, door.size)
+    large = measure(door, TIMES * door.size)
     counted = door.unit == "hands" and large.hands > small.hands
     work = large.hands - small.hands if counted else (TIMES - 1) * door.size
-    rate = work / max(large.seconds - small.seconds, 0.001)
+    extra = large.seconds - small.seconds
+    rate = f"{work / extra:,.0f}" if extra > 0.05 * small.seconds else "too many"
     remarks = " slower than linear" * (large.seconds > TIMES * small.seconds)
     remarks += " memory grows" * (large.megabytes > MOST_MEMORY_GROWTH * small.megabytes)
     return (
         f"{door.name:34}{door.size:8,}{small.seconds:7.2f}{large.seconds:7.2f}"
         f"{small.cpu_seconds:7.2f}{large.cpu_seconds:7.2f}"
-        f"{small.megabytes:6.0f}{large.megabytes:6.0f}{rate:12,.0f} {door.unit}{remarks}"
+        f"{small.megabytes:6.0f}{large.megabytes:6.0f}{rate:>12} {door.unit}{remarks}"
     )
 
 

@@ -15,29 +15,44 @@ from benchmarks.workloads import W4, W5
 
 ROUNDS = 7
 _WORKLOADS = ROOT / "benchmarks" / "workloads.py"
-# The bots, about half a second of hands, and whether the luck is left in.
+
+
+def _cash(bots: list[str], hands: int, **options: bool) -> tuple[str, list[str], dict[str, Any]]:
+    return "cash", bots, {"hands": hands, **options}
+
+
+def _workload(name: str, seats: int, hands: int) -> tuple[str, list[str], dict[str, Any]]:
+    return _cash([f"{_WORKLOADS}::{name}"] * seats, hands, raw=True)
+
+
+# The format, its bots and its options, for about half a second of play.
 CASES = {
-    "W1, compiled": ([f"{_WORKLOADS}::CompiledShoveOrFold"] * 2, 4_000_000, True),
-    "W2, compiled": ([f"{_WORKLOADS}::CompiledCheckDown"] * 2, 2_000_000, True),
-    "W3, compiled": ([f"{_WORKLOADS}::CompiledAtRandom"] * 6, 500_000, True),
-    "W1, Python": ([f"{_WORKLOADS}::ShoveOrFold"] * 2, 200_000, True),
-    "W2, Python": ([f"{_WORKLOADS}::CheckDown"] * 2, 80_000, True),
-    "W3, Python": ([f"{_WORKLOADS}::AtRandom"] * 6, 20_000, True),
-    "push/fold bots": (["bob", "caller"], 4_000_000, True),
-    "W4, raw": (W4, 1_000_000, True),
-    "ahead and outs, raw": ([f"{_WORKLOADS}::Reader"] * 2, 500_000, True),
-    "W4, adjusted": (W4, 500_000, False),
-    "W5, adjusted": (W5, 100_000, False),
-    "a new bot against tag": (["mine.py", "tag"], 80_000, False),
+    "W1, compiled": _workload("CompiledShoveOrFold", 2, 4_000_000),
+    "W2, compiled": _workload("CompiledCheckDown", 2, 2_000_000),
+    "W3, compiled": _workload("CompiledAtRandom", 6, 500_000),
+    "W1, Python": _workload("ShoveOrFold", 2, 200_000),
+    "W2, Python": _workload("CheckDown", 2, 150_000),
+    "W3, Python": _workload("AtRandom", 6, 40_000),
+    "push/fold bots": _cash(["bob", "caller"], 4_000_000, raw=True),
+    "W4, raw": _cash(W4, 1_000_000, raw=True),
+    "ahead and outs, raw": _workload("Reader", 2, 500_000),
+    "W4, adjusted": _cash(W4, 500_000),
+    "W4, recorded": _cash(W4, 300_000, record=True),
+    "W5, adjusted": _cash(W5, 100_000),
+    "a new bot against tag": _cash(["mine.py", "tag"], 80_000),
+    **{
+        f"turbos of nine {bot}": ("mtt", [f"{bot}@9"], {"structure": "turbo", "games": games})
+        for bot, games in {"icm": 150, "shark": 200, "nash": 3000}.items()
+    },
 }
 REPORT_HANDS = 1_000_000
 
 _SCRIPT = """
 import json, sys, tempfile, tournaments
 for line in sys.stdin:
-    bots, hands, raw = json.loads(line)
+    format, bots, options = json.loads(line)
     with tempfile.TemporaryDirectory() as out:
-        result = tournaments.cash(*bots, hands=hands, raw=raw, seed=1, workers=1, out=out)
+        result = getattr(tournaments, format)(*bots, seed=1, workers=1, out=out, **options)
     print(json.dumps([result.hands / result.play_seconds, [it.value for it in result]]), flush=True)
 """
 
@@ -61,7 +76,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         railbird(home, "new", "mine.py")
         with one_core(), Player(ROOT, home) as player:
-            for case in CASES:
+            for case in (it for it in CASES if it[:2] not in ("W1", "W2", "W3")):  # see `engine`
                 rate = statistics.median(player.play(case)[0] for _ in range(ROUNDS))
                 print(f"{case:24}{rate:13,.0f}", flush=True)
         railbird(home, "cash", *W4, "--hands", REPORT_HANDS, "--seed", 1, "--out", "run")
