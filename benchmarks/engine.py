@@ -15,9 +15,9 @@ from harness import Bot
 ROUNDS = 5
 # Hands for OpenSpiel, for Python seats and for compiled seats: about a second of each.
 HANDS = {
-    "W1": (60_000, 500_000, 20_000_000),
-    "W2": (40_000, 200_000, 10_000_000),
-    "W3": (15_000, 50_000, 2_000_000),
+    "W1": (100_000, 1_500_000, 20_000_000),
+    "W2": (80_000, 1_000_000, 10_000_000),
+    "W3": (30_000, 180_000, 2_000_000),
 }
 
 

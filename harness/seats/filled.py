@@ -33,9 +33,9 @@ class FilledSpot(Spot):
 
 
 FilledSpot.__name__ = FilledSpot.__qualname__ = "Spot"  # as a bot's errors should call it
-# This one serves for each decision at which nothing has a hold of it, or of its bytes.
-SPARE_SPOT = FilledSpot()
-object.__setattr__(SPARE_SPOT, "_public", bytes(layout(Public).itemsize))
+# This one serves for each decision at which nothing else has a hold of it, or of its bytes.
+SPARE_ADDRESS = id(_spare := FilledSpot())
+object.__setattr__(_spare, "_public", bytes(layout(Public).itemsize))
 
 _PUBLIC, _EXTRAS = slot_of(FilledSpot, "_public"), slot_of(FilledSpot, "_extras")
 _CAN_RAISE = slot_of(FilledSpot, "can_raise")

@@ -18,7 +18,7 @@ from harness.engine.calls import seat_address
 from harness.engine.objects import call_python, object_at, slot_of
 from harness.engine.table import Player, player_at, table_at
 from harness.seats.driver import HOOK, Callback, Context, Driver
-from harness.seats.filled import SPARE_SPOT, new_spot
+from harness.seats.filled import SPARE_ADDRESS, new_spot
 from harness.seats.generators import Generators, seed_generators
 from harness.seats.privacy import Private, Seatings
 
@@ -88,7 +88,7 @@ def seat_in_python(player: Player, context: Context, listens: bool, hooks: int) 
     """Have an entry's seat call the functions that the caller then puts in the record."""
     callables = new_record(Callables)
     context.hold(callables)
-    callables.spare_spot, callables.extras = id(SPARE_SPOT), id(NO_EXTRAS)
+    callables.spare_spot, callables.extras = SPARE_ADDRESS, id(NO_EXTRAS)
     player.state, player.hooks = record_address(callables), hooks
     player.renew, player.act = seat_address(_renew), seat_address(_act)
     player.hand_ended = seat_address(_hand_ended) if listens else 0

@@ -183,6 +183,20 @@ def test_a_spot_is_used_again_only_when_nothing_holds_it():
     assert {(True,), (True, True)} == set(Sampler.SEEN)
 
 
+def test_a_bot_that_keeps_nothing_always_gets_the_spare_spot(tmp_path, railbird):
+    """In a new process, since a spot that another test has kept may be the spare one."""
+    (bot := tmp_path / "mine.py").write_text(
+        "from harness import Bot\n"
+        "from harness.seats.filled import SPARE_ADDRESS\n"
+        "class Mine(Bot):\n"
+        "    def act(self, spot):\n"
+        "        assert id(spot) == SPARE_ADDRESS\n"
+        "        return spot.call()\n"
+    )
+    run = railbird("cash", bot, bot, "--hands", 20, "--raw", "--strict", "--out", tmp_path / "run")
+    assert run.returncode == 0, run.stderr
+
+
 def test_a_bot_may_replace_its_act_as_it_plays():
     class Tiring(Bot):
         def act(self, spot):
