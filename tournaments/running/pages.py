@@ -1,7 +1,7 @@
 """Recorded hands, as a run stores them.
 
 The last page of a batch is its records under zlib. That is too slow for the full ones, where each
-record is XORed with the one before it, and the zeros that this leaves are taken out.
+record is XORed with the one before it, the words of 0 are taken out, and then the bytes.
 """
 
 import zlib
@@ -38,7 +38,7 @@ class Pages:
         if len(self._open) >= _PAGE_BYTES:
             plain = np.frombuffer(self._open, np.int64)
             last = _flip(words := plain.copy(), plain)
-            checked = zlib.compress(_thinned(_thinned(words.view(np.uint8))), 0)
+            checked = zlib.compress(_thinned(_thinned(words)), 0)
             self._turn(int(plain[_GAME]), int(plain[last + _GAME]), _THINNED + checked)
 
     def all(self) -> tuple[Page, ...]:
@@ -54,7 +54,7 @@ class Pages:
 def unpacked(page: bytes) -> bytes:
     if not page.startswith(_THINNED):
         return zlib.decompress(page)
-    words = _filled(_filled(np.frombuffer(zlib.decompress(page[1:]), np.uint8))).view(np.int64)
+    words = _filled(_filled(np.frombuffer(zlib.decompress(page[1:]), np.uint8), np.uint8), np.int64)
     _flip(words, words)
     return bytes(words)
 
@@ -75,13 +75,14 @@ def _flip(words: Any, plain: Any) -> int:
         before = start
 
 
-def _thinned(data: Any) -> Any:
-    """Their number, a bit for each byte, and those that are not 0."""
-    size, kept = np.array([len(data)], "<u8").view(np.uint8), data != 0
-    return np.concatenate([size, np.packbits(kept), data[np.flatnonzero(kept)]])
+def _thinned(numbers: Any) -> Any:
+    """As bytes: how many they are, a bit for each, and those that are not 0."""
+    parts = np.array([len(numbers)]), np.packbits(kept := numbers != 0), numbers.compress(kept)
+    return np.concatenate([it.view(np.uint8) for it in parts])
 
 
-def _filled(thinned: Any) -> Any:
-    data = np.unpackbits(thinned[8:])[: thinned[:8].view("<u8").item()]
-    data[np.flatnonzero(data.view(bool))] = thinned[8 + (len(data) + 7) // 8 :]
-    return data
+def _filled(thinned: Any, kind: type) -> Any:
+    kept = np.unpackbits(thinned[8:])[: thinned[:8].view(np.int64).item()].view(bool)
+    numbers: Any = np.zeros(len(kept), kind)
+    numbers[np.flatnonzero(kept)] = thinned[8 + (len(kept) + 7) // 8 :].view(kind)
+    return numbers
