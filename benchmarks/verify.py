@@ -1,5 +1,8 @@
 """`verify` beside pokerkit, its memory, 10,000 exported hands through both, and a site's text
-at two sizes: `python -m benchmarks.verify [FILE.phhs]`. The file is by default the Pluribus hands."""
+at two sizes: `python -m benchmarks.verify [FILE.phhs]`. The file is by default the Pluribus hands.
+
+`--speed` measures only the first two.
+"""
 
 import collections
 import os
@@ -98,11 +101,13 @@ def _listed(counts: collections.Counter[str]) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
 
 
-def main(path: Path = PLURIBUS) -> None:
+def main(*words: str) -> None:
+    path = next((Path(it) for it in words if it != "--speed"), PLURIBUS)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        exported(folder)
-        site_text(folder)
+        if "--speed" not in words:
+            exported(folder)
+            site_text(folder)
         if not path.is_file():
             print(f"There is no {path}, so speed and memory are not measured.")
             return
@@ -111,4 +116,4 @@ def main(path: Path = PLURIBUS) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:2]))
+    main(*sys.argv[1:])
