@@ -23,6 +23,7 @@ PARTS = {
     "ranking": 10,
     "equity": 10,
     "solvers": 20,
+    "postflop": 70,
 }
 
 start = time.monotonic()

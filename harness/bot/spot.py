@@ -11,21 +11,27 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from evaluator.cards import DECK, card_text, cards_text, parse_cards
 from evaluator.errors import InputError
+from evaluator.holdings import HANDS
 from evaluator.inputs import parse_blinds, parse_count
 from evaluator.jit.records import layout, new_record, offset
-from evaluator.rules.actions import CALL, MIX, RAISE, Action, Kind, Turn
+from evaluator.rules.actions import CALL, MIX, RAISE, Action, Kind, Turn, action_of, encode
 from evaluator.rules.chance import seed_words
 from evaluator.rules.hand import HEADER_BYTES, NO_SEAT, PUBLIC_AT, Hand
 from evaluator.rules.stakes import Stakes
 from harness.bot import stepping
-from harness.bot.decision import Decision
+from harness.bot.decision import Decision, checked_sizes
 from harness.bot.fields import Extras
+from harness.bot.modelling import MAX_ANSWERS, ask_model, go_back, narrow_by, start_ranges
 from harness.bot.payouts import payouts_address, payouts_at, use_payouts
 from harness.bot.ranges import rows_of
 from harness.bot.seating import Chips, prize_shares, seat_players, starting_stacks
-from harness.bot.view import hand_address
+from harness.bot.solving import solve_here
+from harness.bot.view import ALL_IN, hand_address
 
 Cards = str | Iterable[int | str]
 
@@ -56,6 +62,43 @@ class Spot(Decision):
         payouts = payouts_address(self.payouts)
         stepping.imagine(state._address, hand_address(self), payouts, self.random(), rows)
         return state
+
+    def ranges(self, model: Any, doubt: float = 0.0) -> NDArray[np.float64]:
+        """A range for each seat: the hands with which the bot `model` would have played as it has.
+
+        `doubt` is how much to allow, at each turn, for a player who acts so with any hand.
+        """
+        if not 0 <= doubt <= 1:
+            raise ValueError("doubt runs from 0 to 1")
+        whole, rows = new_state(), np.zeros((self.seats, HANDS))
+        actions, mixes = np.empty(MAX_ANSWERS, np.int64), np.empty((MAX_ANSWERS, HANDS))
+        payouts = payouts_address(self.payouts)
+        stepping.imagine(whole._address, hand_address(self), payouts, 0.5, None)
+        start_ranges(hand_address(self), rows)
+        for number, turn in enumerate(self.actions):
+            if self.status(turn.seat) >= ALL_IN:
+                past = whole.copy()
+                go_back(past._address, hand_address(self), number)
+                count = ask_model(model, past, rows[turn.seat], actions, mixes)
+                seen = encode(turn.kind, turn.amount)
+                narrow_by(actions[:count], mixes, seen, float(doubt), rows[turn.seat])
+        return rows
+
+    def solve(
+        self,
+        ranges: Any,
+        iterations: int = 100,
+        bets: Sequence[float] = (0.5, 1.0),
+        raises: Sequence[float] = (1.0,),
+    ) -> Action:
+        """Your mix in a solution from here to the showdown, against one opponent after the flop.
+
+        `ranges` has one for both of you, or one for each seat. All in is always on offer.
+        """
+        rows, first = rows_of(ranges, self.seats), np.array(checked_sizes(bets), np.float64)
+        later = np.array(checked_sizes(raises), np.float64)
+        codes, chances = solve_here(hand_address(self), rows, int(iterations), first, later)
+        return self.mix([action_of(int(code)) for code in codes], chances)
 
 
 def rows_or_none(ranges: Any, seats: int) -> Any:

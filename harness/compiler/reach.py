@@ -96,7 +96,9 @@ def _pieces(thing: Any, names: list[str], seen: set[object]) -> Iterator[object]
         yield getattr(thing, "__module__", ""), getattr(thing, "__name__", "")
         if inspect.isfunction(thing) and thing.__module__.startswith("evaluator.solvers."):
             yield fingerprint("evaluator.solvers")  # which `evaluator` itself does not import
-        elif getattr(thing, "__module__", "").startswith("harness.strategy."):
+        elif str(getattr(thing, "__module__", "")).startswith(
+            ("harness.strategy.", "harness.policies.")
+        ):
             yield fingerprint(thing.__module__)
     else:
         yield thing

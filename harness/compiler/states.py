@@ -9,10 +9,13 @@ from numba.extending import intrinsic, make_attribute_wrapper, models, overload,
 
 from evaluator.holdings import HANDS
 from evaluator.jit.kernels import fragment_options
-from evaluator.jit.records import copy_bytes
+from evaluator.jit.records import copy_bytes, layout
+from evaluator.jit.streams import STEP
 from evaluator.rules.actions import CALL
+from evaluator.rules.chance import uniform
 from evaluator.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
-from harness.bot import spot
+from harness.bot import spot, stepping
+from harness.bot.modelling import ask_model, hold, start_answers
 from harness.bot.ranges import rows_of
 from harness.bot.spot import (
     HandState,
@@ -26,10 +29,14 @@ from harness.bot.spot import (
     view_of,
 )
 from harness.compiler.structs import WORDS, compile_as, compile_members
-from harness.compiler.views import ACTION, INLINED, as_word, members_of, view_struct
+from harness.compiler.views import ACTION, INLINED, as_spot, as_word, members_of, view_struct
+from harness.engine.asking import add_reply
+from harness.engine.table import Player, Table, player_at, table_at
 
 _WORDS, _ACTION_COUNT = spot.WORDS, spot.ACTION_COUNT
 _FIXED_WORDS = (PUBLIC_AT + HEADER_BYTES) // 8
+_PLAYER_AT = layout(Table).itemsize
+_TABLE_WORDS = (_PLAYER_AT + layout(Player).itemsize) // 8
 
 
 class StateType(types.Type):  # type: ignore[misc]
@@ -137,6 +144,29 @@ def _rows_or_none(ranges: Any, seats: Any) -> Any:
     return lambda ranges, seats: rows_of(ranges, seats)
 
 
+def _ask_model(model: Any, state: Any, weights: Any, actions: Any, mixes: Any) -> int:
+    return _ask_in(np.zeros(_TABLE_WORDS, np.int64), model, state, weights, actions, mixes)
+
+
+def _ask_in(room: Any, model: Any, state: Any, weights: Any, actions: Any, mixes: Any) -> int:
+    """`room` is for a table and a player of its own, as only there is a mix not drawn at once."""
+    address = int(np.int64(room.ctypes.data))
+    table, player = table_at(address), player_at(address + _PLAYER_AT)
+    stepping.copy(address, state._address)
+    table.player[table.hand.seat], player.stream = address + _PLAYER_AT, table.hand.own_stream
+    player.next_number = uniform(player.stream + STEP)
+    count = start_answers(table.hand, actions, mixes)
+    for hand in range(HANDS):
+        if weights[hand]:
+            hold(table.hand, hand)
+            table.offered_count = 0
+            reply = code_of(model.act(as_spot(address + PUBLIC_AT)))
+            count = add_reply(table, reply, actions, mixes, count, hand)
+    return count
+
+
+compile_as(_ask_model, INLINED, overload, ask_model)
+compile_as(_ask_in, INLINED, overload, _ask_in)
 make_attribute_wrapper(StateType, "block", "_block")
 _address = property(lambda state: np.int64(state._block.ctypes.data))
 compile_members(StateType, members_of(HandState) | {"_address": _address}, INLINED)

@@ -1,5 +1,7 @@
 """Asking a bot: the guarded call to its seat, and turning any reply into a legal action."""
 
+from typing import Any
+
 from evaluator.jit.kernels import inline
 from evaluator.jit.records import address_of
 from evaluator.jit.streams import STEP
@@ -7,6 +9,7 @@ from evaluator.rules.actions import CHECK, FOLD, MIX, RAISE, SHORT, amount_of, e
 from evaluator.rules.betting import nearest_legal
 from evaluator.rules.chance import uniform
 from evaluator.rules.hand import PUBLIC_AT, Hand, public_size
+from harness.bot.modelling import add_answer, legal_code
 from harness.engine.calls import call_seat
 from harness.engine.faults import EXCEPTION, FORCED, ILLEGAL_CHECK, SHORT_RAISE, failure
 from harness.engine.objects import call_python, python_bytes
@@ -93,12 +96,24 @@ def places_of(mix: int) -> tuple[int, int]:
 
 
 @inline
+def add_reply(table: Table, reply: int, actions: Any, mixes: Any, count: int, hand: int) -> int:
+    """Add a reply with this hand to a model's answers, and return how many there then are."""
+    if kind_of(reply) != MIX:
+        return add_answer(actions, mixes, count, legal_code(table.hand, reply), hand, 1.0)
+    start, end = places_of(reply)
+    for place in range(start, end):
+        if table.offered_chance[place]:
+            code = legal_code(table.hand, table.offered_action[place])
+            count = add_answer(actions, mixes, count, code, hand, table.offered_chance[place])
+    return count
+
+
+@inline
 def declare(table: Table, reply: int, chance: float) -> None:
     """Put on record that this turn had this chance of this reply, for the luck adjustment."""
-    kind, amount = nearest_legal(table.hand, reply)
     place = table.declared_count
     table.declared_turn[place] = table.hand.actions_dropped + table.hand.action_count
-    table.declared_action[place] = encode(kind, amount)
+    table.declared_action[place] = legal_code(table.hand, reply)
     table.declared_chance[place] = chance
     table.declared_count += 1
 

@@ -10,6 +10,7 @@ from evaluator.jit.intrinsics import scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, encode
 from evaluator.rules.hand import Hand, hand_at
+from harness.bot.modelling import add_answer
 from harness.strategy.book import Playbook
 from harness.strategy.choosing import CALL_BET, FOLD_BET, choose
 
@@ -31,12 +32,8 @@ def ask_book(
         if length == 0 or count + length > len(actions):
             length, complete = 0, False
         for place in range(length):
-            code, action = _code_of(hand_at(address), bets[place]), 0
-            while action < count and actions[action] != code:
-                action += 1
-            if action == count:
-                actions[action], mixes[action, :], count = code, 0.0, count + 1
-            mixes[action, hand] = chances[place]
+            code = _code_of(hand_at(address), bets[place])
+            count = add_answer(actions, mixes, count, code, hand, chances[place])
     return count, complete
 
 

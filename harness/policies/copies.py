@@ -19,13 +19,15 @@ from evaluator.rules.hand import NO_CARD, Hand, copy_hand
 from evaluator.rules.replay import next_turn, play_turn, rewind
 from evaluator.rules.streets import advance
 from harness.bot.base import ACTION_SEEN, HAND_START
-from harness.engine.asking import ask_to_act, places_of
+from harness.bot.modelling import hold, start_answers
+from harness.engine.asking import add_reply, ask_to_act, places_of
 from harness.engine.objects import call_python, python_int
 from harness.engine.play import tell_followers, tell_listeners
 from harness.engine.table import Table, player_at
 from harness.policies.memories import HAS_CHANGED, LEND, NEW_GAME, RESTORE, SAVE, TAKE_BACK
 
 MAX_TURNS = 128  # of a longer hand the copy is asked and told nothing more
+IMAGINED_TURNS = 8
 _OTHER_SIZE = 0.02  # the most that a raise of another size counts as the raise that was seen
 
 
@@ -37,7 +39,7 @@ class BotCopy:
     was_asked: bool  # in this hand
 
     turns: int  # how many the real hand has had
-    line: Annotated[Ints, MAX_TURNS + 2]  # those, and then any that the asker imagines
+    line: Annotated[Ints, MAX_TURNS + IMAGINED_TURNS]  # those, and then any that the asker imagines
     start: Hand
     real: Hand
     real_player: int
@@ -96,13 +98,7 @@ def ask_copy(
         chances[place] = 0.0
         if weights[place] <= least:
             continue
-        if copy.has_hand_state or not is_at_turn:
-            _replay(table, copy, hands[place], turn)
-            next_turn(hand, copy.line)
-            copy.was_asked = is_at_turn = True
-        hand.first_card = COMBINATIONS[hands[place], 0]
-        hand.second_card = COMBINATIONS[hands[place], 1]
-        reply = ask_to_act(table, player)
+        reply, is_at_turn = _reply_with(table, copy, turn, hands[place], is_at_turn), True
         if kind_of(reply) != MIX or player.sitting_out:
             chances[place] = _likeness(hand, reply, action)
             continue
@@ -110,6 +106,36 @@ def ask_copy(
         for choice in range(start, end):
             likeness = _likeness(hand, table.offered_action[choice], action)
             chances[place] += table.offered_chance[choice] * likeness
+
+
+@kernel
+def ask_copy_for_all(
+    table: Table,
+    copy: BotCopy,
+    at: Hand,
+    hands: Any,
+    weights: Any,
+    least: float,
+    actions: Any,
+    mixes: Any,
+) -> int:
+    """As `ask_copy`, but fill in its answers as a model's, at the end of the line of this hand."""
+    count, is_at_turn = start_answers(at, actions, mixes), False
+    for place in range(len(hands)):
+        if weights[place] > least:
+            reply = _reply_with(table, copy, at.action_count, hands[place], is_at_turn)
+            count, is_at_turn = add_reply(table, reply, actions, mixes, count, place), True
+    return count
+
+
+@inline
+def _reply_with(table: Table, copy: BotCopy, turn: int, hole: int, is_at_turn: bool) -> int:
+    if copy.has_hand_state or not is_at_turn:
+        _replay(table, copy, hole, turn)
+        next_turn(table.hand, copy.line)
+        copy.was_asked = True
+    hold(table.hand, hole)
+    return ask_to_act(table, player_at(copy.player))
 
 
 @inline

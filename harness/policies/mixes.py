@@ -1,19 +1,18 @@
 """Asking from Python, at a spot whose own two cards do not matter."""
 
-import dataclasses
 from collections import defaultdict
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from evaluator.arrays import Floats
-from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS
+from evaluator.cards import COMBINATION_CLASSES
 from evaluator.holdings import HANDS
-from evaluator.rules.actions import Action, action_of, encode
-from evaluator.rules.betting import nearest_legal
+from evaluator.rules.actions import Action
 from evaluator.rules.hand import PREFLOP
 from harness.bot.base import Bot
 from harness.bot.facts import facts_of
+from harness.bot.modelling import mix_of
 from harness.bot.pushfold import PushFoldBot, plays_from_table, read_chart
 from harness.bot.spot import Spot
 
@@ -34,18 +33,3 @@ def mixes_of(bot: Bot, spot: Spot, weights: Floats) -> dict[Action, Floats]:
             for action, chance in mix_of(bot, spot, hand).items():
                 mixes[action][hand] = chance
     return {action: chances for action, chances in mixes.items() if chances.any()}
-
-
-def mix_of(bot: Bot, spot: Spot, hand: int) -> dict[Action, float]:
-    """For one hand, with each action as a game would play it.
-
-    A bot that draws its own random numbers gives one action, which is right on average.
-    """
-    first, second = COMBINATIONS[hand].tolist()
-    asked = spot._but(first_card=first, second_card=second)
-    asked._extras = dataclasses.replace(spot._extras, draws_mixes=False)
-    answer, mix = bot.act(asked), defaultdict[Action, float](float)
-    for action, chance in answer.choices or [(answer, 1.0)]:
-        if chance:
-            mix[action_of(encode(*nearest_legal(cast(Any, spot), action._code)))] += chance
-    return dict(mix)

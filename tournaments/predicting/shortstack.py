@@ -11,9 +11,10 @@ from evaluator.solvers import Raiser
 from evaluator.solvers.pushfold.deals import TIED
 from harness.bot.base import Bot, arguments_of, has_memory
 from harness.bot.fields import Extras
+from harness.bot.modelling import mix_of
 from harness.bot.spot import Spot, state_with
 from harness.bot.wording import in_words
-from harness.policies.mixes import mix_of, mixes_of
+from harness.policies.mixes import mixes_of
 from harness.seats.lineup import waits
 from tournaments.contests.games.shortstack import BUTTON, SEATS, ShortstackTable
 from tournaments.predicting.refusals import NoPrediction, is_predictable

@@ -132,6 +132,16 @@ def values_on(game: Subgame, room: WalkRoom, number: int, player: int, job: int)
     return by_hand(game.boards, number, player, kept, 0, rows) * game.tree.nodes[0].stake
 
 
+@allocating_kernel
+def actions_at(nodes: Any, node: int) -> Any:
+    """The codes of a decision's actions."""
+    actions = np.empty(nodes[node].children, np.int64)
+    for child in nodes[node:]:
+        if child.parent == node:
+            actions[child.place] = child.action
+    return actions
+
+
 @kernel
 def set_chances(game: Subgame, number: int, node: int, chances: Any, table: Any) -> None:
     """Of one decision on one board, as [action, hand]."""

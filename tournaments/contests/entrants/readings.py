@@ -24,19 +24,20 @@ def range_readings(entrants: Iterable[Entrant]) -> list[str]:
     return [_reading(text, ranges[text]) for text in shown]
 
 
-def substitutions(entrants: Iterable[Entrant], table_size: int, stakes: Stakes) -> list[str]:
+def substitutions(entrants: list[Entrant], table_size: int, stakes: Stakes) -> list[str]:
     """Where a bot that was named is not the one that plays."""
     blueprints = [it for it in entrants if is_blueprint(it.bot_name)]
+    where = "whenever three or more are dealt in, as its own play is for two"
     if table_size > 2:
-        where = "whenever three or more are dealt in, as its own play is for two"
-    elif not stakes.big_blind:
-        blueprints = [it for it in blueprints if it.is_built_in]
-        where = "before the flop, as its own play is for a game with blinds"
-    else:
-        return []
-    names = [it.name for it in blueprints]
-    more = f" So do {len(names) - 1:,} more." * (len(names) > 1)
-    return [f"{name} plays as tag {where}.{more}" for name in names[:1]]
+        pros = [it for it in entrants if it.is_built_in and it.bot_name.source.lower() == "pro"]
+        return _plays_as("tag", blueprints, where) + _plays_as("regular", pros, where)
+    shipped = [it for it in blueprints if it.is_built_in and not stakes.big_blind]
+    return _plays_as("tag", shipped, "before the flop, as its own play is for a game with blinds")
+
+
+def _plays_as(other: str, entrants: list[Entrant], where: str) -> list[str]:
+    more = f" So do {len(entrants) - 1:,} more." * (len(entrants) > 1)
+    return [f"{it.name} plays as {other} {where}.{more}" for it in entrants[:1]]
 
 
 def _reading(text: str, hands: Range) -> str:

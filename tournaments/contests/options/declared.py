@@ -175,7 +175,7 @@ TRAINING = TRAIN_STACK, BLINDS, ANTE, BIG_BLIND_ANTE, DEALS, *MENUS, TRAIN_SEED,
 TUNING_FILE = "tuning.json"  # all that `tune` keeps in its folder
 
 # Of `exploit`, where it plays.
-BETS = Option("bets", "MENU", "The exploiter's bets: fc, fcpa or many.", "fcpa,many")
+BETS = Option("bets", "MENU", "The exploiter's bets: fc, fcpa, many or exact.", "fcpa,exact")
 FROM_STREET = Option(
     "from_street", "STREET", "It checks and calls until then.", "preflop,flop,turn,river"
 )
