@@ -12,7 +12,7 @@ from tournaments.learning.learner.api import NetTraining
 from tournaments.learning.training.api import Training
 from tournaments.study.strategies import StrategyGrids
 from tournaments.views.drawing.figures import duration
-from tournaments.views.drawing.grid import grid
+from tournaments.views.drawing.grid import SHOWN, grid
 from tournaments.views.terminal.progress import progress_bar
 
 _LINE_SECONDS, _TRIAL_SECONDS, _LONG_SECONDS = 30.0, 2.0, 180.0
@@ -74,7 +74,8 @@ def strategy_view(grids: StrategyGrids) -> Group:
     parts, notes = [Text(grids.title, "bold")], grids.notes
     for action, chances in grids.actions.items():
         heading = Text.assemble((action.capitalize(), "bold"), f" {grids.shares[action]:.1%}")
-        parts += [heading] if grids.hole else [Text(), heading, grid(chances, in_figures=True)]
+        parts += [heading] if grids.hole else [Text(), heading]
+        parts += [grid(chances, in_figures=True)] * (not grids.hole and max(chances) > SHOWN)
     if not grids.hole:
         notes = [_GRID_KEY, *notes]
     return Group(*parts, *[Text()] * bool(notes), *(Text(it, "dim") for it in notes))

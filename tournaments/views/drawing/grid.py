@@ -14,7 +14,7 @@ _SIDE = 13
 _CELL = 6
 
 # A chance this near to 0 or 1 is shown as never or always.
-_SHOWN = 0.005
+SHOWN = 0.005
 
 _ALWAYS, _LESSER, _MIXED = "black on green", "black on cyan", "black on yellow"
 
@@ -59,16 +59,16 @@ def range_line(label: str, chances: ArrayLike) -> Text:
 
 def strategy_grid(label: str, chances: ArrayLike) -> Group:
     """The grid under its range, after an empty line."""
-    mixed = (abs(np.asarray(chances, dtype=float) - 0.5) < 0.5 - _SHOWN).any()
+    mixed = (abs(np.asarray(chances, dtype=float) - 0.5) < 0.5 - SHOWN).any()
     key = [Text("* only some of the time", "dim")] if mixed else []
     return Group(Text(), range_line(label, chances), grid(chances), *key)
 
 
 def _cell(name: str, chance: float, lesser: float) -> tuple[str, str]:
-    if chance >= 1 - _SHOWN:
+    if chance >= 1 - SHOWN:
         return f" {name}", _ALWAYS
-    if lesser >= 1 - _SHOWN:
+    if lesser >= 1 - SHOWN:
         return f"({name})", _LESSER
-    if max(chance, lesser) > _SHOWN:
+    if max(chance, lesser) > SHOWN:
         return f" {name}*", _MIXED
     return "  .", "dim"
