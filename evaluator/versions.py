@@ -1,7 +1,7 @@
 """The version of play: all that decides how a stored run's games come out when played again.
 
 A change to any of that takes the next number, and keeps the old play beside it. A run loads and
-plays its bots under the version that it stores. docs/running.md lists how the versions differ.
+plays its bots under the version that it stores. Each difference is a branch on that number.
 """
 
 import contextlib

@@ -70,13 +70,20 @@ RUNS = {
     "solve table": "solve table 9 7 8 --prizes 7/3 --deals 10k --seat SB --shove AA",
     "solve shortstack": "solve shortstack",
     "solve icm": "solve icm 5 3 2 --prizes 7/3",
+    "cash --carry": f"cash bob station --carry {CASH}",
+    "league --seats": f"league alice bob station --cash --seats 3 {CASH}",
+    "cash, to review": f"cash folder station --hands 2000 {SMALL} --out folds",
+    "review": "review folds",
+    "tune": f"tune 'tag(bluffs=?)' --between 0:1 --against bob --hands 20k {SMALL}",
+    "train --against": f"train --against bob --hands 640 --to net.npz {SMALL}",
 }
 # Objects whose keys are data, such as the names of bots or hands.
 KEYED_BY_DATA = {
-    *("depth", "left_out"),
+    *("depth", "left_out", "worths"),
     *("breakdowns", "candidates", "chances", "fault_kinds", "folds", "parameters", "values"),
     *("position", "street", "opponent", "starting_hand", "actions", "shares"),
 }
+PATHS_KEYED_BY_DATA = {".candidates.*", ".leaks[].ranges"}
 
 
 def shown_words():
@@ -166,7 +173,7 @@ def keys(value, path="", by_data=False):
             if not by_data:
                 yield path, key
             below = f"{path}.{'*' if by_data else key}"
-            yield from keys(each, below, key in KEYED_BY_DATA or below == ".candidates.*")
+            yield from keys(each, below, key in KEYED_BY_DATA or below in PATHS_KEYED_BY_DATA)
 
 
 def json_lines():
