@@ -281,6 +281,11 @@ def is_self_contained(bot: Bot) -> bool:
     return _Containment(object.__new__(type(bot))).holds(type(bot))
 
 
+def solves(bot: Bot) -> bool:
+    """Whether its code names the post-flop solver, which is slow to compile and to call."""
+    return not Survey(bot)._names.isdisjoint(("solve", "resolved_mix"))
+
+
 def _module_of(thing: Any) -> str:
     if inspect.isfunction(thing):
         return str(thing.__globals__.get("__name__"))

@@ -138,9 +138,7 @@ class _Server:
         can_fork = _holdings() == before
         with clock.off_the_clock():
             standalone = self._add_lane(0, StandaloneBot(self._bot, plain=plain))
-            make_calls(
-                self._tables, 0, 0, self._replies, 0, 0
-            )  # compiled now, not within a time limit
+            make_calls(self._tables, 0, 0, self._replies, 0, 0)  # to compile it off the clock
         return about | {
             "push_fold": False,
             "extends_push_fold": isinstance(self._bot, PushFoldBot),

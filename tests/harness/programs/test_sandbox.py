@@ -274,3 +274,23 @@ def test_a_variable_that_is_missing_or_given_with_its_value_is_refused():
     with pytest.raises(InputError, match="name alone") as refusal:
         cash("station", "bob", pass_env="KEY=sk-0123456789")
     assert "sk-" not in str(refusal.value)
+
+
+SOLVER = """
+from harness import Bot
+from evaluator.jit import kernels
+
+class Mine(Bot):
+    def act(self, spot):
+        kernels.on_compile.append(lambda: 1 / 0)
+        return spot.solve(None, 2) if spot.street == 3 else spot.call()
+"""
+
+
+@pytest.mark.slow
+@needs_bubblewrap
+def test_the_solver_is_compiled_as_a_bot_loads_and_not_on_its_clock():
+    write("mine.py", SOLVER)
+    result = cash("mine.py", "station", sandbox=True)
+    assert not result.faults
+    assert any(turn.street == 3 for hand in tournaments.hands(result) for turn in hand.turns)

@@ -6,15 +6,17 @@ from collections.abc import Callable
 import numpy as np
 
 from evaluator import COMBOS, equity
-from harness import Action, Bot, HandResult, HandView, Spot, Turn
+from harness import Action, Bot, HandResult, HandView, Spot, Turn, off_the_clock
 from harness.programs.isolation.caches import export_cache_files
 from harness.programs.isolation.calls import make_calls
 from harness.programs.isolation.host import inherit_masks_and_logging
 from harness.programs.isolation.serving import main
 from harness.seats.standalone import StandaloneBot
+from harness.seats.survey import solves
 from harness.testing import make_spot
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.files import notice_files
+from tournaments.contests.entrants.roster import built_in
 from tournaments.contests.entrants.scopes import activate, running_bots_files
 
 
@@ -23,6 +25,9 @@ def _load(name: str) -> tuple[Bot, Callable[[bool], dict[str, str]]]:
     notice_files(running_bots_files)
     entrant = Entrant.of(name)
     bot = entrant.bot
+    if solves(bot):  # to compile it now, while the clock may still stop
+        with off_the_clock():
+            make_spot("As Kd", board="2c 7d Jh 9s 3c").solve(None, 1)
     activate(entrant.scope)
 
     def news(look: bool) -> dict[str, str]:
@@ -59,6 +64,7 @@ def warm_up() -> None:
     make_calls(nothing := np.zeros(1, np.int64), 0, 0, nothing, 0, 0)
     bot.act(make_spot("As Kd"))
     bot.act(make_spot("As Kd", board="2c 7d Jh"))
+    make_spot("As Kd", actions="call").ranges(built_in("station")())
     equity("AsKd", "random", trials=1000, seed=0)
 
 

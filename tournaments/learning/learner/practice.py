@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import inspect
 import json
 import time
 from collections.abc import Callable
@@ -13,10 +12,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from harness.bot.base import Bot, has_memory
-from harness.compiler.reach import names_in
 from harness.programs.guests.guest import Guest
 from harness.seats.driver import RemoteBot
 from harness.seats.lineup import runs_natively, waits
+from harness.seats.survey import solves
 from tournaments.learning.learner.gradient import gradient_of
 from tournaments.learning.learner.methods import AGAINST_A_FIELD, in_self_play
 from tournaments.learning.learner.optimiser import Optimiser
@@ -53,18 +52,11 @@ def usual_hands(*rivals: Bot) -> int:
     """Times the seats, as many as take a minute or so on two cores. 0 if a rival may cost money."""
     if any(map(waits, rivals)):
         return 0
-    if any(isinstance(it, RemoteBot | Guest) or _solves(it) for it in rivals):
+    if any(isinstance(it, RemoteBot | Guest) or solves(it) for it in rivals):
         return 400_000
     if all(map(runs_natively, rivals)):
         return 40_000_000
     return 4_000_000 if any(has_memory(type(it)) for it in rivals) else 8_000_000
-
-
-def _solves(bot: Bot) -> bool:
-    """Whether its play names a solver, which takes as long as a thousand decisions."""
-    methods = inspect.getmembers_static(type(bot), inspect.isfunction)
-    names = (names_in(it.__code__) for name, it in methods if name not in ("prepare", "__init__"))
-    return any({"solve", "resolved_mix"}.intersection(it) for it in names)
 
 
 def game_hands_for(hands: int, usual: int) -> int:
