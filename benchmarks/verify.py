@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.commands import railbird
 from benchmarks.rates import median_seconds, require
-from harness.histories import read_hands, verify
+from harness.histories import read_histories, verify
 from harness.histories.stars import write_stars
 
 PLURIBUS = Path(__file__).resolve().parents[2] / "shared" / "data" / "phh" / "pluribus.phhs"
@@ -72,7 +72,9 @@ def exported(folder: Path) -> None:
     print(f"In pokerkit: {_listed(opinions)}.")
     with (folder / "hands.txt").open("w") as file:
         write_stars(hands, file)
-    require(list(read_hands(folder / "hands.txt")) == hands, "they come back from a site's text")
+    require(
+        list(read_histories(folder / "hands.txt")) == hands, "they come back from a site's text"
+    )
     opinions = collections.Counter(map(opinion_of_text, hands))
     require(None not in opinions, "pokerkit reads that text alike, but for the known reasons")
     print(f"As a site's text they come back the same. In pokerkit: {_listed(opinions)}.")

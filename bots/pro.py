@@ -4,7 +4,8 @@ from evaluator import InputError
 from evaluator.rules.actions import action_of
 from harness import PREFLOP, RIVER, TURN, Action, Bot, Spot, compiled
 from harness.bot.view import hand_address
-from harness.policies.resolving import MAX_CHOICES, Models, resolved_mix, solved_nodes
+from harness.policies.models import Models
+from harness.policies.resolving import MAX_CHOICES, resolved_mix, solved_nodes
 
 from .blueprint import Blueprint
 from .regular import Regular

@@ -64,6 +64,7 @@ RUNS = {
     "strategy": "strategy mine.npz",
     "ladder": f"ladder . --out ../club --mark bob --no-isolate --games 2 {SMALL}",
     "solve shover": "solve shover --stack 10 --folds 72o",
+    "solve spot": "solve spot --board 2c2d7h9sKd --oop AA,43s --ip QQ --pot 9 --stack 9 --hole AhAd",
     "solve pushfold": "solve pushfold",
     "solve freezeout": "solve freezeout --stack 6",
     "solve freezeout --players 3": "solve freezeout --players 3 --stack 3 --prizes 5/3/2",

@@ -16,7 +16,7 @@ from harness.histories.verifying import DIFFER, Examined, examine
 from harness.histories.writing import FAULT_MARK
 
 
-def read_hands(
+def read_histories(
     path: str | Path, on_error: Callable[[InputError], object] | None = None
 ) -> Iterator[HandHistory]:
     """The hands of a file of PHH or of a site's text, one at a time, as the rules play them out.

@@ -11,36 +11,29 @@ Every answer follows from the public hand alone. Solved nodes are kept only to s
 """
 
 import functools
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
-from numpy import float32, int16, uint64
+from numpy import float32, uint64
 
-from evaluator.buckets import bucket_of
-from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, combination_index, rank_of
+from evaluator.cards import combination_index
 from evaluator.holdings import HANDS
-from evaluator.jit.intrinsics import scratch
 from evaluator.jit.kernels import allocating_kernel, inline, kernel
 from evaluator.jit.masks import each
 from evaluator.jit.records import Bits64, Ints, address_of, layout, reader
 from evaluator.jit.streams import STEP, scrambled
 from evaluator.ranking import HOLES
 from evaluator.rules.actions import encode, unpack_turn
-from evaluator.rules.hand import PREFLOP, PUBLIC_AT, RIVER, TURN, Hand, hand_at
+from evaluator.rules.hand import PREFLOP, RIVER, TURN, Hand, hand_at
 from evaluator.solvers.blueprint.tree import DEAL, DECISION
 from evaluator.solvers.postflop import subgame
 from evaluator.solvers.postflop.rows import WIDTH
 from evaluator.solvers.postflop.walk import LEARN, NO_BOARD, RESPOND, Pass, Subgame, walk
 from harness.bot import modelling, stepping
-from harness.bot.modelling import MAX_ANSWERS
-from harness.bot.observation import numbered
 from harness.bot.ranges import seen_cards
 from harness.bot.solving import subgame_at
-from harness.compiler.views import as_spot
-from harness.policies.books import ask_book
+from harness.policies.models import Models, narrow_by_models, play_as_net
 from harness.policies.narrowing import narrow
-from harness.strategy.book import Playbook
-from harness.strategy.net import ACTIONS, NET_BET_SIZES, net_chances
 
 MAX_CHOICES = 5
 # Shares of the pot beside all in, as [first street, after a bet, street, bets so far, size].
@@ -49,7 +42,6 @@ _MENUS[RIVER, 0, RIVER, :2] = (0.4, 1.0), (0.8, 0.0)
 _MENUS[RIVER, 1, RIVER, 1:] = (0.5, 1.25), (0.8, 0.0)
 _MENUS[TURN, :, TURN, :2, 0], _MENUS[TURN, :, RIVER, 0, 0] = (0.66, 0.8), 0.75
 
-_OWN_DOUBT, _RIVALS_DOUBT = 0.002, 0.1  # of a model, at each turn
 _ANY_HAND = 0.02  # of the mean weight, for each of the rival's hands
 _SURE_TO_BET = 0.1  # the share of the rival's range that makes an unexpected bet in any case
 _RARE = 0.01  # smaller chances are what is left of the first iterations
@@ -57,11 +49,6 @@ _RARE = 0.01  # smaller chances are what is left of the first iterations
 _ROOM, _NONE = 512, -1
 _OWN, _RIVALS, _DEALT = range(3)
 _HAND = layout(Hand)
-
-
-class Models(NamedTuple):
-    net: Any
-    book: Playbook
 
 
 class Solved:
@@ -96,7 +83,7 @@ def resolved_mix(
     Returns its length, which is 0 if the seat has itself left the solved lines.
     """
     hand, solved, street, node = hand_at(address), _solved_at(memory.ctypes.data), PREFLOP, _NONE
-    key, (actions, chances) = _first_key(hand, first, iterations), mix
+    key, (actions, chances) = _first_key(hand, models, first, iterations), mix
     for number in range(hand.action_count + 1):
         turn = unpack_turn(hand.actions[min(number, hand.action_count - 1)])
         now = turn.street if number < hand.action_count else hand.street
@@ -123,13 +110,14 @@ def resolved_mix(
 
 
 @inline
-def _with(key: Any, number: int) -> Any:
+def _with(key: Any, number: Any) -> Any:
     return scrambled(key + uint64(number + 1) * STEP)
 
 
 @inline
-def _first_key(hand: Hand, first: int, iterations: int) -> Any:
-    key = _with(_with(uint64(0), first), iterations)
+def _first_key(hand: Hand, models: Models, first: int, iterations: int) -> Any:
+    key = _with(_with(uint64(models.net.ctypes.data), first), iterations)
+    key = _with(key, np.int64(models.book.weights.ctypes.data))
     for number in (hand.seat, hand.button, hand.small_blind_seat, hand.big_blind_seat, hand.dealt):
         key = _with(key, number)
     for number in (hand.small_blind, hand.big_blind, hand.ante, hand.big_blind_ante):
@@ -164,13 +152,13 @@ def _solve(
             if not HOLES[held] & seen_cards(hands[1])[1]:
                 known[row, held] = 1.0 if before == _NONE else solved.rows[before, row, held]
     if before == _NONE:
-        _narrow_by_models(hands, turns, seat, models, known)
+        narrow_by_models(hands, turns, seat, models, known)
     ranges = np.empty((2, HANDS))
     _set_ranges(known, seen_cards(hands[1])[1], ranges[own], ranges[1 - own])
     game = subgame_at(root, ranges, _MENUS[hands[1].street, int(after_bet)])
     room, limits = subgame.new_room(game.tree, game.boards), known[2:]
     if hands[1].street == RIVER and not after_bet:
-        _play_as_net(game, own, hands, models, ranges[own])
+        play_as_net(game, own, hands, models, ranges[own])
         subgame.values_on(game, room, 0, 1 - own, RESPOND)
         limits = subgame.by_hand(game.boards, 0, 1 - own, game.values[1 - own], 0, 1)
         game.played[:] = 0
@@ -194,84 +182,6 @@ def _set_ranges(known: Any, board: int, own: Any, rivals: Any) -> None:
         own[held] = known[0, held]
         rivals[held] = (known[1, held] + _ANY_HAND * total / HANDS) * (not HOLES[held] & board)
     modelling.scale_to_one(rivals)
-
-
-@allocating_kernel
-def _narrow_by_models(hands: Any, turns: int, seat: int, models: Models, ranges: Any) -> None:
-    """The bot's own range is the net's. The rival's is half that, and half the playbook's."""
-    actions, mixes = np.empty(MAX_ANSWERS, np.int64), np.empty((MAX_ANSWERS, HANDS))
-    for number in range(turns):
-        turn = unpack_turn(hands[0].actions[number])
-        stepping.copy(address_of(hands[2]), address_of(hands[0]))
-        modelling.go_back(address_of(hands[2]), address_of(hands[0]), number)
-        for row in range(1) if turn.seat == seat else range(1, 3):
-            count = _ask(hands[2], models, row == 2, ranges[row], actions, mixes)
-            seen, doubt = encode(turn.kind, turn.amount), _RIVALS_DOUBT if row else _OWN_DOUBT
-            modelling.narrow_by(actions[:count], mixes, seen, doubt, ranges[row])
-    by_net, by_book = ranges[1].sum(), ranges[2].sum()
-    for held in range(HANDS):
-        ranges[1, held] = ranges[1, held] / by_net + ranges[2, held] / by_book
-
-
-@kernel
-def _ask(hand: Hand, models: Models, by_book: bool, weights: Any, actions: Any, mixes: Any) -> int:
-    """One hand answers for all of its kind, which takes a tenth of the time."""
-    first_of, stand_ins, asked = scratch().view(int16), scratch().view(int16), scratch().view(int16)
-    first_of[:], asked[:], board = -1, 0, seen_cards(hand)[1]
-    for held in range(HANDS):
-        stand_ins[held] = held
-        if weights[held]:
-            kind = bucket_of(HOLES[held], board) if board else COMBINATION_CLASSES[held]
-            if PREFLOP < hand.street < RIVER:
-                high, low = rank_of(COMBINATIONS[held, 0]), rank_of(COMBINATIONS[held, 1])
-                kind = 26 * kind + 2 * high + (high == low)
-            if first_of[kind] < 0:
-                first_of[kind], asked[held] = held, 1
-            stand_ins[held] = first_of[kind]
-    if by_book:
-        count = ask_book(models.book, address_of(hand), asked, actions, mixes)[0]
-    else:
-        count = _ask_net(hand, models.net, asked, actions, mixes)
-    for place in range(count):
-        for held in range(HANDS):
-            mixes[place, held] = mixes[place, uint64(stand_ins[held])]
-    return count
-
-
-@inline
-def _ask_net(hand: Hand, net: Any, weights: Any, actions: Any, mixes: Any) -> int:
-    chances, count = scratch().view(np.float64), modelling.start_answers(hand, actions, mixes)
-    for held in range(HANDS):
-        if weights[held]:
-            modelling.hold(hand, held)
-            net_chances(as_spot(address_of(hand) + PUBLIC_AT), net, chances[:ACTIONS])
-            for number in range(ACTIONS):
-                if chances[number]:
-                    code, chance = numbered(hand, number, NET_BET_SIZES), chances[number]
-                    count = modelling.add_answer(actions, mixes, count, code, held, chance)
-    return count
-
-
-@allocating_kernel
-def _play_as_net(game: Subgame, own: int, hands: Any, models: Models, weights: Any) -> None:
-    """Make the net's play the bot's average strategy, with each raise as the tree's nearest."""
-    nodes, line = game.tree.nodes, np.empty(len(game.tree.nodes), np.int64)
-    actions, mixes = np.empty(ACTIONS, np.int64), np.empty((ACTIONS, HANDS))
-    for number, node in enumerate(nodes):
-        if node.kind != DECISION or node.player != own:
-            continue
-        length, above = 0, number
-        while above:
-            line[length], above, length = nodes[above].action, nodes[above].parent, length + 1
-        stepping.copy(address_of(hands[2]), address_of(hands[1]))
-        for place in range(length - 1, -1, -1):
-            stepping.step_nearest(address_of(hands[2]), line[place])
-        offered, chances = subgame.actions_at(nodes, number), np.zeros((node.children, HANDS))
-        for place in range(_ask(hands[2], models, False, weights, actions, mixes)):
-            row = chances[modelling.nearest_action(offered, actions[place])]
-            for held in range(HANDS):
-                row[held] += mixes[place, held]
-        subgame.set_chances(game, 0, number, chances, game.played)
 
 
 @kernel

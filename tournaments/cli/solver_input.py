@@ -8,7 +8,7 @@ from evaluator.errors import InputError
 from evaluator.inputs import parse_blinds, parse_chips, parse_count, parse_number
 from evaluator.ranges import Range
 from evaluator.solvers import class_chances, solve_spot
-from evaluator.solvers.postflop.solution import SpotSolution
+from evaluator.solvers.postflop.solution import SpotSolution, locate
 from tournaments.cli.app import console
 from tournaments.contests.options.declared import Option
 from tournaments.views.terminal.progress import progress_bar
@@ -43,7 +43,7 @@ def solved_spot(given: dict[str, Any], after: Any, hole: Any) -> SpotSolution:
         screen.print(note)
 
     def begin(unsolved: SpotSolution) -> None:
-        unsolved.check(after, hole)
+        locate(unsolved, after, hole)
         screen.print(f"Solving takes {max(unsolved.memory / 1e6, 1):,.0f} MB.", style="dim")
 
     with progress_bar(screen, "Solving") as watch:

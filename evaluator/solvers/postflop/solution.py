@@ -105,23 +105,10 @@ class SpotSolution:
         self.solve_seconds = figures.solve_seconds
         self.memory = sum(it.nbytes for it in (*game.boards, *game[2:]))
 
-    def check(self, after: Line = (), hole: Any = None) -> tuple[list[int], list[int]]:
-        """That the line ends at a decision, where this hand may be. Gives its nodes and cards."""
-        nodes = self._game.tree.nodes
-        path, cards = spots.follow(self.terms, nodes, after, "after")
-        if (kind := nodes["kind"][path[-1]]) != DECISION:
-            goes_on = kind == DEAL and nodes["kind"][path[-1] + 1] == DECISION
-            why = "a card such as 7h comes next" if goes_on else "the betting is over by then"
-            raise InputError(f"after: {why}.")
-        if hole is not None:
-            player = nodes["player"][path[-1]]
-            _held(hole, self.terms.ranges[player] * (HOLES & hand_of(cards) == 0), PLAYERS[player])
-        return path, cards
-
     def at(self, after: Line = ()) -> SpotDecision:
         """The decision after actions and cards such as "check, bet 100, call, 7h"."""
         terms, game, nodes = self.terms, self._game, self._game.tree.nodes
-        path, cards = self.check(after)
+        path, cards = locate(self, after)
         node = nodes[path[-1]]
         order, player = board_number(game.boards, cards)[1], int(node["player"])
         moved, reach = MOVED_CARDS[order, cards].tolist(), terms.ranges.copy()
@@ -171,6 +158,20 @@ class SpotSolution:
 
     def _repr_html_(self) -> str:
         return f"<p>{self!r}</p>{self.at()._repr_html_()}"
+
+
+def locate(solution: SpotSolution, after: Line, hole: Any = None) -> tuple[list[int], list[int]]:
+    """(the nodes, the cards) of a line, which must end at a decision where this hand may be."""
+    terms, nodes = solution.terms, solution._game.tree.nodes
+    path, cards = spots.follow(terms, nodes, after, "after")
+    if (kind := nodes["kind"][path[-1]]) != DECISION:
+        goes_on = kind == DEAL and nodes["kind"][path[-1] + 1] == DECISION
+        why = "a card such as 7h comes next" if goes_on else "the betting is over by then"
+        raise InputError(f"after: {why}.")
+    if hole is not None:
+        player = nodes["player"][path[-1]]
+        _held(hole, terms.ranges[player] * (HOLES & hand_of(cards) == 0), PLAYERS[player])
+    return path, cards
 
 
 def set_up(terms: SpotTerms, tree: SpotTree, patterns: Any, tables: int) -> Subgame:

@@ -52,7 +52,7 @@ def solve_spot(
     """Heads-up play from a flop, turn or river on which `oop` acts first. Amounts are in chips.
 
     It stops at `accuracy`, or else after `iterations`. `lock` maps a line to the range that takes
-    its last action. `on_start` is given it before any work, to `check` it or read its `memory`.
+    its last action. `on_start` is given the solution before any work, to read its `memory`.
     """
     _load_kernels()
     started, menus = time.perf_counter(), [menu if it is None else it for it in (flop, turn, river)]

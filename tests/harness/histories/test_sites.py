@@ -7,7 +7,7 @@ import pytest
 
 from evaluator.errors import InputError
 from harness import parse_cards
-from harness.histories import files, read_hands, verify
+from harness.histories import files, read_histories, verify
 
 CASH = """\
 PokerStars Hand #1001:  Hold'em No Limit ($0.05/$0.10 USD) - 2021/03/04 20:00:01 ET
@@ -236,7 +236,7 @@ def won(history):
 def test_a_hand_of_cash(saved):
     path = saved(CASH)
     assert verify(path).agree == 1
-    (read,) = read_hands(path)
+    (read,) = read_histories(path)
     assert won(read) == CASH_WON
     assert [read.position(seat) for seat in read.seats] == ["SB", "BB", "CO", "BTN"]
     assert (list(read.seats), read.table_size, read.decimals) == ([3, 5, 0, 1], 6, 2)
@@ -248,13 +248,13 @@ def test_a_hand_of_cash(saved):
 def test_agrees(saved, name):
     text, results = AGREEING[name]
     assert [it[2:4] for it in verdicts(saved(text))] == [("agree", "")]
-    assert [list(won(it).values()) for it in read_hands(saved(text))] == [results]
+    assert [list(won(it).values()) for it in read_histories(saved(text))] == [results]
 
 
 @pytest.mark.parametrize("why", UNJUDGED)
 def test_an_ending_outside_the_rules_is_named_and_keeps_its_result(saved, why):
     text, results = UNJUDGED[why]
-    ((verdict,), (read,)) = verdicts(saved(text)), read_hands(saved(text))
+    ((verdict,), (read,)) = verdicts(saved(text)), read_histories(saved(text))
     assert (verdict.kind, verdict.unreadable) == ("unchecked", False)
     assert why in verdict.reason == read.caveat
     assert list(won(read).values()) == results
@@ -289,7 +289,7 @@ def test_a_bad_hand_is_named_and_does_not_stop_the_rest(saved, old, new, kind, w
     assert (first.kind, last.kind, bad.hand) == ("agree", "agree", "1002")
     assert ("unreadable" if bad.unreadable else bad.kind) == kind
     assert why in bad.reason
-    results = [won(it) for it in read_hands(path, list[InputError]().append)]
+    results = [won(it) for it in read_histories(path, list[InputError]().append)]
     assert [it for it in results if any(it.values())] == [CASH_WON] * 2
 
 
@@ -308,7 +308,7 @@ def test_a_bad_hand_is_named_and_does_not_stop_the_rest(saved, old, new, kind, w
     ],
 )
 def test_any_name(saved, name):
-    (read,) = read_hands(saved(CASH.replace("Bob", name).replace("Cat has", f"{name} has")))
+    (read,) = read_histories(saved(CASH.replace("Bob", name).replace("Cat has", f"{name} has")))
     assert won(read) == {name if it == "Bob" else it: chips for it, chips in CASH_WON.items()}
     assert not any(turn.note for turn in read.turns)
 
@@ -325,8 +325,8 @@ def test_any_name(saved, name):
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved, save):
-    clean = list(read_hands(saved(CASH * 2)))
-    assert list(read_hands(saved(save(CASH * 2)))) == clean
+    clean = list(read_histories(saved(CASH * 2)))
+    assert list(read_histories(saved(save(CASH * 2)))) == clean
 
 
 def test_a_hand_that_is_cut_anywhere_is_right_or_unreadable(saved):
@@ -335,7 +335,7 @@ def test_a_hand_that_is_cut_anywhere_is_right_or_unreadable(saved):
         first, whole, last = verdicts(path)
         assert whole.kind == "agree"
         assert all(it.kind == "agree" or it.reason == "it is cut short" for it in (first, last))
-        assert all(won(it) == CASH_WON for it in read_hands(path, lambda error: None))
+        assert all(won(it) == CASH_WON for it in read_histories(path, lambda error: None))
 
 
 def test_no_hand_is_lost_to_a_damaged_header_or_between_chunks(saved, monkeypatch):
@@ -364,7 +364,7 @@ def test_any_damage_gives_a_verdict(saved):
         lines[at] = draw.choice([edited, edited, other, f"{lines[at]}\n{other}", ""])
         damaged.append("\n".join(lines))
     errors = []
-    read = list(read_hands(path := saved("\n".join(damaged)), errors.append))
+    read = list(read_histories(path := saved("\n".join(damaged)), errors.append))
     assert len(read) + len(errors) == verify(path).hands == 3000
     assert all(sum(won(it).values()) <= 0 for it in read if not it.caveat)
 

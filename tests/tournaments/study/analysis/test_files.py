@@ -8,7 +8,7 @@ import pytest
 
 import tournaments
 from evaluator.errors import InputError
-from harness.histories import read_hands, verify
+from harness.histories import read_histories, verify
 from harness.histories.stars import write_stars
 from tests.harness.histories.test_sites import CASH, UNJUDGED
 from tests.harness.histories.test_verifying import ALL_IN
@@ -33,7 +33,7 @@ def test_hands_go_out_and_come_back_the_same(awkward, tmp_path):
     assert min(second_opinion.kinds(awkward).values()) > 0
     path = as_stars(awkward, tmp_path / "hands.txt")
     assert verify(path).agree == len(awkward)
-    assert list(read_hands(path)) == awkward
+    assert list(read_histories(path)) == awkward
     numbers = [line.split()[2] for line in path.read_text().split("\n") if "Hand #" in line]
     assert len(set(numbers)) == len(awkward)
 
@@ -41,7 +41,7 @@ def test_hands_go_out_and_come_back_the_same(awkward, tmp_path):
 def test_the_text_alone_gives_the_same_play(awkward, tmp_path):
     path = as_stars(awkward, tmp_path / "hands.txt")
     path.write_text("".join(it for it in path.open() if " said, " not in it))
-    for ours, read in zip(awkward, read_hands(path), strict=True):
+    for ours, read in zip(awkward, read_histories(path), strict=True):
         assert (read.turns, read.board, read.pot) == (ours.turns, ours.board, ours.pot)
         assert [it.won for it in read.seats.values()] == [it.won for it in ours.seats.values()]
 
