@@ -29,6 +29,7 @@ _ENTRY = re.compile(
     r"(kernels|tables|sandbox)/\S+-[0-9a-f]{20,24}|imports/[0-9a-f]{24}|.+/[0-9a-f]{24}\.npz"
     r"|sandbox/\w+\.partial|.+/[0-9a-f]{32}\.partial"
 )
+_OUR_IMPORT = re.compile(rb"^ *((?:from [\w.]+ )?import (?:\([^)]*\)|.*))", re.MULTILINE)
 _IN_USE_SECONDS = 3600  # for which a folder is spared, since a sandbox may be reading it
 _unpruned = [MOST_BYTES]  # the bytes that this process has saved since it last pruned
 
@@ -138,21 +139,23 @@ def _read(module: str, roots: tuple[str, ...]) -> tuple[bytes, list[str]]:
     for root in (ROOT,) if parts[0] in OUR_PACKAGES else roots:
         for ending, package in (("/__init__.py", parts), (".py", parts[:-1])):
             if os.path.isfile(file := os.path.join(root, *parts) + ending):  # noqa: PTH113, PTH118
-                digest, imports = _parsed(Path(file).read_bytes())
+                digest, imports = _parsed(Path(file).read_bytes(), is_ours=root is ROOT)
                 base = {dots: package[: len(package) + 1 - dots] for dots, _ in imports if dots}
                 names = ([*base.get(dots, ()), name] for dots, name in imports)
                 return digest, [".".join(name).strip(".") for name in names]
     return b"", []
 
 
-def _parsed(source: bytes) -> tuple[bytes, list[tuple[int, str]]]:
-    """Parsing all our modules would add a fifth of a second to every start, so it is cached."""
+def _parsed(source: bytes, is_ours: bool) -> tuple[bytes, list[tuple[int, str]]]:
+    """Parsing is slow, so it is cached, and of our own modules only the imports are parsed."""
     digest = hashlib.sha256(source)
     entry = cache_folder() / "imports" / digest.hexdigest()[:24]
     try:
         imports = json.loads(entry.read_bytes())
     except (OSError, ValueError):
-        save(entry, json.dumps(imports := list(imports_in(source))).encode())
+        pieces = _OUR_IMPORT.findall(source) if is_ours else [source]
+        imports = [it for piece in pieces for it in imports_in(piece)]
+        save(entry, json.dumps(imports).encode())
     return digest.digest(), imports
 
 

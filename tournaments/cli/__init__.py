@@ -35,6 +35,9 @@ def main() -> None:
     # Importing numba makes many objects and no garbage, and none needs collecting at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Python maps and unmaps memory whenever calls cross the end of a 16 kB block of frames, as
+    # imports and numba do all the time. A frame of 512 kB starts a block with as much to spare.
+    _run.__code__ = _run.__code__.replace(co_stacksize=2**16)
     # Workers fill the cores already, and BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """The compilers and dispatchers that take the short cuts."""
 
+import contextlib
 from typing import Any
 
 from numba import types
@@ -9,6 +10,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from evaluator.jit.shortcuts import JITTED_ONLY
 from evaluator.jit.shortcuts.linking import FragmentLibrary, KernelLibrary
 from evaluator.jit.shortcuts.pipeline import LeanCompiler
+from evaluator.jit.shortcuts.substitutes import substituted
 
 
 class FragmentCompiler(LeanCompiler):
@@ -49,7 +51,8 @@ class KernelDispatcher(Dispatcher):
             wants_way_in = not self.targetoptions[JITTED_ONLY]
             if wants_way_in and kinds in self.overloads and not _has_way_in(self.overloads[kinds]):
                 del self.overloads[kinds]
-            return super().compile(signature)
+            with contextlib.nullcontext() if kinds in self.overloads else substituted():
+                return super().compile(signature)
 
     def add_overload(self, result: Any) -> None:
         if _has_way_in(result):

@@ -1,6 +1,5 @@
 """numba's compiler, less the work that our kernels do not need."""
 
-import gc
 from types import CodeType
 from typing import Any
 
@@ -18,14 +17,7 @@ class LeanCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         codegen = self.state.targetctx.codegen()
         self.state.library = self.library_class(codegen, function.__qualname__)
-        # Most of what compiling allocates stays in use, so the collector would search in vain.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return super().compile_extra(function)
-        finally:
-            if collecting:
-                gc.enable()
+        return super().compile_extra(function)
 
     def define_pipelines(self) -> list[Any]:
         (usual,) = super().define_pipelines()

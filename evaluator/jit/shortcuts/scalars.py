@@ -74,16 +74,19 @@ def use_shortcuts(function: Any, context: Any) -> None:
 
 @functools.cache
 def remembering(context: Any) -> Any:
-    """The same typing context, but that it resolves an operator on given numbers only once."""
+    """The same typing context, but that it resolves a built-in on given types only once."""
     known: dict[Any, Any] = {}
 
     def resolve(function: Any, kinds: Any, keywords: Any) -> Any:
-        operation = getattr(function, "typing_key", None)
-        if getattr(operation, "__module__", "") != "_operator" or not are_numbers(*kinds):
+        if keywords or not isinstance(function, types.Function):
             return context.resolve_function_type(function, kinds, keywords)
-        if (key := (function, *kinds)) not in known:
-            known[key] = context.resolve_function_type(function, kinds, keywords)
-        return known[key]
+        if (key := (function, *kinds)) in known:
+            return known[key]
+        signature = context.resolve_function_type(function, kinds, keywords)
+        # An overload has a key of its own, as it is compiled for each caller's options.
+        if signature and function._impl_keys.get(signature.args) is function.typing_key:
+            known[key] = signature
+        return signature
 
     twin = copy.copy(context)
     twin.resolve_function_type = resolve

@@ -66,6 +66,16 @@ def test_an_edit_to_a_kernel_outside_our_packages_is_noticed(tmp_path):
         assert answers(tmp_path, ["mine"]).split() == ["compiling", value]
 
 
+def test_a_fingerprint_follows_every_import_of_our_own_modules(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    files = [file for package in cache.OUR_PACKAGES for file in (ROOT / package).rglob("*.py")]
+    assert len(files) > 100
+    for file in files:
+        source = file.read_bytes()
+        found = cache._parsed(source, is_ours=True)[1]
+        assert set(map(tuple, found)) >= set(cache.imports_in(source)), file
+
+
 def test_the_cache_keeps_its_size_by_dropping_what_has_gone_longest_unused(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(cache, "MOST_BYTES", 3_500)

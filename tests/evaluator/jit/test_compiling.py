@@ -1,6 +1,7 @@
 """Our short ways through the compiler give what numba's own do, and kernels find their callees."""
 
 import functools
+import gc
 import itertools
 import math
 import subprocess
@@ -112,6 +113,53 @@ def test_a_function_made_a_kernel_twice_works_both_times():
         return 3 * number
 
     assert [kernel(tripled)(number) for number in (1, 2)] == [3, 6]
+
+
+def test_loops_with_several_ways_back_and_generators_are_pythons():
+    def odd_ones(count):
+        for number in range(count):
+            if number % 2:
+                yield number
+
+    source = inline(odd_ones)
+
+    def wander(count):
+        total = step = 0
+        while True:
+            step += 1
+            if step % 3 == 0:
+                continue
+            if step > count:
+                return total
+            for number in source(step):
+                total += number
+
+    assert kernel(wander)(20) == wander(20)
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_numba_and_the_collector_are_as_they_were_after_compiling_fails(collecting):
+    def parts():
+        core = numba.core
+        return core.postproc.PostProcessor.run, core.event.start_event, core.compiler.Flags.values
+
+    before = parts(), collecting, gc.get_freeze_count()
+    try:
+        (gc.enable if collecting else gc.disable)()
+        with pytest.raises(numba.TypingError):
+            kernel(lambda number: doubled(number).missing)(1.5)
+        assert (parts(), gc.isenabled(), gc.get_freeze_count()) == before
+    finally:
+        gc.enable()
+
+
+def test_other_peoples_code_has_linear_algebra_after_ours_has_compiled(tmp_path):
+    script = (
+        "import numba, numpy; from evaluator.ahead import share_beaten; share_beaten(3, 28);"
+        "print(numba.njit(lambda it: it @ it + numpy.correlate(it, it)[0])(numpy.arange(4.0)))"
+    )
+    variables = environment(RAILBIRD_CACHE=str(tmp_path))
+    assert subprocess.check_output([sys.executable, "-c", script], env=variables) == b"28.0\n"
 
 
 def test_arrays_are_freed_once_and_not_before():
