@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.commands import railbird
 from benchmarks.rates import median_seconds, require
 from harness.histories import read_histories, verify
-from harness.histories.stars import write_stars
+from harness.histories.writing import write_stars
 
 PLURIBUS = Path(__file__).resolve().parents[2] / "shared" / "data" / "phh" / "pluribus.phhs"
 EXPORTED = 10_000

@@ -17,7 +17,6 @@ from evaluator.ranking import hand_of
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
 from evaluator.rules.hand import MAX_SEATS, PREFLOP, RIVER
 from harness.bot import fields
-from harness.bot.icm_odds import needed_under_icm
 from harness.bot.observation import (
     BET_SIZES,
     OBSERVATION_SIZE,
@@ -26,7 +25,7 @@ from harness.bot.observation import (
     observe,
     pot_raise,
 )
-from harness.bot.odds import sampled_equity
+from harness.bot.odds import needed_under_icm, sampled_equity
 from harness.bot.ranges import equity_against, rows_of
 from harness.bot.view import HandView, hand_address
 

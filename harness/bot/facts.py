@@ -9,7 +9,7 @@ from evaluator.jit.kernels import inline
 from evaluator.jit.masks import holds, next_seat
 from evaluator.jit.records import Ints, reader
 from evaluator.rules.hand import MAX_SEATS, NO_SEAT
-from harness.bot.icm_odds import last_to_act
+from harness.bot.odds import last_to_act
 from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot
 

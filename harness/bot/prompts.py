@@ -5,7 +5,7 @@ from typing import Any
 
 from evaluator.cards import card_text
 from evaluator.rules.actions import CALL, CHECK, FOLD
-from harness.bot.posted import Posted, posted_in
+from harness.bot.seating import Posted, posted_in
 from harness.bot.spot import Spot
 
 _STREETS = ("HOLE CARDS", "FLOP", "TURN", "RIVER")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.ahead import share_beaten
-from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, DECK, rank_of
+from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, DECK, card_text, rank_of
 from evaluator.holdings import HANDS, fill_strengths
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.masks import between, each, holds
@@ -21,7 +21,7 @@ from evaluator.ranking import category_of, hand_of, strength
 from evaluator.rules.actions import Turn, unpack_turns
 from evaluator.rules.hand import FLOP, MAX_SEATS, NO_CARD, PUBLIC_AT, Public
 from harness.bot import fields
-from harness.bot.notebook import view_html
+from harness.bot.wording import STREET_NAMES, in_words
 
 EMPTY, FOLDED, ALL_IN, ACTIVE = range(4)
 
@@ -29,6 +29,9 @@ _grid = np.zeros((DECK, DECK), np.int64)
 _grid[*COMBINATIONS.T] = COMBINATION_CLASSES
 _CLASSES: list[list[int]] = (_grid + _grid.T).tolist()
 BYTES_START = bytes.__basicsize__ - 1
+
+_SUIT_COLOURS = {"c": "#128a3a", "d": "#2a6bd4", "h": "#d02828", "s": "inherit"}
+_STATUSES = ("", "folded", "all in", "")
 
 
 def class_of(first: int, second: int) -> int:
@@ -104,7 +107,7 @@ class View:
         return self._of, (self._public, self._extras.for_pickling(self._public))
 
     def _repr_html_(self) -> str:
-        return view_html(self)
+        return _as_html(self)
 
     def __copy__(self) -> Self:
         return self
@@ -257,3 +260,36 @@ class HandResult(View):
         if not (self.showed(seat) and FLOP <= street <= len(self.board) - 2):
             raise ValueError("shown_ahead needs a seat that showed, and FLOP, TURN or RIVER")
         return share_beaten(hand_of(self.shown(seat)), hand_of(self.board[: street + 2]))
+
+
+def _as_html(view: Any) -> str:
+    """A `Spot`, a `HandView` or a `HandResult`, as a table in a notebook."""
+    over, streets = hasattr(view, "winnings"), range(view.street + 1)
+    headings = "seat", "cards", "stack", "won" if over else "bet", "", *STREET_NAMES[: len(streets)]
+    rows = [_row("th", headings)]
+    for seat in filter(view.status, range(view.seats)):
+        own, shown = seat == view.seat, view.shown(seat) if over and view.showed(seat) else ()
+        turns = [it for it in view.actions if it.seat == seat]
+        cells = (
+            f"{seat}{' (you)' * own}{' button' * (seat == view.button)}",
+            _cards(view.hole if own else shown),
+            f"{view.stacks[seat]:,}",
+            f"{view.winnings[seat]:+,}" if over else f"{view.bets[seat]:,}",
+            _STATUSES[view.status(seat)],
+            *(", ".join(in_words(it) for it in turns if it.street == street) for street in streets),
+        )
+        rows.append(_row("td", cells))
+    facts = [f"Board {_cards(view.board)}"] * bool(view.board) + [f"Pot {view.pot:,}"]
+    if hasattr(view, "to_call"):
+        facts.append(f"To call {view.to_call:,}")
+        facts += [f"Raise to {view.min_raise_to:,}–{view.max_raise_to:,}"] * view.can_raise
+    return f"<p>{'. '.join(facts)}.</p><table>{''.join(rows)}</table>"
+
+
+def _row(tag: str, cells: Any) -> str:
+    return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
+
+
+def _cards(cards: Any) -> str:
+    texts = map(card_text, cards)
+    return " ".join(f'<b style="color: {_SUIT_COLOURS[it[1]]}">{it}</b>' for it in texts)

@@ -13,7 +13,7 @@ from evaluator.jit.kernels import inline
 from evaluator.jit.masks import between, each, only
 from evaluator.rules.actions import FOLD, RAISE, Action, Kind, unpack_turn
 from evaluator.rules.hand import MAX_ACTIONS, NO_SEAT, PREFLOP, Hand
-from harness.bot.posted import posted, posted_in
+from harness.bot.seating import posted, posted_in
 from harness.bot.spot import HandState, IllegalAction, record_of, view_of
 from harness.bot.wording import STREET_NAMES
 from harness.histories.records import BOARD, HOLE, ID, PLACES, STACK, STARTING_STACK

@@ -14,8 +14,8 @@ from evaluator.rules.hand import MAX_SEATS, NO_CARD, Hand, PerSeat, hand_at
 from evaluator.rules.posting import post_ante, post_dead_ante
 from evaluator.rules.pots import pay_pots, rank_hands
 from evaluator.rules.streets import clear_hand, deal_on
-from harness.histories import written
-from harness.histories.written import DEAL_BOARD, MUCK, SHOW, count_cards, next_card, unpack_action
+from harness.histories import notation
+from harness.histories.notation import DEAL_BOARD, MUCK, SHOW, count_cards, next_card, unpack_action
 
 # How the antes are posted.
 MATCHED, DEAD, DEAD_AFTER_BLINDS = range(3)
@@ -96,8 +96,8 @@ def _read_cards(script: Script, actions: Any) -> tuple[int, int]:
         script.hole_cards_dealt[seat] = 0
     for place in range(len(actions)):
         verb, seat, cards = unpack_action(actions[place])
-        if verb == written.NONSENSE or seat >= script.players:
-            return NO_ACTION if verb == written.NONSENSE else NO_PLAYER, place
+        if verb == notation.NONSENSE or seat >= script.players:
+            return NO_ACTION if verb == notation.NONSENSE else NO_PLAYER, place
         under_way |= verb <= MUCK or verb == DEAL_BOARD
         while verb > MUCK and cards:
             card, cards = next_card(cards)
@@ -110,7 +110,7 @@ def _read_cards(script: Script, actions: Any) -> tuple[int, int]:
 @inline
 def _note_card(script: Script, verb: int, seat: int, card: int, under_way: bool) -> int:
     held = script.hole[seat]
-    if verb == written.DEAL_HOLE:
+    if verb == notation.DEAL_HOLE:
         if under_way or script.hole_cards_dealt[seat] == 2:
             return MISDEAL
         script.hole_cards_dealt[seat] += 1
@@ -120,7 +120,7 @@ def _note_card(script: Script, verb: int, seat: int, card: int, under_way: bool)
             return MISDEAL
         script.board_size += 1
         return _place(script, script.board, script.board_size - 1, card)
-    if card == written.UNKNOWN or card == held[0] or card == held[1]:  # shown, and no news
+    if card == notation.UNKNOWN or card == held[0] or card == held[1]:  # shown, and no news
         return IN_ORDER
     if held[0] != NO_CARD and held[1] != NO_CARD:
         return NOT_HELD
@@ -129,7 +129,7 @@ def _note_card(script: Script, verb: int, seat: int, card: int, under_way: bool)
 
 @inline
 def _place(script: Script, cards: Any, place: int, card: int) -> int:
-    if card != written.UNKNOWN:
+    if card != notation.UNKNOWN:
         if not holds(script.unseen, card):
             return DEALT_TWICE
         cards[place] = card

@@ -15,8 +15,14 @@ from evaluator.rules.hand import MAX_SEATS, Hand
 from harness.bot.wording import STREET_NAMES
 from harness.histories import judge
 from harness.histories.judge import Script
-from harness.histories.notation import OutOfScope, Transcript
-from harness.histories.written import DEAL_BOARD, count_cards, read_action_text, unpack_action
+from harness.histories.notation import (
+    DEAL_BOARD,
+    OutOfScope,
+    Transcript,
+    count_cards,
+    read_action_text,
+    unpack_action,
+)
 
 _WRITTEN = struct.Struct(f"={offset(Script, 'hole') // 8}q")  # the script's first fields
 _PLACES = {name: offset(Script, name) // 8 for name in Script.__annotations__}

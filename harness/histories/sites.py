@@ -11,8 +11,16 @@ from evaluator.cards import quoted
 from evaluator.rules.actions import CALL, FOLD, RAISE
 from evaluator.rules.hand import MAX_SEATS
 from harness.histories.files import Unreadable
-from harness.histories.notation import OutOfScope, Transcript, amount_text
-from harness.histories.written import MAX_AMOUNT, MUCK, NONSENSE, action_word, pack_action
+from harness.histories.notation import (
+    MAX_AMOUNT,
+    MUCK,
+    NONSENSE,
+    OutOfScope,
+    Transcript,
+    action_word,
+    amount_text,
+    pack_action,
+)
 
 SUMMARY = "*** SUMMARY ***"
 OUR_CHAT = "Railbird [observer] said, "  # and then, as JSON, what the text has no place for

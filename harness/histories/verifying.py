@@ -13,10 +13,9 @@ from evaluator.errors import InputError
 from evaluator.jit import masks
 from evaluator.rules.hand import MAX_SEATS
 from harness.histories.files import Section, Unreadable, files_in, sections
-from harness.histories.notation import OutOfScope, Transcript, read_outcome, transcribe
+from harness.histories.notation import Amount, OutOfScope, Transcript, read_outcome, transcribe
 from harness.histories.rulings import Illegal, Judge, Ruling
 from harness.histories.sites import SiteTranscript, transcribe_site
-from harness.histories.written import Amount
 
 MAX_KEPT = 100  # verdicts that a verification keeps of each kind, and reasons that it counts
 AGREE, DIFFER, ILLEGAL, UNCHECKED = ("agree", "differ", "illegal", "unchecked")

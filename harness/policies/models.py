@@ -1,4 +1,4 @@
-"""A net and a playbook as models of the players, for `resolving`, and frozen with it.
+"""A net and a playbook as models of the players, for `resolving` and AIVAT, and frozen with them.
 
 `hands` are three: the real one with imagined cards, that at the root of a solve, and a spare.
 """
@@ -6,7 +6,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int16, uint64
+from numpy import float64, int16, uint64
 
 from evaluator.buckets import bucket_of
 from evaluator.cards import COMBINATION_CLASSES, COMBINATIONS, rank_of
@@ -15,18 +15,18 @@ from evaluator.jit.intrinsics import scratch
 from evaluator.jit.kernels import allocating_kernel, inline, kernel
 from evaluator.jit.records import address_of
 from evaluator.ranking import HOLES
-from evaluator.rules.actions import encode, unpack_turn
-from evaluator.rules.hand import PREFLOP, PUBLIC_AT, RIVER, Hand
+from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, encode, unpack_turn
+from evaluator.rules.hand import PREFLOP, PUBLIC_AT, RIVER, Hand, hand_at
 from evaluator.solvers.blueprint.tree import DECISION
 from evaluator.solvers.postflop import subgame
 from evaluator.solvers.postflop.walk import Subgame
 from harness.bot import modelling, stepping
-from harness.bot.modelling import MAX_ANSWERS
+from harness.bot.modelling import MAX_ANSWERS, add_answer
 from harness.bot.observation import numbered
 from harness.bot.ranges import seen_cards
 from harness.compiler.views import as_spot
-from harness.policies.books import ask_book
 from harness.strategy.book import Playbook
+from harness.strategy.choosing import CALL_BET, FOLD_BET, choose
 from harness.strategy.net import ACTIONS, NET_BET_SIZES, net_chances
 
 _OWN_DOUBT, _RIVALS_DOUBT = 0.002, 0.1  # of a model, at each turn
@@ -113,3 +113,32 @@ def play_as_net(game: Subgame, own: int, hands: Any, models: Models, weights: An
             for held in range(HANDS):
                 row[held] += mixes[place, held]
         subgame.set_chances(game, 0, number, chances, game.played)
+
+
+@kernel
+def ask_book(
+    book: Playbook, address: int, weights: Any, actions: Any, mixes: Any
+) -> tuple[int, bool]:
+    """Fill in the codes of the range's `actions` at this decision, and `mixes` as [action, hand].
+
+    Returns how many there are, and whether every hand has a mix. One has none where the book has
+    nothing to say, or `actions` might not have room.
+    """
+    bets, chances, count, complete = scratch(), scratch().view(float64), 0, True
+    for hand in range(HANDS):
+        if not weights[hand]:
+            continue
+        length = choose(book, address, COMBINATIONS[hand, 0], COMBINATIONS[hand, 1], bets, chances)
+        if length == 0 or count + length > len(actions):
+            length, complete = 0, False
+        for place in range(length):
+            code = _code_of(hand_at(address), bets[place])
+            count = add_answer(actions, mixes, count, code, hand, chances[place])
+    return count, complete
+
+
+@inline
+def _code_of(hand: Hand, bet: int) -> int:
+    if bet == CALL_BET:
+        return encode(CALL, hand.to_call) if hand.to_call else CHECK
+    return FOLD if bet == FOLD_BET else encode(RAISE, bet)

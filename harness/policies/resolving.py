@@ -30,10 +30,10 @@ from evaluator.solvers.postflop import subgame
 from evaluator.solvers.postflop.rows import WIDTH
 from evaluator.solvers.postflop.walk import LEARN, NO_BOARD, RESPOND, Pass, Subgame, walk
 from harness.bot import modelling, stepping
+from harness.bot.modelling import narrow
 from harness.bot.ranges import seen_cards
 from harness.bot.solving import subgame_at
 from harness.policies.models import Models, narrow_by_models, play_as_net
-from harness.policies.narrowing import narrow
 
 MAX_CHOICES = 5
 # Shares of the pot beside all in, as [first street, after a bet, street, bets so far, size].

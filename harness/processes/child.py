@@ -25,12 +25,10 @@ from evaluator.jit.records import new_record
 from harness.bot import clock
 from harness.engine.faults import Strike
 from harness.engine.table import Table
-from harness.processes.frames import log_levels, tell_supervisor
 from harness.processes.launching import tie
-from harness.processes.limits import Limits
-from harness.processes.output import print_to
+from harness.processes.limits import CompilingIsFree, Limits, memory_in_use
+from harness.processes.output import log_levels, print_to, tell_supervisor
 from harness.processes.process import TRIPWIRE, end_descendants, supervision
-from harness.processes.weighing import CompilingIsFree, memory_in_use
 
 _THREAD_COUNTS = (
     "OMP_NUM_THREADS",

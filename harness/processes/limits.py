@@ -1,9 +1,16 @@
-"""The limits on time and memory, and what each counts."""
+"""The limits on time and memory, what each counts, and whose memory it is."""
 
+import collections
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import psutil
+from numba.core import event
 
 from harness.engine.faults import Strike
+from harness.engine.table import Table
+from harness.processes.process import weight
 
 _LOOK_SECONDS = 0.1
 _LOADING_SECONDS = 10  # at least; otherwise ten times the limit for a decision
@@ -49,3 +56,76 @@ class Stopwatch:
         before, self._read_at = self._read_at, time.monotonic()
         self._seconds += min(self._read_at - before, self._longest_gap)
         return self._seconds
+
+
+def memory_in_use() -> int:
+    return weight(psutil.Process())
+
+
+class CompilingIsFree(event.Listener):  # type: ignore[misc]
+    """What numba takes on while it compiles does not count against the memory limit."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._depth, self._counted = table, 0, 0
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1 and self._table.memory_floor:
+            self._counted = (memory_in_use() - self._table.memory_floor) or 1
+            self._table.memory_floor = 0
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0 and self._counted:
+            self._table.memory_floor, self._counted = memory_in_use() - self._counted, 0
+
+
+class MemoryBlame:
+    """Weighs the process around each call into a Python bot, for one batch.
+
+    When the limit is passed, the bot in whose calls most of it grew gets the strike, at its latest
+    call. If none has grown by much, the memory is from earlier batches, and nobody is blamed.
+    `running` gives the table of the game that is being played, where several are in flight.
+    """
+
+    def __init__(
+        self, table: Table, gigabytes: float, bots: int, running: Callable[[], Table]
+    ) -> None:
+        self._table, self._gigabytes, self._running = table, gigabytes, running
+        self._least = int(gigabytes * 1e9 / (2 * bots))
+        self._grown: collections.Counter[int] = collections.Counter()
+        self._latest: dict[int, tuple[int, int, int]] = {}
+        self._process = psutil.Process()
+        table.blame_above = weight(self._process) + self._least
+
+    def wrap(self, bot: int, function: Callable[[Any], int]) -> Callable[[Any], int]:
+        table = self._table
+
+        def weighed(argument: Any) -> int:
+            before = weight(self._process)
+            rivals = max((it for other, it in self._grown.items() if other != bot), default=0)
+            table.blame_above = before - self._grown[bot] + max(rivals, self._least)
+            own, counted = self._running(), self._grown.total()
+            self._latest[bot] = own.game, own.hand.hand_number, own.calls
+            floor, reply = table.memory_floor, function(argument)
+            after, meanwhile = (
+                weight(self._process),
+                self._grown.total() - counted,
+            )  # in other games
+            self._grown[bot] += after - before - meanwhile - (table.memory_floor - floor)
+            table.blame_above = after + self._least  # for a compiled bot, which keeps nothing
+            self._blame(after)
+            return reply
+
+        return weighed
+
+    def _blame(self, memory: int) -> None:
+        table, [(heaviest, grown)] = self._table, self._grown.most_common(1)
+        if grown >= self._least:
+            try:
+                check_memory(memory - table.memory_floor, self._gigabytes, True)
+            except Strike:
+                own = self._running()
+                own.called = heaviest
+                own.game, own.hand.hand_number, own.calls = self._latest[heaviest]
+                raise

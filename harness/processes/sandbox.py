@@ -1,4 +1,7 @@
-"""Starting a process under bubblewrap, where it sees its own files and nothing else."""
+"""Keeping users' bots from the run and from each other.
+
+Each gets a bare environment. Under bubblewrap it also sees its own files and nothing else.
+"""
 
 import contextlib
 import errno
@@ -13,10 +16,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from evaluator.errors import Outage
+from evaluator.errors import InputError, Outage, keep_secret
 from evaluator.jit.cache import ROOT
+from evaluator.versions import VERSION_VARIABLE, version_in_force
 from harness.processes.launching import launch
 from harness.processes.mounts import SCRATCH, installed, interpreter_at, lies_in, mount_words
 from harness.processes.process import SENT_BY_OTHERS, Process, close_all, supervision
@@ -52,6 +56,19 @@ _NOBODY = "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"
 _OUTSIDE = "XDG_", "RAILBIRD_CACHE", "NUMBA_CACHE_DIR"  # variables that name folders out there
 _SLACK_GIGABYTES = 1.0  # for memory that is reserved and never used, such as threads' stacks
 _SIGNALLED = 128  # bubblewrap exits with this plus the signal that ended its command
+
+_PASSED_ON = (
+    "HOME",
+    "LANG",
+    "LD_LIBRARY_PATH",
+    "PATH",
+    "RAILBIRD_CACHE",
+    "RAILBIRD_SHORTCUTS",
+    "TMPDIR",
+    "TZ",
+    VERSION_VARIABLE,
+)
+_PREFIXES_PASSED_ON = ("LC_", "MKL_", "NUMBA_", "OMP_", "OPENBLAS_", "PYTHON", "XDG_")
 
 
 class NoSandbox(Outage):
@@ -171,3 +188,34 @@ def _inside(environment: Mapping[str, str]) -> dict[str, str]:
     places = [it for it in sys.path if lies_in(Path(it), installed())]
     own = {"HOME": str(SCRATCH), "TMPDIR": str(SCRATCH), "PATH": PATH}
     return threads | kept | own | {"PYTHONPATH": os.pathsep.join([str(ROOT), *places])}
+
+
+class Confinement(NamedTuple):
+    """How far bots are kept apart. It names variables to pass on, and never holds their values."""
+
+    isolate: bool = False
+    sandbox: bool = False  # which isolates too
+    pass_env: tuple[str, ...] = ()
+    strict_clock: bool = False  # as in a sandbox
+
+    @property
+    def has_strict_clock(self) -> bool:
+        """Whether a bot may stop its clock only while it loads."""
+        return self.strict_clock or (self.sandbox and version_in_force() >= 3)
+
+    def check(self) -> None:
+        """Refuse now what this process cannot give. A stored run opens without it."""
+        if self.sandbox:
+            require_sandbox()
+        for name in self.pass_env:
+            if name not in os.environ:
+                raise InputError(f"pass_env: {name} is not set. Export it, and try again.")
+            keep_secret(name, os.environ[name])
+
+    def environment(self) -> dict[str, str]:
+        """Only what Python and its libraries need, and `pass_env`: the rest may hold the seed."""
+        return {"PYTHONHASHSEED": "0"} | {
+            name: value
+            for name, value in os.environ.items()
+            if name in _PASSED_ON or name in self.pass_env or name.startswith(_PREFIXES_PASSED_ON)
+        }

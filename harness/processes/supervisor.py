@@ -27,8 +27,8 @@ from evaluator.jit.records import layout, new_record
 from harness.engine.faults import Fault, Strike
 from harness.engine.table import Table
 from harness.processes.child import Compiling, Parent
-from harness.processes.frames import OutputReader
 from harness.processes.limits import Limits, Stopwatch, check_memory
+from harness.processes.output import OutputReader
 from harness.processes.process import Process
 
 _MOST_BANKS = 10_000
@@ -248,3 +248,33 @@ def _status(child: Any, seconds: float) -> int | None:
     if seconds:
         child.join(seconds)
     return cast(int | None, child.exitcode)
+
+
+@contextlib.contextmanager
+def compiling_meanwhile(job: Callable[[], object]) -> Iterator[None]:
+    """If this block has to compile, a fork runs `job` beside it, and the block's end waits for it.
+
+    numba compiles one function at a time, so a second core takes a process. The fork only fills the
+    cache. If it fails, whoever needs that code compiles it as usual.
+    """
+    forks: list[Supervisor] = []
+
+    def fork() -> None:
+        if not forks:
+            forks.append(Supervisor(_run_and_report, job, limits=Limits(0, 0), name="compiler"))
+
+    jit.on_compile.append(fork)
+    try:
+        yield
+        for child in forks:
+            next(child.messages())
+    finally:
+        if fork in jit.on_compile:
+            jit.on_compile.remove(fork)
+        for child in forks:
+            child.close()
+
+
+def _run_and_report(parent: Parent, job: Callable[[], object]) -> None:
+    job()
+    parent.send(None)

@@ -16,8 +16,7 @@ from harness.processes.launching import launch
 from harness.processes.process import on_failure
 from harness.programs.acpc import COMMENTS, VERSION, GameDefinition, match_states, read_action
 from harness.programs.lines import Lines, rubbish
-from harness.programs.program import Program
-from harness.programs.remote import Remote
+from harness.programs.program import Program, Remote
 
 _HOST = "127.0.0.1"
 _STANDARD_ERROR = 2

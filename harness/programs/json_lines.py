@@ -1,21 +1,43 @@
-"""Programs that speak our JSON Lines protocol on their standard input and output."""
+"""Programs that speak our JSON Lines protocol on their standard input and output.
 
+Messages are the hot path, so they are put together from cached pieces of text.
+"""
+
+import functools
+import math
+import operator
 import os
+from collections.abc import Iterable
 from typing import Any
 
-from evaluator.rules.actions import Action
+from evaluator.cards import card_text, hand_class, rank_of
+from evaluator.errors import masked
+from evaluator.preflop import PREFLOP_EQUITY
+from evaluator.ranking import category_of, hand_of, strength
+from evaluator.rules.actions import CHECK, Action, Kind, action_of, unpack_turn
 from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
-from harness.bot.view import HandResult
+from harness.bot.view import HandResult, View
 from harness.engine.faults import SeatError, Strike
 from harness.processes.process import on_failure
-from harness.programs.conversation import Conversation, members
-from harness.programs.lines import rubbish
-from harness.programs.messages import act_message, action_in, hand_ended_message
-from harness.programs.program import Program
-from harness.programs.remote import Remote
+from harness.programs.lines import Conversation, members, rubbish
+from harness.programs.program import Program, Remote
 
 PROTOCOL = 1
+
+_STATUSES = ('"empty"', '"folded"', '"all_in"', '"active"')
+_TRUTHS = ("false", "true")
+_CARDS = [f'"{card_text(card)}"' for card in range(52)]
+_AS_HANDS = [hand_of([card]) for card in range(52)]
+_MAX_NOTE = 1_000
+
+# The fields that stay the same throughout a hand, which are read in one step.
+_FLAGS = ("has_blinds", "big_blind_ante")
+_SETTING = (
+    *("button", "small_blind_seat", "big_blind_seat", "small_blind", "big_blind", "ante"),
+    *(*_FLAGS, "level", "entrants", "players_left", "total_chips"),
+)
+_SETTING_WORDS = operator.itemgetter(*(vars(View)[name].place.offset // 8 for name in _SETTING))
 
 
 class JsonProgram(Program):
@@ -95,3 +117,126 @@ class _JsonRemote(Remote[Conversation]):
 
     def hand_ended(self, result: HandResult) -> None:
         self.running().ask(hand_ended_message(result))
+
+
+def act_message(spot: Spot) -> str:
+    return (
+        f'"type":"act",{_table(spot)},"to_call":{spot.to_call},'
+        f'"can_raise":{_TRUTHS[spot.can_raise]},"min_raise_to":{spot.min_raise_to},'
+        f'"max_raise_to":{spot.max_raise_to},"bets":{_numbers(spot.bets)},{_history(spot)}'
+    )
+
+
+def hand_ended_message(result: HandResult) -> str:
+    shown = (
+        _cards(result.shown(seat)) if result.showed(seat) else "null"
+        for seat in range(result.seats)
+    )
+    return (
+        f'"type":"hand_ended",{_table(result)},"won":{result.won},'
+        f'"winnings":{_numbers(tuple(result.winnings))},"shown":[{",".join(shown)}],'
+        f"{_history(result)}"
+    )
+
+
+def _table(view: View) -> str:
+    setting = _SETTING_WORDS(memoryview(view._public).cast("q"))
+    return (
+        f'"hand_number":{view.hand_number},"seat":{view.seat},"street":{view.street},'
+        f'{_hand(view.hole, view.board)},"pot":{view.pot},"stack":{view.stack},'
+        f'{_setting(setting)},"ids":{_numbers(view.ids)},'
+        f'"stacks":{_numbers(view.stacks)},"starting_stacks":{_numbers(view.starting_stacks)},'
+        f'"paid":{_numbers(view.paid)},'
+        f'"statuses":{_statuses(view.seats, view._dealt, view._live, view._active)}'
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _setting(values: tuple[int, ...]) -> str:
+    return ",".join(
+        f'"{name}":{_TRUTHS[value != 0] if name in _FLAGS else value}'
+        for name, value in zip(_SETTING, values, strict=True)
+    )
+
+
+@functools.lru_cache(maxsize=2048)
+def _hand(hole: tuple[int, int], board: tuple[int, ...]) -> str:
+    paired = rank_of(hole[0]) == rank_of(hole[1])
+    cards = sum([_AS_HANDS[card] for card in hole + board])
+    category = category_of(strength(cards)) if board else int(paired)
+    return f'"hole":{_hole(hole)},"board":{_cards(board)},"category":{category}'
+
+
+def _history(view: View) -> str:
+    """Last in a message, so that a plain search for a key finds the message's own first."""
+    return f'"actions":[{",".join(map(_turn, view._turns))}]'
+
+
+@functools.lru_cache(maxsize=4096)
+def _numbers(numbers: Iterable[int]) -> str:
+    return f"[{','.join(map(str, numbers))}]"
+
+
+def _cards(cards: Iterable[int]) -> str:
+    return f"[{','.join([_CARDS[card] for card in cards])}]"
+
+
+@functools.cache
+def _hole(hole: tuple[int, int]) -> str:
+    return f'{_cards(hole)},"preflop_equity":{float(PREFLOP_EQUITY[hand_class(*hole)])}'
+
+
+@functools.lru_cache(maxsize=4096)
+def _statuses(seats: int, *masks: int) -> str:
+    statuses = (sum(mask >> seat & 1 for mask in masks) for seat in range(seats))
+    return f"[{','.join(_STATUSES[status] for status in statuses)}]"
+
+
+@functools.lru_cache(maxsize=4096)
+def _turn(word: int) -> str:
+    turn = unpack_turn(word)
+    return (
+        f'{{"street":{turn.street},"seat":{turn.seat},"action":"{Kind(turn.kind).name.lower()}",'
+        f'"amount":{turn.amount},"all_in":{_TRUTHS[turn.all_in]}}}'
+    )
+
+
+def action_in(reply: dict[str, Any], spot: Spot) -> Action:
+    action = _mix(reply["mix"], spot) if "mix" in reply else _single(reply, spot)
+    note = reply.get("note")
+    return action.with_note(masked(note)[:_MAX_NOTE]) if note and isinstance(note, str) else action
+
+
+def _single(reply: dict[str, Any], spot: Spot) -> Action:
+    match reply.get("action"):
+        case "call":
+            return spot.call()
+        case "fold":
+            return spot.fold()
+        case "raise":
+            return spot.raise_to(_number(reply, "amount"))
+        case "all_in":
+            return spot.all_in()
+        case "check":
+            return action_of(CHECK)
+        case other:
+            raise SeatError(
+                "no action", f'"action" is {other!r:.60}, not fold, check, call, raise or all_in'
+            )
+
+
+def _mix(choices: Any, spot: Spot) -> Action:
+    if not (isinstance(choices, list) and all(isinstance(it, dict) for it in choices)):
+        raise SeatError("no action", '"mix" is not a list of objects')
+    actions = [_single(choice, spot) for choice in choices]
+    try:
+        return spot.mix(actions, [_number(choice, "chance") for choice in choices])
+    except (ValueError, OverflowError) as error:
+        raise SeatError("no action", str(error)) from None
+
+
+def _number(reply: dict[str, Any], key: str) -> float:
+    number: Any = reply.get(key)
+    if type(number) not in (int, float) or not -math.inf < number < math.inf:
+        raise SeatError("no action", f'"{key}" is {number!r:.60}, not a number')
+    return number  # type: ignore[no-any-return]

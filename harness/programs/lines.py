@@ -1,8 +1,10 @@
 """Lines to and from a child process, which is watched for as long as we wait for it."""
 
+import json
 import os
 import select
 import time
+from typing import Any
 
 from evaluator.errors import masked
 from harness.bot.clock import waiting_call
@@ -16,6 +18,8 @@ _TICK_SECONDS = 0.02
 _LONGEST_TICK_SECONDS = 0.1  # on a busy machine
 _SHARED_TICK_SECONDS, _WEIGHING_SECONDS = 0.5, 2.0  # among many processes, which are slow to weigh
 _TICK_MILLISECONDS = int(1000 * _TICK_SECONDS)
+
+_decode = json.JSONDecoder().decode
 
 
 class Lines:
@@ -125,3 +129,56 @@ class Lines:
 def rubbish(line: bytes, wanted: str) -> SeatError:
     shown = masked(line.decode(errors="replace"))[:80]
     return SeatError("rubbish", f"wrote {shown!r}, not {wanted}")
+
+
+class Conversation(Lines):
+    """Numbered JSON requests. Each has one reply, which repeats its number.
+
+    Taking strict turns ties each fault to one call, whatever the timing.
+    """
+
+    _number = 0
+
+    def ask(self, members: str, data: Any = b"") -> dict[str, Any]:
+        """`members` is the inside of a JSON object, whose line the bytes `data` follow.
+
+        After rubbish, both sides are in step again.
+        """
+        self.request(members, data)
+        try:
+            line = self.receive()
+            if (reply := self.reply_in(line)) is None:
+                raise rubbish(line, 'a JSON object with the "id" that it was sent')
+        except Strike:
+            raise
+        except SeatError:
+            self.catch_up('"type":"ping"')
+            raise
+        return reply
+
+    def catch_up(self, members: str) -> dict[str, Any]:
+        """Ask, and drop whatever comes before the reply."""
+        self.request(members)
+        while True:
+            try:
+                if (reply := self.reply_in(self.receive())) is not None:
+                    return reply
+            except Strike:
+                raise
+            except SeatError:
+                continue
+
+    def request(self, members: str, data: Any = b"") -> None:
+        self._number += 1
+        self.send(f'{{"id":{self._number},{members}}}\n'.encode() + data)
+
+    def reply_in(self, line: bytes) -> dict[str, Any] | None:
+        try:
+            reply = _decode(line.decode())
+        except (ValueError, RecursionError):
+            return None
+        return reply if type(reply) is dict and reply.get("id") == self._number else None
+
+
+def members(**fields: Any) -> str:
+    return json.dumps(fields, separators=(",", ":"))[1:-1]

@@ -73,7 +73,7 @@ def _driver_for(bot: Bot, context: Context, plain: bool) -> Driver:
         check_batch_bot(bot)
         return BatchDriver(bot, context)
     if waits(bot):
-        from harness.seats.awaited import WaitingDriver  # asyncio is slow to import
+        from harness.seats.waiting import WaitingDriver  # asyncio is slow to import
 
         return WaitingDriver(bot, context)
     if is_compiled(type(bot)) and not plain:

@@ -19,8 +19,8 @@ from harness import FOLD, MIX, RAISE, Bot, HandState, compiled
 from harness.bot.view import hand_address
 from harness.compiler.state import State
 from harness.strategy.book import SHIPPED, SIZE, STAKE, nearest_to
+from harness.strategy.choosing import follow
 from harness.strategy.file import read_strategy
-from harness.strategy.translation import follow
 from harness.testing import make_spot
 from tournaments.running.spec import Spec
 

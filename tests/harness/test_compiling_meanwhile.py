@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from evaluator.jit import kernels as jit
-from harness.processes.compiling import compiling_meanwhile
+from harness.processes.supervisor import compiling_meanwhile
 
 
 def test_nothing_is_forked_while_the_cache_has_everything(tmp_path):

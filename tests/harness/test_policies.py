@@ -19,10 +19,16 @@ from harness.bot.spot import record_of, state_with
 from harness.bot.view import hand_address
 from harness.engine.games import play_cash_hand
 from harness.engine.play import begin_game, clear_seats, enter, sit
-from harness.policies.books import ask_book
-from harness.policies.copies import BotCopy, ask_copy, lend_table, start_game, take_table_back
-from harness.policies.memories import CopyMemory
+from harness.policies.copies import (
+    BotCopy,
+    CopyMemory,
+    ask_copy,
+    lend_table,
+    start_game,
+    take_table_back,
+)
 from harness.policies.mixes import mixes_of
+from harness.policies.models import ask_book
 from harness.seats.lineup import Lineup
 from harness.testing import make_spot
 from tests.harness.tables import random_action, random_table

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import HandState
-from harness.bot.posted import posted_in
+from harness.bot.seating import posted_in
 
 
 @pytest.mark.parametrize(

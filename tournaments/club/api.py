@@ -14,7 +14,7 @@ from tournaments.club.season import Season
 from tournaments.club.site import publish
 from tournaments.club.standings import LadderResult
 from tournaments.club.store import opened
-from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.running.club_paths import CLUB_FILE

@@ -10,10 +10,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from evaluator.errors import InputError
-from tournaments.contests.entrants.archives import is_archive, unpack
-from tournaments.contests.entrants.contents import check_limits, listed
 from tournaments.contests.entrants.files import GONE, digest_of_file
-from tournaments.contests.entrants.folders import bot_file_in
+from tournaments.contests.entrants.folders import (
+    bot_file_in,
+    check_limits,
+    is_archive,
+    listed,
+    unpack,
+)
 from tournaments.contests.entrants.kinds import LOOKED_FOR
 
 Files = dict[str, Path]  # by their paths within the entry

@@ -7,7 +7,7 @@ from pathlib import Path
 from evaluator.errors import InputError
 from evaluator.versions import under_version
 from harness.engine.faults import Fault
-from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.entrants.scopes import active
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.store import Store

@@ -9,13 +9,12 @@ from evaluator.versions import under_version
 from harness import PushFoldBot
 from harness.bot.pushfold import check_purity, plays_from_table
 from harness.engine.faults import Strike
-from harness.processes.compiling import compiling_meanwhile
 from harness.processes.output import captured_output
 from harness.processes.process import on_failure
-from harness.processes.supervisor import Lost
+from harness.processes.supervisor import Lost, compiling_meanwhile
 from harness.programs.isolation.stand_ins import Isolated
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.importing import refuse_while_importing
+from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.entrants.scopes import activate
 from tournaments.contests.entrants.supervising import loading_failure, method_for
 from tournaments.running.errors import RunError, unless_broken

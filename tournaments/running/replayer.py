@@ -18,8 +18,8 @@ from harness.processes.limits import Limits
 from harness.processes.process import on_failure
 from harness.processes.supervisor import Lost
 from harness.seats.generators import seeded
+from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.entrants.files import unnoticed
-from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.formats import Outcomes
 from tournaments.running.batches import Batch, play_games
 from tournaments.running.errors import unless_broken

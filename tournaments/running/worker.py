@@ -14,10 +14,9 @@ from evaluator.versions import VERSION_VARIABLE
 from harness.bot import clock
 from harness.engine.faults import Fault, StrictFault
 from harness.processes.child import Parent
-from harness.processes.limits import Limits
+from harness.processes.limits import Limits, MemoryBlame
 from harness.processes.process import supervision
 from harness.processes.supervisor import Lost, Supervisor
-from harness.processes.weighing import MemoryBlame
 from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.supervising import call_in_own_scopes, load_all, method_for

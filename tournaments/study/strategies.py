@@ -22,7 +22,7 @@ from harness.bot.base import Bot
 from harness.bot.spot import HandState, Spot, state_with
 from harness.histories import HandHistory
 from harness.policies.copies import MAX_TURNS
-from harness.policies.lines import LineMixes, ask_along
+from harness.policies.mixes import LineMixes, ask_along
 from harness.seats.lineup import runs_natively, waits
 from harness.strategy.file import read_strategy
 from harness.testing import action_in_words

@@ -5,7 +5,7 @@ import operator
 
 from evaluator.rules.actions import FOLD, RAISE, Turn, unpack_turn
 from evaluator.rules.hand import NO_SEAT, PREFLOP
-from harness.bot.posted import posted_in
+from harness.bot.seating import posted_in
 from harness.bot.view import View
 
 _turn_of = functools.lru_cache(4096)(unpack_turn)

@@ -15,17 +15,20 @@ from evaluator.errors import InputError, Outage, keep_secret, notice_keys
 from evaluator.jit.cache import SEALED_CACHE
 from harness.bot.clock import off_the_clock
 from harness.engine.faults import SeatError, Strike
-from harness.processes.confinement import Confinement
-from harness.processes.forking import ask_for_fork
-from harness.processes.frames import log_levels, tell_supervisor
-from harness.processes.launching import launch_module
+from harness.processes.launching import ask_for_fork, launch_module
 from harness.processes.mounts import SCRATCH
-from harness.processes.output import LOG_FORMAT, ending_of, last_printed
+from harness.processes.output import (
+    LOG_FORMAT,
+    ending_of,
+    last_printed,
+    log_levels,
+    tell_supervisor,
+)
 from harness.processes.process import Process, on_failure, supervision
-from harness.processes.sandbox import Sandbox
+from harness.processes.sandbox import Confinement, Sandbox
 from harness.processes.supervisor import start_method
-from harness.programs.conversation import Conversation, members
 from harness.programs.isolation.caches import PrivateCache, base_cache
+from harness.programs.lines import Conversation, members
 
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 

@@ -28,7 +28,7 @@ from harness.bot.pushfold import PushFoldBot, PushFoldSpot, ask, check_purity, p
 from harness.bot.spot import Spot
 from harness.engine.asking import DONE
 from harness.engine.faults import own_traceback
-from harness.processes.forking import Forks, run_and_exit
+from harness.processes.launching import Forks, run_and_exit
 from harness.programs.guests.guest import Guest
 from harness.programs.isolation.calls import calls_in, make_calls
 from harness.seats.batched import in_one_batch

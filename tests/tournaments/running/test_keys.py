@@ -3,7 +3,7 @@
 import pytest
 
 from evaluator.errors import is_key
-from harness.processes.frames import OutputReader
+from harness.processes.output import OutputReader
 from harness.processes.sandbox import why_no_sandbox
 from tests.tournaments.running.processes import answer, write
 

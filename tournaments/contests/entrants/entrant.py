@@ -12,19 +12,22 @@ from evaluator.errors import InputError, suggestion
 from evaluator.rules.stakes import Stakes
 from harness import Bot
 from harness.bot.base import arguments_of
-from harness.processes.confinement import Confinement
 from harness.processes.mounts import lies_in
-from harness.processes.sandbox import Sandbox
+from harness.processes.sandbox import Confinement, Sandbox
 from harness.programs import Program
 from harness.programs.isolation.host import Host
 from harness.programs.isolation.stand_ins import isolated
 from harness.seats.lineup import runs_natively
-from harness.seats.steadiness import build_steady
 from tournaments.contests.entrants import programs, roster, strategies
-from tournaments.contests.entrants.building import build, find_class, with_terms
+from tournaments.contests.entrants.building import (
+    add_later_imports,
+    build,
+    build_steady,
+    find_class,
+    with_terms,
+)
 from tournaments.contests.entrants.files import BotFiles
 from tournaments.contests.entrants.folders import folder_and_file
-from tournaments.contests.entrants.importing import add_later_imports
 from tournaments.contests.entrants.naming import (
     MAX_ENTRIES,
     BotName,

@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
-from harness.processes.confinement import Confinement
-from harness.processes.sandbox import Sandbox
+from harness.processes.sandbox import Confinement, Sandbox
 from tournaments.contests.entrants import programs
-from tournaments.contests.entrants.contents import listed
-from tournaments.contests.entrants.folders import MAIN_FILE
+from tournaments.contests.entrants.folders import MAIN_FILE, listed
 from tournaments.contests.entrants.naming import BotName
 
 _STORES = "run.sqlite", "club.sqlite"

@@ -24,9 +24,9 @@ from harness.processes.output import ending_of
 from harness.processes.supervisor import Lost, Supervisor, start_method
 from harness.seats.driver import Callback, Wrapper
 from harness.seats.lineup import Lineup
+from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.files import notice_files
-from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.entrants.scopes import (
     LazyScopes,
     Scope,

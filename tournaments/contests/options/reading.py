@@ -17,8 +17,8 @@ from evaluator.inputs import (
     read_stacks,
 )
 from evaluator.rules.stakes import Stakes
-from harness.processes.confinement import Confinement
 from harness.processes.limits import Limits
+from harness.processes.sandbox import Confinement
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 

@@ -13,7 +13,7 @@ from typing import Any
 from evaluator.errors import InputError
 from harness.engine.faults import Fault
 from harness.processes.child import Broken
-from harness.processes.frames import send_records
+from harness.processes.output import send_records
 from tournaments.running import log as run_log
 from tournaments.running.batches import Played
 from tournaments.running.errors import RunError

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from evaluator.errors import InputError
-from harness.processes.frames import Levels, log_levels
+from harness.processes.output import Levels, log_levels
 from tournaments.contests.entrants.files import GONE, digest_of_file, is_library, path_of
 from tournaments.running.batches import Batch
 from tournaments.running.sources import Digests, Sources

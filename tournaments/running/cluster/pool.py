@@ -12,7 +12,7 @@ from typing import Any
 
 from evaluator.errors import InputError
 from harness.processes.child import Broken
-from harness.processes.frames import handle_record
+from harness.processes.output import handle_record
 from harness.processes.supervisor import Lost
 from tournaments.contests.results.parts import Holdups
 from tournaments.running.cluster import relay

@@ -11,8 +11,7 @@ from typing import Any, TextIO
 
 from evaluator.errors import InputError
 from harness.histories.hand import HandHistory
-from harness.histories.stars import write_stars
-from harness.histories.writing import phh_text, write_phhs
+from harness.histories.writing import phh_text, write_phhs, write_stars
 from tournaments.running.store import Store
 from tournaments.study.analysis import rows as tables
 from tournaments.study.analysis import selection

@@ -16,10 +16,9 @@ from harness.engine.faults import OUR_CODE, SeatError
 from harness.engine.table import Table
 from harness.processes.child import Broken, Parent
 from harness.processes.supervisor import Lost, Supervisor
-from harness.programs.conversation import members
-from harness.seats.steadiness import Unsteady
+from harness.programs.lines import members
+from tournaments.contests.entrants.building import Unsteady, refuse_while_importing
 from tournaments.contests.entrants.entrant import Entrant, Given, confine
-from tournaments.contests.entrants.importing import refuse_while_importing
 from tournaments.contests.entrants.scopes import activate
 from tournaments.contests.entrants.supervising import method_for
 from tournaments.contests.options import declared

@@ -7,7 +7,7 @@ from typing import Any
 
 from evaluator.errors import InputError
 from harness.bot import clock
-from harness.processes.forking import run_and_exit
+from harness.processes.launching import run_and_exit
 from harness.programs.isolation.host import inherit_masks_and_logging
 from tournaments.contests.entrants import hosting
 from tournaments.study.checking.api import check

@@ -8,7 +8,7 @@ import tournaments
 from evaluator import InputError
 from harness.processes.sandbox import why_no_sandbox
 from tests.tournaments.running.processes import write_bot
-from tournaments.contests.entrants.archives import unpack
+from tournaments.contests.entrants.folders import unpack
 
 DECIDER = """
 import os

@@ -6,7 +6,7 @@ import pytest
 import tournaments
 from evaluator import InputError
 from evaluator.solvers.blueprint.tree import DEAL, DECISION
-from harness.policies.narrowing import narrow, rule_out
+from harness.bot.modelling import narrow, rule_out
 from tests.small_games import leduc
 from tournaments.contests.luck.aivat import terms
 from tournaments.running.notes import advice_on

@@ -14,8 +14,7 @@ from harness.histories import write_phhs
 from harness.histories.files import Section
 from harness.histories.notation import transcribe
 from harness.histories.rulings import Judge
-from harness.histories.stars import write_stars
-from harness.histories.writing import phh_text
+from harness.histories.writing import phh_text, write_stars
 from tournaments.study.analysis.selection import hands
 
 FINE = 2520  # a chip cut into this many splits evenly among up to ten

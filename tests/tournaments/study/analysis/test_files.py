@@ -9,7 +9,7 @@ import pytest
 import tournaments
 from evaluator.errors import InputError
 from harness.histories import read_histories, verify
-from harness.histories.stars import write_stars
+from harness.histories.writing import write_stars
 from tests.harness.histories.test_sites import CASH, UNJUDGED
 from tests.harness.histories.test_verifying import ALL_IN
 from tests.tournaments.study.analysis import second_opinion

@@ -21,8 +21,7 @@ from evaluator.rivals import fill_equities
 from evaluator.rules.chance import below, uniform
 from evaluator.rules.hand import FLOP, Hand
 from harness.strategy.book import Playbook
-from harness.strategy.choosing import board_of
-from harness.strategy.translation import NO_DICE, follow, player_of
+from harness.strategy.choosing import NO_DICE, board_of, follow, player_of
 from tournaments.contests.luck.aivat.terms import mean_over, mean_over_cards
 from tournaments.contests.luck.aivat.values import value_at
 

@@ -19,9 +19,9 @@ from evaluator.rules.hand import PREFLOP, Hand, copy_hand
 from evaluator.rules.replay import next_turn, play_turn, rewind
 from evaluator.rules.streets import deal_on
 from evaluator.solvers.blueprint.tree import WIDTH
+from harness.bot.modelling import narrow, rule_out
 from harness.engine.table import Table
-from harness.policies.books import ask_book
-from harness.policies.narrowing import narrow, rule_out
+from harness.policies.models import ask_book
 from harness.seats.lineup import Lineup
 from harness.strategy.book import SHIPPED, Playbook, nearest_to, open_book
 from harness.strategy.choosing import board_of

@@ -20,9 +20,8 @@ from evaluator.solvers.blueprint.training import Solver
 from evaluator.solvers.blueprint.tree import DECISION, rows_by_action
 from evaluator.solvers.remembering import remembered
 from harness.strategy.book import KIND, STAKE, Playbook, tree_of
-from harness.strategy.choosing import board_of, entry_of
+from harness.strategy.choosing import LOST, board_of, entry_of
 from harness.strategy.file import WHOLE
-from harness.strategy.translation import LOST
 
 _DEALS, _BATCH, _SEED = 2048, 64, 1
 
