@@ -67,7 +67,8 @@ def asked(bot: Bot, spot: Spot, count: int) -> Work:
     seated.begin(1)
 
     def work() -> int:
-        require(seated.reply(spot._public) > 0, "the bot answers without a fault")
+        seated.decide(spot._public)
+        require(not seated.lineup.first_faults, "the bot answers without a fault")
         return count
 
     return work

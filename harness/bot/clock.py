@@ -62,19 +62,21 @@ def _paused(ours: bool) -> Iterator[None]:
         limit.excused = max(limit.excused, excused + time.monotonic() - started)
 
 
-class _WhileCompiling(event.Listener):  # type: ignore[misc]
-    """A plain bot's first `spot.equity()` may compile a kernel, as may its author's own @njit."""
+class WhileCompiling(event.Listener):  # type: ignore[misc]
+    """From now on, numba compiles only inside a new `block()`."""
 
-    def __init__(self) -> None:
-        self._pauses: list[contextlib.ExitStack] = []
+    def __init__(self, block: Callable[[], contextlib.AbstractContextManager[None]]) -> None:
+        self._block, self._open = block, list[contextlib.ExitStack]()
+        event.register("numba:compiler_lock", self)
 
     def on_start(self, _: Any) -> None:
-        self._pauses.append(pause := contextlib.ExitStack())
-        pause.enter_context(off_the_clock())
+        self._open.append(stack := contextlib.ExitStack())
+        stack.enter_context(self._block())
 
     def on_end(self, _: Any) -> None:
-        if self._pauses:
-            self._pauses.pop().close()
+        if self._open:
+            self._open.pop().close()
 
 
-event.register("numba:compiler_lock", _WhileCompiling())
+# A plain bot's first `spot.equity()` may compile a kernel, as may its author's own @njit.
+WhileCompiling(off_the_clock)

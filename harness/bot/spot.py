@@ -58,7 +58,7 @@ class Spot(Decision):
 
         The opponents still in get hands from `ranges`, which are as for `equity_against`.
         """
-        rows, state = rows_or_none(ranges, self.seats), new_state()
+        rows, state = None if ranges is None else rows_of(ranges, self.seats), new_state()
         payouts = payouts_address(self.payouts)
         stepping.imagine(state._address, hand_address(self), payouts, self.random(), rows)
         return state
@@ -101,10 +101,6 @@ class Spot(Decision):
         return self.mix([action_of(int(code)) for code in codes], chances)
 
 
-def rows_or_none(ranges: Any, seats: int) -> Any:
-    return None if ranges is None else rows_of(ranges, seats)
-
-
 def new_state() -> "HandState":
     """One that is still to be filled."""
     state = HandState.__new__(HandState)
@@ -128,8 +124,6 @@ def code_of(action: Action) -> int:
 
 
 def reply_of(bots: Any, state: "HandState") -> int:
-    if bots is None:
-        return CALL
     spot = view_of(state)
     if isinstance(bots, Sequence):
         if len(bots) != spot.seats:
@@ -240,7 +234,7 @@ class HandState:
         becomes what it would in a game.
         """
         while not self.over:
-            stepping.step_nearest(self._address, reply_of(bots, self))
+            stepping.step_nearest(self._address, CALL if bots is None else reply_of(bots, self))
 
     def won(self, seat: int) -> int:
         """One seat's net gain over the whole hand, once that is over."""

@@ -10,18 +10,17 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core.errors import NumbaWarning
-from numba.extending import overload
 
 from evaluator.jit.cache import fingerprint
-from evaluator.jit.kernels import cached, fragment, fragment_options
+from evaluator.jit.kernels import cached, fragment
 from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.base import HOOKS, Bot, call_hook, hooks_of, listens
 from harness.compiler import states  # noqa: F401 (it teaches numba `HandState`)
 from harness.compiler.diagnosis import Diagnosis, Unseeded
 from harness.compiler.reach import digest_of, function_in, is_authors, names_in, used_from
 from harness.compiler.state import State
-from harness.compiler.structs import compile_as, new_struct, retyper
-from harness.compiler.views import ACTION, INLINED, as_result, as_spot, as_view, as_word
+from harness.compiler.structs import by_type, compile_as, new_struct, retyper
+from harness.compiler.views import ACTION, as_result, as_spot, as_view, as_word
 from harness.engine.asking import DONE
 from harness.engine.calls import seat_address
 from harness.engine.table import player_at, table_at
@@ -154,7 +153,7 @@ def _reply(returned: Any) -> int:
     raise NotImplementedError
 
 
-@overload(_reply, jit_options=fragment_options({"forceinline": True}), strict=False)  # type: ignore[untyped-decorator]
+@by_type(_reply)
 def _reply_by_type(returned: Any) -> Any:
     if returned == ACTION:
         return lambda returned: as_word(returned)
@@ -163,4 +162,4 @@ def _reply_by_type(returned: Any) -> Any:
     return lambda returned: 0
 
 
-compile_as(call_hook, INLINED, overload, call_hook)
+compile_as(call_hook, call_hook)

@@ -94,12 +94,11 @@ def _pieces(thing: Any, names: list[str], seen: set[object]) -> Iterator[object]
         inner = [used_from(vars(thing), names)]
     elif callable(thing) or inspect.ismodule(thing):
         yield getattr(thing, "__module__", ""), getattr(thing, "__name__", "")
-        if inspect.isfunction(thing) and thing.__module__.startswith("evaluator.solvers."):
+        module = str(getattr(thing, "__module__", ""))
+        if inspect.isfunction(thing) and module.startswith("evaluator.solvers."):
             yield fingerprint("evaluator.solvers")  # which `evaluator` itself does not import
-        elif str(getattr(thing, "__module__", "")).startswith(
-            ("harness.strategy.", "harness.policies.")
-        ):
-            yield fingerprint(thing.__module__)
+        elif module.startswith(("harness.strategy.", "harness.policies.")):
+            yield fingerprint(module)
     else:
         yield thing
     for each in inner:

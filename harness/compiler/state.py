@@ -35,7 +35,8 @@ class State:
             for name, value in inspect.getmembers_static(holder):
                 if name.startswith(("__", "_abc_")) or callable(value) or hasattr(value, "__get__"):
                     continue
-                if _can_be_asked(value) and all(value is not it for it in (holder, *outer)):
+                can_be_asked = isinstance(value, Bot) and is_authors(type(value).act)
+                if can_be_asked and all(value is not it for it in (holder, *outer)):
                     holders.append((f"{prefix}{name}.", value, (holder, *outer)))
                 elif (array := _as_array(value, declared_type(type(holder), name))) is None:
                     refusals[prefix + name] = _refusal(name, value)
@@ -61,16 +62,13 @@ class State:
         )
 
     def _value(self, name: str) -> Any:
-        if name in self.shared:
-            return self.shared[name]
-        place = self.places[name]
-        return np.ndarray(place.shape, place.dtype, self.fresh, place.offset)
+        return self.shared[name] if name in self.shared else _at(self.places[name], self.fresh)
 
     def copy_into(self, bot: Bot, block: bytes) -> None:
         """Give a plain instance the state that a compiled one has reached."""
         for name, place in self.places.items():
             if place.writable:
-                value = np.ndarray(place.shape, place.dtype, block, place.offset).copy()
+                value = _at(place, block).copy()
                 *path, last = name.split(".")
                 holder = functools.reduce(getattr, path, bot)
                 setattr(holder, last, value if place.shape else value.item())
@@ -80,13 +78,12 @@ class State:
         block = bytearray(self.changing)
         for name, place in self.places.items():
             if place.writable:
-                value = operator.attrgetter(name)(bot)
-                np.ndarray(place.shape, place.dtype, block, place.offset)[...] = value
+                _at(place, block)[...] = operator.attrgetter(name)(bot)
         return bytes(block)
 
 
-def _can_be_asked(value: Any) -> bool:
-    return isinstance(value, Bot) and is_authors(type(value).act)
+def _at(place: Place, block: bytes | bytearray) -> Any:
+    return np.ndarray(place.shape, place.dtype, block, place.offset)
 
 
 def _refusal(name: str, value: Any) -> str:

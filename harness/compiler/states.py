@@ -5,31 +5,19 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core import cgutils, errors
-from numba.extending import intrinsic, make_attribute_wrapper, models, overload, register_model
+from numba.extending import intrinsic, make_attribute_wrapper, models, register_model
 
 from evaluator.holdings import HANDS
-from evaluator.jit.kernels import fragment_options
 from evaluator.jit.records import copy_bytes, layout
 from evaluator.jit.streams import STEP
-from evaluator.rules.actions import CALL
 from evaluator.rules.chance import uniform
 from evaluator.rules.hand import HEADER_BYTES, PUBLIC_AT, hand_at
 from harness.bot import spot, stepping
 from harness.bot.modelling import ask_model, hold, start_answers
 from harness.bot.ranges import rows_of
-from harness.bot.spot import (
-    HandState,
-    IllegalAction,
-    Spot,
-    code_of,
-    new_state,
-    refuse,
-    reply_of,
-    rows_or_none,
-    view_of,
-)
-from harness.compiler.structs import WORDS, compile_as, compile_members
-from harness.compiler.views import ACTION, INLINED, as_spot, as_word, members_of, view_struct
+from harness.bot.spot import HandState, IllegalAction, Spot, code_of, reply_of
+from harness.compiler.structs import INLINED, WORDS, by_type, compile_as, compile_members
+from harness.compiler.views import ACTION, as_spot, as_word, members_of, view_struct
 from harness.engine.asking import add_reply
 from harness.engine.table import Player, Table, player_at, table_at
 
@@ -79,22 +67,16 @@ def _refuse(state: Any, action: Any) -> None:
     raise IllegalAction("That action is not legal in this state.")
 
 
-def _by_type(function: Any) -> Any:
-    return overload(function, jit_options=fragment_options(INLINED), strict=False)
-
-
-@_by_type(code_of)  # type: ignore[untyped-decorator]
+@by_type(code_of)
 def _code_of(action: Any) -> Any:
     if action != ACTION:
         raise errors.TypingError("an Action is needed here, from every path that returns one")
     return lambda action: as_word(action)
 
 
-@_by_type(reply_of)  # type: ignore[untyped-decorator]
+@by_type(reply_of)
 def _reply_of(bots: Any, state: Any) -> Any:
     """A bot cannot keep its spot, so this one needs no copy."""
-    if bots is None or isinstance(bots, types.NoneType | types.Omitted):
-        return lambda bots, state: CALL
     if not isinstance(bots, types.BaseTuple):
         return lambda bots, state: code_of(bots.act(_as_kept_spot((state._block, state._block))))
 
@@ -111,7 +93,7 @@ def _reply_at(bots: Any, place: int, state: Any) -> int:
     raise NotImplementedError
 
 
-@_by_type(_reply_at)  # type: ignore[untyped-decorator]
+@by_type(_reply_at)
 def _reply_by_length(bots: Any, place: Any, state: Any) -> Any:
     if len(bots) == 1:
         return lambda bots, place, state: reply_of(bots[0], state)
@@ -120,7 +102,7 @@ def _reply_by_length(bots: Any, place: Any, state: Any) -> Any:
     )
 
 
-@_by_type(rows_of)  # type: ignore[untyped-decorator]
+@by_type(rows_of)
 def _rows_of(ranges: Any, seats: Any) -> Any:
     if isinstance(ranges, types.BaseTuple):
         return lambda ranges, seats: rows_of(np.stack(ranges), seats)
@@ -135,13 +117,6 @@ def _rows_of(ranges: Any, seats: Any) -> Any:
         return ranges.reshape(ranges.size // HANDS, HANDS)
 
     return as_rows
-
-
-@_by_type(rows_or_none)  # type: ignore[untyped-decorator]
-def _rows_or_none(ranges: Any, seats: Any) -> Any:
-    if ranges is None or isinstance(ranges, types.NoneType | types.Omitted):
-        return lambda ranges, seats: None
-    return lambda ranges, seats: rows_of(ranges, seats)
 
 
 def _ask_model(model: Any, state: Any, weights: Any, actions: Any, mixes: Any) -> int:
@@ -165,11 +140,11 @@ def _ask_in(room: Any, model: Any, state: Any, weights: Any, actions: Any, mixes
     return count
 
 
-compile_as(_ask_model, INLINED, overload, ask_model)
-compile_as(_ask_in, INLINED, overload, _ask_in)
+compile_as(ask_model, _ask_model)
+compile_as(_ask_in, _ask_in)
 make_attribute_wrapper(StateType, "block", "_block")
 _address = property(lambda state: np.int64(state._block.ctypes.data))
 compile_members(StateType, members_of(HandState) | {"_address": _address}, INLINED)
-compile_as(lambda: _as_state((np.empty(_WORDS, np.int64),)), INLINED, overload, new_state)
-compile_as(_view_of, INLINED, overload, view_of)
-compile_as(_refuse, INLINED, overload, refuse)
+compile_as(spot.new_state, lambda: _as_state((np.empty(_WORDS, np.int64),)))
+compile_as(spot.view_of, _view_of)
+compile_as(spot.refuse, _refuse)

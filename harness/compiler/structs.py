@@ -10,20 +10,11 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils, errors, rewrites
 from numba.core import ir as numba_ir
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    infer_getattr,
-    intrinsic,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    overload_attribute,
-    overload_method,
-    register_model,
-)
+from numba.extending import models
 from numba.np.arrayobj import populate_array
 
 from evaluator.jit.kernels import fragment_options
@@ -31,6 +22,7 @@ from harness.bot.fields import Place
 
 _INT64 = ir.IntType(64)
 WORDS = types.int64[::1]
+INLINED = {"forceinline": True, "boundscheck": False}
 
 
 class Struct(types.Type):  # type: ignore[misc]
@@ -65,15 +57,23 @@ class WordModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, word, _INT64)
 
 
-def compile_as(function: Any, options: Mapping[str, Any], register: Any, *target: Any) -> None:
-    """Make `function` the compiled form of `target`, by one of numba's overload decorators."""
+def by_type(target: Any) -> Callable[[Any], Any]:
+    """Decorates a function that picks the compiled form of `target` by its arguments' types."""
+    return extending.overload(target, jit_options=fragment_options(INLINED), strict=False)  # type: ignore[no-any-return]
 
+
+def compile_as(target: Any, function: Any) -> None:
+    """Make `function` the compiled form of `target`, whatever the types."""
+    by_type(target)(_always(function))
+
+
+def _always(function: Any) -> Any:
     def choose(*arguments: Any, **keywords: Any) -> Any:
         return function
 
     choose.__name__ = function.__name__  # for error messages
     choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-    register(*target, jit_options=fragment_options(options), strict=False)(choose)
+    return choose
 
 
 def new_struct(
@@ -87,7 +87,7 @@ def new_struct(
     """`members` are functions and properties; each is compiled, with `options`, once it is used."""
     fields = {"places": places, "refusals": refusals or {}, "start": owned_at}
     struct_class = type(name, (Struct if owned_at is None else OwnedStruct,), fields)
-    register_model(struct_class)(WordModel if owned_at is None else OwnedModel)
+    extending.register_model(struct_class)(WordModel if owned_at is None else OwnedModel)
     compile_members(struct_class, members, options)
     struct: Struct = struct_class(name)
     return struct
@@ -95,9 +95,10 @@ def new_struct(
 
 def compile_members(owner: type, members: Mapping[str, Any], options: Mapping[str, Any]) -> None:
     for name, member in members.items():
-        register = overload_attribute if isinstance(member, property) else overload_method
-        function = member.fget if isinstance(member, property) else member
-        compile_as(function, options, register, owner, name)
+        is_attribute = isinstance(member, property)
+        overload = extending.overload_attribute if is_attribute else extending.overload_method
+        register = overload(owner, name, jit_options=fragment_options(options), strict=False)
+        register(_always(member.fget if is_attribute else member))
 
 
 def retyper(target: Any) -> Callable[[Any], Any]:
@@ -107,7 +108,7 @@ def retyper(target: Any) -> Callable[[Any], Any]:
         source = types.int64 if isinstance(word, types.Integer) else word
         return target(source), lambda context, builder, signature, arguments: arguments[0]
 
-    function: Callable[[Any], Any] = intrinsic(retype)
+    function: Callable[[Any], Any] = extending.intrinsic(retype)
     return function
 
 
@@ -118,7 +119,7 @@ def _type_of(place: Place) -> Any:
     return element
 
 
-@infer_getattr
+@extending.infer_getattr
 class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = Struct
 
@@ -133,7 +134,7 @@ def _pointer(builder: Any, address: Any, offset: int, pointee: Any) -> Any:
     return builder.bitcast(builder.gep(start, [_INT64(offset)]), pointee.as_pointer())
 
 
-@lower_getattr_generic(Struct)  # type: ignore[untyped-decorator]
+@extending.lower_getattr_generic(Struct)  # type: ignore[untyped-decorator]
 def _load(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
     address, owner = struct.locate(context, builder, value)
 
@@ -162,7 +163,7 @@ def _load(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> 
     return array._getvalue()
 
 
-@lower_setattr_generic(Struct)  # type: ignore[untyped-decorator]
+@extending.lower_setattr_generic(Struct)  # type: ignore[untyped-decorator]
 def _store(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     struct, kind = signature.args
     target = _pointer(

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, overload, overload_attribute, overload_method, register_model
+from numba.extending import intrinsic, overload, register_model
 from numpy import int64
 
 from evaluator.cards import hand_class
-from evaluator.jit.kernels import fragment_options
 from evaluator.jit.streams import STEP
 from evaluator.ranking import NO_CARDS, hand_of, with_card
 from evaluator.rules.actions import MIX, action_of, amount_of, kind_of, unpack_turn, unpack_turns
@@ -22,18 +21,17 @@ from harness.bot.payouts import payouts_address
 from harness.bot.spot import Spot
 from harness.bot.stepping import next_of
 from harness.bot.view import HandResult, HandView, class_of, hand_address
-from harness.compiler.structs import OwnedStruct, Struct, WordModel, compile_as, new_struct, retyper
+from harness.compiler import structs
+from harness.compiler.structs import INLINED, by_type, compile_as, retyper
 from harness.engine.asking import mix_reply
 from harness.engine.table import MAX_CHOICES, player_at, table_at
-
-INLINED = {"forceinline": True, "boundscheck": False}
 
 
 class ActionType(types.Type):  # type: ignore[misc]
     pass
 
 
-register_model(ActionType)(WordModel)
+register_model(ActionType)(structs.WordModel)
 ACTION = ActionType("Action")
 as_action = retyper(ACTION)
 as_word = retyper(types.int64)
@@ -48,13 +46,13 @@ def members_of(view: type) -> dict[str, Any]:
     }
 
 
-def view_struct(view: type, name: str = "", owned_at: int | None = None) -> Struct:
+def view_struct(view: type, name: str = "", owned_at: int | None = None) -> structs.Struct:
     members = members_of(view)
     places = {
         name: member.place for name, member in members.items() if isinstance(member, ViewField)
     }
     others = {name: member for name, member in members.items() if name not in places}
-    return new_struct(name or view.__name__, places, others, INLINED, owned_at=owned_at)
+    return structs.new_struct(name or view.__name__, places, others, INLINED, owned_at=owned_at)
 
 
 # Each takes the address of a hand's public part.
@@ -71,7 +69,15 @@ def _public_address(context: Any, view: Any) -> Any:
     return types.int64(view), lower
 
 
+@by_type(next_random)
 def _next_random(spot: Any) -> Any:
+    """A `HandState`'s spot has a type of its own, so a game's pays nothing for the difference."""
+    if isinstance(spot, structs.OwnedStruct):
+        return lambda spot: next_of(hand_at(hand_address(spot)).dice)
+    return _next_in_a_game
+
+
+def _next_in_a_game(spot: Any) -> Any:
     table = table_at(hand_address(spot))
     player = player_at(table.player[table.hand.seat])
     player.stream += STEP
@@ -112,29 +118,16 @@ def _unpack_turns(words: Any) -> Any:
     return turns
 
 
-def _payouts_address(shares: Any) -> Any:
-    return int64(shares.ctypes.data)
-
-
-def _amount(action: Any) -> Any:
-    return 0 if action.kind == MIX else amount_of(as_word(action))
-
-
 def _same(first: Any, second: Any) -> Any:
     return first.kind == second.kind and first.amount == second.amount
 
 
-def _by_spot(function: Any, in_a_game: Any, in_a_state: Any) -> None:
-    """A `HandState`'s spot has a type of its own, so a game's pays nothing for the difference."""
-
-    def choose(spot: Any, *others: Any) -> Any:
-        return in_a_state if isinstance(spot, OwnedStruct) else in_a_game
-
-    choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-    overload(function, jit_options=fragment_options(INLINED), strict=False)(choose)
+@by_type(mixed)
+def _mixed_by_spot(spot: Any, actions: Any, chances: Any) -> Any:
+    return drawn if isinstance(spot, structs.OwnedStruct) else _mixed
 
 
-@overload(checked_sizes, jit_options=fragment_options(INLINED), strict=False)  # type: ignore[untyped-decorator]
+@by_type(checked_sizes)
 def _checked_sizes(bet_sizes: Any) -> Any:
     if isinstance(bet_sizes, types.Tuple):  # as (0.5, 1), which numba cannot loop over
         return lambda bet_sizes: checked_sizes(np.array(bet_sizes, np.float64))
@@ -145,18 +138,18 @@ def _compare_with(comparison: Any, function: Any) -> None:
     overload(comparison, strict=False)(lambda a, b: function if a == b == ACTION else None)
 
 
-compile_as(lambda code: as_action(code), INLINED, overload, action_of)
-compile_as(lambda view: _public_address(view) - PUBLIC_AT, INLINED, overload, hand_address)
-_by_spot(next_random, _next_random, lambda spot: next_of(hand_at(hand_address(spot)).dice))
-compile_as(hand_class, INLINED, overload, class_of)
-compile_as(_hand_of, INLINED, overload, hand_of)
-compile_as(_unpack_turns, INLINED, overload, unpack_turns)
-compile_as(check_mix, INLINED, overload, check_mix)
-_by_spot(mixed, _mixed, drawn)
-compile_as(lambda action: kind_of(as_word(action)), INLINED, overload_attribute, ActionType, "kind")
-compile_as(_amount, INLINED, overload_attribute, ActionType, "amount")
-compile_as(_payouts_address, INLINED, overload, payouts_address)
-# Notes are read only when a hand is played again, and then the plain class plays.
-compile_as(lambda action, note: action, INLINED, overload_method, ActionType, "with_note")
+compile_as(action_of, lambda code: as_action(code))
+compile_as(hand_address, lambda view: _public_address(view) - PUBLIC_AT)
+compile_as(class_of, hand_class)
+compile_as(hand_of, _hand_of)
+compile_as(unpack_turns, _unpack_turns)
+compile_as(check_mix, check_mix)
+compile_as(payouts_address, lambda shares: int64(shares.ctypes.data))
+_ACTION_MEMBERS = {
+    "kind": property(lambda action: kind_of(as_word(action))),
+    "amount": property(lambda action: 0 if action.kind == MIX else amount_of(as_word(action))),
+    "with_note": lambda action, note: action,  # only replays read notes, and they run plain Python
+}
+structs.compile_members(ActionType, _ACTION_MEMBERS, INLINED)
 _compare_with(operator.eq, _same)
 _compare_with(operator.ne, lambda first, second: not first == second)  # noqa: SIM201

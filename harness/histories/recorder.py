@@ -43,7 +43,7 @@ class Recorder:
         self._lineup, self._table, self.keep, self.watch = lineup, table, keep, watch
         self._array = np.frombuffer(table.data, np.int64)
         self._words = self._array.data
-        self._game, self._number = -1, 0
+        self._latest: Any = [-1, 0]  # the game of the latest record, and its number there
         self._early_turns = b""
         self._notes: dict[int, str] = {}
         self._turn_faults: dict[int, str] = {}
@@ -69,13 +69,12 @@ class Recorder:
         if self._words[_WAITING]:  # not ended after all: the hand is about to drop these turns
             self._early_turns += public[HEADER_BYTES:][: 8 * MAX_ACTIONS // 2]
             return 0
-        game = self._words[_GAME]
-        self._number = self._number + 1 if game == self._game else 0
-        self._game = game
+        game, latest = self._words[_GAME], self._latest
+        latest[0], latest[1] = game, latest[1] + 1 if game == latest[0] else 0
         turns, self._early_turns = self._early_turns + public[HEADER_BYTES:], b""
         remarked = self._notes or self._turn_faults or self._other_faults
         remarks = self._take_remarks() if remarked else b""
-        head = _HEAD.pack(len(turns) // 8, len(remarks), self._number)
+        head = _HEAD.pack(len(turns) // 8, len(remarks), latest[1])
         self.keep(game, record := b"".join((head, self._array[PLACES].tobytes(), turns, remarks)))
         if self.watch and not self.watch(record):
             self.stop()
@@ -105,10 +104,9 @@ class Recorder:
 class Tape:
     """Where machine code writes the records, so that Python hears of many at a time."""
 
+    latest: Annotated[Ints, 2]  # as a `Recorder` keeps it
     next: int  # addresses
     end: int
-    game: int  # of the latest record
-    number: int
     remarks: Annotated[Ints, 3]  # id() of each dict of notes or faults, which only Python can add
 
 
@@ -123,10 +121,10 @@ def _write(table_address: int, tape_address: int) -> int:
     remarked = length_of(tape.remarks[0]) + length_of(tape.remarks[1]) + length_of(tape.remarks[2])
     if remarked or table.hand.actions_dropped or tape.next + TURNS_AT + turn_bytes > tape.end:
         return 0
-    tape.number = tape.number + 1 if table.game == tape.game else 0
-    tape.game = table.game
+    number = tape.latest[1] + 1 if table.game == tape.latest[0] else 0
+    tape.latest[0], tape.latest[1] = table.game, number
     record = recorded_at(tape.next)
-    record.turn_count, record.remark_bytes, record.number = table.hand.action_count, 0, tape.number
+    record.turn_count, record.remark_bytes, record.number = table.hand.action_count, 0, number
     for word in range(len(PLACES)):
         copy_bytes(tape.next + _PLACES_AT + 8 * word, table_address + 8 * PLACES[word], 8)
     copy_bytes(tape.next + TURNS_AT, table_address + _ACTIONS_AT, turn_bytes)
@@ -141,7 +139,8 @@ class BulkRecorder(Recorder):
         super().__init__(lineup, self._hold)
         self._keep_many, self._held = keep, bytearray()
         self._buffer, self._tape = np.empty(_TAPE_BYTES, np.uint8), new_record(Tape)
-        self._tape.next, self._tape.game = self._buffer.ctypes.data, -1
+        self._tape.next, self._tape.latest[:] = self._buffer.ctypes.data, self._latest
+        self._latest = memoryview(self._tape.latest)
         self._tape.end = self._buffer.ctypes.data + _TAPE_BYTES
         self._tape.remarks[:] = id(self._notes), id(self._turn_faults), id(self._other_faults)
 
@@ -156,15 +155,8 @@ class BulkRecorder(Recorder):
         self._empty_tape()
         self._pass_on()
 
-    def _hand_ended(self, public: bytes) -> int:
-        """For a hand that `_write` has left."""
-        tape = self._tape
-        self._game, self._number = tape.game, tape.number
-        reply = super()._hand_ended(public)
-        tape.game, tape.number = self._game, self._number
-        return reply
-
     def _hold(self, game: int, record: bytes) -> None:
+        """For a hand that `_write` has left to Python."""
         self._empty_tape()
         self._held += record
         if len(self._held) >= _TAPE_BYTES:

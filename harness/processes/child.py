@@ -16,8 +16,6 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from numba.core import event
-
 from evaluator.errors import InputError, masked, notice_keys
 from evaluator.jit import kernels as jit
 from evaluator.jit.cache import OUR_PACKAGES
@@ -26,7 +24,7 @@ from harness.bot import clock
 from harness.engine.faults import Strike
 from harness.engine.table import Table
 from harness.processes.launching import tie
-from harness.processes.limits import CompilingIsFree, Limits, memory_in_use
+from harness.processes.limits import Limits, memory_in_use, uncounted
 from harness.processes.output import log_levels, print_to, tell_supervisor
 from harness.processes.process import TRIPWIRE, end_descendants, supervision
 
@@ -99,7 +97,7 @@ class Parent:
             supervision.supervised, supervision.memory_limit = True, limits.gigabytes
             clock.limit.seconds, clock.limit.bank = limits.seconds, limits.bank
             jit.on_compile[:] = [self._announce_compiling]
-            event.register("numba:compiler_lock", CompilingIsFree(self.table))
+            clock.WhileCompiling(lambda: uncounted(self.table))
             job(self, *arguments)
             atexit._run_exitfuncs()
             print_to(self._output.fileno())

@@ -1,12 +1,12 @@
 """The limits on time and memory, what each counts, and whose memory it is."""
 
 import collections
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import psutil
-from numba.core import event
 
 from harness.engine.faults import Strike
 from harness.engine.table import Table
@@ -62,22 +62,14 @@ def memory_in_use() -> int:
     return weight(psutil.Process())
 
 
-class CompilingIsFree(event.Listener):  # type: ignore[misc]
-    """What numba takes on while it compiles does not count against the memory limit."""
-
-    def __init__(self, table: Table) -> None:
-        self._table, self._depth, self._counted = table, 0, 0
-
-    def on_start(self, _: Any) -> None:
-        self._depth += 1
-        if self._depth == 1 and self._table.memory_floor:
-            self._counted = (memory_in_use() - self._table.memory_floor) or 1
-            self._table.memory_floor = 0
-
-    def on_end(self, _: Any) -> None:
-        self._depth -= 1
-        if self._depth == 0 and self._counted:
-            self._table.memory_floor, self._counted = memory_in_use() - self._counted, 0
+@contextlib.contextmanager
+def uncounted(table: Table) -> Iterator[None]:
+    """What the process takes on in this block does not count against the memory limit."""
+    floor, table.memory_floor = table.memory_floor, 0
+    before = floor and memory_in_use()
+    yield
+    if floor:
+        table.memory_floor = floor + memory_in_use() - before
 
 
 class MemoryBlame:
@@ -108,10 +100,8 @@ class MemoryBlame:
             own, counted = self._running(), self._grown.total()
             self._latest[bot] = own.game, own.hand.hand_number, own.calls
             floor, reply = table.memory_floor, function(argument)
-            after, meanwhile = (
-                weight(self._process),
-                self._grown.total() - counted,
-            )  # in other games
+            after = weight(self._process)
+            meanwhile = self._grown.total() - counted  # in other games
             self._grown[bot] += after - before - meanwhile - (table.memory_floor - floor)
             table.blame_above = after + self._least  # for a compiled bot, which keeps nothing
             self._blame(after)

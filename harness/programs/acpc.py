@@ -14,6 +14,7 @@ from evaluator.errors import InputError
 from evaluator.inputs import read_text
 from evaluator.rules.actions import FOLD, RAISE, Action
 from evaluator.rules.hand import MAX_SEATS, PREFLOP
+from evaluator.rules.stakes import Stakes
 from evaluator.versions import version_in_force
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, View
@@ -91,6 +92,18 @@ class GameDefinition:
         return game
 
 
+def check_acpc_game(format_name: str, resets_stacks: bool, stack: int, stakes: Stakes) -> None:
+    """Refuse a game that the protocol cannot describe."""
+    if not resets_stacks:
+        raise InputError(
+            f"An ACPC client cannot play this {format_name}: the protocol never sends stacks or "
+            "blinds, so they must be the same in every hand. Play cash without carry."
+        )
+    if stakes.ante:
+        raise InputError("An ACPC client cannot play with an ante: the protocol has none.")
+    GameDefinition(2, stack, stakes.small_blind, stakes.big_blind)
+
+
 def _spaced(numbers: list[int]) -> str:
     return " ".join(map(str, numbers))
 
@@ -112,27 +125,22 @@ def match_states(view: View, first: int) -> list[str]:
     seats, turns, board = view.seats, view.actions, view.board
     by_position = [(view.button + 1 + position) % seats for position in range(seats)]
     head = f"MATCHSTATE:{by_position.index(view.seat)}:{view.hand_number}"
-    holes = "|".join(cards_text(view.hole) if seat == view.seat else "" for seat in by_position)
+    known = {view.seat: cards_text(view.hole)}
     states, betting, dealt = [], "", ""
     street, earlier_streets, high_bet = PREFLOP, 0, view.big_blind
     for count, turn in enumerate([*turns, None]):
         while street < (turn or view).street:
             betting, dealt = f"{betting}/", f"{dealt}/{cards_text(board[_BOARD_BY_STREET[street]])}"
             street, earlier_streets, high_bet = street + 1, earlier_streets + high_bet, 0
-        if turn is None and isinstance(view, HandResult) and view.showdown:
-            holes = "|".join(_known_cards(view, seat) for seat in by_position)
+        if turn is None and isinstance(view, HandResult):
+            known |= {it: cards_text(view.shown(it)) for it in by_position if view.showed(it)}
         if count >= first:
+            holes = "|".join([known.get(seat, "") for seat in by_position])
             states.append(f"{head}:{betting}:{holes}{dealt}")
         if turn is not None:
             high_bet = turn.amount if turn.kind == RAISE else high_bet
             betting += _action_text(turn.kind, earlier_streets + high_bet)
     return states
-
-
-def _known_cards(result: HandResult, seat: int) -> str:
-    if seat == result.seat:
-        return cards_text(result.hole)
-    return cards_text(result.shown(seat)) if result.showed(seat) else ""
 
 
 def _action_text(kind: int, total: int) -> str:

@@ -16,7 +16,8 @@ from harness.processes.launching import launch
 from harness.processes.process import on_failure
 from harness.programs.acpc import COMMENTS, VERSION, GameDefinition, match_states, read_action
 from harness.programs.lines import Lines, rubbish
-from harness.programs.program import Program, Remote
+from harness.programs.program import Program, Remote, RemoteDriver
+from harness.seats.driver import Context, Driver
 
 _HOST = "127.0.0.1"
 _STANDARD_ERROR = 2
@@ -57,8 +58,8 @@ class AcpcProgram(Program):
         self.connected(_TRIAL_GAME, errors).process.end()
         return True
 
-    def remote(self) -> Remote[Lines]:
-        return _Client(self)
+    def driver(self, context: Context, plain: bool) -> Driver:
+        return RemoteDriver(self, context, _Client)
 
 
 def _next_line(lines: Lines) -> bytes:

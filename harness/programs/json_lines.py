@@ -21,7 +21,8 @@ from harness.bot.view import HandResult, View
 from harness.engine.faults import SeatError, Strike
 from harness.processes.process import on_failure
 from harness.programs.lines import Conversation, members, rubbish
-from harness.programs.program import Program, Remote
+from harness.programs.program import Program, Remote, RemoteDriver
+from harness.seats.driver import Context, Driver
 
 PROTOCOL = 1
 
@@ -67,8 +68,8 @@ class JsonProgram(Program):
         self.concurrent = self.concurrent or answer.get("concurrent") is True
         return bool(answer.get("hand_ended"))
 
-    def remote(self) -> Remote[Any]:
-        return _JsonRemote(self)
+    def driver(self, context: Context, plain: bool) -> Driver:
+        return RemoteDriver(self, context, _JsonRemote)
 
 
 def _greet(conversation: Conversation) -> dict[str, Any]:

@@ -57,13 +57,13 @@ class Remote(ABC, Generic[Link]):
 class RemoteDriver(Driver):
     """Each entry has a process, which is replaced before it could be dealt one hand twice."""
 
-    def __init__(self, bot: RemoteBot, context: Context, new: Callable[[], Remote[Any]]) -> None:
+    def __init__(self, bot: RemoteBot, context: Context, new: Callable[[Any], Remote[Any]]) -> None:
         super().__init__(context)
         self._bot, self._new_remote, self._remotes = bot, new, list[Remote[Any]]()
 
     def equip(self, player: Player) -> None:
         context, table = self._context, self._context.table
-        self._remotes.append(remote := self._new_remote())
+        self._remotes.append(remote := self._new_remote(self._bot))
         game = hand = -1  # the latest that the process has been shown
 
         def renew(_: bytes) -> int:
@@ -96,7 +96,6 @@ class RemoteDriver(Driver):
     def close(self) -> None:
         for remote in self._remotes:
             remote.close()
-        self._bot.close()
 
 
 def guarded(
@@ -105,14 +104,10 @@ def guarded(
     """After anything but an ordinary fault a process is in no known state, and is closed."""
 
     def on_its_own_clock(argument: Any) -> int:
-        from harness.seats.waiting import Late, timed  # asyncio is slow to import
+        from harness.seats.waiting import timed  # asyncio is slow to import
 
-        try:
-            with timed(context, place, _GRACE_SECONDS * bot.awaits):
-                return call(argument)
-        except Late as late:
-            close()
-            raise late.as_fault() from None
+        with timed(context, place, _GRACE_SECONDS * bot.awaits, close):
+            return call(argument)
 
     inner = on_its_own_clock if getattr(bot, "concurrent", False) else call
 
@@ -173,12 +168,6 @@ class Program(RemoteBot):
     @abstractmethod
     def try_out(self, errors: int) -> bool:
         """Greet it, with its standard error on that descriptor. True if it hears how hands end."""
-
-    @abstractmethod
-    def remote(self) -> Remote[Any]: ...
-
-    def driver(self, context: Context, plain: bool) -> Driver:
-        return RemoteDriver(self, context, self.remote)
 
     def _split(self) -> list[str]:
         try:

@@ -1,5 +1,6 @@
 """The driver of a `BatchBot`. Its seat writes a row, and its game waits until all have one."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
@@ -174,10 +175,8 @@ class Queue(ABC):
 class _OwnQueue(Queue):
     def __init__(self, bot: BatchBot, place: int, context: Context) -> None:
         super().__init__(place, context)
-        self._bot, self._private = (
-            bot,
-            Private(Generators(), self._shared.privacy.globals.get(place)),
-        )
+        self._bot = bot
+        self._private = Private(Generators(), self._shared.privacy.globals.get(place))
         self._private.sit(0)
         self.keys: dict[int, int] = {}  # of seats not yet heard from, by their context's id()
         self.rows, self.spots = Rows(bot.bet_sizes, MAX_LANES), list[Spot]()
@@ -232,12 +231,9 @@ class BatchDriver(Driver):
         place, privacy = self._place, context.shared.privacy
         self._wants_spots = wants_spots(type(bot))
         draws = place in privacy.apart and privacy.surveys[place].draws
-        self._for_all = (
-            None if draws or place in privacy.globals else _OwnQueue(bot, place, context)
-        )
-        self._queues = defaultdict[tuple[int, int], _OwnQueue](
-            lambda: _OwnQueue(bot, place, context)
-        )
+        new_queue = functools.partial(_OwnQueue, bot, place, context)
+        self._for_all = None if draws or place in privacy.globals else new_queue()
+        self._queues = defaultdict[tuple[int, int], _OwnQueue](new_queue)
         self._functions = seat_address(renew_seat), seat_address(_act)
         next(random_stream(0))  # compiled now, not within a bot's time limit
 

@@ -147,14 +147,6 @@ class Context:
         finally:
             words[_CALLED], shared.running = before
 
-    @contextlib.contextmanager
-    def not_calling(self) -> Iterator[None]:
-        bot, self.words[_CALLED] = self.words[_CALLED], -1
-        try:
-            yield
-        finally:
-            self.words[_CALLED] = bot
-
     @functools.cached_property
     def words(self) -> Any:
         """The table as 64-bit words, which are far quicker to reach than a record's fields."""
@@ -220,6 +212,3 @@ class RemoteBot(Bot):
 
     @abstractmethod
     def driver(self, context: Context, plain: bool) -> Driver: ...
-
-    def close(self) -> None:
-        """End any process that it keeps beside those of its entries."""

@@ -24,11 +24,9 @@ def _begin(table: Table, player: Player, key: Any) -> None:
 
 
 @kernel
-def _call(table: Table, player: Player, acting: bool) -> int:
-    table.offered_count = table.declared_count = 0
-    if player.sitting_out or not (acting or player.hand_ended):
-        return 0
-    return call_bot(table, player, player.act if acting else player.hand_ended)
+def _hand_ended(table: Table, player: Player) -> None:
+    if player.hand_ended and not player.sitting_out:
+        call_bot(table, player, player.hand_ended)
 
 
 @kernel
@@ -51,19 +49,11 @@ class StandaloneBot:
         self.listens = bool(self._player.hand_ended)
         self.hooks = int(self._player.hooks)
         # Compiled now, not within a time limit.
-        self._player.sitting_out = True
-        _call(self._table, self._player, True)
-        self.tell_of(self.hooks)
-        _begin.compile((*_call.signatures[0][:2], numba.uint64))  # type: ignore[attr-defined]
+        _begin.compile((numba.typeof(self._table), numba.typeof(self._player), numba.uint64))  # type: ignore[attr-defined]
 
     def begin(self, key: int) -> None:
         """A fresh instance, with this seed."""
         _begin(self._table, self._player, np.uint64(key))
-
-    def reply(self, public: bytes) -> int:
-        """The code of its action as it gave it, or 0 after a fault."""
-        ctypes.memmove(self._address, public, len(public))
-        return _call(self._table, self._player, True)
 
     def choices(self, reply: int) -> list[tuple[int, float]]:
         """The code and the chance of each action in the last reply, if that was a mix."""
@@ -79,7 +69,7 @@ class StandaloneBot:
 
     def hand_ended(self, public: bytes) -> None:
         ctypes.memmove(self._address, public, len(public))
-        _call(self._table, self._player, False)
+        _hand_ended(self._table, self._player)
 
     def tell_of(self, hook: int, public: bytes = b"") -> None:
         if self.hooks & hook:

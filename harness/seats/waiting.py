@@ -34,9 +34,6 @@ Outcome = tuple[Any, BaseException | None]
 class Late(Exception):
     """A call has used up its time."""
 
-    def as_fault(self) -> SeatError:
-        return SeatError("time limit", str(self))
-
 
 class Wait:
     """One call to a bot, which may wait several times."""
@@ -66,7 +63,7 @@ class Wait:
         loop.waits.append(self)
         try:
             if hub := context.shared.overlapping:
-                with context.not_calling():
+                with context.blamed(-1):  # nobody's call is running while it is parked
                     hub.switch(None)
             while not self.is_over:
                 loop.turn()
@@ -106,8 +103,10 @@ class Wait:
 
 
 @contextlib.contextmanager
-def timed(context: Context, bot: int, grace: float = 0.0) -> Iterator[Wait]:
-    """A call under the time limit, which draws on the bot's bank for this game when it is over."""
+def timed(
+    context: Context, bot: int, grace: float = 0.0, give_up: Callable[[], None] = lambda: None
+) -> Iterator[Wait]:
+    """A call under the time limit, and then the bot's bank for this game. Past both is a fault."""
     seconds, game = clock.limit.seconds, int(context.table.game)
     spent_in, spent = context.overtime.get(bot, (game, 0.0))
     spent = spent if spent_in == game else 0.0
@@ -116,8 +115,12 @@ def timed(context: Context, bot: int, grace: float = 0.0) -> Iterator[Wait]:
     before = clock.waiting_call.set(wait)
     try:
         yield wait
-    except (Late, SeatError) as error:  # an isolated bot's own process may be the one to notice
-        if isinstance(error, Late) or error.kind == "time limit":
+    except Late as late:
+        clock.limit.on_overrun(bot)
+        give_up()
+        raise SeatError("time limit", str(late)) from None
+    except SeatError as error:  # an isolated bot's own process may be the one to notice
+        if error.kind == "time limit":
             clock.limit.on_overrun(bot)
         raise
     finally:
@@ -225,18 +228,15 @@ class Awaiting:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         method = getattr(self._instance, name)
         if inspect.iscoroutinefunction(method):
-            return functools.partial(self._call, in_a_task, method)
+            return functools.partial(self._call, _in_a_task, method)
         if self._threaded and self._context.shared.overlapping:
             return functools.partial(self._call, self._in_a_thread, method)
         return method  # type: ignore[no-any-return]
 
     def _call(self, run: Callable[..., Outcome], method: Any, *arguments: Any) -> Any:
         self._context.waiting_entry = self._private
-        try:
-            with timed(self._context, self._bot) as wait:
-                result, error = run(wait, functools.partial(method, *arguments))
-        except Late as late:
-            raise late.as_fault() from None
+        with timed(self._context, self._bot) as wait:
+            result, error = run(wait, functools.partial(method, *arguments))
         if error is not None:
             raise error
         return result
@@ -264,17 +264,16 @@ class Awaiting:
             raise
 
 
-async def outcome_of(job: Callable[[], Any]) -> Outcome:
-    try:
-        return await job(), None
-    except GeneratorExit:
-        raise
-    except BaseException as error:
-        return None, error
+def _in_a_task(wait: Wait, job: Callable[[], Any]) -> Outcome:
+    async def work() -> Outcome:
+        try:
+            return await job(), None
+        except GeneratorExit:
+            raise
+        except BaseException as error:
+            return None, error
 
-
-def in_a_task(wait: Wait, job: Callable[[], Any]) -> Outcome:
-    return wait.until(event_loop().create_task(outcome_of(job)))  # type: ignore[no-any-return]
+    return wait.until(event_loop().create_task(work()))  # type: ignore[no-any-return]
 
 
 class WaitingDriver(PythonDriver):

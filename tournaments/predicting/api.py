@@ -9,7 +9,6 @@ from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from tournaments.contests.entrants import programs
 from tournaments.contests.entrants.entrant import Entrant, Given, confine, read_entrants
 from tournaments.contests.entrants.readings import range_readings
 from tournaments.contests.entrants.supervising import ask_apart
@@ -139,7 +138,7 @@ def exact_response(bot: Given, **given: Any) -> Exploitation | None:
         raise InputError(f"The game is heads-up, so {entrants[0].name} can have only one entry.")
     _confine(entrants, options, game.stack, game.stakes)
     options.refuse_the_rest("exploit")
-    if programs.is_program(entrants[0].bot_name):
+    if entrants[0].bot_name.is_program:
         return None
     response = _ask(functools.partial(_respond, game=game), entrants, limits)
     notes = tuple(range_readings(entrants))

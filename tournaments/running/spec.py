@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from evaluator.errors import InputError, suggestion
 from evaluator.inputs import read_toml
 from evaluator.versions import LATEST_VERSION, under_version
+from harness.programs.acpc import check_acpc_game
 from harness.seats.lineup import Lineup, runs_natively, waits
 from tournaments.contests import formats
-from tournaments.contests.entrants import programs
 from tournaments.contests.entrants.entrant import confine, read_entrants
+from tournaments.contests.entrants.naming import ACPC
 from tournaments.contests.entrants.readings import range_readings, substitutions
 from tournaments.contests.entrants.supervising import call_in_own_scopes
 from tournaments.contests.formats.parts.contenders import read_field
@@ -77,9 +78,9 @@ class Spec:
         terms = terms_of(self.options)
         for entrant in self.entrants:
             entrant.terms = terms
-            if programs.is_acpc(entrant.bot_name):
+            if entrant.bot_name.built_in == ACPC:
                 resets = "game_hands" in self.options and not self.options.get("carry")
-                programs.check_acpc_game(self.format.name, resets, *game)
+                check_acpc_game(self.format.name, resets, *game)
         named = [key for key, value in given.items() if value is not None]
         if game_hands := shorter_game_hands(self.format, self.options, named):
             vars(self).update(vars(self.changed(game_hands=game_hands)))

@@ -13,7 +13,7 @@ from evaluator.rules.hand import MAX_SEATS
 from harness.histories.hand import HandHistory, walk
 from harness.strategy.net import net_file
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.entrants.strategies import REGULAR
+from tournaments.contests.entrants.naming import REGULAR
 from tournaments.contests.exploiter import leaks
 from tournaments.contests.exploiter.leaks import Leak
 from tournaments.contests.formats.exploit import NAME, LocalResponse

@@ -36,8 +36,9 @@ _CALL_BYTES = layout(Call).itemsize
 MOST_BYTES = _CALL_BYTES + layout(Public).itemsize
 
 
-def calls_in(data: bytes, at: int = 0) -> Iterator[tuple[int, bytes]]:
+def calls_in(data: bytes) -> Iterator[tuple[int, bytes]]:
     """The lane and the public bytes of each."""
+    at = 0
     while at < len(data):
         lane, _, size = struct.unpack_from("=3q", data, at)
         yield lane, data[at + _CALL_BYTES : (at := at + _CALL_BYTES + size)]

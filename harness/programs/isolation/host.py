@@ -8,6 +8,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +94,7 @@ class _Link(Conversation):
             self._seconds = before
 
 
+@dataclass(eq=False)
 class Host:
     """Each process that uses it starts an interpreter of its own, when it first needs to.
 
@@ -100,22 +102,18 @@ class Host:
     It works in `folder`, or in the sandbox's.
     """
 
-    def __init__(
-        self,
-        loader: str,
-        name: str,
-        on_files: Callable[[FileNews], None],
-        confinement: Confinement,
-        sandbox: Sandbox | None = None,
-        folder: Path | None = None,
-    ) -> None:
-        self._loader, self._name, self._on_files = loader, name, on_files
-        self._confinement, self._sandbox, self._folder = confinement, sandbox, folder
-        self._plain = False
-        self._can_fork = False
-        self._import_seconds = 0.0  # of a bot that is imported anew for each game
-        self._link: _Link | None = None
-        self._owner = 0
+    loader: str
+    name: str
+    on_files: Callable[[FileNews], None]
+    confinement: Confinement
+    sandbox: Sandbox | None
+    folder: Path | None
+
+    _plain: bool = False
+    _can_fork: bool = False
+    _import_seconds: float = 0.0  # of a bot that is imported anew for each game
+    _link: _Link | None = None
+    _owner: int = 0
 
     def start(self, plain: bool = False) -> dict[str, Any]:
         """Load the bot, and say what it is like."""
@@ -135,7 +133,7 @@ class Host:
 
         Forks would share one sandbox, so there the host itself becomes the first entry.
         """
-        if self._sandbox:
+        if self.sandbox:
             if self._link and self._owner == os.getpid() and self._plain == plain:
                 link, self._link = self._link, None
                 return link
@@ -144,7 +142,7 @@ class Host:
             return self._interpreter(plain)[0]
         door, request = self._running(plain).process.links[0], members(type="fork")
         fork = ask_for_fork(door, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"]))
-        return self._in_play(_Link(fork, self._on_files))
+        return self._in_play(_Link(fork, self.on_files))
 
     def close(self) -> None:
         link, self._link = self._link, None
@@ -154,7 +152,7 @@ class Host:
     def explained(self, refusal: str) -> str:
         """With a hint, where it may have failed to load for want of its other files."""
         missing = "No module named" in refusal or "FileNotFoundError" in refusal
-        alone = self._sandbox is not None and len(self._sandbox.own) == 1 and not self._folder
+        alone = self.sandbox is not None and len(self.sandbox.own) == 1 and not self.folder
         return refusal + _ALONE * (missing and alone)
 
     def _running(self, plain: bool = False) -> _Link:
@@ -166,12 +164,12 @@ class Host:
 
     def _interpreter(self, plain: bool) -> tuple[_Link, dict[str, Any]]:
         try:
-            if not (sandbox := self._sandbox):
-                if self._confinement.has_strict_clock:  # so that our own kernels are compiled
-                    base_cache(self._loader)
-                return self._loaded(self._launch(stdout=2, cwd=self._folder), plain)
+            if not (sandbox := self.sandbox):
+                if self.confinement.has_strict_clock:  # so that our own kernels are compiled
+                    base_cache(self.loader)
+                return self._loaded(self._launch(stdout=2, cwd=self.folder), plain)
             with off_the_clock():
-                cache = PrivateCache(self._loader, self._name, sandbox.own)
+                cache = PrivateCache(self.loader, self.name, sandbox.own)
             with tempfile.TemporaryFile() as compiled:
                 process = self._launch_in(sandbox, cache.folder, compiled.fileno())
                 loaded = self._loaded(process, plain)
@@ -183,10 +181,10 @@ class Host:
             raise
 
     def _launch(self, *descriptors: int, sealed: Path | None = None, **how: Any) -> Process:
-        settings = self._confinement.pass_env, log_levels() if supervision.supervised else None
+        settings = self.confinement.pass_env, log_levels() if supervision.supervised else None
         cache = {SEALED_CACHE: str(sealed)} if sealed else {}
-        environment = self._confinement.environment() | cache | {_SETTINGS: json.dumps(settings)}
-        return launch_module(self._loader, environment, *descriptors, **how)
+        environment = self.confinement.environment() | cache | {_SETTINGS: json.dumps(settings)}
+        return launch_module(self.loader, environment, *descriptors, **how)
 
     def _launch_in(self, sandbox: Sandbox, cache: Path, *descriptors: int, **how: Any) -> Process:
         start = Sandbox((*sandbox.own, cache), sandbox.folder).launch
@@ -197,28 +195,28 @@ class Host:
         with tempfile.TemporaryFile() as said:
             how: dict[str, Any] = {"stdout": said.fileno(), "stderr": said.fileno()}
             try:
-                if self._sandbox:
-                    process = self._launch_in(Sandbox((), SCRATCH), base_cache(self._loader), **how)
+                if self.sandbox:
+                    process = self._launch_in(Sandbox((), SCRATCH), base_cache(self.loader), **how)
                 else:
                     process = self._launch(**how)
-                link = _Link(process, self._on_files)
+                link = _Link(process, self.on_files)
                 link.limit_to(_LOAD_SECONDS)
                 try:
                     link.ask(members(type="ping"))
                 finally:
                     process.end()
             except SeatError as error:
-                where = "sandbox" if self._sandbox else "isolate"
+                where = "sandbox" if self.sandbox else "isolate"
                 raise Outage(
                     f"{where}: Python cannot start here even without a bot: {error}."
                     + ending_of(last_printed(said))
                 ) from None
 
     def _loaded(self, process: Process, plain: bool) -> tuple[_Link, dict[str, Any]]:
-        link, started = _Link(process, self._on_files), time.monotonic()
+        link, started = _Link(process, self.on_files), time.monotonic()
         link.limit_to(_LOAD_SECONDS)
         with on_failure(process.end):
-            about = link.ask(members(type="load", bot=self._name, plain=plain))
+            about = link.ask(members(type="load", bot=self.name, plain=plain))
             if "refusal" in about:
                 raise InputError(self.explained(str(about["refusal"])))
         link.limit_to(None)
@@ -226,8 +224,8 @@ class Host:
         return self._in_play(link), about
 
     def _in_play(self, link: _Link) -> _Link:
-        if self._confinement.has_strict_clock:
+        if self.confinement.has_strict_clock:
             link.pause_at_new_game = _REIMPORT_ALLOWANCE * self._import_seconds
-        elif self._sandbox:
+        elif self.sandbox:
             link.pause_left = _LOAD_SECONDS
         return link

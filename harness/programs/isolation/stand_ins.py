@@ -10,7 +10,7 @@ import ctypes
 import dataclasses
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, cast
 
 import numpy as np
 import psutil
@@ -39,8 +39,6 @@ from harness.seats.driver import MAX_LANES, Abandoned, Context, Driver, RemoteBo
 from harness.seats.lanes import TENTATIVE_LANES, Failed, is_tentative
 from harness.seats.privacy import Seatings
 
-StandIn = TypeVar("StandIn", bound=Bot)
-
 _PURITY_SECONDS = 2.0
 _MOST_CHARTS, _LONGEST_NAME = 4096, 100
 _MARKS = "listens", "in_batches", "awaits", "concurrent", "extends_push_fold", "self_contained"
@@ -67,9 +65,6 @@ class IsolatedBot(RemoteBot, Isolated):
         if plain:
             self.host.close()  # it has compiled the bot
         return HostedDriver(self, context, plain)
-
-    def close(self) -> None:
-        self.host.close()
 
 
 class IsolatedPushFold(PushFoldBot, Isolated):
@@ -107,17 +102,12 @@ def _among(facts: Sequence[int], mask: int) -> tuple[int, ...]:
     return tuple(facts[place] for place in each(mask))
 
 
-def _named(kind: type[StandIn], about: dict[str, Any], **marks: Any) -> type[StandIn]:
-    """Messages call a bot by its class, which must be the one that its author wrote."""
-    return type(on_one_line(str(about["class"]))[:_LONGEST_NAME], (kind,), marks)
-
-
 def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
     """A stand-in. A bot that would be refused in this process is refused."""
     about = host.start()
-    bot: IsolatedBot | IsolatedPushFold
+    name = on_one_line(str(about["class"]))[:_LONGEST_NAME]  # by which messages call the bot
     if about["push_fold"]:
-        bot = _named(IsolatedPushFold, about)()
+        bot = type(name, (IsolatedPushFold,), {})()
         question = members(type="check", stack=stack, stakes=dataclasses.asdict(stakes))
         # One that hangs or crashes here is left to the games, where that is a fault.
         with contextlib.suppress(Strike):
@@ -126,11 +116,11 @@ def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
                 raise InputError(str(refusal))
     else:
         marks = {it: bool(about.get(it)) for it in _MARKS}
-        bot = _named(IsolatedBot, about, hooks=int(about["hooks"]), **marks)()
+        bot = type(name, (IsolatedBot,), {"hooks": int(about["hooks"]), **marks})()
     if not supervision.supervised:  # where nothing else would end it
         host.close()
     bot.host = host
-    return bot
+    return cast(Bot, bot)
 
 
 class _HostedQueue(Queue):
@@ -214,9 +204,7 @@ def _reply_or_fault(context: Context, reply: dict[str, Any], place: int) -> int:
 
 
 class HostedDriver(Driver):
-    """`bot` is the stand-in."""
-
-    def __init__(self, bot: Any, context: Context, plain: bool) -> None:
+    def __init__(self, bot: IsolatedBot, context: Context, plain: bool) -> None:
         super().__init__(context)
         self._bot, self._start = bot, functools.partial(bot.host.entry, plain)
         self._queues: dict[tuple[int, int, int], _HostedQueue] = {}  # by lane, entry and seating
@@ -290,4 +278,4 @@ class HostedDriver(Driver):
     def close(self) -> None:
         for queue in self._queues.values():
             queue.forget()
-        self._bot.close()
+        self._bot.host.close()

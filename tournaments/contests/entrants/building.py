@@ -61,8 +61,8 @@ def find_class(name: BotName, scope: Scope) -> type[Bot]:
         module = import_file(path.resolve(), scope)
     elif name.class_name:
         module = import_module(source, scope)
-    elif source.lower() in roster.names():
-        return roster.built_in(source.lower())
+    elif name.built_in in roster.names():
+        return roster.built_in(name.built_in)
     else:
         nearby = [*roster.names(), *(file.name for file in Path.cwd().glob("*.py"))]
         raise InputError(

@@ -18,23 +18,11 @@ from harness.programs import Program
 from harness.programs.isolation.host import Host
 from harness.programs.isolation.stand_ins import isolated
 from harness.seats.lineup import runs_natively
-from tournaments.contests.entrants import programs, roster, strategies
-from tournaments.contests.entrants.building import (
-    add_later_imports,
-    build,
-    build_steady,
-    find_class,
-    with_terms,
-)
+from tournaments.contests.entrants import building, naming, roster
 from tournaments.contests.entrants.files import BotFiles
 from tournaments.contests.entrants.folders import folder_and_file
-from tournaments.contests.entrants.naming import (
-    MAX_ENTRIES,
-    BotName,
-    check_stored,
-    parse_name,
-    storable,
-)
+from tournaments.contests.entrants.naming import ACPC, MAX_ENTRIES, BotName, parse_name
+from tournaments.contests.entrants.paths import anchored, moved, strategy_file
 from tournaments.contests.entrants.sandbox_files import Placement, named_files, sandbox_for
 from tournaments.contests.entrants.scopes import Scope, active
 
@@ -69,19 +57,17 @@ class Entrant:
         if isinstance(given, dict):
             return cls._of_table(given, folder)
         if isinstance(given, Bot) or (isinstance(given, type) and issubclass(given, Bot)):
-            return cls._of_instance(given if isinstance(given, Bot) else build(given, BotName("")))
+            return cls._of_instance(
+                given if isinstance(given, Bot) else building.build(given, BotName(""))
+            )
         if not isinstance(given, str | Path):
             raise InputError(f"bots: {given!r} is not a bot's name, a Bot class or an instance.")
         name, bot_name, entries = parse_name(str(given))
-        path, own = (folder or Path()) / os.path.expanduser(bot_name.source), None  # noqa: PTH111
+        own = None
         if found := folder_and_file(bot_name.source, folder or Path()):
             own, name = found[0], name.removesuffix("/") or name
             bot_name = dataclasses.replace(bot_name, source=str(found[1]))
-        elif bot_name.is_file:
-            bot_name = dataclasses.replace(bot_name, source=str(path.absolute()))
-        elif programs.is_program(bot_name):
-            bot_name = programs.anchored(bot_name, folder or Path())
-        entrant = cls(name, strategies.anchored(bot_name, folder or Path()), entries)
+        entrant = cls(name, anchored(bot_name, folder or Path()), entries)
         entrant.folder = own
         return entrant
 
@@ -102,9 +88,8 @@ class Entrant:
 
     @classmethod
     def _of_instance(cls, bot: Bot) -> "Entrant":
-        bot_class, arguments = type(bot), storable(arguments_of(bot))
-        file = getattr(sys.modules.get(bot_class.__module__), "__file__", None)
-        path = Path(file).resolve() if file else None
+        bot_class, arguments = type(bot), naming.storable(arguments_of(bot))
+        path = file_of_class(bot_class)
         if path and path.parent == roster.FOLDER and path.stem in roster.names():
             shown = bot_name = BotName(path.stem, keywords=arguments)
         else:
@@ -112,9 +97,7 @@ class Entrant:
             source = bot_class.__module__ if packaged else str(path)
             bot_name = BotName(source, bot_class.__name__, keywords=arguments)
             shown = BotName(bot_class.__name__, keywords=arguments)
-        if programs.is_program(bot_name):
-            bot_name = programs.anchored(bot_name, Path())
-        entrant = cls(shown.without_addresses(), strategies.anchored(bot_name, Path()))
+        entrant = cls(shown.without_addresses(), anchored(bot_name, Path()))
         entrant._instance, entrant.handed_over = bot, True
         return entrant
 
@@ -127,15 +110,7 @@ class Entrant:
 
     def moved(self, here: Callable[[Path], Path]) -> "Entrant":
         """A new, unloaded entrant on copies of its files. `here` gives a path's copy."""
-        bot_name = self.bot_name
-        if bot_name.is_file:
-            path = Path(bot_name.source)
-            # The copy lies where a link led at home, which this machine may not be able to tell.
-            copy = here(path) if here(path).is_file() else here(path.resolve())
-            bot_name = dataclasses.replace(bot_name, source=str(copy))
-        elif programs.is_program(bot_name):
-            bot_name = programs.moved(bot_name, here)
-        other = Entrant(self.name, strategies.moved(bot_name, here), self.entries)
+        other = Entrant(self.name, moved(self.bot_name, here), self.entries)
         other.folder = self.folder and here(self.folder)
         return other
 
@@ -149,7 +124,7 @@ class Entrant:
                 "process already. Name it by its file, as in 'mine.py::Careful', and do not "
                 "import it."
             )
-        if confinement.sandbox and programs.is_acpc(self.bot_name):
+        if confinement.sandbox and self.bot_name.built_in == ACPC:
             raise InputError(
                 f"sandbox: {self.name} is an ACPC client, and the sandbox has no network for it."
             )
@@ -163,8 +138,7 @@ class Entrant:
     def is_built_in(self) -> bool:
         """Whether it is all our own, which neither a program nor a user's strategy is."""
         name = self.bot_name
-        ours = not name.class_name and name.source.lower() in roster.names()
-        return ours and not (programs.is_program(name) or strategies.file_of(name))
+        return name.built_in in roster.names() and not (name.is_program or strategy_file(name))
 
     @property
     def is_users_python(self) -> bool:
@@ -185,8 +159,11 @@ class Entrant:
         This runs a user's code, so it is for a supervised child, or for a debugger.
         """
         if self._instance is None:
-            check_stored(self.bot_name)
-        (confinement, game, _), name = self._placement, with_terms(self.bot_name, self.terms)
+            naming.check_stored(self.bot_name)
+        (confinement, game, _), name = (
+            self._placement,
+            building.with_terms(self.bot_name, self.terms),
+        )
         confinement.check()
         if game and confinement.isolate and self.is_users_python:
             return isolated(self.host(f"{__package__}.hosting"), *game)
@@ -195,21 +172,22 @@ class Entrant:
         scope = Scope([] if self._instance else folders, self.files)
         self.scope = scope if self.is_users_python else None
         with active(self.scope):
-            bot = self._instance or build(self._class(name, scope), name)
+            bot = self._instance or building.build(self._class(name, scope), name)
             places = [*map(Path, scope.places), *folders]
-        if self._instance and self.is_users_python and runs_natively(bot):
-            build_steady(type(bot), arguments_of(bot))
-        if self._instance and os.path.isfile(own := self._own_file()):  # noqa: PTH113
-            self.files.source(own)
-        add_later_imports(self.files, places)
+        if self._instance and self.is_users_python:
+            if runs_natively(bot):
+                building.build_steady(type(bot), arguments_of(bot))
+            if (file := file_of_class(type(bot))) and os.path.isfile(file):  # noqa: PTH113
+                self.files.source(file)
+        building.add_later_imports(self.files, places)
         self.files.add(bot.sources if isinstance(bot, Program) else ())
-        self.files.add(filter(None, [strategies.file_of(self.bot_name)]))
+        self.files.add(filter(None, [strategy_file(self.bot_name)]))
         self.files.loaded()
         return bot
 
     def sandbox(self) -> Sandbox | None:
         """With the files there now. A program also sees the files that its command names."""
-        users = self.is_users_python or programs.is_program(self.bot_name)
+        users = self.is_users_python or self.bot_name.is_program
         if not (users and self._placement.confinement.sandbox):
             return None
         return sandbox_for(self.bot_name, self.folder, self._placement.everyones_files)
@@ -222,27 +200,27 @@ class Entrant:
             files = [path.resolve() for path in map(Path, news)]
             self.files.add(it for it in files if lies_in(it, own) and it.is_file())
 
-        name, sandbox = with_terms(self.bot_name, self.terms), self.sandbox()
+        name, sandbox = building.with_terms(self.bot_name, self.terms), self.sandbox()
         own, on_files = (sandbox.own, note_its_own) if sandbox else ((), self.files.note)
         if sandbox and name.is_file:  # a link to it is not shown
             name = dataclasses.replace(name, source=str(Path(name.source).resolve()))
         return Host(loader, str(name), on_files, self._placement.confinement, sandbox, self.folder)
 
     def _class(self, name: BotName, scope: Scope) -> type[Bot]:
-        found = find_class(name, scope)
+        found = building.find_class(name, scope)
         if (sandbox := self.sandbox()) is None:
             return found
         assert issubclass(found, Program)
         return found.in_sandbox(self._placement.confinement, sandbox.own)
 
-    def _own_file(self) -> Path:
-        module = sys.modules.get(type(self._instance).__module__)
-        named = self.is_users_python and getattr(module, "__file__", None)
-        return Path(named or os.devnull).resolve()
-
     def _folders(self) -> list[Path]:
         """Its own, and the working one."""
         return [Path(self.bot_name.source).resolve().parent] * self.bot_name.is_file + [Path.cwd()]
+
+
+def file_of_class(bot_class: type) -> Path | None:
+    file = getattr(sys.modules.get(bot_class.__module__), "__file__", None)
+    return Path(file).resolve() if file else None
 
 
 def _unpickled(options: dict[str, Any], sources: dict[str, bytes], placement: Placement) -> Entrant:

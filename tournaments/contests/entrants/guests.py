@@ -89,7 +89,10 @@ class FreshImport:
         self._variables = {os.fsencode(name): os.fsencode(it) for name, it in variables.items()}
         weakref.finalize(self, self._scope.discard).atexit = False
         with contextlib.chdir(Path.cwd()), _environment(variables):
-            self.module = self.call(self._import, name, file, name in scope.run_names)
+            if name in scope.run_names:
+                self.module = self.call(self._scope.run, name, file)
+            else:
+                self.module = self.call(self._scope.module, name)
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Its variables are in `os.environ` alone, since setting them takes longer than a call."""
@@ -103,9 +106,6 @@ class FreshImport:
                 _environ.pop(name, None)
             _environ.update(before)
             activate(scope)
-
-    def _import(self, name: str, file: Path, by_file: bool) -> ModuleType:
-        return self._scope.run(name, file) if by_file else self._scope.module(name)
 
 
 class _AbsentEngine:

@@ -12,6 +12,8 @@ import numpy as np
 from evaluator.errors import InputError
 from evaluator.inputs import parse_count
 
+ACPC, EXEC, BLUEPRINT, REGULAR = "acpc", "exec", "blueprint", "regular"
+
 MAX_ENTRIES = 10_000
 MAX_NAME_LENGTH = 50_000
 MAX_SOURCE_LENGTH = 1_000
@@ -46,6 +48,15 @@ class BotName:
     @property
     def is_file(self) -> bool:
         return self.source.lower().endswith(".py")
+
+    @property
+    def built_in(self) -> str:
+        """Its source as the roster would have it, or nothing if it names a class."""
+        return "" if self.class_name else self.source.lower()
+
+    @property
+    def is_program(self) -> bool:
+        return self.built_in in (ACPC, EXEC)
 
     def arguments(self, parameters: Iterable[str], title: str) -> dict[str, Any]:
         """All by keyword, for a bot with these parameters that errors call `title`."""

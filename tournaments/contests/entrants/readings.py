@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from evaluator import InputError, Range
 from evaluator.rules.stakes import Stakes
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.entrants.strategies import is_blueprint
+from tournaments.contests.entrants.naming import BLUEPRINT
 
 _MOST_LISTED = 4  # with more, as in a sweep, only the doubtful ones are shown
 _LONGEST = 60
@@ -26,10 +26,10 @@ def range_readings(entrants: Iterable[Entrant]) -> list[str]:
 
 def substitutions(entrants: list[Entrant], table_size: int, stakes: Stakes) -> list[str]:
     """Where a bot that was named is not the one that plays."""
-    blueprints = [it for it in entrants if is_blueprint(it.bot_name)]
+    blueprints = [it for it in entrants if it.bot_name.built_in == BLUEPRINT]
     where = "whenever three or more are dealt in, as its own play is for two"
     if table_size > 2:
-        pros = [it for it in entrants if it.is_built_in and it.bot_name.source.lower() == "pro"]
+        pros = [it for it in entrants if it.bot_name.built_in == "pro"]
         return _plays_as("tag", blueprints, where) + _plays_as("regular", pros, where)
     shipped = [it for it in blueprints if it.is_built_in and not stakes.big_blind]
     return _plays_as("tag", shipped, "before the flop, as its own play is for a game with blinds")

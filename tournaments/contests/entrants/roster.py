@@ -41,6 +41,12 @@ def built_in(name: str) -> type[Bot]:
     return bot_class
 
 
+def playbook_of(bot: Any) -> Any:
+    """Of the built-in blueprint, or None. A subclass may play otherwise, and so has none."""
+    ours = type(bot).__module__ in (f"{PACKAGE}.blueprint", "bots.blueprint")
+    return bot.book() if ours and hasattr(bot, "book") else None
+
+
 @dataclass(frozen=True)
 class Listing:
     name: str

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
 from harness.processes.sandbox import Confinement, Sandbox
-from tournaments.contests.entrants import programs
 from tournaments.contests.entrants.folders import MAIN_FILE, listed
 from tournaments.contests.entrants.naming import BotName
 
@@ -27,7 +26,7 @@ def named_files(name: BotName) -> list[Path]:
     """Those that a bot's name points to, found without running anything."""
     if name.is_file:
         return [Path(name.source).resolve()]
-    if programs.is_program(name):
+    if name.is_program:
         try:
             words = shlex.split(str(name.keywords.get("command", "")))
         except ValueError:
@@ -43,7 +42,7 @@ def sandbox_for(name: BotName, folder: Path | None, everyones: Collection[Path])
     """It shows the bot's file, or its `folder`. A bot.py has its folder unless that is shared."""
     files = named_files(name)
     rivals = set(everyones) - set(files)
-    if programs.is_program(name):
+    if name.is_program:
         return Sandbox(_own_files(folder, rivals) if folder else (), Path(name.keywords["folder"]))
     if name.is_file:
         if not files[0].is_file():

@@ -8,7 +8,6 @@ import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import psutil
@@ -25,7 +24,7 @@ from harness.processes.supervisor import Lost, Supervisor, start_method
 from harness.seats.driver import Callback, Wrapper
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.building import refuse_while_importing
-from tournaments.contests.entrants.entrant import Entrant
+from tournaments.contests.entrants.entrant import Entrant, file_of_class
 from tournaments.contests.entrants.files import notice_files
 from tournaments.contests.entrants.scopes import (
     LazyScopes,
@@ -56,8 +55,7 @@ def _has_no_name(entrant: Entrant) -> bool:
     if not (entrant.handed_over and entrant.is_users_python):
         return False
     own = type(entrant._instance)
-    file = getattr(sys.modules.get(own.__module__), "__file__", None)
-    return "<locals>" in own.__qualname__ or not (file and Path(file).is_file())
+    return "<locals>" in own.__qualname__ or not ((file := file_of_class(own)) and file.is_file())
 
 
 def load_all(parent: Parent, entrants: Sequence[Entrant]) -> None:

@@ -19,8 +19,7 @@ from harness.engine.games import Rotation, draw_seats, play_cash_hand, take_seat
 from harness.engine.play import begin_game, clear_seats, leave, play_hand, sit
 from harness.engine.table import Table, player_at
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.naming import parse_name
-from tournaments.contests.entrants.strategies import is_blueprint
+from tournaments.contests.entrants.naming import BLUEPRINT, parse_name
 from tournaments.contests.games.contest import Contest, Scores
 from tournaments.contests.games.mtt.blinds import next_blinds
 from tournaments.contests.luck import scoring
@@ -198,7 +197,7 @@ class CashGame(Contest):
         names = [parse_name(it["bot"])[1] for it in options.resolved.get("bots", ())]
         self.has_stranger = any(it.source.lower() == "stranger" for it in names)
         even_heads_up = self.table_size == 2 and not self.carries
-        self.may_use_aivat = even_heads_up and any(map(is_blueprint, names))
+        self.may_use_aivat = even_heads_up and any(it.built_in == BLUEPRINT for it in names)
         if self.method == scoring.AIVAT and not self.may_use_aivat:
             raise InputError(
                 "adjust: aivat needs a heads-up game against blueprint, whose strategy it knows."

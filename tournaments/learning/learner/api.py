@@ -12,7 +12,7 @@ from evaluator.machine import MAX_WORKERS, all_cores, write_whole
 from evaluator.rules.hand import MAX_SEATS
 from harness.strategy.net import net_file, read_net
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.entrants.strategies import REGULAR
+from tournaments.contests.entrants.naming import REGULAR
 from tournaments.contests.entrants.supervising import ask_apart
 from tournaments.contests.formats.parts.contenders import read_field
 from tournaments.contests.options import declared

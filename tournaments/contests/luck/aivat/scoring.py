@@ -25,7 +25,7 @@ from harness.policies.models import ask_book
 from harness.seats.lineup import Lineup
 from harness.strategy.book import SHIPPED, Playbook, nearest_to, open_book
 from harness.strategy.choosing import board_of
-from tournaments.contests.entrants import strategies
+from tournaments.contests.entrants.roster import playbook_of
 from tournaments.contests.luck.aivat.guesses import (
     Known,
     Scratch,
@@ -44,7 +44,7 @@ _SAMPLING = -2  # a purpose that no other key of a game has
 def known_in(lineup: Lineup, seatings: Any, big_blinds: float) -> Known:
     """The lineup's first blueprint is known, and so is any other with the same strategy."""
     bots = [lineup.bots[bot] for bot in lineup.bot_of]
-    books = list(map(strategies.playbook_of, bots))
+    books = list(map(playbook_of, bots))
     first = next((place for place, book in enumerate(books) if book), None)
     if first is None:  # only to compile
         tables = open_book(SHIPPED[:1]), np.zeros((0, WIDTH), np.float32)
