@@ -85,7 +85,7 @@ if __name__ == "__main__":
     import tournaments.running.api
     import tournaments.study.analysis.report
     import tournaments.study.checking.api
-    import tournaments.views.standings.live
+    import tournaments.views.standings.leaderboard
     from tournaments.running.spec import Spec
 
     assert Path(tournaments.__file__).parent.parent == ROOT

@@ -11,9 +11,9 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def _notebook_views() -> object:
-    from tournaments.views.reports import notebook
+    from tournaments.views.reports import markup
 
-    return notebook
+    return markup
 
 
 _Shown.load_views = _notebook_views

@@ -1,4 +1,4 @@
-from .club.api import ladder as ladder
+from .club.season import ladder as ladder
 from .club.standings import LadderResult as LadderResult
 from .contests.entrants.roster import built_in_bots as built_in_bots
 from .contests.entrants.starter import new_bot as new_bot
@@ -6,7 +6,7 @@ from .contests.options.payouts import usual_payouts as usual_payouts
 from .contests.results.standings import Result as Result
 from .contests.results.standings import Standing as Standing
 from .learning.api import train as train
-from .learning.training.api import Training as Training
+from .learning.training import Training as Training
 from .learning.tuning.api import Tuning as Tuning
 from .learning.tuning.api import tune as tune
 from .predicting.api import predict as predict
@@ -23,19 +23,19 @@ from .running.api import run as run
 from .running.api import sweep as sweep
 from .running.connecting import DealerMatch as DealerMatch
 from .running.connecting import connect as connect
-from .running.debugging import debug as debug
 from .running.errors import FaultError as FaultError
 from .running.errors import FaultWarning as FaultWarning
 from .running.errors import Interrupted as Interrupted
 from .running.errors import RunError as RunError
 from .running.replayer import NotRepeatable as NotRepeatable
-from .study.analysis.columns import outcomes as outcomes
+from .running.replayer import debug as debug
 from .study.analysis.exporting import export as export
+from .study.analysis.exporting import outcomes as outcomes
 from .study.analysis.replays import replay as replay
 from .study.analysis.report import Report as Report
 from .study.analysis.report import report as report
 from .study.analysis.review.api import review as review
-from .study.analysis.review.stored import Review as Review
+from .study.analysis.review.leaks import Review as Review
 from .study.analysis.rounds import tournament_rounds as tournament_rounds
 from .study.analysis.selection import hands as hands
 from .study.analysis.steps import steps as steps

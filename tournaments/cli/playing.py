@@ -36,7 +36,7 @@ def play_and_show(play: Callable[..., "tournaments.Result"], as_json: bool) -> N
     signal.signal(signal.SIGINT, _end_at_once)
     from tournaments.contests.results.parts import Comparison
     from tournaments.running.errors import FaultError, FaultWarning, Interrupted, RunError
-    from tournaments.views.standings.live import LiveBoard
+    from tournaments.views.standings.leaderboard import LiveBoard
 
     warnings.simplefilter("ignore", FaultWarning)  # `show` says it
     try:

@@ -8,10 +8,9 @@ from typing import Any
 from evaluator.errors import InputError
 from harness.processes.sandbox import NoSandbox, why_no_sandbox
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats.league import League
+from tournaments.contests.formats.league import DrawnLeague, League
 from tournaments.contests.formats.parts.contenders import listed_bots
-from tournaments.contests.formats.parts.drawn_league import DrawnLeague
-from tournaments.contests.games.choosing import plays_cash
+from tournaments.contests.games.contest import plays_cash
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.running.notes import describe

@@ -11,10 +11,9 @@ import numpy as np
 from harness.engine.faults import Fault
 from harness.engine.table import STYLE_COUNTS
 from tournaments.club.counting import totals_of
-from tournaments.club.planning import lengths
+from tournaments.club.planning import LadderTables, lengths
 from tournaments.club.roll import Rejection, Roll
 from tournaments.club.store import ClubStore, Conduct
-from tournaments.club.tables import LadderTables
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats.parts.league_table import LeagueTable

@@ -20,10 +20,9 @@ import numpy as np
 
 from evaluator.errors import InputError
 from tournaments.running.batches import pack, unpack
-from tournaments.running.club_paths import CLUB_FILE, VERSIONS
 from tournaments.running.database import Damage, Database, damaged
 from tournaments.running.errors import RunError
-from tournaments.running.folder import holding
+from tournaments.running.folder import CLUB_FILE, VERSIONS, holding
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);

@@ -1,16 +1,18 @@
-"""A new version's trial: a few hands that show whether it can play at all."""
+"""Whether a version is fit to play: its trial of a few hands, and its faults and pace in a run."""
 
 import re
 import shutil
 import sqlite3
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from evaluator.errors import InputError, Outage
 from harness.engine.faults import Fault
 from tournaments.club.entries import make_readable
-from tournaments.club.pacing import HeldUp, check_pace
 from tournaments.club.rules import ClubRules
+from tournaments.contests.results.parts import Holdups
 from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
 from tournaments.running.runs import Execution, start
@@ -30,6 +32,8 @@ class Control(Bot):
     def act(self, spot):
         return spot.call()
 """
+_HEAD_START = 1 / 20  # of the allowance
+_MOST_KINDS = 50  # of fault. A run keeps the first of each, and writes them all at every commit
 
 
 def try_out(bot: dict[str, str], rules: ClubRules, out: Path, thorough: bool = False) -> str:
@@ -105,3 +109,34 @@ def unfit(result: Result, bot: int, strict: bool) -> str:
 
 def _told(fault: Fault) -> str:
     return f"The first time:\n{fault.traceback or f'{fault.kind}: {fault.message}'}"
+
+
+class HeldUp(RunError):
+    """The message is why that bot is to be set aside."""
+
+    def __init__(self, bot: int, why: str) -> None:
+        super().__init__(why)
+        self.bot = bot
+
+
+def check_pace(run: Result, rules: ClubRules, shares: Callable[[int], dict[int, float]]) -> None:
+    """Stop a run that one entry holds up, though it never hangs or crashes.
+
+    From the games begun, `shares` gives how many allowances each entry has had the use of.
+    """
+    holdups, spec = run.part(Holdups), rules.spec
+    limit, kinds = spec.limits.seconds, Counter(fault.bot for fault in run.faults)
+    # One that simply hangs is to sit out first, which says more.
+    head_start = max(_HEAD_START * rules.allowance, (spec.strikes + 1) * (limit + spec.limits.bank))
+    for bot, share in shares(holdups.games_begun).items():
+        seconds, overruns = holdups.milliseconds[bot] / 1000, holdups.overruns[bot]
+        if overruns >= spec.strikes and 2 * overruns * limit > seconds * max(spec.concurrency, 1):
+            raise HeldUp(bot, f"It hung: {overruns} of its decisions took more than {limit:g} s.")
+        if rules.allowance and seconds > head_start + share * rules.allowance:
+            raise HeldUp(
+                bot,
+                f"It is too slow to play a pairing within the club's allowance of "
+                f"{rules.allowance:g} s. The organiser can raise --allowance, or play less.",
+            )
+        if kinds[bot] > _MOST_KINDS:
+            raise HeldUp(bot, f"It had more than {_MOST_KINDS} kinds of fault.")

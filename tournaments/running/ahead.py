@@ -14,8 +14,7 @@ from harness.seats.driver import Abandoned, RemoteBot
 from harness.seats.lanes import TENTATIVE_LANES, Failed, Lanes
 from harness.seats.lineup import Lineup
 from tournaments.running.batches import Batch, BatchPart, play_part
-from tournaments.running.concurrency import MOST_ENTRIES
-from tournaments.running.spec import Spec
+from tournaments.running.spec import MOST_ENTRIES, Spec
 
 _SECONDS = 2.0  # of play that a worker takes on at once
 _SHORTEST_LIMIT = 0.2  # seconds. With less, its supervisor might see a slow message before it does

@@ -1,8 +1,10 @@
 """Batches: numbered ranges of games, and what playing one gives."""
 
+import contextlib
 import dataclasses
 import functools
 import io
+import marshal
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +14,9 @@ import numpy as np
 
 from harness.engine.faults import Fault
 from harness.histories.recorder import BulkRecorder, Recorder
+from harness.seats.lanes import Lanes
 from harness.seats.lineup import Lineup
 from tournaments.contests.formats import Outcomes
-from tournaments.running.in_step import play_in_step
 from tournaments.running.pages import Page, Pages
 from tournaments.running.spec import Spec
 from tournaments.stats.tally import Tally, added
@@ -26,6 +28,7 @@ _GROWTH = 8
 # Late in a long run batches grow again, up to this many times full, which suits a cluster.
 _LATE_GROWTH, _LONGEST = 48, 8
 _STEP_HANDS, _MOST_FILLS = 256_000, 16
+_OPEN_HANDS = 64
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,6 @@ class BatchPart(NamedTuple):
     def joined(cls, parts: Sequence["BatchPart"]) -> "BatchPart":
         if len(parts) == 1:
             return parts[0]
-        firsts: dict[tuple[int, str], Fault] = {}
-        for fault in (fault for it in parts for fault in it.first_faults):
-            firsts.setdefault((fault.bot, fault.kind), fault)
         return cls(
             parts[0].first,
             sum(it.hands for it in parts),
@@ -87,7 +87,7 @@ class BatchPart(NamedTuple):
                 bytearray().join(it.outcomes.tobytes() for it in parts), parts[0].outcomes.dtype
             ),
             functools.reduce(added, (it.counts for it in parts if it.counts), {}),
-            tuple(firsts.values()),
+            first_of_each(fault for it in parts for fault in it.first_faults),
             tuple(fault for it in parts for fault in it.forced),
             tuple(page for it in parts for page in it.pages),
         )
@@ -110,6 +110,14 @@ class Played:
         batch = dataclasses.replace(batch, forced=whole.forced, finished=frozenset())
         faults = list(whole.first_faults)
         return cls(batch, whole.hands, pack(whole.outcomes), tally, faults, whole.pages)
+
+
+def first_of_each(faults: Iterable[Fault]) -> tuple[Fault, ...]:
+    """Of each kind of each bot."""
+    firsts: dict[tuple[int, str], Fault] = {}
+    for fault in faults:
+        firsts.setdefault((fault.bot, fault.kind), fault)
+    return tuple(firsts.values())
 
 
 def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int, bool]]:
@@ -146,11 +154,6 @@ def looks(spec: Spec) -> Iterator[int]:
         yield (games := min(games + max(count, 1), spec.format.games))
 
 
-def play_games(spec: Spec, lineup: Lineup, batch: Batch) -> Outcomes:
-    """As they were first played. With a BatchBot that takes the whole of their batch."""
-    return _play(spec, lineup, batch).outcomes
-
-
 def play_batch(spec: Spec, lineup: Lineup, batch: Batch) -> Played:
     return Played.of(spec, batch, [play_part(spec, lineup, batch, spec.record)])
 
@@ -176,15 +179,8 @@ def play_part(
 
 
 def _play(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
-    if not (lineup.has_batch_bot and (flight := spec.traits.flight).in_step):
-        return _play_in_turn(spec, lineup, batch)
-
-    def play(lane: Lineup, game: int) -> BatchPart:
-        return _play_in_turn(spec, lane, whole.part(game, 1))
-
-    whole = batch.whole or batch
-    lineup.force((), whole.strikes)
-    return BatchPart.joined(play_in_step(lineup, flight.lanes, whole.games, batch.games, play))
+    in_step = lineup.has_batch_bot and spec.traits.flight.in_step
+    return (_play_in_step if in_step else _play_in_turn)(spec, lineup, batch)
 
 
 def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
@@ -203,6 +199,58 @@ def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
     if spec.styles:
         counts["styles"] = lineup.take_styles()
     return BatchPart(batch.first, hands, outcomes, counts, tuple(firsts), batch.forced)
+
+
+class _Held:
+    """One game's records, compressed until the earlier games' have been passed on."""
+
+    def __init__(self) -> None:
+        self._open: list[bytes] = []
+        self._packed: list[bytes] = []
+
+    def add(self, game: int, record: bytes) -> None:
+        self._open.append(record)
+        if len(self._open) == _OPEN_HANDS:
+            self._packed.append(zlib.compress(marshal.dumps(self._open), 1))
+            self._open = []
+
+    def __iter__(self) -> Iterator[bytes]:
+        for packed in self._packed:
+            yield from marshal.loads(zlib.decompress(packed))
+        yield from self._open
+
+
+def _play_in_step(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
+    """Play the whole of the stored batch, with a `BatchBot` deciding for many games in one call.
+
+    The lineup's recorder and its `on_fault` hear of this part's games alone.
+    """
+    whole, recorder = batch.whole or batch, lineup.recorder
+    parts, held = dict[int, BatchPart](), dict[int, _Held]()
+
+    def watch(record: bytes) -> bool:
+        if lineup.recorder and recorder.watch and not recorder.watch(record):
+            recorder.stop()
+        return bool(lineup.recorder)
+
+    def job(game: int, lane: Lineup) -> None:
+        with contextlib.ExitStack() as recording:
+            if game not in batch.games:
+                lane.on_fault = lambda fault, error: None
+            elif lineup.recorder:
+                recording.enter_context(Recorder(lane, held.setdefault(game, _Held()).add, watch))
+            parts[game] = _play_in_turn(spec, lane, whole.part(game, 1))
+
+    lineup.force((), whole.strikes)
+    with Lanes(lineup, in_step=True) as lanes:
+        jobs = [functools.partial(job, game) for game in whole.games]
+        lanes.play_in_step(jobs, spec.traits.flight.lanes)
+    for game in batch.games:
+        for record in held.pop(game, ()):
+            if not lineup.recorder:
+                break
+            recorder.keep(game, record)
+    return BatchPart.joined([parts[game] for game in batch.games])
 
 
 def pack(outcomes: Outcomes) -> bytes:

@@ -21,7 +21,6 @@ from tournaments.contests.results.standings import Result
 from tournaments.predicting.formats import predict
 from tournaments.running.batches import Played
 from tournaments.running.cluster.pool import ClusterPool
-from tournaments.running.concurrency import NOTHING_TO_OVERLAP
 from tournaments.running.errors import FaultError, Interrupted, RunError
 from tournaments.running.pool import LocalPool
 from tournaments.running.progress import UNPREDICTED, Progress, result_of
@@ -35,6 +34,10 @@ Watcher = Callable[[Result], None]
 _REPORT_SECONDS = 0.25
 _COMMIT_SECONDS = 0.25  # batches that finish closer together than this share a commit
 _LOOK_AHEAD = 32  # batches for each task that the pool takes at once
+_NOTHING_TO_OVERLAP = (
+    "Warning: concurrency did nothing, as no bot waits. Give the slow one `async def act`, or "
+    "`concurrent = True`."
+)
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class Coordinator:
         self._next_report = self._last_commit = 0.0
         self._hands_seen, self._holdups = 0, Holdups()
         if spec.concurrency > 1 and spec.traits.flight.lanes == 1:
-            self._remarks.append(NOTHING_TO_OVERLAP)
+            self._remarks.append(_NOTHING_TO_OVERLAP)
 
     def run(self, new_pool: Callable[[], Pool]) -> Result:
         """Play until the run is complete. Whatever else ends it, all that was finished is kept."""

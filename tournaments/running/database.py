@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from evaluator.errors import InputError
 
 FORMAT_VERSION = 1
+_OBSTACLES = ("CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "FULL", "NOMEM", "IOERR_SHM")
 
 
 class Damage(ValueError):
@@ -74,3 +75,24 @@ class Database:
 
 def damaged(file: Path, error: Exception) -> InputError:
     return InputError(f"{file} is damaged and cannot be read: {error}. It has been left as it is.")
+
+
+def connect_to_read(file: Path) -> sqlite3.Connection:
+    """A file that was left in WAL mode needs a writable folder, unless it has no journal."""
+    database = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
+    try:
+        database.execute("PRAGMA user_version").fetchall()
+    except sqlite3.Error as error:
+        database.close()
+        journal = Path(f"{file}-wal")
+        if not is_obstacle(error) or (journal.exists() and journal.stat().st_size):
+            raise
+        return sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)
+    return database
+
+
+def is_obstacle(error: Exception) -> bool:
+    """Whether it is the file's surroundings that are at fault, and not its content."""
+    return any(
+        getattr(error, "sqlite_errorname", "").startswith(f"SQLITE_{it}") for it in _OBSTACLES
+    )

@@ -1,4 +1,4 @@
-"""A run's folder: making a new one, and holding it against other processes."""
+"""A run's folder: making one, holding it against other processes, and its place in a club."""
 
 import contextlib
 import fcntl
@@ -7,12 +7,16 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from evaluator.errors import InputError
+from tournaments.contests.entrants.entrant import Entrant
 
 UNFINISHED = ".run.unfinished"  # all that a run leaves if it is killed as it begins
 WEIGHTS = "exploiter.npz"  # of a learned exploiter, which are there before its run
 _RELEASE_SECONDS = 1.0  # for a killed run's last process to let go
+
+CLUB_FILE, VERSIONS = "club.sqlite", "versions"
 
 
 def check_unused(out: Path | None) -> None:
@@ -62,3 +66,31 @@ def _lock(descriptor: int, folder: Path) -> None:
             return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         time.sleep(0.02)
     raise InputError(f"Another process holds the run {folder}.")
+
+
+def club_of(run: Path) -> Path | None:
+    """Where the run is a club's `runs/NUMBER` or `trials/ENTRY/VERSION`."""
+    for folder, name in zip(run.resolve().parents, ("runs", "trials"), strict=False):
+        if folder.name == name and (folder.parent / CLUB_FILE).is_file():
+            return folder.parent
+    return None
+
+
+def in_club(fact: str, stored: Any, club: Path) -> Any:
+    """A run's "spec" or "sources", whose whole paths follow the club when it is moved."""
+
+    def here(path: Path) -> Path:
+        parts = path.parts
+        starts = [at for at, it in enumerate(parts[:-2]) if it == VERSIONS]
+        own = (at for at in starts if club.joinpath(*parts[at : at + 3]).is_dir())
+        return next((club.joinpath(*parts[at:]) for at in own), path)
+
+    if fact == "sources":
+        return {
+            bot: {str(here(Path(file))): digest for file, digest in files.items()}
+            for bot, files in stored.items()
+        }
+    bots = stored["bots"]
+    return stored | {
+        "bots": [Entrant.of(it).moved(here).to_options() if "folder" in it else it for it in bots]
+    }

@@ -1,10 +1,15 @@
-"""Telling a slow bot from a quick one as they play, so that no slow decision is asked for twice."""
+"""Telling a slow bot from a quick one as they play, so that no slow decision is asked for twice.
+
+A slow bot's calls may cost money, so each of its games is stored as it ends, and played once.
+"""
 
 import time
+from collections.abc import Callable, Iterator
 
 from harness.bot import clock
 from harness.histories.recorder import entries_in
 from harness.seats.lineup import Lineup
+from tournaments.running.batches import Batch, BatchPart, play_part
 from tournaments.running.spec import Spec
 
 # Seconds a decision. The first is a little under the 10 ms that the manual promises.
@@ -82,6 +87,36 @@ class Pace:
             it - seconds.get(bot, 0) > _SLOW * max(self._decisions[bot] - decisions.get(bot, 0), 1)
             for bot, it in self._seconds.items()
         )
+
+
+def play_unfinished(
+    spec: Spec, lineup: Lineup, batch: Batch, pace: Pace, keep: Callable[[BatchPart], object]
+) -> Iterator[BatchPart]:
+    """Play the batch's unfinished games. Those of a slow bot are recorded, and go to `keep`."""
+    flight, game = spec.traits.flight, batch.first
+    while game < batch.games.stop:
+        if game in batch.finished:
+            game += 1
+            continue
+        stop = min((it for it in batch.finished if it > game), default=batch.games.stop)
+        part = batch.part(game, 1 if pace.watching and not flight.in_step else stop - game)
+        game, wanted = part.games.stop, spec.record or part.first < spec.record_first
+        if flight.overlapping:
+            keep(played := play_part(spec, lineup, part, True))
+            yield played
+            continue
+
+        def watch(record: bytes, wanted: bool = wanted) -> bool:
+            return pace.time(record) or wanted
+
+        pace.start()
+        played = play_part(
+            spec, lineup, part, pace.watching or wanted, watch if pace.watching else None
+        )
+        slow = pace.finish(played.hands)
+        if slow and pace.is_sure:
+            keep(played)
+        yield played if slow or wanted else played._replace(pages=())
 
 
 def _now() -> float:

@@ -34,12 +34,12 @@ from tournaments.contests.entrants.roster import PERSON
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import Result
-from tournaments.running.batches import Batch, Played, play_batch
+from tournaments.running.batches import Batch, Played, first_of_each, play_batch
 from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.folder import check_unused, holding, new_folder
-from tournaments.running.loading import first_worker
 from tournaments.running.notes import title_of
 from tournaments.running.pages import Page
+from tournaments.running.pool import first_worker
 from tournaments.running.progress import Progress
 from tournaments.running.runs import check_storable, write_spec
 from tournaments.running.spec import Spec
@@ -66,7 +66,7 @@ class PersonsGame:
 
     def __init__(self, bots: Sequence[Given], sit_and_go: bool, out: Path | None, **options: Any):
         self.spec, self._out = _spec(bots, sit_and_go, options), out
-        self.names = [self.spec.entrants[bot].name for bot in self.spec.format.bot_of]
+        self.names = self.spec.format.entry_names
         self.hands: list[HandHistory] = []
         self._setup, self._closing = WorkerSetup(self.spec), contextlib.ExitStack()
         self._records: list[bytes] = []
@@ -105,9 +105,9 @@ class PersonsGame:
             self._over = reply is None
             seen: HandView | HandResult | None = reply
             return seen
-        known = {(fault.bot, fault.kind) for fault in self._first_faults}
-        for fault in (it for it in reply.first_faults if (it.bot, it.kind) not in known):
-            self._first_faults.append(fault)
+        before = self._first_faults
+        self._first_faults = list(first_of_each(before + reply.first_faults))
+        for fault in self._first_faults[len(before) :]:
             name = self.spec.entrants[fault.bot].name
             self._setup.log.write(f"{name}, hand {fault.hand}: {fault.kind}: {fault.message}")
             self._setup.log.write(fault.traceback)

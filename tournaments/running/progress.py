@@ -10,10 +10,9 @@ from tournaments.contests.formats import Predictions
 from tournaments.contests.results.parts import Style
 from tournaments.contests.results.standings import Result
 from tournaments.predicting.formats import despite_faults
-from tournaments.running.batches import Played
-from tournaments.running.concurrency import shortening_notes
+from tournaments.running.batches import Played, first_of_each
 from tournaments.running.notes import advice_on, notes_on, title_of
-from tournaments.running.spec import Spec
+from tournaments.running.spec import Spec, shortening_notes
 from tournaments.stats import tally
 
 UNPREDICTED = "unpredicted"  # the one key of predictions that were never made, with the reason
@@ -32,15 +31,13 @@ class Progress:
     at_look: bool = True
 
     def after(self, played: Played) -> "Progress":
-        known = {(fault.bot, fault.kind) for fault in self.first_faults}
-        new = [fault for fault in played.first_faults if (fault.bot, fault.kind) not in known]
         return Progress(
             dataclasses.replace(played.batch, strikes=self.strikes).strikes_after,
             self.batches + 1,
             self.games + played.batch.count,
             self.hands + played.hands,
             tally.added(self.totals, played.tally),
-            (*self.first_faults, *new),
+            first_of_each((*self.first_faults, *played.first_faults)),
             played.batch.at_look,
         )
 
@@ -113,7 +110,7 @@ def result_of(
         sorted(standings, key=format.merit, reverse=True),
         watched,
         list(progress.first_faults),
-        [entrant.name for entrant in spec.entrants],
+        list(format.names),
         [
             *spec.readings,
             *shortening_notes(format, spec.options),

@@ -1,6 +1,5 @@
-"""Playing stored games again from the seed. Everything that does so goes through `Replayer`."""
+"""Playing stored games again from the seed. All but `debug` goes through `Replayer`."""
 
-import collections
 import contextlib
 import functools
 import itertools
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from evaluator.errors import InputError
 from evaluator.machine import all_cores
 from evaluator.versions import under_version
+from harness.engine.faults import Fault
 from harness.histories.recorder import Recorder
 from harness.processes.limits import Limits
 from harness.processes.process import on_failure
@@ -20,11 +20,11 @@ from harness.processes.supervisor import Lost
 from harness.seats.generators import seeded
 from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.entrants.files import unnoticed
+from tournaments.contests.entrants.scopes import active
 from tournaments.contests.formats import Outcomes
-from tournaments.running.batches import Batch, play_games
+from tournaments.running.batches import Batch, play_part
 from tournaments.running.errors import unless_broken
-from tournaments.running.loading import ready_worker
-from tournaments.running.pool import LocalPool
+from tournaments.running.pool import LocalPool, ready_worker
 from tournaments.running.store import Store
 from tournaments.running.worker import Seated, Task, WorkerSetup
 
@@ -56,10 +56,9 @@ class Replayer:
 
     def __init__(self, store: Store, *, plain: bool = False) -> None:
         self._store, self.spec = store, store.spec()
-        self._built_in = all(entrant.is_built_in for entrant in self.spec.entrants)
         limits = Limits(_TIME_FACTOR * self.spec.limits.seconds, 0, self.spec.limits.bank)
         self._setup, self._part_games = WorkerSetup(self.spec, limits=limits, plain=plain), 1
-        if self._built_in:
+        if self.spec.all_built_in:
             with under_version(self.spec.play_version):
                 self._seated = Seated(self.spec, self.spec.lineup(plain=plain))
             return
@@ -69,7 +68,7 @@ class Replayer:
             self._setup.sources.match(store.fact("sources"), self.spec.entrants, store.folder)
 
     def close(self) -> None:
-        if not self._built_in:
+        if not self.spec.all_built_in:
             self._worker.finish()
 
     def check(self, batch: Batch, stored: Outcomes) -> None:
@@ -85,7 +84,7 @@ class Replayer:
         self, batch: Batch, stored: Outcomes, play: Callable[[Seated], Iterator[Stage]]
     ) -> Iterator[Stage]:
         """One game, a stage at a time. `play` yields the stages, and returns the outcome."""
-        if self._store.has_slow_games and is_recorded(self._store, batch.first):
+        if self._store.has_slow_games and self._store.is_recorded(batch.first):
             raise NotRepeatable(
                 f"That would ask the slow bot of {self._store.folder} all over again. Its hands "
                 "are recorded: see `railbird replay`."
@@ -119,42 +118,29 @@ class Replayer:
         progress = self._store.progress()
         step = max(_PART_HANDS * progress.games // max(progress.hands * effort, 1), 1)
         step = progress.games if self.spec.traits.flight.in_step else step
-        parts = (
+        parts: Iterator[tuple[Batch, Outcomes]] = (
             (batch.part(batch.first + done, min(step, batch.count - done)), stored[done:][:step])
             for batch, stored in self._store.parts_of(games)
             for done in range(0, batch.count, step)
         )
         seconds = effort * self._store.fact("play_seconds") * len(games) / progress.games
         workers = all_cores() if len(games) > 2 * step or seconds > _LONG_SECONDS else 1
-        for (part, stored), (outcomes, found) in self._ask_all(task, parts, workers):
+        parts, asked = itertools.tee(parts)
+        replies = self._ask_all((functools.partial(task, part) for part, _ in asked), workers)
+        for (outcomes, found), (part, stored) in zip(replies, parts, strict=True):
             self._compare(part, stored if outcomes is None else outcomes, stored)
             yield part, found
 
-    def _ask_all(
-        self, task: Callable[..., Any], parts: Iterator[tuple[Batch, Outcomes]], workers: int
-    ) -> Iterator[tuple[tuple[Batch, Outcomes], Any]]:
+    def _ask_all(self, tasks: Iterator[Task], workers: int) -> Iterator[Any]:
         if workers == 1:
-            yield from ((it, self._ask(functools.partial(task, it[0]))) for it in parts)
+            yield from map(self._ask, tasks)
             return
-        first = None if self._built_in else self._worker
-        pool = LocalPool(self._setup, workers, first)
-        waiting: collections.deque[tuple[Batch, Outcomes]] = collections.deque()
-        replies: dict[int, Any] = {}
-        with contextlib.closing(pool):
-            while True:
-                while pool.room and len(waiting) < 4 * pool.size and (part := next(parts, None)):
-                    waiting.append(part)
-                    pool.submit(functools.partial(task, part[0]))
-                if not waiting:
-                    return
-                try:
-                    answered = pool.poll(1)
-                finally:
-                    self._check_sources()
-                for asked, reply in answered:
-                    replies[asked.args[0].first] = self._checked(reply)
-                while waiting and waiting[0][0].first in replies:
-                    yield waiting[0], replies.pop(waiting.popleft()[0].first)
+        pool = LocalPool(self._setup, workers, None if self.spec.all_built_in else self._worker)
+        try:
+            yield from pool.answers(tasks, lambda _, lost: self._checked(lost))
+        finally:
+            pool.close()
+            self._check_sources()
 
     def _records(self, part: Batch, stored: Outcomes) -> Iterator[bytes]:
         """A kernel cannot yield. So a long game runs on unrecorded once memory is full, and is
@@ -172,7 +158,7 @@ class Replayer:
                     yield pickle.load(file)
 
     def _ask(self, task: Task) -> Any:
-        if self._built_in:
+        if self.spec.all_built_in:
             # A game may seed the global generators, which are the caller's.
             with seeded(0), under_version(self.spec.play_version):
                 return task(self._seated)
@@ -200,7 +186,7 @@ class Replayer:
         why = (
             "Its bots are all built in, so this Railbird plays differently from the one that "
             "stored it. That is a fault in Railbird: use the one that began the run."
-            if self._built_in
+            if self.spec.all_built_in
             else "So a bot does not repeat itself. Have it draw its luck from spot.random() and "
             "keep nothing between games, or play the run with --record, which keeps the hands."
         )
@@ -219,12 +205,9 @@ def replayer_if_needed(store: Store, *, plain: bool = False) -> Iterator[Callabl
         )
 
 
-def is_recorded(store: Store, game: int) -> bool:
-    return all(recorded for _, recorded in store.split_by_record(range(game, game + 1)))
-
-
 def play_again(batch: Batch, seated: Seated) -> Outcomes:
-    return play_games(seated.spec, seated.lineup, batch)
+    """As they were first played. With a BatchBot that takes the whole of their batch."""
+    return play_part(seated.spec, seated.lineup, batch, False).outcomes
 
 
 def _begin_stages(batch: Batch, play: Callable[[Seated], Iterator[Any]], seated: Seated) -> None:
@@ -271,9 +254,8 @@ def check_last_game(store: Store) -> str:
 
     It must be, unless a bot never did repeat itself. The answer is then a warning.
     """
-    spec, game = store.spec(), store.progress().games - 1
-    built_in = all(entrant.is_built_in for entrant in spec.entrants)
-    if not (last := store.game(game)) or (not built_in and is_recorded(store, game)):
+    built_in, game = store.spec().all_built_in, store.progress().games - 1
+    if not (last := store.game(game)) or (not built_in and store.is_recorded(game)):
         return ""
     if built_in:
         with contextlib.closing(Replayer(store)) as replayer:
@@ -296,3 +278,34 @@ def _last_ending(store: Store, games: range) -> bytes:
     with contextlib.closing(Replayer(store)) as replayer:
         endings = [replayer.outcomes(batch)[-1:] for batch, _ in store.parts_of(games)]
     return endings[-1].tobytes()
+
+
+def debug(
+    run: str | Path,
+    game: int,
+    *,
+    on_fault: Callable[[Fault, BaseException], None] | None = None,
+    unforced: bool = False,
+) -> bool:
+    """Play one game again, in this process and as plain Python, and say if it ended as stored.
+
+    The bots may have been edited since. `on_fault` gets the first fault of each kind. A call that
+    hung or crashed in the run counts as a fault again without being made, unless `unforced`.
+    """
+    refuse_while_importing("a replay")
+    with Store.open(run) as store:
+        spec, strikes = store.spec(), store.progress().strikes
+        if not 0 <= game < spec.format.games:
+            raise InputError(f"game: the run's games are 0 to {spec.format.games - 1:,}.")
+        batch, stored = store.game(game) or (Batch(0, game, 1, strikes), None)
+    if unforced:
+        batch = Batch(0, game, 1, (0,) * len(strikes))
+    with (
+        under_version(spec.play_version),
+        active(None),
+        contextlib.closing(spec.lineup(plain=True)) as lineup,
+    ):
+        if on_fault:
+            lineup.on_fault = on_fault
+        outcomes = play_again(batch, Seated(spec, lineup))
+    return stored is None or outcomes.tobytes() == stored.tobytes()

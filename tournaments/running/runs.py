@@ -1,35 +1,37 @@
 """Starting a run, and going on with one."""
 
 import contextlib
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from evaluator.errors import InputError
+from evaluator.errors import KEY_NAME, LIKE_A_KEY, InputError, masked
 from evaluator.inputs import parse_count
 from evaluator.machine import MAX_WORKERS, all_cores
 from harness.processes.supervisor import start_method
-from tournaments.contests.entrants.entrant import check_out_of_sight
+from tournaments.contests.entrants.entrant import Entrant, check_out_of_sight
 from tournaments.contests.results.standings import Result
 from tournaments.running.cluster.parcel import Parcel
 from tournaments.running.cluster.pool import ClusterPool, check_cluster
 from tournaments.running.coordinator import Coordinator, Pool, Watcher
 from tournaments.running.errors import RunError
 from tournaments.running.folder import UNFINISHED, check_unused, holding, new_folder
-from tournaments.running.keys import refuse_keys_in
-from tournaments.running.loading import first_worker
 from tournaments.running.notes import title_of
-from tournaments.running.pool import LocalPool
+from tournaments.running.pool import LocalPool, first_worker
 from tournaments.running.replayer import check_last_game
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 from tournaments.running.worker import Worker, WorkerSetup
 
 SPEC_FILE = "spec.toml"
+
+# In a command or an address, as `KEY=...`, `--api-key ...` or `?token=...`.
+_SETTING = re.compile(r"(?:\b(?=\w+=)|(?<=-))(\w+)(?=[= ]['\"]?([\w+=:-]+))")
 
 
 @dataclass
@@ -62,7 +64,7 @@ class Execution:
 @contextlib.contextmanager
 def _loaded(spec: Spec) -> Iterator[Worker]:
     """A first worker that has loaded the bots."""
-    setup, names = WorkerSetup(spec), ", ".join(entrant.name for entrant in spec.entrants)
+    setup, names = WorkerSetup(spec), ", ".join(spec.format.names)
     setup.log.write(f"{title_of(spec.format)}. Bots: {names}. Seed {spec.seed}.")
     with contextlib.closing(setup.log), contextlib.closing(first_worker(setup)) as first:
         yield first
@@ -152,3 +154,27 @@ def _extended(stored: Spec, played: int, changes: dict[str, Any]) -> Spec:
 def write_spec(folder: Path, spec: Spec) -> None:
     (folder / UNFINISHED).write_bytes(tomli_w.dumps(spec.options).encode(errors="replace"))
     (folder / UNFINISHED).replace(folder / SPEC_FILE)
+
+
+def refuse_keys_in(entrants: Iterable[Entrant]) -> None:
+    """A bot's arguments are stored as they are given."""
+    for name in (entrant.bot_name for entrant in entrants):
+        arguments = {key: it for key, it in name.keywords.items() if key != "folder"}
+        if _holds_a_key([name.positional, arguments]):
+            raise InputError(
+                f"An argument of {name.source} holds a key, and a run stores its bots' "
+                "arguments. Have the bot read the key from an environment variable."
+            )
+
+
+def _holds_a_key(value: object, name: str = "") -> bool:
+    if isinstance(value, dict):
+        return any(_holds_a_key(it, str(key)) for key, it in value.items())
+    if isinstance(value, list | tuple | set):
+        return any(_holds_a_key(it, name) for it in value)
+    if not isinstance(value, str):
+        return False
+    named = [(name, value), *_SETTING.findall(value)]
+    return masked(value) != value or any(
+        KEY_NAME.search(key) and LIKE_A_KEY.fullmatch(it) for key, it in named
+    )

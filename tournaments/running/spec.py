@@ -3,20 +3,22 @@
 import functools
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from evaluator.errors import InputError, suggestion
-from evaluator.inputs import read_toml
+from evaluator.inputs import fold_key, read_toml
 from evaluator.versions import LATEST_VERSION, under_version
 from harness.programs.acpc import check_acpc_game
-from harness.seats.lineup import Lineup, runs_natively, waits
+from harness.seats.driver import MAX_LANES, RemoteBot
+from harness.seats.lineup import Lineup, decides_in_batches, runs_natively, waits
 from tournaments.contests import formats
-from tournaments.contests.entrants.entrant import confine, read_entrants
+from tournaments.contests.entrants.entrant import Entrant, confine, read_entrants
 from tournaments.contests.entrants.naming import ACPC
 from tournaments.contests.entrants.readings import range_readings, substitutions
 from tournaments.contests.entrants.supervising import call_in_own_scopes
+from tournaments.contests.formats import Format
 from tournaments.contests.formats.parts.contenders import read_field
 from tournaments.contests.formats.parts.grid import SweptBot
 from tournaments.contests.options import declared
@@ -24,13 +26,43 @@ from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import Options
 from tournaments.contests.options.structures import is_written_out, read_structure
 from tournaments.predicting.formats import may_predict, why_unpredicted
-from tournaments.running.concurrency import Flight, read_waiting_options, shorter_game_hands
+from tournaments.running.notes import shortened
 
 PRESETS = Path(__file__).parent.parent / "presets"
 PLAY_VERSION = LATEST_VERSION
 _RECORD_FIRST = Option("record_first", "N", "Keep the hands of at least so many first games.")
 _STRICT_CLOCK = Option("strict_clock", "", "A bot may stop its clock only while it loads.", False)
 _MOST_LEVELS = 200  # the terms travel in the bot's name
+
+BATCH_LANES = 256
+# Each game in flight has its own instance of every entry, and its own process for a program.
+MOST_ENTRIES, _MOST_PROCESSES = 20_000, 32
+_MOST_STRIKES = 100
+
+
+class Flight(NamedTuple):
+    """The games that one worker has under way."""
+
+    lanes: int
+    overlapping: bool  # they wait for a bot side by side, and end in no set order
+
+    @property
+    def in_step(self) -> bool:
+        """Whether they share the calls to a BatchBot."""
+        return self.lanes > 1 and not self.overlapping
+
+    @classmethod
+    def of(cls, entrants: Sequence[Entrant], concurrency: int) -> "Flight":
+        """This loads the bots. A `concurrency` of 0 is the default."""
+        if any(waits(it.bot) for it in entrants):
+            return cls(concurrency or 1, True)
+        if not any(decides_in_batches(it.bot) for it in entrants):
+            return cls(1, False)
+        apart = [it for it in entrants if isinstance(it.bot, RemoteBot) and not it.bot.in_batches]
+        room = min(BATCH_LANES, MOST_ENTRIES // sum(it.entries for it in entrants))
+        if apart:
+            room = min(room, _MOST_PROCESSES // sum(it.entries for it in apart))
+        return cls(concurrency or max(room, 1), False)
 
 
 class Traits(NamedTuple):
@@ -69,10 +101,10 @@ class Spec:
         self.confinement = options.confinement()
         if options.has(_STRICT_CLOCK) and options.flag(_STRICT_CLOCK):
             self.confinement = self.confinement._replace(strict_clock=True)
-        bank, self.strikes, self.concurrency = read_waiting_options(options)
-        self.limits = options.limits()._replace(bank=bank)
+        self._read_limits(options)
         options.refuse_the_rest(self.format.name)
         self.options = options.resolved
+        self.all_built_in = all(entrant.is_built_in for entrant in self.entrants)
         game = self.format.stack, self.format.stakes
         confine(self.entrants, self.confinement, game)
         terms = terms_of(self.options)
@@ -82,9 +114,19 @@ class Spec:
                 resets = "game_hands" in self.options and not self.options.get("carry")
                 check_acpc_game(self.format.name, resets, *game)
         named = [key for key, value in given.items() if value is not None]
-        if game_hands := shorter_game_hands(self.format, self.options, named):
+        if game_hands := _shorter_game_hands(self.format, self.options, named):
             vars(self).update(vars(self.changed(game_hands=game_hands)))
         self.format.check_length()
+
+    def _read_limits(self, options: Options) -> None:
+        """Those for bots that wait are noted only if given, as older releases lack them."""
+        bank, strikes, lanes = declared.TIME_BANK, declared.STRIKES, declared.CONCURRENCY
+        seconds = options.positive(bank, or_zero=True) if options.has(bank) else bank.default
+        self.strikes = (
+            options.count(strikes, high=_MOST_STRIKES) if options.has(strikes) else strikes.default
+        )
+        self.concurrency = options.count(lanes, high=MAX_LANES) if options.has(lanes) else 0
+        self.limits = options.limits()._replace(bank=seconds)
 
     @classmethod
     def read(cls, source: str | Path, **changes: Any) -> "Spec":
@@ -185,3 +227,29 @@ def read_spec(source: str | Path, changes: Mapping[str, Any]) -> tuple[dict[str,
 
 def presets() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def _shorter_game_hands(format: Format, resolved: Mapping[str, Any], given: Iterable[str]) -> int:
+    """The length at which games fill `concurrency`, or 0 to leave them as they are."""
+    fixed = {declared.GAME_HANDS.name, declared.GAMES.name} & set(map(fold_key, given))
+    hands = 0 if fixed else _hands_to_fill(format, resolved)
+    return hands if hands and hands < resolved["game_hands"] else 0
+
+
+def shortening_notes(format: Format, resolved: Mapping[str, Any]) -> list[str]:
+    if not (hands := _hands_to_fill(format, resolved)) or hands != resolved["game_hands"]:
+        return []
+    return [shortened(hands, f"fill the {resolved['concurrency']:,} slots")]
+
+
+def _hands_to_fill(format: Format, resolved: Mapping[str, Any]) -> int:
+    """0 where games of the usual length fill the slots."""
+    if resolved.get("concurrency", 1) == 1 or not {"hands", "game_hands"} <= resolved.keys():
+        return 0
+    if resolved.get("carry"):  # a shorter game would be another game
+        return 0
+    rotations = max(format.length_per_game // resolved["game_hands"], 1)
+    rounds = -(-resolved["concurrency"] // format.games_in_a_round)
+    deals = -(-resolved["hands"] // rotations)
+    hands = min(-(-deals // rounds), max(deals // format.fewest_games, 1))
+    return int(hands) if rounds > 1 and hands < declared.GAME_HANDS.default else 0

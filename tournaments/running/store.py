@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import json
 import sqlite3
 import zlib
@@ -17,18 +18,16 @@ from harness.processes.process import on_failure
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats import Outcomes
 from tournaments.contests.results.standings import Result
-from tournaments.running import finished_games
-from tournaments.running.batches import Batch, BatchPart, Played, unpack
-from tournaments.running.club_paths import club_of, in_club
-from tournaments.running.database import Damage, Database, damaged
-from tournaments.running.folder import UNFINISHED, WEIGHTS
-from tournaments.running.pages import unpacked
+from tournaments.running.batches import Batch, BatchPart, Played, pack, unpack
+from tournaments.running.database import Damage, Database, connect_to_read, damaged, is_obstacle
+from tournaments.running.folder import UNFINISHED, WEIGHTS, club_of, in_club
+from tournaments.running.pages import Page, unpacked
 from tournaments.running.progress import Progress, result_of
 from tournaments.running.sources import Digests
 from tournaments.running.spec import Spec
+from tournaments.stats import tally
 
 FILE = "run.sqlite"
-_OBSTACLES = ("CANTOPEN", "READONLY", "PERM", "BUSY", "LOCKED", "FULL", "NOMEM", "IOERR_SHM")
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL);
@@ -49,6 +48,15 @@ CREATE TABLE pages (
     records BLOB NOT NULL
 );
 CREATE INDEX pages_by_game ON pages (last_game);
+"""
+_PAID_TABLE = """
+CREATE TABLE IF NOT EXISTS paid (
+    first_game INTEGER PRIMARY KEY,
+    last_game INTEGER NOT NULL,
+    json TEXT NOT NULL,
+    outcomes BLOB NOT NULL,
+    records BLOB NOT NULL
+)
 """
 
 
@@ -81,7 +89,7 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} is not a run's folder: it has no {FILE}.")
         with _reading(folder):
-            store = cls(folder, _connect_to_read((folder / FILE).resolve()))
+            store = cls(folder, connect_to_read((folder / FILE).resolve()))
             with on_failure(store.close):
                 store._check_header()
         return store
@@ -90,11 +98,8 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
         """Check every page first, so that a damaged file is not written to."""
         with _reading(self.folder):
             self._check_pages()
-            [stored], progress = (
-                self._rows("SELECT count(*), total(games) FROM batches"),
-                self.progress(),
-            )
-            if stored != (progress.batches, progress.games):
+            progress, query = self.progress(), "SELECT count(*), total(games) FROM batches"
+            if self._rows(query) != [(progress.batches, progress.games)]:
                 raise Damage("some of its batches are missing")
             for (packed,) in self._database.execute("SELECT outcomes FROM batches"):
                 zlib.decompress(packed)
@@ -130,9 +135,9 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
     def keep(self, parts: Sequence[BatchPart]) -> None:
         """Hold a slow bot's games until their batches are committed."""
         with self._database:
-            self._database.execute(finished_games.TABLE)
+            self._database.execute(_PAID_TABLE)
             insert = "INSERT OR REPLACE INTO paid VALUES (?, ?, ?, ?, ?)"
-            self._database.executemany(insert, map(finished_games.to_row, parts))
+            self._database.executemany(insert, map(_paid_row, parts))
 
     @property
     def has_slow_games(self) -> bool:
@@ -142,7 +147,7 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
         query = "SELECT * FROM paid WHERE first_game >= ?"
         rows = self._rows(query, from_game) if self.has_slow_games else []
         with _reading(self.folder):
-            return [finished_games.from_row(*row) for row in rows]
+            return [_paid_part(*row) for row in rows]
 
     def game_hands_to_keep(self, longer: Spec) -> int:
         """If a slow bot has played one short game, a longer run has more of that length. Else 0."""
@@ -251,6 +256,9 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
                 start = first
             stop = end
 
+    def is_recorded(self, game: int) -> bool:
+        return all(recorded for _, recorded in self.split_by_record(range(game, game + 1)))
+
     def recorded(self, games: range) -> Iterator[bytes]:
         """The pages of recorded hands that hold these games, and perhaps their neighbours."""
         first = "SELECT number FROM pages WHERE last_game >= ? ORDER BY last_game, number LIMIT 1"
@@ -292,27 +300,6 @@ def _row(played: Played) -> tuple[Any, ...]:
     return *place, played.hands, strikes, forced, has_faults, played.outcomes
 
 
-def _connect_to_read(file: Path) -> sqlite3.Connection:
-    """A file that was left in WAL mode needs a writable folder, unless it has no journal."""
-    database = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
-    try:
-        database.execute("PRAGMA user_version").fetchall()
-    except sqlite3.Error as error:
-        database.close()
-        journal = Path(f"{file}-wal")
-        if not _is_obstacle(error) or (journal.exists() and journal.stat().st_size):
-            raise
-        return sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)
-    return database
-
-
-def _is_obstacle(error: Exception) -> bool:
-    """Whether it is the file's surroundings that are at fault, and not its content."""
-    return any(
-        getattr(error, "sqlite_errorname", "").startswith(f"SQLITE_{it}") for it in _OBSTACLES
-    )
-
-
 @contextlib.contextmanager
 def _reading(folder: Path) -> Iterator[None]:
     try:
@@ -320,9 +307,33 @@ def _reading(folder: Path) -> Iterator[None]:
     except InputError:
         raise
     except (sqlite3.Error, zlib.error, ValueError, TypeError, AttributeError) as error:
-        if _is_obstacle(error):
+        if is_obstacle(error):
             raise InputError(
                 f"{folder / FILE} cannot be opened: {error}. See that you may read it, and if "
                 f"{FILE}-wal lies beside it, that you may write to the folder."
             ) from None
         raise damaged(folder / FILE, error) from None
+
+
+def _paid_row(part: BatchPart) -> tuple[Any, ...]:
+    about = {
+        "hands": part.hands,
+        "counts": tally.to_json(part.counts),
+        "first_faults": list(map(dataclasses.asdict, part.first_faults)),
+        "forced": list(map(dataclasses.asdict, part.forced)),
+        "pages": [(*page[:2], len(page.records)) for page in part.pages],
+    }
+    records = b"".join(page.records for page in part.pages)
+    return part.first, part.games[-1], json.dumps(about), pack(part.outcomes), records
+
+
+def _paid_part(first: int, last: int, text: str, outcomes: bytes, records: bytes) -> BatchPart:
+    about = json.loads(text)
+    ends = itertools.accumulate(size for *_, size in about["pages"])
+    faults, forced = (tuple(Fault(**it) for it in about[key]) for key in ("first_faults", "forced"))
+    pages = tuple(
+        Page(start, stop, records[end - size : end])
+        for (start, stop, size), end in zip(about["pages"], ends, strict=True)
+    )
+    counts = tally.from_json(about["counts"])
+    return BatchPart(first, int(about["hands"]), unpack(outcomes), counts, faults, forced, pages)

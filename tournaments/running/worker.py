@@ -23,12 +23,10 @@ from tournaments.contests.entrants.supervising import call_in_own_scopes, load_a
 from tournaments.contests.results.parts import Holdups
 from tournaments.running.ahead import Ahead
 from tournaments.running.batches import Batch, BatchPart, Played
-from tournaments.running.concurrency import BATCH_LANES
-from tournaments.running.finished_games import play_unfinished
 from tournaments.running.log import RunLog
-from tournaments.running.pace import Pace
+from tournaments.running.pace import Pace, play_unfinished
 from tournaments.running.sources import Digests, Sources
-from tournaments.running.spec import Spec, Traits
+from tournaments.running.spec import BATCH_LANES, Spec, Traits
 
 _EXIT_SECONDS = 0.4
 
@@ -89,14 +87,12 @@ class Worker(Supervisor):
 
     def __init__(self, setup: WorkerSetup, name: str) -> None:
         self.setup, spec = setup, setup.spec
-        on_output, limits = (
-            functools.partial(setup.log.from_worker, name),
-            setup.limits or spec.limits,
-        )
-        ours = all(entrant.is_built_in for entrant in spec.entrants)
-        lanes = 0 if ours else spec.concurrency or BATCH_LANES
+        on_output = functools.partial(setup.log.from_worker, name)
+        lanes = 0 if spec.all_built_in else spec.concurrency or BATCH_LANES
         how: Any = {"lanes": lanes, "on_output": on_output, "method": method_for(spec.entrants)}
-        super().__init__(_serve, spec, setup.plain, limits=limits, name=name, **how)
+        super().__init__(
+            _serve, spec, setup.plain, limits=setup.limits or spec.limits, name=name, **how
+        )
         self.finished: list[BatchPart] = []
         self.holdups = Holdups(self.milliseconds)
         self._unsent: collections.deque[Batch | Task] = collections.deque()

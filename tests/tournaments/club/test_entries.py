@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.tournaments.club.handing_in import figures, hand_in, ladder, shover, versions
-from tournaments.club.history import since_the_marks_changed
+from tournaments.club.site import since_the_marks_changed
 
 CASH = {"hands": 40, "game_hands": 20, "stack": 20}
 STRAYS = "ann.md", "ann.py.txt", "ben.py~", "#ben.py#", "ben.py.orig", "team.pdf", "team/bot.py~"

@@ -26,7 +26,7 @@ from tests.tournaments.club.handing_in import (
 )
 from tournaments.club import planning
 from tournaments.running.notes import describe
-from tournaments.views.standings.live import progress
+from tournaments.views.standings.leaderboard import how_far
 
 CASH = {"hands": 200, "game_hands": 20, "stack": 20}
 
@@ -113,7 +113,7 @@ def test_a_ladder_with_no_standings_is_an_empty_frame():
 def test_progress_in_cash_counts_the_hands_of_every_pairing():
     hand_in("ann.py", shover(10))
     seen = []
-    done = ladder(mark="tag,rock", hands=30, watch=lambda it: seen.append(progress(it)))
+    done = ladder(mark="tag,rock", hands=30, watch=lambda it: seen.append(how_far(it)))
     assert {planned for _, planned in seen} == {done.hands} == {90}
 
 

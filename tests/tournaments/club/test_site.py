@@ -7,7 +7,7 @@ import pytest
 import tournaments
 from evaluator import card_text
 from tests.tournaments.club.handing_in import hand_in, ladder, runs, shover
-from tournaments.club.redacting import redacted
+from tournaments.club.site import redacted
 from tournaments.club.store import slug
 
 NAME = "<img src=x onerror=alert(1)> & 'co'"

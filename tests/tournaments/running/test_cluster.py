@@ -29,7 +29,7 @@ from tests.tournaments.running.processes import (
     write_bot,
 )
 from tournaments.running.cluster import parcel, pool
-from tournaments.running.loading import first_worker
+from tournaments.running.pool import first_worker
 from tournaments.running.spec import Spec
 from tournaments.running.worker import WorkerSetup
 

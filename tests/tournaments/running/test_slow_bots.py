@@ -14,7 +14,7 @@ from tests.tournaments.contests.formats.playing import outcomes_of, spec_of
 from tests.tournaments.running.test_batch_bots import bot, stored
 from tournaments.contests.entrants.entrant import read_entrants
 from tournaments.contests.results.parts import HandsSoFar
-from tournaments.running.keys import refuse_keys_in
+from tournaments.running.runs import refuse_keys_in
 from tournaments.running.store import Store
 
 pytestmark = pytest.mark.filterwarnings("ignore::tournaments.FaultWarning")

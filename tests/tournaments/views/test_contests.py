@@ -10,8 +10,8 @@ from rich.console import Console
 from tests.tournaments.contests.formats.playing import played, spec_of
 from tournaments.running.notes import title_of
 from tournaments.running.progress import Progress, result_of
-from tournaments.views.standings.crosstable import cross_table
-from tournaments.views.standings.curve import HEIGHT, curve
+from tournaments.views.standings.boards.league import cross_table
+from tournaments.views.standings.boards.sweep import HEIGHT, curve
 from tournaments.views.standings.leaderboard import Leaderboard
 
 

@@ -11,8 +11,7 @@ from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.results.parts import HandsSoFar, WinLoss
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.stats import Sample
-from tournaments.views.standings.leaderboard import Leaderboard, summary
-from tournaments.views.standings.live import LiveBoard, pace
+from tournaments.views.standings.leaderboard import Leaderboard, LiveBoard, pace, summary
 
 
 def result_of(games):
@@ -68,7 +67,7 @@ def test_it_says_disagrees_only_beyond_chance():
 
 
 def live(monkeypatch, terminal, **variables):
-    monkeypatch.setattr("tournaments.views.standings.live._LINE_SECONDS", 0)
+    monkeypatch.setattr("tournaments.views.standings.leaderboard._LINE_SECONDS", 0)
     screen = Console(
         file=io.StringIO(),
         force_terminal=terminal,

@@ -44,7 +44,7 @@ def ladder(
     """
     signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # the club survives a kill
     from tournaments.running.errors import Interrupted, RunError
-    from tournaments.views.standings.live import LiveBoard
+    from tournaments.views.standings.leaderboard import LiveBoard
 
     screen = console(stderr=True)
 

@@ -25,8 +25,7 @@ def replay(source: RunOrFile, plain: bool, **options: Any) -> None:
     from rich.text import Text
 
     from evaluator.errors import on_one_line
-    from tournaments.views.hands.replay import HandPanel
-    from tournaments.views.hands.stepper import step_through
+    from tournaments.views.hands.replay import HandPanel, step_through
 
     if options["worst"]:
         now_waiting_for("Looking for the costliest hands")

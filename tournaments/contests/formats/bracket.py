@@ -11,7 +11,7 @@ from harness.engine.table import Table
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import MAX_ENTRIES
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
+from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.games.knockouts import first_round
 from tournaments.contests.options import declared

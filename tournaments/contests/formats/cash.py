@@ -9,7 +9,7 @@ import numpy as np
 from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
+from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.games.cash import CashGame, if_finite
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options

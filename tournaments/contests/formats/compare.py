@@ -4,10 +4,10 @@ from typing import Any
 
 from evaluator.errors import InputError
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.formats._format import Outcomes, Predictions
+from tournaments.contests.formats import Outcomes, Predictions
 from tournaments.contests.formats.parts.contenders import Contenders, filling_a_table, read_field
 from tournaments.contests.games.cash import CashGame, if_finite
-from tournaments.contests.games.choosing import drawn_seats, plays_tournaments
+from tournaments.contests.games.contest import drawn_seats, plays_tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Comparison, Difference, Raw

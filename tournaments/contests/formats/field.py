@@ -16,10 +16,9 @@ from evaluator.errors import InputError
 from evaluator.inputs import parse_count
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
-from tournaments.contests.games.mtt.rounds import NOBODY
+from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.games.mtt.state import MAX_ENTRANTS
-from tournaments.contests.games.mtt.tournaments import Tournaments
+from tournaments.contests.games.mtt.tournaments import NOBODY, Tournaments
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Estimate

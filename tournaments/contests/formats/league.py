@@ -1,29 +1,37 @@
-"""A round robin or a gauntlet, of freezeouts or of heads-up cash.
+"""A round robin or a gauntlet, of freezeouts or of heads-up cash; or cash at drawn tables.
 
 A game is one meeting of two entries, on cards of its own, so pairings are independent. A round
 is one game of every fixture, and the rounds follow one another.
 """
 
 import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from evaluator.arrays import Integers
 from evaluator.errors import InputError
+from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
-from tournaments.contests.formats.parts.drawn_league import DrawnLeague
+from tournaments.contests.entrants.naming import MAX_ENTRIES
+from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.formats.parts.league_table import MAX_LEAGUE, LeagueTable, read_pairings
 from tournaments.contests.games.cash import CashGame
-from tournaments.contests.games.choosing import plays_cash
-from tournaments.contests.games.contest import Contest
+from tournaments.contests.games.contest import Contest, plays_cash
+from tournaments.contests.games.drawing import draw_tables
 from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
+from tournaments.contests.results.parts import Pairing, Pairings
 from tournaments.contests.results.standings import Standing
-from tournaments.stats.moments import summed
+from tournaments.stats import Sample, interval
+from tournaments.stats.moments import samples, summed
 from tournaments.stats.tally import Tally
+
+Units = tuple[Integers, Any, Any]  # each one's sample, its total and its weight
 
 
 class League(Format):
@@ -108,3 +116,119 @@ class League(Format):
             )
             self._last = totals, (predicted, watched), table
         return self._last[2]
+
+
+class DrawnLeague(Format):
+    """Each game draws its table, and the ranking is by the money won.
+
+    An outcome has its table's `entries`, their totals, and what each has `taken` from each.
+    """
+
+    name, cash, entry_fields = "league", True, ("entries",)
+
+    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+        super().__init__(entrants, options)
+        seats = options.count(declared.SEATS, low=2, high=MAX_SEATS)
+        if not plays_cash(options, declared.LEAGUE_CASH.but(default=True)):
+            raise InputError("seats: a league's freezeouts are heads-up. Give cash.")
+        self.need_entries(seats, MAX_ENTRIES)
+        self.gauntlet = options.flag(declared.GAUNTLET)
+        # The entries that are drawn, and the seats that they fill.
+        self._draw = drawn, filled = len(self.bot_of) - self.gauntlet, seats - self.gauntlet
+        self.chosen = read_pairings(options, len(self.bot_of), seats)
+        if self.chosen:
+            self._draw = drawn, filled = len(self.chosen), 1
+        lengths = declared.LEAGUE_HANDS, declared.GAMES
+        self.contest = CashGame(options, range(seats), *lengths, rivals=len(self.bot_of) - 1)
+        self.take_terms_of(self.contest)
+        self.games_in_a_round = -(-drawn // filled)
+        self.games = -(-self.contest.rounds * drawn // filled)
+        short = -self.contest.deals % self.contest.game_hands * self.contest.rotations
+        whole = self.games * self.length_per_game - (self.games - self.first_short_game) * short
+        self.planned_hands = whole * bool(self.contest.planned_hands)
+        # Those whose takings from each other are totalled. Too many would swamp every commit.
+        firsts = 1 if self.gauntlet else len(entrants) * (len(entrants) <= MAX_LEAGUE)
+        self.pairs = np.argwhere(np.arange(firsts)[:, None] < np.arange(len(entrants)))
+
+    @property
+    def first_short_game(self) -> int:
+        return -(-(self.contest.rounds - 1) * self._draw[0] // self._draw[1])
+
+    def every_table(self, most: int) -> list[tuple[int, ...]]:
+        """The bots of all that may be drawn, or of none if there are more than `most`."""
+        if self.chosen or math.comb(*self._draw) > most:
+            return []
+        others = itertools.combinations(self.bot_of[self.gauntlet :].tolist(), self._draw[1])
+        return [(0,) * self.gauntlet + it for it in others]
+
+    def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
+        games, (drawn, filled) = np.arange(first, first + count), self._draw
+        if self.chosen:
+            tables = np.array(self.chosen)[games % drawn]
+        else:
+            tables = draw_tables(lineup.table.seed, drawn, filled, first, count) + self.gauntlet
+            tables = np.pad(tables, ((0, 0), (int(self.gauntlet), 0)))
+        taken = np.zeros((count, self.table_size, self.table_size))
+        played = self.contest.score(lineup, first, games * filled // drawn, tables[:, None], taken)
+        columns: dict[str, Any] = {"entries": tables.astype(np.uint16), "hands": played.hands}
+        columns |= {key: getattr(played, key)[:, 0] for key in self.contest.measures}
+        return from_columns(columns | {"weight": played.weights, "taken": taken.astype(np.float32)})
+
+    def tally(self, outcomes: Outcomes) -> Tally:
+        tally: Tally = {}
+        for key, count, units in units_in(outcomes, self.bot_of, self.pairs, self.contest):
+            tally |= summed(key, count, *units)
+        return tally
+
+    def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
+        bots, rows = range(len(self.entrants)), []
+        found = {key: samples(totals, key, bots) for key in self.contest.measures}
+        for bot, entrant in enumerate(self.entrants):
+            own = {key: it[bot] for key, it in found.items()}
+            wary = self.needs_sequence(own["scores"], watched)
+            exact = predictions["bots"][bot] if predictions.get("bots") else None
+            rows += [self.contest.standing(entrant, own, exact, wary, predictions.get("error", 0))]
+        return rows
+
+    def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
+        taken = enumerate(samples(totals, "taken", range(len(self.pairs))))
+        return [takings(self.names, self.pairs, taken, self.contest, watched, self.gauntlet)]
+
+
+def units_in(
+    outcomes: Any, bot_of: Integers, pairs: Integers, contest: CashGame
+) -> Iterator[tuple[str, int, Units]]:
+    """For each measure: its name, how many samples it has, and its units in the order of those.
+
+    A unit is one game of a bot or of a pair, however many seats they had in it.
+    """
+    bots, count, games = bot_of[outcomes["entries"]], bot_of.max() + 1, len(outcomes["weight"])
+
+    def units(which: Integers, game: Integers, totals: Any) -> Units:
+        keys, unit, seats = np.unique(which * games + game, return_inverse=True, return_counts=True)
+        return keys // games, np.bincount(unit, totals), seats * outcomes["weight"][keys % games]
+
+    for key in contest.measures:
+        game = np.arange(games).repeat(bots.shape[1])
+        yield key, count, units(bots.ravel(), game, outcomes[key].ravel())
+    if len(pairs):
+        first, second = bots[:, :, None], bots[:, None, :]
+        game, one, other = np.nonzero((first < second) & (first <= pairs[-1, 0]))
+        which = np.searchsorted(pairs @ [count, 1], bots[game, one] * count + bots[game, other])
+        yield "taken", len(pairs), units(which, game, outcomes["taken"][game, one, other])
+
+
+def takings(
+    names: Sequence[str],
+    pairs: Integers,
+    taken: Iterable[tuple[int, Sample]],
+    contest: CashGame,
+    watched: bool,
+    gauntlet: bool = False,
+) -> Pairings:
+    """What each bot took from each that it has met, in bb/100 of the hands that they shared."""
+    found, bounds = [], (contest.bounds[0], -contest.bounds[0])  # between two even stacks
+    for at, it in (each for each in taken if each[1].count):
+        (first, second), ends = pairs[at], interval(it, bounds, watched=watched)
+        found += [Pairing(names[first], names[second], it.count, it.mean, *ends, None, False)]
+    return Pairings(gauntlet, found, seats=contest.table_size)

@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
-from tournaments.contests.formats._format import Format, Outcomes, Predictions
+from tournaments.contests.formats import Format, Outcomes, Predictions
 from tournaments.contests.games.freezeouts import DRAW, Freezeouts
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options

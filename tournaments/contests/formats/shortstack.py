@@ -11,7 +11,7 @@ from evaluator.ranges import Range
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
-from tournaments.contests.formats._format import Format, Outcomes, Predictions
+from tournaments.contests.formats import Format, Outcomes, Predictions
 from tournaments.contests.games.shortstack import (
     BUTTON,
     CUTOFF,

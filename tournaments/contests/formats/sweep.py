@@ -11,7 +11,7 @@ import numpy as np
 
 from evaluator.errors import InputError
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.formats._format import Outcomes, Predictions
+from tournaments.contests.formats import Outcomes, Predictions
 from tournaments.contests.formats.parts.contenders import Contenders, filling_a_table, read_field
 from tournaments.contests.formats.parts.grid import SweptBot, read_values
 from tournaments.contests.options import declared
@@ -112,7 +112,7 @@ class Sweep(Contenders):
         return not (self._field_last and standing.part(Role).role == "field"), standing.value
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
-        names = [entrant.name for entrant in self.entrants[: self.contenders]]
+        names = self.names[: self.contenders]
         means = [totals.get(f"scores {bot}", Sample()).mean for bot in range(len(names))]
         winner, *others = sorted(range(len(names)), key=lambda bot: -means[bot])
         fresh = self.standing(winner, totals, predictions, watched, "fresh ")

@@ -21,7 +21,7 @@ from harness.engine.table import Table, player_at
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.naming import BLUEPRINT, parse_name
 from tournaments.contests.games.contest import Contest, Scores
-from tournaments.contests.games.mtt.blinds import next_blinds
+from tournaments.contests.games.mtt.seating import next_blinds
 from tournaments.contests.luck import scoring
 from tournaments.contests.luck.aivat.scoring import known_in, rivals_score
 from tournaments.contests.options import declared

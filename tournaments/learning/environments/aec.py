@@ -14,14 +14,7 @@ from evaluator.rules.betting import show_hole_cards
 from evaluator.rules.chance import seed_words
 from evaluator.rules.hand import NO_SEAT, PUBLIC_AT, hand_at
 from evaluator.rules.posting import place_button
-from harness.bot import stepping
-from harness.bot.observation import (
-    OBSERVATION_SIZE,
-    OBSERVATION_VERSION,
-    fill_mask,
-    numbered,
-    observe,
-)
+from harness.bot import observation, stepping
 from harness.bot.spot import HandState, state_with
 from harness.compiler.views import as_spot
 from tournaments.contests.options.reading import Options
@@ -43,7 +36,7 @@ def _deal(address: int, stack: int, deal_key: int, number: int) -> int:
 @kernel
 def _act(address: int, number: int, bet_sizes: Any) -> int:
     """Gives the next seat to act."""
-    stepping.step(address, numbered(as_spot(address + PUBLIC_AT), number, bet_sizes))
+    stepping.step(address, observation.numbered(as_spot(address + PUBLIC_AT), number, bet_sizes))
     return hand_at(address).seat if hand_at(address).waiting else NO_SEAT
 
 
@@ -51,20 +44,20 @@ def _act(address: int, number: int, bet_sizes: Any) -> int:
 def _look(address: int, spare: int, seat: int, bet_sizes: Any, out: Any, mask: Any) -> None:
     """A seat that is not to act looks at a copy in `spare`, and has no action."""
     if hand_at(address).waiting and hand_at(address).seat == seat:
-        fill_mask(as_spot(address + PUBLIC_AT), bet_sizes, mask)
+        observation.fill_mask(as_spot(address + PUBLIC_AT), bet_sizes, mask)
     else:
         stepping.copy(spare, address)
         address, hand = spare, hand_at(spare)
         show_hole_cards(hand, seat)
         hand.to_call = hand.can_raise = 0
-    observe(as_spot(address + PUBLIC_AT), out)
+    observation.observe(as_spot(address + PUBLIC_AT), out)
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
     """An episode is a hand of cash. Each agent keeps its seat, and the button moves on."""
 
     metadata = {
-        "name": f"railbird_holdem_v{OBSERVATION_VERSION}",
+        "name": f"railbird_holdem_v{observation.OBSERVATION_VERSION}",
         "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
@@ -107,7 +100,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        numbers, mask = np.zeros(OBSERVATION_SIZE, np.float32), np.zeros(self._actions, np.int8)
+        numbers, mask = (
+            np.zeros(observation.OBSERVATION_SIZE, np.float32),
+            np.zeros(self._actions, np.int8),
+        )
         hands = self._state._address, self._spare._address
         _look(*hands, self._seats[agent], self.game.bet_sizes, numbers, mask)
         return {"observation": numbers, "action_mask": mask}

@@ -15,18 +15,8 @@ from evaluator.rules.posting import place_button
 from evaluator.rules.streets import advance
 from harness.bot.observation import OBSERVATION_SIZE, fill_mask, numbered, observe
 from harness.compiler.views import as_spot
+from harness.engine import play
 from harness.engine.asking import decide
-from harness.engine.play import (
-    begin_game,
-    begin_hand,
-    clear_seats,
-    draw_below,
-    end_hand,
-    enter,
-    leave,
-    sit,
-    take_turn,
-)
 from harness.engine.table import Table, player_at, table_at
 
 LEARNER = 0
@@ -120,7 +110,7 @@ def _take_up(table: Table, env: Parked, terms: EnvTerms) -> None:
 @inline
 def _act(table: Table, terms: EnvTerms, code: int, steps: Steps, index: int) -> None:
     hand, actor = table.hand, table.hand.seat
-    take_turn(table, actor, kind_of(code), amount_of(code))
+    play.take_turn(table, actor, kind_of(code), amount_of(code))
     if not _reach_learner(table, terms):
         for seat in range(terms.players):
             steps.winnings[index, seat] = (hand.stack[seat] - terms.stack) / hand.min_bet
@@ -136,8 +126,8 @@ def _reach_learner(table: Table, terms: EnvTerms) -> bool:
         if terms.self_play or seat == LEARNER:
             return True
         kind, amount = decide(table, player_at(table.player[seat]))
-        take_turn(table, seat, kind, amount)
-    end_hand(table)
+        play.take_turn(table, seat, kind, amount)
+    play.end_hand(table)
     return False
 
 
@@ -149,7 +139,7 @@ def _deal(table: Table, terms: EnvTerms, env: Parked, envs: int) -> None:
     for seat in range(terms.players):
         hand.stack[seat] = terms.stack
     place_button(hand, hand.button + 1 if hand.button + 1 < terms.players else 0)
-    begin_hand(table)
+    play.begin_hand(table)
 
 
 @inline
@@ -158,19 +148,19 @@ def _next_game(table: Table, terms: EnvTerms, env: Parked, envs: int) -> None:
     hand, bots = table.hand, range(1, 1 if terms.self_play else terms.players)
     if env.game >= 0:
         for place in bots:
-            leave(table, player_at(env.entries[place]))
+            play.leave(table, player_at(env.entries[place]))
     env.game += envs + terms.first_game * (env.game < 0)
-    begin_game(table, env.game)
-    clear_seats(table, terms.players)
+    play.begin_game(table, env.game)
+    play.clear_seats(table, terms.players)
     places = scratch()
     for place in range(terms.players):
-        seat = 1 + draw_below(table, place) if place else 0
+        seat = 1 + play.draw_below(table, place) if place else 0
         places[place] = places[seat]
         places[seat] = place
     for place in bots:
-        enter(table, player_at(env.entries[place]), place)
+        play.enter(table, player_at(env.entries[place]), place)
     for seat in range(terms.players):
-        sit(table, seat, player_at(env.entries[places[seat]]), terms.stack)
+        play.sit(table, seat, player_at(env.entries[places[seat]]), terms.stack)
         env.player[seat], hand.id[seat] = table.player[seat], places[seat]
-    hand.button = draw_below(table, terms.players)
+    hand.button = play.draw_below(table, terms.players)
     env.deal_key, env.listeners, env.followers = table.deal_key, table.listeners, table.followers

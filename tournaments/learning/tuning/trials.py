@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from harness.engine.faults import Fault
+from harness.processes.supervisor import Lost
 from tournaments.contests.entrants.building import build
 from tournaments.contests.entrants.scopes import active
 from tournaments.running.batches import Batch, BatchPart, play_part
-from tournaments.running.loading import first_worker
-from tournaments.running.pool import LocalPool
-from tournaments.running.spec import Spec
-from tournaments.running.worker import Seated, WorkerSetup
+from tournaments.running.pool import TaskPool, fault_behind
+from tournaments.running.worker import Seated
 
 Setting = dict[str, Any]
 _TASK_HANDS = 200_000
@@ -31,13 +30,8 @@ class Trial(NamedTuple):
         return self.outcomes["scores"][:, self.place]
 
 
-class TrialPool(LocalPool):
-    """Close it when done."""
-
-    def __init__(self, spec: Spec, workers: int) -> None:
-        setup = WorkerSetup(spec)
-        super().__init__(setup, workers, first_worker(setup))
-        self.spec, self.sources, self.hands, self.play_seconds = spec, setup.sources, 0, 0.0
+class TrialPool(TaskPool):
+    hands, play_seconds = 0, 0.0
 
     def play(self, settings: list[Setting], games: range) -> list[Trial]:
         step = max(_TASK_HANDS // self.spec.format.hands_per_game, 1)
@@ -58,10 +52,10 @@ class TrialPool(LocalPool):
         return trials[: len(settings)]
 
 
-def _force(task: Any, fault: Fault) -> None:
+def _force(task: Any, lost: Lost) -> None:
     """A call that costs a worker is a strike, as in a run."""
     batch = task.keywords["batch"]
-    task.keywords["batch"] = replace(batch, forced=(*batch.forced, fault))
+    task.keywords["batch"] = replace(batch, forced=(*batch.forced, fault_behind(lost)))
 
 
 def _pieces(whole: Any, size: int) -> list[Any]:

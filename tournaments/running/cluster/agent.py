@@ -17,8 +17,7 @@ from harness.processes.output import send_records
 from tournaments.running import log as run_log
 from tournaments.running.batches import Played
 from tournaments.running.errors import RunError
-from tournaments.running.loading import first_worker
-from tournaments.running.pool import LocalPool
+from tournaments.running.pool import LocalPool, first_worker
 
 _IDLE_SECONDS = 60  # so that a coordinator that was killed leaves nothing here for long
 

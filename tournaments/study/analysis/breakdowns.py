@@ -12,9 +12,8 @@ from typing import Any
 from evaluator import CLASS_NAMES, cards_text
 from harness.histories.hand import POSITIONS, STAGES, HandHistory
 from tournaments.stats import interval
-from tournaments.study.analysis import postings
-from tournaments.study.analysis.ledger import Costly, Sums
-from tournaments.study.analysis.postings import DEPTHS
+from tournaments.study.analysis import ledger
+from tournaments.study.analysis.ledger import DEPTHS, Costly, Sums
 from tournaments.study.analysis.steps import equities, steps
 
 COSTLIEST = 5
@@ -105,9 +104,9 @@ def break_down(
     """For each of `bots` that was dealt in. Fewer games than are needed get wider intervals."""
 
     def rate(bot: int, row: int) -> Rate:
-        by_stack = postings.DEPTH <= row < postings.OPPONENT
-        lost, won = (100 * sums.at_stake[row if by_stack else postings.OVERALL]).tolist()
-        wary = sums.samples[bot, postings.OVERALL].count < seatings_needed
+        by_stack = ledger.DEPTH <= row < ledger.OPPONENT
+        lost, won = (100 * sums.at_stake[row if by_stack else ledger.OVERALL]).tolist()
+        wary = sums.samples[bot, ledger.OVERALL].count < seatings_needed
         it = sums.samples[bot, row]
         return Rate(round(it.weight), it.mean, *interval(it, (-lost, won), watched=wary))
 
@@ -116,19 +115,19 @@ def break_down(
         return {label: rate(bot, row) for row, label in rows if (bot, row) in sums.samples}
 
     for name in bots:
-        if overall := rates(bot := names.index(name), postings.OVERALL, [""]):
+        if overall := rates(bot := names.index(name), ledger.OVERALL, [""]):
             losses = [(hand_of(it), it.seat, -it.won) for it in sums.costly.get(bot, [])]
             costly = [_costly(hand, at, lost) for hand, at, lost in losses if hand.seats[at].hole]
-            opponents = rates(bot, postings.OPPONENT, names).items()
+            opponents = rates(bot, ledger.OPPONENT, names).items()
             breakdown = Breakdown(
                 overall[""],
-                rates(bot, postings.POSITION, POSITIONS),
-                rates(bot, postings.STREET, STAGES),
-                rates(bot, postings.STARTING_HAND, CLASS_NAMES),
+                rates(bot, ledger.POSITION, POSITIONS),
+                rates(bot, ledger.STREET, STAGES),
+                rates(bot, ledger.STARTING_HAND, CLASS_NAMES),
                 dict(sorted(opponents, key=lambda it: it[1].bb_per_100)),
                 sorted(costly, key=lambda it: (-it.big_blinds, it.equity))[:COSTLIEST],
-                rates(bot, postings.DEPTH, _DEPTH_NAMES),
-                rates(bot, postings.STAGE, ("early", "bubble", "paid")),
+                rates(bot, ledger.DEPTH, _DEPTH_NAMES),
+                rates(bot, ledger.STAGE, ("early", "bubble", "paid")),
             )
             yield name, breakdown
 

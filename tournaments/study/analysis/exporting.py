@@ -1,26 +1,39 @@
-"""Writing a run's hands or outcomes to a file."""
+"""A run's outcomes as flat columns named after the bots, and writing them or its hands out."""
 
 import contextlib
+import csv
 import itertools
+import json
+import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluator.cards import cards_text
 from evaluator.errors import InputError
-from harness.histories.hand import HandHistory
+from evaluator.rules.actions import Kind
+from harness.bot.wording import STREET_NAMES
+from harness.histories.hand import HandHistory, Move, Seat
 from harness.histories.writing import phh_text, write_phhs, write_stars
+from tournaments.contests.formats import Outcomes, from_columns
+from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.study.analysis import rows as tables
 from tournaments.study.analysis import selection
-from tournaments.study.analysis.columns import outcome_batches
-from tournaments.study.analysis.selection import Games, one_of
+from tournaments.study.analysis.selection import Games, game_ranges, one_of
 
 FORMATS = ("phhs", "phh", "stars", "csv", "jsonl")
 ROWS = ("games", "hands", "seats")
-_WRITERS = {"csv": tables.write_csv, "jsonl": tables.write_json_lines}
+
+Row: TypeAlias = dict[str, Any]
+
+_KINDS = {kind.value: kind.name.lower() for kind in Kind}
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 @dataclass(frozen=True)
@@ -61,7 +74,7 @@ def export(
         if filters:
             raise InputError("rows: games are chosen only by number. Other filters choose hands.")
         with _written(path) as file:
-            found = _counted(tables.game_rows(outcome_batches(run, game)), watch)
+            found = _counted(_game_rows(_outcome_batches(run, game)), watch)
             return Exported(_WRITERS[format](found, file), unit, format)
     with contextlib.closing(selection.hands(run, game, **filters)) as chosen:
         counted = _counted(chosen, watch)
@@ -100,8 +113,8 @@ def _write_hands(
     if format == "stars":
         return write_stars(chosen, file, {bot for bot, count in entries.items() if count > 1})
     if unit == "seats":
-        return _WRITERS[format](itertools.chain.from_iterable(map(tables.seat_rows, chosen)), file)
-    row, bots = tables.whole_hand if format == "jsonl" else tables.hand_row, list(entries)
+        return _WRITERS[format](itertools.chain.from_iterable(map(_seat_rows, chosen)), file)
+    row, bots = _whole_hand if format == "jsonl" else _hand_row, list(entries)
     return _WRITERS[format]((row(hand, bots) for hand in chosen), file)
 
 
@@ -148,3 +161,150 @@ def _written(path: Path | None) -> Iterator[TextIO]:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _game_rows(batches: Iterable[Outcomes]) -> Iterator[Row]:
+    for batch in batches:
+        for values in batch:
+            yield dict(zip(batch.dtype.names or (), values.item(), strict=True))
+
+
+def _hand_row(hand: HandHistory, bots: Sequence[str]) -> Row:
+    """What a bot won is the sum over its entries, and None if it was not dealt in."""
+    won: dict[str, Any] = dict.fromkeys(bots)
+    for seat in hand.seats.values():
+        won[seat.name] = (won[seat.name] or 0) + seat.won
+    row = _about(hand) | {"faults": len(hand.faults)}
+    return row | {f"won_{bot}": chips for bot, chips in won.items()}
+
+
+def _whole_hand(hand: HandHistory, bots: Sequence[str]) -> Row:
+    """A hand's row with its seats and turns inside it."""
+    seats = [_seat(hand, seat) for seat in hand.seats.values()]
+    return _hand_row(hand, bots) | {"seats": seats, "turns": list(map(_turn, hand.turns))}
+
+
+def _seat_rows(hand: HandHistory) -> Iterator[Row]:
+    about = _about(hand)
+    return (about | _seat(hand, seat) for seat in hand.seats.values())
+
+
+def _write_csv(rows: Iterable[Row], file: TextIO) -> int:
+    """Text is quoted, and any that a spreadsheet would run as a formula is led by an apostrophe."""
+    writer, count = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"), 0
+    for count, row in enumerate(rows, 1):
+        if count == 1:
+            writer.writerow(map(_cell, row))
+        writer.writerow(map(_cell, row.values()))
+    return count
+
+
+def _write_json_lines(rows: Iterable[Row], file: TextIO) -> int:
+    count = 0
+    for row in rows:
+        file.write(json.dumps({key: _finite(value) for key, value in row.items()}) + "\n")
+        count += 1
+    return count
+
+
+_WRITERS = {"csv": _write_csv, "jsonl": _write_json_lines}
+
+
+def _cell(value: Any) -> Any:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{value}" if is_formula else value
+
+
+def _finite(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _about(hand: HandHistory) -> Row:
+    return {
+        "game": hand.game,
+        "hand": hand.number,
+        "players": len(hand.seats),
+        "small_blind": hand.small_blind,
+        "big_blind": hand.big_blind,
+        "ante": hand.ante,
+        "street": STREET_NAMES[hand.street],
+        "showdown": hand.showdown,
+        "board": cards_text(hand.board),
+        "pot": hand.pot,
+    }
+
+
+def _seat(hand: HandHistory, seat: Seat) -> Row:
+    return {
+        "seat": seat.number,
+        "bot": seat.name,
+        "entry": seat.id,
+        "position": hand.position(seat.number),
+        "hole": cards_text(seat.hole),
+        "stack": seat.starting_stack,
+        "won": seat.won,
+        "folded": seat.number not in hand.live,
+        "fault": next((fault for number, fault in hand.faults if number == seat.number), ""),
+    }
+
+
+def _turn(turn: Move) -> Row:
+    return turn._asdict() | {"street": STREET_NAMES[turn.street], "kind": _KINDS[turn.kind]}
+
+
+def outcomes(run: str | Path, game: Games = None) -> Outcomes:
+    """One row for each game, as a structured array that `pandas.DataFrame` takes as it is.
+
+    `game` comes first. A figure that each entry has is a column for each, such as `won_alice`, or
+    `won_bob#2` for a bot's second entry. `winner` and its like hold names, and none for a draw.
+    """
+    parts = list(_outcome_batches(run, game))
+    return np.concatenate(parts) if parts else np.zeros(0, [("game", np.int64)])
+
+
+def _outcome_batches(run: str | Path, game: Games = None) -> Iterator[Outcomes]:
+    """The same rows, a stored batch at a time."""
+    with Store.open(run) as store:
+        spec = store.spec()
+        for stretch in game_ranges(game, store.progress().games):
+            for batch, stored in store.parts_of(stretch):
+                yield from_columns(
+                    {"game": np.arange(batch.first, batch.games.stop)}
+                    | dict(_columns(spec, stored))
+                )
+
+
+def _entry_labels(spec: Spec) -> list[str]:
+    """`bob@2 bob` has a bot called bob#2, so the first one's entries are then bob[1] and bob[2]."""
+    taken, names = set(spec.format.names), list[str]()
+    for entrant in spec.entrants:
+        own, stem = [entrant.name], entrant.name
+        numbers = range(1, entrant.entries + 1)
+        if entrant.entries > 1:
+            own = [f"{stem}#{number}" for number in numbers]
+            while not taken.isdisjoint(own):
+                own, stem = [f"{stem}[{number}]" for number in numbers], f"{stem}_"
+        taken.update(own)
+        names += own
+    return names
+
+
+def _columns(spec: Spec, stored: Outcomes) -> Iterator[tuple[str, NDArray[Any]]]:
+    bots, entries = spec.format.names, _entry_labels(spec)
+    by_place = "entries" in spec.format.entry_fields  # a league's figures go with those
+    labels = {2: ["first", "second"]} if by_place else {len(bots): bots, len(entries): entries}
+    for field in stored.dtype.names or ():
+        values = stored[field]
+        if field in spec.format.entry_fields:  # a draw is -1
+            values = np.array([*spec.format.entry_names, ""])[values]
+            field = "bot" if values.ndim > 1 else field
+        elif field in spec.format.bot_fields:
+            values = np.array(bots)[values]
+        elif values.dtype.kind in "iu":
+            values = values.astype(np.int64)  # so that differences and sums do not wrap
+        shape = values.shape[1:]
+        for place in np.ndindex(shape):
+            parts = [str(index) for index in place]
+            if shape and shape[-1] in labels:
+                parts[-1] = labels[shape[-1]][place[-1]]
+            yield "_".join([field, *parts]), values[:, *place]

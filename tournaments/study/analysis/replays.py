@@ -16,9 +16,8 @@ from harness.histories.rulings import Judge
 from harness.histories.verifying import examine
 from tournaments.running.store import Store
 from tournaments.study.analysis.breakdowns import COSTLIEST
-from tournaments.study.analysis.filed import is_history
-from tournaments.study.analysis.report import report
-from tournaments.study.analysis.review.stored import reviews_of, with_worths
+from tournaments.study.analysis.report import is_history, report
+from tournaments.study.analysis.review.leaks import reviews_of, with_worths
 from tournaments.study.analysis.selection import bot_named, hands
 
 Titled = tuple[str, HandHistory]

@@ -19,7 +19,7 @@ from harness.histories.records import Recorded
 from harness.seats.lineup import Lineup
 from tournaments.contests.formats import Outcomes
 from tournaments.contests.formats.mtt import Mtt, mtt_outcomes
-from tournaments.contests.games.mtt.rounds import DISQUALIFIED, play_round, register, start
+from tournaments.contests.games.mtt.tournaments import DISQUALIFIED, play_round, register, start
 from tournaments.contests.options.payouts import Finishes
 from tournaments.running.replayer import Replayer
 from tournaments.running.store import Store
@@ -87,7 +87,7 @@ def _play_stored(game: int, bot: str | None, seated: Seated) -> Iterator[Round]:
 def _with_hands(
     rounds: Generator[Round, None, Outcomes], mtt: Mtt, lineup: Lineup, bot: str
 ) -> Generator[Round, None, Outcomes]:
-    names, records = [mtt.entrants[it].name for it in mtt.bot_of], list[bytes]()
+    names, records = mtt.entry_names, list[bytes]()
     is_own = np.array([*(name == bot for name in names), False])  # the last for an empty seat
     with Recorder(lineup, lambda _, record: records.append(record)):
         while True:

@@ -102,7 +102,7 @@ def game_ranges(games: Games, stored: int) -> list[range]:
 
 def bot_named(spec: Spec, given: str) -> str:
     """A bot's name as the standings spell it."""
-    names = [entrant.name for entrant in spec.entrants]
+    names = spec.format.names
     alike = [name for name in names if name.casefold() == given.strip().casefold()]
     if given not in names and len(alike) != 1:
         raise InputError(
@@ -127,7 +127,7 @@ def _game_range(text: str) -> range:
 def _every_hand(
     store: Store, spec: Spec, stretches: list[range], only_faults: bool, notes: bool
 ) -> Generator[HandHistory, None, None]:
-    names = [spec.entrants[bot].name for bot in spec.format.bot_of]
+    names = spec.format.entry_names
     if only_faults:
         stretches = [part for games in stretches for part in store.games_near_faults(games)]
     with replayer_if_needed(store, plain=notes) as replayer:

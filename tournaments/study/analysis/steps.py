@@ -8,8 +8,7 @@ from typing import Any, Literal
 from evaluator import equity
 from evaluator.rules.actions import FOLD, RAISE
 from evaluator.rules.hand import PREFLOP
-from harness.histories import HandHistory
-from harness.histories.hand import Move, walk
+from harness.histories.hand import HandHistory, Move, walk
 
 _TRIALS = 100_000
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from evaluator import Equity, Range, describe, evaluate
 from evaluator.cards import COMBINATIONS
-from tournaments.views.drawing.cards import cards_view
+from tournaments.views.drawing.felt import cards_view
 
 
 def equity_view(result: Equity) -> Group:

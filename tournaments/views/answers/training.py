@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from rich.console import Console, Group
 from rich.text import Text
 
-from tournaments.learning.learner.api import NetTraining
-from tournaments.learning.training.api import Training
+from tournaments.learning.api import NetTraining
+from tournaments.learning.training import Training
 from tournaments.study.strategies import StrategyGrids
 from tournaments.views.drawing.figures import duration
 from tournaments.views.drawing.grid import SHOWN, grid

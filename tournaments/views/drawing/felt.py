@@ -1,18 +1,28 @@
-"""A table drawn as one player sees it, with that player at the bottom."""
+"""Cards, and a table as one player sees it, with that player at the bottom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
+from evaluator import card_text, suit_of
 from evaluator.rules.actions import CALL, CHECK, FOLD
-from tournaments.views.drawing.cards import cards_view
 from tournaments.views.drawing.figures import compact
 from tournaments.views.drawing.names import cut_names
 
 HEIGHT = 11
 _WIDEST, _CHAIR = 84, 14
+
+# Spades keep the terminal's own colour, which shows on dark and light alike.
+_SUIT_STYLES = ("bold green", "bold blue", "bold red", "bold")
+
+
+def cards_view(cards: Iterable[int], separator: str = " ") -> Text:
+    """In a four-colour deck. The suit is always spelt out as well."""
+    return Text(separator).join(
+        Text.assemble((card_text(card), _SUIT_STYLES[suit_of(card)])) for card in cards
+    )
 
 
 @dataclass(frozen=True)

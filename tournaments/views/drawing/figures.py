@@ -1,8 +1,16 @@
-"""Numbers as short text."""
+"""Numbers as short text, and as bars."""
 
-from tournaments.contests.results.standings import ROI, WIN_RATE, Standing
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from rich.text import Text
+
+from tournaments.contests.results.standings import BB_PER_100, ROI, WIN_RATE, Standing
 
 PLACES = "first", "second", "third"
+
+_BARS = "▁▂▃▄▅▆▇█"
 
 
 def compact(number: float, *, signed: bool = False) -> str:
@@ -49,3 +57,66 @@ def figure(value: float | None, row: Standing, *, digits: int = 2) -> str:
 
 def half_width(row: Standing) -> str:
     return "?" if row.too_little else figure((row.high - row.low) / 2, row).strip("+%")
+
+
+class Scale(NamedTuple):
+    """The one axis that a board's bars share. It takes in 0, and ends at round numbers."""
+
+    start: float
+    end: float
+    metric: str
+    width: int
+
+    @classmethod
+    def of(cls, rows: Sequence[Standing], width: int) -> Self:
+        known = [(it.low, it.high, it.predicted or 0) for it in rows if not it.too_little]
+        start, end = min(0, *map(min, known)), max(0, *map(max, known))
+        step = 10.0 ** math.floor(math.log10((end - start or 1) / 3))
+        start, end = math.floor(start / step + 1e-9) * step, math.ceil(end / step - 1e-9) * step
+        return cls(start, end if end > start else step, rows[0].metric, width)
+
+    def along(self, value: float) -> float:
+        """From 0 at the start to 1 at the end."""
+        return min(max((value - self.start) / (self.end - self.start), 0), 1)
+
+    def labels(self) -> tuple[str, str]:
+        scale, unit = (1, "") if self.metric == BB_PER_100 else (100, "%")
+        start, end = (
+            f"{'+' * (it > 0 and self.metric != WIN_RATE)}{round_figure(scale * it)}{unit}"
+            for it in self[:2]
+        )
+        return start, end
+
+    def axis(self) -> Text:
+        start, end = self.labels()
+        room = self.width - len(start) - len(end) - 2
+        return Text(f"{start} {'─' * room} {end}" if room >= 0 else f"to {end}", "dim")
+
+    def bar(self, row: Standing) -> Text:
+        return Text() if row.too_little else self.draw(row.low, row.value, row.high, row.predicted)
+
+    def draw(self, low: float, value: float, high: float, predicted: float | None = None) -> Text:
+        def cell(at: float) -> int:
+            return round(self.along(at) * (self.width - 1))
+
+        cells = [("·", "dim")] * self.width
+        cells[cell(low) : cell(high) + 1] = [("━", "cyan")] * (cell(high) + 1 - cell(low))
+        if self.metric != WIN_RATE:
+            cells[cell(0)] = ("╋" if low <= 0 <= high else "│", "yellow")
+        if predicted is not None:
+            cells[cell(predicted)] = ("◇", "magenta")
+        cells[cell(value)] = ("●", "bold cyan")
+        return Text.assemble(*cells)
+
+
+def key_to(bars: Sequence[Text]) -> list[str]:
+    """What the marks in these bars mean."""
+    marks = {mark for it in bars for mark in it.plain}
+    zero = "".join(mark for mark in "│╋" if mark in marks)
+    found = ["● result", "━ 95% interval (± is half of it)"]
+    return found + [f"{zero} zero"] * bool(zero) + ["◇ predicted"] * ("◇" in marks)
+
+
+def height_bar(amount: float, largest: float) -> str:
+    """The height goes as the square root, so that one tall bar does not flatten the others."""
+    return _BARS[round((len(_BARS) - 1) * (amount / largest) ** 0.5)] if amount else "·"

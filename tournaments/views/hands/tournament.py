@@ -16,9 +16,8 @@ from rich.text import Text
 from tournaments.contests.options import declared
 from tournaments.study.analysis.rounds import Finish, Round
 from tournaments.views.drawing import felt
-from tournaments.views.drawing.bars import height_bar
-from tournaments.views.drawing.cards import cards_view
-from tournaments.views.drawing.figures import compact
+from tournaments.views.drawing.felt import cards_view
+from tournaments.views.drawing.figures import compact, height_bar
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.hands.replay import HandPanel
 from tournaments.views.terminal.progress import BY_HAND

@@ -4,8 +4,7 @@ from rich.console import Group
 from rich.text import Text
 
 from evaluator.errors import printable
-from harness.histories import Verdict
-from harness.histories.verifying import Verification
+from harness.histories.verifying import Verdict, Verification
 
 _STYLES = {"agree": "green", "differ": "red", "illegal": "red", "unchecked": "yellow"}
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from evaluator.errors import InputError
+from evaluator.machine import write_whole
 from tournaments.study.analysis.report import Report
-from tournaments.study.analysis.review.stored import reviews_of
+from tournaments.study.analysis.review.leaks import reviews_of
 from tournaments.views.reports.markup import render
 from tournaments.views.reports.plots import drawing
 from tournaments.views.reports.plots.gallery import plots_of
@@ -27,5 +28,6 @@ def write_page(report: Report, file: str | Path | None = None) -> Path:
     result, path = report.result, report.path
     plots, reviews = (plots_of(result), reviews_of(path)) if result else ([], [])
     page = render("page", report=report, result=result, plots=plots, reviews=reviews)
-    default = path / PAGE if path.is_dir() else f"{path}.html"
-    return drawing.write(Path(file or default), page.encode(errors="replace"))
+    target = Path(file or (path / PAGE if path.is_dir() else f"{path}.html"))
+    write_whole(target, lambda stream: stream.write(page.encode(errors="replace")))
+    return target

@@ -10,9 +10,9 @@ from rich.text import Text
 from evaluator.cards import CLASS_NAMES, RANKS
 from tournaments.study.analysis.breakdowns import Breakdown, CostlyHand, Rate
 from tournaments.study.analysis.report import Report
-from tournaments.study.analysis.review.stored import Review
+from tournaments.study.analysis.review.leaks import Review
 from tournaments.views.drawing import wording
-from tournaments.views.drawing.cards import cards_view
+from tournaments.views.drawing.felt import cards_view
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.standings.pieces import colour
 

@@ -12,12 +12,10 @@ from tournaments.contests.results.parts import Pairings
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.study.analysis.report import Report
 from tournaments.views.drawing import wording
-from tournaments.views.drawing.bars import Scale
-from tournaments.views.drawing.figures import figure
+from tournaments.views.drawing.figures import Scale, figure
 from tournaments.views.standings import board as boards
 from tournaments.views.standings.board import PLUS_MINUS
-from tournaments.views.standings.crosstable import both_sides
-from tournaments.views.standings.pieces import Column, Drawing, label, measure
+from tournaments.views.standings.pieces import Column, Drawing, both_sides, label, measure
 
 _ROOM = 1000  # so that no panel cuts a name
 _STYLES = {"bold", "dim", "green", "red", "yellow"}

@@ -7,6 +7,8 @@ A format adds to it with a module of its own name in `boards/`, which may have a
     columns(result)            the columns that stand in for what was really won
     panels(result, width)      details, which go above the standings
     conclusion(result, width)  a verdict of a few lines, which goes below them
+
+The last two are asked for only once a game has been played.
 """
 
 import importlib
@@ -66,7 +68,7 @@ def columns(result: Result) -> list[Column]:
 def panels(result: Result, width: int) -> list[RenderableType]:
     counted = any(row.find(Style) for row in result.standings)
     styles: list[RenderableType] = [Text(), _styles(result, width)] if counted else []
-    return [*_from_format(result, "panels", [], width), *styles]
+    return [*_once_played(result, "panels", width), *styles]
 
 
 def conclusion(result: Result, width: int) -> list[RenderableType]:
@@ -75,7 +77,7 @@ def conclusion(result: Result, width: int) -> list[RenderableType]:
         for row in result.standings
         if row.disagrees
     ]
-    return [*_too_little(result), *_from_format(result, "conclusion", [], width), *alarms]
+    return [*_too_little(result), *_once_played(result, "conclusion", width), *alarms]
 
 
 def _too_little(result: Result) -> list[Text]:
@@ -101,6 +103,10 @@ def _from_format(result: Result, name: str, default: Any, *more: Any) -> Any:
     module = f"tournaments.views.standings.boards.{result.format}"
     board = importlib.import_module(module) if importlib.util.find_spec(module) else None
     return getattr(board, name)(result, *more) if hasattr(board, name) else default
+
+
+def _once_played(result: Result, name: str, width: int) -> Any:
+    return _from_format(result, name, [], width) if result.games else []
 
 
 def _value(row: Standing) -> Text:

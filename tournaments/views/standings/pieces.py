@@ -7,8 +7,14 @@ from collections.abc import Callable, Iterable
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.contests.results.parts import Firsts, Raw, WinLoss
-from tournaments.contests.results.standings import BB_PER_100, METRIC_NAMES, Result, Standing
+from tournaments.contests.results.parts import Firsts, Pairing, Pairings, Raw, WinLoss
+from tournaments.contests.results.standings import (
+    BB_PER_100,
+    METRIC_NAMES,
+    WIN_RATE,
+    Result,
+    Standing,
+)
 from tournaments.views.drawing.figures import compact, figure
 
 RAW = "with the luck left in"
@@ -71,6 +77,19 @@ def unadjusted(result: Result) -> list[Column]:
         return [_record_column(result)]
     raw = Column("raw", lambda row: figure(row.part(Raw).raw, row), True, RAW)
     return [raw] if is_adjusted(result) else []
+
+
+def both_sides(result: Result) -> dict[tuple[str, str], Pairing]:
+    """Each pairing that has been played, by (bot, opponent)."""
+    even, cells = 0.5 * any(row.metric == WIN_RATE for row in result), {}
+    for pairing in result.part(Pairings).pairings:
+        if pairing.games:
+            value, low, high = (2 * even - it for it in (pairing.value, pairing.high, pairing.low))
+            exact = None if pairing.predicted is None else 2 * even - pairing.predicted
+            turned = pairing._replace(value=value, low=low, high=high, predicted=exact)
+            cells[pairing.first, pairing.second] = pairing
+            cells[pairing.second, pairing.first] = turned
+    return cells
 
 
 def is_adjusted(result: Result) -> bool:

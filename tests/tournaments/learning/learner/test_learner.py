@@ -224,7 +224,7 @@ def test_options_that_do_not_go_together_are_refused(options, cause):
 @pytest.mark.parametrize(("rate", "method"), [(10_000.0, "learned"), (-10_000.0, "local")])
 def test_heads_up_the_exploiter_that_won_more_is_confirmed(rate, method, monkeypatch):
     practised = practice.Practised(read_net(), 1000, 0, [rate] * 10)
-    monkeypatch.setattr("tournaments.study.learned.practise_against", lambda *_: practised)
+    monkeypatch.setattr("tournaments.study.exploiting.practise_against", lambda *_: practised)
     found = tournaments.exploit("rock", hands=480, seed=1).to_json()
     assert (found["method"], len(found["trials"]["settings"])) == (method, 8)
     assert found["hands"] == 480

@@ -9,7 +9,7 @@ import evaluator
 import tournaments
 from evaluator import CLASS_NAMES, InputError
 from harness.strategy.file import read_strategy
-from tournaments.learning.training import api
+from tournaments.learning import checkpoints
 
 TINY = {"stack": "6bb", "flop": "none", "turn": "none", "river": "0.5", "deals": 640}
 
@@ -22,7 +22,7 @@ def test_the_file_is_the_same_on_any_workers_and_after_an_interruption(tmp_path,
     whole = tournaments.train(tmp_path / "whole.npz", workers=1, **TINY).file.read_bytes()
     assert tournaments.train(tmp_path / "three.npz", workers=3, **TINY).file.read_bytes() == whole
     assert tournaments.train(tmp_path / "other.npz", seed=1, **TINY).file.read_bytes() != whole
-    monkeypatch.setattr(api, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         tournaments.train(file := tmp_path / "cut.npz", watch=stop, **TINY)
     with pytest.raises(InputError, match="other options"):
@@ -114,7 +114,7 @@ def test_a_kept_strategy_plays_and_its_checkpoint_goes_on(tmp_path):
     game = dict.fromkeys(("preflop", "flop", "turn", "river"), "none") | {"stack": "2bb"}
     assert tournaments.strategy(kept, after="all-in").actions["call"][0] == pytest.approx(5 / 6)
     checkpoint = gzip.decompress(kept.with_suffix(".npz.checkpoint.gz").read_bytes())
-    api.checkpoint_of(file).write_bytes(checkpoint)
+    checkpoints.checkpoint_of(file).write_bytes(checkpoint)
     assert tournaments.train(file, deals=256, **game).resumed_at == 128
     assert (
         file.read_bytes()

@@ -14,8 +14,7 @@ from harness.histories import read_phh, verify
 from tests.tournaments.study.analysis.second_opinion import export_awkward_hands, kinds, opinion
 from tournaments import NotRepeatable
 from tournaments.running import replayer
-from tournaments.study.analysis.columns import outcomes
-from tournaments.study.analysis.exporting import export
+from tournaments.study.analysis.exporting import export, outcomes
 from tournaments.study.analysis.selection import hands
 
 BOTS = """

@@ -10,13 +10,13 @@ import tournaments
 from evaluator import InputError
 from evaluator.solvers import solve_shover
 from tournaments.running.store import Store
-from tournaments.study.analysis.columns import outcomes
 from tournaments.study.analysis.course import course
+from tournaments.study.analysis.exporting import outcomes
 from tournaments.study.analysis.report import report
 from tournaments.study.analysis.selection import hands
 from tournaments.views.reports.page import write_page
 from tournaments.views.reports.plots import drawing
-from tournaments.views.reports.plots.charts import convergence
+from tournaments.views.reports.plots.gallery import draw_convergence
 from tournaments.views.reports.plots.shover import draw_shover, plot_shover
 
 CONVERGENCE, CROSS_TABLE = "Win rate as the games add up", "Cross-table"
@@ -117,7 +117,7 @@ def test_knockouts_and_tournaments_show_their_finishes(tmp_path, mtt_run):
 def test_a_curve_starts_only_once_its_bot_has_played_enough(tmp_path):
     run = tournaments.league(*THREE, "random", games=30, stack=6, seed=1, workers=1, out=tmp_path)
     with drawing.style():
-        (axes,) = convergence(run, "random", run["random"], course_of(run)).axes
+        (axes,) = draw_convergence(run, "random", run["random"], course_of(run)).axes
     games = [n for n, it in enumerate(outcomes(run.run).tolist(), 1) if "random" in it]
     assert games[1] <= axes.lines[0].get_xdata()[0] < games[15]
 

@@ -16,8 +16,7 @@ from tests.command import started
 from tournaments.study.analysis.replays import replay
 from tournaments.study.analysis.selection import hands
 from tournaments.study.analysis.steps import equities, steps
-from tournaments.views.hands.replay import HandPanel
-from tournaments.views.hands.stepper import Stepper
+from tournaments.views.hands.replay import HandPanel, Stepper
 
 HAND = """
 variant = "NT"

@@ -9,11 +9,10 @@ from evaluator.inputs import listed_stacks
 from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.formats._format import Format, Outcomes, Predictions, from_columns
+from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.formats.parts.grid import split
 from tournaments.contests.games.cash import CashGame
-from tournaments.contests.games.choosing import drawn_seats, plays_cash, plays_tournaments
-from tournaments.contests.games.contest import Contest
+from tournaments.contests.games.contest import Contest, drawn_seats, plays_cash, plays_tournaments
 from tournaments.contests.games.drawing import draw_tables
 from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.games.mtt.state import MAX_ENTRANTS

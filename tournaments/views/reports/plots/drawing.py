@@ -1,11 +1,10 @@
-"""What every plot shares: the optional libraries, the look, and the way out to a file or a page."""
+"""What every plot shares: the optional libraries, the look, and the way out as bytes."""
 
 import contextlib
 import importlib
 import io
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evaluator.errors import InputError
@@ -68,11 +67,3 @@ def picture(drawn: "Figure", kind: str) -> bytes:
     metadata = dict.fromkeys(("Creator", "Date", "Format", "Type")) if kind == ".svg" else None
     drawn.savefig(file, format=kind[1:], metadata=metadata)
     return file.getvalue()
-
-
-def write(path: Path, content: bytes) -> Path:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    return path

@@ -7,6 +7,7 @@ import numpy as np
 
 from evaluator.arrays import Integers
 from evaluator.errors import InputError
+from evaluator.machine import write_whole
 from evaluator.solvers.pushfold.shover import ShoverSolution
 from tournaments.views.reports.plots import drawing
 
@@ -22,7 +23,9 @@ def plot_shover(solution: ShoverSolution, file: str | Path = "shover.png") -> Pa
     """Draw her chance against her stack, and her calls at every stack, as PNG, SVG or PDF."""
     path = checked_file(file)
     with drawing.style():
-        return drawing.write(path, drawing.picture(draw_shover(solution), path.suffix.lower()))
+        picture = drawing.picture(draw_shover(solution), path.suffix.lower())
+    write_whole(path, lambda stream: stream.write(picture))
+    return path
 
 
 def checked_file(file: str | Path) -> Path:

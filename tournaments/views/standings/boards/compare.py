@@ -5,7 +5,7 @@ from rich.text import Text
 from tournaments.contests.results.parts import Comparison, Role
 from tournaments.contests.results.standings import WIN_RATE, Result
 from tournaments.stats import Verdict
-from tournaments.views.drawing.bars import Scale
+from tournaments.views.drawing.figures import Scale
 from tournaments.views.standings.pieces import (
     Column,
     Drawing,
@@ -25,8 +25,6 @@ def columns(result: Result) -> list[Column]:
 
 
 def conclusion(result: Result, width: int) -> Iterator[Text]:
-    if not result.games:
-        return
     test = result.part(Comparison)
     difference = test.difference
     if len(result.bots) > 2:

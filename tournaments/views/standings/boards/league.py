@@ -1,24 +1,32 @@
+import itertools
+import operator
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rich.table import Table
 from rich.text import Text
 
-from tournaments.contests.results.parts import Elo, Pairings, Raw
+from tournaments.contests.results.parts import Elo, Pairing, Pairings, Raw
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
-from tournaments.views.drawing.figures import figure
+from tournaments.views.drawing.figures import compact, figure
 from tournaments.views.drawing.names import cut_names, shortened
-from tournaments.views.standings.crosstable import both_sides, cross_table
 from tournaments.views.standings.pieces import (
     Column,
+    Drawing,
+    both_sides,
     figures_table,
     is_adjusted,
+    measure,
     savings,
     unadjusted,
 )
 
+Cell = tuple[str, str]  # text and its style
+
 _MOST_CYCLES = 3
 _MOST_CROSSED = 15  # at drawn tables. With more, two bots meet too seldom for a sign to show
+_MOST_NAME, _LEAST_NAME = 20, 8
+_STYLES = {"+": "green", "-": "red", "·": "dim", "!": "bold red"}
 
 
 def columns(result: Result) -> list[Column]:
@@ -35,8 +43,6 @@ def columns(result: Result) -> list[Column]:
 
 
 def panels(result: Result, width: int) -> Iterator[Text | Table]:
-    if not result.games:
-        return
     yield Text()
     if result.part(Pairings).gauntlet:
         yield _gauntlet(result, width)
@@ -98,3 +104,85 @@ def _gauntlet(result: Result, width: int) -> Table:
         if pairing.games:
             table.add_row(Text(name), *(figure(getattr(pairing, key), row) for key in headings))
     return table
+
+
+def cross_table(result: Result, width: int) -> list[Text]:
+    """In as much detail as the width allows. Rows and columns are in the standings' order."""
+    names = [row.bot for row in result.standings]
+    rates = result.standings[0].metric == WIN_RATE
+    even, what = (0.5, f"{measure(result)} (%)") if rates else (0.0, "bb/100")
+    cells = both_sides(result)
+    digits = len(str(len(names)))
+    margin = digits + 3  # the place, two spaces before the name and one after it
+    longest = min(max(map(len, names)), _MOST_NAME)
+    room = width - margin - min(longest, _LEAST_NAME)
+    cell = min(room // len(names), 9)
+
+    def number(value: float) -> str:
+        if rates:
+            return f"{100 * value:.{cell >= 7:d}f}"
+        return f"{value:+.1f}" if cell >= 8 and abs(value) < 999.9 else compact(value, signed=True)
+
+    def measured(pairing: Pairing) -> Cell:
+        sign = _sign(pairing, even)
+        if not in_figures:
+            return sign, _STYLES[sign]
+        mark = {"·": "?", "!": "!"}.get(sign, " ")
+        return number(pairing.value) + mark, _STYLES[sign]
+
+    def predicted(pairing: Pairing) -> Cell:
+        exact = pairing.predicted
+        return "" if exact is None else f"({number(exact)})", "dim"
+
+    widest = max((len(number(it.value)) for it in cells.values()), default=0)
+    in_figures = cell >= widest + 2
+    cell = cell if in_figures else min(max(cell, 1), 3)
+    columns = names[: room // cell]
+    name_width = min(longest, width - margin - cell * len(columns))
+
+    short = dict(zip(names, cut_names(names, name_width), strict=True))
+
+    def line(place: str, name: str, row: str, write: Callable[[Pairing], Cell]) -> Text:
+        text = Text.assemble((f"{place:>{digits}}  ", "dim"), short.get(name, name))
+        text.pad_right(margin + name_width - text.cell_len)
+        entries = (write(cells[row, it]) if (row, it) in cells else ("", "dim") for it in columns)
+        for style, run in itertools.groupby(entries, operator.itemgetter(1)):
+            text.append("".join(f"{entry:>{cell}}" for entry, _ in run), style)
+        text.rstrip()
+        return text
+
+    title = f"Each row's {what} against" if in_figures else "Whether each row is ahead of"
+    if result.part(Pairings).seats:
+        title = (
+            "The raw bb/100 that each row took from" if in_figures else "Whether each row wins from"
+        )
+    lines = [Text(f"{title} each column", "bold")]
+    lines += [
+        Text(" " * (margin + name_width) + heading, "dim")
+        for heading in _headings(len(columns), cell, in_figures)
+    ]
+    has_predictions = False
+    for place, name in enumerate(names, 1):
+        lines.append(line(str(place), name, name, measured))
+        if in_figures and cell >= widest + 3 and (below := line("", "", name, predicted)):
+            lines.append(below)
+            has_predictions = True
+    key = ["? not surely ahead or behind" if in_figures else "+ ahead, - behind, · not yet sure"]
+    key += ["(predicted)"] * has_predictions
+    key += ["! disagrees with its prediction"] * any(it.disagrees for it in cells.values())
+    key += [f"the first {len(columns)} columns; --json has all"] * (len(columns) < len(names))
+    return list(map(Drawing.assemble, [*lines, Text("; ".join(key), "dim")]))
+
+
+def _headings(columns: int, cell: int, in_figures: bool) -> list[str]:
+    """Places. Where they would run together, they are written downwards."""
+    places = [str(place) for place in range(1, columns + 1)]
+    if (digits := len(places[-1])) < cell:
+        return ["".join(f"{place + ' ' * in_figures:>{cell}}" for place in places).rstrip()]
+    return ["".join(f"{it.rjust(digits)[row]:>{cell}}" for it in places) for row in range(digits)]
+
+
+def _sign(pairing: Pairing, even: float) -> str:
+    if pairing.disagrees:
+        return "!"
+    return "+" if pairing.low > even else "-" if pairing.high < even else "·"

@@ -5,12 +5,10 @@ from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.text import Text
 
-from tournaments.contests.formats.mtt import Finishing, Places, PredictedFinish
-from tournaments.contests.formats.parts.shares import EntryShare, Shares
+from tournaments.contests.formats.mtt import EntryShare, Finishing, Places, PredictedFinish, Shares
 from tournaments.contests.results.parts import Estimate
 from tournaments.contests.results.standings import ROI, Result, Standing
-from tournaments.views.drawing.bars import height_bar
-from tournaments.views.drawing.figures import PLACES
+from tournaments.views.drawing.figures import PLACES, height_bar
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.standings.pieces import colour, figures_table
 
@@ -33,8 +31,6 @@ def restated(result: Result, row: Standing) -> Standing:
 
 def panels(result: Result, width: int) -> Iterator[RenderableType]:
     """A line for each bot, in the standings' order: its other measures, and its finishes."""
-    if not result.games:
-        return
     rows, bands = result.standings, result.part(Places).finish_bands
     parts = [row.part(Finishing) for row in rows]
     spreads = [_per_place(row, bands) for row in rows]

@@ -1,1 +1,0 @@
-"""`train`: a strategy for `blueprint`, by CFR."""
