@@ -1,4 +1,4 @@
-"""The exact share of other hands that a hand beats on a board.
+"""The exact share of other hands that a hand beats on a board, and its draws. Cards are sets.
 
 Flushes aside, the order of the 91 pairs of ranks depends only on the board's ranks. A table holds
 that order for every board, and one pass over a row counts the hands below ours. The hands that make
@@ -17,6 +17,7 @@ from evaluator.jit.masks import each
 from evaluator.jit.stored import stored_tables
 from evaluator.jit.vectors import vectorised
 from evaluator.ranking import (
+    EVERY_SUIT,
     WHOLE_DECK,
     WORST_OF,
     Category,
@@ -132,3 +133,29 @@ def _points_against_flushes(mine: int, on_board: int, suited: int, offsuit: int)
 @inline
 def _points(mine: int, flush: int) -> int:
     return (flush > 0) * ((mine > flush) + (mine >= flush))
+
+
+@kernel
+def count_outs(hole: int, board: int) -> int:
+    """On the flop or turn, the cards that make a straight or flush which is not the board's own.
+
+    Six cards with a full house or quads have too few ranks for a draw, so those need no test.
+    """
+    held = hole | board
+    ranks, suit = ranks_of(held), long_suit(held, 4)
+    completing = completing_ranks(ranks)
+    made = (completing & ranks != 0) | (count_bits(held & suit) > 4)
+    straights = (completing & ~completing_ranks(ranks_of(board))) * EVERY_SUIT
+    outs = straights | suit if hole & suit else straights & ~suit
+    return 0 if made else count_bits(outs & ~held)
+
+
+@inline
+def completing_ranks(ranks: int) -> int:
+    """The ranks, held or not, that make a straight with four of these."""
+    line = ranks << 1 | ranks >> 12  # the ace is at both ends
+    below, above = line << 1, line >> 1
+    two_below, two_above = below & below << 1, above & above >> 1
+    found = two_below & (two_below << 2 | below << 2 & above | two_above)
+    found |= two_above & (two_above >> 2 | above >> 2 & below)
+    return (found >> 1 | (found & 1) << 12) & 0x1FFF

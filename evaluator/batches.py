@@ -2,6 +2,8 @@
 
 import functools
 import itertools
+import math
+from typing import Any
 
 import numpy as np
 from numpy import uint64
@@ -11,7 +13,7 @@ from evaluator.arrays import Integers
 from evaluator.cards import COMBINATIONS, DECK
 from evaluator.jit.intrinsics import count_bits, lowest_bit, prefetch, scratch
 from evaluator.jit.kernels import inline, kernel
-from evaluator.numbering import LANES, OVERRUN, number_hands
+from evaluator.jit.vectors import joined, look_up, mask_of, vectorised
 from evaluator.ranking import (
     BEST_STRENGTH,
     HOLES,
@@ -33,6 +35,19 @@ _CARD_OR_NONE = np.array([with_card(NO_CARDS, card) if card < DECK else 0 for ca
 _CARD_KEYS = np.array([RANK_KEYS[card // 4] + (1 << 32 + 4 * (card % 4)) for card in range(DECK)])
 _PAIR_KEYS = _CARD_KEYS[COMBINATIONS].sum(axis=1)
 
+_LANES = 32
+_OVERRUN = 2  # the rows beyond its own that `_number_hands` may read
+
+# For seven cards. Without its highest places it sorts fewer.
+_SORTING_NETWORK = (
+    *((0, 6), (2, 3), (4, 5), (0, 2), (1, 4), (3, 6), (0, 1), (2, 5)),
+    *((3, 4), (1, 2), (4, 6), (2, 3), (4, 5), (1, 2), (3, 4), (5, 6)),
+)
+_BINOMIALS = np.array([[math.comb(rank + n, n + 1) for rank in range(16)] for n in range(7)])
+# Two bytes count the suits, in four bits each. From three, a fifth card sets the top bit.
+_SUIT_COUNTERS = np.tile([[0x01, 0x10, 0, 0], [0, 0, 0x01, 0x10]], 4)
+_THREE_OF_EACH, _TOP_BITS = 0x33, 0x88
+
 
 def rank_batch(hands: NDArray[np.uint8]) -> tuple[NDArray[np.int16], int]:
     """The strengths of the rows, and the first row that is no hand, or -1."""
@@ -45,7 +60,7 @@ def rank_batch(hands: NDArray[np.uint8]) -> tuple[NDArray[np.int16], int]:
 
 @functools.cache
 def _by_sorted_ranks(size: int) -> NDArray[np.int16]:
-    """The strength, flushes aside, of every choice of ranks, in the order of `number_hands`.
+    """The strength, flushes aside, of every choice of ranks, in the order of `_number_hands`.
 
     The table is padded, so that the number of a row that is no hand does no harm.
     """
@@ -65,15 +80,15 @@ def _rank_rows(
     """Number a block of hands by their ranks, look those up, then see to the rows set aside."""
     size, rows = len(places), len(strengths)
     set_aside = scratch()
-    numbered = max(rows - OVERRUN, 0) // LANES * LANES
+    numbered = max(rows - _OVERRUN, 0) // _LANES * _LANES
     for start in range(0, rows, _BLOCK):
         count, end = 0, min(start + _BLOCK, numbered)
-        for first in range(start, end, LANES):
-            for line in range(0, LANES * size, 64):
+        for first in range(start, end, _LANES):
+            for line in range(0, _LANES * size, 64):
                 prefetch(int(cards.ctypes.data) + first * size + _FETCH_AHEAD + line)
-            unusual = number_hands(cards[first * size :], places, strengths[first:])
+            unusual = _number_hands(cards[first * size :], places, strengths[first:])
             count = _list_rows(first, unusual, set_aside, count)
-            for row in range(LANES):
+            for row in range(_LANES):
                 strengths[uint64(first + row)] = by_sorted_ranks[strengths[uint64(first + row)]]
         for row in range(end, min(start + _BLOCK, rows)):
             set_aside[count] = row
@@ -94,7 +109,7 @@ def _list_rows(first: int, rows: int, listed: Integers, count: int) -> int:
     end = count + count_bits(rows)
     while True:
         for _ in range(3):
-            listed[uint64(count)] = first + lowest_bit(rows | 1 << LANES)
+            listed[uint64(count)] = first + lowest_bit(rows | 1 << _LANES)
             rows, count = rows & rows - 1, count + 1
         if not rows:
             return end
@@ -159,3 +174,58 @@ def _count_with_pairs(hand: int, key: int, pairs: int, counts: NDArray[np.uint32
 def _count(found: int, pair: int, counts: NDArray[np.uint32]) -> None:
     """Neighbouring hands often tie. With counters of their own they need not wait in turn."""
     counts[uint64(_COUNTERS * found + pair % _COUNTERS)] += 1
+
+
+@vectorised
+def _number_hands(cards: Any, size: Any, numbers: Any) -> Any:
+    """Fill in `numbers` for _LANES hands. Returns the mask of those with a flush or a wrong card.
+
+    A hand's number is its place among all choices of ranks, by the combinatorial number system:
+    sort the ranks, and add up one binomial coefficient for each.
+    """
+    hand = _columns(cards, size)
+    for low, high in _SORTING_NETWORK:
+        if high < size:
+            pair = hand[low], hand[high]
+            hand[low], hand[high] = np.minimum(*pair), np.maximum(*pair)
+
+    unusual = hand[-1] >= DECK
+    for card, next_card in itertools.pairwise(hand):
+        unusual = unusual | (card == next_card)
+    minors, majors = (
+        sum((look_up(counter, card) for card in hand), _THREE_OF_EACH) for counter in _SUIT_COUNTERS
+    )
+    unusual = unusual | ((minors | majors) & _TOP_BITS != 0)
+
+    total: Any = 0
+    for card, terms in zip(hand, _BINOMIALS, strict=False):
+        rank = card >> 2
+        low_and_high_bytes = _zipped(look_up(terms % 256, rank), look_up(terms // 256, rank))
+        total = total + joined(*low_and_high_bytes).view(np.uint16)
+    numbers[:_LANES] = total[np.r_[0:8, 16:24, 8:16, 24:32]]  # `_zipped` swapped these quarters
+    return mask_of(unusual)
+
+
+def _columns(cards: Any, size: int) -> list[Any]:
+    """The hands' first cards, their second cards, and so on: a transposition by zipping."""
+    half = _LANES // 2
+    two_hands = np.arange(8).repeat(2) + np.tile([0, size], 8)
+    parts = []
+    for row in range(0, half, 2):
+        loads = (cards[size * first : size * first + 16] for first in (row, row + half))
+        parts.append(joined(*loads)[np.r_[two_hands, two_hands + 16]])
+    for dtype in (np.uint16, np.uint32, np.uint64):
+        wider = [part.view(dtype) for part in parts]
+        lows, highs = zip(*map(_zipped, wider[::2], wider[1::2]), strict=True)
+        parts = [*lows, *highs]
+    return [parts[place].view(np.uint8) for place in (0, 4, 2, 6, 1, 5, 3, 7)[:size]]
+
+
+def _zipped(first: Any, second: Any) -> tuple[Any, Any]:
+    """Elements of each in turn: (from their first and third quarters, from the other two).
+
+    AVX2 does each of these in one instruction, as nothing crosses the middle of a register.
+    """
+    both = joined(first, second)
+    quarters = np.arange(len(both)).reshape(2, -1).T.reshape(4, -1)
+    return both[quarters[::2].ravel()], both[quarters[1::2].ravel()]

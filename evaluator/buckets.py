@@ -6,11 +6,10 @@ Strategies are indexed by these numbers, so they are frozen. Cards are sets, as 
 import numpy as np
 from numpy import uint64
 
-from evaluator.ahead import share_beaten
+from evaluator.ahead import completing_ranks, count_outs, share_beaten
 from evaluator.cards import CLASSES
 from evaluator.jit.intrinsics import count_bits, highest_bit
 from evaluator.jit.kernels import inline, kernel
-from evaluator.outs import completing_ranks, count_outs
 from evaluator.ranking import long_suit, ranks_of
 
 # For each street.

@@ -1,4 +1,4 @@
-"""All 1,326 two-card hands at once: their strengths on a board, and drawing one by weight.
+"""All 1,326 two-card hands at once: their strengths, one's equity against each, and weighing them.
 
 Arrays are in the order of COMBINATIONS. Boards and dead cards are sets, as in `ranking`. Sums are
 kept in lanes, which fill the vectors and yet add up in one order on every machine.
@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 from numpy import float64, int16, uint64
 
-from evaluator.cards import COMBINATIONS
+from evaluator.cards import COMBINATIONS, DECK
 from evaluator.jit.intrinsics import count_bits, lowest_bit, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each
+from evaluator.jit.streams import STEP, scrambled
+from evaluator.preflop import matchup_equity
 from evaluator.ranking import (
+    CARDS,
     EVERY_SUIT,
     HOLES,
+    NO_CARDS,
     WHOLE_DECK,
     flush_strength,
     key_of,
@@ -32,6 +36,8 @@ _FULL_ROWS = HANDS // LANES
 _RANK_PAIRS = (COMBINATIONS // 4 @ [13, 1]).astype(np.uint8)
 # [suit, hand]: the ranks that it holds in the suit.
 _IN_SUIT = (HOLES >> 16 * np.arange(4)[:, None] & 0x1FFF).astype(np.uint16)
+
+_RIVERS = 4  # for each turn card, on the flop
 
 
 @kernel
@@ -154,3 +160,44 @@ def _total(lanes: Any) -> float:
     for lane in range(LANES):
         total += lanes[lane]
     return total
+
+
+@kernel
+def fill_equities(first: int, second: int, board: int, stream: Any, equities: Any) -> None:
+    """Of the two cards against each hand. One that cannot be out gets 0.
+
+    It is exact but on the flop. There `stream` picks a sixth of the run-outs, with each card in
+    equally many, which is right on average.
+    """
+    own, cards = CARDS[first] | CARDS[second], count_bits(board)
+    if not board:
+        for hand in range(HANDS):
+            third, fourth = COMBINATIONS[hand, 0], COMBINATIONS[hand, 1]
+            is_out = HOLES[hand] & own
+            equities[hand] = 0 if is_out else matchup_equity(first, second, third, fourth)
+        return
+    points, boards, deck = scratch().view(int16), scratch().view(int16), scratch()
+    points[:HANDS], boards[:HANDS], unseen = 0, 0, 0
+    for card in range(DECK):
+        if not CARDS[card] & (own | board):
+            stream += STEP
+            place = scrambled(stream) % uint64(unseen + 1)
+            deck[unseen] = deck[place]
+            deck[place], unseen = CARDS[card], unseen + 1
+    for turn in range(unseen if cards < 5 else 1):
+        for step in range(1, 1 + (_RIVERS if cards == 3 else 1)):
+            whole = board | (deck[turn] if cards < 5 else NO_CARDS)
+            whole |= deck[(turn + step) % unseen] if cards == 3 else NO_CARDS
+            _add_showdown(own, whole, points, boards)
+    for hand in range(HANDS):
+        equities[hand] = 0 if HOLES[hand] & own else points[hand] / max(2 * boards[hand], 1)
+
+
+@inline
+def _add_showdown(own: int, board: int, points: Any, boards: Any) -> None:
+    strengths, mine = scratch().view(int16), int16(strength(own | board))
+    fill_strengths(board, strengths)
+    for hand in range(HANDS):
+        theirs = strengths[hand]
+        points[hand] += (theirs > 0) * ((mine > theirs) + (mine >= theirs))
+        boards[hand] += theirs > 0

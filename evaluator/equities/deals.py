@@ -74,9 +74,8 @@ def count_deals(deals: Deals, board: Sequence[int], dead: Sequence[int]) -> Floa
     results = np.zeros((players, 3))
     step = int(0.1 / seconds_to_count(1, players, len(board)))
     for start in range(0, len(deals.weights), step):
-        some = slice(start, start + step)
-        combinations, weights = deals.combinations[some], deals.weights[some]
-        _count_slice(combinations, weights, hand_of(board), hand_of(dead), results)
+        some = Deals(deals.combinations[start:][:step], deals.weights[start:][:step])
+        _count_slice(some, hand_of(board), hand_of(dead), results)
     return results / float(results[:, EQUITY].sum())
 
 
@@ -110,13 +109,8 @@ def _sum_matchups(combinations: NDArray[np.int16], weights: Floats) -> tuple[flo
 
 
 @kernel
-def _count_slice(
-    combinations: NDArray[np.int16],
-    weights: Floats,
-    board: int,
-    dead: int,
-    results: Floats,
-) -> None:
+def _count_slice(deals: Deals, board: int, dead: int, results: Floats) -> None:
+    combinations, weights = deals
     hands, tally = scratch(), scratch()
     for deal in range(len(weights)):
         for player in range(len(results)):

@@ -131,9 +131,8 @@ def _count(
         return deals.look_up_deals(listed)
     listed = deals.merge_alike(listed, board, dead)
     seconds = deals.seconds_to_count(len(listed.weights), len(ranges), len(board))
-    return (
-        deals.count_deals(listed, board, dead) if insist or seconds < _SECONDS_FOR_EXACT else None
-    )
+    is_quick = seconds < _SECONDS_FOR_EXACT
+    return deals.count_deals(listed, board, dead) if insist or is_quick else None
 
 
 def _as_range(player: Range | Cards) -> Range:

@@ -8,7 +8,7 @@ from the spread between chains, so it allows for trials within one being alike.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import int64, uint64
@@ -41,6 +41,14 @@ _POT = 2520  # splits evenly among any number of players up to ten
 Lanes = Integers
 
 
+class _Ranges(NamedTuple):
+    """Each has a row for a player, of which the first `sizes[player]` hands are in the range."""
+
+    holes: Integers  # sets of two cards
+    odds: Integers  # a whole weight above bit 32, and the hand's rank key below it
+    sizes: Integers
+
+
 def sample(
     weights: Sequence[Floats],
     board: Sequence[int],
@@ -54,7 +62,8 @@ def sample(
     held = np.array(weights)[order]
     used_first = np.argsort(held == 0, axis=1, kind="stable")
     odds = np.ceil(held * FULL_WEIGHT).astype(np.int64) << 32 | HOLE_KEYS
-    ranges = HOLES[used_first], np.take_along_axis(odds, used_first, axis=1), (held > 0).sum(axis=1)
+    odds = np.take_along_axis(odds, used_first, axis=1)
+    ranges = _Ranges(HOLES[used_first], odds, (held > 0).sum(axis=1))
     known = hand_of(board), hand_of(dead)
 
     chains = min(max(trials // _CHAIN_LENGTH, _FEWEST_CHAINS), _MOST_CHAINS) // LANES * LANES
@@ -63,7 +72,7 @@ def sample(
     chances, results = np.zeros(chains), np.zeros((chains, len(held), 3))
     for start in range(0, chains, LANES):
         some = slice(start, start + LANES)
-        run_chains(*ranges, *known, streams[some], lengths[some], chances[some], results[some])
+        run_chains(ranges, *known, streams[some], lengths[some], chances[some], results[some])
 
     if not chances.any():
         return None
@@ -80,9 +89,7 @@ def sample(
 
 @kernel
 def run_chains(
-    holes: Integers,
-    odds: Integers,
-    sizes: Integers,
+    ranges: _Ranges,
     board: int,
     dead: int,
     seeds: NDArray[np.uint64],
@@ -92,11 +99,10 @@ def run_chains(
 ) -> None:
     """Fill in each chain's weight, which is 0 if its deal failed, and its mean results.
 
-    LANES chains go in step, so that each stage is a loop of vector instructions. A range is a row
-    of `holes` (sets of two cards) and one of `odds`: a whole weight above bit 32, and the hand's
-    rank key below it. Arrays for all players hold the first player's lanes, then the next's.
+    LANES chains go in step, so that each stage is a loop of vector instructions. Arrays for all
+    players hold the first player's lanes, then the next's.
     """
-    players = len(sizes)
+    players = len(ranges.sizes)
     streams, seen, boards, counted = scratch(), scratch(), scratch(), scratch()
     hands, held_odds, strengths = scratch(), scratch(), scratch()
     shares, wins, pots = scratch(), scratch(), scratch()
@@ -104,9 +110,9 @@ def run_chains(
         streams[lane], seen[lane], chances[lane] = int64(seeds[lane]), board | dead, 1.0
         for player in range(players):
             bits = _draw(streams, lane)
-            choice, room = _deal(holes[player], odds[player], sizes[player], seen[lane], bits)
+            choice, room = _deal(ranges, player, seen[lane], bits)
             seat = player * LANES + lane
-            hands[seat], held_odds[seat] = holes[player, choice], odds[player, choice]
+            hands[seat], held_odds[seat] = ranges.holes[player, choice], ranges.odds[player, choice]
             shares[seat] = wins[seat] = pots[seat] = 0
             seen[lane] |= hands[seat]
             chances[lane] *= room
@@ -119,15 +125,7 @@ def run_chains(
     for trial in range(lengths[LANES - 1]):
         for player in range(players):
             mine = slice(player * LANES, None)
-            _offer(
-                holes[player],
-                odds[player],
-                sizes[player],
-                streams,
-                seen,
-                hands[mine],
-                held_odds[mine],
-            )
+            _offer(ranges, player, streams, seen, hands[mine], held_odds[mine])
         _complete_boards(board, streams, seen, boards)
         _rank(hands, held_odds, players, boards, strengths)
         for lane in range(LANES):
@@ -151,8 +149,9 @@ def _draw(streams: Lanes, lane: int) -> Any:
 
 
 @inline
-def _deal(holes: Integers, odds: Integers, size: int, seen: int, bits: Any) -> tuple[int, int]:
+def _deal(ranges: _Ranges, player: int, seen: int, bits: Any) -> tuple[int, int]:
     """One of the hands that avoid the seen cards, drawn by weight, and their total weight."""
+    holes, odds, size = ranges.holes[player], ranges.odds[player], ranges.sizes[player]
     room = 0
     for choice in range(size):
         room += (odds[choice] >> 32) * (holes[choice] & seen == 0)
@@ -166,15 +165,10 @@ def _deal(holes: Integers, odds: Integers, size: int, seen: int, bits: Any) -> t
 
 @inline
 def _offer(
-    holes: Integers,
-    odds: Integers,
-    size: int,
-    streams: Lanes,
-    seen: Lanes,
-    hands: Lanes,
-    held_odds: Lanes,
+    ranges: _Ranges, player: int, streams: Lanes, seen: Lanes, hands: Lanes, held_odds: Lanes
 ) -> None:
     """A player takes a new hand if its cards are free, and less often if it weighs less."""
+    holes, odds, size = ranges.holes[player], ranges.odds[player], ranges.sizes[player]
     for lane in range(LANES):
         bits = _draw(streams, lane)
         choice = (bits >> uint64(32)) * uint64(size) >> uint64(32)

@@ -1,6 +1,5 @@
 """Input as people write it: every reader gives a value, or an InputError that names the cause."""
 
-from evaluator.inputs.headings import Columns
 from evaluator.inputs.lists import MAX_SIZES, Menu, listed_stacks, read_menu, read_stacks
 from evaluator.inputs.numbers import (
     MAX_CHIPS,
@@ -12,6 +11,6 @@ from evaluator.inputs.numbers import (
     without_currency,
 )
 from evaluator.inputs.prizes import read_prize_table, read_prizes
-from evaluator.inputs.tables import Row, read_table
+from evaluator.inputs.tables import Columns, Row, read_table
 from evaluator.inputs.text import MAX_FILE_BYTES, read_text, streamed_text
 from evaluator.inputs.toml import fold_key, load_toml, read_toml

@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from evaluator.errors import InputError
-from evaluator.inputs.headings import Columns
 from evaluator.inputs.lists import is_cut_from_a_number, listed
-from evaluator.inputs.numbers import (
-    parse_number,
-    settled_mark,
-    thousands_reading,
-    without_currency,
-)
-from evaluator.inputs.tables import Row, read_table
+from evaluator.inputs.numbers import parse_number, settled_mark, thousands_reading, without_currency
+from evaluator.inputs.tables import Columns, Row, read_table
 
 _COLUMNS = Columns(
     (),

@@ -5,15 +5,14 @@ from evaluator.rules.stakes import Stakes
 from evaluator.solvers.icm import icm_equity, solve_icm
 from evaluator.solvers.postflop.solution import open_spot
 from evaluator.solvers.postflop.solving import solve_spot
-from evaluator.solvers.pushfold.chains import Chain
 from evaluator.solvers.pushfold.deals import class_chances, share
-from evaluator.solvers.pushfold.equilibrium import (
+from evaluator.solvers.pushfold.freezeout import solve_freezeout
+from evaluator.solvers.pushfold.hands import Hands, read_hands
+from evaluator.solvers.pushfold.one_hand import (
     hand_equilibrium,
     pushfold_exploitability,
     solve_pushfold,
 )
-from evaluator.solvers.pushfold.freezeout import solve_freezeout
-from evaluator.solvers.pushfold.hands import Hands, read_hands
 from evaluator.solvers.pushfold.responses import Opponent, Strategy
 from evaluator.solvers.pushfold.shortstack import (
     Raiser,
@@ -27,7 +26,6 @@ from evaluator.solvers.pushfold.table.solution import solve_table
 from evaluator.solvers.pushfold.three_handed.solution import solve_three_handed
 
 __all__ = [
-    "Chain",
     "Hands",
     "Opponent",
     "Raiser",

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluator.ahead import count_outs
 from evaluator.cards import cards_text
 from evaluator.jit.intrinsics import count_bits
-from evaluator.outs import count_outs
 from evaluator.ranking import hand_of
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, SHORT, Action, action_of, unpack_turn
 from evaluator.rules.hand import MAX_SEATS, PREFLOP, RIVER

@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 
 from numpy import uint64
 
-from evaluator.ahead import share_beaten
+from evaluator.ahead import count_outs, share_beaten
 from evaluator.buckets import bucket_of, texture_of
 from evaluator.cards import hand_class
 from evaluator.holdings import cannot_lose
 from evaluator.jit.intrinsics import count_bits, highest_bit, lowest_bit
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.streams import STEP, scrambled
-from evaluator.outs import count_outs
 from evaluator.preflop import TOP_SHARE
 from evaluator.ranking import CARDS, NO_CARDS
 from evaluator.rules.actions import RAISE, unpack_turn

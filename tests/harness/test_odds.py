@@ -16,10 +16,10 @@ from evaluator import (
     strength,
     with_card,
 )
+from evaluator.ahead import count_outs
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.streams import STEP, scrambled
-from evaluator.outs import count_outs
 from evaluator.ranking import HOLES, hand_of
 from evaluator.rules.chance import below
 from harness.bot import odds

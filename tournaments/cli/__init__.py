@@ -16,8 +16,7 @@ from typing import Any
 import typer
 
 from tournaments.cli import commands
-from tournaments.cli.app import BAD_INPUT, CHECK_FAILED, INTERRUPTED, app, hosting
-from tournaments.cli.help import tidy
+from tournaments.cli.app import BAD_INPUT, CHECK_FAILED, HEADINGS, INTERRUPTED, app, hosting
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 
@@ -26,8 +25,9 @@ def build() -> Any:
     """The whole command, ready to be called."""
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
+    app.registered_commands.sort(key=lambda it: HEADINGS.index(str(it.rich_help_panel)))
     command = typer.main.get_command(app)
-    tidy(command)
+    _tidy_help(command)
     return command
 
 
@@ -86,3 +86,16 @@ def _leave_with_the_bot(status: int) -> None:
     sys.stdout.flush()
     end_descendants()
     os._exit(status)
+
+
+def _tidy_help(command: Any) -> None:
+    """Leave out typer's own flags, and Python's types. A command's class differs by release."""
+    context = command.context_class(command, help_option_names=["-h", "--help"])
+    for parameter in command.get_params(context):
+        parameter.hidden |= parameter.name in ("help", "show_completion", "install_completion")
+        if parameter.param_type_name == "argument":
+            parameter.display_type_rich = lambda ctx: None
+        elif parameter.is_flag:
+            parameter.metavar = ""
+    for each in getattr(command, "commands", {}).values():
+        _tidy_help(each)

@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import sys
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,8 +13,7 @@ from typing import Any
 import typer
 
 import tournaments
-from tournaments.cli.app import INTERRUPTED, PLAY, console, print_json
-from tournaments.cli.flags import JSON, command
+from tournaments.cli.app import INTERRUPTED, JSON, PLAY, command, console, print_json
 from tournaments.contests.options.declared import Option
 from tournaments.views.terminal.waiting import end_wait
 
@@ -63,7 +63,7 @@ def _end_at_once(*_: object) -> None:
     os._exit(INTERRUPTED)
 
 
-def show_faults(screen: Any, result: "tournaments.Result", runs: Sequence[Any]) -> None:
+def _show_faults(screen: Any, result: "tournaments.Result", runs: Sequence[Any]) -> None:
     """The first few, with the command that debugs each. `runs` has each fault's run."""
     from tournaments.running.coordinator import debug_command
 
@@ -79,7 +79,7 @@ def show(result: "tournaments.Result", as_json: bool) -> None:
     from tournaments.views.standings.leaderboard import Leaderboard, summary
 
     warn = console(stderr=True)
-    show_faults(warn, result, [result.run] * len(result.faults))
+    _show_faults(warn, result, [result.run] * len(result.faults))
     if result.faults:
         said = f"The first fault of each kind is in {result.run / 'run.log'}, with its traceback."
         warn.print(said, soft_wrap=True)
@@ -90,3 +90,28 @@ def show(result: "tournaments.Result", as_json: bool) -> None:
         screen.print(Leaderboard(result))
         screen.print(summary(result), style="dim", soft_wrap=True)
         screen.print(f"Seed {result.seed}, stored in {result.run}", style="dim", soft_wrap=True)
+
+
+def show_ladder(result: "tournaments.LadderResult", as_json: bool) -> None:
+    from tournaments.contests.results.parts import Pairings
+    from tournaments.views.standings.leaderboard import Leaderboard, summary
+
+    if as_json:
+        print_json(result.to_json())
+        return
+    screen, seats = console(), result.part(Pairings).seats
+    _show_faults(screen, result, result.fault_runs)
+    for it in result.rejected:
+        instead = f", and version {it.plays_on} plays on" if it.plays_on else ""
+        screen.print(f"{it.file} is set aside{instead}:", style="red", soft_wrap=True)
+        screen.print(textwrap.indent(it.reason, "  "), soft_wrap=True)
+    if result.standings:
+        screen.print(Leaderboard(result))
+        screen.print(f"In all, {summary(result)}", style="dim", soft_wrap=True)
+    else:
+        waiting = f"There are no standings until {seats or 'two'} bots can play."
+        screen.print(waiting, *result.notes, sep="\n")
+    new = f"{result.new_pairings:,} new {'table' if seats else 'pairing'}"
+    new += "s" * (result.new_pairings != 1)
+    if result.complete:
+        screen.print(f"{new}. The site is {result.site / 'index.html'}", soft_wrap=True)

@@ -9,25 +9,23 @@ from evaluator.inputs import parse_blinds, parse_chips, parse_count, parse_numbe
 from evaluator.ranges import Range
 from evaluator.solvers import class_chances, solve_spot
 from evaluator.solvers.postflop.solution import SpotSolution, locate
-from tournaments.cli.app import console
+from tournaments.cli.app import console, progress
 from tournaments.contests.options.declared import Option
-from tournaments.views.terminal.progress import progress_bar
 
 
 def read_option(option: Option, given: dict[str, Any]) -> Any:
     """Its value or default. Counts, big blinds and ranges are read as the metavar says."""
     text = option.default if given[option.name] is None else given[option.name]
-    flag = f"--{option.name}".replace("_", "-")
     if text is None:
         return None
     if option.metavar == "N":
-        return parse_count(text, flag)
+        return parse_count(text, option.flag)
     if option.metavar == "BB":
-        return parse_number(re.sub(r"(?i)(?<=\d) ?bbs?$", "", text), flag)
+        return parse_number(re.sub(r"(?i)(?<=\d) ?bbs?$", "", text), option.flag)
     if option.metavar == "RANGE" and not given.get("hands"):  # whose file has names of its own
         for note in (hands := Range(text)).notes:
             console(stderr=True).print(note)
-        return class_chances(hands, flag)
+        return class_chances(hands, option.flag)
     return text
 
 
@@ -46,7 +44,7 @@ def solved_spot(given: dict[str, Any], after: Any, hole: Any) -> SpotSolution:
         locate(unsolved, after, hole)
         screen.print(f"Solving takes {max(unsolved.memory / 1e6, 1):,.0f} MB.", style="dim")
 
-    with progress_bar(screen, "Solving") as watch:
+    with progress("Solving") as watch:
         lock = {line: hands for line, _, hands in locks}
         return solve_spot(**given, lock=lock, watch=watch, on_start=begin)
 

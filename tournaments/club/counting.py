@@ -16,8 +16,7 @@ from tournaments.club.store import Conduct, Meeting, NotedRun, Sitting
 from tournaments.contests.formats.league import League
 from tournaments.contests.results.standings import Result
 from tournaments.running.store import Store
-from tournaments.stats.moments import samples
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, samples
 from tournaments.study.analysis.steps import board_on
 from tournaments.views.hands.replay import HandPanel
 

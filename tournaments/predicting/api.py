@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from evaluator.errors import InputError
@@ -97,21 +97,19 @@ def predict(
 
     bot_of = [bot for bot, entrant in enumerate(entrants) for _ in range(entrant.entries)]
     names, notes = [entrants[bot].name for bot in bot_of], tuple(range_readings(entrants))
-    asked = Prediction(
-        names[0], names[1], HeadsUp(stack, stakes, not setup), notes=notes, setup=setup
-    )
+    game = HeadsUp(stack, stakes, not setup)
+    answer = functools.partial(Prediction, names[0], names[1], game, notes=notes, setup=setup)
     if setup is None:
         solve = functools.partial(_by_entry, predict_rates, bot_of, stack=stack, stakes=stakes)
         rates, error = _ask(solve, entrants, limits, watch)
         players = (
-            BotFigures(name, stack, bb_per_100=it) for name, it in zip(names, rates, strict=True)
+            BotFigures(it, stack, bb_per_100=at) for it, at in zip(names, rates, strict=True)
         )
-        return replace(asked, first_bb_per_100=rates[0], players=tuple(players), error=error)
+        return answer(first_bb_per_100=rates[0], players=tuple(players), error=error)
     solve = functools.partial(_by_entry, predict_places, bot_of, setup=setup)
     places, returns, hands, error = _ask(solve, entrants, limits, watch)
     finishes = tuple(map(BotFigures, names, setup.stacks, map(tuple, places), returns))
-    asked = replace(asked, first_wins=places[0][0], second_wins=places[1][0])
-    return replace(asked, hands=hands, players=finishes, error=error)
+    return answer(places[0][0], places[1][0], hands, players=finishes, error=error)
 
 
 def _read_setup(options: Options, size: int) -> Setup:

@@ -47,10 +47,6 @@ class Policy:
         return np.maximum(high - low, 0)
 
 
-def read_policy(bot: PushFoldBot, trees: Trees, seat: int) -> Policy:
-    return Asker(bot).policy(trees.facts, trees.seats == seat)
-
-
 class Asker:
     """Asks a bot once for each set of spots that agree on all the facts that it reads.
 
@@ -61,15 +57,15 @@ class Asker:
     """
 
     def __init__(self, bot: PushFoldBot, patience: float = math.inf) -> None:
-        self._bot, self._patience = bot, patience
+        self.bot, self._patience = bot, patience
         self._read = 0  # the mask of all the facts that it has read
         self._asked: dict[bytes, int] = {}  # from those facts to the number of a chart
         self._numbers: dict[bytes, int] = {}
         self._charts = np.zeros((_BLOCK, CLASSES))
 
-    def policy(self, facts: Integers, own: Flags) -> Policy:
+    def policy(self, trees: Trees | LineTrees, own: Flags) -> Policy:
         """At the turns that `own` marks. A chart keeps its number from one policy to the next."""
-        spots = facts[own]
+        spots = trees.facts[own]
         while True:
             read = self._read
             known = spots[:, [place for place in range(len(FACTS)) if read >> place & 1]]
@@ -96,17 +92,17 @@ class Asker:
             left = (spent - slowest) / asked * (len(spots) - asked)
             if self._patience < 0 or (asked >= _TIMED and left > self._patience):
                 raise NoPrediction(
-                    f"Asking {type(self._bot).__name__} about every spot would keep a run "
+                    f"Asking {type(self.bot).__name__} about every spot would keep a run "
                     "waiting. `railbird predict` takes the time that it needs."
                 )
         self._patience -= spent - slowest
 
     def _ask(self, facts: list[int]) -> int:
         try:
-            chart, read = read_chart(self._bot, facts)
+            chart, read = read_chart(self.bot, facts)
         except (Exception, SystemExit) as error:
             raise NoPrediction(
-                f"{type(self._bot).__name__}.shove_chance fails with a stack of "
+                f"{type(self.bot).__name__}.shove_chance fails with a stack of "
                 f"{facts[FACTS.index('starting_stack')]:,}: {type(error).__name__}: {error}"
             ) from error
         self._read |= read

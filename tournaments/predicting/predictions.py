@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluator.arrays import Floats, Integers
-from evaluator.rules.stakes import Stakes, whole_number
+from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.chains import Chain
-from evaluator.solvers.remembering import Watch, unwatched
+from evaluator.solvers.remembering import Watch
 from harness.bot.base import Bot
-from harness.bot.pushfold import PushFoldBot, check_purity
+from harness.bot.pushfold import check_purity
 from tournaments.contests.options.structures import Structure
 from tournaments.predicting.policies import SHOWDOWNS, Asker, Policy, ending_chances
 from tournaments.predicting.refusals import NoPrediction, predictable
@@ -45,20 +45,10 @@ class Setup(NamedTuple):
     payouts: tuple[float, ...] = (1.0,)
 
 
-def freezeout_prediction(
-    first: Bot, second: Bot, setup: Setup, patience: float = math.inf, watch: Watch = unwatched
-) -> tuple[float, float]:
-    """(the chance that `first` wins, the length in hands), as means over the first button."""
-    stakes = setup.structure.first
-    askers = [Asker(checked(bot, max(setup.stacks), stakes), patience) for bot in (first, second)]
+def freezeout_prediction(askers: list[Asker], setup: Setup, watch: Watch) -> tuple[float, float]:
+    """(the chance that the first wins, the length in hands), as means over the first button."""
     if setup.structure.rises:
-        wins, hands = _with_rising_blinds(askers, setup, watch)
-    else:
-        wins, hands = _with_fixed_blinds(askers, setup)
-    return min(max(wins, 0.0), 1.0), hands
-
-
-def _with_fixed_blinds(askers: list[Asker], setup: Setup) -> tuple[float, float]:
+        return _with_rising_blinds(askers, setup, watch)
     trees = freezeout_trees(setup.stacks, setup.structure.first, setup.payouts)
     chain, starts = freezeout_chain(trees, *_policies(askers, trees)), trees.starts(setup.stacks[0])
     return float(win_chances(trees, chain)[starts].mean()), mean_length(chain, starts, setup)
@@ -145,15 +135,20 @@ class _Moves:
 
 def cash_prediction(first: Bot, second: Bot, stack: int, stakes: Stakes) -> float:
     """What `first` wins heads-up in big blinds per 100 hands, as the mean over the two seats."""
-    askers = [Asker(checked(bot, stack, stakes)) for bot in (first, second)]
+    askers = checked_askers((first, second), stack, stakes)
     trees = cash_trees(stack, stakes)
     return win_rate(trees, ending_chances(trees, *_policies(askers, trees)))
 
 
-def checked(bot: Bot, stack: int, stakes: Stakes) -> PushFoldBot:
-    bot = predictable(bot)
-    check_purity(bot, whole_number(stack, "stack", low=1), stakes)
-    return bot
+def checked_askers(
+    bots: Sequence[Bot], stack: int, stakes: Stakes, patience: float = math.inf
+) -> list[Asker]:
+    """A bot that has several seats is asked only once about each spot."""
+    askers = {}
+    for bot in map(predictable, bots):
+        check_purity(bot, stack, stakes)
+        askers[id(bot)] = Asker(bot, patience)
+    return [askers[id(bot)] for bot in bots]
 
 
 def freezeout_chain(trees: Trees, first: Policy, second: Policy) -> Chain:
@@ -176,4 +171,4 @@ def win_rate(trees: Trees, chances: Floats) -> float:
 
 
 def _policies(askers: list[Asker], trees: Trees) -> list[Policy]:
-    return [asker.policy(trees.facts, trees.seats == seat) for seat, asker in enumerate(askers)]
+    return [asker.policy(trees, trees.seats == seat) for seat, asker in enumerate(askers)]

@@ -9,7 +9,12 @@ from evaluator.rules.stakes import Stakes
 from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
 from evaluator.solvers.remembering import Watch, unwatched
 from harness.bot.base import Bot
-from tournaments.predicting.predictions import Setup, cash_prediction, checked, freezeout_prediction
+from tournaments.predicting.predictions import (
+    Setup,
+    cash_prediction,
+    checked_askers,
+    freezeout_prediction,
+)
 from tournaments.predicting.three_handed.hands import HandEndings
 from tournaments.predicting.three_handed.sit_and_go import TABLE_ERROR, sit_and_go_prediction
 
@@ -31,11 +36,13 @@ class PredictedRates(NamedTuple):
 def predict_places(
     *bots: Bot, setup: Setup, patience: float = math.inf, watch: Watch = unwatched
 ) -> PredictedPlaces:
+    askers = checked_askers(bots, max(setup.stacks), setup.structure.first, patience)
     if len(bots) == 2:
-        wins, hands = freezeout_prediction(bots[0], bots[1], setup, patience, watch)
+        wins, hands = freezeout_prediction(askers, setup, watch)
+        wins = min(max(wins, 0.0), 1.0)
         places, error = [[wins, 1 - wins], [1 - wins, wins]], 0.0
     else:
-        found = sit_and_go_prediction(bots, setup, patience, watch)
+        found = sit_and_go_prediction(askers, setup, patience, watch)
         places, hands, error = (found[it].tolist() for it in ("places", "hands", "error"))
     shares = [sum(map(math.prod, zip(own, setup.payouts, strict=False))) for own in places]
     return PredictedPlaces(places, [len(bots) * share - 1 for share in shares], hands, error)
@@ -48,7 +55,7 @@ def predict_rates(
     if len(bots) == 2:
         rate = round(cash_prediction(bots[0], bots[1], stack, stakes), 10)
         return PredictedRates([rate + 0.0, -rate + 0.0], 0.0)  # so that level play is not -0.00
-    hands = HandEndings([checked(bot, stack, stakes) for bot in bots], stakes, (), math.inf, watch)
+    hands = HandEndings(checked_askers(bots, stack, stakes), stakes, (), watch)
     endings, chances = hands.endings(np.full(SEATINGS.shape, stack), SEATINGS)
     gains = (endings - stack) * (100 / stakes.unit / len(SEATINGS))
     rates = np.bincount(SEATINGS.ravel(), np.einsum("se,sep->sp", chances, gains).ravel())

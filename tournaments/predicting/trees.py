@@ -23,6 +23,7 @@ from evaluator.rules.posting import place_button, post_forced_bets, use_stakes
 from evaluator.rules.pots import pay_pots
 from evaluator.rules.stakes import Stakes
 from evaluator.rules.streets import clear_hand
+from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS
 from evaluator.trees.growing import next_turn, shove_or_fold, walk
 from harness.bot.facts import FACTS, facts_at, gather_facts
 from harness.bot.payouts import use_payouts
@@ -35,7 +36,7 @@ AFTER_CHECK_AND_SHOVE = 5  # the only node with a third turn
 MOST_STACKS = 20_000
 
 # The strengths with which seat 0 wins, loses and ties a showdown.
-ORDERINGS = np.array([[1, 0], [0, 1], [0, 0]])
+_HEADS_UP_ORDERINGS = np.array([[1, 0], [0, 1], [0, 0]])
 
 
 class LineTrees(NamedTuple):
@@ -48,18 +49,12 @@ class LineTrees(NamedTuple):
 
 
 def play_lines(
-    stacks: Integers,
-    buttons: Integers,
-    stakes: Stakes,
-    orderings: Integers,
-    turns: int,
-    entrants: int,
-    payouts: Sequence[float],
+    stacks: Integers, buttons: Integers, stakes: Stakes, entrants: int, payouts: Sequence[float]
 ) -> LineTrees:
-    """`stacks` is [state, seat]. Each of `orderings` has the seats' strengths at a showdown.
-
-    With no payouts the game is cash. No hand may take more than `turns` turns.
-    """
+    """`stacks` is [state, seat], for two seats or three. With no payouts the game is cash."""
+    orderings, turns = _HEADS_UP_ORDERINGS, TURNS
+    if stacks.shape[1] == 3:  # each seat that can check before a shove may have a second turn
+        orderings, turns = ORDERINGS, 3 + (stakes.check_is_free if stakes.big_blind else 2)
     hands = new_records(Hand, turns + 1)
     hand = hands[0]
     (states, hand.seats), lines = stacks.shape, 1 << turns
@@ -131,9 +126,9 @@ class Trees:
     stacks: Integers
     total_chips: int
     stakes: Stakes
-    seats: Integers  # [state, node]: whose turn it is
-    facts: Integers  # [state, node, fact]: what they are told
-    free: Integers  # [state, node]: 1 where declining is a check
+    seats: Integers
+    facts: Integers
+    free: Integers
     endings: Integers  # [state, line, showdown]: seat 0's stack after the hand
 
     @property
@@ -182,5 +177,5 @@ def refuse_too_many(stacks: int, most: int = MOST_STACKS) -> None:
 
 def trees_at(stacks: Integers, total: int, stakes: Stakes, payouts: Sequence[float]) -> Trees:
     both = np.repeat(np.column_stack([stacks, total - stacks]), 2, axis=0)
-    lines = play_lines(both, np.arange(len(both)) % 2, stakes, ORDERINGS, TURNS, 2, payouts)
+    lines = play_lines(both, np.arange(len(both)) % 2, stakes, 2, payouts)
     return Trees(stacks, total, stakes, *lines[:3], lines.endings[..., 0])

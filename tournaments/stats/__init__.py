@@ -1,9 +1,8 @@
 """Statistics from small additive summaries: numbers in, numbers out. See docs/statistics.md."""
 
-from tournaments.stats.intervals import disagrees, errors_away, interval
+from tournaments.stats.intervals import SequentialTest, Verdict, disagrees, errors_away, interval
 from tournaments.stats.ratings import Ratings, bradley_terry, cycles
 from tournaments.stats.sample import Sample
-from tournaments.stats.sequential import SequentialTest, Verdict
 
 __all__ = [
     "Ratings",

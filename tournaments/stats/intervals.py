@@ -9,6 +9,8 @@ win for cash. Weights must count hands or entries, as a surprise is sized by one
 """
 
 import math
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import NoReturn
 
 from tournaments.stats.quantiles import beta_quantile, normal_radius, student_radius
@@ -23,18 +25,11 @@ _TAIL_GROWTH = 5.0
 _SMALL_UNIT = 10  # hands or entries: a duplicate match, or one bot's share of a table
 
 
-def refuse(message: str) -> NoReturn:
+def _refuse(message: str) -> NoReturn:
     # Imported late: the evaluator package loads numba, which the statistics do without.
     from evaluator.errors import InputError
 
     raise InputError(message)
-
-
-def error_rate(level: float) -> float:
-    """The chance of a miss at a confidence level."""
-    if not 0 < level < 1:
-        refuse(f"A confidence level must be between 0 and 1, not {level}.")
-    return 1 - level
 
 
 def interval(
@@ -46,15 +41,16 @@ def interval(
     with no units, with too few to estimate a variance, or with no variance and an infinite bound.
     """
     low, high = bounds
-    alpha = error_rate(level)
+    if not 0 < level < 1:
+        _refuse(f"A confidence level must be between 0 and 1, not {level}.")
     if not low <= high:
         raise ValueError(f"bounds must be (low, high), not {bounds}")
     if not sample.weight:
         return low, high
     # A luck-adjusted mean can stray past what the cards allow. The truth cannot.
     mean = min(max(sample.mean, low), high)
-    below = _radius(sample, mean - low, high - low, -sample.rrr, alpha, watched)
-    above = _radius(sample, high - mean, high - low, sample.rrr, alpha, watched)
+    below = _radius(sample, mean - low, high - low, -sample.rrr, 1 - level, watched)
+    above = _radius(sample, high - mean, high - low, sample.rrr, 1 - level, watched)
     return max(low, mean - below), min(high, mean + above)
 
 
@@ -143,3 +139,46 @@ def _surprise_radius(sample: Sample, surprise: float, cubes: float, z: float) ->
     spread = math.sqrt(lean**2 + 4 * variance)  # between the two values
     upper = min(max(n * (1 - lean / spread) / 2, 1.0), n - 1.0)  # units at the upper one
     return max(mean + spread * (beta_quantile(upper, n - upper, z) - upper / n), 0.0)
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    NO_DIFFERENCE = "no difference beyond the margin"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class SequentialTest:
+    """A test on paired differences, new minus old, that may be asked after every batch.
+
+    Stop at the first verdict other than UNDECIDED. Then the chance of a BETTER or WORSE that is
+    untrue is at most `alpha`, and the chance of NO_DIFFERENCE when the true difference is `margin`
+    or more, either way, is at most `beta`. With a margin and finite bounds it always ends.
+    """
+
+    margin: float
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.margin < math.inf:
+            _refuse(f"The margin must be 0 or more, not {self.margin}.")
+        for name, rate in (("alpha", self.alpha), ("beta", self.beta)):
+            if not 1e-12 <= rate < 0.5:
+                _refuse(f"{name} is an error rate from 1e-12 to under 0.5, not {rate}.")
+
+    def interval(self, differences: Sample, bounds: Bounds) -> tuple[float, float]:
+        """The confidence sequence behind BETTER and WORSE, to show beside the verdict."""
+        return interval(differences, bounds, level=1 - self.alpha, watched=True)
+
+    def verdict(self, differences: Sample, bounds: Bounds) -> Verdict:
+        """The verdict so far. A difference that is sure, but surely within the margin, is none."""
+        # A difference beyond the margin can be missed through only one end of the sequence.
+        low, high = interval(differences, bounds, level=1 - 2 * self.beta, watched=True)
+        if -self.margin < low and high < self.margin:
+            return Verdict.NO_DIFFERENCE
+        low, high = self.interval(differences, bounds)
+        if low > 0:
+            return Verdict.BETTER
+        return Verdict.WORSE if high < 0 else Verdict.UNDECIDED

@@ -30,7 +30,9 @@ class Solver:
         first_round = nodes["round"] == 0
         self._decisions = np.flatnonzero(first_round & (nodes["kind"] == DECISION)).tolist()
         leaves = np.flatnonzero(first_round & (nodes["kind"] != DECISION)).tolist()
-        self._rooms = {leaf: self._new_room() for leaf in sorted(leaves, key=self._stake)}
+        # The smaller the pot, the larger the subtree, and the sooner it should start.
+        leaves.sort(key=lambda leaf: nodes["stake"][leaf])
+        self._rooms = {leaf: self._new_room() for leaf in leaves}
 
     def learn(self, deals: Any) -> None:
         """From one batch. Later batches count for more, and negative regrets fade."""
@@ -96,10 +98,6 @@ class Solver:
                 weights[self.nodes["player"][node]] = chances[node][:, action]
                 sums[node] += weights * sums[child]
         return reach, chances, sums
-
-    def _stake(self, node: int) -> float:
-        """The smaller the pot, the larger the subtree, and the sooner it should start."""
-        return float(self.nodes["stake"][node])
 
     def _children(self, node: int) -> range:
         return range(first := int(self.nodes["first"][node]), first + self.nodes["children"][node])

@@ -116,12 +116,7 @@ def solve_shover(
     return ShoverSolution(stack, total, stakes, hands, _values(total, stakes, hands, calls), calls)
 
 
-@functools.lru_cache(maxsize=32)
-def _optimal_values(total: int, stakes: Stakes, hands: Hands) -> Floats:
-    return _values(total, stakes, hands, None)
-
-
-def _values(total: int, stakes: Stakes, hands: Hands, fixed_calls: Floats | None) -> Floats:
+def _values(total: int, stakes: Stakes, hands: Hands, fixed_calls: Floats | None = None) -> Floats:
     calls = np.ones_like(hands.dealt) if fixed_calls is None else fixed_calls
     table = np.column_stack([hands.dealt, hands.win, hands.tie, calls])
     # Hands that may be called come first, from the least likely to lose.
@@ -132,6 +127,9 @@ def _values(total: int, stakes: Stakes, hands: Hands, fixed_calls: Floats | None
         pass
     values.flags.writeable = False
     return values
+
+
+_optimal_values = functools.lru_cache(maxsize=32)(_values)
 
 
 @kernel

@@ -61,7 +61,7 @@ import numpy as np
 from evaluator import evaluate
 from evaluator.ahead import share_beaten
 from evaluator.ranking import hand_of
-from evaluator.outs import count_outs
+from evaluator.ahead import count_outs
 from harness.bot.odds import sampled_equity
 
 decks = np.random.default_rng(1).permuted(np.tile(np.arange(20, 52), (100, 1)), axis=1)

@@ -7,9 +7,9 @@ import pytest
 import evaluator
 from evaluator.buckets import BUCKETS, TEXTURES, bucket_of, texture_of
 from evaluator.cards import CLASS_COMBINATIONS, COMBINATIONS, cards_text, parse_cards
+from evaluator.holdings import fill_equities
 from evaluator.jit.records import new_records
 from evaluator.ranking import CARDS, HOLES, hand_of, strength
-from evaluator.rivals import fill_equities
 from evaluator.solvers.blueprint.deals import Deal
 from evaluator.solvers.blueprint.holdem import HANDS_EACH, fill_deals
 from evaluator.solvers.blueprint.tree import WIDTH

@@ -3,8 +3,7 @@ import pytest
 
 from evaluator.errors import InputError
 from evaluator.solvers import pushfold_exploitability, share, solve_pushfold
-from evaluator.solvers.pushfold.games import Game
-from evaluator.solvers.pushfold.simplex import climb
+from evaluator.solvers.pushfold.games import Game, climb
 from tests.evaluator.solvers import naive
 
 

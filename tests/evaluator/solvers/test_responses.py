@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from evaluator.solvers import Chain, Opponent, Stakes, Strategy, solve_shover
+from evaluator.solvers import Opponent, Stakes, Strategy, solve_shover
+from evaluator.solvers.pushfold.chains import Chain
 from tests.evaluator.solvers import naive
 
 STAKES = [(1, 2, 0), (2, 5, 1), (0, 0, 2), (2, 2, 1), (0, 3, 0)]

@@ -12,7 +12,7 @@ from evaluator.solvers import (
     solve_table,
 )
 from evaluator.solvers.pushfold.one_hand import OneHand
-from evaluator.solvers.pushfold.table import responses, solution, two_seats
+from evaluator.solvers.pushfold.table import linear, responses, solution
 from evaluator.solvers.pushfold.table.outcomes import final_stacks
 from evaluator.solvers.pushfold.table.tree import hand_tree
 
@@ -67,7 +67,7 @@ def sampled_beside_counted(strategy):
     and low estimates of a best response are above it, and how far off the values are in errors."""
     tree = hand_tree([20, 31], Stakes(1, 2, 1))
     payoffs = final_stacks(tree) * 1.0 - tree.stacks
-    counted = two_seats.count_prospects(tree, payoffs, strategy)
+    counted = linear.count_prospects(tree, payoffs, strategy)
     truth = responses.deviation_gains(tree, counted, strategy)[0]
     value = counted.passing[0] + responses.earned(tree, counted.gains[0], strategy)
     found = []

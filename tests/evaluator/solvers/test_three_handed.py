@@ -6,17 +6,20 @@ from evaluator.cards import parse_class
 from evaluator.solvers import Stakes, remembering, solve_three_handed
 from evaluator.solvers.pushfold.deals import TIED, WON
 from evaluator.solvers.pushfold.table import responses
-from evaluator.solvers.pushfold.table.outcomes import final_stacks
+from evaluator.solvers.pushfold.table.outcomes import expand, final_stacks
 from evaluator.solvers.pushfold.table.tree import hand_tree, opening_strategy
 from evaluator.solvers.pushfold.three_handed import solution
-from evaluator.solvers.pushfold.three_handed.hands import ThreeSeats, node_gains, outcome_chances
-from evaluator.solvers.pushfold.three_handed.responses import response_values, strategy_values
 from evaluator.solvers.pushfold.three_handed.showdowns import (
     ORDERINGS,
     REORDERED,
     three_way_showdowns,
 )
-from evaluator.solvers.pushfold.three_handed.states import StateGraph, all_states
+from evaluator.solvers.pushfold.three_handed.states import (
+    StateGraph,
+    all_states,
+    node_gains,
+    outcome_chances,
+)
 
 PRIZES = 50, 30, 20
 
@@ -56,15 +59,15 @@ def test_the_showdowns_have_exact_card_removal_and_heads_up_odds():
 @pytest.mark.parametrize("stakes", [Stakes(1, 2, 1), Stakes(2, 2), Stakes(ante=2)], ids=str)
 def test_counting_agrees_with_dealing_for_any_strategy(stakes):
     tree = hand_tree([13, 5, 18], stakes)
-    hands, payoffs = [ThreeSeats.of(tree)], final_stacks(tree) * 1.0
+    hands, payoffs = [expand(tree, ORDERINGS)], final_stacks(tree) * 1.0
     noise = np.random.default_rng(1).random((len(tree.seat), 169))
     strategy = 0.7 * opening_strategy(tree) + 0.3 * noise
     dealt = responses.sample_prospects(tree, payoffs, strategy, 200_000, 0, lambda *_: 0)
     means = dealt.passing + [responses.earned(tree, it, strategy) for it in dealt.gains]
     mean, error = responses.mean_and_error(means)
-    (chances,) = outcome_chances(three_way_showdowns(), hands, [strategy])
+    (chances,) = outcome_chances(hands, [strategy])
     assert (abs(chances @ payoffs - mean) < 4 * error).all()
-    (gains,) = node_gains(three_way_showdowns(), hands, [strategy], [payoffs])
+    (gains,) = node_gains(hands, [strategy], [payoffs])
     mean, error = responses.mean_and_error(dealt.gains.sum(axis=2))
     assert (abs(gains.sum(axis=1) - mean) <= 4 * error).all()
 
@@ -84,10 +87,10 @@ def test_a_satellite_in_which_full_steps_would_swing_is_solved_too():
 
 
 def test_the_best_response_finds_what_poor_play_gives_up():
-    showdowns, graph = three_way_showdowns(), StateGraph(12, Stakes(1, 2), 1 / 3)
+    graph = StateGraph(12, Stakes(1, 2), 1 / 3)
     play = [opening_strategy(hand.tree) for hand in graph.hands]
-    values = strategy_values(showdowns, graph, play)
-    best = response_values(showdowns, graph, play, values)
+    values = graph.strategy_values(play)
+    best = graph.response_values(play, values)
     shoving = [
         [
             np.where(hand.tree.seat[:, None] == seat, 1, it)
@@ -95,7 +98,7 @@ def test_the_best_response_finds_what_poor_play_gives_up():
         ]
         for seat in range(3)
     ]
-    always = graph.values([outcome_chances(showdowns, graph.hands, it) for it in shoving])
+    always = graph.values([outcome_chances(graph.hands, it) for it in shoving])
     assert (always - values).max() > 0.02
     assert (best > np.maximum(always, values) - 1e-6).all()
     assert (best - always).max() > 0.02

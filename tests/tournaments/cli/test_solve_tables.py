@@ -9,7 +9,7 @@ from rich.console import Console
 from evaluator import InputError, Range
 from evaluator.solvers import Stakes, solve_shover, solve_table
 from tests.tournaments.cli.test_solve import PUZZLE, facts, printed
-from tournaments.views.answers.table_ranges import positions
+from tournaments.views.answers.tables import positions
 from tournaments.views.terminal.progress import progress_bar
 
 BUBBLE = "table 1000 1500 800 2000 --blinds 50/100 --prizes 50/30/20"

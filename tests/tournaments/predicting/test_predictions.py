@@ -6,13 +6,11 @@ import pytest
 from bots import Alice, Bob, Caller, Folder, Nash, Shover, Station
 from evaluator.errors import InputError
 from evaluator.rules.stakes import Stakes
-from evaluator.solvers import Chain, Opponent, Strategy, share, solve_freezeout, solve_pushfold
+from evaluator.solvers import Opponent, Strategy, share, solve_freezeout, solve_pushfold
+from evaluator.solvers.pushfold.chains import Chain
 from harness import ChartBot, PushFoldBot
 from tests.tournaments.predicting.pairings import STRUCTURES, Waverer, level_freezeout
-from tournaments.predicting.predictions import (
-    RUN_PATIENCE,
-    cash_prediction,
-)
+from tournaments.predicting.predictions import RUN_PATIENCE, cash_prediction
 from tournaments.predicting.refusals import NoPrediction, is_predictable
 
 BLINDS, ANTE = Stakes(1, 2), Stakes(ante=1)

@@ -15,7 +15,7 @@ from tournaments import NoPrediction
 from tournaments.contests.options.payouts import Finishes
 from tournaments.contests.results.standings import disagrees_beyond
 from tournaments.predicting.three_handed import grid, sit_and_go
-from tournaments.predicting.three_handed.moves import States
+from tournaments.predicting.three_handed.grid import States
 from tournaments.stats import Sample
 
 GAMES = 60_000

@@ -7,7 +7,7 @@ import pytest
 
 from tests.tournaments.contests.formats.playing import spec_of
 from tournaments.stats import Sample, interval
-from tournaments.stats.moments import averaged, pooling_is_narrower
+from tournaments.stats.tally import averaged, pooling_is_narrower
 
 
 @pytest.mark.parametrize("watched", [False, True])

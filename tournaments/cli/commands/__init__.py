@@ -1,1 +1,1 @@
-"""One module for each command, or family of commands."""
+"""A module for each family of commands. `--help` lists them in the order that they are written."""

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.cli.app import SOLVE, app, console, print_either, refuse
+from tournaments.cli.app import JSON, SOLVE, app, command, console, print_either, progress, refuse
 from tournaments.cli.arguments import argument
-from tournaments.cli.flags import JSON, command
 from tournaments.contests.options import declared
 from tournaments.contests.options.declared import Option
 
@@ -69,11 +68,7 @@ def _solver(example: str, *options: Option) -> Callable[[Callable[..., "Answer"]
             ("menu", "SIZES", "Shares of the pot to bet, then / to raise. Default: 0.5/1."),
             *((it, "SIZES", f"The menu for the {it} alone.") for it in ("flop", "turn", "river")),
             ("all_in", "--all-in/--no-all-in", "Whether all in is added to every menu."),
-            (
-                "accuracy",
-                "SHARE",
-                "Of the pot, that a best response may gain. Default: 0.3%.",
-            ),
+            ("accuracy", "SHARE", "Of the pot, that a best response may gain. Default: 0.3%."),
             ("iterations", "N", "Or else after so many."),
             ("lock", "LINE=RANGE", "These hands take the last action, as 'check, bet 100=QQ+'."),
             ("workers", "N", "Threads that solve. Default: all cores."),
@@ -124,7 +119,6 @@ def shover(
     from evaluator.solvers.pushfold.hands import holdem_hands
     from evaluator.solvers.pushfold.shover import MOST_CHIPS, ShoverSolution
     from tournaments.cli.solver_input import read_heads_up
-    from tournaments.views.answers.shover_chart import add_chart
     from tournaments.views.answers.solutions import shover_answer
     from tournaments.views.reports.plots.shover import checked_file, plot_shover
 
@@ -143,7 +137,6 @@ def shover(
     # Stacks of 100,000 large blinds take long to solve, and add nothing that the limit does not.
     deeper = [solved(each) for each in sorted(stacks) if each <= max(chips, MOST_CHIPS // 20)]
     answer = shover_answer(solution, shown, folds or [], deeper)
-    add_chart(answer, solution)
     if picture:
         answer.facts["plot"] = str(plot_shover(solution, picture))
         answer.say("", f"The plot is in {picture}")
@@ -177,15 +170,13 @@ def table(
     from evaluator.inputs import read_stacks
     from evaluator.solvers import Stakes, solve_table
     from tournaments.cli.solver_input import read_own_ranges, read_stakes
-    from tournaments.views.answers.table_ranges import positions
-    from tournaments.views.answers.table_solution import table_answer
-    from tournaments.views.terminal.progress import progress_bar
+    from tournaments.views.answers.tables import positions, table_answer
 
     small, big, ante = read_stakes(given)
     chips = read_stacks(" ".join(stacks), big)
     seat, own = read_own_ranges(given, positions(len(chips), Stakes(small, big, ante)))
     game = {name: given[name] for name in ("big_blind_ante", "prizes", "deals", "seed")}
-    with progress_bar(console(stderr=True), "Solving") as watch:
+    with progress("Solving") as watch:
         solution = solve_table(chips, small, big, ante, watch=watch, **game)
         price = solution.price(seat, **own, watch=watch) if own and seat is not None else None
     return table_answer(solution, seat, price)
@@ -228,8 +219,7 @@ def _three_handed(given: dict[str, Any]) -> "Answer":
     from evaluator.solvers import solve_three_handed
     from evaluator.solvers.pushfold.three_handed.solution import checked_state, chip_unit
     from tournaments.cli.solver_input import read_stakes
-    from tournaments.views.answers.three_handed import three_handed_answer
-    from tournaments.views.terminal.progress import progress_bar
+    from tournaments.views.answers.tables import three_handed_answer
 
     if given["prizes"] is None:
         refuse("--players 3 needs --prizes, such as 50/30/20, or 100 for the winner.")
@@ -237,7 +227,7 @@ def _three_handed(given: dict[str, Any]) -> "Answer":
     stack = parse_chips(given["stack"], "--stack", stakes[1], low=1)
     at = [stack] * 3 if given["at"] is None else read_stacks(given["at"], stakes[1], "--at")
     checked_state(at, stack, chip_unit(stack, *stakes), "--at")  # before minutes of solving
-    with progress_bar(console(stderr=True), "Solving") as watch:
+    with progress("Solving") as watch:
         solution = solve_three_handed(stack, *stakes, prizes=prizes, watch=watch)
     return three_handed_answer(solution, at)
 

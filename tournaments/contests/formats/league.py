@@ -28,8 +28,7 @@ from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Pairing, Pairings
 from tournaments.contests.results.standings import Standing
 from tournaments.stats import Sample, interval
-from tournaments.stats.moments import samples, summed
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, samples, summed
 
 Units = tuple[Integers, Any, Any]  # each one's sample, its total and its weight
 

@@ -21,8 +21,7 @@ from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Estimate, Firsts
 from tournaments.contests.results.standings import WIN_RATE, Standing, disagrees_beyond
 from tournaments.stats import Sample, interval
-from tournaments.stats.moments import samples, summed
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, samples, summed
 
 _MOST_DRAWS = 20_000_000  # for sampled ICM, over all the entries
 _BANDS = 10

@@ -19,8 +19,7 @@ from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Firsts, Raw, Role, WinLoss
 from tournaments.contests.results.standings import Standing
 from tournaments.stats import Sample, interval
-from tournaments.stats.moments import mirrored, samples, summed
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, mirrored, samples, summed
 
 HELD_BACK = 3  # one game in this many
 

@@ -40,9 +40,8 @@ def _mixed(bits: int) -> int:
 def _rank_among(values: Any, members: int, member: int) -> int:
     rank = 0
     for other in each(members):
-        rank += values[other] < values[member] or (
-            values[other] == values[member] and other < member
-        )
+        is_level = values[other] == values[member]
+        rank += other < member if is_level else values[other] < values[member]
     return rank
 
 

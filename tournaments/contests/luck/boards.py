@@ -1,7 +1,7 @@
-"""The luck of a flop, turn or river that has betting to come.
+"""The luck that comes between bets: of a flop, turn or river, and of a draw from a mix.
 
-There are three values. Equity is each hand's share of the pot as it stands. The other two guess at
-the bets to come, from the made hands: a cooler is a good hand behind a better one, and a lead is
+A board has three values. Equity is each hand's share of the pot as it stands. The other two guess
+at the bets to come, from the made hands: a cooler is a good hand behind a better one, and a lead is
 by how much the best hand looks better than the rest.
 """
 
@@ -15,11 +15,14 @@ from numpy import int16, uint16, uint64
 from evaluator.jit.intrinsics import count_bits, highest_bit, lowest_bit, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.linked import linked
-from evaluator.jit.masks import each
+from evaluator.jit.masks import each, only
 from evaluator.jit.vectors import vectorised, where
 from evaluator.ranking import Category, ranks_of
-from evaluator.rules.hand import Hand
+from evaluator.rules.actions import FOLD, RAISE, Turn, amount_of, kind_of
+from evaluator.rules.hand import FLOP, MAX_ACTIONS, PREFLOP, Hand
+from evaluator.rules.replay import next_turn, play_turn, rewind
 from evaluator.showdowns import CATEGORY_SHIFT, LANES, orders_of, suits_of
+from harness.engine.table import Table
 from harness.strategy.choosing import board_of
 from tournaments.contests.luck import terms
 from tournaments.contests.luck.shares import draw_boards, find_shares
@@ -33,6 +36,11 @@ _COOLER_BY_STREET = np.array([0.0, 2.5, 1.1, 0.7])
 _LEAD_BY_STREET = np.array([0.0, 0.8, 0.55, 0.4])
 _PAIR_BY_OVERCARDS = np.array([0.9, 0.7, 0.5, 0.3, 0.2, 0.15])
 _BY_LONGEST_SUIT = np.array([1.0, 1.0, 1.0, 0.85, 0.55, 0.3])
+
+_MIX_PURPOSE = 4
+_MIX_SAMPLES = 8
+# Where the terms stop must not depend on what happened later, so it is the same for every hand.
+_MOST_TURNS = MAX_ACTIONS // 2
 
 
 def _qualities() -> Any:
@@ -149,3 +157,65 @@ def add_board_terms(
         boards[0] = after
         draw_boards(luck, before, street + 2, boards[1:], samples)
         _add_made_hands(luck, live, boards, samples, cooler, lead)
+
+
+@inline
+def _add_mix_terms(table: Table, past: Hand, luck: Luck, turn: Turn, first: int) -> int:
+    """The luck of a draw from a declared mix, which starts at `first`. Returns where it ends.
+
+    `past` is the hand just before `turn`. An action is valued as though the hand were then checked
+    down. A raise is valued as called and as not, and the two weights learn how often each happens.
+    """
+    hand = table.hand
+    seat, others = turn.seat, past.live & ~only(turn.seat)
+    # By how much the action taken outdid the mix: in staying, in raising and in chips raised.
+    stays, raises = 1.0 * (turn.kind != FOLD), 1.0 * (turn.kind == RAISE)
+    raised = raises * (turn.amount - past.high_bet)
+    end = first
+    while end < table.declared_count and table.declared_turn[end] == table.declared_turn[first]:
+        action, chance = table.declared_action[end], table.declared_chance[end]
+        stays -= chance * (kind_of(action) != FOLD)
+        if kind_of(action) == RAISE:
+            raises -= chance
+            raised -= chance * (amount_of(action) - past.high_bet)
+        end += 1
+
+    start_sampling(hand, luck, _MIX_PURPOSE + turn.street)
+    find_shares(hand, luck, past.live, board_of(hand.board, turn.street), _MIX_SAMPLES)
+    share, opponents = luck.shares[seat], count_bits(others)
+    pot = past.pot + past.to_call
+    for term, gain in (
+        (terms.STAYING, stays * (share * pot - past.to_call)),
+        (terms.CALLED, raised * (share * (opponents + 1) - 1) / opponents),
+        (terms.UNCALLED, raises * (1 - share) * pot),
+    ):
+        open_term(hand, luck, term)
+        luck.terms[term, seat] += gain
+        for other in each(others):
+            luck.terms[term, other] -= gain / opponents
+    return end
+
+
+@kernel
+def add_later_terms(table: Table, past: Hand, luck: Luck, big_pot: float) -> tuple[int, int]:
+    """Add the terms of the board and the mixes. `past` is scratch, in which the hand is replayed.
+
+    Returns who was live, and the pot, when the first round of betting ended.
+    """
+    hand = table.hand
+    rewind(past, hand)
+    street, mix, flop_pot, flop_live = PREFLOP, 0, hand.pot, hand.live
+    valued = 0  # who was live when the last street came
+    turns = table.first_actions[:] if hand.actions_dropped else hand.actions[:]
+    for number in range(min(hand.actions_dropped + hand.action_count, _MOST_TURNS)):
+        turn = next_turn(past, turns)
+        if past.street != street:
+            street = past.street
+            if street == FLOP:
+                flop_pot, flop_live = past.pot, past.live
+            add_board_terms(hand, luck, street, past.live, past.pot, big_pot, valued == past.live)
+            valued = past.live
+        if luck.counts_mixes and mix < table.declared_count and table.declared_turn[mix] == number:
+            mix = _add_mix_terms(table, past, luck, turn, mix)
+        play_turn(past, turn)
+    return flop_live, flop_pot

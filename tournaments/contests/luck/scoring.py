@@ -17,42 +17,33 @@ from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, only, several
 from evaluator.jit.records import new_records
 from evaluator.rules.chance import derive_key
-from evaluator.rules.hand import FLOP, MAX_ACTIONS, PREFLOP, Hand
-from evaluator.rules.replay import next_turn, play_turn, rewind
+from evaluator.rules.hand import Hand
 from harness.engine.games import Rotation
 from harness.engine.table import Table
-from tournaments.contests.luck.all_ins import (
-    CACHE_SLOTS,
-    CachedShares,
-    last_street_played,
-    pay_by_equity,
+from tournaments.contests.luck import all_ins, holes
+from tournaments.contests.luck.boards import add_later_terms
+from tournaments.contests.luck.terms import (
+    CHIPS,
+    MIXES,
+    Luck,
+    Weights,
+    learn_from,
+    read_hole_cards,
+    reset,
+    without,
 )
-from tournaments.contests.luck.boards import add_board_terms
-from tournaments.contests.luck.holes import (
-    PreflopModel,
-    add_hole_term,
-    big_pot,
-    forget,
-    learn,
-    read_classes,
-)
-from tournaments.contests.luck.mixes import add_mix_terms
-from tournaments.contests.luck.terms import CHIPS, MIXES, Luck, read_hole_cards
-from tournaments.contests.luck.weights import Weights, learn_from, reset, without
 
 AIVAT = "aivat"  # for hands against blueprint; any others are scored as by "full"
 METHODS = ("all-ins", "cards", "full", AIVAT)  # each takes out more than the one before it
 
 _SAMPLING = -1  # a purpose that no other key of a game has
-# Where the terms stop must not depend on what happened later, so it is the same for every hand.
-_MOST_TURNS = MAX_ACTIONS // 2
 _PRECISION_BITS = 28
 _COARSEST_STEP = 2.0**-10  # of a chip: deep stacks may play small pots
 
 
 class Workspace:
     luck: Luck
-    model: PreflopModel
+    model: holes.PreflopModel
     weights: Weights
     mix_weights: Weights  # in duplicate, for the mixes of the current rotation alone
     past: Hand
@@ -76,7 +67,7 @@ def new_scorer(method: str, runouts: int | None, rotation: Rotation, deals: int)
 @functools.cache
 def share_cache() -> Any:
     """For exact shares before the flop, at three seats or more."""
-    return new_records(CachedShares, CACHE_SLOTS)
+    return new_records(all_ins.CachedShares, all_ins.CACHE_SLOTS)
 
 
 def rounded(adjusted: NDArray[np.float64], stack: int) -> NDArray[np.float64]:
@@ -91,7 +82,7 @@ def start_rotation(scorer: Scorer, table: Table, rotation: Rotation) -> None:
     if rotation.carries or not rotation.number:
         work.luck.key = derive_key(table.seed[0], table.seed[1], table.game, _SAMPLING)
         reset(work.weights)
-    forget(work.model, rotation.seats)
+    holes.forget(work.model, rotation.seats)
     reset(work.mix_weights)
 
 
@@ -103,10 +94,8 @@ def score_hand(scorer: Scorer, cache: Any, table: Table, rotation: Rotation, sco
     if duplicate and work.luck.kinds & MIXES:
         _take_off_mixes(work.luck, work.mix_weights, rotation.seats)
     number = table.hand.hand_number - 1 if duplicate else 0
-    deal, earlier = (
-        scorer.deals[number],
-        scorer.kinds[number] if duplicate and rotation.number else 0,
-    )
+    deal = scorer.deals[number]
+    earlier = scorer.kinds[number] if duplicate and rotation.number else 0
     scorer.kinds[number] = _add_to_deal(work.luck, rotation, deal, earlier)
     if not duplicate or rotation.number == rotation.count - 1:
         terms = scorer.kinds[number] & ~only(CHIPS)
@@ -118,46 +107,21 @@ def score_hand(scorer: Scorer, cache: Any, table: Table, rotation: Rotation, sco
 @inline
 def _find_terms(table: Table, work: Workspace, cache: Any) -> None:
     hand, luck, model = table.hand, work.luck, work.model
-    read_classes(hand, model)
+    holes.read_classes(hand, model)
     luck.kinds = 0
     for seat in range(hand.seats):
         luck.terms[CHIPS, seat] = hand.stack[seat] - hand.starting_stack[seat]
-    street = last_street_played(hand)
+    street = all_ins.last_street_played(hand)
     has_later_terms = luck.counts_cards and (street or (luck.counts_mixes and table.declared_count))
     if has_later_terms or several(hand.live):
         read_hole_cards(hand, luck)
-        pay_by_equity(hand, luck, street, cache)
+        all_ins.pay_by_equity(hand, luck, street, cache)
     if luck.counts_cards:
         flop_live, flop_pot = hand.live, hand.pot
         if has_later_terms:
-            flop_live, flop_pot = _add_later_terms(table, work.past, luck, big_pot(model))
-        add_hole_term(hand, luck, model)
-        learn(hand, model, flop_live, flop_pot)
-
-
-@kernel
-def _add_later_terms(table: Table, past: Hand, luck: Luck, big_pot: float) -> tuple[int, int]:
-    """Add the terms of the board and the mixes. `past` is scratch, in which the hand is replayed.
-
-    Returns who was live, and the pot, when the first round of betting ended.
-    """
-    hand = table.hand
-    rewind(past, hand)
-    street, mix, flop_pot, flop_live = PREFLOP, 0, hand.pot, hand.live
-    valued = 0  # who was live when the last street came
-    turns = table.first_actions[:] if hand.actions_dropped else hand.actions[:]
-    for number in range(min(hand.actions_dropped + hand.action_count, _MOST_TURNS)):
-        turn = next_turn(past, turns)
-        if past.street != street:
-            street = past.street
-            if street == FLOP:
-                flop_pot, flop_live = past.pot, past.live
-            add_board_terms(hand, luck, street, past.live, past.pot, big_pot, valued == past.live)
-            valued = past.live
-        if luck.counts_mixes and mix < table.declared_count and table.declared_turn[mix] == number:
-            mix = add_mix_terms(table, past, luck, turn, mix)
-        play_turn(past, turn)
-    return flop_live, flop_pot
+            flop_live, flop_pot = add_later_terms(table, work.past, luck, holes.big_pot(model))
+        holes.add_hole_term(hand, luck, model)
+        holes.learn(hand, model, flop_live, flop_pot)
 
 
 @kernel

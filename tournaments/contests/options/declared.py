@@ -16,6 +16,10 @@ class Option(NamedTuple):
     in_words: str = ""  # a default that is worked out, as the help puts it
     repeats: bool = False
 
+    @property
+    def flag(self) -> str:
+        return f"--{self.name}".replace("_", "-")
+
     def but(self, **changes: Any) -> "Option":
         return self._replace(**changes)
 

@@ -1,7 +1,6 @@
 """Payouts: each place's share of the prize pool, and what entries that tie come away with."""
 
 import math
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evaluator.errors import InputError
-from evaluator.inputs import fold_key, read_prize_table, read_prizes
+from evaluator.inputs import read_prize_table, read_prizes
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
-from tournaments.contests.options.structures import is_written_out, table_file
+from tournaments.contests.options.structures import name_or_file
 
 NAMES = "usual", "winner-takes-all"
 
@@ -58,11 +57,9 @@ def read_payouts(options: Options, entrants: int) -> list[float]:
 def payouts_text(shares: Sequence[float]) -> str:
     """The shares of the first places and of the last."""
     percents = [f"{100 * share:.4g}%" for share in shares]
-    if len(percents) <= _PLACES_SHOWN + 1:
-        return ", ".join(percents)
-    return (
-        f"{', '.join(percents[:_PLACES_SHOWN])}, down to {percents[-1]} for place {len(shares):,}"
-    )
+    if len(percents) > _PLACES_SHOWN + 1:
+        percents[_PLACES_SHOWN:] = [f"down to {percents[-1]} for place {len(shares):,}"]
+    return ", ".join(percents)
 
 
 class Finishes:
@@ -83,9 +80,6 @@ class Finishes:
 
 
 def _name_or_amounts(given: Any, folder: Path) -> str | list[float]:
-    if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in NAMES:
-        return name
-    if isinstance(given, os.PathLike) or (isinstance(given, str) and not is_written_out(given)):
-        forms = "percentages such as 50/30/20"
-        return read_prize_table(table_file("payouts", given, folder, NAMES, forms))
+    if found := name_or_file("payouts", given, folder, NAMES, "percentages such as 50/30/20"):
+        return found if isinstance(found, str) else read_prize_table(found)
     return read_prizes(given, "payouts", whole_pool=True)

@@ -120,9 +120,8 @@ class Options:
     def confinement(self, *, may_isolate: bool = True) -> Confinement:
         """The newer options are noted only where they are set, as older releases lack them."""
         sandbox = self.flag(declared.SANDBOX)
-        isolate = self.resolved["isolate"] = (
-            may_isolate and self.flag(declared.ISOLATE)
-        ) or sandbox
+        isolate = (may_isolate and self.flag(declared.ISOLATE)) or sandbox
+        self.resolved["isolate"] = isolate
         names = self.read(declared.PASS_ENV, _variable_names)
         for key in ("sandbox", "pass_env"):
             if not self.resolved[key]:

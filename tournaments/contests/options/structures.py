@@ -42,24 +42,12 @@ class Level(NamedTuple):
         return Level(*(min(chips - (-chips // 4), MAX_CHIPS_IN_PLAY) for chips in self))
 
 
-_STANDARD = (
-    Level(10, 20),
-    Level(15, 30),
-    Level(20, 40),
-    Level(25, 50),
-    Level(30, 60),
-    Level(40, 80),
-    Level(50, 100, 10),
-    Level(60, 120, 15),
-    Level(75, 150, 20),
-    Level(100, 200, 25),
-    Level(125, 250, 30),
-    Level(150, 300, 40),
-    Level(200, 400, 50),
-    Level(250, 500, 60),
-    Level(300, 600, 70),
-    Level(350, 700, 85),
-    Level(400, 800, 100),
+_STANDARD = tuple(
+    Level(*map(int, level.split("/")))
+    for level in levels_in(
+        "10/20 15/30 20/40 25/50 30/60 40/80 50/100/10 60/120/15 75/150/20 100/200/25 125/250/30 "
+        "150/300/40 200/400/50 250/500/60 300/600/70 350/700/85 400/800/100"
+    )
 )
 NAMED = {
     "standard": _STANDARD,
@@ -142,9 +130,8 @@ def read_structure(options: Options, option: Option = declared.STRUCTURE) -> Str
     structure = Structure(levels, level_hands, big_blind_ante, rises=True)
     if not options.has(declared.START_LEVEL):
         return structure
-    return replace(
-        structure, start=options.count(declared.START_LEVEL, high=len(structure.levels)) - 1
-    )
+    start_level = options.count(declared.START_LEVEL, high=len(structure.levels))
+    return replace(structure, start=start_level - 1)
 
 
 def is_written_out(text: str) -> bool:
@@ -152,8 +139,12 @@ def is_written_out(text: str) -> bool:
     return not re.match(r"\s*+([^\d\s.+$€£-]|\.\D)|.*\.[a-zA-Z]{2,}\s*$", text)
 
 
-def table_file(option: str, given: Any, folder: Path, names: Collection[str], forms: str) -> Path:
-    """The file that an option names, unless it is more likely a misspelling of one of `names`."""
+def name_or_file(option: str, given: Any, folder: Path, names: Collection[str], forms: str) -> Any:
+    """One of `names`, or the Path of a file, or None where `given` is the amounts themselves."""
+    if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in names:
+        return name
+    if is_written_out(given) if isinstance(given, str) else not isinstance(given, os.PathLike):
+        return None
     path: Path = folder / os.path.expanduser(given)  # noqa: PTH111 (Path's raises for a bad user)
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110 (likewise, for a long name)
         name = str(given)[:60]
@@ -165,13 +156,9 @@ def table_file(option: str, given: Any, folder: Path, names: Collection[str], fo
 
 
 def _name_or_levels(given: Any, folder: Path) -> str | WrittenLevels:
-    if isinstance(given, str) and (name := fold_key(given).replace("_", "-")) in NAMED:
-        return name
-    if isinstance(given, str) and is_written_out(given):
-        given = levels_in(given)
-    if isinstance(given, str | os.PathLike):
-        forms = "levels such as 10/20,15/30/5"
-        return read_blind_table(table_file("structure", given, folder, NAMED, forms))
+    if found := name_or_file("structure", given, folder, NAMED, "levels such as 10/20,15/30/5"):
+        return found if isinstance(found, str) else read_blind_table(found)
+    given = levels_in(given) if isinstance(given, str) else given
     given = given.tolist() if isinstance(given, np.ndarray) else given
     if not isinstance(given, list | tuple):
         raise InputError(f"structure must be a name, a list of levels or a file, not {given!r}.")

@@ -6,11 +6,12 @@ import numpy as np
 
 from evaluator.arrays import Floats, Integers
 from evaluator.rules.stakes import Stakes
-from evaluator.solvers.pushfold.three_handed.counting import against_ranges
-from evaluator.solvers.pushfold.three_handed.showdowns import ORDERINGS, three_way_showdowns
+from evaluator.solvers.pushfold.three_handed.showdowns import (
+    ORDERINGS,
+    against_ranges,
+    three_way_showdowns,
+)
 from evaluator.solvers.remembering import Watch
-from harness.bot.pushfold import PushFoldBot
-from tournaments.predicting import trees
 from tournaments.predicting.policies import Asker, Policy, distinct_rows, ending_chances, possible
 from tournaments.predicting.trees import LineTrees, play_lines
 
@@ -22,20 +23,10 @@ class HandEndings:
     """With no payouts the game is cash."""
 
     def __init__(
-        self,
-        bots: Sequence[PushFoldBot],
-        stakes: Stakes,
-        payouts: Sequence[float],
-        patience: float,
-        watch: Watch,
+        self, askers: Sequence[Asker], stakes: Stakes, payouts: Sequence[float], watch: Watch
     ) -> None:
-        askers = {id(bot): Asker(bot, patience) for bot in bots}
-        self._askers = [askers[id(bot)] for bot in bots]
-        self._stakes, self._payouts = stakes, payouts
+        self._askers, self._stakes, self._payouts = askers, stakes, payouts
         self._showdowns = RangeShowdowns(watch)
-        # Each seat that can check before a shove may have a second turn.
-        checks = 2 if not stakes.big_blind else int(stakes.small_blind == stakes.big_blind)
-        self._turns = 3 + checks
 
     def endings(self, stacks: Integers, bots: Integers) -> tuple[Integers, Floats]:
         """(the stacks after the hand as [state, ending, seat], their chances as [state, ending]).
@@ -43,9 +34,7 @@ class HandEndings:
         `stacks` and `bots` are [state, seat], for two seats or three. Seat 0 has the button.
         """
         states, seats = stacks.shape
-        ranks, turns = (trees.ORDERINGS, trees.TURNS) if seats == 2 else (ORDERINGS, self._turns)
-        buttons = np.zeros(states, np.int64)
-        lines = play_lines(stacks, buttons, self._stakes, ranks, turns, 3, self._payouts)
+        lines = play_lines(stacks, np.zeros(states, np.int64), self._stakes, 3, self._payouts)
         policies = self._policies(lines, bots)
         found = ending_chances(lines, *policies) if seats == 2 else self._chances(lines, policies)
         chances = found.reshape(states, -1)
@@ -57,7 +46,7 @@ class HandEndings:
         charts, chart_at = list[Floats](), np.full(lines.seats.shape, -1)
         for bot, asker in enumerate(self._askers):
             own = (asked == bot) & (lines.seats >= 0)
-            policy = asker.policy(lines.facts, own)
+            policy = asker.policy(lines, own)
             used, numbers = np.unique(policy.chart_at[own], return_inverse=True)
             chart_at[own] = numbers + sum(map(len, charts))
             charts.append(policy.charts[used])
@@ -89,7 +78,7 @@ class RangeShowdowns:
     """
 
     def __init__(self, watch: Watch) -> None:
-        self._table = three_way_showdowns(watch)
+        three_way_showdowns(watch)  # so that any wait for the table is shown
         self._numbers: dict[bytes, int] = {}
         self._ranges: list[Floats] = []
         self._answers: dict[bytes, Floats] = {}
@@ -122,6 +111,6 @@ class RangeShowdowns:
         for start in range(0, len(triples), _AT_ONCE):
             block = triples[start : start + _AT_ONCE]
             first, second, third = ([self._ranges[it] for it in column] for column in block.T)
-            by_class = against_ranges(self._table, list(zip(first, second, strict=True)))
+            by_class = against_ranges(list(zip(first, second, strict=True)))
             found = np.einsum("roc,rc->ro", by_class, np.array(third))
             self._answers.update(zip(map(np.ndarray.tobytes, block), found.clip(0), strict=True))

@@ -6,6 +6,7 @@ it), and the mean of that sum over whole games is exactly what the answer lacks.
 small, so a few thousand sampled games find it closely.
 """
 
+import functools
 import math
 import pickle
 
@@ -15,14 +16,12 @@ from evaluator.arrays import Floats, Integers
 from evaluator.solvers.pushfold.chains import Chain
 from evaluator.solvers.pushfold.three_handed.showdowns import SEATINGS
 from evaluator.solvers.remembering import Arrays, Watch, remembered
-from harness.bot.base import Bot
 from tournaments.contests.entrants import roster
-from tournaments.predicting.policies import distinct_rows
-from tournaments.predicting.predictions import Setup, checked, mean_length
+from tournaments.predicting.policies import Asker, distinct_rows
+from tournaments.predicting.predictions import Setup, mean_length
 from tournaments.predicting.refusals import NoPrediction
-from tournaments.predicting.three_handed.grid import StackGrid
+from tournaments.predicting.three_handed.grid import MOST_CHIPS, StackGrid, States, moves_from
 from tournaments.predicting.three_handed.hands import HandEndings
-from tournaments.predicting.three_handed.moves import MOST_CHIPS, States, moves_from
 
 MOST_ERROR = 0.001
 # Allowed for the sampling in the table of three-way showdowns, as a share of a figure's span.
@@ -40,30 +39,26 @@ _PLACES: Floats = (SEATINGS[:, None, :] == np.arange(3)[:, None]).astype(float)
 
 
 def sit_and_go_prediction(
-    bots: tuple[Bot, ...], setup: Setup, patience: float, watch: Watch
+    askers: list[Asker], setup: Setup, patience: float, watch: Watch
 ) -> Arrays:
     """`places` as [bot, place], the mean `hands`, and the `error` of a chance or a return.
 
     Raises NoPrediction, with the reason, where there is none.
     """
-    stakes = setup.structure.first
-    asked = [checked(bot, max(setup.stacks), stakes) for bot in bots]
     if setup.structure.rises:
         raise NoPrediction("Three bots are predicted only at fixed blinds. Give blinds, as 25/50.")
     if sum(setup.stacks) > MOST_CHIPS:
         raise NoPrediction(f"Three bots are predicted with at most {MOST_CHIPS:,} chips in all.")
-
-    def solve() -> Arrays:
-        hands = HandEndings(asked, stakes, setup.payouts, patience, watch)
-        return _predict(hands, setup, patience, watch)
-
+    bots = tuple(asker.bot for asker in askers)
+    solve = functools.partial(_predict, askers, setup, patience, watch)
     # Built-in bots' play is frozen. A user's bot may play otherwise with the same name and code.
     if all(type(bot).__module__.startswith(f"{roster.PACKAGE}.") for bot in bots):
         return remembered("predictions", __name__, (pickle.dumps(bots), setup), solve)
     return solve()
 
 
-def _predict(hands: HandEndings, setup: Setup, patience: float, watch: Watch) -> Arrays:
+def _predict(askers: list[Asker], setup: Setup, patience: float, watch: Watch) -> Arrays:
+    hands = HandEndings(askers, setup.structure.first, setup.payouts, watch)
     grid = StackGrid(setup.stacks, setup.structure.first)
     starts = States(np.array(setup.stacks)[SEATINGS], SEATINGS)
     chain, on_grid = _chain(grid, hands, watch)

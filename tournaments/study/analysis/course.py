@@ -12,8 +12,7 @@ from tournaments.contests.results.parts import WinLoss
 from tournaments.contests.results.standings import Standing
 from tournaments.running.store import Store
 from tournaments.stats import tally
-from tournaments.stats.moments import samples
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, samples
 
 _MOMENTS = 100  # on each of two scales
 _BIG_BLINDS, _BUY_INS, _MATCHES = "big blinds won", "buy-ins won", "matches won less lost"

@@ -21,7 +21,7 @@ def spot_answer(solution: SpotSolution, after: Any, hole: Any) -> Answer:
     answer.facts |= solution.figures._asdict() | {"player": decision.player}
     answer.facts |= {"hands": CLASS_NAMES, "actions": actions, "shares": decision.shares}
     if hole is None:
-        answer.parts.append(strategy_view(grids))
+        answer.show(strategy_view(grids))
         return answer
     answer.facts["hole"] = figures = decision.hand(hole)
     answer.say(f"{decision.title}, holding {hole}", style="bold")

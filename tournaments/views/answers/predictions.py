@@ -6,8 +6,8 @@ from typing import Any
 from tournaments.contests.options.payouts import payouts_text
 from tournaments.contests.options.reading import stacks_text
 from tournaments.predicting.api import Exploitation, HeadsUp, Prediction
+from tournaments.predicting.exploits import Mistake
 from tournaments.predicting.predictions import Setup
-from tournaments.predicting.responses import Mistake
 from tournaments.views.answers.solutions import Answer, stakes_facts, strategy_facts
 from tournaments.views.drawing.figures import PLACES
 from tournaments.views.drawing.grid import strategy_grid
@@ -27,7 +27,7 @@ def prediction_answer(prediction: Prediction) -> Answer:
 def _show_rates(answer: Answer, prediction: Prediction) -> None:
     heads_up = len(prediction.players) == 2
     title = _title(prediction.game)
-    answer.say(title if heads_up else title.replace("Heads-up", "Three-seat"), style="bold")
+    answer.head(title if heads_up else title.replace("Heads-up", "Three-seat"))
     answer.say(*prediction.notes)
     rows = [(it.bot, f"{it.bb_per_100 or 0:+z,.4f}") for it in prediction.players]
     answer.tabulate(["bot", "bb/100"], rows)
@@ -43,7 +43,7 @@ def _show_places(answer: Answer, prediction: Prediction, setup: Setup) -> None:
         answer.facts["structure"] = [list(level) for level in structure.listed]
         answer.facts |= {"level_hands": structure.level_hands, "start_level": structure.start + 1}
     game = "A heads-up freezeout" if heads_up else "A sit-and-go of three"
-    answer.say(f"{game}, {stacks_text(setup.stacks, ' each')}, {structure}", style="bold")
+    answer.head(f"{game}, {stacks_text(setup.stacks, ' each')}, {structure}")
     answer.say(*prediction.notes)
     if heads_up and len(setup.payouts) == 1:
         answer.tabulate(["bot", "wins"], [(it.bot, f"{it.places[0]:.6%}") for it in players])
@@ -66,33 +66,31 @@ def exploit_answer(found: Exploitation, at: int | None, count: int) -> Answer:
     game, response = found.game, found.response
     plays, stack = response.plays(at), at or game.stack
     mistakes = sorted(response.mistakes[:count], key=lambda mistake: -mistake.cost)
+    rate = response.value if game.cash else None
     answer = Answer(_game_facts(game) | {"bot": found.bot, "at": stack})
     answer.facts |= {
         "response_wins": None if game.cash else response.value,
-        "response_bb_per_100": response.value if game.cash else None,
+        "response_bb_per_100": rate,
         "response": [
             {"action": play.action, "where": play.where} | strategy_facts(play.hands)
             for play in plays
         ],
         "mistakes": [dataclasses.asdict(it) | {"text": _in_words(it, game)} for it in mistakes],
     }
-    answer.say(_title(game), style="bold")
+    answer.facts |= {"method": "exact", "low": rate, "high": rate}
+    answer.head(_title(game))
     answer.say(*found.notes)
     won = f"{response.value:+z,.4f} bb/100" if game.cash else f"{response.value:.4%}"
-    answer.say(f"The best push/fold response to {found.bot} wins {won}.", "")
+    answer.say(f"The best push/fold response to {found.bot} wins {won}.")
     if mistakes:
-        answer.say(
-            "Its costliest mistakes, and what each loses every time against nash:", style="bold"
-        )
+        answer.head("Its costliest mistakes, and what each loses every time against nash:")
         answer.say(*(f"  {_in_words(mistake, game)}" for mistake in mistakes))
     elif not response.mistakes:
-        answer.say("It makes no mistake that loses anything against nash.")
+        answer.say("", "It makes no mistake that loses anything against nash.")
     if plays:
-        answer.say("", f"The response, with {stack:,} chips:", style="bold")
+        answer.head(f"The response, with {stack:,} chips:")
     for play in plays:
-        answer.parts.append(
-            strategy_grid(f"{play.where.capitalize()} it {play.action}", play.hands)
-        )
+        answer.show(strategy_grid(f"{play.where.capitalize()} it {play.action}", play.hands))
     return answer
 
 

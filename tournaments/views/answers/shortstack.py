@@ -19,7 +19,7 @@ def equilibrium_answer(solution: ShortstackSolution) -> Answer:
         "",
     )
     _show_raiser(answer, solution.raiser)
-    answer.parts.append(strategy_grid("The button shoves", solution.shoves))
+    answer.show(strategy_grid("The button shoves", solution.shoves))
     return answer
 
 
@@ -29,10 +29,8 @@ def response_answer(
     """The best response to each strategy that is given. One that is not is taken to be that."""
     button = raiser and game.button_response(raiser, card_removal=card_removal)
     cutoff = None if shoves is None else game.cutoff_response(shoves, card_removal=card_removal)
-    if raiser is None and cutoff:
-        raiser = cutoff.raiser
-    if shoves is None and button:
-        shoves = button.shoves
+    raiser = cutoff.raiser if raiser is None and cutoff else raiser
+    shoves = button.shoves if shoves is None and button else shoves
     if raiser is None or shoves is None:
         raise ValueError("At least one strategy is needed.")
     answer = _begin(game, raiser, shoves)
@@ -43,7 +41,7 @@ def response_answer(
     if button:
         answer.parts += _raiser_lines(raiser)
     if cutoff:
-        answer.parts.append(range_line("The button shoves", shoves))
+        answer.show(range_line("The button shoves", shoves))
     if button and cutoff:
         answer.say(f"With these {_payoffs(game, raiser, shoves)}")
     if button:
@@ -62,7 +60,7 @@ def response_answer(
                 f"So a shove needs {needs} when called.",
             )
         answer.say(f"Then {_payoffs(game, raiser, button.shoves)}")
-        answer.parts.append(strategy_grid("The button shoves", button.shoves))
+        answer.show(strategy_grid("The button shoves", button.shoves))
     if cutoff:
         answer.facts["cutoff_response"] = _raiser_facts(cutoff.raiser) | {
             "fold_chance": cutoff.fold_chance,
@@ -87,10 +85,9 @@ def _begin(game: Shortstack, raiser: Raiser, shoves: Floats) -> Answer:
     answer.facts |= {"value": cutoff, "button_value": button}
     answer.facts["exploitability"] = game.exploitability(raiser, shoves)
     answer.facts |= _raiser_facts(raiser) | {"shoves": strategy_facts(shoves)}
-    answer.say(
+    answer.head(
         f"The shortstack game, in big blinds: stack {game.stack:,g}, "
-        f"raise to {game.raise_to:,g}, dead money {game.dead:,g}",
-        style="bold",
+        f"raise to {game.raise_to:,g}, dead money {game.dead:,g}"
     )
     return answer
 
@@ -101,8 +98,8 @@ def _raiser_lines(raiser: Raiser) -> list[Text]:
 
 
 def _show_raiser(answer: Answer, raiser: Raiser) -> None:
-    key = Text("(In brackets) raises and folds; * mixes its plans", "dim")
-    answer.parts += [*_raiser_lines(raiser), grid(raiser.raise_call, raiser.raise_fold), key]
+    answer.show(*_raiser_lines(raiser), grid(raiser.raise_call, raiser.raise_fold))
+    answer.say("(In brackets) raises and folds; * mixes its plans", style="dim")
 
 
 def _raiser_facts(raiser: Raiser) -> dict[str, Any]:

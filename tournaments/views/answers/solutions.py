@@ -14,14 +14,16 @@ from evaluator import solvers
 from evaluator.arrays import Floats
 from evaluator.cards import CLASS_NAMES
 from evaluator.solvers.icm import IcmSolution
-from evaluator.solvers.pushfold.equilibrium import PushFoldSolution
 from evaluator.solvers.pushfold.freezeout import FreezeoutSolution
 from evaluator.solvers.pushfold.hands import holdem_hands
+from evaluator.solvers.pushfold.one_hand import PushFoldSolution
 from evaluator.solvers.pushfold.shover import ShoverSolution
 from tournaments.views.drawing.grid import range_text, strategy_grid
 
 _LADDER_ROWS = 11
 _MOST_RUNS = 40
+
+_MOST_ROWS = 500
 
 
 @dataclass
@@ -34,6 +36,13 @@ class Answer:
 
     def say(self, *lines: str, style: str = "") -> None:
         self.parts += [Text(line, style) for line in lines]
+
+    def head(self, title: str) -> None:
+        """After an empty line, unless it is the first."""
+        self.show(*[Text()] * bool(self.parts), Text(title, "bold"))
+
+    def show(self, *parts: RenderableType) -> None:
+        self.parts += parts
 
     def tabulate(
         self, headings: Sequence[str], rows: Iterable[Sequence[str]], text_last: bool = False
@@ -80,7 +89,7 @@ def shover_answer(
     answer.facts |= {"caller_wins": solution.caller_wins, "shover_wins": solution.shover_wins}
     answer.facts |= {"delta": limit, "calls": {}, "folds": {hand: {} for hand in folds}}
     policy = "The best caller" if solution.fixed_calls is None else "This caller"
-    answer.say(f"Against an always-shover: {solution.stack:,} chips each, {stakes}", style="bold")
+    answer.head(f"Against an always-shover: {solution.stack:,} chips each, {stakes}")
     answer.say(
         f"{policy} wins {solution.caller_wins:.6%}, and the shover {solution.shover_wins:.6%}.",
         f"However deep the stacks, the shover wins at least delta = {limit:.4%}.",
@@ -101,34 +110,29 @@ def shover_answer(
             answer.say("", f"With {at:,} chips{seat} she has no decision: someone is all in.")
         elif hands is holdem_hands():
             weights = solution.fixed_calls
-            answer.parts.append(strategy_grid(label, calls if weights is None else weights))
+            answer.show(strategy_grid(label, calls if weights is None else weights))
         else:
             answer.say("", f"{label} {hands.dealt @ calls:.1%}: {', '.join(called) or 'nothing'}")
         for hand in folds:
             name = hands.names[hands.index(hand)]
             runs = answer.facts["folds"][hand][key]
-            verdict = (
-                f"folds {name}{seat} at {_runs(runs)}" if runs else f"never folds {name}{seat}"
-            )
-            answer.say(f"She {verdict}.")
+            where = f" at {_runs(runs)}" if runs else ""
+            answer.say(f"She {'folds' if runs else 'never folds'} {name}{seat}{where}.")
     if growth:
         answer.facts["growth"] = [{"stack": s.stack, "shover_wins": s.shover_wins} for s in growth]
         rows = [(f"{s.stack:,}", s.shover_wins) for s in growth]
         if solution.fixed_calls is None:
             rows.append(("limit", limit))
-        answer.tabulate(
-            ["Chips each", "Caller wins", "Shover wins"],
-            [(stack, f"{1 - wins:.8%}", f"{wins:.8%}") for stack, wins in rows],
-        )
+        cells = [(stack, f"{1 - wins:.8%}", f"{wins:.8%}") for stack, wins in rows]
+        answer.tabulate(["Chips each", "Caller wins", "Shover wins"], cells)
+    _add_chart(answer, solution)
     return answer
 
 
 def pushfold_answer(solution: PushFoldSolution) -> Answer:
-    answer = Answer(
-        {it: getattr(solution, it) for it in ("stack", "ante", "value", "exploitability")}
-    )
+    answer = Answer({key: it for key, it in vars(solution).items() if np.isscalar(it)})
     ante = f", ante {solution.ante:g}" if solution.ante else ""
-    answer.say(f"Heads-up push/fold: {solution.stack:,g} big blinds deep{ante}", style="bold")
+    answer.head(f"Heads-up push/fold: {solution.stack:,g} big blinds deep{ante}")
     answer.say(
         f"The small blind's value is {round(solution.value, 6) + 0:+.6f} bb a hand.",
         f"Exploitability: {small_gap(solution.exploitability)} bb.",
@@ -147,7 +151,7 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
     answer = Answer({"stack": solution.stack, **stakes_facts(stakes), "at": at})
     answer.facts |= {"value": value, "exploitability": gap, "exact": solution.exact}
     answer.facts["solved_stacks"] = solved
-    answer.say(f"Push/fold freezeout: {solution.stack:,} chips each, {stakes}", style="bold")
+    answer.head(f"Push/fold freezeout: {solution.stack:,} chips each, {stakes}")
     answer.say(f"Whoever starts as the {opener} wins {value:.4%}.")
     if solution.exact:
         answer.say(f"Solved at every stack that play can reach ({solved:,}).")
@@ -162,18 +166,16 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
         else f"Exploitability: {small_gap(gap)} in win chance."
     )
     picks = np.unique(np.linspace(0, solved - 1, _LADDER_ROWS).round().astype(int))
-    answer.tabulate(
-        [f"Chips of the {opener}", "Wins", "Shoves", f"The {other} calls"],
-        [
-            (
-                f"{stack:,}",
-                f"{solution.value(stack, first):.4%}",
-                f"{solvers.share(solution.shoves(stack, first)):.1%}",
-                f"{solvers.share(solution.calls(total - stack, not first)):.1%}",
-            )
-            for stack in solution.solved_stacks[picks].tolist()
-        ],
-    )
+    rows = [
+        (
+            f"{stack:,}",
+            f"{solution.value(stack, first):.4%}",
+            f"{solvers.share(solution.shoves(stack, first)):.1%}",
+            f"{solvers.share(solution.calls(total - stack, not first)):.1%}",
+        )
+        for stack in solution.solved_stacks[picks].tolist()
+    ]
+    answer.tabulate([f"Chips of the {opener}", "Wins", "Shoves", f"The {other} calls"], rows)
     shoves, rest = solution.shoves(at, first), total - at
     calls = solution.calls(rest, not first)
     answer.add_strategy("shoves", f"With {at:,} chips the {opener} shoves", shoves)
@@ -186,28 +188,23 @@ def freezeout_answer(solution: FreezeoutSolution, at: int) -> Answer:
 
 
 def icm_answer(solution: IcmSolution) -> Answer:
-    columns = solution.stacks, solution.equities, solution.low, solution.high
-    keys = "stack", "equity", "low", "high"
-    players = [dict(zip(keys, row, strict=True)) for row in np.transpose(columns).tolist()]
+    stacks, equities, low, high = solution.stacks, solution.equities, solution.low, solution.high
+    keys, figures = ("stack", "equity", "low", "high"), np.transpose([stacks, equities, low, high])
+    players = [dict(zip(keys, row, strict=True)) for row in figures.tolist()]
     answer = Answer({"players": players, "prizes": solution.prizes.tolist()})
     answer.facts |= {"exact": solution.exact, "trials": solution.trials, "seed": solution.seed}
     method = f"sampled from {solution.trials:,} finishes with seed {solution.seed}"
-    answer.say(f"ICM, {'exact' if solution.exact else method}", style="bold")
-    chips, pool = solution.stacks.sum(), solution.prizes.sum() or 1
-    rows = [
-        [
-            str(place),
-            f"{player['stack']:,.15g}",
-            f"{player['stack'] / chips:.2%}",
-            f"{player['equity']:,.4f}",
-            f"{player['equity'] / pool:.2%}",
-            f"{player['low']:,.4f} to {player['high']:,.4f}",
-        ]
-        for place, player in enumerate(players, start=1)
-    ]
-    headings = ["Player", "Stack", "Of chips", "Equity", "Of prizes", "95% interval"]
-    shown = slice(-1 if solution.exact else None)
-    answer.tabulate(headings[shown], [row[shown] for row in rows])
+    answer.head(f"ICM, {'exact' if solution.exact else method}")
+    columns = {
+        "Player": [str(place + 1) for place in range(len(stacks))],
+        "Stack": [f"{it:,.15g}" for it in stacks],
+        "Of chips": [f"{it:.2%}" for it in stacks / stacks.sum()],
+        "Equity": [f"{it:,.4f}" for it in equities],
+        "Of prizes": [f"{it:.2%}" for it in equities / (solution.prizes.sum() or 1)],
+    }
+    if not solution.exact:
+        columns["95% interval"] = [f"{a:,.4f} to {b:,.4f}" for a, b in zip(low, high, strict=True)]
+    answer.tabulate(list(columns), zip(*columns.values(), strict=True))
     return answer
 
 
@@ -216,3 +213,53 @@ def _runs(runs: Sequence[tuple[int, int]]) -> str:
     if len(shown) > _MOST_RUNS:
         shown[_MOST_RUNS:] = [f"and {len(shown) - _MOST_RUNS:,} more runs (see --json)"]
     return f"the stacks {'; '.join(shown)}"
+
+
+def _add_chart(answer: Answer, solution: ShoverSolution) -> None:
+    """A row for each change of range. Where both seats post the same, one table serves both."""
+    alike = solution.stakes.check_is_free
+    on_button = _chart_rows(solution, True)
+    chart = {
+        "on_button": on_button,
+        "off_button": on_button if alike else _chart_rows(solution, False),
+    }
+    answer.facts["chart"] = chart
+    answer.rows = [{"seat": seat} | row for seat, rows in chart.items() for row in rows]
+    for seat, rows in list(chart.items())[: 1 if alike else 2]:
+        where = "" if alike else " " + seat.replace("_", " the ")
+        answer.head(f"Her chart{where}: a row wherever the range changes")
+        cells = map(_chart_cells, rows[:_MOST_ROWS])
+        answer.tabulate(["Her chips", "She wins, %", "Calls", "Range"], cells, text_last=True)
+        if len(rows) > _MOST_ROWS:
+            answer.say(f"and {len(rows) - _MOST_ROWS:,} more rows (see --csv)")
+
+
+def _chart_rows(solution: ShoverSolution, on_button: bool) -> list[dict[str, Any]]:
+    hands, rows = solution.hands, []
+    for first, last in solution.chart(on_button):
+        calls = solution.calls(first, on_button) * 1.0
+        asked = min(first, solution.total_chips - first) > solution.stakes.posted(on_button)
+        if asked and solution.fixed_calls is not None:
+            calls = solution.fixed_calls
+        if hands is holdem_hands():
+            text = range_text(calls)
+        else:
+            text = ",".join(name for name, it in zip(hands.names, calls, strict=True) if it)
+        rows.append(
+            {
+                "first_stack": first,
+                "last_stack": last,
+                "first_wins": solution.value(first, on_button),
+                "last_wins": solution.value(last, on_button),
+                "share": round(float(hands.dealt @ calls), 12),
+                "range": text or "none",
+            }
+        )
+    return rows
+
+
+def _chart_cells(row: dict[str, Any]) -> list[str]:
+    stacks, wins = f"{row['first_stack']:,}", f"{100 * row['first_wins']:.2f}"
+    if row["last_stack"] > row["first_stack"]:
+        stacks, wins = f"{stacks}–{row['last_stack']:,}", f"{wins}–{100 * row['last_wins']:.2f}"
+    return [stacks, wins, f"{row['share']:.1%}", row["range"].replace(",", ", ")]

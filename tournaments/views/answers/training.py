@@ -53,9 +53,8 @@ def training_summary(made: Training | NetTraining) -> Text:
     resumed = f", from a checkpoint at {done.resumed_at:,}" if done.resumed_at else ""
     lines = [f"Practised {done.hands:,} hands{resumed}, in {duration(made.seconds)}."]
     if made.against:
-        lines += [
-            f"At the end it won {done.rates[-1]:+z,.0f} bb/100 from {', '.join(made.against)}."
-        ]
+        field = ", ".join(made.against)
+        lines += [f"At the end it won {done.rates[-1]:+z,.0f} bb/100 from {field}."]
         lines += ["It was still improving: raise --hands."] * done.was_improving
     return Text("\n".join([*lines, f"Wrote {made.file}. Play it as {name}."]))
 

@@ -54,9 +54,6 @@ def tuning_view(made: Tuning) -> Text:
     for it in made.effects:
         change = f"{it.parameter}={winner.parameters[it.parameter]!r}, from {it.default!r}"
         lines += [Text(f"{' *'[it.mattered]} {change}: {estimate(it[2:5])}")]
-    took = (
-        f"{made.generations} generations, {compact(made.hands)} hands in {duration(made.seconds)}"
-    )
-    return Text("\n").join(
-        [*lines, Text(f"\n{took}. Seed {made.seed}, stored in {made.run}", "dim")]
-    )
+    took = f"{compact(made.hands)} hands in {duration(made.seconds)}"
+    took = f"{made.generations} generations, {took}. Seed {made.seed}, stored in {made.run}"
+    return Text("\n").join([*lines, Text(f"\n{took}", "dim")])

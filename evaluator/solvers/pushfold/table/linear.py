@@ -4,19 +4,32 @@ That is exact heads-up, and holds for three players near a given strategy. The m
 CFR+ (Farina, Kroer and Sandholm, 2021), with the seats taking turns.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from evaluator.arrays import Floats
+from evaluator.arrays import Floats, Singles
 from evaluator.cards import CLASSES
 from evaluator.jit.kernels import inline, kernel
+from evaluator.solvers.pushfold.deals import LOST, TIED, WON
+from evaluator.solvers.pushfold.table.outcomes import Terms, expand
+from evaluator.solvers.pushfold.table.responses import CLASS_CHANCE, Prospects
 from evaluator.solvers.pushfold.table.training import matched
-from evaluator.solvers.pushfold.table.tree import MOVE_IN, NO_NODE, PASS, HandTree, overall_chances
+from evaluator.solvers.pushfold.table.tree import (
+    MOVE_IN,
+    NO_NODE,
+    PASS,
+    HandTree,
+    opening_strategy,
+    overall_chances,
+)
 
 # A mean chance this near to 0 or 1 is left over from the first rounds.
 _DUST = 1e-4
+
+_ORDERINGS = np.array([[1, 0], [0, 0], [0, 1]])
+_HEADS_UP_ROUNDS = 20_000
 
 
 class _Search(NamedTuple):
@@ -31,7 +44,7 @@ class _Search(NamedTuple):
 
 
 def solve_linear(
-    tree: HandTree, start: Floats, gains: Floats, slopes: NDArray[np.float32], rounds: int
+    tree: HandTree, start: Floats, gains: Floats, slopes: Singles, rounds: int
 ) -> Floats:
     """A strategy, given the `gains` against `start` as [node, class].
 
@@ -47,7 +60,7 @@ def solve_linear(
 
 
 @kernel
-def _search(search: _Search, tree: HandTree, slopes: NDArray[np.float32], rounds: int) -> None:
+def _search(search: _Search, tree: HandTree, slopes: Singles, rounds: int) -> None:
     nodes = len(tree.seat)
     for number in range(1, rounds + 1):
         for seat in range(len(tree.stacks)):
@@ -81,9 +94,7 @@ def _adjust(search: _Search, node: int, checked_at: int) -> None:
 
 
 @inline
-def _play(
-    search: _Search, slopes: NDArray[np.float32], node: int, checked_at: int, weight: float
-) -> None:
+def _play(search: _Search, slopes: Singles, node: int, checked_at: int, weight: float) -> None:
     """Add the node's new chances to the mean, and bring the others' gains up to date."""
     for cell in range(CLASSES):
         reach = 1.0 if checked_at == NO_NODE else 1 - search.strategy[checked_at, cell]
@@ -97,3 +108,41 @@ def _play(
                 gains, slope = search.gains[other], slopes[node, cell, other]
                 for other_cell in range(CLASSES):
                     gains[other_cell] += change * slope[other_cell]
+
+
+def solve_two_seats(tree: HandTree, payoffs: Floats) -> Floats:
+    """Counted from the exact heads-up showdowns, in place of sampled."""
+    start = opening_strategy(tree)
+    slopes = np.zeros(start.shape * 2, np.float32)
+    for _, own, other, matrix in _matrices(expand(tree, _ORDERINGS), payoffs):
+        if NO_NODE not in (own, other):
+            slopes[other, :, own] = matrix.T
+    gains = count_prospects(tree, payoffs, start).gains[0]
+    return solve_linear(tree, start, gains, slopes, _HEADS_UP_ROUNDS)
+
+
+def count_prospects(tree: HandTree, payoffs: Floats, strategy: Floats) -> Prospects:
+    """For two seats, as a single group of deals, which is all of them."""
+    terms = expand(tree, _ORDERINGS)
+    chances = terms.chances(strategy)
+    passing, gains = np.zeros(2), np.zeros((len(strategy), CLASSES))
+    for seat, own, other, matrix in _matrices(terms, payoffs):
+        by_class = (matrix * chances[other]).sum(axis=1)
+        if own == NO_NODE:
+            passing[seat] += by_class.sum()
+        else:
+            gains[own] += by_class
+    reached = np.ones(len(strategy))
+    for node, links in enumerate(tree.links):
+        moves_in = (chances[node] * CLASS_CHANCE).sum()
+        for link, chance in zip(links, (1 - moves_in, moves_in), strict=True):
+            if link >= 0:
+                reached[link] = chance  # the other seat has had just this one turn
+    return Prospects(passing[None], gains[None], reached)
+
+
+def _matrices(terms: Terms, payoffs: Floats) -> Iterator[tuple[int, int, int, Floats]]:
+    """For each term and seat: the seat, its node, the other's, and its payoff by both classes."""
+    for (first, second), worth in zip(terms.nodes.tolist(), terms.payoffs(payoffs), strict=True):
+        yield 0, first, second, worth[0, 0] * WON + worth[1, 0] * TIED + worth[2, 0] * LOST
+        yield 1, second, first, worth[2, 1] * WON + worth[1, 1] * TIED + worth[0, 1] * LOST

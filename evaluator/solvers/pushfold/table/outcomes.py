@@ -5,6 +5,11 @@ the best hand before it, and that settles every pot. These results are the digit
 base 3, so an ending with k contenders has 3 ** (k - 1) outcomes, counted from its `first_outcome`.
 """
 
+import itertools
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
 import numpy as np
 
 from evaluator.arrays import Floats, Integers
@@ -12,7 +17,10 @@ from evaluator.jit.intrinsics import count_bits, scratch
 from evaluator.jit.kernels import inline, kernel
 from evaluator.prizes import place_players
 from evaluator.rules.pots import Pots, pay_pots
-from evaluator.solvers.pushfold.table.tree import HandTree
+from evaluator.solvers.pushfold.table.tree import MOVE_IN, NO_NODE, PASS, HandTree, overall_chances
+
+# A seat's factor, as pairs of a node and its sign. NO_NODE stands for the number 1.
+_Factor = tuple[tuple[int, int], ...]
 
 
 @inline
@@ -71,3 +79,45 @@ def _rank_contenders(tree: HandTree, ending: int, number: int, strengths: Intege
 def _share_prizes(before: Integers, after: Integers, prizes: Floats, equities: Floats) -> None:
     for row in range(len(after)):
         place_players(before, after[row], prizes, equities[row])
+
+
+class Terms(NamedTuple):
+    """The endings as sums of products, for tables small enough to count in place of sampling.
+
+    Given the cards, the chance of an ending is a product with a factor for each seat: its chance of
+    moving in at some node, or 1 less such chances. Multiplied out, every term has at most one node
+    for each seat.
+    """
+
+    tree: HandTree
+    nodes: Integers  # [term, seat]; NO_NODE where the seat may hold any hand
+    signs: Floats  # [term, ordering, outcome]: how the term counts towards the outcome's chance
+
+    def payoffs(self, by_outcome: Floats) -> Floats:
+        """From payoffs by [outcome, seat] to [term, ordering, seat]."""
+        return np.asarray(np.einsum("tok,ks->tos", self.signs, by_outcome))
+
+    def chances(self, strategy: Floats) -> Floats:
+        """Its `overall_chances`, with a last row of ones, so that NO_NODE looks up any hand."""
+        return np.vstack([overall_chances(self.tree, strategy), np.ones(strategy.shape[1])])
+
+
+def expand(tree: HandTree, orderings: Integers) -> Terms:
+    """`orderings` has a row of strengths, one for each seat, for every way that hands can rank."""
+    rows = np.arange(len(orderings))
+    outcomes = [[outcome_of(tree, it, row) for row in orderings] for it in range(len(tree.paid))]
+    signs: defaultdict[tuple[int, ...], Floats]
+    signs = defaultdict(lambda: np.zeros((len(orderings), tree.first_outcome[-1])))
+
+    def walk(link: int, factors: list[_Factor]) -> None:
+        if link < 0:
+            for picks in itertools.product(*factors):
+                nodes, each_sign = zip(*picks, strict=True)
+                signs[nodes][rows, outcomes[~link]] += math.prod(each_sign)
+            return
+        seat = tree.seat[link]
+        for action, factor in (PASS, (*factors[seat], (link, -1))), (MOVE_IN, ((link, 1),)):
+            walk(int(tree.links[link, action]), [*factors[:seat], factor, *factors[seat + 1 :]])
+
+    walk(tree.root, [((NO_NODE, 1),)] * len(tree.stacks))
+    return Terms(tree, np.array(list(signs)), np.array(list(signs.values())))

@@ -4,18 +4,14 @@ Nothing here sees the solver's deals or regrets. The strategy is held fixed and 
 independent groups of deals whose spread gives the sampling errors.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from evaluator.arrays import Floats
-from evaluator.cards import CLASS_COMBINATIONS, CLASSES
-from evaluator.solvers.pushfold.table.sampling import (
-    DEALS_A_BOARD,
-    deal_boards,
-    free_chance,
-    new_dealer,
-)
+from evaluator.cards import CLASS_COMBINATIONS, CLASSES, DECK
+from evaluator.solvers.pushfold.table.sampling import DEALS_A_BOARD, deal_boards, new_dealer
 from evaluator.solvers.pushfold.table.tree import NO_NODE, HandTree, overall_chances
 from evaluator.solvers.remembering import Watch
 
@@ -47,15 +43,16 @@ def sample_prospects(
     players, nodes = len(tree.stacks), len(tree.seat)
     heroes = (1 << players) - 1 if seat is None else 1 << seat
     boards = -(-deals // (_GROUPS * DEALS_A_BOARD))
-    dealt, weights = boards * DEALS_A_BOARD, CLASS_CHANCE / free_chance(players)
+    # The share of deals in which the hero can hold a given combination.
+    free_chance = math.comb(DECK - 5 - 2 * (players - 1), 2) / math.comb(DECK, 2)
+    dealt, weights = boards * DEALS_A_BOARD, CLASS_CHANCE / free_chance
     passing, gains = np.zeros((_GROUPS, players)), np.zeros((_GROUPS, nodes, CLASSES))
     reached = np.zeros(nodes)
     for group in range(_GROUPS):
         for done in range(0, boards, _BOARDS_AT_ONCE):
             watch(group * boards + done, _GROUPS * boards)
-            dealer = new_dealer(tree, (seed, _FRESH_DEALS, group, done))
-            some = min(_BOARDS_AT_ONCE, boards - done)
-            deal_boards(dealer, tree, payoffs, strategy, heroes, some)
+            dealer = new_dealer(tree, payoffs, strategy, (seed, _FRESH_DEALS, group, done))
+            deal_boards(dealer, heroes, min(_BOARDS_AT_ONCE, boards - done))
             passing[group] += (dealer.passing + (dealer.showdowns * weights).sum(axis=1)) / dealt
             gains[group] += dealer.gains * (weights / dealt)
             reached += dealer.visits / (dealt * _GROUPS)

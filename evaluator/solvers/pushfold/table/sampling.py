@@ -5,7 +5,6 @@ tries a hand of every class at once. Suits are alike, so one fixed combination s
 class, and it sits a deal out if the board or another seat holds one of its cards.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 from numpy import float32, int32, uint64
 from numpy.typing import NDArray
 
-from evaluator.arrays import Floats, Integers
+from evaluator.arrays import Floats, Integers, Singles
 from evaluator.cards import CLASSES, COMBINATION_CLASSES, DECK, hand_class
 from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each, holds, only
@@ -21,8 +20,6 @@ from evaluator.jit.streams import STEP, scrambled
 from evaluator.ranking import BEST_STRENGTH, HOLES, NO_CARDS, strength, with_card
 from evaluator.solvers.pushfold.table.outcomes import outcome_of
 from evaluator.solvers.pushfold.table.tree import MOVE_IN, NO_NODE, PASS, HandTree
-
-Singles = NDArray[np.float32]
 
 # Ranking the hero's hands costs as much as a few deals, so these share a board.
 DEALS_A_BOARD = 4
@@ -40,6 +37,10 @@ _HERO_HANDS = np.array(
 class Dealer(NamedTuple):
     """A stream of deals, the latest of them, and sums over those dealt since they were cleared."""
 
+    tree: HandTree
+    payoffs: Floats  # [outcome, seat]
+    strategy: Floats
+
     stream: NDArray[np.uint64]
     deck: Integers
     holes: Integers  # by seat
@@ -54,11 +55,14 @@ class Dealer(NamedTuple):
     showdowns: Singles  # [seat, class]: and what a real hand adds to that
 
 
-def new_dealer(tree: HandTree, key: Sequence[int]) -> Dealer:
+def new_dealer(tree: HandTree, payoffs: Floats, strategy: Floats, key: Sequence[int]) -> Dealer:
     """Different keys give independent deals."""
     players, nodes = len(tree.stacks), len(tree.seat)
     holes, classes, strengths = np.zeros((3, players), np.int64)
     return Dealer(
+        tree,
+        payoffs,
+        strategy,
         stream=np.random.SeedSequence(key).generate_state(1, uint64).astype(uint64),
         deck=np.arange(DECK),
         holes=holes,
@@ -73,16 +77,9 @@ def new_dealer(tree: HandTree, key: Sequence[int]) -> Dealer:
     )
 
 
-def free_chance(players: int) -> float:
-    """The share of deals in which the hero can hold a given combination."""
-    return math.comb(DECK - 5 - 2 * (players - 1), 2) / math.comb(DECK, 2)
-
-
 @kernel
-def deal_boards(
-    dealer: Dealer, tree: HandTree, payoffs: Floats, strategy: Floats, heroes: int, boards: int
-) -> None:
-    """Add to the dealer's sums for a mask of seats. `payoffs` are by [outcome, seat]."""
+def deal_boards(dealer: Dealer, heroes: int, boards: int) -> None:
+    """Add to the dealer's sums for a mask of seats."""
     for _ in range(boards):
         board = NO_CARDS
         for place in range(5):
@@ -91,13 +88,13 @@ def deal_boards(
             dealer.hero_strengths[cell] = 2 * strength(board | _HERO_HANDS[cell])
         for _ in range(DEALS_A_BOARD):
             seen = board
-            for seat in range(len(tree.stacks)):
+            for seat in range(len(dealer.holes)):
                 _deal_to(dealer, seat, board)
                 seen |= dealer.holes[seat]
-            start = tree.root
+            start = dealer.tree.root
             for hero in each(heroes):
-                link = _follow(dealer, tree, strategy, hero, start)
-                _play(dealer, tree, payoffs, strategy, hero, link, int32(seen ^ dealer.holes[hero]))
+                link = _follow(dealer, hero, start)
+                _play(dealer, hero, link, int32(seen ^ dealer.holes[hero]))
                 if link >= 0:
                     start = link  # the next hero acts later, so the hand begins the same way
 
@@ -129,67 +126,54 @@ def _deal_to(dealer: Dealer, seat: int, board: int) -> None:
 
 
 @inline
-def _play(
-    dealer: Dealer,
-    tree: HandTree,
-    payoffs: Floats,
-    strategy: Floats,
-    hero: int,
-    link: int,
-    taken: Any,
-) -> None:
+def _play(dealer: Dealer, hero: int, link: int, taken: Any) -> None:
     """From `link`, try both actions at each of the hero's turns. It cannot hold `taken` cards."""
     node = last_turn = passed = link
     while passed >= 0:
         last_turn = passed
-        passed = _follow(dealer, tree, strategy, hero, tree.links[passed, PASS])
-    passing = _payoff(dealer, tree, payoffs, hero, ~passed, 0)
+        passed = _follow(dealer, hero, dealer.tree.links[passed, PASS])
+    passing = _payoff(dealer, hero, ~passed, 0)
     dealer.passing[hero] += passing
-    _add_showdown(dealer, tree, payoffs, hero, ~passed, taken, 1, dealer.showdowns[hero])
+    _add_showdown(dealer, hero, ~passed, taken, 1, dealer.showdowns[hero])
     while node >= 0:
-        moved_in = _follow(dealer, tree, strategy, hero, tree.links[node, MOVE_IN])
+        moved_in = _follow(dealer, hero, dealer.tree.links[node, MOVE_IN])
         gains = dealer.gains[node]
-        gain = float32(_payoff(dealer, tree, payoffs, hero, ~moved_in, 0) - passing)
+        gain = float32(_payoff(dealer, hero, ~moved_in, 0) - passing)
         for cell in range(CLASSES):
             gains[cell] += float32(0) if int32(_HERO_HANDS[cell] & taken) else gain
-        _add_showdown(dealer, tree, payoffs, hero, ~moved_in, taken, 1, gains)
-        _add_showdown(dealer, tree, payoffs, hero, ~passed, taken, -1, gains)
+        _add_showdown(dealer, hero, ~moved_in, taken, 1, gains)
+        _add_showdown(dealer, hero, ~passed, taken, -1, gains)
         dealer.visits[node] += 1
         node = last_turn if node != last_turn else NO_NODE
 
 
 @inline
-def _follow(dealer: Dealer, tree: HandTree, strategy: Floats, hero: int, link: int) -> int:
+def _follow(dealer: Dealer, hero: int, link: int) -> int:
     """The others play on from a link, until the hero's turn or an ending."""
+    tree = dealer.tree
     while link >= 0 and tree.seat[link] != hero:
         seat = tree.seat[link]
         draw = dealer.draws[int(tree.checked_at[link] != NO_NODE), seat]
-        link = tree.links[link, int(draw < strategy[link, dealer.classes[seat]])]
+        link = tree.links[link, int(draw < dealer.strategy[link, dealer.classes[seat]])]
     return link
 
 
 @inline
 def _add_showdown(
-    dealer: Dealer,
-    tree: HandTree,
-    payoffs: Floats,
-    hero: int,
-    ending: int,
-    taken: Any,
-    sign: int,
-    sums: Singles,
+    dealer: Dealer, hero: int, ending: int, taken: Any, sign: int, sums: Singles
 ) -> None:
     """Add what each class wins beyond a hand that loses to all, one rival's strength at a time."""
-    rivals = tree.live[ending] ^ only(hero) if holds(tree.live[ending], hero) else 0
+    live = dealer.tree.live[ending]
+    rivals = live ^ only(hero) if holds(live, hero) else 0
     while rivals:
         weakest = 2 * BEST_STRENGTH
         for seat in each(rivals):
             weakest = min(weakest, dealer.strengths[seat])
         for seat in each(rivals):
             rivals ^= (dealer.strengths[seat] == weakest) << seat
-        lost = _payoff(dealer, tree, payoffs, hero, ending, weakest - 1)
-        tie = float32(sign * (_payoff(dealer, tree, payoffs, hero, ending, weakest) - lost))
-        win = float32(sign * (_payoff(dealer, tree, payoffs, hero, ending, weakest + 1) - lost))
+        lost = _payoff(dealer, hero, ending, weakest - 1)
+        tie = float32(sign * (_payoff(dealer, hero, ending, weakest) - lost))
+        win = float32(sign * (_payoff(dealer, hero, ending, weakest + 1) - lost))
         for cell in range(CLASSES):
             lead = int32(dealer.hero_strengths[cell] - weakest)
             won = win if lead > 0 else tie if lead == 0 else float32(0)
@@ -197,11 +181,9 @@ def _add_showdown(
 
 
 @inline
-def _payoff(
-    dealer: Dealer, tree: HandTree, payoffs: Floats, hero: int, ending: int, held: int
-) -> float:
+def _payoff(dealer: Dealer, hero: int, ending: int, held: int) -> float:
     """The hero's payoff with a hand of the strength `held`."""
     dealt, dealer.strengths[hero] = dealer.strengths[hero], held
-    outcome = outcome_of(tree, ending, dealer.strengths)
+    outcome = outcome_of(dealer.tree, ending, dealer.strengths)
     dealer.strengths[hero] = dealt
-    return float(payoffs[outcome, hero])
+    return float(dealer.payoffs[outcome, hero])

@@ -1,26 +1,30 @@
-"""`solve_table`: checks the game, solves it, and measures the answer."""
+"""`solve_table`: checks the game, solves it, and gives each seat's ranges and their worth."""
 
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluator.arrays import Floats, Integers
+from evaluator.cards import CLASSES
 from evaluator.errors import InputError
 from evaluator.inputs import MAX_CHIPS, read_prizes, read_stacks
+from evaluator.jit.masks import each, only
 from evaluator.rules.hand import MAX_SEATS
 from evaluator.rules.stakes import Stakes, whole_number
-from evaluator.solvers.pushfold.deals import RangeLike
+from evaluator.solvers.pushfold.deals import RangeLike, class_chances
 from evaluator.solvers.pushfold.table import responses
+from evaluator.solvers.pushfold.table.linear import count_prospects, solve_two_seats
 from evaluator.solvers.pushfold.table.outcomes import final_stacks, prize_equities
-from evaluator.solvers.pushfold.table.ranges import Seats, TableRanges
 from evaluator.solvers.pushfold.table.responses import CLASS_CHANCE, Prospects, earned
 from evaluator.solvers.pushfold.table.training import train
 from evaluator.solvers.pushfold.table.tree import NO_NODE, HandTree, hand_tree
-from evaluator.solvers.pushfold.table.two_seats import count_prospects, solve_two_seats
 from evaluator.solvers.remembering import Arrays, Watch, remembered, unwatched
+
+Seats = int | Iterable[int]
 
 _LARGEST_PRIZE = 1e100
 FEWEST_DEALS, MOST_DEALS = 10_000, 100_000_000
@@ -29,42 +33,59 @@ FEWEST_DEALS, MOST_DEALS = 10_000, 100_000_000
 DEALS, DEALS_FOR_FOUR = 960_000, 560_000
 
 
-@dataclass(frozen=True)
-class _Game:
-    stacks: tuple[int, ...]
-    stakes: Stakes
-    prizes: tuple[float, ...] | None  # one for each seat
-    deals: int  # 0 heads-up, where they are counted
-    seed: int
+class TableRanges:
+    """Seats count from 0 in order of action. A seat that posting puts all in has not moved in."""
 
-    @functools.cached_property
-    def tree(self) -> HandTree:
-        return hand_tree(self.stacks, self.stakes)
+    def __init__(self, tree: HandTree, strategy: Floats) -> None:
+        self._tree, self._strategy = tree, strategy
 
-    @functools.cached_property
-    def icm(self) -> Floats:
-        return self._worth(self.tree.stacks[None]).ravel()
+    def spots(self, seat: int) -> list[tuple[int, ...]]:
+        """For each turn that the seat may get, the seats that have moved in by then."""
+        masks = self._tree.against[self._tree.seat == self._seat(seat)].tolist()
+        return sorted((tuple(each(it)) for it in masks), key=lambda seats: (len(seats), seats))
 
-    @functools.cached_property
-    def pool(self) -> float:
-        return float(sum(self.prizes or self.stacks))
+    def shoves(self, seat: int) -> Floats:
+        """The 169 chances of moving in first. All are 1 if the seat is not asked."""
+        return self.calls(seat, ())
 
-    @functools.cached_property
-    def payoffs(self) -> Floats:
-        """Each outcome's gain to each seat, as a share of the pool."""
-        return (self._worth(final_stacks(self.tree)) - self.icm) / self.pool
+    def calls(self, seat: int, against: Seats) -> Floats:
+        """The 169 chances of staying in once just these seats have moved in.
 
-    def prospects(self, strategy: Floats, watch: Watch, seat: int | None = None) -> Prospects:
-        if not self.deals:
-            return count_prospects(self.tree, self.payoffs, strategy)
-        return responses.sample_prospects(
-            self.tree, self.payoffs, strategy, self.deals // 2, self.seed, watch, seat
-        )
+        After a check of the seat's own, they apply to the hands that checked. All are 1 if the seat
+        is not asked.
+        """
+        node = self._node(seat, against)
+        return np.ones(CLASSES) if node == NO_NODE else np.array(self._strategy[node])
 
-    def _worth(self, stacks: Integers) -> Floats:
-        if self.prizes is None:
-            return stacks.astype(float)
-        return prize_equities(self.tree.stacks, stacks, np.array(self.prizes))
+    def _replaced(
+        self, seat: int, shoves: RangeLike | None, calls: RangeLike | None, against: Seats | None
+    ) -> Floats:
+        """The whole strategy by [node, class], with some of one seat's ranges changed."""
+        strategy, first_in = self._strategy.copy(), self._node(seat, ())
+        if shoves is not None:
+            if first_in == NO_NODE:
+                raise InputError("This seat is never first in, so it has no shoving range.")
+            strategy[first_in] = class_chances(shoves, "shoves")
+        if calls is not None:
+            rivals = range(len(self._tree.stacks)) if against is None else [against]
+            nodes = {self._node(seat, it) for it in rivals} - {NO_NODE, first_in}
+            if not nodes:
+                whom = "a shove" if against is None else "just those seats"
+                raise InputError(f"This seat is never asked to call {whom}.")
+            strategy[list(nodes)] = class_chances(calls, "calls")
+        return strategy
+
+    def _node(self, seat: int, against: Seats) -> int:
+        rivals = set(map(self._seat, against if isinstance(against, Iterable) else [against]))
+        tree = self._tree
+        same = (tree.seat == self._seat(seat)) & (tree.against == sum(map(only, rivals)))
+        return int(same.argmax()) if same.any() else NO_NODE
+
+    def _seat(self, seat: int) -> int:
+        last = len(self._tree.stacks) - 1
+        if (seat := whole_number(seat, "seat", low=0)) > last:
+            raise InputError(f"The seat must be from 0 to {last}, not {seat}.")
+        return seat
 
 
 @dataclass(frozen=True)
@@ -85,9 +106,9 @@ class TableSolution(TableRanges):
     stacks: tuple[int, ...]
     stakes: Stakes
     prizes: tuple[float, ...] | None  # one for each place
-    pool: float  # all the prizes, or all the chips
     deals: int  # that it was solved on: 0 heads-up, where nothing is sampled
     seed: int
+    pool: float  # all the prizes, or all the chips
 
     icm: Floats  # before the hand; without prizes, the stacks
     values: Floats  # the mean after the hand
@@ -95,12 +116,14 @@ class TableSolution(TableRanges):
     gains: Floats  # what a best response adds, by an estimate that noise pushes up
     gains_low: Floats  # and by one that noise pushes down
 
-    def __init__(self, game: _Game, solved: Arrays) -> None:
-        super().__init__(game.tree, solved["strategy"])
-        self._game, self._reached = game, solved["reached"]
-        self.stacks, self.stakes, self.prizes = game.stacks, game.stakes, game.prizes
-        self.pool, self.deals, self.seed = game.pool, game.deals, game.seed
-        self.icm, self.values, self.errors = game.icm, solved["values"], solved["errors"]
+    def __init__(self, game: tuple[Any, ...], watch: Watch) -> None:
+        self.stacks, self.stakes, self.prizes, self.deals, self.seed = game
+        self._tree = hand_tree(self.stacks, self.stakes)
+        self.pool = float(sum(self.prizes or self.stacks))
+        self.icm = self._worth(self._tree.stacks[None]).ravel()
+        solved = remembered("hands", __name__, game, lambda: self._solve(watch))
+        self._strategy, self._reached = solved["strategy"], solved["reached"]
+        self.values, self.errors = solved["values"], solved["errors"]
         self.gains, self.gains_low = solved["gains"], solved["gains_low"]
 
     @property
@@ -131,10 +154,51 @@ class TableSolution(TableRanges):
         tree, own = self._tree, self._replaced(seat, shoves, calls, against)
         costs = [
             (earned(tree, gains, self._strategy) - earned(tree, gains, own))[seat] * self.pool
-            for gains in self._game.prospects(self._strategy, watch, seat).gains
+            for gains in self._prospects(self._strategy, watch, seat).gains
         ]
         cost, error = map(float, responses.mean_and_error(np.array(costs)))
         return RangePrice(float(self.values[seat]) - cost, cost, error)
+
+    @functools.cached_property
+    def _payoffs(self) -> Floats:
+        """Each outcome's gain to each seat, as a share of the pool."""
+        return (self._worth(final_stacks(self._tree)) - self.icm) / self.pool
+
+    def _worth(self, stacks: Integers) -> Floats:
+        if self.prizes is None:
+            return stacks.astype(float)
+        return prize_equities(self._tree.stacks, stacks, np.array(self.prizes))
+
+    def _prospects(self, strategy: Floats, watch: Watch, seat: int | None = None) -> Prospects:
+        game = self._tree, self._payoffs, strategy
+        if not self.deals:
+            return count_prospects(*game)
+        return responses.sample_prospects(*game, self.deals // 2, self.seed, watch, seat)
+
+    def _solve(self, watch: Watch) -> Arrays:
+        tree, payoffs = self._tree, self._payoffs
+        if self.deals:
+            strategy = train(
+                tree, payoffs, self.deals, self.seed, lambda n, of: watch(2 * n, 3 * of)
+            )
+        else:
+            strategy = solve_two_seats(tree, payoffs)
+        prospects = self._prospects(strategy, lambda n, of: watch(2 * of + n, 3 * of))
+        by_group = prospects.passing + [earned(tree, gains, strategy) for gains in prospects.gains]
+        changes, errors = responses.mean_and_error(by_group)
+        if errors.any():
+            # The true changes add up to 0, so the sum of these is noise, and mostly the noisiest's.
+            changes -= changes.sum() * errors**2 / (errors**2).sum()
+        high, low = responses.deviation_gains(tree, prospects, strategy)
+        checks = ((1 - strategy) * CLASS_CHANCE).sum(axis=1)[tree.checked_at]
+        return {
+            "strategy": strategy,
+            "reached": prospects.reached * np.where(tree.checked_at == NO_NODE, 1, checks),
+            "values": self.icm + changes * self.pool,
+            "errors": errors * self.pool,
+            "gains": high * self.pool,
+            "gains_low": low * self.pool,
+        }
 
 
 def solve_table(
@@ -167,8 +231,7 @@ def solve_table(
         raise InputError(f"deals must be from {FEWEST_DEALS:,} to {MOST_DEALS:,}, not {deals:,}.")
     paid = None if prizes is None else tuple(checked_prizes(prizes, len(chips)).tolist())
     seed = whole_number(seed, "seed", low=0)
-    game = _Game(chips, stakes, paid, deals * (len(chips) > 2), seed)
-    return TableSolution(game, remembered("hands", __name__, game, lambda: _solve(game, watch)))
+    return TableSolution((chips, stakes, paid, deals * (len(chips) > 2), seed), watch)
 
 
 def checked_prizes(prizes: ArrayLike, players: int) -> Floats:
@@ -185,29 +248,3 @@ def checked_prizes(prizes: ArrayLike, players: int) -> Floats:
     if amounts[0] == amounts[-1]:
         raise InputError("prizes are the same for every place, so there is nothing to play for.")
     return amounts
-
-
-def _solve(game: _Game, watch: Watch) -> Arrays:
-    tree = game.tree
-    if game.deals:
-        strategy = train(
-            tree, game.payoffs, game.deals, game.seed, lambda n, of: watch(2 * n, 3 * of)
-        )
-    else:
-        strategy = solve_two_seats(tree, game.payoffs)
-    prospects = game.prospects(strategy, lambda n, of: watch(2 * of + n, 3 * of))
-    by_group = prospects.passing + [earned(tree, gains, strategy) for gains in prospects.gains]
-    changes, errors = responses.mean_and_error(by_group)
-    if errors.any():
-        # The true changes add up to 0, so the sum of these is noise, and mostly the noisiest's.
-        changes -= changes.sum() * errors**2 / (errors**2).sum()
-    high, low = responses.deviation_gains(tree, prospects, strategy)
-    checks = ((1 - strategy) * CLASS_CHANCE).sum(axis=1)[tree.checked_at]
-    return {
-        "strategy": strategy,
-        "reached": prospects.reached * np.where(tree.checked_at == NO_NODE, 1, checks),
-        "values": game.icm + changes * game.pool,
-        "errors": errors * game.pool,
-        "gains": high * game.pool,
-        "gains_low": low * game.pool,
-    }

@@ -23,7 +23,6 @@ _FEWEST_VISITS = 1_000
 
 
 class _Learned(NamedTuple):
-    strategy: Floats  # [node, class], for the next round
     regrets: Floats  # [PASS or MOVE_IN, node, class]
     played: Floats  # the same shape: weighted sums of the strategies so far
     visits: Integers
@@ -33,12 +32,12 @@ def train(tree: HandTree, payoffs: Floats, deals: int, seed: int, watch: Watch) 
     """A strategy as [node, class], with chances to two places."""
     opening = opening_strategy(tree)
     regrets, played = np.zeros((2, 2, *opening.shape))
-    learned = _Learned(opening.copy(), regrets, played, np.zeros(len(opening), np.int64))
-    dealer = new_dealer(tree, (seed, _TRAINING_DEALS))
+    learned = _Learned(regrets, played, np.zeros(len(opening), np.int64))
+    dealer = new_dealer(tree, payoffs, opening.copy(), (seed, _TRAINING_DEALS))
     boards = -(-deals // (_ROUNDS * DEALS_A_BOARD))
     for done in range(0, _ROUNDS, _ROUNDS_AT_ONCE):
         watch(done, _ROUNDS)
-        _play_rounds(learned, dealer, tree, payoffs, boards, done)
+        _play_rounds(learned, dealer, boards, done)
     weights = played.sum(axis=0)
     mean = np.divide(played[MOVE_IN], weights, out=opening, where=weights > 0)
     strategy: Floats = np.where(abs(mean - 0.5) < 0.5 - _NEARLY_PURE, mean.round(2), mean.round())
@@ -55,35 +54,32 @@ def _best_top_range(gains: Floats) -> Floats:
 
 
 @kernel
-def _play_rounds(
-    learned: _Learned, dealer: Dealer, tree: HandTree, payoffs: Floats, boards: int, done: int
-) -> None:
-    everyone = (1 << len(tree.stacks)) - 1
+def _play_rounds(learned: _Learned, dealer: Dealer, boards: int, done: int) -> None:
+    everyone = (1 << len(dealer.holes)) - 1
     for number in range(done + 1, done + _ROUNDS_AT_ONCE + 1):
-        deal_boards(dealer, tree, payoffs, learned.strategy, everyone, boards)
+        deal_boards(dealer, everyone, boards)
         # Backwards, so that a check is valued with the play that follows it.
-        for node in range(len(tree.seat) - 1, -1, -1):
+        for node in range(len(dealer.visits) - 1, -1, -1):
             if dealer.visits[node]:
-                _learn(learned, dealer, tree.checked_at[node], node, float(number))
+                _learn(learned, dealer, dealer.tree.checked_at[node], node, float(number))
 
 
 @inline
 def _learn(learned: _Learned, dealer: Dealer, checked_at: int, node: int, number: float) -> None:
     """Regret matching at one node. Later rounds count for more, and most of all in the mean."""
-    strategy, gains = learned.strategy[node], dealer.gains[node]
+    strategy, gains = dealer.strategy[node], dealer.gains[node]
+    moving, passing = learned.regrets[MOVE_IN, node], learned.regrets[PASS, node]
     regret_weight, mean_weight = np.sqrt(number), number * number * dealer.visits[node]
     for cell in range(CLASSES):
         chance, gain, reach = strategy[cell], gains[cell], 1.0
         if checked_at != NO_NODE:
             dealer.gains[checked_at, cell] -= chance * gain
-            reach -= learned.strategy[checked_at, cell]
+            reach -= dealer.strategy[checked_at, cell]
         learned.played[MOVE_IN, node, cell] += mean_weight * reach * chance
         learned.played[PASS, node, cell] += mean_weight * reach * (1 - chance)
-        learned.regrets[MOVE_IN, node, cell] += regret_weight * (1 - chance) * gain
-        learned.regrets[PASS, node, cell] -= regret_weight * chance * gain
-        strategy[cell] = matched(
-            learned.regrets[MOVE_IN, node, cell], learned.regrets[PASS, node, cell], chance
-        )
+        moving[cell] += regret_weight * (1 - chance) * gain
+        passing[cell] -= regret_weight * chance * gain
+        strategy[cell] = matched(moving[cell], passing[cell], chance)
         gains[cell] = 0
     learned.visits[node] += dealer.visits[node]
     dealer.visits[node] = 0

@@ -10,15 +10,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaluator.arrays import Floats
+from evaluator.arrays import Floats, Singles
+from evaluator.cards import CLASSES
+from evaluator.jit.kernels import kernel
+from evaluator.preflop import TOP_SHARE
 from evaluator.solvers.pushfold.table.linear import solve_linear
+from evaluator.solvers.pushfold.table.outcomes import Terms
 from evaluator.solvers.pushfold.table.responses import CLASS_CHANCE, best_response, earned
-from evaluator.solvers.pushfold.table.tree import opening_strategy
-from evaluator.solvers.pushfold.three_handed.counting import Showdowns
-from evaluator.solvers.pushfold.three_handed.hands import node_gains
-from evaluator.solvers.pushfold.three_handed.responses import strategy_values
-from evaluator.solvers.pushfold.three_handed.slopes import Slopes
-from evaluator.solvers.pushfold.three_handed.states import StateGraph
+from evaluator.solvers.pushfold.table.tree import NO_NODE, opening_strategy
+from evaluator.solvers.pushfold.three_handed.showdowns import (
+    REORDERED,
+    add_scaled,
+    three_way_showdowns,
+)
+from evaluator.solvers.pushfold.three_handed.states import StateGraph, node_gains
 from evaluator.solvers.remembering import Watch
 
 _MOST_ROUNDS = 30
@@ -29,17 +34,19 @@ _SETTLED_GAP, _NEGLIGIBLE_GAP = 6e-5, 5e-6
 # Once the largest gap has failed to shrink, the values move only this much of the way in a round.
 _CAUTIOUS = 0.4
 
+_SHARES = np.array([0.02, 0.05, 0.1, 0.17, 0.25, 0.35, 0.5, 0.7, 1.0])
 
-def find_equilibrium(showdowns: Showdowns, graph: StateGraph, watch: Watch) -> list[Floats]:
+
+def find_equilibrium(graph: StateGraph, watch: Watch) -> list[Floats]:
     """A strategy by [node, class] for each state."""
-    search = _RoundByRound(showdowns, graph)
+    search = _RoundByRound(graph)
     assumed, cautious = graph.icm(), False
     gains, gaps = search.gains_and_gaps(assumed)
     best, least_gap = list(search.play), math.inf
     for number in range(_MOST_ROUNDS):
         watch(number, _MOST_ROUNDS)
         search.improve(assumed, gains, gaps, min(50 * (number + 1), 300))
-        values = strategy_values(showdowns, graph, search.play)
+        values = graph.strategy_values(search.play)
         gains, gaps = search.gains_and_gaps(values)
         if gaps.max() < least_gap:
             best, least_gap = list(search.play), gaps.max()
@@ -56,8 +63,8 @@ def find_equilibrium(showdowns: Showdowns, graph: StateGraph, watch: Watch) -> l
 
 
 class _RoundByRound:
-    def __init__(self, showdowns: Showdowns, graph: StateGraph) -> None:
-        self._showdowns, self._graph, self._slopes = showdowns, graph, Slopes(showdowns)
+    def __init__(self, graph: StateGraph) -> None:
+        self._graph, self._slopes = graph, _Slopes()
         self.play = [opening_strategy(hand.tree) for hand in graph.hands]
         self._last_moves = [np.zeros_like(it) for it in self.play]
         self._last_gaps, self._steps = np.ones((2, len(self.play)))
@@ -65,10 +72,10 @@ class _RoundByRound:
     def gains_and_gaps(self, values: Floats) -> tuple[list[Floats], Floats]:
         """By state, against the present play."""
         hands = self._graph.hands
-        gains = node_gains(self._showdowns, hands, self.play, self._graph.payoffs(values))
+        gains = node_gains(hands, self.play, self._graph.payoffs(values))
         gaps = [
             (earned(tree, gain, best_response(tree, gain)) - earned(tree, gain, now)).max()
-            for (tree, _), gain, now in zip(hands, gains, self.play, strict=True)
+            for (tree, _, _), gain, now in zip(hands, gains, self.play, strict=True)
         ]
         return gains, np.array(gaps)
 
@@ -84,3 +91,41 @@ class _RoundByRound:
             step = self._steps[state] = min(self._steps[state] * (0.5 if swinging else 1.5), 1)
             self.play[state], self._last_moves[state] = now + step * move, move
         self._last_gaps = gaps
+
+
+class _Slopes:
+    """Roughly how each seat's gains move with another's range, the third's being held.
+
+    The third range is taken to be the best so many hands. That slows the search a little and does
+    not move its end, since the gains that it starts from are counted in full.
+    """
+
+    def __init__(self) -> None:
+        showdowns = three_way_showdowns()
+        # By share: the other two hands and their ordering, given that the first is in that range.
+        self._given = []
+        for share in _SHARES:
+            classes = np.flatnonzero(np.less_equal(TOP_SHARE, share))
+            total = sum((showdowns[it] for it in classes), np.zeros_like(showdowns[0]))
+            self._given.append(total / np.float32(CLASS_CHANCE[classes].sum()))
+
+    def near(self, hand: Terms, strategy: Floats, payoffs: Floats) -> Singles:
+        """As `solve_linear` takes them."""
+        slopes = np.zeros(strategy.shape * 2, np.float32)
+        shares = (hand.chances(strategy) * CLASS_CHANCE).sum(axis=1)
+        for nodes, worth in zip(hand.nodes.tolist(), hand.payoffs(payoffs), strict=True):
+            for seats, reordered in REORDERED.items():
+                held, moved, gaining = (nodes[it] for it in seats)
+                if NO_NODE not in (moved, gaining):
+                    weights = np.empty(len(worth))
+                    weights[reordered] = shares[held] * worth[:, seats[2]]
+                    given = self._given[abs(_SHARES - shares[held]).argmin()]
+                    _add_slopes(given, weights, slopes[moved], gaining)
+        return slopes
+
+
+@kernel
+def _add_slopes(given: Singles, weights: Floats, slopes: Singles, gaining: int) -> None:
+    for cell in range(CLASSES):
+        for ordering, weight in enumerate(weights):
+            add_scaled(slopes[cell, gaining], weight, given[cell, ordering])

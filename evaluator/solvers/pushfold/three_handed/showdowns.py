@@ -7,13 +7,14 @@ seconds on first use, and is kept in the cache folder.
 
 import functools
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy import int16, uint64
 from numpy.typing import NDArray
 
-from evaluator.arrays import Floats, Integers
+from evaluator.arrays import Floats, Integers, Singles
 from evaluator.cards import CLASS_COMBINATIONS, CLASSES, COMBINATION_CLASSES, DECK
 from evaluator.jit.intrinsics import count_bits
 from evaluator.jit.kernels import inline, kernel
@@ -53,10 +54,10 @@ REORDERED = {
 }
 _REORDERED_ROWS = np.array(list(REORDERED.values()))
 
-_loaded: list[NDArray[np.float32]] = []
+_loaded: list[Singles] = []
 
 
-def three_way_showdowns(watch: Watch = unwatched) -> NDArray[np.float32]:
+def three_way_showdowns(watch: Watch = unwatched) -> Singles:
     """The chance of a deal and of its ordering, as [first, second, ordering, third]: 250 MB."""
     if not _loaded:
         build = functools.partial(sample_triples, 0, watch)
@@ -91,7 +92,7 @@ def sample_triples(seed: int, watch: Watch) -> Arrays:
     return {"classes": triples, "chances": chances}
 
 
-def spread(triples: Arrays) -> NDArray[np.float32]:
+def spread(triples: Arrays) -> Singles:
     """What `sample_triples` gives, for the three classes in every order."""
     table = np.zeros((CLASSES, CLASSES, len(ORDERINGS), CLASSES), np.float32)
     _spread(triples["classes"], triples["chances"], table)
@@ -167,11 +168,7 @@ def _result(own: Any, other: Any) -> Any:
 
 @kernel
 def _scale(
-    triples: NDArray[np.uint8],
-    dealt: Floats,
-    factors: Floats,
-    chances: NDArray[np.float32],
-    found: Floats,
+    triples: NDArray[np.uint8], dealt: Floats, factors: Floats, chances: Singles, found: Floats
 ) -> None:
     """Apply factors by [class, class, result], restore each deal's chance, and add up the pairs."""
     for row in range(len(triples)):
@@ -197,9 +194,7 @@ def _share_of_order(lowest: int, middle: int, highest: int) -> float:
 
 
 @kernel
-def _spread(
-    triples: NDArray[np.uint8], chances: NDArray[np.float32], table: NDArray[np.float32]
-) -> None:
+def _spread(triples: NDArray[np.uint8], chances: Singles, table: Singles) -> None:
     for seating in range(len(SEATINGS)):
         first, second, third = SEATINGS[seating]
         for row in range(len(triples)):
@@ -208,3 +203,44 @@ def _spread(
             cells = table[classes[first], classes[second], :, classes[third]]
             for ordering in range(len(_RESULTS)):
                 cells[_REORDERED_ROWS[seating, ordering]] += share * chances[row, ordering]
+
+
+def against_ranges(pairs: Sequence[tuple[Floats, Floats]]) -> Singles:
+    """For each pair of ranges: the chance that the first two hands are in them, as
+    [pair, ordering, the third hand's class].
+
+    It is quickest when each pair's second range differs little from the one before.
+    """
+    rows: dict[bytes, int] = {}
+    picks = [rows.setdefault(one.tobytes() + other.tobytes(), len(rows)) for one, other in pairs]
+    ranges = np.frombuffer(b"".join(rows)).reshape(-1, 2, CLASSES).astype(np.float32)
+    size = len(ORDERINGS) * CLASSES
+    sums, running = np.zeros((len(rows), size), np.float32), np.zeros(size, np.float32)
+    _add_up(three_way_showdowns().reshape(CLASSES, CLASSES, size), ranges, running, sums)
+    return sums.reshape(-1, len(ORDERINGS), CLASSES)[picks]
+
+
+@kernel
+def _add_up(showdowns: Singles, ranges: Singles, running: Singles, sums: Singles) -> None:
+    """`running` is the sum over the second range, and changes only where that range does."""
+    for first in range(CLASSES):
+        latest = -1
+        for cell in range(len(running)):
+            running[cell] = 0
+        for row in range(len(ranges)):
+            if not ranges[row, 0, first]:
+                continue
+            for second in range(CLASSES):
+                change = ranges[row, 1, second]
+                if latest >= 0:
+                    change -= ranges[latest, 1, second]
+                if change:
+                    add_scaled(running, change, showdowns[first, second])
+            add_scaled(sums[row], ranges[row, 0, first], running)
+            latest = row
+
+
+@inline
+def add_scaled(sums: Singles, scale: float, addends: Singles) -> None:
+    for cell in range(len(sums)):
+        sums[cell] += np.float32(scale) * addends[cell]

@@ -12,10 +12,8 @@ from evaluator.errors import InputError
 from evaluator.inputs import MAX_CHIPS, read_stacks
 from evaluator.rules.stakes import Stakes, whole_number
 from evaluator.solvers.pushfold.table.outcomes import prize_equities
-from evaluator.solvers.pushfold.table.ranges import TableRanges
-from evaluator.solvers.pushfold.table.solution import checked_prizes
+from evaluator.solvers.pushfold.table.solution import TableRanges, checked_prizes
 from evaluator.solvers.pushfold.table.tree import hand_tree
-from evaluator.solvers.pushfold.three_handed.responses import response_values, strategy_values
 from evaluator.solvers.pushfold.three_handed.rounds import find_equilibrium
 from evaluator.solvers.pushfold.three_handed.showdowns import three_way_showdowns
 from evaluator.solvers.pushfold.three_handed.states import StateGraph, all_states
@@ -117,12 +115,12 @@ def chip_unit(stack: int, *forced_bets: int) -> int:
 
 
 def _solve(total: int, stakes: Stakes, second_prize: float, watch: Watch) -> Arrays:
-    showdowns = three_way_showdowns(lambda done, of: watch(5 * done // of, 100))
+    three_way_showdowns(lambda done, of: watch(5 * done // of, 100))
     graph = StateGraph(total, stakes, second_prize)
-    play = find_equilibrium(showdowns, graph, lambda done, of: watch(5 + 85 * done // of, 100))
+    play = find_equilibrium(graph, lambda done, of: watch(5 + 85 * done // of, 100))
     watch(90, 100)
-    values = strategy_values(showdowns, graph, play)
-    gain = response_values(showdowns, graph, play, values) - values
+    values = graph.strategy_values(play)
+    gain = graph.response_values(play, values) - values
     most_nodes = max(map(len, play))
     return {
         "strategies": np.array([np.pad(it, ((0, most_nodes - len(it)), (0, 0))) for it in play]),

@@ -10,8 +10,7 @@ from evaluator.errors import InputError
 from tests.tournaments.contests.formats.newcomer import Newcomer
 from tests.tournaments.contests.formats.playing import near, outcomes_of, played, spec_of
 from tournaments.stats import Sample, interval
-from tournaments.stats.moments import averaged, mirrored, samples, summed
-from tournaments.stats.tally import added
+from tournaments.stats.tally import added, averaged, mirrored, samples, summed
 
 FIELD = ("bob", 'shover("40%")', 'caller("30%")', 'shover("8%")')
 

@@ -15,8 +15,7 @@ from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Elo, Estimate, Pairing, Pairings, WinLoss
 from tournaments.contests.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample, bradley_terry, cycles, disagrees, interval
-from tournaments.stats.moments import averaged, mirrored, pooling_is_narrower, samples
-from tournaments.stats.tally import Tally
+from tournaments.stats.tally import Tally, averaged, mirrored, pooling_is_narrower, samples
 
 MAX_LEAGUE = 100
 

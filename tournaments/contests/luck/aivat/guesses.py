@@ -3,27 +3,35 @@
 No guess may look at the blueprint's cards, or at any that are still to come.
 """
 
+import functools
+import hashlib
 import math
+from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy import float64, uint64
 
+from evaluator.ahead import share_beaten
 from evaluator.cards import COMBINATIONS, DECK
-from evaluator.holdings import HANDS, pick, weigh
+from evaluator.holdings import HANDS, fill_equities, pick, weigh
 from evaluator.jit.intrinsics import lowest_bit, scratch
-from evaluator.jit.kernels import inline, kernel
+from evaluator.jit.kernels import inline, kernel, tell_of_compiling
 from evaluator.jit.masks import holds, several
-from evaluator.jit.records import Bits64, Floats, Ints
+from evaluator.jit.records import Bits64, Floats, Ints, new_records
 from evaluator.jit.streams import STEP, scrambled
 from evaluator.ranking import CARDS, HOLES, WHOLE_DECK
-from evaluator.rivals import fill_equities
 from evaluator.rules.chance import below, uniform
 from evaluator.rules.hand import FLOP, Hand
-from harness.strategy.book import Playbook
-from harness.strategy.choosing import NO_DICE, board_of, follow, player_of
+from evaluator.solvers.blueprint.deals import Deal
+from evaluator.solvers.blueprint.holdem import ROUNDS, fill_deals
+from evaluator.solvers.blueprint.training import Solver
+from evaluator.solvers.blueprint.tree import DECISION, rows_by_action
+from evaluator.solvers.remembering import remembered
+from harness.strategy.book import KIND, STAKE, Playbook, tree_of
+from harness.strategy.choosing import LOST, NO_DICE, board_of, entry_of, follow, player_of
+from harness.strategy.file import WHOLE
 from tournaments.contests.luck.aivat.terms import mean_over, mean_over_cards
-from tournaments.contests.luck.aivat.values import value_at
 
 _MOST_ACTIONS = 24  # at one decision, over the whole range
 _FLOPS = 256
@@ -33,6 +41,8 @@ _OF_TABLE = np.array([0.6, 0.65, 0.45, 0.3])
 _OF_EQUITY = np.array([0.7, 0.6, 0.9, 0.85])
 
 ByHand = Annotated[Floats, HANDS]
+
+_DEALS, _BATCH, _SEED = 2048, 64, 1
 
 
 class Scratch:
@@ -90,7 +100,7 @@ def luck_of_holes(known: Known, hand: Hand) -> float:
 
 
 @kernel
-def guess_at_decision(known: Known, hand: Hand, weights: Any) -> float:
+def at_decision(known: Known, hand: Hand, weights: Any) -> float:
     work = known.work[0]
     node, hole = follow(known.book, hand, work.seat, NO_DICE)[0], hand.hole[1 - work.seat]
     value = _from_table(known, hand, node, hand.board, hole)
@@ -98,8 +108,8 @@ def guess_at_decision(known: Known, hand: Hand, weights: Any) -> float:
 
 
 @kernel
-def guess_before_street(known: Known, hand: Hand, weights: Any) -> float:
-    """The mean of `guess_at_decision` over what this street could have brought."""
+def before_street(known: Known, hand: Hand, weights: Any) -> float:
+    """The mean of `at_decision` over what this street could have brought."""
     work, cards, street = known.work[0], scratch(), hand.street
     node, hole = follow(known.book, hand, work.seat, NO_DICE)[0], hand.hole[1 - work.seat]
     seen = CARDS[hole[0]] | CARDS[hole[1]] | board_of(hand.board, street - 1)
@@ -124,8 +134,19 @@ def guess_before_street(known: Known, hand: Hand, weights: Any) -> float:
 
 @inline
 def _from_table(known: Known, hand: Hand, node: int, cards: Any, hole: Any) -> float:
-    player = player_of(hand, 1 - known.work[0].seat)
-    return value_at(known.book, known.values, node, cards, hand.street, player, hole)
+    """To the rival with this board, as a multiple of what each has at stake.
+
+    Where the table has nothing, the hand is taken to be checked down against any two cards.
+    """
+    book, street = known.book, hand.street
+    if node != LOST and book.nodes[node, KIND] == DECISION:
+        row, place = entry_of(book, node, cards, street, hole[0], hole[1])
+        value = known.values[row + player_of(hand, 1 - known.work[0].seat), place]
+        if not np.isnan(value):
+            return float(value / book.measures[node, STAKE])
+    if not street:
+        return 0.0
+    return 2 * share_beaten(CARDS[hole[0]] | CARDS[hole[1]], board_of(cards, street)) - 1
 
 
 @inline
@@ -148,7 +169,7 @@ def _deal_flop(cards: Any, gone: int, stream: Any) -> Any:
 
 
 @kernel
-def value_at_end(known: Known, hand: Hand, street: int, weights: Any) -> float:
+def at_end(known: Known, hand: Hand, street: int, weights: Any) -> float:
     """Of a hand whose last action was on this street, against this range."""
     work = known.work[0]
     if not several(hand.live):
@@ -164,3 +185,29 @@ def _equity(hand: Hand, work: Scratch, street: int, weights: Any) -> float:
         fill_equities(first, second, board, stream, work.equities)
         work.equity_street = street
     return mean_over(weights, work.equities)
+
+
+def values_of(book: Playbook) -> Any:
+    """For a playbook of one strategy: a table like its weights, as `Solver.values` gives it.
+
+    It has what each bucket wins from each decision on, when the blueprint plays itself. Any values
+    would leave the score without bias. The truer they are, the more luck is taken out.
+    """
+    digest = hashlib.sha256(b"".join(it.tobytes() for it in book)).hexdigest()
+    solve = functools.partial(_solve, book)
+    return remembered("values", __name__, digest, solve, compress=False)["values"]
+
+
+def _solve(book: Playbook) -> dict[str, Any]:
+    tell_of_compiling()
+    solver, weights = Solver(tree_of(book), ROUNDS), book.weights.astype(np.float32)
+    for rows in rows_by_action(solver.nodes, ROUNDS).values():
+        weights[rows[:, 0]] = WHOLE - weights[rows[:, 1:]].sum(axis=1)
+    return {"values": solver.values(weights, _batches())}
+
+
+def _batches() -> Iterator[Any]:
+    deals = new_records(Deal, _BATCH)
+    for first in range(0, _DEALS, _BATCH):
+        fill_deals(deals, _SEED, first)
+        yield deals

@@ -26,17 +26,9 @@ from harness.seats.lineup import Lineup
 from harness.strategy.book import SHIPPED, Playbook, nearest_to, open_book
 from harness.strategy.choosing import board_of
 from tournaments.contests.entrants.roster import playbook_of
-from tournaments.contests.luck.aivat.guesses import (
-    Known,
-    Scratch,
-    guess_at_decision,
-    guess_before_street,
-    luck_of_holes,
-    payoff,
-    value_at_end,
-)
+from tournaments.contests.luck.aivat import guesses
+from tournaments.contests.luck.aivat.guesses import Known, Scratch, values_of
 from tournaments.contests.luck.aivat.terms import action_term, mean_over
-from tournaments.contests.luck.aivat.values import values_of
 
 _SAMPLING = -2  # a purpose that no other key of a game has
 
@@ -77,12 +69,12 @@ def rivals_score(known: Known, table: Table, seat: int) -> float:
     for number in range(hand.action_count if is_known else 0):
         turn = next_turn(past, hand.actions)
         if number == 0:
-            luck += luck_of_holes(known, past)
+            luck += guesses.luck_of_holes(known, past)
         elif past.street != street:
-            luck -= guess_before_street(known, past, weights)
+            luck -= guesses.before_street(known, past, weights)
             street = past.street
             rule_out(weights, HOLES, board_of(past.board, street))
-            luck += guess_at_decision(known, past, weights)
+            luck += guesses.at_decision(known, past, weights)
         if turn.seat == seat and is_known:
             is_known, term = _weigh_turn(known, turn)
             luck -= term
@@ -92,8 +84,8 @@ def rivals_score(known: Known, table: Table, seat: int) -> float:
         play_turn(past, turn)
     if hand.actions_dropped:
         return won
-    odd_chip = won - payoff(past, work, _share_won(hand, rival))
-    return value_at_end(known, past, street, weights) + odd_chip - luck
+    odd_chip = won - guesses.payoff(past, work, _share_won(hand, rival))
+    return guesses.at_end(known, past, street, weights) + odd_chip - luck
 
 
 @inline
@@ -128,7 +120,7 @@ def _guess_after(known: Known, action: int) -> float:
     copy_hand(after, past)
     apply_action(after, work.seat, kind_of(action), amount_of(action))
     if not deal_on(after):
-        return value_at_end(known, after, past.street, work.narrowed)
+        return guesses.at_end(known, after, past.street, work.narrowed)
     if after.street != past.street:
-        return guess_before_street(known, after, work.narrowed)
-    return guess_at_decision(known, after, work.narrowed)
+        return guesses.before_street(known, after, work.narrowed)
+    return guesses.at_decision(known, after, work.narrowed)
