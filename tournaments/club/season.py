@@ -60,8 +60,6 @@ def ladder(
     as each step begins.
     """
     refuse_while_importing("a ladder")
-    if not callable(watch or print):
-        raise InputError("watch must be a function, which is called with the ladder so far.")
     if preset is not None:
         options = read_spec(preset, options)[0]
         if options.pop("format", None) != "league":

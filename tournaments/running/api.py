@@ -26,8 +26,6 @@ from tournaments.running.spec import Spec
 
 @contextlib.contextmanager
 def _execution(options: dict[str, Any]) -> Iterator[Execution]:
-    if not callable(options.get("watch") or print):
-        raise InputError("watch must be a function, which is called with the result so far.")
     given = {it.name: options.pop(it.name, None) for it in dataclasses.fields(Execution)}
     with notebook.watching(given["watch"]) as given["watch"]:
         yield Execution(**given)

@@ -43,6 +43,8 @@ class Execution:
     watch: Watcher | None = None
 
     def __post_init__(self) -> None:
+        if not callable(self.watch or print):
+            raise InputError("watch must be a function, which is called with the result so far.")
         given = all_cores() if self.workers is None else self.workers
         self.workers = parse_count(given, "workers", low=1, high=MAX_WORKERS)
         start_method()

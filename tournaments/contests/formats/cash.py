@@ -13,9 +13,9 @@ from tournaments.contests.formats import Format, Outcomes, Predictions, from_col
 from tournaments.contests.games.cash import CashGame, if_finite
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
-from tournaments.contests.results.parts import Raw
+from tournaments.contests.results.parts import Estimate, Raw
 from tournaments.contests.results.standings import BB_PER_100, Standing
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 _FEW_GAMES, _GAMES_TO_TELL = 16, 5
@@ -119,7 +119,7 @@ class Cash(Format):
             bounds, saving = self.contest.bounds, if_finite(self.saving(totals, [bot]))
             parts = (
                 ChipsWon(int(chips[own].sum())),
-                Raw(raw.mean, *interval(raw, bounds, watched=watched), saving),
+                Raw(*Estimate.of(raw, bounds, watched), saving),
             )
             exact = float(np.mean(rates, where=own)) if rates else None
             scored = self._sample(totals, f"{self._scored} {bot}")

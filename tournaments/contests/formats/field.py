@@ -23,7 +23,7 @@ from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Estimate
 from tournaments.contests.results.standings import WIN_RATE, Standing
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 TRIALS = 10_000  # of each pairing, by default
@@ -168,20 +168,16 @@ def against_knockout(
     Where the heads-up chance is measured too, each side's interval takes half of the ratio's 5%.
     """
 
-    def tournament(level: float) -> tuple[float, ...]:
-        return wins.mean, *interval(wins, (0, 1), level=level, watched=watched)
-
-    def knockout(level: float) -> tuple[float, ...]:
-        measured = heads_up.mean, *interval(heads_up, (0, 1), level=level, watched=watched)
-        return tuple(
-            it ** math.log2(entrants) for it in (measured if exact is None else [exact] * 3)
-        )
+    def knockout(level: float) -> Estimate:
+        ends = Estimate.of(heads_up, (0, 1), watched, level) if exact is None else [exact] * 3
+        return Estimate(*(it ** math.log2(entrants) for it in ends))
 
     level = 0.975 if exact is None else 0.95
-    (rate, low, high), (chance, least, most) = tournament(level), knockout(level)
+    rate, low, high = Estimate.of(wins, (0, 1), watched, level)
+    chance, least, most = knockout(level)
     too_rare = wins.total < FEWEST_WINS
     ratio = Ratio(None if too_rare else _over(rate, chance), _over(low, most), _over(high, least))
-    measured = Estimate(*tournament(0.95)), Knockout(Estimate(*knockout(0.95)), exact is not None)
+    measured = Estimate.of(wins, (0, 1), watched), Knockout(knockout(0.95), exact is not None)
     verdict = MORE if low > most else LESS if high < least else UNSETTLED
     counts = entrants, wins.count, round(wins.total, 3)
     return AtSize(field, *counts, too_rare, *measured, ratio, verdict)

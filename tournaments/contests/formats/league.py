@@ -25,9 +25,9 @@ from tournaments.contests.games.drawing import draw_tables
 from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
-from tournaments.contests.results.parts import Pairing, Pairings
+from tournaments.contests.results.parts import Estimate, Pairing, Pairings
 from tournaments.contests.results.standings import Standing
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 from tournaments.stats.tally import Tally, samples, summed
 
 Units = tuple[Integers, Any, Any]  # each one's sample, its total and its weight
@@ -228,6 +228,6 @@ def takings(
     """What each bot took from each that it has met, in bb/100 of the hands that they shared."""
     found, bounds = [], (contest.bounds[0], -contest.bounds[0])  # between two even stacks
     for at, it in (each for each in taken if each[1].count):
-        (first, second), ends = pairs[at], interval(it, bounds, watched=watched)
-        found += [Pairing(names[first], names[second], it.count, it.mean, *ends, None, False)]
+        (first, second), rate = pairs[at], Estimate.of(it, bounds, watched)
+        found += [Pairing(names[first], names[second], it.count, *rate, None, False)]
     return Pairings(gauntlet, found, seats=contest.table_size)

@@ -20,7 +20,7 @@ from tournaments.contests.options.payouts import Finishes
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.parts import Estimate, Firsts
 from tournaments.contests.results.standings import WIN_RATE, Standing, disagrees_beyond
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 from tournaments.stats.tally import Tally, samples, summed
 
 _MOST_DRAWS = 20_000_000  # for sampled ICM, over all the entries
@@ -61,7 +61,7 @@ class PoolShares:
         """For the bot that has these entries and this return."""
         bounds, rows = (0.0, max(self._payouts)), []
         for entry, sample in zip(entries, samples(totals, "share", entries.tolist()), strict=True):
-            share = Estimate(sample.mean, *interval(sample, bounds, watched=watched))
+            share = Estimate.of(sample, bounds, watched)
             rows.append(EntryShare(self._stacks[entry], share, float(self._icm[entry])))
         mean = Estimate(*((1 + it) / len(self._stacks) for it in roi))
         return Shares(mean, float(self._icm[entries].mean()), rows)
@@ -105,9 +105,8 @@ class _Measure:
         return float(least / entries), float(max(least, most) / entries)
 
     def estimate(self, sample: Sample, entries: int, watched: bool) -> Estimate:
-        low, high = interval(sample, self.limits(1), watched=watched)
-        least, most = self.limits(entries)
-        return Estimate(*(min(max(it, least), most) for it in (sample.mean, low, high)))
+        found, (least, most) = Estimate.of(sample, self.limits(1), watched), self.limits(entries)
+        return Estimate(*(min(max(it, least), most) for it in found))
 
 
 def mtt_outcomes(places: Any, rounds: Any, capped: Any) -> Outcomes:

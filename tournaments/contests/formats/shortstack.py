@@ -58,8 +58,7 @@ class Shortstack(Format):
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         starts = np.arange(first, first + count) * self.game_hands
         hands = np.minimum(self.hands - starts, self.game_hands)
-        outcomes: Outcomes = play_games(lineup, self.table, first, hands)
-        return outcomes
+        return play_games(lineup, self.table, first, hands)
 
     def tally(self, outcomes: Outcomes) -> Tally:
         rates = outcomes["won"] * (100 / self.stakes.unit)

@@ -16,9 +16,9 @@ from tournaments.contests.formats.parts.contenders import Contenders, filling_a_
 from tournaments.contests.formats.parts.grid import SweptBot, read_values
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
-from tournaments.contests.results.parts import Firsts, Raw, Role, WinLoss
+from tournaments.contests.results.parts import Estimate, Firsts, Raw, Role, WinLoss
 from tournaments.contests.results.standings import Standing
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 from tournaments.stats.tally import Tally, mirrored, samples, summed
 
 HELD_BACK = 3  # one game in this many
@@ -119,7 +119,7 @@ class Sweep(Contenders):
         watched = self.needs_sequence(held_back, watched)
         bounds = -self.greatest_lead, self.greatest_lead
         leads = [
-            Lead(names[other], it.mean, *interval(it, bounds, watched=watched))
+            Lead(names[other], *Estimate.of(it, bounds, watched))
             for other, it in zip(others, self._leads(totals, winner, others), strict=True)
         ]
         # To beat them all it must beat each, so this claim errs no more often than one lead does.

@@ -29,7 +29,7 @@ from tournaments.contests.options.declared import Option
 from tournaments.contests.options.reading import MAX_GAMES, Options
 from tournaments.contests.results.parts import Carried, Estimate, Raw
 from tournaments.contests.results.standings import BB_PER_100, Standing
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 
 _GAMES_FOR_A_SAVING = 10  # a ratio of variances says little before
 _SEATINGS = 32  # that a short run draws, where the order of the seats matters
@@ -239,6 +239,14 @@ class CashGame(Contest):
         """Only the last round may be short."""
         return np.minimum(self.deals - rounds * self.game_hands, self.game_hands)
 
+    def set_up(self, lineup: Lineup) -> Rotation:
+        rotation, hand, seats = new_record(Rotation), lineup.table.hand, self.table_size
+        hand.entrants, hand.total_chips = seats, seats * self.stack
+        use_stakes(hand, self.stakes)
+        rotation.seats, rotation.stack = seats, self.stack
+        rotation.count, rotation.carries = self.rotations, self.carries
+        return rotation
+
     def play(
         self,
         lineup: Lineup,
@@ -259,11 +267,8 @@ class CashGame(Contest):
         groups, seats = np.array(groups, np.int64, order="C"), self.table_size
         if groups.size and not 0 <= groups.min() <= groups.max() < len(lineup.players):
             raise ValueError("groups must hold indices into the lineup's players")
-        table, rotation = lineup.table, new_record(Rotation)
-        table.hand.entrants, table.hand.total_chips = seats, seats * self.stack
-        use_stakes(table.hand, self.stakes)
-        rotation.seats, rotation.stack, rotation.count = seats, self.stack, self.rotations
-        rotation.carries, scorer, cache, known = self.carries, None, None, None
+        table, rotation = lineup.table, self.set_up(lineup)
+        scorer = cache = known = None
         if self.method == scoring.AIVAT:
             known = known_in(lineup, groups.reshape(-1, seats), self.stack / self.stakes.unit)
         if self.adjusts:
@@ -306,7 +311,7 @@ class CashGame(Contest):
 
     def unadjusted(self, scores: Sample, raw: Sample, plain: Sample, watched: bool) -> Raw:
         saving = if_finite(self.saving([scores], [plain]))
-        return Raw(raw.mean, *interval(raw, self.bounds, watched=watched), saving)
+        return Raw(*Estimate.of(raw, self.bounds, watched), saving)
 
     def saving(self, scores: Sequence[Sample], plain: Sequence[Sample]) -> float:
         """How many hands of plain raw play one hand is worth to these bots together.

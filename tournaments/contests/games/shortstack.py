@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evaluator.cards import CLASSES, hand_class
 from evaluator.errors import InputError
@@ -80,7 +81,7 @@ class ShortstackTable:
         return Shortstack(*(amount / self.stakes.big_blind for amount in chips))
 
 
-def play_games(lineup: Lineup, game: ShortstackTable, first: int, hands: Any) -> Any:
+def play_games(lineup: Lineup, game: ShortstackTable, first: int, hands: Any) -> NDArray[np.void]:
     """An OUTCOME for each of the games numbered from `first`, which have so many `hands`."""
     table, players = lineup.table, lineup.players
     table.hand.entrants, table.hand.total_chips = SEATS, SEATS * game.stack

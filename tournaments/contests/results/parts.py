@@ -6,7 +6,10 @@ there while it is None, and the keys of one called `beside` stand beside the oth
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
+
+from tournaments.stats import Sample, interval
+from tournaments.stats.intervals import Bounds
 
 Part = TypeVar("Part")
 
@@ -43,6 +46,10 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @classmethod
+    def of(cls, sample: Sample, bounds: Bounds, watched: bool, level: float = 0.95) -> Self:
+        return cls(sample.mean, *interval(sample, bounds, level=level, watched=watched))
 
 
 # Parts of a standing.

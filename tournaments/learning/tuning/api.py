@@ -24,7 +24,7 @@ from tournaments.contests.formats.parts.grid import SweptBot
 from tournaments.contests.formats.sweep import Lead, Winner
 from tournaments.contests.options.declared import GAME_HANDS, TUNING_FILE, WORKERS
 from tournaments.contests.options.reading import MAX_GAMES, Options
-from tournaments.contests.results.parts import plain
+from tournaments.contests.results.parts import Estimate, plain
 from tournaments.learning.learner.practice import usual_hands
 from tournaments.learning.tuning.search import Generation, ParameterSearch, population_of
 from tournaments.learning.tuning.trials import Setting, Trial, TrialPool
@@ -32,7 +32,7 @@ from tournaments.running.errors import RunError
 from tournaments.running.folder import check_unused, holding, new_folder
 from tournaments.running.runs import refuse_keys_in
 from tournaments.running.spec import Spec
-from tournaments.stats import Sample, interval
+from tournaments.stats import Sample
 
 # Is told the games done, all that there will be, and the search so far.
 TuningWatch = Callable[[int, int, ParameterSearch], object]
@@ -121,9 +121,7 @@ def tune(
         if saved:
             pool.sources.match(saved["sources"], spec.entrants, folder)
         try:
-            search = _search(
-                terms, pool, folder, saved, watch or (lambda done, total, search: None)
-            )
+            search = _search(terms, pool, folder, saved, watch)
             found = _measure(terms, pool, search)
         except (KeyboardInterrupt, RunError) as stop:
             stop.add_note(f"To go on: railbird resume {shlex.quote(str(folder))}")
@@ -144,7 +142,7 @@ def _saved_in(folder: Path | None) -> Any:
 
 
 def _search(
-    terms: TuningTerms, pool: TrialPool, folder: Path, saved: Any, watch: TuningWatch
+    terms: TuningTerms, pool: TrialPool, folder: Path, saved: Any, watch: TuningWatch | None
 ) -> ParameterSearch:
     def save() -> float:
         state = {"terms": terms._asdict(), "sources": pool.sources.to_json(pool.spec.entrants)}
@@ -164,7 +162,8 @@ def _search(
         search.tell(Generation.of(search.points, np.array([it.scores for it in trials])))
         if time.monotonic() > due or not search.next_games:
             due = save()
-        watch(search.played * size, terms.games, search)
+        if watch:
+            watch(search.played * size, terms.games, search)
     return search
 
 
@@ -175,15 +174,15 @@ def _measure(
     fresh = range(search.played, search.played + int(_FRESH * terms.games) // 2)
     own, usual = pool.play([best, terms.defaults], fresh)
 
-    def lead_over(other: Trial) -> tuple[float, float, float]:
+    def lead_over(other: Trial) -> Estimate:
         weights = other.outcomes["weight"] * format.seats_of[0]
         lead = Sample.of(own.scores[: len(weights)] - other.scores, weights)
-        return lead.mean, *interval(lead, format.bounds, watched=format.needs_sequence(lead, False))
+        return Estimate.of(lead, format.bounds, format.needs_sequence(lead, False))
 
     undone = [best | {name: default} for name, default in terms.defaults.items()]
     leads = map(lead_over, pool.play(undone, fresh[: max(2 * len(fresh) // (len(undone) + 1), 1)]))
     effects = [
-        Effect(*it, *lead, lead[1] > 0)
+        Effect(*it, *lead, lead.low > 0)
         for it, lead in zip(terms.defaults.items(), leads, strict=True)
     ]
     gain = Lead("defaults", *lead_over(usual))
@@ -223,9 +222,8 @@ def read_terms(bot: Any, between: Any, given: dict[str, Any]) -> tuple[TuningTer
         raise InputError(f"{unit}: this tuning needs at least {least:,} in all, not {budget:,}.")
     ends = {name: _ends(between[name], name, type(it)) for name, it in defaults.items()}
     options[unit] = MAX_GAMES
-    return TuningTerms(options, ends, defaults, budget // cost), Spec(
-        options | {"bots": spec.entrants}
-    )
+    terms = TuningTerms(options, ends, defaults, budget // cost)
+    return terms, Spec(options | {"bots": spec.entrants})
 
 
 def _read_bot(bot: Any, between: Any) -> tuple[Entrant, dict[str, Any]]:

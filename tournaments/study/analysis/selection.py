@@ -4,9 +4,9 @@ import contextlib
 import heapq
 import itertools
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from evaluator.errors import InputError, suggestion
 from evaluator.inputs import parse_count, parse_number
@@ -17,7 +17,6 @@ from tournaments.running.spec import Spec
 from tournaments.running.store import Store
 
 Games: TypeAlias = int | str | Iterable[int] | None
-Test: TypeAlias = Callable[[HandHistory], bool]
 
 MAX_LOSSES = 100_000
 
@@ -54,7 +53,19 @@ def hands(
         spec = store.spec()
         stretches = game_ranges(game, store.progress().games)
     name = None if bot is None else bot_named(spec, bot)
-    tests = list(_tests(name, street, min_pot, max_pot, faults))
+    tests: list[Callable[[HandHistory], Any]] = []
+    if name is not None:
+        tests.append(lambda hand: _seats_of(hand, name))
+    if street is not None:
+        tests.append(_reached(street))
+    if min_pot is not None:
+        low = _chips(min_pot, "min_pot")
+        tests.append(lambda hand: hand.pot >= low(hand))
+    if max_pot is not None:
+        high = _chips(max_pot, "max_pot")
+        tests.append(lambda hand: hand.pot <= high(hand))
+    if faults:
+        tests.append(lambda hand: any(name in (None, hand.seats[at].name) for at, _ in hand.faults))
     most = None if limit is None else parse_count(limit, "hands", low=1)
     worst = None if losses is None else parse_count(losses, "losses", low=1, high=MAX_LOSSES)
 
@@ -140,28 +151,6 @@ def _seats_of(hand: HandHistory, name: str | None) -> list[Seat]:
     return [seat for seat in hand.seats.values() if name in (None, seat.name)]
 
 
-def _tests(
-    name: str | None,
-    street: str | int | None,
-    min_pot: int | str | None,
-    max_pot: int | str | None,
-    faults: bool,
-) -> Iterator[Test]:
-    if name is not None:
-        yield lambda hand: bool(_seats_of(hand, name))
-    if street is not None:
-        stage = _stage(street)
-        yield lambda hand: hand.showdown if STAGES[stage] == "showdown" else hand.street >= stage
-    if min_pot is not None:
-        low = _chips(min_pot, "min_pot")
-        yield lambda hand: hand.pot >= low(hand)
-    if max_pot is not None:
-        high = _chips(max_pot, "max_pot")
-        yield lambda hand: hand.pot <= high(hand)
-    if faults:
-        yield lambda hand: any(name in (None, hand.seats[seat].name) for seat, _ in hand.faults)
-
-
 def one_of(option: str, given: str, known: tuple[str, ...]) -> str:
     if (word := given.strip().lower()) not in known:
         raise InputError(
@@ -171,10 +160,11 @@ def one_of(option: str, given: str, known: tuple[str, ...]) -> str:
     return word
 
 
-def _stage(street: str | int) -> int:
+def _reached(street: str | int) -> Callable[[HandHistory], bool]:
     word = str(street).strip().lower().replace("pre-", "pre")
     by_number = {str(stage): name for stage, name in enumerate(STAGES)}
-    return STAGES.index(by_number.get(word) or one_of("street", word, STAGES))
+    stage = STAGES.index(by_number.get(word) or one_of("street", word, STAGES))
+    return lambda hand: hand.showdown if STAGES[stage] == "showdown" else hand.street >= stage
 
 
 def _chips(given: int | str, option: str) -> Callable[[HandHistory], float]:

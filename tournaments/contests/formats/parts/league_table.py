@@ -117,8 +117,8 @@ class LeagueTable:
             return Estimate(even, even, even)
         bounds, alike, share = self._contest.bounds, [1] * len(scores), len(scores) / len(rivals)
         score = averaged(scores, alike, pooling_is_narrower(scores, alike, bounds, self._watched))
-        ends = interval(score, bounds, watched=self._watched)
-        return Estimate(*(even + share * (it - even) for it in (score.mean, *ends)))
+        found = Estimate.of(score, bounds, self._watched)
+        return Estimate(*(even + share * (it - even) for it in found))
 
     def pairings(self, gauntlet: bool) -> Pairings:
         contest, names = self._contest, [entrant.name for entrant in self._entrants]
