@@ -22,8 +22,14 @@ from tournaments.contests.entrants import building, naming, roster
 from tournaments.contests.entrants.files import BotFiles
 from tournaments.contests.entrants.folders import folder_and_file
 from tournaments.contests.entrants.naming import ACPC, MAX_ENTRIES, BotName, parse_name
-from tournaments.contests.entrants.paths import anchored, moved, strategy_file
-from tournaments.contests.entrants.sandbox_files import Placement, named_files, sandbox_for
+from tournaments.contests.entrants.paths import (
+    Placement,
+    anchored,
+    moved,
+    named_files,
+    sandbox_for,
+    strategy_file,
+)
 from tournaments.contests.entrants.scopes import Scope, active
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
@@ -167,7 +173,8 @@ class Entrant:
         confinement.check()
         if game and confinement.isolate and self.is_users_python:
             return isolated(self.host(f"{__package__}.hosting"), *game)
-        folders = self._folders() if self.is_users_python else []
+        own = [Path(name.source).resolve().parent] if name.is_file else []
+        folders = [*own, Path.cwd()] if self.is_users_python else []
         self.files.folders = [it for it in folders if it != it.parent]  # but not the whole disk
         scope = Scope([] if self._instance else folders, self.files)
         self.scope = scope if self.is_users_python else None
@@ -212,10 +219,6 @@ class Entrant:
             return found
         assert issubclass(found, Program)
         return found.in_sandbox(self._placement.confinement, sandbox.own)
-
-    def _folders(self) -> list[Path]:
-        """Its own, and the working one."""
-        return [Path(self.bot_name.source).resolve().parent] * self.bot_name.is_file + [Path.cwd()]
 
 
 def file_of_class(bot_class: type) -> Path | None:
