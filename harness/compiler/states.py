@@ -19,12 +19,11 @@ from harness.bot.spot import HandState, IllegalAction, Spot, code_of, reply_of
 from harness.compiler.structs import INLINED, WORDS, by_type, compile_as, compile_members
 from harness.compiler.views import ACTION, as_spot, as_word, members_of, view_struct
 from harness.engine.asking import add_reply
-from harness.engine.table import Player, Table, player_at, table_at
+from harness.engine.table import TABLE_BYTES, Player, player_at, table_at
 
 _WORDS, _ACTION_COUNT = spot.WORDS, spot.ACTION_COUNT
 _FIXED_WORDS = (PUBLIC_AT + HEADER_BYTES) // 8
-_PLAYER_AT = layout(Table).itemsize
-_TABLE_WORDS = (_PLAYER_AT + layout(Player).itemsize) // 8
+_TABLE_WORDS = (TABLE_BYTES + layout(Player).itemsize) // 8
 
 
 class StateType(types.Type):  # type: ignore[misc]
@@ -126,9 +125,9 @@ def _ask_model(model: Any, state: Any, weights: Any, actions: Any, mixes: Any) -
 def _ask_in(room: Any, model: Any, state: Any, weights: Any, actions: Any, mixes: Any) -> int:
     """`room` is for a table and a player of its own, as only there is a mix not drawn at once."""
     address = int(np.int64(room.ctypes.data))
-    table, player = table_at(address), player_at(address + _PLAYER_AT)
+    table, player = table_at(address), player_at(address + TABLE_BYTES)
     stepping.copy(address, state._address)
-    table.player[table.hand.seat], player.stream = address + _PLAYER_AT, table.hand.own_stream
+    table.player[table.hand.seat], player.stream = address + TABLE_BYTES, table.hand.own_stream
     player.next_number = uniform(player.stream + STEP)
     count = start_answers(table.hand, actions, mixes)
     for hand in range(HANDS):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from evaluator.jit.records import Bits64, Floats, Ints, reader
+from evaluator.jit.records import Bits64, Floats, Ints, layout, reader
 from evaluator.rules.hand import MAX_ACTIONS, Hand, PerSeat
 
 MAX_CHOICES = 128
@@ -89,5 +89,6 @@ class Player:
 
 _PLAYER_FIELDS = tuple(Player.__annotations__)
 STYLE_COUNTS = _PLAYER_FIELDS[_PLAYER_FIELDS.index("hands") :]
+TABLE_BYTES = layout(Table).itemsize
 table_at = reader(Table)
 player_at = reader(Player)

@@ -49,16 +49,16 @@ class Broken:
 
 
 class Parent:
-    """The child's side of its link to the supervisor. `memory` holds the table that they share."""
+    """The child's side of its link to the supervisor."""
 
-    def __init__(self, connection: Connection, output: Connection, memory: Any, lanes: Any) -> None:
-        self.connection, self._output, self.memory, self._lanes = connection, output, memory, lanes
+    def __init__(self, connection: Connection, output: Connection, shared: Any) -> None:
+        self.connection, self._output, self._shared = connection, output, shared
         self._levels = log_levels()
 
     @property
-    def lane_memory(self) -> Any:
-        """For the tables of more games in flight, if the supervisor has made room for any."""
-        return self._lanes and self._lanes.create_memoryview()
+    def memory(self) -> Any:
+        """It holds the table that they share, and then those of any more games in flight."""
+        return self._shared.create_memoryview()
 
     @functools.cached_property
     def table(self) -> Table:

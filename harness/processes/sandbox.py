@@ -90,7 +90,9 @@ class Sandbox:
     ) -> Process:
         """As `launch`. What it prints reaches the descriptor `stderr` through a pipe of its own,
         since whoever holds one end of a shared pipe can open the other."""
-        bwrap, *rest = self._words(words, _as_nobody())
+        require_sandbox()
+        as_nobody, _ = _tried(shutil.which("bwrap"))
+        bwrap, *rest = self._words(words, as_nobody)
         wrapped = [bwrap, "--seccomp", str(rules := _call_filter()), *rest]
         how["pass_fds"] = (*how.get("pass_fds", ()), rules)
         reading, writing = os.pipe()
@@ -143,11 +145,6 @@ def why_no_sandbox() -> str:
 def require_sandbox() -> None:
     if why := why_no_sandbox():
         raise NoSandbox(f"sandbox: {why}.")
-
-
-def _as_nobody() -> bool:
-    require_sandbox()
-    return _tried(shutil.which("bwrap"))[0]
 
 
 @functools.cache

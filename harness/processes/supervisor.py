@@ -25,7 +25,7 @@ from evaluator.errors import InputError
 from evaluator.jit import kernels as jit
 from evaluator.jit.records import layout, new_record
 from harness.engine.faults import Fault, Strike
-from harness.engine.table import Table
+from harness.engine.table import TABLE_BYTES, Table
 from harness.processes.child import Compiling, Parent
 from harness.processes.limits import Limits, Stopwatch, check_memory
 from harness.processes.output import OutputReader
@@ -91,12 +91,13 @@ class Supervisor:
         self.name, self.limits, self.reader = name, limits, OutputReader(on_output)
         self._connection, their_connection = context.Pipe()
         self._output, their_output = context.Pipe(duplex=False)
-        self._memory = context.RawArray("q", layout(Table).itemsize // 8)
+        # Unlike an array this is not cleared, so the lanes' tables that go unused cost nothing.
+        self._shared = heap.BufferWrapper((1 + lanes) * TABLE_BYTES)
+        self._memory = self._shared.create_memoryview()
+        self._memory[:TABLE_BYTES] = bytes(TABLE_BYTES)
         self.table: Any = new_record(Table, self._memory)
         self.table.called = -1
-        # Unlike an array this is not cleared, so the tables that go unused cost nothing.
-        self._lanes = heap.BufferWrapper(lanes * layout(Table).itemsize) if lanes else None
-        parent = Parent(their_connection, their_output, self._memory, self._lanes)
+        parent = Parent(their_connection, their_output, self._shared)
         child = context.Process(None, parent.serve, name, (job, limits, *arguments))
         with _as_a_plain_parent(context.get_start_method()):
             child.start()
@@ -173,8 +174,7 @@ class Supervisor:
         return int(self.table["hands_played"] + self._lane_tables()["hands_played"].sum())
 
     def _lane_tables(self) -> Any:
-        memory = self._lanes.create_memoryview() if self._lanes else b""
-        return np.frombuffer(memory, layout(Table), self.table["lanes"])
+        return np.frombuffer(self._memory, layout(Table), self.table["lanes"], TABLE_BYTES)
 
     def _call(self) -> _Call:
         table = self.table

@@ -3,11 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
-from evaluator.rules.actions import FOLD, RAISE, Action, Turn
-from harness.bot.base import Bot
-from harness.bot.clock import off_the_clock
-from harness.bot.spot import Spot
-from harness.bot.view import HandResult, HandView
+from harness import FOLD, RAISE, Action, Bot, HandResult, HandView, Spot, Turn, off_the_clock
 from harness.engine.faults import SeatError
 
 

@@ -11,7 +11,7 @@ from signal import SIG_IGN, SIGINT, getsignal
 from typing import Any, Self
 
 from evaluator.errors import InputError, Outage, masked
-from evaluator.jit.records import layout, offset, record_address
+from evaluator.jit.records import offset, record_address
 from evaluator.rules.actions import MIX, Action
 from evaluator.rules.hand import Hand
 from harness.bot.base import Bot
@@ -20,7 +20,7 @@ from harness.bot.decision import check_mix
 from harness.bot.spot import Spot
 from harness.engine.asking import mix_reply
 from harness.engine.faults import EXCEPTION, NO_ACTION, SeatError, Strike, failure
-from harness.engine.table import Player, Table
+from harness.engine.table import TABLE_BYTES, Player, Table
 from harness.seats.generators import Generators
 from harness.seats.privacy import Privacy, Private, Seatings
 
@@ -150,8 +150,7 @@ class Context:
     @functools.cached_property
     def words(self) -> Any:
         """The table as 64-bit words, which are far quicker to reach than a record's fields."""
-        size = layout(Table).itemsize // 8
-        return (ctypes.c_int64 * size).from_address(record_address(self.table))
+        return (ctypes.c_int64 * (TABLE_BYTES // 8)).from_address(record_address(self.table))
 
     @functools.cached_property
     def _offered(self) -> tuple[Any, Any]:

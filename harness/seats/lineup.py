@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from evaluator.errors import InputError, masked, printable
-from evaluator.jit.records import layout, new_record, new_records
+from evaluator.jit.records import new_record, new_records
 from evaluator.rules.chance import seed_words
 from evaluator.rules.hand import NEVER
 from harness.bot import clock
@@ -20,7 +20,7 @@ from harness.bot.payouts import use_payouts
 from harness.bot.pushfold import PushFoldBot, plays_from_table
 from harness.engine import faults
 from harness.engine.faults import MAX_STRIKES, Fault, SeatError, own_traceback
-from harness.engine.table import STYLE_COUNTS, Player, Table
+from harness.engine.table import STYLE_COUNTS, TABLE_BYTES, Player, Table
 from harness.seats.batched import BatchDriver
 from harness.seats.compiled import CompiledDriver
 from harness.seats.driver import Context, Driver, RemoteBot, Wrapper
@@ -85,9 +85,8 @@ class Lineup:
     """`table` and `players` go to a kernel. `players` has each bot's entries in turn.
 
     `plain` runs compiled bots as plain Python, for notes and debuggers. `memory` is a buffer for
-    the table, so that another process can watch it. A lineup with None for a bot serves only to
-    compile kernels. `lane_memory` is a buffer for the tables of its `lanes`. `apart` is as for
-    `Privacy`.
+    the table, and if it is longer for those of its `lanes`, so that another process can watch. A
+    lineup with None for a bot serves only to compile kernels. `apart` is as for `Privacy`.
     """
 
     def __init__(
@@ -98,7 +97,6 @@ class Lineup:
         seed: int = 0,
         plain: bool = False,
         memory: Any = None,
-        lane_memory: Any = None,
         most_strikes: int = MAX_STRIKES,
         apart: Mapping[int, bool] | None = None,
         main: "Lineup | None" = None,
@@ -112,7 +110,7 @@ class Lineup:
         self.players = new_records(Player, len(self.bot_of))
         self.players.id, self.players.bot = np.arange(len(self.players)), self.bot_of
         self.context = Context(self.table, self.players, supervised=memory is not None)
-        self.most_strikes, self._lane_memory = most_strikes, lane_memory
+        self.most_strikes, self._lane_memory = most_strikes, memory and memory[TABLE_BYTES:]
         self._new_lane = functools.partial(
             Lineup, self.bots, entries, seed=seed, plain=plain, most_strikes=most_strikes
         )
@@ -166,10 +164,10 @@ class Lineup:
 
     def add_lane(self) -> "Lineup":
         """Another lineup of these bots, for another game in flight."""
-        memory, size = self._lane_memory, layout(Table).itemsize
-        if memory is not None:
-            memory = memory[size * len(self.lanes) :][:size]
-            memory[:] = bytes(size)
+        memory = None
+        if self._lane_memory:
+            memory = self._lane_memory[TABLE_BYTES * len(self.lanes) :][:TABLE_BYTES]
+            memory[:] = bytes(TABLE_BYTES)
         self.lanes.append(lane := self._new_lane(memory=memory, main=self))
         lane.table.counts_styles = self.table.counts_styles
         self.table.lanes = 0 if memory is None else len(self.lanes)

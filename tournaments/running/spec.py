@@ -141,14 +141,14 @@ class Spec:
         """The same spec with some options changed, and the bots that are already loaded."""
         return Spec(self.options | {"bots": self.entrants} | changes)
 
-    def lineup(self, *, plain: bool = False, memory: Any = None, lane_memory: Any = None) -> Lineup:
+    def lineup(self, *, plain: bool = False, memory: Any = None) -> Lineup:
         """Load and seat the bots in this process, compiling whatever is not yet in the cache.
 
         A worker gives the `memory` in which its supervisor sees the table.
         """
         bots = [entrant.bot for entrant in self.entrants]
         entries = [entrant.entries for entrant in self.entrants]
-        how = {"memory": memory, "lane_memory": lane_memory, "most_strikes": self.strikes}
+        how = {"memory": memory, "most_strikes": self.strikes}
         users = [at for at, entrant in enumerate(self.entrants) if entrant.is_users_python]
         apart = {at: self.concurrency > 1 and waits(bots[at]) for at in users}
         lineup = Lineup(bots, entries, seed=self.seed, plain=plain, apart=apart, **how)

@@ -177,7 +177,7 @@ def _serve(parent: Parent, spec: Spec, plain: bool) -> None:
         entrant.files.on_write = functools.partial(tell_of_files, False)
     clock.limit.strict = spec.confinement.has_strict_clock
     load_all(parent, spec.entrants)
-    lineup = spec.lineup(plain=plain, memory=parent.memory, lane_memory=parent.lane_memory)
+    lineup = spec.lineup(plain=plain, memory=parent.memory)
     seated = Seated(spec, lineup)
     logging.getLogger("railbird").info("ready, as process %d", os.getpid())
     tell_of_files()

@@ -18,18 +18,11 @@ from harness.programs import Program
 from harness.programs.isolation.host import Host
 from harness.programs.isolation.stand_ins import isolated
 from harness.seats.lineup import runs_natively
-from tournaments.contests.entrants import building, naming, roster
+from tournaments.contests.entrants import building, naming, paths, roster
 from tournaments.contests.entrants.files import BotFiles
 from tournaments.contests.entrants.folders import folder_and_file
 from tournaments.contests.entrants.naming import ACPC, MAX_ENTRIES, BotName, parse_name
-from tournaments.contests.entrants.paths import (
-    Placement,
-    anchored,
-    moved,
-    named_files,
-    sandbox_for,
-    strategy_file,
-)
+from tournaments.contests.entrants.paths import Placement
 from tournaments.contests.entrants.scopes import Scope, active
 
 # How a bot may be given from Python: by name, as a class or an instance, or any with its entries.
@@ -73,7 +66,7 @@ class Entrant:
         if found := folder_and_file(bot_name.source, folder or Path()):
             own, name = found[0], name.removesuffix("/") or name
             bot_name = dataclasses.replace(bot_name, source=str(found[1]))
-        entrant = cls(name, anchored(bot_name, folder or Path()), entries)
+        entrant = cls(name, paths.anchored(bot_name, folder or Path()), entries)
         entrant.folder = own
         return entrant
 
@@ -103,7 +96,7 @@ class Entrant:
             source = bot_class.__module__ if packaged else str(path)
             bot_name = BotName(source, bot_class.__name__, keywords=arguments)
             shown = BotName(bot_class.__name__, keywords=arguments)
-        entrant = cls(shown.without_addresses(), anchored(bot_name, Path()))
+        entrant = cls(shown.without_addresses(), paths.anchored(bot_name, Path()))
         entrant._instance, entrant.handed_over = bot, True
         return entrant
 
@@ -116,7 +109,7 @@ class Entrant:
 
     def moved(self, here: Callable[[Path], Path]) -> "Entrant":
         """A new, unloaded entrant on copies of its files. `here` gives a path's copy."""
-        other = Entrant(self.name, moved(self.bot_name, here), self.entries)
+        other = Entrant(self.name, paths.moved(self.bot_name, here), self.entries)
         other.folder = self.folder and here(self.folder)
         return other
 
@@ -144,7 +137,8 @@ class Entrant:
     def is_built_in(self) -> bool:
         """Whether it is all our own, which neither a program nor a user's strategy is."""
         name = self.bot_name
-        return name.built_in in roster.names() and not (name.is_program or strategy_file(name))
+        has_users_part = name.is_program or paths.strategy_file(name)
+        return name.built_in in roster.names() and not has_users_part
 
     @property
     def is_users_python(self) -> bool:
@@ -188,7 +182,7 @@ class Entrant:
                 self.files.source(file)
         building.add_later_imports(self.files, places)
         self.files.add(bot.sources if isinstance(bot, Program) else ())
-        self.files.add(filter(None, [strategy_file(self.bot_name)]))
+        self.files.add(filter(None, [paths.strategy_file(self.bot_name)]))
         self.files.loaded()
         return bot
 
@@ -197,7 +191,7 @@ class Entrant:
         users = self.is_users_python or self.bot_name.is_program
         if not (users and self._placement.confinement.sandbox):
             return None
-        return sandbox_for(self.bot_name, self.folder, self._placement.everyones_files)
+        return paths.sandbox_for(self.bot_name, self.folder, self._placement.everyones_files)
 
     def host(self, loader: str) -> Host:
         """For a user's Python bot, in processes that run the module `loader`."""
@@ -237,7 +231,7 @@ def confine(
 ) -> None:
     """Keep these rivals apart. `game` is the stack and the stakes that they will play at."""
     named = [it.bot_name for it in entrants if confinement.sandbox]
-    files = frozenset(file for name in named for file in named_files(name))
+    files = frozenset(file for name in named for file in paths.named_files(name))
     for entrant in entrants:
         entrant.place(Placement(confinement, game, files))
 
