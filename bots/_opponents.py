@@ -20,6 +20,15 @@ _DEPTH = TOP_SHARE[_BEST_FIRST] - ANY_HAND / 2  # the share of hands that are be
 _OUTDRAWN = 0.03 + 0.09 * np.sqrt(_DEPTH)  # how often one card lets a worse hand pass each slice
 _CLASS_EQUITY = np.ascontiguousarray(CLASS_EQUITY[:, _BEST_FIRST])
 
+# A hand against a range has four rows: each slice's weight and the hand's equity against it, and
+# the running totals over the better slices of their weight, and of weight times equity.
+WEIGHT, EQUITY, ABOVE, WON = range(4)
+RANGE_SHAPE = (4, 169)
+# The same totals for each class against any hand, and the slice of each of the 1,326 combos.
+_ABOVE = np.cumsum(ANY_HAND) - ANY_HAND
+_WON = np.cumsum(ANY_HAND * _CLASS_EQUITY, axis=1) - ANY_HAND * _CLASS_EQUITY
+_SLICE_OF = np.searchsorted(_ABOVE, (np.arange(1327) + 0.5) / 1326) - 1
+
 # Situations. Before the flop: MANY is with over three in the hand, SHORT under 14 big blinds.
 OPEN, RAISED, OPEN_MANY, RAISED_MANY, OPEN_SHORT, RAISED_SHORT, OPTION, RERAISED = range(8)
 # After it: a BARREL is a bet in a pot that was bet on an earlier street too.
@@ -60,6 +69,16 @@ class SeenMove(NamedTuple):
     pressure: float
 
 
+class Habit(NamedTuple):
+    """How often a player has shoved, at least raised and at least called, out of `seen` times."""
+
+    shoves: float
+    raises: float
+    stays: float
+    seen: float
+    pressure: float  # the mean
+
+
 def before_flop(raises: int, owed: int, players: int, short: bool) -> int:
     if raises > 1 or not owed:
         return RERAISED if owed else OPTION
@@ -90,9 +109,9 @@ def is_short(hand: Spot | HandResult, seat: int) -> bool:
     return min(hand.starting_stacks[seat], hand.starting_stack) < 14 * hand.big_blind
 
 
-def moves(hand: Spot | HandResult) -> list[SeenMove]:
-    """The hand's actions, each with the situation that it was taken in."""
-    bets = np.zeros(hand.seats, np.int64)
+def moves(hand: Spot | HandResult, bets: NDArray[np.int64]) -> list[SeenMove]:
+    """The hand's actions, each with the situation that it was taken in. It overwrites `bets`."""
+    bets[:] = 0
     high = bets[hand.big_blind_seat] = hand.big_blind if hand.has_blinds else 0
     pot = high + hand.ante * (1 if hand.big_blind_ante else hand.players)
     if hand.small_blind_seat >= 0:
@@ -142,11 +161,10 @@ def count(counts: Floats, move: SeenMove) -> None:
         counts[EXPECTED, choice] += usual[choice] * stays / (1 - usual[FOLDS])
 
 
-def responses(counts: Floats, where: int, force: float, doubt: float) -> tuple[float, float, float]:
-    """The chances that a player shoves, at least raises, and at least calls.
+def habit(counts: Floats, where: int, doubt: float) -> Habit:
+    """What was counted in a situation, blended with `doubt` decisions of a guess.
 
-    What was counted here is blended with `doubt` decisions of a guess: a stranger's habits, bent
-    the way that this player's are overall.
+    The guess is a stranger's habits, bent the way that this player's are overall.
     """
     usual, did, expected = USUAL[where], counts[OVERALL], counts[EXPECTED]
     shoves = usual[SHOVES] * (did[SHOVES] + 1) / (expected[SHOVES] + 1)
@@ -159,6 +177,12 @@ def responses(counts: Floats, where: int, force: float, doubt: float) -> tuple[f
     stays = counts[where, CALLS] + scale * calls + raises
     seen = counts[where, FOLDS] + scale * folds + stays
     usual_force = (counts[where, PRESSURE] + doubt * USUAL[where, PRESSURE]) / seen
+    return Habit(shoves, raises, stays, seen, usual_force)
+
+
+def responses(habit: Habit, force: float) -> tuple[float, float, float]:
+    """The chances that a player shoves, at least raises, and at least calls, under `force`."""
+    shoves, raises, stays, seen, usual_force = habit
     now = (stays / seen) ** (force / usual_force)
     return now * shoves / stays, now * raises / stays, now
 
@@ -200,51 +224,50 @@ def blur(hands: Floats, street: int, later: int) -> None:
         hands[place] = kept * hands[place] + (1 - kept) * ANY_HAND[place]
 
 
-def equity_against(hands: Floats, equities: Floats, share: float) -> float:
-    """Against the best `share` of a range."""
-    left, won = max(share, 1e-9), 0.0
+def add_up(against: Floats) -> float:
+    """Fill in the running totals. Returns the equity against the whole range."""
+    above = won = 0.0
     for place in range(169):
-        weight = hands[place]
-        if weight >= left:
-            won += left * equities[place]
-            break
-        won += weight * equities[place]
-        left -= weight
-    return won / max(share, 1e-9)
+        against[ABOVE, place], against[WON, place] = above, won
+        weight = against[WEIGHT, place]
+        above, won = above + weight, won + weight * against[EQUITY, place]
+    return won
 
 
-def equities_against(
-    hands: Floats, equities: Floats, least: float, middle: float, most: float
-) -> tuple[float, float, float]:
-    """`equity_against` each of three rising shares, in one pass."""
-    shares = left = max(least, 1e-9), max(middle, 1e-9), max(most, 1e-9)
-    found, won, place = (0.0, 0.0, 0.0), 0.0, 0
-    for share in shares:
-        while place < 169 and hands[place] < left[0]:
-            weight = hands[place]
-            won += weight * equities[place]
-            left, place = (left[0] - weight, left[1] - weight, left[2] - weight), place + 1
-        part = left[0] * equities[place] if place < 169 else 0.0
-        found, left = (found[1], found[2], (won + part) / share), (left[1], left[2], left[2])
-    return found
+def equity_against(against: Floats, share: float, quick: bool) -> float:
+    """Against the best `share` of a range that is added up. `quick` changes only the rounding."""
+    left = share = max(share, 1e-9)
+    place = 0
+    if quick:
+        for worse in range(1, 169):
+            place += against[ABOVE, worse] < share
+        left -= against[ABOVE, place]
+    else:
+        while place < 168 and against[WEIGHT, place] < left:
+            left, place = left - against[WEIGHT, place], place + 1
+    part = min(left, against[WEIGHT, place])
+    return float((against[WON, place] + part * against[EQUITY, place]) / share)
 
 
-# Each class's equity against a player who has not acted. In Python, lists are the quicker.
-AGAINST_ANY_HAND = np.array(
-    [equity_against(ANY_HAND.tolist(), row, 1.0) for row in _CLASS_EQUITY.tolist()]
-)
+def against_any_hand(hand_class: int, share: float) -> float:
+    """The quick `equity_against` a player who has not acted before the flop."""
+    share = max(share, 1e-9)
+    place = _SLICE_OF[int(share * 1326)]
+    part = (share - _ABOVE[place]) * _CLASS_EQUITY[hand_class, place]
+    return float((_WON[hand_class, place] + part) / share)
 
 
-def slice_equities(hand_class: int, street: int, beaten: float, outs: int) -> Floats:
-    """A hand's equity against each slice: exact before the flop, and a rule of thumb after."""
-    equities, to_come = np.empty(169), 3 - street
+def slice_equities(
+    equities: Floats, hand_class: int, street: int, beaten: float, outs: int
+) -> None:
+    """Set a hand's equity against each slice: exact before the flop, and a rule of thumb after."""
+    to_come = 3 - street
     if street == PREFLOP:
         for place in range(169):
             equities[place] = _CLASS_EQUITY[hand_class, place]
-        return equities
+        return
     in_front = 1 - to_come * (0.05 + 0.16 * beaten)
     for place in range(169):
         behind = to_come * (_OUTDRAWN[place] + 0.017 * outs)
         leading = min(max((_DEPTH[place] - beaten) / ANY_HAND[place] + 0.5, 0.0), 1.0)
         equities[place] = behind + leading * max(in_front - behind, 0.0)
-    return equities

@@ -108,8 +108,10 @@ class KernelLibrary(_Library):
     def _optimize_final_module(self) -> None:
         self._final_module.link_in(rtsys.library._get_module_for_linking(), preserve=True)
         self._final_module.link_in(llvm.parse_assembly(_PLAIN_COUNTING))
-        for name in _COUNTERS:
-            self._final_module.get_function(name).linkage = "internal"
+        # What only this kernel calls is inlined more readily, and then dropped.
+        for function in self._final_module.functions:
+            if function.name in _COUNTERS or function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = "internal"
         # Inlined first, so that no fragment is optimised on its own as well.
         passes = llvm.create_new_module_pass_manager()
         passes.add_always_inliner_pass()
