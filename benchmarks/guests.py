@@ -9,6 +9,7 @@ Each figure is the median of three rounds on one core, in CPU time, with start-u
 """
 
 import contextlib
+import functools
 import runpy
 import statistics
 import sys
@@ -27,8 +28,10 @@ from tournaments.running.spec import Spec
 
 HOUSE = """
 def decide(state):
-    return {"action": "call"}
+    return {"action": "check" if state["can_check"] else "call"}
 """
+# It needs its own modules and variables in force, and might read any key.
+WHOLE_STATE = "import os\n" + HOUSE
 PLAYER = """
 from pypokerengine.players import BasePokerPlayer
 
@@ -84,7 +87,7 @@ def in_fullhouse(match: dict[str, Any], file: Path, apart: bool) -> float:
         for number in range(HANDS):
             engine = match["PokerEngine"](f"h{number}", ids, number % 6, seed=number)
             match["_play_hand"](engine, bots, ids, log, number, False)
-        require(all(it["action"] == "call" for it in log), "its bots answer")
+        require(all(it["action"] in ("check", "call") for it in log), "its bots answer")
         return HANDS / (cpu_seconds() - started)
 
 
@@ -94,14 +97,13 @@ def compare(name: str, ours: Timed, theirs: Timed, target: float) -> None:
     ratio = statistics.median(a / b for a, b in rounds)
     verdict = "meets" if ratio >= target else "MISSES"
     print(
-        f"{name:44}{own:8,.0f}{other:8,.0f}{ratio:7.1f}x, which {verdict} the target of {target}x"
+        f"{name:48}{own:8,.0f}{other:8,.0f}{ratio:7.1f}x, which {verdict} the target of {target}x"
     )
 
 
 def main(fullhouse: str = "") -> None:
-    print(f"{'hands a second':44}{'here':>8}{'there':>8}")
+    print(f"{'hands a second':48}{'here':>8}{'there':>8}")
     with tempfile.TemporaryDirectory() as folder, one_core():
-        (house := Path(folder, "bot.py")).write_text(HOUSE)
         (player := Path(folder, "player.py")).write_text(PLAYER)
         compare(
             "two PyPokerEngine players", here(player, 2), lambda: in_pypokerengine(player, 2), 4
@@ -112,16 +114,12 @@ def main(fullhouse: str = "") -> None:
         if not fullhouse:
             print("Fullhouse is skipped, since no checkout of its engine is named.")
             return
-        match, ours = runpy.run_path(str(Path(fullhouse, "sandbox", "match.py"))), here(house, 6)
-        compare(
-            "six Fullhouse bots, a process each", ours, lambda: in_fullhouse(match, house, True), 2
-        )
-        compare(
-            "six Fullhouse bots, all in its process",
-            ours,
-            lambda: in_fullhouse(match, house, False),
-            2,
-        )
+        match = runpy.run_path(str(Path(fullhouse, "sandbox", "match.py")))
+        for name, source in ("simple", HOUSE), ("other", WHOLE_STATE):
+            (house := Path(folder, f"{name}.py")).write_text(source)
+            for where, apart in ("a process each", True), ("all in its process", False):
+                theirs = functools.partial(in_fullhouse, match, house, apart)
+                compare(f"six {name} Fullhouse bots, {where}", here(house, 6), theirs, 2)
 
 
 if __name__ == "__main__":

@@ -97,6 +97,8 @@ class Survey:
         self._visit_class(type(bot))
         self._explore()
         self.draws |= "random" in self._names and id(np) in self._seen
+        if needs := getattr(bot, "_needs", None):  # a guest, whose text has told
+            self.draws, self.calls_libraries = needs.draws, False
         own = vars(bot)
         if isinstance(bot, BatchBot):
             self._found += [Variable(own, name) for name in sorted(self._assigned)]

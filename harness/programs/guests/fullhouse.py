@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from evaluator.cards import DECK, card_text
@@ -13,6 +14,7 @@ from harness.bot.wording import STREET_NAMES
 from harness.engine.faults import SeatError
 from harness.programs.guests.followed import FollowedHand
 from harness.programs.guests.guest import Guest, fold, shown
+from harness.programs.guests.needs import Needs
 
 _BIG_BLIND = 100  # its engine plays no other, and its state never says so
 _MATCH_LOG = 200
@@ -52,7 +54,7 @@ class FullhouseGuest(Guest):
     def hear_of_deal(self, hand: FollowedHand) -> None:
         self._hand_number += 1
         self._places = {seat: place for place, seat in enumerate(hand.ids)}  # none is empty
-        self._unit = hand.view.big_blind if self.scaled else _BIG_BLIND
+        self._unit = self._unit_at(hand.view)
         blinds = {"small_blind": hand.small_blind_seat, "big_blind": hand.view.big_blind_seat}
         self._log = [
             _entries(self._places[seat], 0, word, hand.bets[seat], self._unit)[0]
@@ -70,18 +72,19 @@ class FullhouseGuest(Guest):
         self._match_log.append(_Logged(of_match, hand_num=self._hand_number))
 
     def act(self, spot: Spot) -> Action:
-        state = self._state(self.catch_up(spot), spot)
-        whole_stack = state["your_stack"] + state["your_bet_this_street"]
+        self._unit = unit = self._unit_at(spot)
+        state = {key: value(self, spot) for key, value in _fields(self._needs)}
         reply = self.visit.call(self.visit.module.decide, state)
         word = str(reply.get("action")).lower().strip() if isinstance(reply, dict) else ""
         if word == "fold":
             return fold(spot)
         if word in ("check", "call"):
             return spot.call()
+        whole_stack = _chips(spot.stack, unit) + _chips(spot.bet, unit)
         if word == "all_in" or (word == "raise" and _amount(reply) >= whole_stack):
             return spot.all_in()
         if word == "raise":
-            chips = _rounded(_amount(reply) * self._unit, _BIG_BLIND)
+            chips = _rounded(_amount(reply) * unit, _BIG_BLIND)
             return spot.raise_to(max(chips, spot.min_raise_to))
         raise SeatError(
             "no action",
@@ -89,34 +92,37 @@ class FullhouseGuest(Guest):
             "or all_in",
         )
 
-    def _state(self, hand: FollowedHand, spot: Spot) -> dict[str, Any]:
-        unit, log = self._unit, list(self._match_log)
-        players = [
+    def _unit_at(self, view: View) -> int:
+        return view.big_blind if self.scaled else _BIG_BLIND
+
+    def _hand_id(self, spot: Spot) -> str:
+        self.catch_up(spot)
+        return f"match_h{self._hand_number:04}"
+
+    def _min_raise_to(self, spot: Spot) -> int:
+        full_raise = self.catch_up(spot).full_raise if spot.raises else spot.big_blind
+        return _chips(spot.high_bet + full_raise, self._unit)
+
+    def _owed(self, spot: Spot) -> int:
+        unit = self._unit
+        return spot.to_call and max(_chips(spot.high_bet, unit) - _chips(spot.bet, unit), 1)
+
+    def _players(self, spot: Spot) -> list[dict[str, Any]]:
+        hand, unit = self.catch_up(spot), self._unit
+        return [
             _player(at, id, hand.stacks[seat], hand.bets[seat], seat in hand.folded, unit).copy()
             for at, (seat, id) in enumerate(hand.ids.items())
         ]
-        high_bet, own_bet = _chips(to_match := spot.high_bet, unit), _chips(spot.bet, unit)
-        owed = max(high_bet - own_bet, 1) if spot.to_call else 0
+
+    def _action_log(self, spot: Spot) -> list[dict[str, Any]]:
+        self.catch_up(spot)
+        return list(map(dict.copy, self._log))
+
+    def _match_action_log(self, spot: Spot) -> list[dict[str, Any]]:
+        self.catch_up(spot)
         if _Logged.any_changed:
-            log = [dict(getattr(it, "original", it)) for it in log]
-        return {
-            "type": "action_request",
-            "hand_id": f"match_h{self._hand_number:04}",
-            "street": STREET_NAMES[spot.street],
-            "seat_to_act": self._places[spot.seat],
-            "pot": _chips(spot.pot, unit),
-            "community_cards": [_CARDS[card] for card in spot.board],
-            "current_bet": high_bet,
-            "min_raise_to": _chips(to_match + hand.full_raise, unit),
-            "amount_owed": owed,
-            "can_check": not owed,
-            "your_cards": [_CARDS[spot._first_card], _CARDS[spot._second_card]],
-            "your_stack": _chips(spot.stack, unit),
-            "your_bet_this_street": own_bet,
-            "players": players,
-            "action_log": list(map(dict.copy, self._log)),
-            "match_action_log": log,
-        }
+            return [dict(getattr(it, "original", it)) for it in self._match_log]
+        return list(self._match_log)
 
 
 @functools.lru_cache(4096)
@@ -158,3 +164,28 @@ def _amount(reply: dict[str, Any]) -> int:
         return int(reply.get("amount") or 0)
     except (TypeError, ValueError):
         return 0
+
+
+_STATE: dict[str, Callable[[FullhouseGuest, Spot], Any]] = {
+    "type": lambda guest, spot: "action_request",
+    "hand_id": FullhouseGuest._hand_id,
+    "street": lambda guest, spot: STREET_NAMES[spot.street],
+    "seat_to_act": lambda guest, spot: (spot._dealt % (1 << spot.seat)).bit_count(),
+    "pot": lambda guest, spot: _chips(spot.pot, guest._unit),
+    "community_cards": lambda guest, spot: [_CARDS[card] for card in spot.board],
+    "current_bet": lambda guest, spot: _chips(spot.high_bet, guest._unit),
+    "min_raise_to": FullhouseGuest._min_raise_to,
+    "amount_owed": FullhouseGuest._owed,
+    "can_check": lambda guest, spot: not spot.to_call,
+    "your_cards": lambda guest, spot: [_CARDS[spot._first_card], _CARDS[spot._second_card]],
+    "your_stack": lambda guest, spot: _chips(spot.stack, guest._unit),
+    "your_bet_this_street": lambda guest, spot: _chips(spot.bet, guest._unit),
+    "players": FullhouseGuest._players,
+    "action_log": FullhouseGuest._action_log,
+    "match_action_log": FullhouseGuest._match_action_log,
+}
+
+
+@functools.cache
+def _fields(needs: Needs | None) -> list[tuple[str, Any]]:
+    return [it for it in _STATE.items() if not needs or needs.reads(it[0])]

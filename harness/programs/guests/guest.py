@@ -15,6 +15,7 @@ from harness.bot.clock import off_the_clock
 from harness.bot.spot import Spot
 from harness.bot.view import HandResult, HandView, View
 from harness.programs.guests.followed import FollowedHand
+from harness.programs.guests.needs import Needs
 
 _QUICK_SECONDS = 0.02
 _PATIENCE = 5  # times as long as its first arrival took
@@ -33,6 +34,7 @@ class Guest(Bot):
     """Whoever loads the file makes a subclass that has `new_visit`."""
 
     _arrival_seconds: ClassVar[float | None] = None
+    _needs: ClassVar[Needs | None] = None  # where its text tells
 
     @staticmethod
     @abstractmethod
@@ -62,15 +64,20 @@ class Guest(Bot):
         if first is None:
             type(self)._arrival_seconds = time.monotonic() - started
         self._hand: FollowedHand | None = None
+        self._latest = b""  # the view that it has caught up with
 
     def on_hand_start(self, view: HandView) -> None:
         self._hand = None
-        self.catch_up(view)
+        if not self._needs or self._needs.earlier_hands:
+            self.catch_up(view)
 
     def on_action_seen(self, view: HandView, turn: Turn) -> None:
         self.catch_up(view)
 
     def catch_up(self, view: HandView | HandResult) -> FollowedHand:
+        if self._hand and view._public is self._latest:
+            return self._hand
+        self._latest = view._public
         if self._hand is None or not self._hand.is_continued_by(view):
             self._hand = FollowedHand(view)
             self.hear_of_deal(self._hand)

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import operator
 import os
 import sys
 import weakref
@@ -17,6 +18,7 @@ from harness.bot.base import Bot
 from harness.programs.guests import absent_engine
 from harness.programs.guests.fullhouse import FullhouseGuest
 from harness.programs.guests.guest import Guest
+from harness.programs.guests.needs import needs_of
 from harness.programs.guests.pypokerengine import PyPokerEngineGuest, unheard_by
 from tournaments.contests.entrants.kinds import RAILBIRD, kind_of_source
 from tournaments.contests.entrants.scopes import Scope, activate
@@ -48,21 +50,28 @@ def find_guest(
         choices = " or ".join(f"{file.name}::{name}" for name in own)
         raise InputError(f"{file.name} has several bots. Name one: {choices}.")
     base: Any
+    members: dict[str, Any] = {}
+    tells_all = version_in_force() < 3  # then each call was made, and counted
     if own:
         base, variables = PyPokerEngineGuest, {}
         members = {"terms": terms, "maker": staticmethod(lambda fresh: getattr(fresh, own[0]))}
         kinds = [players[own[0]]] if own[0] in players else players.values()
-        follows = not kinds or any({"street_start", "game_update"} - unheard_by(it) for it in kinds)
+        tells_all |= not kinds or any(
+            {"street_start", "game_update"} - unheard_by(it) for it in kinds
+        )
     elif not class_name and callable(getattr(module, "decide", None)):
-        base, variables, members = FullhouseGuest, _fullhouse_variables(file), {}
-        follows = False
+        base, variables = FullhouseGuest, _fullhouse_variables(file)
+        if not tells_all:
+            needs = None if scope.shadows_any else needs_of(scope.files.source(file))
+            members = {"_needs": needs}
+            if not needs or needs.earlier_hands:
+                members["hand_ended"] = lambda self, result: self.catch_up(result)
     else:
         return None
-    if not follows and version_in_force() >= 3:  # before, its calls were counted otherwise
+    if not tells_all:
         members["on_action_seen"] = Bot.on_action_seen
-        members |= {} if own else {"hand_ended": lambda self, result: self.catch_up(result)}
-    name = module.__name__
-    members["new_visit"] = staticmethod(lambda: FreshImport(scope, name, file, variables))
+    name, visit = module.__name__, _SimpleImport if members.get("_needs") else FreshImport
+    members["new_visit"] = staticmethod(lambda: visit(scope, name, file, variables))
     scope.needs_switching = scope.switches_itself = True
     guest: type[Guest] = type(base)(class_name or file.name, (base,), members)
     return guest
@@ -106,6 +115,14 @@ class FreshImport:
                 _environ.pop(name, None)
             _environ.update(before)
             activate(scope)
+
+
+class _SimpleImport(FreshImport):
+    """Of a file that cannot tell which modules and variables are in force during its calls."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.call = operator.call  # type: ignore[method-assign]
 
 
 class _AbsentEngine:

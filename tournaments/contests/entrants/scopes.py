@@ -69,6 +69,11 @@ class Scope:
         """Whether it is one file, which does not look at `sys.modules` or `sys.path` itself."""
         return self._names <= self.run_names and not self.needs_switching
 
+    @property
+    def shadows_any(self) -> bool:
+        """Whether it has imported a module of its own in place of a library."""
+        return _PRIVATE in self._names
+
     def run(self, name: str, file: Path) -> ModuleType:
         """Import a file under this name. The scope must be active."""
         spec = importlib.util.spec_from_file_location(name, file, loader=_Loader(self, name, file))

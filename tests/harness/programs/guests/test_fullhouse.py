@@ -9,9 +9,11 @@ from evaluator import card_text
 from evaluator.rules.actions import Kind
 from harness import Action
 from harness.engine.faults import SeatError
+from harness.programs.guests.needs import needs_of
 from harness.testing import make_spot
 from tests.harness.programs.guests.spies import DECIDE, heard
 from tournaments.contests.entrants.entrant import Entrant
+from tournaments.running.spec import Spec
 
 
 @pytest.fixture(autouse=True)
@@ -147,3 +149,52 @@ def test_the_match_log_has_the_games_last_200_actions_even_those_after_it_folded
             log.append((hand.number, f"player_{seat.id}", turn.kind == Kind.FOLD))
     assert longest > 200
     assert next(states, None) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "needs"),
+    [
+        ("def decide(s): return s['pot'] + s.get('street', 0)", (False, {"pot", "street"})),
+        ("import random\ndef decide(s): return [s['pot'] for _ in 'a']", (True, {"pot"})),
+        ("from random import choice\ndef decide(s): return choose(s)", (True, None)),
+        ("def decide(s): return s[KEY]", (False, None)),
+        ("def decide(s): return f'{s}'", (False, None)),
+        ("def decide(s): return s.get('pot'), len(s)", (False, None)),
+        ("def decide(s): return locals()", None),
+        ("def decide(s):\n    import os", None),
+        ("from . import helper\ndef decide(s): pass", None),
+        ("def decide(s): return open('notes')", None),
+        ("@logged\ndef decide(s): pass", None),
+        ("def decide(s): pass\ndecide = logged(decide)", None),
+        ("def decide(s): pass\ndef decide(t): pass", None),
+        ("def decide(*states): pass", None),
+    ],
+)
+def test_its_text_tells_what_it_needs_only_where_that_is_certain(source, needs):
+    assert needs_of(source.encode()) == needs
+
+
+KEYS = "type hand_id street seat_to_act pot community_cards current_bet min_raise_to amount_owed"
+KEYS += " can_check your_cards your_stack your_bet_this_street players action_log match_action_log"
+SIMPLE = """
+import random
+count = 0
+
+def decide(state):
+    global count
+    count += sum(repr(state.get(KEY)).encode())
+    word = ("fold", "call", "call", "call", "raise", "raise", "all_in")[count % 7 - (count % 5 > 0)]
+    return {"action": word, "amount": random.randrange(900)}
+"""
+
+
+def test_a_simple_bot_plays_as_it_does_with_the_whole_state_and_modules_of_its_own():
+    for key in KEYS.split():
+        played = []
+        for first_line in ("", "import os"):
+            Path("bot.py").write_text(first_line + SIMPLE.replace("KEY", repr(key)))
+            assert bool(Entrant.of("bot.py").bot._needs) == (not first_line)
+            spec = Spec({"format": "mtt", "bots": ["bot.py@5", "tag@2"], "seed": 1})
+            played.append(spec.format.play(lineup := spec.lineup(), 0, 3).tobytes())
+            assert not lineup.take_faults()[0]
+        assert played[0] == played[1], key
