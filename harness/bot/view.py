@@ -88,6 +88,7 @@ class View:
     _first_card = fields.number("first_card")
     _second_card = fields.number("second_card")
     _turns = fields.numbers("actions", "action_count")
+    _full_raise = fields.number("full_raise")
     _dropped = fields.number("actions_dropped")
 
     @classmethod

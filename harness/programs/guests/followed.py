@@ -27,7 +27,6 @@ class FollowedHand:
         self.folded: set[int] = set()
         self.street, self.turns = PREFLOP, 0
         self.high_bet = view.big_blind if view.has_blinds else 0
-        self.full_raise = view.big_blind
         self._deal, self._seen = _deal_of(view), tuple[int, ...]()
 
     def is_continued_by(self, view: View) -> bool:
@@ -40,7 +39,7 @@ class FollowedHand:
         return list(map(_turn_of, self._seen[max(self.turns - view._dropped, 0) :]))
 
     def next_street(self) -> None:
-        self.street, self.high_bet, self.full_raise = self.street + 1, 0, self.view.big_blind
+        self.street, self.high_bet = self.street + 1, 0
         self.bets = dict.fromkeys(self.ids, 0)
 
     def added_by(self, turn: Turn) -> int:
@@ -56,7 +55,6 @@ class FollowedHand:
         if turn.kind == FOLD:
             self.folded.add(turn.seat)
         elif turn.kind == RAISE:
-            self.full_raise = max(self.full_raise, turn.amount - self.high_bet)
             self.high_bet = turn.amount
 
     def can_act(self, seat: int) -> bool:

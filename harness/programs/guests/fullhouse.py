@@ -99,19 +99,15 @@ class FullhouseGuest(Guest):
         self.catch_up(spot)
         return f"match_h{self._hand_number:04}"
 
-    def _min_raise_to(self, spot: Spot) -> int:
-        full_raise = self.catch_up(spot).full_raise if spot.raises else spot.big_blind
-        return _chips(spot.high_bet + full_raise, self._unit)
-
     def _owed(self, spot: Spot) -> int:
         unit = self._unit
         return spot.to_call and max(_chips(spot.high_bet, unit) - _chips(spot.bet, unit), 1)
 
     def _players(self, spot: Spot) -> list[dict[str, Any]]:
-        hand, unit = self.catch_up(spot), self._unit
+        ids, stacks, bets, live = spot.ids, spot.stacks, spot.bets, spot._live
         return [
-            _player(at, id, hand.stacks[seat], hand.bets[seat], seat in hand.folded, unit).copy()
-            for at, (seat, id) in enumerate(hand.ids.items())
+            _player(at, ids[it], stacks[it], bets[it], not live >> it & 1, self._unit).copy()
+            for at, it in enumerate(_seats_in(spot._dealt))
         ]
 
     def _action_log(self, spot: Spot) -> list[dict[str, Any]]:
@@ -123,6 +119,11 @@ class FullhouseGuest(Guest):
         if _Logged.any_changed:
             return [dict(getattr(it, "original", it)) for it in self._match_log]
         return list(self._match_log)
+
+
+@functools.cache
+def _seats_in(mask: int) -> list[int]:
+    return [seat for seat in range(mask.bit_length()) if mask >> seat & 1]
 
 
 @functools.lru_cache(4096)
@@ -170,11 +171,11 @@ _STATE: dict[str, Callable[[FullhouseGuest, Spot], Any]] = {
     "type": lambda guest, spot: "action_request",
     "hand_id": FullhouseGuest._hand_id,
     "street": lambda guest, spot: STREET_NAMES[spot.street],
-    "seat_to_act": lambda guest, spot: (spot._dealt % (1 << spot.seat)).bit_count(),
+    "seat_to_act": lambda guest, spot: _seats_in(spot._dealt).index(spot.seat),
     "pot": lambda guest, spot: _chips(spot.pot, guest._unit),
     "community_cards": lambda guest, spot: [_CARDS[card] for card in spot.board],
     "current_bet": lambda guest, spot: _chips(spot.high_bet, guest._unit),
-    "min_raise_to": FullhouseGuest._min_raise_to,
+    "min_raise_to": lambda guest, spot: _chips(spot.high_bet + spot._full_raise, guest._unit),
     "amount_owed": FullhouseGuest._owed,
     "can_check": lambda guest, spot: not spot.to_call,
     "your_cards": lambda guest, spot: [_CARDS[spot._first_card], _CARDS[spot._second_card]],

@@ -135,7 +135,7 @@ class PyPokerEngineGuest(Guest):
 
     def act(self, spot: Spot) -> Action:
         hand = self.catch_up(spot)
-        least, most = spot.high_bet + hand.full_raise, spot.max_raise_to
+        least, most = spot.high_bet + spot._full_raise, spot.max_raise_to
         # Its engine lets a deeper stack raise an all-in, which comes to a call.
         unopposed = sum(map(hand.can_act, hand.ids)) == 1
         if least > most or not (spot.can_raise or unopposed):
