@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tournaments.stats.intervals import Bounds, interval
+from tournaments.stats.intervals import Bounds, error_rate, interval
 from tournaments.stats.quantiles import normal_radius
 from tournaments.stats.sample import Sample
 
@@ -20,7 +20,6 @@ Results = Mapping[tuple[int, int], Sample]
 Floats = NDArray[np.float64]
 
 ELO_PER_LOGIT = 400 / math.log(10)
-_ALPHA = 1 - 0.95
 
 # A pairing's own variance outweighs the model's after this many units (more if it is lopsided).
 _MODEL_UNITS = 20
@@ -49,7 +48,12 @@ class Ratings:
 
 
 def bradley_terry(
-    bots: int, pairings: Results, *, watched: bool = False, marks: Sequence[int] = ()
+    bots: int,
+    pairings: Results,
+    *,
+    level: float = 0.95,
+    watched: bool = False,
+    marks: Sequence[int] = (),
 ) -> Ratings:
     """Fits P(i beats j) = 1 / (1 + 10 ^ ((elo[j] - elo[i]) / 400)) to scores from 0 to 1.
 
@@ -57,6 +61,7 @@ def bradley_terry(
     opponents, so one that never loses has a finite rating. Intervals are infinite until the
     pairings played connect all the bots. With `marks`, the average of those bots is rated 0.
     """
+    alpha = error_rate(level)
     points, scatter, units = _tables(bots, pairings)
     played = units > 0
     share = 1 / np.maximum(played.sum(axis=1), 1)
@@ -86,25 +91,30 @@ def bradley_terry(
     variance = np.diag(covariance)
 
     seen = units.sum(axis=1)
-    radii = np.sqrt(variance) * [normal_radius(n, _ALPHA, watched) for n in seen]
+    radii = np.sqrt(variance) * [normal_radius(n, alpha, watched) for n in seen]
     # A continuity correction of half a game, which matters for a bot with only a few losses.
     radii += (played * (np.diag(inverse)[:, None] - inverse)).max(axis=1) / 2 * ELO_PER_LOGIT
     ratings = (Rating(e, e - r, e + r) for e, r in zip(elo.tolist(), radii.tolist(), strict=True))
-    z = np.array([normal_radius(n, _ALPHA / math.comb(bots, 2), watched) for n in seen])
+    z = np.array([normal_radius(n, alpha / math.comb(bots, 2), watched) for n in seen])
     errors = np.sqrt(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
     apart = abs(elo[:, None] - elo) > np.maximum(z[:, None], z) * errors
     return Ratings(tuple(ratings), order, _groups(order, apart))
 
 
 def cycles(
-    pairings: Results, bounds: Bounds = (0.0, 1.0), *, even: float = 0.5, watched: bool = False
+    pairings: Results,
+    bounds: Bounds = (0.0, 1.0),
+    *,
+    even: float = 0.5,
+    level: float = 0.95,
+    watched: bool = False,
 ) -> list[tuple[int, ...]]:
     """Rings of bots in which each surely beats the next and the last beats the first.
 
     `even` is the result of level play: 0.5 for scores and 0 for chips. The chance that any win
-    in any ring is luck is at most 5%. Gives a shortest ring through each bot that has one.
+    in any ring is luck is at most 1 - level. Gives a shortest ring through each bot that has one.
     """
-    each_level = 1 - _ALPHA / max(len(pairings), 1)
+    each_level = 1 - error_rate(level) / max(len(pairings), 1)
     beats: dict[int, list[int]] = {bot: [] for pair in pairings for bot in pair}
     for (first, second), sample in sorted(pairings.items()):
         low, high = interval(sample, bounds, level=each_level, watched=watched)
