@@ -41,16 +41,15 @@ def interval(
     with no units, with too few to estimate a variance, or with no variance and an infinite bound.
     """
     low, high = bounds
-    if not 0 < level < 1:
-        _refuse(f"A confidence level must be between 0 and 1, not {level}.")
+    alpha = error_rate(level)
     if not low <= high:
         raise ValueError(f"bounds must be (low, high), not {bounds}")
     if not sample.weight:
         return low, high
     # A luck-adjusted mean can stray past what the cards allow. The truth cannot.
     mean = min(max(sample.mean, low), high)
-    below = _radius(sample, mean - low, high - low, -sample.rrr, 1 - level, watched)
-    above = _radius(sample, high - mean, high - low, sample.rrr, 1 - level, watched)
+    below = _radius(sample, mean - low, high - low, -sample.rrr, alpha, watched)
+    above = _radius(sample, high - mean, high - low, sample.rrr, alpha, watched)
     return max(low, mean - below), min(high, mean + above)
 
 
