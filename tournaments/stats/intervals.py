@@ -32,6 +32,13 @@ def _refuse(message: str) -> NoReturn:
     raise InputError(message)
 
 
+def error_rate(level: float) -> float:
+    """The chance of a miss at a confidence level."""
+    if not 0 < level < 1:
+        _refuse(f"A confidence level must be between 0 and 1, not {level}.")
+    return 1 - level
+
+
 def interval(
     sample: Sample, bounds: Bounds, *, level: float = 0.95, watched: bool = False
 ) -> tuple[float, float]:
