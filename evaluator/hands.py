@@ -1,6 +1,5 @@
 """Ranking for Python callers: one hand or a batch, checked, with its category and description."""
 
-import functools
 from collections.abc import Sequence
 from typing import Any, overload
 
@@ -43,7 +42,7 @@ def category(strength: int) -> Category:
 def describe(strength: int) -> str:
     """Such as 'two pair, kings and fours, ace kicker'. No two strengths read the same."""
     kind = category(strength)
-    ranks = list(dict.fromkeys(_best_five()[strength - 1]))
+    ranks = list(dict.fromkeys(five_card_hands()[strength - 1][0]))
     first, second = _PLURALS[ranks[0]], _PLURALS[ranks[1]]
 
     def run(start: int) -> str:
@@ -66,11 +65,6 @@ def count_strengths(cards: int = 7) -> Integers:
     """Rank every hand of so many cards. `counts[strength]` is how many have that strength."""
     _check_size(cards)
     return count_all(cards)
-
-
-@functools.cache
-def _best_five() -> list[tuple[int, ...]]:
-    return [ranks for ranks, _ in five_card_hands()]
 
 
 def _check_size(cards: int) -> None:

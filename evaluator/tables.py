@@ -7,7 +7,6 @@ halves are numbered fewest cards first, so a row is just long enough for those t
 """
 
 import functools
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -37,7 +36,8 @@ _LAYOUT = np.dtype(
 )
 
 
-def five_card_hands() -> Iterator[tuple[tuple[int, ...], bool]]:
+@functools.cache
+def five_card_hands() -> list[tuple[tuple[int, ...], bool]]:
     """Each of the 7,462 distinct hands, worst first: its ranks by weight, and whether a flush."""
     straights = [(3, 2, 1, 0, 12)] + [tuple(range(top, top - 5, -1)) for top in range(4, 13)]
     runs = {frozenset(ranks) for ranks in straights}
@@ -52,7 +52,7 @@ def five_card_hands() -> Iterator[tuple[tuple[int, ...], bool]]:
             for rest in _choose(kickers, without=made)
         ]
 
-    for hands, flush in (
+    categories = (
         (unpaired, False),
         (matched(2, groups=1, kickers=3), False),
         (matched(2, groups=2, kickers=1), False),
@@ -62,8 +62,8 @@ def five_card_hands() -> Iterator[tuple[tuple[int, ...], bool]]:
         (matched(3, groups=1, kickers=1, kicker_size=2), False),
         (matched(4, groups=1, kickers=1), False),
         (straights, True),
-    ):
-        yield from ((ranks, flush) for ranks in hands)
+    )
+    return [(ranks, flush) for hands, flush in categories for ranks in hands]
 
 
 def _choose(count: int, without: tuple[int, ...] = ()) -> list[tuple[int, ...]]:

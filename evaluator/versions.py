@@ -1,8 +1,4 @@
-"""The version of play: all that decides how a stored run's games come out when played again.
-
-A change to any of that takes the next number, and keeps the old play beside it. A run loads and
-plays its bots under the version that it stores. Each difference is a branch on that number.
-"""
+"""The version of play, which docs/architecture.md explains. Each difference is a branch on it."""
 
 import contextlib
 import os

@@ -164,12 +164,7 @@ class Row:
 
 
 def read_table(path: str | os.PathLike[str], known: Columns) -> list[Row]:
-    """The rows under the header that names the `known` columns.
-
-    Title rows, empty rows, '# ' comments, repeats of the header, a closing row of totals and
-    columns of notes are skipped. So is an unknown column, with a warning, unless it looks like
-    one that the table lacks.
-    """
+    """The rows under the header that names the `known` columns. docs/input.md gives the rules."""
     text = read_text(path)
     delimiter, header_line, header = _find_header(text, path, known)
     names = known.names_in(header, str(path), header_line)

@@ -1,8 +1,4 @@
-"""Random numbers that depend only on (seed, game, purpose), so any game can be played alone.
-
-SipHash-2-4 (Aumasson and Bernstein) derives a key for each purpose. It is one-way, so a bot's key
-tells nothing of the deal's. Each key starts a SplitMix64 stream (Steele, Lea and Flood).
-"""
+"""Random numbers: a key by SipHash for (seed, game, purpose), and a SplitMix64 stream from it."""
 
 import hashlib
 import itertools
@@ -30,7 +26,7 @@ def _rotated(word: Any, bits: int) -> Any:
 
 @kernel
 def derive_key(low: Any, high: Any, game: int, purpose: int) -> Any:
-    """SipHash-2-4 of the 16 bytes (game, purpose) under the key (low, high)."""
+    """SipHash-2-4 (Aumasson and Bernstein) of (game, purpose) under the key (low, high)."""
     a, b = low ^ uint64(0x736F6D6570736575), high ^ uint64(0x646F72616E646F6D)
     c, d = low ^ uint64(0x6C7967656E657261), high ^ uint64(0x7465646279746573)
     words = (uint64(game), uint64(purpose), uint64(16 << 56), uint64(0))

@@ -38,7 +38,7 @@ def pay_pots(hand: Any, whole_chips: bool) -> None:
     contenders, paid_out = hand.live, 0
     while contenders:
         chips_so_far, deeper = next_pot(hand, contenders)
-        _split(hand, chips_so_far - paid_out, _best_hands(hand, contenders), whole_chips)
+        _split(hand, chips_so_far - paid_out, best_hands(hand, contenders), whole_chips)
         contenders, paid_out = deeper, chips_so_far
 
 
@@ -70,7 +70,7 @@ def rank_hands(hand: Hand) -> None:
 
 
 @inline
-def _best_hands(hand: Hand, contenders: int) -> int:
+def best_hands(hand: Hand, contenders: int) -> int:
     best = 0
     for seat in each(contenders):
         best = max(best, hand.strength[seat])

@@ -11,6 +11,7 @@ from evaluator.errors import InputError
 from evaluator.inputs import listed_stacks, parse_number, read_prizes
 from evaluator.jit.intrinsics import lowest_bit
 from evaluator.jit.kernels import inline
+from evaluator.jit.masks import each
 from evaluator.prizes import share_out
 from evaluator.rules.stakes import whole_number
 
@@ -67,8 +68,7 @@ def solve_icm(
 def icm_equity(stacks: Amounts, prizes: Amounts, player: int) -> float:
     """One player's exact mean prize, for compiled code and up to 10 stacks. Checks nothing.
 
-    `stacks` and `prizes` are arrays or tuples. A stack of 0 has just bust, and shares the last
-    places with any others. Nothing is allocated: a player outlasts all of a set of rivals with
+    A stack of 0 has just bust. Nothing is allocated: a player outlasts all of a set of rivals with
     chance stack / (stack + their chips), and inclusion and exclusion turn that into places.
     """
     rivals = len(stacks) - 1
@@ -90,11 +90,9 @@ def _outlasts(stacks: Amounts, player: int, size: int) -> float:
     total = 0.0
     rivals = (1 << size) - 1
     while rivals < 1 << (len(stacks) - 1):
-        chips, left = float(stacks[player]), rivals
-        while left:
-            rival = lowest_bit(left)
+        chips = float(stacks[player])
+        for rival in each(rivals):
             chips += stacks[rival + (rival >= player)]
-            left &= left - 1
         total += stacks[player] / chips if chips else 1 / (size + 1)
         if rivals == 0:
             break

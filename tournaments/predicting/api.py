@@ -26,8 +26,6 @@ _ask = functools.partial(ask_apart, refusal=NoPrediction)
 
 @dataclass(frozen=True)
 class HeadsUp:
-    """The game that is asked about."""
-
     stack: int
     stakes: Stakes
     cash: bool
@@ -81,8 +79,7 @@ def predict(
 ) -> Prediction:
     """The result of two or three push/fold bots' game to the last chip, or with `cash` of cash.
 
-    `watch` is told how much is done, and of how much. Raises NoPrediction, which says why, where
-    there is none.
+    Raises NoPrediction, which says why, where there is none.
     """
     entrants = read_entrants([first, *([] if second is None else [second]), *more])
     if not 2 <= (size := sum(entrant.entries for entrant in entrants)) <= MOST_BOTS:

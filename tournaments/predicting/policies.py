@@ -50,10 +50,8 @@ class Policy:
 class Asker:
     """Asks a bot once for each set of spots that agree on all the facts that it reads.
 
-    Like `mixes_of` it reads the bot's chart, but it keeps rows of facts and 169
-    classes: a prediction has thousands of spots, and never builds a `Spot` for one.
-
-    It raises NoPrediction as soon as that looks like taking over `patience` seconds of computing.
+    Unlike `mixes_of` it builds no `Spot`, since a prediction has thousands. It raises NoPrediction
+    as soon as asking looks like taking over `patience` seconds of computing.
     """
 
     def __init__(self, bot: PushFoldBot, patience: float = math.inf) -> None:

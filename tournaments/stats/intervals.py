@@ -1,8 +1,4 @@
-"""Intervals for a sample's mean, for a run of fixed length and for one that is watched.
-
-The ordinary interval fails where a rare result has not turned up yet: a first win, a big pot, a
-top prize. So each end is worked out as though the next unit were such a result, the surprise.
-docs/statistics.md gives the method and its measured coverage.
+"""Intervals for a sample's mean. docs/statistics.md gives the method, and defines the *surprise*.
 
 `bounds` are hard limits on total / weight: (0, 1) for a win rate, and what one hand can lose and
 win for cash. Weights must count hands or entries, as a surprise is sized by one of those.
@@ -61,11 +57,7 @@ def interval(
 
 
 def errors_away(sample: Sample, predicted: float | None, bounds: Bounds) -> float | None:
-    """How many standard errors the mean lies above `predicted`, or None if that is unknown.
-
-    The error is the one to expect if the prediction is right, so it stays sensible with few wins
-    or none. For games won or lost this is the score statistic, with variance p (1 - p).
-    """
+    """How many standard errors the mean lies above `predicted`, or None if that is unknown."""
     if predicted is None or not sample.weight:
         return None
     low, high = bounds
@@ -74,6 +66,7 @@ def errors_away(sample: Sample, predicted: float | None, bounds: Bounds) -> floa
     room = high - mean if predicted > mean else mean - low
     if _within_one_swing(room * each, high - low) and gap < room:
         # Turn just enough units into results at the bound to move the mean onto the prediction.
+        # For games won or lost this gives the score statistic, with variance p (1 - p).
         share = gap / room
         variance = (1 - share) * (sample.rr / sample.count / each**2 + share * room**2)
     else:
@@ -130,10 +123,8 @@ def _within_one_swing(distance: float, swing: float) -> bool:
 def _surprise_radius(sample: Sample, surprise: float, cubes: float, z: float) -> float:
     """The upper quantile of a Dirichlet-weighted mean of the residuals and one more, `surprise`.
 
-    This is the bound of Learned-Miller and Thomas, "A new confidence interval for the mean of a
-    bounded random variable" (arXiv:1905.06208). The residuals are gone, so two values with the
-    same first three moments stand in for them. The weighted mean is then a beta variable, and for
-    wins and losses the result is the Clopper-Pearson limit.
+    This is Learned-Miller and Thomas's bound. The residuals are gone, so two values with the same
+    first three moments stand in for them. The weighted mean is then a beta variable.
     """
     n = sample.count + 1
     mean = surprise / n

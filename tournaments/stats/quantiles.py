@@ -17,14 +17,10 @@ def _normal(alpha: float) -> float:
 
 
 def normal_radius(units: float, alpha: float, watched: bool) -> float:
-    """Standard errors that a normal mean strays with chance `alpha`: now, or ever if `watched`.
-
-    The second is Robbins's normal mixture boundary (Howard, Ramdas, McAuliffe and Sekhon,
-    "Time-uniform, nonparametric, nonasymptotic confidence sequences", 2021).
-    """
+    """Standard errors that a normal mean strays with chance `alpha`: now, or ever if `watched`."""
     if not watched:
         return _normal(alpha)
-    share = units / MIXTURE_UNITS
+    share = units / MIXTURE_UNITS  # for Robbins's normal mixture boundary
     return math.sqrt((1 + 1 / share) * (math.log1p(share) - 2 * math.log(alpha)))
 
 

@@ -55,16 +55,15 @@ def bradley_terry(
     watched: bool = False,
     marks: Sequence[int] = (),
 ) -> Ratings:
-    """Fits P(i beats j) = 1 / (1 + 10 ^ ((elo[j] - elo[i]) / 400)) to scores from 0 to 1.
+    """Fits Elo ratings to scores from 0 to 1, where a draw is one half. See docs/statistics.md.
 
-    Score a draw as one half. Every bot is also given about one drawn game, spread over its
-    opponents, so one that never loses has a finite rating. Intervals are infinite until the
-    pairings played connect all the bots. With `marks`, the average of those bots is rated 0.
+    With `marks`, the average of those bots is rated 0.
     """
     alpha = error_rate(level)
     points, scatter, units = _tables(bots, pairings)
     played = units > 0
     share = 1 / np.maximum(played.sum(axis=1), 1)
+    # About one drawn game each, so that a bot that never loses has a finite rating.
     drawn = played * (share[:, None] + share) / 2
     each = (points + points.T) / np.maximum(units, 1)
     points += drawn / 2

@@ -87,7 +87,6 @@ class Sample:
 
     @property
     def standard_error(self) -> float:
-        """The standard error of `mean`; infinite under two units."""
         return math.sqrt(self.variance / max(self.count, 1))
 
     def _about(self, mean: float) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from evaluator.cards import card_text, cards_text, parse_cards, quoted
+from evaluator.cards import COMBINATIONS, card_text, cards_text, parse_cards, quoted
 from evaluator.errors import InputError
 from evaluator.inputs import MAX_SIZES, Menu, parse_chips, read_menu
 from evaluator.jit.kernels import kernel
@@ -19,7 +19,6 @@ from evaluator.rules.actions import RAISE, Kind, amount_of, kind_of
 from evaluator.rules.betting import give_turn, open_round
 from evaluator.rules.hand import FLOP, RIVER, Hand, hand_at
 from evaluator.solvers.blueprint.tree import DEAL, DECISION
-from evaluator.solvers.postflop.subgame import fill_unblocked
 from evaluator.solvers.postflop.tree import MAX_NODES, SpotTree, grow_spot
 
 PLAYERS = "oop", "ip"
@@ -93,8 +92,9 @@ def _weights(given: Any) -> Any:
 
 
 def unblocked(weights: Any) -> Any:
-    fill_unblocked(weights, met := np.empty_like(weights))
-    return met
+    """For each hand, the weight of those that share no card with it. Sums keep one order."""
+    first, second = np.bincount(COMBINATIONS.ravel(), weights.repeat(2))[COMBINATIONS.T]
+    return weights.cumsum()[-1] - first - second + weights
 
 
 def words_of(line: Line) -> list[str]:

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy import float32, float64
+from numpy import float32
 
-from evaluator.cards import COMBINATIONS, DECK, combination_index
+from evaluator.cards import DECK, combination_index
 from evaluator.holdings import HANDS
-from evaluator.jit.intrinsics import scratch
 from evaluator.jit.kernels import allocating_kernel, kernel
 from evaluator.solvers.postflop.boards import SpotBoards
 from evaluator.solvers.postflop.rows import WIDTH, blocks_of
@@ -148,17 +147,3 @@ def set_chances(game: Subgame, number: int, node: int, chances: Any, table: Any)
     player, first = game.tree.nodes[node].player, game.tree.nodes[node].first
     start, rows = rows_on(game, number, player)
     put_by_hand(game.boards, number, player, chances, table, start + first, rows)
-
-
-@kernel
-def fill_unblocked(weights: Any, met: Any) -> None:
-    """For each hand, the weight of those that share no card with it."""
-    sums, total = scratch().view(float64), 0.0
-    sums[:DECK] = 0.0
-    for hand in range(HANDS):
-        total += weights[hand]
-        for card in COMBINATIONS[hand]:
-            sums[card] += weights[hand]
-    for hand in range(HANDS):
-        met[hand] = total - sums[COMBINATIONS[hand, 0]] - sums[COMBINATIONS[hand, 1]]
-        met[hand] += weights[hand]

@@ -1,4 +1,9 @@
-"""The equilibrium of a whole heads-up freezeout in which both players shove or fold."""
+"""The equilibrium of a whole heads-up freezeout in which both players shove or fold.
+
+It is solved at *rungs*, which are stacks from 0 to all the chips. The game is symmetric, so one
+list of values serves both players: the win chance of whoever acts first, by their stack. Next hand
+they act second, which is worth 1 less the other's value.
+"""
 
 import functools
 import math
@@ -27,63 +32,7 @@ MOST_STACKS_WITH_CHECKS = 400
 # In big blinds, for both stacks together. Any deeper, a blind is lost in rounding.
 DEEPEST = 20_000_000
 
-# Exploitability is measured where the game has up to this many stacks.
 MOST_MEASURED = 4_000
-
-
-class Ladder:
-    """Solves the game at `stacks`, which rise from 0 to all the chips, interpolating between them.
-
-    The game is symmetric, so one list of values serves both players: the win chance of whoever acts
-    first, by their stack. Next hand they act second, which is worth 1 less the other's value.
-    """
-
-    def __init__(self, stacks: Integers, stakes: Stakes) -> None:
-        self.stacks, self.stakes, self.total = stacks, stakes, int(stacks[-1])
-        self._posts = stakes.posted(True), stakes.posted(False)
-
-    def plays(self, stack: int, values: Floats, guess: Floats) -> Floats:
-        """The equilibrium of one hand, in which the first to act has `stack`."""
-        hand = self._hand(stack)
-        others = self.total - stack - hand.endings
-        return hand.equilibrium(1 - np.interp(others, self.stacks, values), guess)
-
-    def solve(self) -> Arrays:
-        """The `values` of every rung, and the `plays` at all but the two ends.
-
-        This is Newton's method (Pollatschek and Avi-Itzhak's): solve each hand at the present
-        values, then value those plays exactly. It can cycle, so a step that fails is halved.
-        """
-        values = self.stacks / self.total
-        plays = np.zeros((len(self.stacks) - 2, 4, CLASSES))
-        step, last_error = 1.0, np.inf
-        for attempt in range(_MOST_ROUNDS):
-            for rung, stack in enumerate(self.stacks[1:-1]):
-                guess = plays[rung if attempt else max(rung - 1, 0)]
-                plays[rung] = self.plays(stack, values, guess)
-            change = self._values(plays) - values
-            error = abs(change).max()
-            if error < _SETTLED or last_error / 2 <= error < _ROUNDING:
-                return {"values": values, "plays": plays}
-            step = min(1.0, 2 * step) if error < last_error else step / 2
-            values, last_error = values + step * change, error
-        raise InputError("The freezeout did not settle at this depth. Try fewer chips.")
-
-    def _hand(self, stack: int) -> OneHand:
-        return OneHand(min(stack, self.total - stack), *self._posts)
-
-    def _values(self, plays: Floats) -> Floats:
-        """Solves value + mean of the other's next value = 1 at every rung."""
-        rungs = np.arange(len(self.stacks))
-        equations = np.eye(len(rungs))
-        for rung, stack in enumerate(self.stacks[1:-1], start=1):
-            hand = self._hand(stack)
-            chances = hand.chances(plays[rung - 1])
-            places = np.interp(self.total - stack - hand.endings, self.stacks, rungs)
-            below = np.minimum(places.astype(np.int64), len(rungs) - 2)
-            np.add.at(equations[rung], below, chances * (below + 1 - places))
-            np.add.at(equations[rung], below + 1, chances * (places - below))
-        return np.asarray(np.linalg.solve(equations, np.minimum(rungs, 1.0)), dtype=np.float64)
 
 
 class FreezeoutSolution:
@@ -94,18 +43,15 @@ class FreezeoutSolution:
     interpolated. `exact` says that play from `stack` never leaves the solved stacks.
     """
 
-    def __init__(self, stack: int, ladder: Ladder, values: Floats, plays: Floats) -> None:
-        stacks, total, stakes = ladder.stacks, ladder.total, ladder.stakes
-        self.stack = stack
-        self.total_chips = total
-        self.stakes = stakes
-        self.unit = _unit(stack, total, stakes)
-        self.solved_stacks = stacks[1:-1]
-        self.exact = len(stacks) == total // self.unit + 1
-        self._ladder = ladder
-        self._values = values
-        self._solved_plays = plays
-        self._plays: Callable[[int], Floats] = functools.lru_cache(8192)(self._solve_hand)
+    def __init__(self, stack: int, total: int, stakes: Stakes, most_stacks: int) -> None:
+        self.stack, self.total_chips, self.stakes = stack, total, stakes
+        # Every stack that play can reach is a multiple of this.
+        self.unit = math.gcd(stack, total, stakes.posted(True), stakes.posted(False))
+        self._rungs = rungs = _choose_stacks(total, self.unit, stakes, most_stacks)
+        self.solved_stacks, self.exact = rungs[1:-1], len(rungs) == total // self.unit + 1
+        solved = remembered("freezeouts", __name__, (stakes, rungs.tolist()), self._solve)
+        self._values, self._solved_plays = solved["values"], solved["plays"]
+        self._plays: Callable[[int], Floats] = functools.lru_cache(8192)(self._plays_at)
 
     def shoves(self, stack: int, on_button: bool) -> Floats:
         """The 169 chances of going all in when nobody has shoved.
@@ -128,7 +74,7 @@ class FreezeoutSolution:
         stack = live_stack(stack, self.total_chips)
         if not self.stakes.acts_first(on_button):
             return 1 - self.value(self.total_chips - stack, not on_button)
-        return float(np.interp(stack, self._ladder.stacks, self._values))
+        return float(np.interp(stack, self._rungs, self._values))
 
     def strategy(self) -> Strategy:
         """The look-ups as tables, at every multiple of `unit`."""
@@ -142,11 +88,7 @@ class FreezeoutSolution:
 
     @functools.cached_property
     def exploitability(self) -> float | None:
-        """The win chance that best responses gain, both seats together, from the worst state.
-
-        It is measured in the true game, so it includes the cost of any approximation. It is None
-        where that game has more than `MOST_MEASURED` stacks.
-        """
+        """In win chance, from the true game's worst state. None past `MOST_MEASURED` stacks."""
         if self.total_chips // self.unit > MOST_MEASURED:
             return None
         _, wins = Opponent(self.strategy(), self.stakes, self.unit).best_response()
@@ -160,12 +102,55 @@ class FreezeoutSolution:
         chances.flags.writeable = False
         return chances
 
-    def _solve_hand(self, stack: int) -> Floats:
+    def _plays_at(self, stack: int) -> Floats:
         index = int(abs(self.solved_stacks - stack).argmin())
         nearest: Floats = self._solved_plays[index]
         if self.solved_stacks[index] == stack:
             return nearest
-        return self._ladder.plays(stack, self._values, nearest)
+        return self._solve_hand(stack, self._values, nearest)
+
+    def _solve(self) -> Arrays:
+        """The `values` of every rung, and the `plays` at all but the two ends.
+
+        This is Newton's method (Pollatschek and Avi-Itzhak's): solve each hand at the present
+        values, then value those plays exactly. It can cycle, so a step that fails is halved.
+        """
+        values = self._rungs / self.total_chips
+        plays = np.zeros((len(self.solved_stacks), 4, CLASSES))
+        step, last_error = 1.0, np.inf
+        for attempt in range(_MOST_ROUNDS):
+            for rung, stack in enumerate(self.solved_stacks):
+                guess = plays[rung if attempt else max(rung - 1, 0)]
+                plays[rung] = self._solve_hand(stack, values, guess)
+            change = self._values_of(plays) - values
+            error = abs(change).max()
+            if error < _SETTLED or last_error / 2 <= error < _ROUNDING:
+                return {"values": values, "plays": plays}
+            step = min(1.0, 2 * step) if error < last_error else step / 2
+            values, last_error = values + step * change, error
+        raise InputError("The freezeout did not settle at this depth. Try fewer chips.")
+
+    def _hand(self, stack: int) -> tuple[OneHand, Floats]:
+        """(the hand in which the first to act has `stack`, the other's chips at each ending)."""
+        other = self.total_chips - stack
+        hand = OneHand(min(stack, other), self.stakes.posted(True), self.stakes.posted(False))
+        return hand, other - hand.endings
+
+    def _solve_hand(self, stack: int, values: Floats, guess: Floats) -> Floats:
+        hand, others = self._hand(stack)
+        return hand.equilibrium(1 - np.interp(others, self._rungs, values), guess)
+
+    def _values_of(self, plays: Floats) -> Floats:
+        """Solves value + mean of the other's next value = 1 at every rung."""
+        rungs = np.arange(len(self._rungs))
+        equations = np.eye(len(rungs))
+        for rung, stack in enumerate(self.solved_stacks, start=1):
+            hand, others = self._hand(stack)
+            chances, places = hand.chances(plays[rung - 1]), np.interp(others, self._rungs, rungs)
+            below = np.minimum(places.astype(np.int64), len(rungs) - 2)
+            np.add.at(equations[rung], below, chances * (below + 1 - places))
+            np.add.at(equations[rung], below + 1, chances * (places - below))
+        return np.asarray(np.linalg.solve(equations, np.minimum(rungs, 1.0)), dtype=np.float64)
 
 
 def solve_freezeout(
@@ -179,9 +164,7 @@ def solve_freezeout(
 ) -> FreezeoutSolution:
     """The equilibrium over (stack, button), remembered in memory and on disk.
 
-    Each player starts with `stack`. With `total_chips` the other has the rest, and `stack` defaults
-    to half. If play can reach more than `most_stacks` stacks, only that many are solved together,
-    closest where a stack is short or the stacks are level.
+    Stacks are as for `solve_shover`. At most `most_stacks` of them are solved together.
     """
     stack, total = starting_chips(stack, total_chips)
     stakes = Stakes(small_blind, big_blind, ante)
@@ -194,16 +177,7 @@ def solve_freezeout(
     return _solution(stack, total, stakes, most_stacks)
 
 
-@functools.lru_cache(maxsize=16)
-def _solution(stack: int, total: int, stakes: Stakes, most_stacks: int) -> FreezeoutSolution:
-    ladder = Ladder(_choose_stacks(total, _unit(stack, total, stakes), stakes, most_stacks), stakes)
-    solved = remembered("freezeouts", __name__, (stakes, ladder.stacks.tolist()), ladder.solve)
-    return FreezeoutSolution(stack, ladder, **solved)
-
-
-def _unit(stack: int, total: int, stakes: Stakes) -> int:
-    """Every stack that play can reach is a multiple of this."""
-    return math.gcd(stack, total, stakes.posted(True), stakes.posted(False))
+_solution = functools.lru_cache(maxsize=16)(FreezeoutSolution)
 
 
 def _choose_stacks(total: int, unit: int, stakes: Stakes, most: int) -> Integers:

@@ -1,8 +1,6 @@
 """Best responses in heads-up push/fold, for one hand and for a whole freezeout.
 
-This is the yardstick for the equilibrium solvers, so it shares no code with them but the table of
-deals: it walks the hand from the hero's seat and tries every plan with every class. That is
-also why it grows no tree through the rules.
+As the solvers' yardstick it grows no tree, but tries every plan with every class.
 """
 
 from dataclasses import dataclass
@@ -61,19 +59,19 @@ class HeroChoices:
             np.broadcast_arrays(effective, -effective, 0, other, -own), dtype=float
         ).clip(-effective, effective)
         if first:
-            self._shove = _all_in(calls) + _ends(_TAKES, 1 - calls)
+            self._shove = _showdown(calls) + _ends(_TAKES, 1 - calls)
             self._call = self._fold = _ends(_GIVES, np.ones_like(shoves))
             if own == other:
-                checked = _checked_down(1 - shoves)
-                self._call = checked + _all_in(shoves)
+                checked = _showdown(1 - shoves, _TAKES, _GIVES)
+                self._call = checked + _showdown(shoves)
                 self._fold = checked + _ends(_GIVES, shoves)
             return
-        self._call, self._fold = _all_in(shoves), _ends(_GIVES, shoves)
+        self._call, self._fold = _showdown(shoves), _ends(_GIVES, shoves)
         self._shove = self._check = _ends(_TAKES, 1 - shoves)
         if own == other:
             traps = np.maximum(calls - shoves, 0)
-            self._shove = _all_in(traps) + _ends(_TAKES, 1 - shoves - traps)
-            self._check = _checked_down(1 - shoves)
+            self._shove = _showdown(traps) + _ends(_TAKES, 1 - shoves - traps)
+            self._check = _showdown(1 - shoves, _TAKES, _GIVES)
 
     def chances(self, shoves: Floats, calls: Floats) -> Floats:
         """The chance of each ending when the hero plays so, as [ending, hand]."""
@@ -106,15 +104,8 @@ def _ends(ending: int, villain: Floats) -> Floats:
     return line
 
 
-def _all_in(villain: Floats) -> Floats:
-    return _showdown(villain, _DOUBLES, _BUSTS)
-
-
-def _checked_down(villain: Floats) -> Floats:
-    return _showdown(villain, _TAKES, _GIVES)
-
-
-def _showdown(villain: Floats, won: int, lost: int) -> Floats:
+def _showdown(villain: Floats, won: int = _DOUBLES, lost: int = _BUSTS) -> Floats:
+    """For the stacks, unless it is given other endings."""
     line = np.zeros((5, *villain.shape))
     line[won], line[_SPLITS], line[lost] = villain @ WON.T, villain @ TIED.T, villain @ LOST.T
     return line

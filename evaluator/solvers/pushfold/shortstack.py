@@ -53,9 +53,7 @@ class ButtonResponse:
 
 @dataclass(frozen=True, eq=False)
 class CutoffResponse:
-    """`fold_chance` (f) is how often the button folds, without card removal, and `equity_needed` is
-    what a call needs.
-    """
+    """As a `ButtonResponse`, for how often the button folds and what a call needs."""
 
     raiser: Raiser
     fold_chance: float

@@ -51,15 +51,14 @@ class ShoverSolution:
     def calls(self, stack: int, on_button: bool) -> Flags:
         """For each hand, whether she plays for the stacks. All true where she has no decision."""
         stacks = np.array([live_stack(stack, self.total_chips)])
-        calls: Flags = self._calls(stacks, on_button, slice(None))[0]
-        return calls
+        return np.asarray(self._calls(stacks, on_button)[0])
 
     def chart(self, on_button: bool) -> list[tuple[int, int]]:
         """Every stack, in runs from first to last over which `calls` stays the same."""
         firsts = [1]
         for start in range(1, self.total_chips - 1, 1024):
             stacks = np.arange(start, min(start + 1025, self.total_chips))
-            changes = np.diff(self._calls(stacks, on_button, slice(None)), axis=0).any(axis=1)
+            changes = np.diff(self._calls(stacks, on_button), axis=0).any(axis=1)
             firsts += stacks[1:][changes].tolist()
         return [(first, after - 1) for first, after in pairwise([*firsts, self.total_chips])]
 
@@ -70,7 +69,7 @@ class ShoverSolution:
         edges = np.flatnonzero(np.diff(calls[:, 0])).reshape(-1, 2)
         return [(int(before) + 1, int(last)) for before, last in edges]
 
-    def _calls(self, stacks: Integers, on_button: bool, hands: slice) -> Flags:
+    def _calls(self, stacks: Integers, on_button: bool, hands: slice = slice(None)) -> Flags:
         stacks = stacks[:, None]
         risked = np.minimum(stacks, self.total_chips - stacks)
         posted = self.stakes.posted(on_button)

@@ -84,7 +84,7 @@ def test_the_disk_cache_is_used_and_survives_damage(cache, monkeypatch):
     freezeout._solution.cache_clear()
     assert (solve_freezeout(20, 1, 2).strategy().shoves == first.shoves).all()
     freezeout._solution.cache_clear()
-    monkeypatch.setattr(freezeout.Ladder, "solve", None)
+    monkeypatch.setattr(freezeout.FreezeoutSolution, "_solve", None)
     assert (solve_freezeout(20, 1, 2).strategy().calls == first.calls).all()
 
 

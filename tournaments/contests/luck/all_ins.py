@@ -14,9 +14,9 @@ from evaluator.jit.streams import scrambled
 from evaluator.ranking import NO_CARDS, suited_ranks
 from evaluator.rules.actions import unpack_turn
 from evaluator.rules.hand import MAX_SEATS, PREFLOP, RIVER, Hand
-from evaluator.rules.pots import next_pot
+from evaluator.rules.pots import best_hands, next_pot
 from harness.strategy.choosing import board_of
-from tournaments.contests.luck.shares import EVERY_BOARD, best_hands, find_shares
+from tournaments.contests.luck.shares import EVERY_BOARD, find_shares
 from tournaments.contests.luck.terms import CHIPS, Luck, Shares, start_sampling
 
 _PURPOSE = 15
@@ -70,11 +70,9 @@ def find_preflop_shares(luck: Luck, cache: Any, contenders: int) -> None:
     digest = dead = _renamed(dead, marks)
     for seat in range(MAX_SEATS):
         hands[seat] = NO_CARDS
-    players = 0
     for seat in each(contenders):
         renamed[seat] = _renamed(luck.holes[seat], marks)
         digest += _mixed(renamed[seat])
-        players += 1
     for seat in each(contenders):
         hands[_rank_among(renamed, contenders, seat)] = renamed[seat]
 
@@ -85,7 +83,7 @@ def find_preflop_shares(luck: Luck, cache: Any, contenders: int) -> None:
         slot.hands[place] = hands[place]
     if differences:
         slot.dead = dead
-        pot_shares(hands, players, NO_CARDS, dead, slot.shares)
+        pot_shares(hands, count_bits(contenders), NO_CARDS, dead, slot.shares)
     for seat in each(contenders):
         luck.shares[seat] = slot.shares[_rank_among(renamed, contenders, seat)]
 
@@ -107,7 +105,7 @@ def pay_by_equity(hand: Hand, luck: Luck, street: int, cache: Any) -> None:
     if street == RIVER or not several(hand.live):
         return
     start_sampling(hand, luck, _PURPOSE)
-    board, final_board = board_of(hand.board, street), board_of(hand.board, RIVER)
+    board = board_of(hand.board, street)
     contenders, paid_out = hand.live, 0
     while several(contenders):
         if cache is not None and street == PREFLOP:
@@ -115,7 +113,7 @@ def pay_by_equity(hand: Hand, luck: Luck, street: int, cache: Any) -> None:
         else:
             find_shares(hand, luck, contenders, board, EVERY_BOARD if street else luck.runouts)
         chips_so_far, deeper = next_pot(hand, contenders)
-        winners = best_hands(luck, contenders, final_board)
+        winners = best_hands(hand, contenders)
         for seat in each(contenders):
             won = (winners >> seat & 1) / count_bits(winners)
             luck.terms[CHIPS, seat] += (chips_so_far - paid_out) * (luck.shares[seat] - won)

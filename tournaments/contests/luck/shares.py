@@ -10,7 +10,7 @@ from evaluator.jit.kernels import inline, kernel
 from evaluator.jit.masks import each
 from evaluator.jit.vectors import vectorised
 from evaluator.preflop import matchup_equity
-from evaluator.ranking import CARDS, WHOLE_DECK, strength
+from evaluator.ranking import CARDS, WHOLE_DECK
 from evaluator.rules.chance import below
 from evaluator.rules.hand import Hand
 from evaluator.showdowns import LANES, net_wins, orders_of, suits_of
@@ -50,16 +50,6 @@ def _list_boards(board: int, unseen: int, boards: Any) -> None:
         for river in each(unseen):
             boards[uint64(count)] = board | 1 << turn | 1 << river
             count += 1
-
-
-@inline
-def best_hands(luck: Luck, contenders: int, board: int) -> int:
-    best = winners = 0
-    for seat in each(contenders):
-        held = strength(luck.holes[seat] | board)
-        winners = winners * (held <= best) | (held >= best) << seat
-        best = max(best, held)
-    return winners
 
 
 @vectorised

@@ -30,10 +30,7 @@ _PLACES_SHOWN = 9
 
 
 def usual_payouts(entrants: int) -> list[float]:
-    """Shares of the pool, first place first.
-
-    Over 50 entrants the top 15% get their buy-in back, and split the rest as 1 / place.
-    """
+    """Shares of the pool, first place first, as docs/tournaments.md lists them."""
     for most, percents in _PERCENT_UP_TO.items():
         if entrants <= most:
             return [percent / 100 for percent in percents]

@@ -20,13 +20,16 @@ _MOST_KEPT = 200_000  # in answers, of which a range weighs as much as ten
 
 
 class HandEndings:
-    """With no payouts the game is cash."""
+    """With no payouts the game is cash. Ranges are numbered, and each three are counted once."""
 
     def __init__(
         self, askers: Sequence[Asker], stakes: Stakes, payouts: Sequence[float], watch: Watch
     ) -> None:
         self._askers, self._stakes, self._payouts = askers, stakes, payouts
-        self._showdowns = RangeShowdowns(watch)
+        self._numbers: dict[bytes, int] = {}
+        self._ranges: list[Floats] = []
+        self._answers: dict[bytes, Floats] = {}
+        three_way_showdowns(watch)  # so that any wait for the table is shown
 
     def endings(self, stacks: Integers, bots: Integers) -> tuple[Integers, Floats]:
         """(the stacks after the hand as [state, ending, seat], their chances as [state, ending]).
@@ -55,7 +58,8 @@ class HandEndings:
 
     def _chances(self, lines: LineTrees, policies: list[Policy]) -> Floats:
         """As [state, line, ordering]."""
-        self._showdowns.forget_if_full()
+        if len(self._answers) + 10 * len(self._ranges) > _MOST_KEPT:
+            self._numbers, self._ranges, self._answers = {}, [], {}
         states, count = lines.seats.shape
         ranges, exists = np.zeros((states, count, 3), np.int64), np.zeros((states, count), bool)
         for line in range(count):
@@ -64,31 +68,13 @@ class HandEndings:
             examples, kind_of = distinct_rows(policy.chart_at)
             for line in np.flatnonzero(exists.any(axis=0)).tolist():
                 reach = policy.reach(examples, count + line)
-                ranges[:, line, seat] = self._showdowns.numbered(reach)[kind_of]
+                ranges[:, line, seat] = self._numbered(reach)[kind_of]
                 exists[:, line] &= (reach.max(axis=1) > 0)[kind_of]
         chances = np.zeros((states, count, len(ORDERINGS)))
-        chances[exists] = self._showdowns.chances(ranges[exists])
+        chances[exists] = self._showdowns(ranges[exists])
         return chances
 
-
-class RangeShowdowns:
-    """The chance that three hands are in three ranges, and of how they then rank.
-
-    Ranges are known by number, and each three of them are counted once.
-    """
-
-    def __init__(self, watch: Watch) -> None:
-        three_way_showdowns(watch)  # so that any wait for the table is shown
-        self._numbers: dict[bytes, int] = {}
-        self._ranges: list[Floats] = []
-        self._answers: dict[bytes, Floats] = {}
-
-    def forget_if_full(self) -> None:
-        """Numbers given before this call may mean nothing after it."""
-        if len(self._answers) + 10 * len(self._ranges) > _MOST_KEPT:
-            self._numbers, self._ranges, self._answers = {}, [], {}
-
-    def numbered(self, ranges: Floats) -> Integers:
+    def _numbered(self, ranges: Floats) -> Integers:
         """`ranges` is [range, class]."""
         numbers = []
         for key in map(np.ndarray.tobytes, ranges):
@@ -97,7 +83,7 @@ class RangeShowdowns:
                 self._ranges.append(np.frombuffer(key))
         return np.array(numbers, np.int64)
 
-    def chances(self, triples: Integers) -> Floats:
+    def _showdowns(self, triples: Integers) -> Floats:
         """For rows of three ranges' numbers, the chance of the deal and of each of `ORDERINGS`."""
         examples, kind_of = distinct_rows(triples)
         distinct = triples[examples]

@@ -41,10 +41,7 @@ _PLACES: Floats = (SEATINGS[:, None, :] == np.arange(3)[:, None]).astype(float)
 def sit_and_go_prediction(
     askers: list[Asker], setup: Setup, patience: float, watch: Watch
 ) -> Arrays:
-    """`places` as [bot, place], the mean `hands`, and the `error` of a chance or a return.
-
-    Raises NoPrediction, with the reason, where there is none.
-    """
+    """`places` as [bot, place], the mean `hands`, and the `error` of a chance or a return."""
     if setup.structure.rises:
         raise NoPrediction("Three bots are predicted only at fixed blinds. Give blinds, as 25/50.")
     if sum(setup.stacks) > MOST_CHIPS:
@@ -118,10 +115,7 @@ class _Sampler:
         self._most_work = min(MOST_SAMPLED_HANDS, patience * _HANDS_A_SECOND)
 
     def correction(self, stated: Floats, allowed: float, watch: Watch) -> tuple[Floats, float]:
-        """(what the grid's figures lack, the error in the worst of those `stated`).
-
-        `stated` is [finish, figure].
-        """
+        """(what the grid's figures lack, the worst error of those `stated` as [finish, figure])."""
         sums, needed = np.zeros((0, self._values.shape[1])), _FIRST_GAMES
         while True:
             watch(len(sums), needed)

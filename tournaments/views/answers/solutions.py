@@ -22,7 +22,6 @@ from tournaments.views.drawing.grid import range_text, strategy_grid
 
 _LADDER_ROWS = 11
 _MOST_RUNS = 40
-
 _MOST_ROWS = 500
 
 

@@ -1,8 +1,4 @@
-"""Values and best responses for a given strategy: the yardstick for the table's solver.
-
-Nothing here sees the solver's deals or regrets. The strategy is held fixed and dealt afresh, in
-independent groups of deals whose spread gives the sampling errors.
-"""
+"""Values and best responses on fresh deals, in groups whose spread gives the sampling errors."""
 
 import math
 from typing import NamedTuple

@@ -90,14 +90,11 @@ class TableRanges:
 
 @dataclass(frozen=True)
 class RangePrice:
-    """A seat's `value` with its own ranges, and their `cost` beside the solver's.
-
-    `error` is the standard error of the cost.
-    """
+    """A seat's `value` with its own ranges, their `cost` beside the solver's, and its `error`."""
 
     value: float
     cost: float
-    error: float
+    error: float  # one standard error
 
 
 class TableSolution(TableRanges):
@@ -145,10 +142,7 @@ class TableSolution(TableRanges):
         *,
         watch: Watch = unwatched,
     ) -> RangePrice:
-        """What the seat gets with ranges of its own, while the others play as before.
-
-        `calls` is used `against` just those seats, or by default against any one seat.
-        """
+        """Its worth with ranges of its own. By default, `calls` is `against` any one seat."""
         if calls is None and (shoves is None or against is not None):
             raise InputError("Give shoves, calls or both to price. `against` goes with calls.")
         tree, own = self._tree, self._replaced(seat, shoves, calls, against)
@@ -216,8 +210,7 @@ def solve_table(
     """One hand in which every player shoves or folds, remembered on disk.
 
     `stacks` are in order of action, the big blind last. With `prizes` the seats play for ICM, and
-    otherwise for chips. Three or more are solved on so many `deals`, and measured on half as many
-    fresh ones. `watch` is told how much is done, and how much there is in all.
+    otherwise for chips. Three or more are solved on so many `deals`, and measured on half as many.
     """
     stakes = Stakes(small_blind, big_blind, ante, bool(big_blind_ante))
     chips = tuple(read_stacks(stacks, stakes.big_blind))

@@ -1,8 +1,6 @@
-"""The search for the three-handed equilibrium.
+"""The search for the three-handed equilibrium, by rounds (Ganzfried and Sandholm, 2009).
 
-Each round solves every hand at the present values of the states, then values those strategies
-exactly, after Ganzfried and Sandholm (2009). ICM is only the first guess. With three players this
-need not converge, so steps shrink where it swings, and the best round is kept.
+With three players they need not converge, so steps shrink where they swing, and the best is kept.
 """
 
 import math
@@ -39,89 +37,78 @@ _SHARES = np.array([0.02, 0.05, 0.1, 0.17, 0.25, 0.35, 0.5, 0.7, 1.0])
 
 def find_equilibrium(graph: StateGraph, watch: Watch) -> list[Floats]:
     """A strategy by [node, class] for each state."""
-    search = _RoundByRound(graph)
+    by_share, play = _showdowns_by_share(), [opening_strategy(hand.tree) for hand in graph.hands]
+    last_moves, (last_gaps, steps) = list(map(np.zeros_like, play)), np.ones((2, len(play)))
     assumed, cautious = graph.icm(), False
-    gains, gaps = search.gains_and_gaps(assumed)
-    best, least_gap = list(search.play), math.inf
+    gains, gaps = _gains_and_gaps(graph, play, assumed)
+    best, least_gap = list(play), math.inf
     for number in range(_MOST_ROUNDS):
         watch(number, _MOST_ROUNDS)
-        search.improve(assumed, gains, gaps, min(50 * (number + 1), 300))
-        values = graph.strategy_values(search.play)
-        gains, gaps = search.gains_and_gaps(values)
+        payoffs, effort = graph.payoffs(assumed), min(50 * (number + 1), 300)
+        # Step towards each hand's equilibrium. One that swings to and fro halves its step.
+        for state in np.flatnonzero(gaps > _NEGLIGIBLE_GAP).tolist():
+            hand, now = graph.hands[state], play[state]
+            slopes = _slopes(by_share, hand, now, payoffs[state])
+            move = solve_linear(hand.tree, now, gains[state], slopes, effort) - now
+            turned = (move * last_moves[state] * CLASS_CHANCE).sum() < 0
+            swinging = turned and gaps[state] > last_gaps[state] / 2
+            steps[state] = min(steps[state] * (0.5 if swinging else 1.5), 1)
+            play[state], last_moves[state] = now + steps[state] * move, move
+        values, last_gaps = graph.strategy_values(play), gaps
+        gains, gaps = _gains_and_gaps(graph, play, values)
         if gaps.max() < least_gap:
-            best, least_gap = list(search.play), gaps.max()
+            best, least_gap = list(play), gaps.max()
         else:
             cautious = True
         if least_gap < _SETTLED_GAP:
             break
         if cautious:
             assumed = assumed + _CAUTIOUS * (values - assumed)
-            gains, gaps = search.gains_and_gaps(assumed)
+            gains, gaps = _gains_and_gaps(graph, play, assumed)
         else:
             assumed = values
     return best
 
 
-class _RoundByRound:
-    def __init__(self, graph: StateGraph) -> None:
-        self._graph, self._slopes = graph, _Slopes()
-        self.play = [opening_strategy(hand.tree) for hand in graph.hands]
-        self._last_moves = [np.zeros_like(it) for it in self.play]
-        self._last_gaps, self._steps = np.ones((2, len(self.play)))
-
-    def gains_and_gaps(self, values: Floats) -> tuple[list[Floats], Floats]:
-        """By state, against the present play."""
-        hands = self._graph.hands
-        gains = node_gains(hands, self.play, self._graph.payoffs(values))
-        gaps = [
-            (earned(tree, gain, best_response(tree, gain)) - earned(tree, gain, now)).max()
-            for (tree, _, _), gain, now in zip(hands, gains, self.play, strict=True)
-        ]
-        return gains, np.array(gaps)
-
-    def improve(self, values: Floats, gains: Sequence[Floats], gaps: Floats, effort: int) -> None:
-        """Step towards each hand's equilibrium. One that swings to and fro halves its step."""
-        payoffs = self._graph.payoffs(values)
-        for state in np.flatnonzero(gaps > _NEGLIGIBLE_GAP).tolist():
-            hand, now = self._graph.hands[state], self.play[state]
-            slopes = self._slopes.near(hand, now, payoffs[state])
-            move = solve_linear(hand.tree, now, gains[state], slopes, effort) - now
-            turned = (move * self._last_moves[state] * CLASS_CHANCE).sum() < 0
-            swinging = turned and gaps[state] > self._last_gaps[state] / 2
-            step = self._steps[state] = min(self._steps[state] * (0.5 if swinging else 1.5), 1)
-            self.play[state], self._last_moves[state] = now + step * move, move
-        self._last_gaps = gaps
+def _gains_and_gaps(
+    graph: StateGraph, play: Sequence[Floats], values: Floats
+) -> tuple[list[Floats], Floats]:
+    """By state."""
+    gains = node_gains(graph.hands, play, graph.payoffs(values))
+    gaps = [
+        (earned(tree, gain, best_response(tree, gain)) - earned(tree, gain, now)).max()
+        for (tree, _, _), gain, now in zip(graph.hands, gains, play, strict=True)
+    ]
+    return gains, np.array(gaps)
 
 
-class _Slopes:
+def _showdowns_by_share() -> list[Singles]:
+    """For each of _SHARES: two hands and their ordering, given that the first is in that range."""
+    showdowns, given = three_way_showdowns(), []
+    for share in _SHARES:
+        classes = np.flatnonzero(np.less_equal(TOP_SHARE, share))
+        total = sum((showdowns[it] for it in classes), np.zeros_like(showdowns[0]))
+        given.append(total / np.float32(CLASS_CHANCE[classes].sum()))
+    return given
+
+
+def _slopes(by_share: list[Singles], hand: Terms, strategy: Floats, payoffs: Floats) -> Singles:
     """Roughly how each seat's gains move with another's range, the third's being held.
 
     The third range is taken to be the best so many hands. That slows the search a little and does
     not move its end, since the gains that it starts from are counted in full.
     """
-
-    def __init__(self) -> None:
-        showdowns = three_way_showdowns()
-        # By share: the other two hands and their ordering, given that the first is in that range.
-        self._given = []
-        for share in _SHARES:
-            classes = np.flatnonzero(np.less_equal(TOP_SHARE, share))
-            total = sum((showdowns[it] for it in classes), np.zeros_like(showdowns[0]))
-            self._given.append(total / np.float32(CLASS_CHANCE[classes].sum()))
-
-    def near(self, hand: Terms, strategy: Floats, payoffs: Floats) -> Singles:
-        """As `solve_linear` takes them."""
-        slopes = np.zeros(strategy.shape * 2, np.float32)
-        shares = (hand.chances(strategy) * CLASS_CHANCE).sum(axis=1)
-        for nodes, worth in zip(hand.nodes.tolist(), hand.payoffs(payoffs), strict=True):
-            for seats, reordered in REORDERED.items():
-                held, moved, gaining = (nodes[it] for it in seats)
-                if NO_NODE not in (moved, gaining):
-                    weights = np.empty(len(worth))
-                    weights[reordered] = shares[held] * worth[:, seats[2]]
-                    given = self._given[abs(_SHARES - shares[held]).argmin()]
-                    _add_slopes(given, weights, slopes[moved], gaining)
-        return slopes
+    slopes = np.zeros(strategy.shape * 2, np.float32)
+    shares = (hand.chances(strategy) * CLASS_CHANCE).sum(axis=1)
+    for nodes, worth in zip(hand.nodes.tolist(), hand.payoffs(payoffs), strict=True):
+        for seats, reordered in REORDERED.items():
+            held, moved, gaining = (nodes[it] for it in seats)
+            if NO_NODE not in (moved, gaining):
+                weights = np.empty(len(worth))
+                weights[reordered] = shares[held] * worth[:, seats[2]]
+                given = by_share[abs(_SHARES - shares[held]).argmin()]
+                _add_slopes(given, weights, slopes[moved], gaining)
+    return slopes
 
 
 @kernel

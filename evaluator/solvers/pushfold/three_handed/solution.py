@@ -29,13 +29,12 @@ class ThreeHandedSolution:
 
     `values` and `icm` are each seat's mean prize there, in truth and by ICM. `exploitability` is
     the most that one player can gain over the rest of the tournament, from the worst state.
-    Chips move in multiples of `unit`, so only a unit of 1 has the engine's odd chips.
     """
 
     stack: int
     stakes: Stakes
     prizes: tuple[float, ...]
-    unit: int
+    unit: int  # chips move in multiples of it
     states: Integers
     values: Floats
     icm: Floats
@@ -63,10 +62,7 @@ def solve_three_handed(
     prizes: ArrayLike,
     watch: Watch = unwatched,
 ) -> ThreeHandedSolution:
-    """The equilibrium over all three stacks at fixed blinds, remembered on disk.
-
-    Each player starts with `stack`. `watch` is told how much is done, and how much there is in all.
-    """
+    """The equilibrium at fixed blinds where each starts with `stack`, remembered on disk."""
     stack, stakes = whole_number(stack, "stack", low=1), Stakes(small_blind, big_blind, ante)
     if max(stack, stakes.big_blind, stakes.ante) > MAX_CHIPS:
         raise InputError(f"The stack, the blinds and the ante must each be at most {MAX_CHIPS:,}.")

@@ -8,7 +8,8 @@ from evaluator import InputError
 from evaluator.solvers.blueprint.tree import DEAL, DECISION
 from harness.bot.modelling import narrow, rule_out
 from tests.small_games import leduc
-from tournaments.contests.luck.aivat import terms
+from tournaments.contests.luck.aivat.guesses import mean_over, mean_over_cards
+from tournaments.contests.luck.aivat.scoring import action_term
 from tournaments.running.notes import advice_on
 from tournaments.running.spec import Spec
 
@@ -26,7 +27,7 @@ def outcomes(game, chances, guess, known):
         kind, actor = game.nodes["kind"][node], game.nodes["player"][node]
         if kind == DEAL:
             guesses = [guess(children[0], rival, card) for card in game.cards]
-            mean = terms.mean_over_cards(weights, HOLES, 63 & ~HOLES[rival], guesses)
+            mean = mean_over_cards(weights, HOLES, 63 & ~HOLES[rival], guesses)
             for card in set(game.cards) - set(cards):
                 rule_out(left := weights.copy(), HOLES, HOLES[card])
                 term = mean - guesses[card]
@@ -37,13 +38,13 @@ def outcomes(game, chances, guess, known):
             for action, child in enumerate(children):
                 narrowed, term = weights.copy(), 0
                 if actor == known:
-                    term = terms.action_term(weights, mixes, guesses, action)
+                    term = action_term(weights, mixes, guesses, action)
                     narrow(weights, mixes[action], narrowed)
                 if then := chance * mixes[action, cards[actor]]:
                     yield from walk(child, cards, board, then, narrowed, terms_so_far + term)
         else:
             payoffs = [game.payoff(node, 1 - known, rival, it, board) for it in game.cards]
-            yield chance, payoffs[own], terms.mean_over(weights, payoffs) + terms_so_far
+            yield chance, payoffs[own], mean_over(weights, payoffs) + terms_so_far
 
     for cards in itertools.permutations(game.cards, 2):
         rule_out(weights := np.ones(6), HOLES, HOLES[cards[1 - known]])

@@ -1,6 +1,7 @@
 """What a point of a real hand is guessed to be worth to the blueprint's *rival*, in chips.
 
-No guess may look at the blueprint's cards, or at any that are still to come.
+No guess may look at the blueprint's cards, or at any that are still to come. `weights` is its
+range, given all that is public and the rival's cards.
 """
 
 import functools
@@ -15,9 +16,9 @@ from numpy import float64, uint64
 from evaluator.ahead import share_beaten
 from evaluator.cards import COMBINATIONS, DECK
 from evaluator.holdings import HANDS, fill_equities, pick, weigh
-from evaluator.jit.intrinsics import lowest_bit, scratch
+from evaluator.jit.intrinsics import count_bits, lowest_bit, scratch
 from evaluator.jit.kernels import inline, kernel, tell_of_compiling
-from evaluator.jit.masks import holds, several
+from evaluator.jit.masks import each, holds, several
 from evaluator.jit.records import Bits64, Floats, Ints, new_records
 from evaluator.jit.streams import STEP, scrambled
 from evaluator.ranking import CARDS, HOLES, WHOLE_DECK
@@ -31,7 +32,6 @@ from evaluator.solvers.remembering import remembered
 from harness.strategy.book import KIND, STAKE, Playbook, tree_of
 from harness.strategy.choosing import LOST, NO_DICE, board_of, entry_of, follow, player_of
 from harness.strategy.file import WHOLE
-from tournaments.contests.luck.aivat.terms import mean_over, mean_over_cards
 
 _MOST_ACTIONS = 24  # at one decision, over the whole range
 _FLOPS = 256
@@ -187,11 +187,36 @@ def _equity(hand: Hand, work: Scratch, street: int, weights: Any) -> float:
     return mean_over(weights, work.equities)
 
 
-def values_of(book: Playbook) -> Any:
-    """For a playbook of one strategy: a table like its weights, as `Solver.values` gives it.
+@inline
+def mean_over(weights: Any, values: Any) -> float:
+    total = weighted = 0.0
+    for hand in range(len(weights)):
+        total += weights[hand]
+        weighted += weights[hand] * values[hand]
+    return weighted / total
 
-    It has what each bucket wins from each decision on, when the blueprint plays itself. Any values
-    would leave the score without bias. The truer they are, the more luck is taken out.
+
+@inline
+def mean_over_cards(weights: Any, holes: Any, unseen: int, values: Any) -> float:
+    """Over the next card, which is less often one that the range holds. `values` is by bit."""
+    every = 0.0
+    for card in each(unseen):
+        every += values[card]
+    total = weighted = 0.0
+    for hand in range(len(weights)):
+        if weights[hand]:
+            rest = every
+            for card in each(holes[hand]):
+                rest -= values[card]
+            total += weights[hand] * count_bits(unseen & ~holes[hand])
+            weighted += weights[hand] * rest
+    return weighted / total
+
+
+def values_of(book: Playbook) -> Any:
+    """For a playbook of one strategy: `Solver.values` when it plays itself.
+
+    Any values would leave the score without bias. The truer they are, the more luck is taken out.
     """
     digest = hashlib.sha256(b"".join(it.tobytes() for it in book)).hexdigest()
     solve = functools.partial(_solve, book)

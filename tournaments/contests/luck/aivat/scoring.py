@@ -27,8 +27,7 @@ from harness.strategy.book import SHIPPED, Playbook, nearest_to, open_book
 from harness.strategy.choosing import board_of
 from tournaments.contests.entrants.roster import playbook_of
 from tournaments.contests.luck.aivat import guesses
-from tournaments.contests.luck.aivat.guesses import Known, Scratch, values_of
-from tournaments.contests.luck.aivat.terms import action_term, mean_over
+from tournaments.contests.luck.aivat.guesses import Known, Scratch, mean_over, values_of
 
 _SAMPLING = -2  # a purpose that no other key of a game has
 
@@ -110,6 +109,15 @@ def _weigh_turn(known: Known, turn: Turn) -> tuple[bool, float]:
     term = action_term(work.weights, work.mixes[:count], work.guesses, taken)
     narrow(work.weights, work.mixes[taken], work.weights)
     return True, term
+
+
+@inline
+def action_term(weights: Any, mixes: Any, values: Any, taken: int) -> float:
+    """`mixes` is [action, hand], and `values` has a guess at each action's outcome."""
+    expected = 0.0
+    for action in range(len(mixes)):
+        expected += mean_over(weights, mixes[action]) * values[action]
+    return float(expected - values[taken])
 
 
 @inline
