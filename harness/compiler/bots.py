@@ -16,10 +16,10 @@ from evaluator.jit.kernels import cached, fragment
 from evaluator.rules.hand import PUBLIC_AT
 from harness.bot.base import HOOKS, Bot, call_hook, hooks_of, listens
 from harness.compiler import states  # noqa: F401 (it teaches numba `HandState`)
-from harness.compiler.diagnosis import Diagnosis, Unseeded
+from harness.compiler.diagnosis import Unseeded, explaining
 from harness.compiler.reach import digest_of, function_in, is_authors, names_in, used_from
 from harness.compiler.state import State
-from harness.compiler.structs import by_type, compile_as, new_struct, retyper
+from harness.compiler.structs import compile_as, jitted_only, new_struct, retyper
 from harness.compiler.views import ACTION, as_result, as_spot, as_view, as_word
 from harness.engine.asking import DONE
 from harness.engine.calls import seat_address
@@ -34,9 +34,9 @@ _compiled: dict[str, list[Any]] = {}
 class Translator:
     """Copies a bot's functions for numba, so that the plain helpers which they call compile too."""
 
-    def __init__(self, version: str, diagnosis: Diagnosis) -> None:
+    def __init__(self, version: str, pipeline: type) -> None:
         self.version = version
-        self.options: dict[str, Any] = {"boundscheck": True, "pipeline_class": diagnosis.pipeline()}
+        self.options: dict[str, Any] = {"boundscheck": True, "pipeline_class": pipeline}
         self._helpers: dict[Any, Any] = {}
 
     def member(self, member: Any) -> Any:
@@ -78,15 +78,14 @@ class Translator:
         return module
 
 
-def compile_bot(bot_class: type[Bot], state: State) -> dict[str, int]:
+def compile_bot(state: State) -> dict[str, int]:
     """The address of `act`, and of `hand_ended` and `on_hook` or 0 where the bot has none."""
     members = {prefix: _members(it) for prefix, it in state.classes.items()}
     version = digest_of(members, state.places, fingerprint(__name__), fingerprint("evaluator"))
-    diagnosis = Diagnosis(bot_class)
-    with warnings.catch_warnings(action="ignore", category=NumbaWarning), diagnosis.explaining():
-        functions = _compiled.get(version) or _seat_functions(
-            bot_class, members, state, Translator(version, diagnosis)
-        )
+    quietly = warnings.catch_warnings(action="ignore", category=NumbaWarning)
+    with quietly, explaining(state.classes[""]) as pipeline:
+        translator = Translator(version, pipeline)
+        functions = _compiled.get(version) or _seat_functions(members, state, translator)
         addresses = {function.__name__: seat_address(function) for function in functions}
     _compiled[version] = functions
     return {"hand_ended": 0, "on_hook": 0} | addresses
@@ -122,10 +121,8 @@ def _held(as_held: Any) -> property:
     return property(lambda holder: as_held(holder))
 
 
-def _seat_functions(
-    bot_class: type[Bot], members: dict[str, Any], state: State, translator: Translator
-) -> list[Any]:
-    version = translator.version
+def _seat_functions(members: dict[str, Any], state: State, translator: Translator) -> list[Any]:
+    bot_class, version = state.classes[""], translator.version
     name, as_bot = f"{bot_class.__name__}_{version}", _retyper("", members, state, translator)
 
     def act(table: int, player: int) -> int:
@@ -148,13 +145,9 @@ def _seat_functions(
     return [cached(function, lambda: version, **options) for function in functions]
 
 
-def _reply(returned: Any) -> int:
+@jitted_only
+def _reply(returned: Any) -> Any:
     """The code of an action, or 0 for anything else."""
-    raise NotImplementedError
-
-
-@by_type(_reply)
-def _reply_by_type(returned: Any) -> Any:
     if returned == ACTION:
         return lambda returned: as_word(returned)
     if returned == types.Optional(ACTION):

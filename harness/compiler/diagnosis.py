@@ -49,43 +49,36 @@ def _refuse(value: Unseeded, context: Any) -> None:
     raise errors.TypingError("random numbers here are not seeded: use spot.random()")
 
 
-class Diagnosis:
-    """numba wraps an error once for each caller, so this catches it at the innermost function."""
+@contextlib.contextmanager
+def explaining(bot_class: type) -> Iterator[type]:
+    """Gives the pipeline to compile with in this block.
 
-    def __init__(self, bot_class: type) -> None:
-        self._name = bot_class.__name__
-        self._failures: list[tuple[Any, Exception]] = []
+    numba wraps an error once for each caller, so that catches it at the innermost function.
+    """
+    failures: list[tuple[CodeType, Exception]] = []
 
-    def pipeline(self) -> type:
-        failures = self._failures
+    class Noting(FragmentCompiler):  # type: ignore[misc]
+        def compile_extra(self, function: Any) -> Any:
+            try:
+                return super().compile_extra(function)
+            except Exception as error:
+                failures.append((function.__code__, error))
+                raise
 
-        class Noting(FragmentCompiler):  # type: ignore[misc]
-            def compile_extra(self, function: Any) -> Any:
-                try:
-                    return super().compile_extra(function)
-                except Exception as error:
-                    failures.append((function.__code__, error))
-                    raise
+    try:
+        yield Noting
+    except Exception as error:
+        why = _placed(*failures[0]) if failures else _reason(error)
+        raise InputError(
+            f"{bot_class.__name__} cannot be compiled. {why}\n"
+            "Change that, or remove @compiled to run it as plain Python."
+        ) from None
 
-        return Noting
 
-    @contextlib.contextmanager
-    def explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            raise InputError(
-                f"{self._name} cannot be compiled. {self._explain(error)}\n"
-                "Change that, or remove @compiled to run it as plain Python."
-            ) from None
-
-    def _explain(self, error: Exception) -> str:
-        if not self._failures:
-            return _reason(error)
-        code, error = self._failures[0]
-        line = _line(code, error)
-        source = linecache.getline(code.co_filename, line).strip()
-        return f"{code.co_filename}, line {line}:\n    {source}\n{_reason(error)}"
+def _placed(code: CodeType, error: Exception) -> str:
+    line = _line(code, error)
+    source = linecache.getline(code.co_filename, line).strip()
+    return f"{code.co_filename}, line {line}:\n    {source}\n{_reason(error)}"
 
 
 def _line(code: CodeType, error: Exception) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core import cgutils, errors
-from numba.extending import intrinsic, make_attribute_wrapper, models, register_model
+from numba.extending import intrinsic, make_attribute_wrapper, register_model
 
 from evaluator.holdings import HANDS
 from evaluator.jit.records import copy_bytes, layout
@@ -16,24 +16,18 @@ from harness.bot import spot, stepping
 from harness.bot.modelling import ask_model, hold, start_answers
 from harness.bot.ranges import rows_of
 from harness.bot.spot import HandState, IllegalAction, Spot, code_of, reply_of
-from harness.compiler.structs import INLINED, WORDS, by_type, compile_as, compile_members
+from harness.compiler import structs
+from harness.compiler.structs import INLINED, by_type, compile_as, jitted_only
 from harness.compiler.views import ACTION, as_spot, as_word, members_of, view_struct
 from harness.engine.asking import add_reply
 from harness.engine.table import TABLE_BYTES, Player, player_at, table_at
 
-_WORDS, _ACTION_COUNT = spot.WORDS, spot.ACTION_COUNT
 _FIXED_WORDS = (PUBLIC_AT + HEADER_BYTES) // 8
 _TABLE_WORDS = (TABLE_BYTES + layout(Player).itemsize) // 8
 
 
 class StateType(types.Type):  # type: ignore[misc]
-    pass
-
-
-@register_model(StateType)
-class StateModel(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("block", WORDS)])
+    arrays = ("block",)
 
 
 def _maker(kind: Any) -> Any:
@@ -57,7 +51,7 @@ _as_kept_spot = _maker(view_struct(Spot, "Spot of a HandState", owned_at=PUBLIC_
 
 
 def _view_of(state: Any) -> Any:
-    words = np.empty(_FIXED_WORDS + state._block[_ACTION_COUNT], np.int64)
+    words = np.empty(_FIXED_WORDS + state._block[spot.ACTION_COUNT], np.int64)
     copy_bytes(int(np.int64(words.ctypes.data)), state._address, words.nbytes)
     return _as_kept_spot((words, state._block))
 
@@ -87,13 +81,9 @@ def _reply_of(bots: Any, state: Any) -> Any:
     return by_seat
 
 
-def _reply_at(bots: Any, place: int, state: Any) -> int:
+@jitted_only
+def _reply_at(bots: Any, place: Any, state: Any) -> Any:
     """numba cannot index a tuple of different bots, so this peels them off."""
-    raise NotImplementedError
-
-
-@by_type(_reply_at)
-def _reply_by_length(bots: Any, place: Any, state: Any) -> Any:
     if len(bots) == 1:
         return lambda bots, place, state: reply_of(bots[0], state)
     return lambda bots, place, state: (
@@ -141,9 +131,10 @@ def _ask_in(room: Any, model: Any, state: Any, weights: Any, actions: Any, mixes
 
 compile_as(ask_model, _ask_model)
 compile_as(_ask_in, _ask_in)
+register_model(StateType)(structs.ArraysModel)
 make_attribute_wrapper(StateType, "block", "_block")
 _address = property(lambda state: np.int64(state._block.ctypes.data))
-compile_members(StateType, members_of(HandState) | {"_address": _address}, INLINED)
-compile_as(spot.new_state, lambda: _as_state((np.empty(_WORDS, np.int64),)))
+structs.compile_members(StateType, members_of(HandState) | {"_address": _address}, INLINED)
+compile_as(spot.new_state, lambda: _as_state((np.empty(spot.WORDS, np.int64),)))
 compile_as(spot.view_of, _view_of)
 compile_as(spot.refuse, _refuse)

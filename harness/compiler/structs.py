@@ -21,7 +21,7 @@ from evaluator.jit.kernels import fragment_options
 from harness.bot.fields import Place
 
 _INT64 = ir.IntType(64)
-WORDS = types.int64[::1]
+_WORDS = types.int64[::1]
 INLINED = {"forceinline": True, "boundscheck": False}
 
 
@@ -39,17 +39,20 @@ class Struct(types.Type):  # type: ignore[misc]
 class OwnedStruct(Struct):
     """Its value is two arrays, which it keeps alive. The fields are `start` bytes into one."""
 
+    arrays = "own", "other"
     start: int
 
     def locate(self, context: Any, builder: Any, value: Any) -> tuple[Any, Any]:
-        words = context.make_array(WORDS)(context, builder, builder.extract_value(value, 0))
+        words = context.make_array(_WORDS)(context, builder, builder.extract_value(value, 0))
         address = builder.add(builder.ptrtoint(words.data, _INT64), _INT64(self.start))
         return address, words.meminfo if context.enable_nrt else None
 
 
-class OwnedModel(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, owned: Any) -> None:
-        super().__init__(manager, owned, [("own", WORDS), ("other", WORDS)])
+class ArraysModel(models.StructModel):  # type: ignore[misc]
+    """For a type whose value is the `arrays` of words that it names."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [(name, _WORDS) for name in kind.arrays])
 
 
 class WordModel(models.PrimitiveModel):  # type: ignore[misc]
@@ -60,6 +63,12 @@ class WordModel(models.PrimitiveModel):  # type: ignore[misc]
 def by_type(target: Any) -> Callable[[Any], Any]:
     """Decorates a function that picks the compiled form of `target` by its arguments' types."""
     return extending.overload(target, jit_options=fragment_options(INLINED), strict=False)  # type: ignore[no-any-return]
+
+
+def jitted_only(choose: Callable[..., Any]) -> Callable[..., int]:
+    """As `by_type`, for a function that has no form in Python, and so is its own target."""
+    by_type(choose)(choose)
+    return choose
 
 
 def compile_as(target: Any, function: Any) -> None:
@@ -87,7 +96,7 @@ def new_struct(
     """`members` are functions and properties; each is compiled, with `options`, once it is used."""
     fields = {"places": places, "refusals": refusals or {}, "start": owned_at}
     struct_class = type(name, (Struct if owned_at is None else OwnedStruct,), fields)
-    extending.register_model(struct_class)(WordModel if owned_at is None else OwnedModel)
+    extending.register_model(struct_class)(WordModel if owned_at is None else ArraysModel)
     compile_members(struct_class, members, options)
     struct: Struct = struct_class(name)
     return struct

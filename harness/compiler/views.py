@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, overload, register_model
+from numba.extending import intrinsic, overload
 from numpy import int64
 
 from evaluator.cards import hand_class
@@ -26,15 +26,14 @@ from harness.compiler.structs import INLINED, by_type, compile_as, retyper
 from harness.engine.asking import mix_reply
 from harness.engine.table import MAX_CHOICES, player_at, table_at
 
-
-class ActionType(types.Type):  # type: ignore[misc]
-    pass
-
-
-register_model(ActionType)(structs.WordModel)
-ACTION = ActionType("Action")
-as_action = retyper(ACTION)
 as_word = retyper(types.int64)
+_ACTION_MEMBERS = {
+    "kind": property(lambda action: kind_of(as_word(action))),
+    "amount": property(lambda action: 0 if action.kind == MIX else amount_of(as_word(action))),
+    "with_note": lambda action, note: action,  # only replays read notes, and they run plain Python
+}
+ACTION = structs.new_struct("Action", {}, _ACTION_MEMBERS, INLINED)  # its word is its code
+as_action = retyper(ACTION)
 
 
 def members_of(view: type) -> dict[str, Any]:
@@ -118,10 +117,6 @@ def _unpack_turns(words: Any) -> Any:
     return turns
 
 
-def _same(first: Any, second: Any) -> Any:
-    return first.kind == second.kind and first.amount == second.amount
-
-
 @by_type(mixed)
 def _mixed_by_spot(spot: Any, actions: Any, chances: Any) -> Any:
     return drawn if isinstance(spot, structs.OwnedStruct) else _mixed
@@ -145,11 +140,5 @@ compile_as(hand_of, _hand_of)
 compile_as(unpack_turns, _unpack_turns)
 compile_as(check_mix, check_mix)
 compile_as(payouts_address, lambda shares: int64(shares.ctypes.data))
-_ACTION_MEMBERS = {
-    "kind": property(lambda action: kind_of(as_word(action))),
-    "amount": property(lambda action: 0 if action.kind == MIX else amount_of(as_word(action))),
-    "with_note": lambda action, note: action,  # only replays read notes, and they run plain Python
-}
-structs.compile_members(ActionType, _ACTION_MEMBERS, INLINED)
-_compare_with(operator.eq, _same)
+_compare_with(operator.eq, lambda one, other: one.kind == other.kind and one.amount == other.amount)
 _compare_with(operator.ne, lambda first, second: not first == second)  # noqa: SIM201

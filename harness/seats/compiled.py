@@ -5,6 +5,7 @@ import ctypes
 import functools
 import io
 import pickle
+import struct
 from collections.abc import Iterator
 from typing import Any, Self, cast
 
@@ -39,12 +40,8 @@ class FreshState:
 fresh_state_at = reader(FreshState)
 _FRESH_STATE_BYTES = layout(FreshState).itemsize
 _MOST_LEAKED_BYTES = 16_000_000  # in one batch
-
-
-class _RaisedException(ctypes.Structure):
-    """The start of numba's record of a raised exception: a pickle of its class and arguments."""
-
-    _fields_ = (("pickle", ctypes.c_void_p), ("size", ctypes.c_int32))
+# The start of numba's record of an exception: where a pickle of it lies, and how long that is.
+_RAISED = struct.Struct("Pi")
 
 
 @kernel
@@ -71,7 +68,7 @@ class CompiledDriver(Driver):
         self._fresh = np.frombuffer(self._state.fresh, np.uint8)
         shape = *self._state.classes.items(), *self._state.places.items()
         if shape not in context.compiled:
-            context.compiled[shape] = compile_bot(type(bot), self._state)
+            context.compiled[shape] = compile_bot(self._state)
         self._functions = context.compiled[shape]
         self._fields = self._functions | {
             "renew": seat_address(_renew),
@@ -100,15 +97,16 @@ class CompiledDriver(Driver):
 
     def error_of(self, player: Player, public: bytes) -> BaseException:
         leaked = self._process.memory_info().vms - self._memory if self._explained else 0
-        raised = _RaisedException.from_address(int(self._context.table.fault_error))
-        if raised.pickle not in self._explained:
-            kind, arguments, *_ = pickle.loads(ctypes.string_at(raised.pickle, raised.size))
+        record = ctypes.string_at(int(self._context.table.fault_error), _RAISED.size)
+        raised, size = _RAISED.unpack(record)
+        if raised not in self._explained:
+            kind, arguments, *_ = pickle.loads(ctypes.string_at(raised, size))
             error = (kind or Exception)(*(it for it in arguments or () if isinstance(it, str)))
-            self._explained[raised.pickle] = self._with_traceback(error, player, public)
+            self._explained[raised] = self._with_traceback(error, player, public)
             self._memory = self._process.memory_info().vms - leaked
         if leaked > _MOST_LEAKED_BYTES:
             self._go_plain()
-        return self._explained[raised.pickle]
+        return self._explained[raised]
 
     def _with_traceback(self, error: BaseException, player: Player, public: bytes) -> BaseException:
         """Machine code has no traceback, so the plain class is asked the same thing."""
