@@ -71,9 +71,8 @@ def _next_line(lines: Lines) -> bytes:
 class _Client(Remote[Lines]):
     """The protocol has no way to say "forget", so each game is a match with a new process."""
 
-    def __init__(self, program: AcpcProgram) -> None:
-        self._program = program
-        self._hand, self._states_sent = -1, 0
+    _program: AcpcProgram
+    _hand, _states_sent = -1, 0
 
     def begin(self, key: int, payouts: tuple[float, ...]) -> None:
         self.close()
@@ -97,14 +96,14 @@ class _Client(Remote[Lines]):
 
     def _bring_up_to_date(self, view: View) -> tuple[Lines, str]:
         """Send each state that it has not had, and return the last."""
-        if self._link is None:
+        if self.link is None:
             game = GameDefinition(view.seats, view.starting_stack, view.small_blind, view.big_blind)
             with off_the_clock():
-                self._link, self._hand = self._program.connected(game), -1
+                self.link, self._hand = self._program.connected(game), -1
         if view.hand_number != self._hand:
             self._hand, self._states_sent = view.hand_number, 0
         if not (states := match_states(view, self._states_sent)):
             raise Strike("crash", "the hand has more actions than an ACPC client can be sent")
         self._states_sent += len(states)
-        self._link.send("\r\n".join([*states, ""]).encode())
-        return self._link, states[-1]
+        self.link.send("\r\n".join([*states, ""]).encode())
+        return self.link, states[-1]

@@ -92,26 +92,25 @@ def _greet(conversation: Conversation) -> dict[str, Any]:
 class _JsonRemote(Remote[Conversation]):
     """A process that lasts from game to game, and is told of each new one."""
 
-    def __init__(self, program: JsonProgram) -> None:
-        self._program = program
+    _program: JsonProgram
 
     def begin(self, key: int, payouts: tuple[float, ...]) -> None:
         self._new_game = members(type="new_game", seed=key >> 32, payouts=payouts)
-        if self._link:
+        if self.link:
             try:
-                self._link.catch_up(self._new_game)
+                self.link.catch_up(self._new_game)
             except Strike:
                 # It died between games. That is no fault, or results would depend on the workers.
                 self.close()
         self.running()
 
     def running(self) -> Conversation:
-        if self._link is None:
+        if self.link is None:
             with off_the_clock():
-                self._link, _ = self._program.greeted()
-            self._link.limit_to(None)
-            self._link.catch_up(self._new_game)
-        return self._link
+                self.link, _ = self._program.greeted()
+            self.link.limit_to(None)
+            self.link.catch_up(self._new_game)
+        return self.link
 
     def act(self, spot: Spot) -> Action:
         return action_in(self.running().ask(act_message(spot)), spot)

@@ -4,7 +4,7 @@ import json
 import os
 import select
 import time
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from evaluator.errors import masked
 from harness.bot.clock import waiting_call
@@ -105,13 +105,10 @@ class Lines:
     def _is_ready_in_a_tick(self, started: float) -> bool:
         if (call := waiting_call.get()) and not call.off_the_clock:  # other games play meanwhile
             return bool(self._poll.poll(0) or call.readable(self._reading, _SHARED_TICK_SECONDS))
-        return bool(self._is_ready_soon(started) or self._poll.poll(_TICK_MILLISECONDS))
-
-    def _is_ready_soon(self, started: float) -> bool:
-        """Waking a core that has gone idle takes longer than a quick program does to answer."""
+        # Waking a core that has gone idle takes longer than a quick program does to answer.
         while not self._poll.poll(0):
             if time.monotonic() > started + _SPIN_SECONDS:
-                return False
+                return bool(self._poll.poll(_TICK_MILLISECONDS))
             os.sched_yield()
         return True
 
@@ -124,6 +121,20 @@ class Lines:
         if not data:
             raise self.process.crash()
         return data
+
+
+Link = TypeVar("Link", bound=Lines)
+
+
+class Linked(Generic[Link]):
+    """Has a process of its own, which is started when it is needed, also after `close`."""
+
+    link: Link | None = None
+
+    def close(self) -> None:
+        link, self.link = self.link, None
+        if link:
+            link.process.end()
 
 
 def rubbish(line: bytes, wanted: str) -> SeatError:

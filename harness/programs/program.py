@@ -8,7 +8,7 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from evaluator.errors import InputError
 from evaluator.rules.actions import Action
@@ -23,20 +23,19 @@ from harness.processes.mounts import installed, interpreter_at, lies_in
 from harness.processes.output import ending_of, last_printed
 from harness.processes.process import Process
 from harness.processes.sandbox import PATH, Confinement, Sandbox
-from harness.programs.lines import Lines
+from harness.programs.lines import Link, Linked
 from harness.seats.driver import Abandoned, Callback, Context, Driver, RemoteBot
 from harness.seats.lanes import is_tentative
 from harness.seats.python import NO_EXTRAS, seat_in_python
 
-Link = TypeVar("Link", bound=Lines)
-
 _GRACE_SECONDS = 1.0  # for a process that cancels its own late calls
 
 
-class Remote(ABC, Generic[Link]):
-    """One entry's process. It is started when it is needed, also after `close`."""
+class Remote(Linked[Link], ABC):
+    """One entry's process."""
 
-    _link: Link | None = None
+    def __init__(self, program: Any) -> None:
+        self._program = program
 
     @abstractmethod
     def begin(self, key: int, payouts: tuple[float, ...]) -> None:
@@ -47,11 +46,6 @@ class Remote(ABC, Generic[Link]):
 
     @abstractmethod
     def hand_ended(self, result: HandResult) -> None: ...
-
-    def close(self) -> None:
-        link, self._link = self._link, None
-        if link:
-            link.process.end()
 
 
 class RemoteDriver(Driver):

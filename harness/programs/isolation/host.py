@@ -29,7 +29,7 @@ from harness.processes.process import Process, on_failure, supervision
 from harness.processes.sandbox import Confinement, Sandbox
 from harness.processes.supervisor import start_method
 from harness.programs.isolation.caches import PrivateCache, base_cache
-from harness.programs.lines import Conversation, members
+from harness.programs.lines import Conversation, Linked, members
 
 FileNews = dict[str, str]  # the hash of each of the bot's files that has been newly seen or changed
 
@@ -95,7 +95,7 @@ class _Link(Conversation):
 
 
 @dataclass(eq=False)
-class Host:
+class Host(Linked[_Link]):
     """Each process that uses it starts an interpreter of its own, when it first needs to.
 
     That runs the module `loader`, which calls `serving.main` with a way to load the bot `name`.
@@ -112,13 +112,12 @@ class Host:
     _plain: bool = False
     _can_fork: bool = False
     _import_seconds: float = 0.0  # of a bot that is imported anew for each game
-    _link: _Link | None = None
     _owner: int = 0
 
     def start(self, plain: bool = False) -> dict[str, Any]:
         """Load the bot, and say what it is like."""
         self.close()
-        (self._link, about), self._owner = self._interpreter(plain), os.getpid()
+        (self.link, about), self._owner = self._interpreter(plain), os.getpid()
         self._can_fork, self._plain = bool(about.get("can_fork")), plain
         return about
 
@@ -134,8 +133,8 @@ class Host:
         Forks would share one sandbox, so there the host itself becomes the first entry.
         """
         if self.sandbox:
-            if self._link and self._owner == os.getpid() and self._plain == plain:
-                link, self._link = self._link, None
+            if self.link and self._owner == os.getpid() and self._plain == plain:
+                link, self.link = self.link, None
                 return link
             return self._interpreter(plain)[0]
         if start_method() == "spawn" or not self._can_fork:
@@ -144,11 +143,6 @@ class Host:
         fork = ask_for_fork(door, lambda: int(self.ask(request, _LOAD_SECONDS)["pid"]))
         return self._in_play(_Link(fork, self.on_files))
 
-    def close(self) -> None:
-        link, self._link = self._link, None
-        if link:
-            link.process.end()
-
     def explained(self, refusal: str) -> str:
         """With a hint, where it may have failed to load for want of its other files."""
         missing = "No module named" in refusal or "FileNotFoundError" in refusal
@@ -156,11 +150,11 @@ class Host:
         return refusal + _ALONE * (missing and alone)
 
     def _running(self, plain: bool = False) -> _Link:
-        if self._link is None or self._owner != os.getpid():
+        if self.link is None or self._owner != os.getpid():
             with off_the_clock():
                 self.start(plain)
-        assert self._link is not None
-        return self._link
+        assert self.link is not None
+        return self.link
 
     def _interpreter(self, plain: bool) -> tuple[_Link, dict[str, Any]]:
         try:

@@ -32,7 +32,7 @@ from harness.engine.table import Player
 from harness.processes.process import supervision
 from harness.programs.isolation.calls import MOST_BYTES, LaneSeat, join_to_act, join_to_hear
 from harness.programs.isolation.host import Host
-from harness.programs.lines import Conversation, members
+from harness.programs.lines import Conversation, Linked, members
 from harness.programs.program import guarded
 from harness.seats.batched import Queue, RowBuffer, renew_seat
 from harness.seats.driver import MAX_LANES, Abandoned, Context, Driver, RemoteBot
@@ -123,14 +123,13 @@ def isolated(host: Host, stack: int, stakes: Stakes) -> Bot:
     return cast(Bot, bot)
 
 
-class _HostedQueue(Queue):
+class _HostedQueue(Queue, Linked[Conversation]):
     def __init__(self, bot: int, context: Context, start: Callable[[], Any], lanes: int) -> None:
         super().__init__(bot, context)
         self._start, self._calls = start, np.empty(lanes * MOST_BYTES, np.uint8)
         self._buffer = new_record(RowBuffer)  # whose count is of bytes
         self._buffer.rows, self.address = self._calls.ctypes.data, record_address(self._buffer)
         self._size = ctypes.c_int64.from_address(self.address)
-        self.link: Conversation | None = None
         self.users, self.latest, self.begin = 0, (-1, -1), ""
 
     def clear(self) -> None:
@@ -139,9 +138,7 @@ class _HostedQueue(Queue):
 
     def forget(self) -> None:
         super().forget()
-        link, self.link = self.link, None
-        if link:
-            link.process.end()
+        self.close()
 
     def ask(self, context: Context, begin: str = "") -> dict[str, Any]:
         """To begin a game, or else to make the calls so far."""
