@@ -54,6 +54,8 @@ def _paused(ours: bool) -> Iterator[None]:
     started, excused = time.monotonic(), limit.excused
     for table in paused:
         table.off_the_clock += 1
+    if call:
+        call.excused = True
     try:
         yield
     finally:

@@ -1,7 +1,4 @@
-"""What the seat to act may know, and the actions that it can answer with.
-
-As in `view`, the class is written in the Python that numba compiles.
-"""
+"""What the seat to act may know, and the actions that it can answer with."""
 
 import math
 from collections.abc import Sequence
@@ -72,7 +69,7 @@ def check_mix(actions: Sequence[Action], chances: Sequence[float]) -> None:
 
 
 class Decision(HandView):
-    """All of a `Spot` but `imagine`."""
+    """A `Spot` without its searches. Like `View`, it is in the Python that numba compiles."""
 
     __slots__ = ()
 

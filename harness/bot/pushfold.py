@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NoReturn, TypeGuard, cast
 
 import numpy as np
@@ -30,25 +31,18 @@ _TOP_SHARES: list[float] = TOP_SHARE.tolist()
 _PLACES = {name: place for place, name in enumerate(FACTS)}
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class PushFoldSpot(Facts):
     """The narrower spot of a `PushFoldBot`: its hand's class, and a row of FACTS.
 
     It notes which facts are read, since the answer then holds wherever only the others differ.
-    `facts` may be the PLAIN_FACTS alone, with `gather` to give the whole row if that is needed.
+    `_facts` may be the PLAIN_FACTS alone, with `_gather` to give the whole row if that is needed.
     """
 
-    __slots__ = ("_facts", "_gather", "_read", "hand_class")
-
-    def __init__(
-        self,
-        hand_class: int,
-        facts: Sequence[int],
-        gather: Callable[[], Sequence[int]] | None = None,
-    ) -> None:
-        self.hand_class = hand_class
-        self._facts = facts
-        self._gather = gather
-        self._read = 0
+    hand_class: int
+    _facts: Sequence[int]
+    _gather: Callable[[], Sequence[int]] | None = None
+    _read: int = 0
 
     @property
     def preflop_equity(self) -> float:

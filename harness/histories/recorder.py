@@ -136,7 +136,7 @@ class BulkRecorder(Recorder):
     """Calls `keep` with the same records, but with many of them end to end."""
 
     def __init__(self, lineup: Lineup, keep: Callable[[bytes], object]) -> None:
-        super().__init__(lineup, self._hold)
+        super().__init__(lineup, lambda game, record: self._hold(record))
         self._keep_many, self._held = keep, bytearray()
         self._buffer, self._tape = np.empty(_TAPE_BYTES, np.uint8), new_record(Tape)
         self._tape.next, self._tape.latest[:] = self._buffer.ctypes.data, self._latest
@@ -152,24 +152,17 @@ class BulkRecorder(Recorder):
     def stop(self) -> None:
         super().stop()
         self._table.tape_writer = 0
-        self._empty_tape()
-        self._pass_on()
+        self._hold(b"", least=0)
 
-    def _hold(self, game: int, record: bytes) -> None:
-        """For a hand that `_write` has left to Python."""
-        self._empty_tape()
-        self._held += record
-        if len(self._held) >= _TAPE_BYTES:
-            self._pass_on()
-
-    def _empty_tape(self) -> None:
+    def _hold(self, record: bytes, least: int = _TAPE_BYTES) -> None:
+        """Take what is on the tape, and then a hand that `_write` has left to Python."""
         start = self._buffer.ctypes.data
         self._held += self._buffer[: self._tape.next - start].data
+        self._held += record
         self._tape.next = start
-
-    def _pass_on(self) -> None:
-        records, self._held = bytes(self._held), bytearray()
-        self._keep_many(records)
+        if len(self._held) >= least:
+            records, self._held = bytes(self._held), bytearray()
+            self._keep_many(records)
 
 
 def read_records(

@@ -10,6 +10,7 @@ import ctypes
 import pickle
 import random
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -202,11 +203,13 @@ def _likeness(hand: Hand, reply: int, action: int) -> float:
     return _OTHER_SIZE * min(chips, amount) / max(chips, amount)
 
 
+@dataclass
 class _Bytes:
-    """The memory of a compiled bot."""
+    """The memory of a compiled bot. One in another process has none that we can reach."""
 
-    def __init__(self, read: Callable[[], bytes], write: Callable[[bytes], object]) -> None:
-        self._read, self._write, self._saved = read, write, b""
+    _read: Callable[[], bytes] = bytes
+    _write: Callable[[bytes], object] = lambda saved: None
+    _saved: bytes = b""
 
     def save(self) -> None:
         self._saved = self._read()
@@ -250,16 +253,12 @@ class _Attributes:
         return bool(changed)
 
 
-# A bot in another process has a memory that we can neither read nor put back.
-_UNKNOWN = _Bytes(lambda: b"", lambda saved: None)
-
-
 class CopyMemory:
     """Keeps the copy, the lineup's `entry`, from remembering hands that it was only asked about."""
 
     def __init__(self, lineup: Lineup, entry: int) -> None:
         self._lineup, self._entry, self._bot = lineup, entry, int(lineup.bot_of[entry])
-        self._memory: _Bytes | _Attributes = _UNKNOWN
+        self._memory: _Bytes | _Attributes = _Bytes()
         self._recording: tuple[Any, Any] = None, None
 
     def serve(self, request: int) -> int:
@@ -283,7 +282,7 @@ class CopyMemory:
         bot = self._lineup.bots[self._bot]
         instance = self._lineup.context.instances.get(self._entry)
         if bot is None or not is_compiled(type(bot)):
-            return _UNKNOWN if instance is None else _Attributes(instance)
+            return _Bytes() if instance is None else _Attributes(instance)
         state, address = State.of(bot), int(self._lineup.players[self._entry].state)
         if instance is not None:  # a compiled bot that plays as plain Python, as in a replay
             return _Bytes(

@@ -23,11 +23,12 @@ from harness.bot.facts import facts_of
 from harness.bot.modelling import mix_of
 from harness.bot.pushfold import PushFoldBot, plays_from_table, read_chart
 from harness.bot.spot import HandState, Spot, record_of
-from harness.engine.asking import call_bot, decide
+from harness.engine.asking import decide
 from harness.engine.faults import Fault
-from harness.engine.play import give_key, tell_followers
-from harness.engine.table import Player, Table
+from harness.engine.play import tell_followers
+from harness.engine.table import Table, player_at
 from harness.seats.lineup import Lineup
+from harness.seats.standalone import begin
 
 _ENOUGH_TO_TELL = 1000  # hands: if so many get the same answers twice, the bot draws nothing
 
@@ -72,8 +73,8 @@ def ask_along(
     its turns. `memory` is as for a `Lineup`.
     """
     lineup, real = Lineup([bot], memory=memory), record_of(state)
-    table, player, one_draw = lineup.table, lineup.players[0], plays_from_table(type(bot))
-    table.player[:] = record_address(player)
+    table, one_draw = lineup.table, plays_from_table(type(bot))
+    table.player[:] = record_address(lineup.players[0])
     lineup.set_payouts(state.spot.payouts)
     own = [encode(it.kind, it.amount) for it in state.actions if it.seat == state.seat]
     shape, rounds = (len(hands), len(own) + 1, MAX_MIX), list[tuple[Any, ...]]()
@@ -82,7 +83,7 @@ def ask_along(
             codes, chances = np.zeros(shape, np.int64), np.zeros(shape)
             for row, hand in enumerate(hands):
                 asked = sample * len(hands) + row
-                _lead(table, player, real, hand, asked, one_draw, codes[row], chances[row])
+                _lead(table, real, hand, asked, one_draw, codes[row], chances[row])
                 watch(asked + 1, samples * len(hands))
             rows, turns, _ = places = chances.nonzero()
             rounds.append((rows, turns, codes[places], chances[places]))
@@ -119,23 +120,15 @@ def _mixes(rounds: list[Any], hands: list[int], own: list[int]) -> tuple[dict[Ac
 
 @kernel
 def _lead(
-    table: Table,
-    player: Player,
-    real: Hand,
-    hole: int,
-    asked: int,
-    one_draw: bool,
-    codes: Any,
-    chances: Any,
+    table: Table, real: Hand, hole: int, asked: int, one_draw: bool, codes: Any, chances: Any
 ) -> None:
     """Fill in a row for each of the bot's turns. With `one_draw`, its chances at a turn depend on
     what it drew before, so its earlier turns count as they were drawn."""
-    hand, seat, own = table.hand, real.seat, 0
+    hand, player, seat, own = table.hand, player_at(table.player[0]), real.seat, 0
     rewind(hand, real)
     hand.hole[seat, 0], hand.hole[seat, 1] = COMBINATIONS[hole, 0], COMBINATIONS[hole, 1]
     table.game = asked  # or a bot's process would be restarted, as for a deal that it has seen
-    give_key(player, scrambled(uint64(asked + 1) * STEP))
-    player.sitting_out = call_bot(table, player, player.renew) == 0
+    begin(table, player, scrambled(uint64(asked + 1) * STEP))
     tell_followers(table, only(seat), HAND_START)
     for number in range(real.action_count + 1):
         turn, is_last = next_turn(hand, real.actions), number == real.action_count

@@ -47,9 +47,6 @@ class Stopwatch:
 
     def __init__(self, period: float) -> None:
         self._longest_gap = 3 * period
-        self.restart()
-
-    def restart(self) -> None:
         self._seconds, self._read_at = 0.0, time.monotonic()
 
     def read(self) -> float:

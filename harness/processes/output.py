@@ -28,6 +28,7 @@ _FRAME = re.compile(rb"\x1e([\[{][^\x1e\n]*)\n")
 _LONGEST_LINE, _LONGEST_KEY, _LONGEST_FIELD = 1 << 20, 4096, 30_000
 _MOST_KEYS = 1000
 _FORMATTER = logging.Formatter(LOG_FORMAT)
+_SPENT_FIELDS = {"args": None, "exc_info": None}  # of a record that has been formatted
 _putenv = os.putenv
 
 
@@ -108,36 +109,27 @@ def log_levels() -> Levels:
     return {"numba": logging.INFO, **own, "": min(logging.root.level, logging.INFO)}
 
 
-class _Sender(logging.Handler):
-    def __init__(self, send: Callable[[str], object]) -> None:
-        super().__init__()
-        self._send = send
-
-    def emit(self, record: logging.LogRecord) -> None:
-        try:
-            _FORMATTER.format(record)  # which works out its message and its traceback
-            fields = vars(record) | {
-                "msg": record.message,
-                "message": None,
-                "args": None,
-                "exc_info": None,
-            }
-            self._send(json.dumps({name: _plain(it) for name, it in fields.items()}))
-        except Exception:
-            self.handleError(record)
-
-
 def _plain(value: object) -> object:
     return value if isinstance(value, int | float | None) else masked(str(value))[:_LONGEST_FIELD]
 
 
 def send_records(send: Callable[[str], object], levels: Levels) -> None:
     """Have all that is logged here sent as JSON, and by no handler that a fork has inherited."""
+
+    class Sender(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            try:
+                _FORMATTER.format(record)  # which works out its message and its traceback
+                fields = vars(record) | _SPENT_FIELDS | {"msg": record.message, "message": None}
+                send(json.dumps({name: _plain(it) for name, it in fields.items()}))
+            except Exception:
+                self.handleError(record)
+
     for logger in _loggers().values():
         logger.handlers, logger.filters, logger.propagate = [], [], True
     for name, level in levels.items():
         logging.getLogger(name).setLevel(level)
-    logging.root.addHandler(_Sender(send))
+    logging.root.addHandler(Sender())
 
 
 def tell_supervisor(levels: Levels) -> None:
@@ -166,7 +158,7 @@ def handle_record(sent: str | bytes, keys: Mapping[str, str] = {}) -> str:
         for name, it in json.loads(sent).items()
         if not hasattr(logging.LogRecord, name)
     }
-    record = logging.makeLogRecord(fields | {"args": None, "exc_info": None})
+    record = logging.makeLogRecord(fields | _SPENT_FIELDS)
     line, name, level = _FORMATTER.format(record), record.name + "", int(record.levelno)
     while name and name not in logging.root.manager.loggerDict:  # a new logger would stay for ever
         name = name.rpartition(".")[0]

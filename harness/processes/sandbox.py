@@ -1,7 +1,4 @@
-"""Keeping users' bots from the run and from each other.
-
-Each gets a bare environment. Under bubblewrap it also sees its own files and nothing else.
-"""
+"""Keeping users' bots from the run and each other, by a bare environment and by bubblewrap."""
 
 import contextlib
 import errno

@@ -1,7 +1,4 @@
-"""The supervisor of a child that runs bots: it holds them to the limits, and knows who broke one.
-
-The child writes which bot is running to a table in shared memory, so the parent can blame a hang.
-"""
+"""The supervisor of a child that runs bots: it holds them to the limits, and blames a breach."""
 
 import collections
 import contextlib
@@ -46,15 +43,12 @@ class Lost:
 
 
 class _Call(NamedTuple):
-    bot: int  # -1 between calls
-    game: int
-    hand: int
-    number: int
-    loading: int
-    step: int
-
-
-_NO_CALL = _Call(-1, 0, 0, 0, 0, 0)
+    bot: int = -1  # between calls
+    game: int = 0
+    hand: int = 0
+    number: int = 0
+    loading: int = 0
+    step: int = 0
 
 
 def start_method(needs_fork: bool = False) -> str:
@@ -147,7 +141,7 @@ class Supervisor:
                 self._hold_to_the_limits()
         except Strike as strike:
             # Memory that did not grow in this call is not its bot's to answer for.
-            return [_lost(strike, self._last_seen if strike.certain else _NO_CALL)]
+            return [_lost(strike, self._last_seen if strike.certain else _Call())]
         return []
 
     def messages(self) -> Iterator[Any]:
@@ -202,7 +196,7 @@ class Supervisor:
             self.milliseconds[call.bot] += round((100 if table["off_the_clock"] else 1000) * gap)
         same_call = call == before and call.bot >= 0
         if not same_call or table["off_the_clock"]:
-            self._stopwatch.restart()
+            self._stopwatch = Stopwatch(limits.period)
         seconds = limits.loading_seconds if call.loading else limits.seconds
         over = self._stopwatch.read() - seconds
         if seconds and over > 0 and (call.loading or self._is_past_the_bank(call, over)):

@@ -116,9 +116,6 @@ class Rows:
         buffer.rows, buffer.size_count = self._rows.ctypes.data, len(bet_sizes)
         buffer.bet_sizes[: len(bet_sizes)] = bet_sizes
 
-    def add(self, spots: Sequence[Spot]) -> None:
-        _add_rows(self.buffer, np.array([hand_address(spot) for spot in spots], np.int64))
-
     def take(self) -> tuple[Any, Any]:
         buffer: Any = self.buffer
         rows, buffer["count"] = self._rows[: buffer["count"]], 0
@@ -128,7 +125,7 @@ class Rows:
 def in_one_batch(bot: BatchBot, spots: Sequence[Spot]) -> list[Action | BaseException]:
     """Each spot's action, which may be a mix, or else its fault."""
     rows = Rows(bot.bet_sizes, len(spots))
-    rows.add(spots)
+    _add_rows(rows.buffer, np.array([hand_address(spot) for spot in spots], np.int64))
     answers = ask_batch(bot, *rows.take(), spots)
     return [answers.action(row, spot, bot.bet_sizes) for row, spot in enumerate(spots)]
 
@@ -234,7 +231,6 @@ class BatchDriver(Driver):
         new_queue = functools.partial(_OwnQueue, bot, place, context)
         self._for_all = None if draws or place in privacy.globals else new_queue()
         self._queues = defaultdict[tuple[int, int], _OwnQueue](new_queue)
-        self._functions = seat_address(renew_seat), seat_address(_act)
         next(random_stream(0))  # compiled now, not within a bot's time limit
 
     def equip(self, player: Player) -> None:
@@ -271,4 +267,4 @@ class BatchDriver(Driver):
         seat.park = context.hold(context.shared.in_step.switch if direct else park)
         player.state = record_address(seat)
         context.hold(seat)
-        player.renew, player.act = self._functions
+        player.renew, player.act = seat_address(renew_seat), seat_address(_act)

@@ -1,8 +1,4 @@
-"""Many games in flight in one process. Each lane is a lineup of its own, in a greenlet.
-
-A lane runs the format's ordinary loop, and is parked inside a seat's call until its answer is in.
-So every format has lanes, and none knows of them.
-"""
+"""Many games in flight in one process. Each lane is a lineup of its own, in a greenlet."""
 
 import collections
 import contextlib

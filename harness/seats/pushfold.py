@@ -179,7 +179,6 @@ class PushFoldDriver(Driver):
     def __init__(self, bot: pushfold.PushFoldBot, context: Context) -> None:
         super().__init__(context)
         self._answers = new_record(AnswerTable)
-        self._functions = seat_address(_renew), seat_address(_act)
         answer, read = memoryview(self._answers.answer), memoryview(self._answers.read)
         gather, by_chart = self._all_facts, pushfold.plays_from_chart(bot)
         new_spot = pushfold.ChartSpot if by_chart else pushfold.PushFoldSpot
@@ -230,4 +229,4 @@ class PushFoldDriver(Driver):
         draw.answers = records.record_address(self._answers)
         self._context.hold(draw)
         player.state = records.record_address(draw)
-        player.renew, player.act = self._functions
+        player.renew, player.act = seat_address(_renew), seat_address(_act)

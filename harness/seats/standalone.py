@@ -18,7 +18,8 @@ from harness.seats.lineup import Lineup
 
 
 @kernel
-def _begin(table: Table, player: Player, key: Any) -> None:
+def begin(table: Table, player: Player, key: Any) -> None:
+    """A fresh instance, with this seed."""
     give_key(player, key)
     player.sitting_out = call_bot(table, player, player.renew) == 0
 
@@ -49,11 +50,10 @@ class StandaloneBot:
         self.listens = bool(self._player.hand_ended)
         self.hooks = int(self._player.hooks)
         # Compiled now, not within a time limit.
-        _begin.compile((numba.typeof(self._table), numba.typeof(self._player), numba.uint64))  # type: ignore[attr-defined]
+        begin.compile((numba.typeof(self._table), numba.typeof(self._player), numba.uint64))  # type: ignore[attr-defined]
 
     def begin(self, key: int) -> None:
-        """A fresh instance, with this seed."""
-        _begin(self._table, self._player, np.uint64(key))
+        begin(self._table, self._player, np.uint64(key))
 
     def choices(self, reply: int) -> list[tuple[int, float]]:
         """The code and the chance of each action in the last reply, if that was a mix."""

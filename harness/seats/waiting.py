@@ -5,6 +5,7 @@ process busy costs it nothing.
 """
 
 import asyncio
+import collections
 import concurrent.futures
 import contextlib
 import contextvars
@@ -15,6 +16,7 @@ import math
 import os
 import threading
 import time
+import types
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from typing import Any
 
@@ -41,15 +43,8 @@ class Wait:
     def __init__(self, context: Context, bot: int, allowed: float) -> None:
         self.context, self.bot, self.allowed, self.used = context, bot, allowed, 0.0
         self.future: asyncio.Future[Any] | None = None
-        self._paused, self.excused = 0, False
-
-    @property
-    def off_the_clock(self) -> int:
-        return self._paused
-
-    @off_the_clock.setter
-    def off_the_clock(self, depth: int) -> None:
-        self._paused, self.excused = depth, True
+        self.off_the_clock = 0
+        self.excused = False  # it has been off the clock at some time in this turn of the loop
 
     @property
     def is_over(self) -> bool:
@@ -99,7 +94,7 @@ class Wait:
                 others.use()
             seconds = time.monotonic() - started
             event_loop().stepping += seconds
-            self.used += 0 if self.excused or self._paused else seconds
+            self.used += 0 if self.excused or self.off_the_clock else seconds
 
 
 @contextlib.contextmanager
@@ -133,34 +128,30 @@ def settle(future: "asyncio.Future[Any]", result: Any) -> None:
         future.set_result(result)
 
 
-class _Stepped:
-    """An awaitable, of which each stretch between two waits is a `Wait.step`."""
-
-    def __init__(self, awaitable: Awaitable[Any], wait: Wait) -> None:
-        self._awaitable, self._wait = awaitable, wait
-
-    def __await__(self) -> Generator[Any, Any, Any]:
-        steps = self._awaitable.__await__()
-        job: Callable[[], Any] = steps.__next__
-        while True:
-            try:
-                awaited = self._wait.step(job)
-            except StopIteration as end:
-                return end.value
-            try:
-                job = functools.partial(steps.send, (yield awaited))
-            except GeneratorExit:
-                steps.close()
-                raise
-            except BaseException as error:
-                job = functools.partial(steps.throw, error)
+@types.coroutine
+def _in_steps(awaitable: Awaitable[Any], wait: Wait) -> Generator[Any, Any, Any]:
+    """Await it, with each stretch between two waits as a `Wait.step`."""
+    steps = awaitable.__await__()
+    job: Callable[[], Any] = steps.__next__
+    while True:
+        try:
+            awaited = wait.step(job)
+        except StopIteration as end:
+            return end.value
+        try:
+            job = functools.partial(steps.send, (yield awaited))
+        except GeneratorExit:
+            steps.close()
+            raise
+        except BaseException as error:
+            job = functools.partial(steps.throw, error)
 
 
 def _new_task(loop: Any, coroutine: Any, **options: Any) -> "asyncio.Task[Any]":
     """A task that a bot starts is that bot's too."""
 
     async def stepped(wait: Wait) -> Any:
-        return await _Stepped(coroutine, wait)
+        return await _in_steps(coroutine, wait)
 
     wait = clock.waiting_call.get()
     own = wait and hasattr(coroutine, "__await__")
@@ -204,14 +195,12 @@ class _Loop(asyncio.SelectorEventLoop):
             wait.excused = wait.off_the_clock > 0
 
 
-@functools.cache
-def _loop_of(process: int) -> _Loop:
-    return _Loop()
+_loops = collections.defaultdict[int, _Loop](_Loop)  # by process
 
 
 def event_loop() -> _Loop:
     """One for the life of the process, so that a bot may keep a client that is bound to it."""
-    return _loop_of(os.getpid())
+    return _loops[os.getpid()]
 
 
 class _Overtaken(BaseException):

@@ -160,10 +160,8 @@ class Entrant:
         """
         if self._instance is None:
             naming.check_stored(self.bot_name)
-        (confinement, game, _), name = (
-            self._placement,
-            building.with_terms(self.bot_name, self.terms),
-        )
+        confinement, game, _ = self._placement
+        name = building.with_terms(self.bot_name, self.terms)
         confinement.check()
         if game and confinement.isolate and self.is_users_python:
             return isolated(self.host(f"{__package__}.hosting"), *game)

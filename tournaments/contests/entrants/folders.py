@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from evaluator.errors import InputError, printable, suggestion
 from tournaments.contests.entrants.files import digest_of_file
-from tournaments.contests.entrants.kinds import LOOKED_FOR, bot_kind
+from tournaments.contests.entrants.kinds import LOOKED_FOR, kind_of_source
 
 MOST_FILES, MOST_MEGABYTES = 5_000, 500
 LONGEST_PATH = 500
@@ -91,7 +91,7 @@ def bot_file_in(folder: Path, name: str = "", may_choose: bool = False) -> Path:
     bots, broken = list[Path](), list[Path]()
     for file in (it for it in files if it.stat().st_size <= _LARGEST_READ):
         try:
-            bots += [file] * bool(bot_kind(file))
+            bots += [file] * bool(kind_of_source(file.read_bytes(), file.name))
         except SyntaxError:
             broken.append(file)
     if len(bots) > 1:

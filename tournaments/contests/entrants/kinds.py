@@ -3,7 +3,6 @@
 import ast
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 
 RAILBIRD, PYPOKERENGINE, FULLHOUSE = "Railbird", "PyPokerEngine", "Fullhouse"
 
@@ -16,16 +15,12 @@ _OUR_METHODS = {"act", "act_batch", "shove_chance"}
 _OUR_BASES = {"Bot", "BatchBot", "PushFoldBot"}
 
 
-def bot_kind(file: str | Path) -> str | None:
+def kind_of_source(source: bytes, file_name: str) -> str | None:
     """RAILBIRD, PYPOKERENGINE or FULLHOUSE, in that order where it has several; None for no bot.
 
     Raises SyntaxError if the file is not Python. Only loading it can tell of a class that has all
     its methods from a base in another of the user's files.
     """
-    return kind_of_source(Path(file).read_bytes(), Path(file).name)
-
-
-def kind_of_source(source: bytes, file_name: str) -> str | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, file_name)

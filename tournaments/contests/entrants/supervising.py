@@ -189,11 +189,12 @@ def ask_apart(
     refuse_while_importing("a solver")
     method = start_method(needs_fork=any(map(_has_no_name, entrants)))
     unreachable = method != "fork" and any(it.handed_over for it in entrants)
+    put = functools.partial(_put, question, entrants, seats_them)
     if unreachable or all(entrant.is_built_in for entrant in entrants):
         with active(None):
-            return _put(question, entrants, watch, seats_them, None)
+            return put(watch, None)
     on_output = lambda text: print(printable(text), file=sys.stderr)  # noqa: E731
-    job = _answer, question, entrants, bool(watch), seats_them
+    job = _answer, put, entrants, bool(watch)
     child = Supervisor(*job, limits=limits, name="solver", method=method, on_output=on_output)
     try:
         for reply in child.messages():
@@ -217,22 +218,20 @@ class _Advance(NamedTuple):
     total: int
 
 
-def _answer(
-    parent: Parent, question: Any, entrants: Sequence[Entrant], watched: bool, seats_them: bool
-) -> None:
+def _answer(parent: Parent, put: Any, entrants: Sequence[Entrant], watched: bool) -> None:
     def watch(done: int, total: int) -> None:
         parent.send(_Advance(done, total))
 
     load_all(parent, entrants)
     parent.count_memory_from_now()
-    parent.send(_put(question, entrants, watch if watched else None, seats_them, parent))
+    parent.send(put(watch if watched else None, parent))
 
 
 def _put(
     question: Callable[..., Answer],
     entrants: Sequence[Entrant],
-    watch: Watch | None,
     seats_them: bool,
+    watch: Watch | None,
     parent: Parent | None,
 ) -> Answer:
     bots, more = [entrant.bot for entrant in entrants], {"watch": watch} if watch else {}

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tournaments.contests.entrants.kinds import FULLHOUSE, PYPOKERENGINE, RAILBIRD, bot_kind
+from tournaments.contests.entrants.kinds import FULLHOUSE, PYPOKERENGINE, RAILBIRD, kind_of_source
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
 
@@ -28,15 +28,14 @@ EXAMPLES = Path(__file__).parents[4] / "examples"
     ],
 )
 def test_a_files_kind_is_told_without_running_it(tmp_path, text, kind):
-    (tmp_path / "bot.py").write_text(f"{text}\nopen({str(tmp_path / 'ran')!r}, 'w')\n")
-    assert bot_kind(tmp_path / "bot.py") == kind
+    source = f"{text}\nopen({str(tmp_path / 'ran')!r}, 'w')\n"
+    assert kind_of_source(source.encode(), "bot.py") == kind
     assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
     "text", [b"def decide(:", b"\0", b"\xff\xfe", b"x = " + b"-" * 100_000 + b"1"]
 )
-def test_what_is_not_python_is_a_syntax_error(tmp_path, text):
-    (tmp_path / "bot.py").write_bytes(text)
+def test_what_is_not_python_is_a_syntax_error(text):
     with pytest.raises(SyntaxError):
-        bot_kind(tmp_path / "bot.py")
+        kind_of_source(text, "bot.py")
