@@ -12,6 +12,7 @@ from evaluator.errors import InputError, Outage
 from harness.engine.faults import Fault
 from tournaments.club.entries import make_readable
 from tournaments.club.rules import ClubRules
+from tournaments.contests.formats.parts.contenders import MENDED
 from tournaments.contests.results.parts import Holdups
 from tournaments.contests.results.standings import Result
 from tournaments.running.errors import RunError
@@ -24,7 +25,6 @@ _TRIAL = {"format": "cash", "hands": _HANDS, "seed": 0, "strikes": 1, "record": 
 _RIVAL, _PATIENT_RIVAL = "lag", "station"
 _THOROUGH_GAMES = 20
 _NAME_ONE = re.compile(r"Name one: .*")  # which the author of an entry cannot do
-_MENDED = ("short raise", "illegal check")  # faults after which a bot still plays much as it meant
 _CONTROL = """from harness import Bot
 
 
@@ -86,10 +86,10 @@ def _verdict(options: dict[str, Any], rules: ClubRules, out: Path, share: float)
     if why or not (result.faults and options.get("record")):
         return why
     own = [it for hand in hands(out) for it in hand.turns if hand.seats[it.seat].id == 0]
-    failed = sum(bool(it.fault) and not it.fault.startswith(_MENDED) for it in own)
+    failed = sum(bool(it.fault) and not it.fault.startswith(MENDED) for it in own)
     if 2 * failed <= len(own):
         return ""
-    first = next(it for it in result.faults if it.kind not in _MENDED)
+    first = next(it for it in result.faults if it.kind not in MENDED)
     return f"It failed at {failed} of its {len(own)} turns in a trial. {_told(first)}"
 
 

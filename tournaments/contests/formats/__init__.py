@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluator.errors import InputError
-from evaluator.rules.stakes import Stakes
 from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant, read_entrants
-from tournaments.contests.games.contest import Contest
+from tournaments.contests.games.contest import Contest, GameTerms
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import Standing
@@ -37,18 +36,13 @@ def from_columns(columns: dict[str, NDArray[Any]]) -> Outcomes:
     return outcomes
 
 
-class Format(ABC):
+class Format(GameTerms, ABC):
     """A game is the unit of seeding, storage and statistics, and depends on its number alone.
 
-    `__init__` reads the format's options and refuses bad ones. It must not load the bots, nor
-    may `standings` and `parts`, so that a stored run opens without them. Its title, notes
-    and predictions are found by its name, in running/ and predicting/.
+    Neither `read`, `standings` nor `parts` may load the bots, so that a stored run opens without
+    them. Its title, notes and predictions are found by its name, in running/ and predicting/.
     """
 
-    # The option that says how long the run is, which `resume` may raise.
-    length_option: str = "games"
-    # How much of that option one of `resume --games` is: in cash, the hands of a game.
-    length_per_game: int = 1
     # Where pairings take turns, how many games it takes for each to have had one.
     games_in_a_round: int = 1
     # A run that is shorter gives no answer, and `check_length` refuses it.
@@ -60,19 +54,17 @@ class Format(ABC):
     # Whether `is_settled` can end a run, whose intervals must then hold at every moment.
     stops_early: ClassVar[bool] = False
 
-    table_size = 2  # the most that are dealt into a hand
-    planned_hands = 0  # where that is known, for the progress line
-    seatings_needed = 0  # games that show the luck of the seating, where it lasts a game
-    paid_places = 0  # of a tournament, whose stages a report then tells apart
-
     games: int
     hands_per_game: int  # a rough figure, from which batches are sized
-    stack: int
-    stakes: Stakes  # of the first hand
 
     def __init__(self, entrants: list[Entrant], options: Options) -> None:
         self.entrants, self.names = entrants, [entrant.name for entrant in entrants]
         self.bot_of = np.repeat(np.arange(len(entrants)), [each.entries for each in entrants])
+        self.read(options)
+
+    @abstractmethod
+    def read(self, options: Options) -> None:
+        """Take the format's own options, and refuse bad ones."""
 
     def take_terms_of(self, contest: Contest, groups: int = 1) -> None:
         """For a format in each of whose games so many groups play this contest."""
@@ -93,7 +85,7 @@ class Format(ABC):
         """The entrants, which a format may draw from other options too. They become `bots`."""
         return options.read(declared.BOTS, lambda bots: read_entrants(bots, options.folder))
 
-    def check_length(self) -> None:  # noqa: B027 (most formats take any length)
+    def check_length(self) -> None:
         """Called once the games have been shortened for `concurrency`."""
 
     @property

@@ -9,7 +9,6 @@ from harness.engine.games import FreezeoutTerms, play_freezeout
 from harness.engine.play import begin_game, draw_below, enter
 from harness.engine.table import Table
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import MAX_ENTRIES
 from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.games.freezeouts import Freezeouts
@@ -84,8 +83,7 @@ class Titles(NamedTuple):
 class Bracket(Format):
     entry_fields = ("champion", "runner_up")
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.need_entries(2, MAX_ENTRIES)
         self.contest = Freezeouts(options, declared.BRACKETS.given(len(self.bot_of)))
         self.take_terms_of(self.contest, len(self.bot_of) - 1)

@@ -8,7 +8,6 @@ import numpy as np
 
 from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.games.cash import CashGame, if_finite
 from tournaments.contests.options import declared
@@ -37,8 +36,7 @@ class Cash(Format):
     run is raw, and in duplicate those of the `plain` game that its first rotation is. Carried
     stacks add its `busts`."""
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.need_entries(2, MAX_SEATS)
         self.contest = CashGame(options, self.bot_of.tolist(), declared.HANDS)
         self.take_terms_of(self.contest)
@@ -115,16 +113,13 @@ class Cash(Format):
         rates, error, rows = predictions.get("bb_per_100"), predictions.get("error", 0.0), []
         watched = self.needs_sequence(totals.get("raw 0", Sample()), watched)
         for bot, entrant in enumerate(self.entrants):
-            own, raw = self.bot_of == bot, self._sample(totals, f"raw {bot}")
-            bounds, saving = self.contest.bounds, if_finite(self.saving(totals, [bot]))
-            parts = (
-                ChipsWon(int(chips[own].sum())),
-                Raw(*Estimate.of(raw, bounds, watched), saving),
-            )
+            own, bounds = self.bot_of == bot, self.contest.bounds
+            raw, scored = (self._sample(totals, f"{key} {bot}") for key in ("raw", self._scored))
             exact = float(np.mean(rates, where=own)) if rates else None
-            scored = self._sample(totals, f"{self._scored} {bot}")
             measure = BB_PER_100, scored, bounds, exact, watched
-            row = Standing.measured(entrant, *measure, *parts, error=error)
+            row = Standing.measured(entrant, *measure, error=error)
+            beside = Raw(*Estimate.of(raw, bounds, watched), if_finite(self.saving(totals, [bot])))
+            row.add(ChipsWon(int(chips[own].sum())), beside)
             rows.append(self.contest.with_busts(row, totals.get(f"busts {bot}", Sample())))
             if error:
                 rows[-1].add({"predicted_error": error})

@@ -34,8 +34,8 @@ class Compare(Contenders):
             field = [filling_a_table(bots[OLD].renamed("field"), options)]
         return read_entrants([*bots, *field])
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options, 2, declared.COMPARE_HANDS, declared.COMPARE_GAMES)
+    def read(self, options: Options) -> None:
+        self.read_contest(options, 2, declared.COMPARE_HANDS, declared.COMPARE_GAMES)
         self.roles = ["new", "old"]
         # Head to head, one's gain is the other's loss, and is counted once.
         self._scale = 1.0 if self.has_field else 0.5

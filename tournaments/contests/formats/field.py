@@ -87,13 +87,12 @@ class Field(Format):
             entrant.entries = needed
         return entrants
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.sizes = options.read(declared.SIZES, _sizes)
         if options.has(declared.PRECISION):
             raise InputError("precision: field has no one measure to hold to it. Give games.")
         self.pairings = [
-            (bot, size) for bot in range(1, len(entrants)) for size in (2, *self.sizes)
+            (bot, size) for bot in range(1, len(self.entrants)) for size in (2, *self.sizes)
         ]
         self.games_in_a_round = len(self.pairings)
         games = declared.GAMES.but(default=TRIALS * len(self.pairings))

@@ -15,7 +15,6 @@ from evaluator.arrays import Integers
 from evaluator.errors import InputError
 from evaluator.rules.hand import MAX_SEATS
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import MAX_ENTRIES
 from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.formats.parts.league_table import MAX_LEAGUE, LeagueTable, read_pairings
@@ -40,10 +39,9 @@ class League(Format):
     def variant(cls, options: Options) -> type[Format]:
         return DrawnLeague if options.has(declared.SEATS) else cls
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.need_entries(2, MAX_LEAGUE)
-        if len(entrants) < 2:
+        if (bots := len(self.entrants)) < 2:
             raise InputError("bots: a league needs two names. Entries of one name do not meet.")
         self.gauntlet = options.flag(declared.GAUNTLET)
         self.cash = plays_cash(options, declared.LEAGUE_CASH)
@@ -53,9 +51,9 @@ class League(Format):
         else:
             self.contest = Freezeouts(options, declared.LEAGUE_GAMES, duplicate=False)
         # Pairings are between bots, and fixtures between their entries.
-        self._pairing = np.full((len(entrants), len(entrants)), -1)
-        self.chosen = read_pairings(options, len(entrants))
-        pairs = self.chosen or itertools.combinations(range(len(entrants)), 2)
+        self._pairing = np.full((bots, bots), -1)
+        self.chosen = read_pairings(options, bots)
+        pairs = self.chosen or itertools.combinations(range(bots), 2)
         self.pairings = [(one, other) for one, other in pairs if one == 0 or not self.gauntlet]
         self._pairing[*np.transpose(self.pairings)] = np.arange(len(self.pairings))
         self.fixtures = np.argwhere(self._pairing[np.ix_(self.bot_of, self.bot_of)] >= 0)
@@ -125,8 +123,7 @@ class DrawnLeague(Format):
 
     name, cash, entry_fields = "league", True, ("entries",)
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         seats = options.count(declared.SEATS, low=2, high=MAX_SEATS)
         if not plays_cash(options, declared.LEAGUE_CASH.but(default=True)):
             raise InputError("seats: a league's freezeouts are heads-up. Give cash.")
@@ -146,8 +143,9 @@ class DrawnLeague(Format):
         whole = self.games * self.length_per_game - (self.games - self.first_short_game) * short
         self.planned_hands = whole * bool(self.contest.planned_hands)
         # Those whose takings from each other are totalled. Too many would swamp every commit.
-        firsts = 1 if self.gauntlet else len(entrants) * (len(entrants) <= MAX_LEAGUE)
-        self.pairs = np.argwhere(np.arange(firsts)[:, None] < np.arange(len(entrants)))
+        bots = len(self.entrants)
+        firsts = 1 if self.gauntlet else bots * (bots <= MAX_LEAGUE)
+        self.pairs = np.argwhere(np.arange(firsts)[:, None] < np.arange(bots))
 
     @property
     def first_short_game(self) -> int:

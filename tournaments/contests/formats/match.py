@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats import Format, Outcomes, Predictions
 from tournaments.contests.games.freezeouts import DRAW, Freezeouts
 from tournaments.contests.options import declared
@@ -19,8 +18,7 @@ from tournaments.stats.tally import Tally
 class Match(Format):
     entry_fields = ("winner",)
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.need_entries(2, 2)
         self.contest = Freezeouts(options, declared.GAMES, uneven=True)
         self.take_terms_of(self.contest)

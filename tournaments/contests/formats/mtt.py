@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from evaluator.arrays import Floats, Integers
 from evaluator.solvers.icm import MOST_EXACT, TRIALS, solve_icm
 from harness.seats.lineup import Lineup
-from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
 from tournaments.contests.games.mtt.state import MAX_ENTRANTS
 from tournaments.contests.games.mtt.tournaments import Tournaments
@@ -115,8 +114,7 @@ def mtt_outcomes(places: Any, rounds: Any, capped: Any) -> Outcomes:
 
 
 class Mtt(Format):
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.need_entries(2, MAX_ENTRANTS)
         self.size = size = len(self.bot_of)
         self.contest = contest = Tournaments(options, size, declared.TOURNAMENTS.given(size))

@@ -12,14 +12,7 @@ from harness.seats.lineup import Lineup
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.naming import BotName
 from tournaments.contests.formats import Format, Outcomes, Predictions
-from tournaments.contests.games.shortstack import (
-    BUTTON,
-    CUTOFF,
-    DECISIONS,
-    SEATS,
-    ShortstackTable,
-    play_games,
-)
+from tournaments.contests.games.shortstack import BUTTON, CUTOFF, DECISIONS, ShortstackTable
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
 from tournaments.contests.results.standings import BB_PER_100, Standing
@@ -43,31 +36,27 @@ class Shortstack(Format):
         named = [each for each in super().read_bots(options) if each.name != _BLINDS.name]
         if [each.entries for each in named] != [1, 1]:
             raise InputError("bots: shortstack takes two, the cutoff and then the button.")
-        table = _read_table(options)
+        table = ShortstackTable.read(options)
         return [*(_told_the_game(each, table) for each in named), Entrant.of(_BLINDS)]
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
-        super().__init__(entrants, options)
+    def read(self, options: Options) -> None:
         self.hands = options.length(declared.HANDS)
         self.game_hands = options.count(declared.GAME_HANDS, high=100_000)
         self.hands_per_game = self.length_per_game = self.game_hands
         self.games = -(-self.hands // self.game_hands)
-        self.table = _read_table(options)
+        self.table = ShortstackTable.read(options)
         self.stack, self.stakes = self.table.stack, self.table.stakes
 
     def play(self, lineup: Lineup, first: int, count: int) -> Outcomes:
         starts = np.arange(first, first + count) * self.game_hands
         hands = np.minimum(self.hands - starts, self.game_hands)
-        return play_games(lineup, self.table, first, hands)
+        return self.table.play(lineup, first, hands)
 
     def tally(self, outcomes: Outcomes) -> Tally:
         rates = outcomes["won"] * (100 / self.stakes.unit)
         seen = np.bitwise_or.reduce(outcomes["seen"], axis=0)
-        return {
-            **{
-                name: Sample.of(rates[:, seat], outcomes["hands"].astype(float))
-                for seat, name in SEAT_NAMES.items()
-            },
+        hands = outcomes["hands"].astype(float)
+        return {name: Sample.of(rates[:, seat], hands) for seat, name in SEAT_NAMES.items()} | {
             "strays": outcomes["strays"].sum(axis=0, dtype=np.int64),
             "seen": seen >> np.arange(2 * len(DECISIONS))[:, None] & 1,
         }
@@ -75,19 +64,13 @@ class Shortstack(Format):
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         """The blinds have no row: they lose what they post."""
         holds = "payoffs" in predictions and not self.why_void(totals, predictions)
-        chip = 100 / self.stakes.unit
-        return [
-            Standing.measured(
-                self.entrants[seat],
-                BB_PER_100,
-                totals.get(name, Sample()),
-                (-chip * self.stack, chip * (self.table.all_in + self.table.dead)),
-                predictions["payoffs"][seat] if holds else None,
-                watched,
-                Position(name),
-            )
-            for seat, name in SEAT_NAMES.items()
-        ]
+        chip, rows = 100 / self.stakes.unit, []
+        bounds = -chip * self.stack, chip * (self.table.all_in + self.table.dead)
+        for seat, name in SEAT_NAMES.items():
+            exact = predictions["payoffs"][seat] if holds else None
+            measure = BB_PER_100, totals.get(name, Sample()), bounds, exact, watched
+            rows.append(Standing.measured(self.entrants[seat], *measure, Position(name)))
+        return rows
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
         ranges = None
@@ -112,12 +95,6 @@ class Shortstack(Format):
                 name = self.entrants[DECISIONS[choice // 2]].name
                 return f"{name} does not always play {CLASS_NAMES[hand]} as it did when asked."
         return ""
-
-
-def _read_table(options: Options) -> ShortstackTable:
-    stakes = options.stakes()
-    stack = options.stack(stakes.unit, SEATS, declared.STACK.but(default="20bb"))
-    return ShortstackTable(stack, options.chips(declared.RAISE_TO, stakes.unit), stakes)
 
 
 def _told_the_game(entrant: Entrant, table: ShortstackTable) -> Entrant:

@@ -68,9 +68,9 @@ class Sweep(Contenders):
             if len(bots) > 1:
                 raise InputError("bots: sweep takes one bot. Its opponents go under against.")
             lists = read_values(values, swept.parameters)
-            options.resolved["values"] = dict(zip(swept.parameters, lists, strict=True))
+            values = options.resolved["values"] = dict(zip(swept.parameters, lists, strict=True))
             field = field or [filling_a_table(Entrant.of(swept.base), options)]
-            return read_entrants([*swept.candidates(lists), *field])
+            return read_entrants([*map(swept.candidate, _settings(values)), *field])
         entrants = super().read_bots(options) if isinstance(first, dict | Entrant) else []
         if field or not _lists_its_candidates(entrants, values):
             raise InputError(
@@ -79,12 +79,10 @@ class Sweep(Contenders):
             )
         return entrants
 
-    def __init__(self, entrants: list[Entrant], options: Options) -> None:
+    def read(self, options: Options) -> None:
         self.values: dict[str, list[Any]] = options.resolved["values"]
         self.settings = _settings(self.values)
-        super().__init__(
-            entrants, options, len(self.settings), declared.SWEEP_HANDS, declared.SWEEP_GAMES
-        )
+        self.read_contest(options, len(self.settings), declared.SWEEP_HANDS, declared.SWEEP_GAMES)
         self._pairs = np.triu_indices(self.contenders, 1)
         self._field_last = options.resolved["play_version"] > 2  # stored standings keep their order
 
@@ -125,20 +123,16 @@ class Sweep(Contenders):
         # To beat them all it must beat each, so this claim errs no more often than one lead does.
         confirmed = all(lead.low > 0 for lead in leads)
         who = names[winner], str(self.entrants[winner].bot_name), self.settings[winner]
-        games = held_back.count
-        figures = fresh.value, fresh.low, fresh.high
+        games, figures = held_back.count, (fresh.value, fresh.low, fresh.high)
         best = Winner(*who, games, *figures, fresh.predicted, fresh.parts[0], leads, confirmed)
         return [Grid(self.values, dict(zip(names, self.settings, strict=True)), best)]
 
     def withhold_claims(self, parts: list[Any], standings: list[Standing], hands: int) -> list[Any]:
         (grid,), unfit = parts, self.unfit(standings, hands).items()
-        winner = grid.winner
-        why = [
-            it for bot, it in unfit if bot >= self.contenders or standings[bot].bot == winner.bot
-        ]
-        if why:
-            winner = winner._replace(confirmed=False, withheld=" and ".join(why))
-        return [grid._replace(winner=winner)]
+        involved = {self.names.index(grid.winner.bot), *range(self.contenders, len(self.names))}
+        if not (why := " and ".join(it for bot, it in unfit if bot in involved)):
+            return parts
+        return [grid._replace(winner=grid.winner._replace(confirmed=False, withheld=why))]
 
     def _leads(self, totals: Tally, winner: int, others: list[int]) -> list[Sample]:
         place = {pair: at for at, pair in enumerate(zip(*map(list, self._pairs), strict=True))}

@@ -35,7 +35,20 @@ class Scores(NamedTuple):
     busts: Any = None  # the rotations that ended with no chips, where the stacks carry
 
 
-class Contest(ABC):
+class GameTerms:
+    """Of a contest, and of the format that plays it."""
+
+    stack: int
+    stakes: Stakes  # of the first hand
+    table_size = 2  # the most that are dealt into a hand
+    length_option = "games"  # which says how long a run is, and which `resume` may raise
+    length_per_game = 1  # how much of that one of `resume --games` is: in cash, a game's hands
+    planned_hands = 0  # where that is known. A contest's are of one group, in all the rounds
+    seatings_needed = 0  # games that show the luck of the seating, where it lasts a game
+    paid_places = 0  # of a tournament, whose stages a report then tells apart
+
+
+class Contest(GameTerms, ABC):
     """What a group of entries plays, once in each of its `rounds`. It reads its own options.
 
     The format says who meets whom, as `groups[game, group, seat]` of entries. The groups of one
@@ -48,16 +61,9 @@ class Contest(ABC):
     bounds: tuple[float, float]  # of one hand, freezeout or tournament
     measures: tuple[str, ...] = ("scores", "raw")  # those of `Scores` that are worth storing
     rounds: int
-    length_option = "games"
-    length_per_game = 1
-    planned_hands = 0  # of one group in all the rounds, where that is known
     typical_hands: int  # of one group in one round, counted in heads-up hands
-    stack: int
-    stakes: Stakes
-    table_size = 2
     tables = 1  # that one group is spread over
-    paid_places = 0
-    seatings_needed = rivals = 0
+    rivals = 0
     carries = False
 
     @abstractmethod

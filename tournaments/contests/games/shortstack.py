@@ -1,7 +1,7 @@
 """The shortstack game's hands, played by the engine and followed along the game's tree."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from harness.engine.games import play_cash_hand
 from harness.engine.play import begin_game, clear_seats, enter, leave, sit
 from harness.engine.table import Table, player_at, table_at
 from harness.seats.lineup import Lineup
+from tournaments.contests.options import declared
+from tournaments.contests.options.reading import Options
 
 SEATS = 4
 CUTOFF, BUTTON = range(2)  # the blinds have the other two seats
@@ -47,6 +49,12 @@ class ShortstackTable:
     stack: int
     raise_to: int
     stakes: Stakes
+
+    @classmethod
+    def read(cls, options: Options) -> Self:
+        stakes = options.stakes()
+        stack = options.stack(stakes.unit, SEATS, declared.STACK.but(default="20bb"))
+        return cls(stack, options.chips(declared.RAISE_TO, stakes.unit), stakes)
 
     def __post_init__(self) -> None:
         stakes = self.stakes
@@ -80,22 +88,21 @@ class ShortstackTable:
         chips = self.all_in, self.raise_to, self.dead
         return Shortstack(*(amount / self.stakes.big_blind for amount in chips))
 
-
-def play_games(lineup: Lineup, game: ShortstackTable, first: int, hands: Any) -> NDArray[np.void]:
-    """An OUTCOME for each of the games numbered from `first`, which have so many `hands`."""
-    table, players = lineup.table, lineup.players
-    table.hand.entrants, table.hand.total_chips = SEATS, SEATS * game.stack
-    use_stakes(table.hand, game.stakes)
-    outcomes = np.zeros(len(hands), OUTCOME)
-    outcomes["hands"] = hands
-    # The blinds sit out and are never asked, so one of them can hold the button's own `act`.
-    own_acts = players.act.copy()
-    players.act[[SMALL_BLIND, BUTTON]] = own_acts[BUTTON], seat_address(_steal_or_ask)
-    try:
-        _play(table, players, first, game.stack, game.raise_to, game.all_in, outcomes)
-    finally:
-        players.act[:] = own_acts
-    return outcomes
+    def play(self, lineup: Lineup, first: int, hands: Any) -> NDArray[np.void]:
+        """An OUTCOME for each of the games numbered from `first`, which have so many `hands`."""
+        table, players = lineup.table, lineup.players
+        table.hand.entrants, table.hand.total_chips = SEATS, SEATS * self.stack
+        use_stakes(table.hand, self.stakes)
+        outcomes = np.zeros(len(hands), OUTCOME)
+        outcomes["hands"] = hands
+        # The blinds sit out and are never asked, so one of them can hold the button's own `act`.
+        own_acts = players.act.copy()
+        players.act[[SMALL_BLIND, BUTTON]] = own_acts[BUTTON], seat_address(_steal_or_ask)
+        try:
+            _play(table, players, first, self.stack, self.raise_to, self.all_in, outcomes)
+        finally:
+            players.act[:] = own_acts
+        return outcomes
 
 
 @kernel

@@ -19,7 +19,7 @@ from evaluator.machine import MAX_WORKERS, all_cores, write_whole
 from harness.bot.base import Bot, declared_type, parameters
 from tournaments.contests.entrants.entrant import Entrant
 from tournaments.contests.entrants.supervising import ask_apart
-from tournaments.contests.formats.parts.contenders import filling_a_table
+from tournaments.contests.formats.parts.contenders import MENDED, filling_a_table
 from tournaments.contests.formats.parts.grid import SweptBot
 from tournaments.contests.formats.sweep import Lead, Winner
 from tournaments.contests.options.declared import GAME_HANDS, TUNING_FILE, WORKERS
@@ -44,7 +44,6 @@ _NOT_OFFERED = "isolate", "sandbox", "cluster", "record", "strict", "styles", "a
 
 _FRESH = 0.1  # of the budget, for measuring the gain. As much again is for the effects
 _SAVE_SECONDS = 1.0
-_HARMLESS = "short raise", "illegal check"
 
 
 class TuningTerms(NamedTuple):
@@ -187,7 +186,7 @@ def _measure(
     ]
     gain = Lead("defaults", *lead_over(usual))
     names = ["the winner", "the defaults", *(it.name for it in pool.spec.entrants[2:])]
-    failures = [it for it in {*own.faults, *usual.faults} if it.kind not in _HARMLESS]
+    failures = [it for it in {*own.faults, *usual.faults} if it.kind not in MENDED]
     faults = sorted(f"{names[it.bot]} had faults: {it.kind}: {it.message}" for it in failures)
     row = format.standing(0, format.tally_bots(own.outcomes, 1), {}, False)
     base = pool.spec.entrants[0].bot_name

@@ -26,6 +26,7 @@ from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
 
 MAX_FIELD = 100
+MENDED = "short raise", "illegal check"  # faults after which a bot still plays much as it meant
 _UNFIT_SHARE = 0.1  # faults for each hand
 
 
@@ -76,18 +77,10 @@ class Contenders(Format):
     field's seats are drawn, it also has how many `seats` those were.
     """
 
-    def __init__(
-        self,
-        entrants: list[Entrant],
-        options: Options,
-        contenders: int,
-        hands: Option,
-        games: Option,
-    ) -> None:
-        super().__init__(entrants, options)
+    def read_contest(self, options: Options, contenders: int, hands: Option, games: Option) -> None:
         if options.has(declared.PRECISION):
             raise InputError(f"{self.name} has no option 'precision'.")
-        for entrant in entrants[:contenders]:
+        for entrant in self.entrants[:contenders]:
             if entrant.entries != 1:
                 raise InputError(f"bots: {entrant.name} has one entry here, so leave out its @.")
         self.contenders, self.mtt = contenders, plays_tournaments(options)
@@ -116,7 +109,7 @@ class Contenders(Format):
         if self.mtt:
             self.contest = Tournaments(options, seats, games)
         elif self.cash:
-            rivals = len(field) if drawn and len(entrants) > contenders + 1 else 0
+            rivals = len(field) if drawn and len(self.entrants) > contenders + 1 else 0
             table = range(seats) if rivals else self.bot_of[self.groups[0]].tolist()
             self.contest = CashGame(options, table, hands, declared.GAMES, seats == 2, rivals)
         else:
@@ -158,10 +151,9 @@ class Contenders(Format):
         return self.contest.standing(self.entrants[bot], found, exact, watched)
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
-        rows = [
-            self.standing(bot, totals, predictions, watched) for bot in range(len(self.entrants))
-        ]
-        for bot, row in enumerate(rows):
+        rows = []
+        for bot in range(len(self.entrants)):
+            rows.append(row := self.standing(bot, totals, predictions, watched))
             row.add(Role(self.roles[bot] if bot < self.contenders else "field"))
         return rows
 
@@ -174,7 +166,7 @@ class Contenders(Format):
         for bot, row in enumerate(standings):
             kinds = row.details["fault_kinds"]
             own_hands = hands * self.seats_of[bot] / self.contest.tables
-            failures = row.faults - kinds.get("short raise", 0) - kinds.get("illegal check", 0)
+            failures = row.faults - sum(kinds.get(it, 0) for it in MENDED)
             if row.sat_out:
                 found[bot] = f"{row.bot} sat out"
             elif failures and failures >= _UNFIT_SHARE * own_hands / len(self.groups):

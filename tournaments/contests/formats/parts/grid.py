@@ -4,7 +4,7 @@ import ast
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
@@ -54,13 +54,11 @@ class SweptBot:
         name = re.sub(rf",\s*{unfilled}|{unfilled}\s*,?\s*", "", base.name).removesuffix("()")
         return cls(base.renamed(name), parameters)
 
-    def candidates(self, values: list[list[Any]]) -> Iterator[Entrant]:
-        for point in itertools.product(*values):
-            chosen = dict(zip(self.parameters, point, strict=True))
-            # Short names, that a leaderboard can show whole: what all share is left out.
-            name = repr(point) if len(point) > 1 else f"{self.parameters[0]}={point[0]!r}"
-            keywords = self.base.bot_name.keywords | chosen
-            yield Entrant(name, replace(self.base.bot_name, keywords=keywords))
+    def candidate(self, setting: dict[str, Any]) -> Entrant:
+        """What all share is left out of its name, so that a leaderboard can show that whole."""
+        point, base = tuple(setting.values()), self.base.bot_name
+        name = repr(point) if len(point) > 1 else f"{self.parameters[0]}={point[0]!r}"
+        return Entrant(name, replace(base, keywords=base.keywords | setting))
 
 
 def read_values(given: Any, parameters: list[str]) -> list[list[Any]]:
