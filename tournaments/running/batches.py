@@ -99,7 +99,7 @@ class Played:
     hands: int
     outcomes: bytes  # packed
     tally: Tally
-    first_faults: list[Fault]
+    first_faults: tuple[Fault, ...]
     pages: tuple[Page, ...] = ()  # of the games that were recorded
 
     @classmethod
@@ -108,8 +108,7 @@ class Played:
         whole = BatchPart.joined(sorted(parts, key=lambda it: it.first))
         tally = spec.format.tally(whole.outcomes) | whole.counts
         batch = dataclasses.replace(batch, forced=whole.forced, finished=frozenset())
-        faults = list(whole.first_faults)
-        return cls(batch, whole.hands, pack(whole.outcomes), tally, faults, whole.pages)
+        return cls(batch, whole.hands, pack(whole.outcomes), tally, whole.first_faults, whole.pages)
 
 
 def first_of_each(faults: Iterable[Fault]) -> tuple[Fault, ...]:
@@ -166,21 +165,17 @@ def play_part(
     watch: Callable[[bytes], bool] | None = None,
 ) -> BatchPart:
     """It has pages if `record` is set, unless `watch` has stopped the recording."""
+    play = _play_in_step if lineup.has_batch_bot and spec.traits.flight.in_step else _play_in_turn
     if not record:
-        return _play(spec, lineup, batch)
+        return play(spec, lineup, batch)
     pages = Pages(batch.first, batch.count)
     if watch is None and lineup.context is lineup.context.shared.main:
         recorder: Recorder = BulkRecorder(lineup, pages.add)
     else:
         recorder = Recorder(lineup, lambda _, record: pages.add(record), watch)
     with recorder:
-        played, recorded = _play(spec, lineup, batch), lineup.recorder
+        played, recorded = play(spec, lineup, batch), lineup.recorder
     return played._replace(pages=pages.all()) if recorded else played
-
-
-def _play(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:
-    in_step = lineup.has_batch_bot and spec.traits.flight.in_step
-    return (_play_in_step if in_step else _play_in_turn)(spec, lineup, batch)
 
 
 def _play_in_turn(spec: Spec, lineup: Lineup, batch: Batch) -> BatchPart:

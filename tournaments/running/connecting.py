@@ -28,8 +28,6 @@ _CONNECT_SECONDS = 10.0
 
 @dataclasses.dataclass(frozen=True)
 class DealerMatch:
-    """How a match on a dealer went."""
-
     seed: int
     complete: bool  # the dealer hung up between hands, after at least one
     interrupted: bool  # by Ctrl-C
@@ -71,8 +69,7 @@ def connect(
     try:
         standalone.begin(int(seed_words(seed)[0]))
         with _dial(host, port) as connection, connection.makefile("rwb") as dealer:
-            for chips in play_match(standalone, rules, dealer):
-                won.append(chips)
+            won += play_match(standalone, rules, dealer)  # which keeps those before an error
         complete = bool(won)
     except ConnectionError:
         pass

@@ -37,14 +37,12 @@ from tournaments.contests.results.standings import Result
 from tournaments.running.batches import Batch, Played, first_of_each, play_batch
 from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.folder import check_unused, holding, new_folder
-from tournaments.running.notes import title_of
 from tournaments.running.pages import Page
-from tournaments.running.pool import first_worker
 from tournaments.running.progress import Progress
-from tournaments.running.runs import check_storable, write_spec
+from tournaments.running.runs import check_storable, loaded, write_spec
 from tournaments.running.spec import Spec
 from tournaments.running.store import Store
-from tournaments.running.worker import Seated, WorkerSetup
+from tournaments.running.worker import Seated, finish
 
 YOU = "you"
 MOST_HANDS = 2000
@@ -68,22 +66,18 @@ class PersonsGame:
         self.spec, self._out = _spec(bots, sit_and_go, options), out
         self.names = self.spec.format.entry_names
         self.hands: list[HandHistory] = []
-        self._setup, self._closing = WorkerSetup(self.spec), contextlib.ExitStack()
+        self._closing = contextlib.ExitStack()
         self._records: list[bytes] = []
-        self._fault_counts, self._first_faults = Counter[tuple[int, str]](), list[Fault]()
+        self._fault_counts, self._first_faults = Counter[tuple[int, str]](), tuple[Fault, ...]()
         self._remarks: list[str] = []
         self._store: Store | None = None
         self._over, self._started = False, 0.0
 
     def __enter__(self) -> Self:
         check_storable(self.spec, self._out)
-        self._setup.log.write(
-            f"{title_of(self.spec.format)}, with a person. Seed {self.spec.seed}."
-        )
-        self._worker = first_worker(self._setup)
-        self._closing.callback(self._setup.log.close)
-        self._closing.callback(self._worker.finish)
-        self._started = time.monotonic()
+        self._worker = self._closing.enter_context(loaded(self.spec, ", with a person"))
+        self._closing.callback(finish, [self._worker])
+        self._setup, self._started = self._worker.setup, time.monotonic()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -106,7 +100,7 @@ class PersonsGame:
             seen: HandView | HandResult | None = reply
             return seen
         before = self._first_faults
-        self._first_faults = list(first_of_each(before + reply.first_faults))
+        self._first_faults = first_of_each([*before, *reply.first_faults])
         for fault in self._first_faults[len(before) :]:
             name = self.spec.entrants[fault.bot].name
             self._setup.log.write(f"{name}, hand {fault.hand}: {fault.kind}: {fault.message}")
@@ -165,7 +159,7 @@ class PersonsGame:
         stand_ins = [Person(choices=self._choices(entry)) for entry in range(len(self.names))]
         lineup = Lineup(stand_ins, seed=spec.seed)
         played = play_batch(spec, lineup, Batch(0, 0, 1, (0,) * len(stand_ins)))
-        assert (played.hands, played.first_faults) == (len(self.hands), [])
+        assert (played.hands, played.first_faults) == (len(self.hands), ())
         tally = dict(played.tally)
         for (bot, kind), count in self._fault_counts.items():
             tally.setdefault(f"faults {kind}", np.zeros(len(spec.entrants), np.int64))[bot] = count

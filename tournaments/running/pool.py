@@ -30,7 +30,7 @@ from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.entrants.scopes import activate
 from tournaments.contests.entrants.supervising import loading_failure, method_for
 from tournaments.contests.results.parts import Holdups
-from tournaments.running.batches import Batch, BatchPart
+from tournaments.running.batches import Batch
 from tournaments.running.errors import RunError, unless_broken
 from tournaments.running.log import RunLog
 from tournaments.running.spec import Spec
@@ -51,8 +51,7 @@ class LocalPool:
     ) -> None:
         self._setup, self._period, self._looked = setup, setup.spec.limits.period, 0.0
         self._names = (f"{name}-{number}" for number in itertools.count(2 if first else 1))
-        self.holdups = Holdups()
-        self.finished: list[BatchPart] = []  # slow bots' games, until its owner clears them
+        self.holdups, self.finished = Holdups(), setup.finished  # which its owner clears
         flight = setup.spec.traits.flight
         self._each = flight.lanes if flight.overlapping else _IN_FLIGHT
         self.size = self._each * workers  # the tasks that it takes at once
@@ -127,8 +126,6 @@ class LocalPool:
                 if task is not None or isinstance(reply, Broken):
                     answered.append((task, reply))
             self.holdups.take_from(worker.holdups)
-            self.finished += worker.finished
-            worker.finished.clear()
         return answered
 
     def _replace(self, place: int, lost: Lost) -> list[Batch]:

@@ -26,7 +26,7 @@ from tournaments.running.batches import Batch, play_part
 from tournaments.running.errors import unless_broken
 from tournaments.running.pool import LocalPool, ready_worker
 from tournaments.running.store import Store
-from tournaments.running.worker import Seated, Task, WorkerSetup
+from tournaments.running.worker import Seated, Task, WorkerSetup, finish
 
 Stage = TypeVar("Stage")
 Answer = TypeVar("Answer")
@@ -69,7 +69,7 @@ class Replayer:
 
     def close(self) -> None:
         if not self.spec.all_built_in:
-            self._worker.finish()
+            finish([self._worker])
 
     def check(self, batch: Batch, stored: Outcomes) -> None:
         """Play these games, and raise NotRepeatable unless they end as `stored`."""

@@ -64,10 +64,10 @@ class Execution:
 
 
 @contextlib.contextmanager
-def _loaded(spec: Spec) -> Iterator[Worker]:
-    """A first worker that has loaded the bots."""
-    setup, names = WorkerSetup(spec), ", ".join(spec.format.names)
-    setup.log.write(f"{title_of(spec.format)}. Bots: {names}. Seed {spec.seed}.")
+def loaded(spec: Spec, about: str = "") -> Iterator[Worker]:
+    """A first worker that has loaded the bots. In the log, `about` stands for their names."""
+    setup, about = WorkerSetup(spec), about or f". Bots: {', '.join(spec.format.names)}"
+    setup.log.write(f"{title_of(spec.format)}{about}. Seed {spec.seed}.")
     with contextlib.closing(setup.log), contextlib.closing(first_worker(setup)) as first:
         yield first
 
@@ -82,7 +82,7 @@ def check_storable(spec: Spec, out: Path | None) -> None:
 def start(spec: Spec, execution: Execution, out: str | Path | None = None) -> Result:
     out = None if out is None else Path(out)
     check_storable(spec, out)
-    with _loaded(spec) as first:
+    with loaded(spec) as first:
         existed = out is not None and out.is_dir()
         folder = new_folder(out, spec.format.name)
         with holding(folder):
@@ -114,7 +114,7 @@ def go_on(folder: str | Path, execution: Execution, **length: Any) -> Result:
         spec = _extended(stored, store.progress().games, changes)
         if game_hands := store.game_hands_to_keep(spec):
             spec = spec.changed(game_hands=game_hands)
-        with _loaded(spec) as first:
+        with loaded(spec) as first:
             first.setup.sources.match(store.fact("sources"), spec.entrants, store.folder)
             remark = check_last_game(store)
             try:

@@ -57,6 +57,7 @@ class WorkerSetup:
     sources: Sources = dataclasses.field(default_factory=Sources)
     limits: Limits | None = None  # in place of the spec's
     plain: bool = False  # compiled bots run as Python
+    finished: list[BatchPart] = dataclasses.field(default_factory=list)  # slow bots' games
 
 
 class Ready(NamedTuple):
@@ -83,7 +84,7 @@ class _Answer(NamedTuple):
 
 
 class Worker(Supervisor):
-    """`tasks` are those submitted and not yet answered. `finished` gathers a slow bot's games."""
+    """`tasks` are those submitted and not yet answered."""
 
     def __init__(self, setup: WorkerSetup, name: str) -> None:
         self.setup, spec = setup, setup.spec
@@ -93,7 +94,6 @@ class Worker(Supervisor):
         super().__init__(
             _serve, spec, setup.plain, limits=setup.limits or spec.limits, name=name, **how
         )
-        self.finished: list[BatchPart] = []
         self.holdups = Holdups(self.milliseconds)
         self._unsent: collections.deque[Batch | Task] = collections.deque()
         self.tasks: collections.deque[Batch | Task] = collections.deque()
@@ -122,7 +122,7 @@ class Worker(Supervisor):
             if isinstance(reply, Ready):
                 self.ready = reply
             elif isinstance(reply, BatchPart):
-                self.finished.append(reply)
+                self.setup.finished.append(reply)
             elif isinstance(reply, _Overrun):
                 self.holdups.overruns[reply.bot] += 1
             elif isinstance(reply, _Files):
@@ -151,9 +151,6 @@ class Worker(Supervisor):
             wait(self.ends, self.limits.period)
             if answered := list(self.replies()):
                 return answered[0][1]
-
-    def finish(self) -> None:
-        finish([self])
 
 
 def finish(workers: list[Worker]) -> None:

@@ -100,10 +100,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        numbers, mask = (
-            np.zeros(observation.OBSERVATION_SIZE, np.float32),
-            np.zeros(self._actions, np.int8),
-        )
+        numbers = np.zeros(observation.OBSERVATION_SIZE, np.float32)
+        mask = np.zeros(self._actions, np.int8)
         hands = self._state._address, self._spare._address
         _look(*hands, self._seats[agent], self.game.bet_sizes, numbers, mask)
         return {"observation": numbers, "action_mask": mask}
@@ -120,10 +118,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         seat = _act(self._state._address, int(action), self.game.bet_sizes)
         if seat == NO_SEAT:
             for agent, chips in zip(self.agents, self._state.winnings, strict=True):
-                self.rewards[agent] = self._cumulative_rewards[agent] = (
-                    chips / self.game.stakes.unit
-                )
-                self.terminations[agent] = True
+                self.rewards[agent], self.terminations[agent] = chips / self.game.stakes.unit, True
+            self._accumulate_rewards()
         self.agent_selection = self.agents[max(seat, 0)]
         if self.render_mode == "human":
             self.render()

@@ -42,10 +42,9 @@ class LearningGame:
 
     def observation_space(self) -> spaces.Box:
         high = np.ones(OBSERVATION_SIZE, np.float32)
+        most_chips = 1 + self.players * self.stack / self.stakes.unit / CHIP_UNIT
         for name in _CHIP_FIELDS:
-            high[OBSERVATION_FIELDS[name]] = (
-                1 + self.players * self.stack / self.stakes.unit / CHIP_UNIT
-            )
+            high[OBSERVATION_FIELDS[name]] = most_chips
         high[OBSERVATION_FIELDS["raises"]] = high[OBSERVATION_FIELDS["calls"]] = MAX_ACTIONS
         return spaces.Box(np.zeros_like(high), high)
 

@@ -1,6 +1,7 @@
 """Gymnasium environments: a vector, whose hands are all stepped in one jitted call, and one."""
 
 import contextlib
+import functools
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -103,7 +104,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         table.hand.total_chips = self.game.players * self.game.stack
         use_stakes(table.hand, self.game.stakes)
         steps = self._play_on(_NO_ACTIONS)
-        return steps.observations, self._for_all(action_mask=steps.masks, seat=steps.seats)
+        return steps.observations, self._infos(steps)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         """A masked action plays the nearest legal one."""
@@ -118,13 +119,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             raise InputError(f"An action is a number from 0 to {self.game.actions - 1}.")
         steps = self._play_on(np.where(self._ended, NO_ACTION, numbers.astype(np.int64)))
         over = steps.terminated
-        infos = self._for_all(
-            action_mask=steps.masks,
-            seat=steps.seats,
-            winnings=steps.winnings,
-            unplayed=steps.unplayed,
-            hands=steps.hands,
-        )
+        infos = self._infos(steps, "winnings", "unplayed", "hands")
         if self._resets_later:  # the next hand is dealt already, and is shown a step later
             self._ended, steps.observations[over] = over.copy(), 0
         else:
@@ -148,8 +143,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     def close_extras(self, **_: Any) -> None:
         self._lineup.close()
 
-    def _for_all(self, **infos: Any) -> dict[str, Any]:
+    def _infos(self, steps: Steps, *more: str) -> dict[str, Any]:
         """Gymnasium has a mask beside each key, of the environments that it is for."""
+        infos = {"action_mask": steps.masks, "seat": steps.seats}
+        infos |= {key: getattr(steps, key) for key in more}
         return infos | dict.fromkeys([f"_{key}" for key in infos], self._everywhere)
 
     def _play_on(self, actions: Any) -> Steps:
@@ -248,7 +245,9 @@ class HandEnv(gymnasium.Env[Any, Any]):
     """
 
     def __init__(self, opponents: Any, options: dict[str, Any]) -> None:
-        self._given = opponents, options
+        self._new_vector = functools.partial(
+            VectorEnv, 1, opponents, autoreset_mode=AutoresetMode.SAME_STEP, **options
+        )
         self.vector = vector = self._new_vector()
         self.observation_space = vector.single_observation_space
         self.action_space = vector.single_action_space
@@ -303,10 +302,6 @@ class HandEnv(gymnasium.Env[Any, Any]):
                 raise InputError("The environment cannot be copied: a bot does not repeat itself.")
         parked = vector._parked[0]
         vector.np_random, parked.unplayed, parked.hands = state["vector"]
-
-    def _new_vector(self) -> VectorEnv:
-        opponents, options = self._given
-        return VectorEnv(1, opponents, autoreset_mode=AutoresetMode.SAME_STEP, **options)
 
 
 def gym_env(opponents: Any = ("tag",), **options: Any) -> HandEnv:

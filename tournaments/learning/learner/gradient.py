@@ -94,15 +94,14 @@ class Method(NamedTuple):
     pace: Callable[[float], tuple[float, float]]  # (rate, curiosity), by the share that is left
 
 
-AGAINST_A_FIELD = Method(0.9, 1.0, lambda left: (0.015 * (_LAST_RATE + left), 0.1 * left * left))
-
-
-def in_self_play(hands: int) -> list[Method]:
-    """For the learner, and for a *challenger* that plays nearly every hand as well as it can.
+def methods_for(hands: int, self_play: bool) -> list[Method]:
+    """The learner's, and in self-play a *challenger's*, which makes the best of nearly every hand.
 
     A net that meets only itself is helpless in the lines that it never takes. With much momentum or
     no curiosity its play goes round in circles. A longer practice needs less rate and curiosity.
     """
+    if not self_play:
+        return [Method(0.9, 1.0, lambda left: (0.015 * (_LAST_RATE + left), 0.1 * left * left))]
     calm = min((4e6 / hands) ** 0.3, 1.0)
 
     def pace(left: float) -> tuple[float, float]:

@@ -27,12 +27,7 @@ from harness.seats.survey import solves
 from tournaments.learning.checkpoints import CHECKPOINT_SECONDS, read_arrays, save_arrays
 from tournaments.learning.learner.any_table import play_any_tables
 from tournaments.learning.learner.experience import Experience
-from tournaments.learning.learner.gradient import (
-    AGAINST_A_FIELD,
-    Optimiser,
-    gradient_of,
-    in_self_play,
-)
+from tournaments.learning.learner.gradient import Optimiser, gradient_of, methods_for
 from tournaments.running.errors import RunError
 from tournaments.running.pool import TaskPool, fault_behind
 from tournaments.running.spec import Spec
@@ -80,8 +75,6 @@ class Drill(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    """What a drill has taught."""
-
     gradient: Any
     hands: int  # that the learner's seats were dealt into,
     won: float  # and the big blinds that they won there
@@ -124,7 +117,7 @@ def practise(
     rounds = max(round(hands / each), 1)
     # Where hands are few they are costly, so each round is learned from several times.
     passes = min(max(_WANTED_STEPS // rounds, 1), _MOST_PASSES)
-    methods = [AGAINST_A_FIELD] if spec.entrants[1:] else in_self_play(hands)
+    methods = methods_for(hands, self_play=not spec.entrants[1:])
     workers = min(workers, DRILLS)
     with threadpool_limits(1), contextlib.closing(PracticePool(spec, workers)) as sparring:
         nets = [Optimiser(start, it) for it in methods]

@@ -67,7 +67,7 @@ def _as_at_home(reply: Any, root: str) -> Any:
     if isinstance(reply, Fault):
         return dataclasses.replace(reply, traceback=reply.traceback.replace(root, ""))
     if isinstance(reply, Played):
-        faults = [_as_at_home(fault, root) for fault in reply.first_faults]
+        faults = tuple(_as_at_home(fault, root) for fault in reply.first_faults)
         return dataclasses.replace(reply, first_faults=faults)
     return reply
 

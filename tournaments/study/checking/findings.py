@@ -21,8 +21,6 @@ class Finding:
 
 @dataclass
 class Tried:
-    """One scenario."""
-
     scenario: str
     hands: int = 0
     decisions: int = 0  # the bot's own
