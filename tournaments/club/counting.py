@@ -39,9 +39,7 @@ def meetings_in(run: NotedRun, store: Store, exact: bool = True) -> list[Any]:
     sums["records"] = progress.totals["records"].tolist()
     hands = np.zeros(count) if exact else np.full(count, progress.hands / count)
     for batch, outcomes in store.batches() if exact else ():
-        hands += np.bincount(
-            (batch.first + np.arange(batch.count)) % count, outcomes["hands"], count
-        )
+        hands += np.bincount(np.array(batch.games) % count, outcomes["hands"], count)
     seconds = store.fact("play_seconds") * hands / max(hands.sum(), 1)
     scores = samples(progress.totals, "score", range(count))
     return [

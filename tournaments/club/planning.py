@@ -134,9 +134,8 @@ class LadderTables:
         for bot, entrant in enumerate(entrants):
             own = {key: found[key].get(bot, Sample()) for key in game.measures}
             rows += [game.standing(entrant, own, None, watched or own["scores"].count < needed)]
-        return rows, takings(
-            [it.name for it in entrants], pairs, found["taken"].items(), game, watched
-        )
+        names = [it.name for it in entrants]
+        return rows, takings(names, pairs, found["taken"].items(), game, watched)
 
     def _weighted(self) -> dict[str, Any]:
         """The games as one league's outcomes. The heaviest weigh their hands."""

@@ -110,12 +110,9 @@ class Roll:
     def set_aside(self, reasons: dict[int, str]) -> None:
         """By their ids. If the failure may be ours, this raises and holds nothing against them."""
         if reasons:
-            self.check_the_setup()
+            check_the_setup(self.rules, self.store.folder)
         for number, why in reasons.items():
             self._judge(self.store.versions[number], why)
-
-    def check_the_setup(self) -> None:
-        check_the_setup(self.rules, self.store.folder)
 
     def _judge(self, version: Version, refusal: str) -> None:
         """Store the verdict, with the club's folder taken out of any path in it."""

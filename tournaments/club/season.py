@@ -19,7 +19,7 @@ from tournaments.club.rules import ClubRules, read_rules
 from tournaments.club.site import add_update, publish
 from tournaments.club.standings import LadderResult, ladder_of
 from tournaments.club.store import NotedRun, Version, opened
-from tournaments.club.trial import HeldUp, blames_no_entry, check_pace, unfit
+from tournaments.club.trial import HeldUp, blames_no_entry, check_pace, check_the_setup, unfit
 from tournaments.contests.entrants.building import refuse_while_importing
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
@@ -100,15 +100,13 @@ class Season:
         self._new, self._failures = set[tuple[int, int]](), 0
         first = _FIRST_GAMES * rules.contest.length_per_game
         self._length = min(first, rules.length) if rules.spec.precision else rules.length
-        self._conditions = rules.for_a_run
 
     def play(self) -> LadderResult:
         while True:
             players = self._players()
             if run := self._store.uncounted():
                 self._finish(run, players)
-                continue
-            if plan := self._next_plan(players, planning.seats_for(self._execution.workers)):
+            elif plan := self._next_plan(players, planning.seats_for(self._execution.workers)):
                 self._start(plan)
             elif not self._lengthen(ladder := self.so_far()):
                 return ladder
@@ -143,7 +141,7 @@ class Season:
         return [version.id for version in self._roll.players()]
 
     def _start(self, plan: Plan) -> None:
-        run = self._store.note_run(plan.versions, self._conditions, plan.draw)
+        run = self._store.note_run(plan.versions, self._rules.for_a_run, plan.draw)
         versions = [self._store.versions[it] for it in plan.versions]
         new = [it.id for it in versions if not it.hands]
         options = self._rules.for_a_run | {
@@ -167,7 +165,7 @@ class Season:
                 execution = self._watched(run, store.spec().options, store.progress().games)
             return go_on(folder, execution)
 
-        if run.conditions == self._conditions and set(run.versions) <= set(players):
+        if run.conditions == self._rules.for_a_run and set(run.versions) <= set(players):
             self._tell("Going on with the run that was cut off.")
             self._play(run, resume)  # if that fails, the run for what it lacks will show why
         else:
@@ -248,7 +246,7 @@ class Season:
         if culprit is not None and (version := versions[culprit]).number:
             self._roll.set_aside({version.id: str(error)})
             return
-        self._roll.check_the_setup()
+        check_the_setup(self._rules, self._store.folder)
         suspects = [it for it in versions if it.number and it.is_good]
         for version in sorted(suspects, key=lambda it: it.name not in str(error)):
             self._roll.put_on_trial(version, thorough=True)

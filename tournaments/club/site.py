@@ -15,7 +15,7 @@ from tournaments.contests.results.parts import Carried, Pairing, Pairings, Rung
 from tournaments.contests.results.standings import WIN_RATE
 from tournaments.views.drawing.figures import compact
 from tournaments.views.reports.markup import templates_in
-from tournaments.views.standings.pieces import both_sides
+from tournaments.views.standings.boards.league import both_sides
 
 Update = dict[str, Any]
 

@@ -41,11 +41,8 @@ def try_out(bot: dict[str, str], rules: ClubRules, out: Path, thorough: bool = F
     contest = rules.contest
     if thorough:
         length: float = min(_THOROUGH_GAMES * contest.length_per_game, rules.length)
-        options = rules.for_a_run | {
-            "bots": [bot, (_PATIENT_RIVAL, contest.table_size - 1)],
-            "strikes": 1,
-        }
-        options[contest.length_option] = length
+        bots = [bot, (_PATIENT_RIVAL, contest.table_size - 1)]
+        options = rules.for_a_run | {"bots": bots, "strikes": 1, contest.length_option: length}
     else:
         length = _HANDS / (1 if rules.cash else contest.typical_hands)
         options = rules.for_a_trial | _TRIAL | {"bots": [bot, _RIVAL]}

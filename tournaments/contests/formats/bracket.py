@@ -1,6 +1,6 @@
 """Heads-up knockouts. A game is a whole bracket, with a random draw of its own."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from tournaments.contests.games.freezeouts import Freezeouts
 from tournaments.contests.games.knockouts import first_round
 from tournaments.contests.options import declared
 from tournaments.contests.options.reading import Options
+from tournaments.contests.results.parts import Titles
 from tournaments.contests.results.standings import WIN_RATE, Standing
 from tournaments.stats import Sample
 from tournaments.stats.tally import Tally
@@ -71,13 +72,6 @@ def _second_wins(
     summary.capped += table.hand.stack[0] > 0 and table.hand.stack[1] > 0
     lead: int = table.hand.stack[1] - table.hand.stack[0]
     return lead > 0 if lead else draw_below(table, 2) == 1
-
-
-class Titles(NamedTuple):
-    titles: int
-    finals: int
-    matches_won: int
-    matches_lost: int
 
 
 class Bracket(Format):

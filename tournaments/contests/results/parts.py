@@ -79,6 +79,13 @@ class Firsts(NamedTuple):
     wins: float  # of tournaments. Those who tie for first share one
 
 
+class Titles(NamedTuple):
+    titles: int
+    finals: int
+    matches_won: int
+    matches_lost: int
+
+
 class Role(NamedTuple):
     role: str  # new, old, candidate or field
 

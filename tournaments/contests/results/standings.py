@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from tournaments.contests.entrants.entrant import Entrant
 
 WIN_RATE, BB_PER_100, ROI = "win_rate", "bb_per_100", "roi"
-METRIC_NAMES = {WIN_RATE: "win rate", BB_PER_100: "bb/100", ROI: "return"}
 
 # As a share of all that is possible. In cash that is a whole stack won or lost in every hand.
 _WIDEST_INTERVAL = {BB_PER_100: 0.25}

@@ -5,7 +5,7 @@ game is the unit of every interval, as it is in the standings.
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -100,7 +100,7 @@ def break_down(
     bots: Iterable[str],
     hand_of: Callable[[Costly], HandHistory],
     seatings_needed: int,
-) -> Iterator[tuple[str, Breakdown]]:
+) -> dict[str, Breakdown]:
     """For each of `bots` that was dealt in. Fewer games than are needed get wider intervals."""
 
     def rate(bot: int, row: int) -> Rate:
@@ -114,12 +114,13 @@ def break_down(
         rows = enumerate(labels, first)
         return {label: rate(bot, row) for row, label in rows if (bot, row) in sums.samples}
 
+    found = {}
     for name in bots:
         if overall := rates(bot := names.index(name), ledger.OVERALL, [""]):
             losses = [(hand_of(it), it.seat, -it.won) for it in sums.costly.get(bot, [])]
             costly = [_costly(hand, at, lost) for hand, at, lost in losses if hand.seats[at].hole]
             opponents = rates(bot, ledger.OPPONENT, names).items()
-            breakdown = Breakdown(
+            found[name] = Breakdown(
                 overall[""],
                 rates(bot, ledger.POSITION, POSITIONS),
                 rates(bot, ledger.STREET, STAGES),
@@ -129,7 +130,7 @@ def break_down(
                 rates(bot, ledger.DEPTH, _DEPTH_NAMES),
                 rates(bot, ledger.STAGE, ("early", "bubble", "paid")),
             )
-            yield name, breakdown
+    return found
 
 
 def _costly(hand: HandHistory, seat: int, lost: float) -> CostlyHand:

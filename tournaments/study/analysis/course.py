@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tournaments.contests.formats.bracket import Titles
 from tournaments.contests.formats.mtt import Finishing
 from tournaments.contests.formats.shortstack import SEAT_NAMES
-from tournaments.contests.results.parts import WinLoss
+from tournaments.contests.results.parts import Titles, WinLoss
 from tournaments.contests.results.standings import Standing
 from tournaments.running.store import Store
 from tournaments.stats import tally

@@ -7,7 +7,7 @@ import json
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
@@ -29,6 +29,7 @@ from tournaments.study.analysis.selection import Games, game_ranges, one_of
 
 FORMATS = ("phhs", "phh", "stars", "csv", "jsonl")
 ROWS = ("games", "hands", "seats")
+_OF_ROWS = ("csv", "jsonl")  # the other formats hold hands
 
 Row: TypeAlias = dict[str, Any]
 
@@ -65,17 +66,15 @@ def export(
     format = _format(format, path)
     filters = {"limit": hands} | filters
     filters = {key: it for key, it in filters.items() if it is not None and it is not False}
-    unit = one_of(
-        "rows", rows or ("games" if format in _WRITERS and not filters else "hands"), ROWS
-    )
-    if unit != "hands" and format not in _WRITERS:
+    usual = "games" if format in _OF_ROWS and not filters else "hands"
+    if (unit := one_of("rows", rows or usual, ROWS)) != "hands" and format not in _OF_ROWS:
         raise InputError(f"rows: {format} holds hands. For {unit}, write a .csv or .jsonl file.")
     if unit == "games":
         if filters:
             raise InputError("rows: games are chosen only by number. Other filters choose hands.")
         with _written(path) as file:
-            found = _counted(_game_rows(_outcome_batches(run, game)), watch)
-            return Exported(_WRITERS[format](found, file), unit, format)
+            found = _counted(_game_rows(run, game), watch)
+            return Exported(_write_rows(found, format, file), unit, format)
     with contextlib.closing(selection.hands(run, game, **filters)) as chosen:
         counted = _counted(chosen, watch)
         if format == "phh":
@@ -112,10 +111,8 @@ def _write_hands(
         return write_phhs(chosen, file)
     if format == "stars":
         return write_stars(chosen, file, {bot for bot, count in entries.items() if count > 1})
-    if unit == "seats":
-        return _WRITERS[format](itertools.chain.from_iterable(map(_seat_rows, chosen)), file)
-    row, bots = _whole_hand if format == "jsonl" else _hand_row, list(entries)
-    return _WRITERS[format]((row(hand, bots) for hand in chosen), file)
+    rows = (row for hand in chosen for row in _hand_rows(hand, entries, unit, format))
+    return _write_rows(rows, format, file)
 
 
 def _write_phh(chosen: Iterator[HandHistory], path: Path | None) -> int:
@@ -163,54 +160,40 @@ def _written(path: Path | None) -> Iterator[TextIO]:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _game_rows(batches: Iterable[Outcomes]) -> Iterator[Row]:
-    for batch in batches:
+def _game_rows(run: str | Path, game: Games) -> Iterator[Row]:
+    for batch in _outcome_batches(run, game):
         for values in batch:
             yield dict(zip(batch.dtype.names or (), values.item(), strict=True))
 
 
-def _hand_row(hand: HandHistory, bots: Sequence[str]) -> Row:
+def _hand_rows(hand: HandHistory, bots: Iterable[str], unit: str, format: str) -> list[Row]:
     """What a bot won is the sum over its entries, and None if it was not dealt in."""
+    row, seats = _about(hand), hand.seats.values()
+    if unit == "seats":
+        return [row | _seat(hand, seat) for seat in seats]
     won: dict[str, Any] = dict.fromkeys(bots)
-    for seat in hand.seats.values():
+    for seat in seats:
         won[seat.name] = (won[seat.name] or 0) + seat.won
-    row = _about(hand) | {"faults": len(hand.faults)}
-    return row | {f"won_{bot}": chips for bot, chips in won.items()}
+    row |= {"faults": len(hand.faults)} | {f"won_{bot}": chips for bot, chips in won.items()}
+    if format == "jsonl":
+        row |= {"seats": [_seat(hand, it) for it in seats], "turns": list(map(_turn, hand.turns))}
+    return [row]
 
 
-def _whole_hand(hand: HandHistory, bots: Sequence[str]) -> Row:
-    """A hand's row with its seats and turns inside it."""
-    seats = [_seat(hand, seat) for seat in hand.seats.values()]
-    return _hand_row(hand, bots) | {"seats": seats, "turns": list(map(_turn, hand.turns))}
-
-
-def _seat_rows(hand: HandHistory) -> Iterator[Row]:
-    about = _about(hand)
-    return (about | _seat(hand, seat) for seat in hand.seats.values())
-
-
-def _write_csv(rows: Iterable[Row], file: TextIO) -> int:
-    """Text is quoted, and any that a spreadsheet would run as a formula is led by an apostrophe."""
+def _write_rows(rows: Iterable[Row], format: str, file: TextIO) -> int:
     writer, count = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"), 0
     for count, row in enumerate(rows, 1):
+        if format == "jsonl":
+            file.write(json.dumps({key: _finite(value) for key, value in row.items()}) + "\n")
+            continue
         if count == 1:
             writer.writerow(map(_cell, row))
         writer.writerow(map(_cell, row.values()))
     return count
 
 
-def _write_json_lines(rows: Iterable[Row], file: TextIO) -> int:
-    count = 0
-    for row in rows:
-        file.write(json.dumps({key: _finite(value) for key, value in row.items()}) + "\n")
-        count += 1
-    return count
-
-
-_WRITERS = {"csv": _write_csv, "jsonl": _write_json_lines}
-
-
 def _cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula is led by an apostrophe."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if is_formula else value
 
@@ -262,16 +245,14 @@ def outcomes(run: str | Path, game: Games = None) -> Outcomes:
     return np.concatenate(parts) if parts else np.zeros(0, [("game", np.int64)])
 
 
-def _outcome_batches(run: str | Path, game: Games = None) -> Iterator[Outcomes]:
+def _outcome_batches(run: str | Path, game: Games) -> Iterator[Outcomes]:
     """The same rows, a stored batch at a time."""
     with Store.open(run) as store:
         spec = store.spec()
         for stretch in game_ranges(game, store.progress().games):
             for batch, stored in store.parts_of(stretch):
-                yield from_columns(
-                    {"game": np.arange(batch.first, batch.games.stop)}
-                    | dict(_columns(spec, stored))
-                )
+                numbers = {"game": np.arange(batch.first, batch.games.stop)}
+                yield from_columns(numbers | dict(_columns(spec, stored)))
 
 
 def _entry_labels(spec: Spec) -> list[str]:

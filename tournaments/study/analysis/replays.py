@@ -71,9 +71,8 @@ def replay(
     else:
         game = 0 if game is None else parse_count(game, "game")
         played = ((it.number, _title(it), it) for it in hands(path, game, bot=bot, notes=True))
-        found = _opened_at(
-            played, None if hand is None else parse_count(hand, "hand"), f"Game {game}", bot
-        )
+        wanted = None if hand is None else parse_count(hand, "hand")
+        found = _opened_at(played, wanted, f"Game {game}", bot)
     reviews = reviews_of(path.parent if path.is_file() else path)
     return replace(found, hands=((title, with_worths(it, reviews)) for title, it in found.hands))
 

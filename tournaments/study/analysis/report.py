@@ -116,12 +116,10 @@ def report(
     if in_round <= _MOST_STRETCH * games:
         games = min(-(-games // in_round) * in_round, result.games)
     if not games:
-        return Report(
-            result, result.run, remarks=["No game has been stored yet."] * (not result.games)
-        )
+        remarks = ["No game has been stored yet."] * (not result.games)
+        return Report(result, result.run, remarks=remarks)
     try:
-        with Store.open(run) as store:
-            sums = _sums(store, spec, games, watch)
+        sums = _sums(path, spec, games, watch)
     except InputError as error:
         why = f"There are no breakdowns, as the games cannot be played again. {error}"
         return Report(result, result.run, remarks=[why])
@@ -137,15 +135,13 @@ def report(
 
 def breakdowns_of(sums: Sums, format: Format, bots: list[str]) -> dict[str, Breakdown]:
     names, entries, needed = format.names, format.entry_names, format.seatings_needed
-    return dict(
-        break_down(sums, names, bots, lambda it: next(read_records(it.record, entries)), needed)
-    )
+    return break_down(sums, names, bots, lambda it: next(read_records(it.record, entries)), needed)
 
 
-def _sums(store: Store, spec: Spec, games: int, watch: Callable[[int, int], object]) -> Sums:
+def _sums(run: Path, spec: Spec, games: int, watch: Callable[[int, int], object]) -> Sums:
     watch(0, games)
     sums = Sums()
-    with replayer_if_needed(store) as replayer:
+    with Store.open(run) as store, replayer_if_needed(store) as replayer:
         for stretch, recorded in store.split_by_record(range(games)):
             if recorded:
                 ledger = Ledger(spec.format.bot_of, stretch, spec.format.paid_places)
@@ -264,7 +260,7 @@ class Filed:
         sums = ledger.close()
         sums.costly = {it: sums.costly.get(it, []) for it in map(names.index, {*chosen} & {*known})}
         hands = self._hands_at({it.number for each in sums.costly.values() for it in each})
-        found = dict(break_down(sums, names, chosen, lambda it: hands[it.number], _SEATINGS))
+        found = break_down(sums, names, chosen, lambda it: hands[it.number], _SEATINGS)
         if chosen[0] not in known:
             found[chosen[0]].starting_hand.clear()
             self.remarks.append(f"Too few of {chosen[0]}'s cards are known to say more of them.")

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
@@ -79,56 +79,46 @@ def tournament_rounds(run: str | Path, game: int = 0, follow: str | None = None)
 
 
 def _play_stored(game: int, bot: str | None, seated: Seated) -> Iterator[Round]:
-    mtt = cast(Mtt, seated.spec.format)
-    rounds = play_rounds(mtt, seated.lineup, game)
-    return rounds if bot is None else _with_hands(rounds, mtt, seated.lineup, bot)
+    return play_rounds(cast(Mtt, seated.spec.format), seated.lineup, game, bot)
 
 
-def _with_hands(
-    rounds: Generator[Round, None, Outcomes], mtt: Mtt, lineup: Lineup, bot: str
+def play_rounds(
+    mtt: Mtt, lineup: Lineup, game: int, follow: str | None = None
 ) -> Generator[Round, None, Outcomes]:
-    names, records = mtt.entry_names, list[bytes]()
-    is_own = np.array([*(name == bot for name in names), False])  # the last for an empty seat
-    with Recorder(lineup, lambda _, record: records.append(record)):
-        while True:
-            try:
-                now = next(rounds)
-            except StopIteration as end:
-                return cast(Outcomes, end.value)
-            ids = np.frombuffer(b"".join(it[_IDS] for it in records), np.int64)
-            if len(own := ids[is_own[ids]]):
-                record = records[int(np.argmax(ids == own.min())) // MAX_SEATS]
-                now = replace(now, followed=int(own.min()), hand=next(read_records(record, names)))
-            records.clear()
-            yield now
-
-
-def play_rounds(mtt: Mtt, lineup: Lineup, game: int) -> Generator[Round, None, Outcomes]:
     tournament, structure = mtt.contest.set_up(lineup), mtt.contest.structure
     register(tournament, lineup.players, np.arange(mtt.size))
-    entrants = [mtt.entrants[bot] for bot in mtt.bot_of]
-    names = [
-        it.name + (f"[{entry}]" if it.entries > 1 else "") for entry, it in enumerate(entrants)
-    ]
-    placed = np.zeros(mtt.size, bool)
-    start(lineup.table, tournament, structure.levels, game, False)
-    while True:
-        places, level = tournament.place[: mtt.size], int(lineup.table.hand.level)
-        yield Round(
-            int(tournament.rounds),
-            level,
-            structure.stakes_at(level),
-            names,
-            tournament.chips[: mtt.size].tolist(),
-            _tables(tournament),
-            _finishes(mtt, tournament, np.flatnonzero((places > 0) & ~placed)),
-            int(tournament.left),
-            mtt.paid_places,
-        )
-        if not tournament.left:
-            return mtt_outcomes([places], [tournament.rounds], [tournament.capped])
-        placed = places > 0
-        play_round(lineup.table, tournament, structure.levels)
+    bots, copies = mtt.entry_names, np.bincount(mtt.bot_of)[mtt.bot_of].tolist()
+    names = [bot + f"[{entry}]" * (copies[entry] > 1) for entry, bot in enumerate(bots)]
+    is_own = np.array([*(bot == follow for bot in bots), False])  # the last for an empty seat
+    placed, records = np.zeros(mtt.size, bool), list[bytes]()
+    with Recorder(lineup, lambda _, it: records.append(it)) if follow else contextlib.nullcontext():
+        start(lineup.table, tournament, structure.levels, game, False)
+        while True:
+            places, level = tournament.place[: mtt.size], int(lineup.table.hand.level)
+            yield Round(
+                int(tournament.rounds),
+                level,
+                structure.stakes_at(level),
+                names,
+                tournament.chips[: mtt.size].tolist(),
+                _tables(tournament),
+                _finishes(mtt, tournament, np.flatnonzero((places > 0) & ~placed)),
+                int(tournament.left),
+                mtt.paid_places,
+                *_followed(records, is_own, bots),
+            )
+            if not tournament.left:
+                return mtt_outcomes([places], [tournament.rounds], [tournament.capped])
+            placed, records[:] = places > 0, []
+            play_round(lineup.table, tournament, structure.levels)
+
+
+def _followed(records: list[bytes], is_own: Any, bots: list[str]) -> tuple[Any, HandHistory | None]:
+    ids = np.frombuffer(b"".join(it[_IDS] for it in records), np.int64)
+    if not len(own := ids[is_own[ids]]):
+        return None, None
+    record = records[int(np.argmax(ids == own.min())) // MAX_SEATS]
+    return int(own.min()), next(read_records(record, bots))
 
 
 def _tables(tournament: Any) -> dict[int, list[int | None]]:

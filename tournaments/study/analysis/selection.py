@@ -73,10 +73,7 @@ def hands(
         return max(-seat.won for seat in _seats_of(hand, name))
 
     def chosen() -> Generator[HandHistory, None, None]:
-        with (
-            Store.open(run) as store,
-            contextlib.closing(_every_hand(store, spec, stretches, faults, notes)) as every,
-        ):
+        with contextlib.closing(_every_hand(run, spec, stretches, faults, notes)) as every:
             found: Iterable[HandHistory] = every
             for test in tests:
                 found = filter(test, found)
@@ -136,12 +133,12 @@ def _game_range(text: str) -> range:
 
 
 def _every_hand(
-    store: Store, spec: Spec, stretches: list[range], only_faults: bool, notes: bool
+    run: str | Path, spec: Spec, stretches: list[range], only_faults: bool, notes: bool
 ) -> Generator[HandHistory, None, None]:
     names = spec.format.entry_names
-    if only_faults:
-        stretches = [part for games in stretches for part in store.games_near_faults(games)]
-    with replayer_if_needed(store, plain=notes) as replayer:
+    with Store.open(run) as store, replayer_if_needed(store, plain=notes) as replayer:
+        if only_faults:
+            stretches = [part for games in stretches for part in store.games_near_faults(games)]
         for games, recorded in itertools.chain(*map(store.split_by_record, stretches)):
             for records in store.recorded(games) if recorded else replayer().records(games):
                 yield from read_records(records, names, games)

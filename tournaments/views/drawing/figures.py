@@ -1,14 +1,17 @@
-"""Numbers as short text, and as bars."""
+"""Numbers as short text, in tables, and as bars."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
+from rich.table import Table
 from rich.text import Text
 
-from tournaments.contests.results.standings import BB_PER_100, ROI, WIN_RATE, Standing
+from tournaments.contests.results.parts import WinLoss
+from tournaments.contests.results.standings import BB_PER_100, ROI, WIN_RATE, Result, Standing
 
 PLACES = "first", "second", "third"
+METRIC_NAMES = {WIN_RATE: "win rate", BB_PER_100: "bb/100", ROI: "return"}
 
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -120,3 +123,36 @@ def key_to(bars: Sequence[Text]) -> list[str]:
 def height_bar(amount: float, largest: float) -> str:
     """The height goes as the square root, so that one tall bar does not flatten the others."""
     return _BARS[round((len(_BARS) - 1) * (amount / largest) ** 0.5)] if amount else "·"
+
+
+def measure(result: Result) -> str:
+    """What the standings' figure is called. It is a score where draws have added to it."""
+    for row in result.standings:
+        record = row.find(WinLoss)
+        if record and record.draws and not math.isclose(row.value, record.wins / sum(record)):
+            return "score"
+    return METRIC_NAMES[result.standings[0].metric]
+
+
+def figures_table(names: str | Text, *headings: str, style: str = "bold") -> Table:
+    """A column of names in this style, and then columns of figures."""
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column(names, style=style, no_wrap=True)
+    for heading in headings:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def amount(value: float, result: Result, *, signed: bool = True) -> str:
+    """A figure in the result's metric, with its unit."""
+    if result.standings[0].metric != BB_PER_100:
+        return f"{value:{'+' * signed}.2%}"
+    return f"{value:{'+' * signed},.2f} bb/100"
+
+
+def estimate(figures: Iterable[float], result: Result, signed: bool = True) -> str:
+    """A value, and the two ends of its interval."""
+    value, low, high = (amount(it, result, signed=signed) for it in figures)
+    if all(row.too_little for row in result.standings):
+        return f"{value} ±?"
+    return f"{value} ({low.removesuffix(' bb/100')} to {high.removesuffix(' bb/100')})"

@@ -1,5 +1,6 @@
 """Names cut to a width, so that each can still be told from the others."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 
@@ -31,16 +32,12 @@ def _shared_starts(ordered: list[str]) -> dict[str, int]:
     found = {}
     for place, name in enumerate(ordered):
         others = [*ordered[max(place - 1, 0) : place], *ordered[place + 1 : place + 2]]
-        shared = max((_in_common(name, it) for it in others), default=0)
+        starts = (os.path.commonprefix([name, it]) for it in others)  # noqa: RUF071
+        shared = max(map(len, starts), default=0)
         while shared and _within_a_word(name, shared):
             shared -= 1
         found[name] = shared
     return found
-
-
-def _in_common(one: str, other: str) -> int:
-    unlike = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(unlike, min(len(one), len(other)))
 
 
 def _within_a_word(name: str, at: int) -> bool:

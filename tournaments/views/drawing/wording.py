@@ -37,12 +37,8 @@ def signed(value: float) -> str:
 def cells(row: Rate) -> tuple[str, str, str, str]:
     """Hands, bb/100 with its mark, the interval, and the big blinds won."""
     rate = signed(row.bb_per_100) + ("*" if row.is_clear else " ")
-    return (
-        f"{row.hands:,}",
-        rate,
-        f"{signed(row.low)} to {signed(row.high)}",
-        signed(row.big_blinds),
-    )
+    interval = f"{signed(row.low)} to {signed(row.high)}"
+    return f"{row.hands:,}", rate, interval, signed(row.big_blinds)
 
 
 def grid_figure(row: Rate) -> str:

@@ -23,7 +23,6 @@ from tournaments.views.hands.replay import HandPanel
 from tournaments.views.terminal.progress import BY_HAND
 
 Item = TypeVar("Item")
-Told = tuple[Round, list[Text]]  # with its news
 
 _LEADERS = 8
 _NAME = 16
@@ -34,11 +33,10 @@ _LINES_AROUND_TABLES = _LEADERS + 8
 def show_tournament(console: Console, rounds: Iterable[Round], pace: float | None = None) -> None:
     """`pace` is for a round, or a step of a followed hand. Without it a pipe does not wait."""
     if not console.is_terminal or console.is_dumb_terminal:
-        for now, news in _paced(_with_news(rounds), pace or 0):
-            for line in _in_words(now, news):
-                console.print(line, soft_wrap=True)
+        for line in _in_words(_paced(rounds, pace or 0)):
+            console.print(line, soft_wrap=True)
         return
-    pictures = _pictures(_with_news(rounds, brief=True), console)
+    pictures = _pictures(rounds, console)
     first = next(pictures)  # any wait for it is announced on the ordinary screen
     with Live(console=console, **BY_HAND) as live:
         seconds = declared.PACE.default if pace is None else pace
@@ -55,27 +53,23 @@ def _paced(items: Iterable[Item], pace: float) -> Iterator[Item]:
         yield item
 
 
-def _with_news(rounds: Iterable[Round], *, brief: bool = False) -> Iterator[Told]:
+def _in_words(rounds: Iterable[Round]) -> Iterator[Text]:
     before = None
     for now in rounds:
-        yield now, list(_news(before, now, brief))
+        if now.hand and now.followed is not None:
+            panel, name = HandPanel(now.hand, f"Hand {now.number:,}"), now.names[now.followed]
+            (hole,) = (it.hole for it in now.hand.seats.values() if it.id == now.followed)
+            yield Text.assemble(panel.heading(), f". {name} has ", cards_view(hole))
+            yield from (line for step in panel.steps for line in panel.lines(step))
+        yield from _news(before, now, brief=False)
         before = now
 
 
-def _in_words(now: Round, news: list[Text]) -> Iterator[Text]:
-    if now.hand and now.followed is not None:
-        panel = HandPanel(now.hand, f"Hand {now.number:,}")
-        (hole,) = (it.hole for it in now.hand.seats.values() if it.id == now.followed)
-        yield Text.assemble(panel.heading(), f". {now.names[now.followed]} has ", cards_view(hole))
-        yield from (line for step in panel.steps for line in panel.lines(step))
-    yield from news
-
-
-def _pictures(told: Iterable[Told], console: Console) -> Iterator[RenderableType]:
+def _pictures(rounds: Iterable[Round], console: Console) -> Iterator[RenderableType]:
     """The followed table for as long as there is one, and otherwise the whole field."""
     latest: collections.deque[Text] = collections.deque(maxlen=_LEADERS)
     before = None
-    for now, news in told:
+    for now in rounds:
         if before and now.hand and now.followed is not None:
             panel, story = HandPanel(now.hand, f"Hand {now.number:,}"), list[Text]()
             chips = before.chips[now.followed]
@@ -88,7 +82,7 @@ def _pictures(told: Iterable[Told], console: Console) -> Iterator[RenderableType
                 table, last_news = panel.felt(step, now.followed), list(latest)[-1:]
                 picture = Group(panel.heading(), standing, *last_news, table, *story[-room:])
                 yield from [picture] * (_ENDING_STEPS if step.event == "end" else 1)
-        latest.extend(news)
+        latest.extend(_news(before, now, brief=True))
         if not (now.hand and now.left):
             yield screen(now, latest, console.width, console.height)
         before = now

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from evaluator.errors import printable
 from tournaments.study.checking.findings import Check, Finding, Rerun
-from tournaments.views.standings.pieces import figures_table
+from tournaments.views.drawing.figures import figures_table
 
 _KINDS = {"python": "plain Python", "compiled": "compiled", "push/fold": "push/fold"}
 

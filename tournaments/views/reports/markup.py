@@ -6,7 +6,7 @@ A board becomes tables and paragraphs, from the same columns and panels as on a 
 import base64
 import contextlib
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,15 +22,17 @@ from tournaments.contests.results.parts import Pairings
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
 from tournaments.study.analysis.report import Report
 from tournaments.views.drawing import wording
-from tournaments.views.drawing.figures import Scale, figure
+from tournaments.views.drawing.figures import Scale, figure, measure
 from tournaments.views.standings import board as boards
 from tournaments.views.standings.board import PLUS_MINUS
+from tournaments.views.standings.boards.league import both_sides
 from tournaments.views.standings.leaderboard import how_far, pace, summary
-from tournaments.views.standings.pieces import Column, Drawing, both_sides, label, measure
+from tournaments.views.standings.pieces import Drawing, label
 
 _ROOM = 1000  # so that no panel cuts a name
 _STYLES = {"bold", "dim", "green", "red", "yellow"}
 _MOST_CROSSED = 50
+_AXIS = Markup('<div class="axis"><span>{}</span> <span>{}</span></div>')
 
 
 def templates_in(folder: Path) -> jinja2.Environment:
@@ -79,8 +81,7 @@ class Entry(NamedTuple):
 
 
 class HtmlTable(NamedTuple):
-    headings: list[Entry]
-    rows: list[list[Entry]]
+    rows: Sequence[Sequence[Entry]]  # the first has the headings
     kind: str = ""
 
 
@@ -98,34 +99,25 @@ def _standings(result: Result) -> Iterator[Entry | HtmlTable]:
     rows, columns = result.standings, boards.columns(result)
     drawn = result.games and not all(row.too_little for row in rows)
     scale = Scale.of(rows, 0) if drawn else None
-
-    def classes(column: Column) -> str:
-        return "extra" * column.optional
-
-    headings = [Entry("#"), Entry("bot", "name")]
-    lines = [
-        [Entry(str(at), "dim"), Entry(label(it), "name bold")] for at, it in enumerate(rows, 1)
+    table = [
+        [Entry("#"), *(Entry(str(at + 1), "dim") for at in range(len(rows)))],
+        [Entry("bot", "name"), *(Entry(label(it), "name bold") for it in rows)],
     ]
     for column in columns:
-        headings.append(Entry(column.heading, classes(column)))
-        for line, row in zip(lines, rows, strict=True):
-            line.append(_entry(column.cell(row), classes(column)))
+        extra = "extra" * column.optional
+        table += [[Entry(column.heading, extra), *(_entry(column.cell(it), extra) for it in rows)]]
         if scale and column.heading == PLUS_MINUS:
-            axis = Markup('<div class="axis"><span>{}</span> <span>{}</span></div>')
-            headings.append(Entry(axis.format(*scale.labels())))
-            for line, row in zip(lines, rows, strict=True):
-                line.append(Entry(_bar(scale, row), "bar"))
-    yield HtmlTable(headings, lines, "standings")
+            axis = Entry(_AXIS.format(*scale.labels()))
+            table += [[axis, *(Entry(_bar(scale, it), "bar") for it in rows)]]
+    yield HtmlTable(list(zip(*table, strict=True)), "standings")
     if scale:
         marks = "The dot is the result, the bar is its 95% interval, and ± is half of that."
         marks += " The grey line is zero." * (scale.metric != WIN_RATE)
-        marks += " The purple line is the prediction." * any(
-            it.predicted is not None for it in rows
-        )
+        if any(it.predicted is not None for it in rows):
+            marks += " The purple line is the prediction."
         yield Entry(marks, "dim")
-    yield from (
-        Entry(f"{it.heading}: {it.meaning}.", f"dim {classes(it)}") for it in columns if it.meaning
-    )
+    for it in (column for column in columns if column.meaning):
+        yield Entry(f"{it.heading}: {it.meaning}.", f"dim {'extra' * it.optional}")
 
 
 def _bar(scale: Scale, row: Standing) -> str:
@@ -158,13 +150,8 @@ def _entry(part: RenderableType, *classes: str) -> Entry:
 
 def _sheet(table: Table) -> HtmlTable:
     """Its first column holds names."""
-    kinds = ["name", *[""] * (len(table.columns) - 1)]
-    columns = [
-        [_entry(cell, kind) for cell in (column.header, *column.cells)]
-        for column, kind in zip(table.columns, kinds, strict=True)
-    ]
-    headings, *rows = map(list, zip(*columns, strict=True))
-    return HtmlTable(headings, rows)
+    rows = zip(*((column.header, *column.cells) for column in table.columns), strict=True)
+    return HtmlTable([[_entry(name, "name"), *map(_entry, figures)] for name, *figures in rows])
 
 
 def cross_table(result: Result, report: Report | None) -> list[Entry | HtmlTable]:
@@ -194,16 +181,11 @@ def cross_table(result: Result, report: Report | None) -> list[Entry | HtmlTable
     caption += " A * marks a result whose 95% interval leaves out an even one."
     caption += f" Only the first {_MOST_CROSSED} bots are shown." * (len(names) > _MOST_CROSSED)
     names = names[:_MOST_CROSSED]
-    rows = [
-        [
-            Entry(str(at), "dim"),
-            Entry(bot, "name"),
-            *(cells.get((bot, it), Entry("")) for it in names),
-        ]
-        for at, bot in enumerate(names, 1)
-    ]
-    headings = [Entry(""), Entry(""), *(row[0] for row in rows)]
-    return [Entry(caption, "dim"), HtmlTable(headings, rows, "cross")]
+    places = [Entry(str(at + 1), "dim") for at in range(len(names))]
+    rows = [[Entry(""), Entry(""), *places]]
+    for place, bot in zip(places, names, strict=True):
+        rows += [[place, Entry(bot, "name"), *(cells.get((bot, it), Entry("")) for it in names)]]
+    return [Entry(caption, "dim"), HtmlTable(rows, "cross")]
 
 
 def _crossed(text: str, ahead: bool, behind: bool, below: str = "") -> Entry:

@@ -23,9 +23,8 @@ _SHOWN = 8
 def breakdown_views(report: Report) -> Iterator[RenderableType]:
     """A `str` is a command, to be printed unwrapped so that it can be copied."""
     if report.breakdowns:
-        more = " Use --all for every game." * bool(
-            report.result and report.games < report.result.games
-        )
+        is_sample = report.result is not None and report.games < report.result.games
+        more = " Use --all for every game." * is_sample
         yield Text(f"Breakdowns from {report.source}.{more}", "bold")
         yield Text(f"{wording.ABOUT_LUCK} {wording.ABOUT_EQUITY}", "dim")
     for bot, breakdown in report.breakdowns.items():

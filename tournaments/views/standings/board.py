@@ -23,9 +23,16 @@ from rich.text import Text
 from tournaments.contests.formats.cash import Scoring
 from tournaments.contests.results.parts import Carried, Pairings, Rung, Style
 from tournaments.contests.results.standings import BB_PER_100, Result, Standing
-from tournaments.views.drawing.figures import compact, figure, half_width, share
+from tournaments.views.drawing.figures import (
+    compact,
+    figure,
+    figures_table,
+    half_width,
+    measure,
+    share,
+)
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import Column, figures_table, measure, unadjusted
+from tournaments.views.standings.pieces import Column, unadjusted
 
 PLUS_MINUS, FAULTS = "±", "faults"
 

@@ -212,9 +212,8 @@ def reviews_of(run: Path) -> list[Review]:
 
 
 def keep_review(made: Review) -> None:
-    kept = [
-        it.to_json() for it in (made, *(it for it in reviews_of(made.run) if it.bot != made.bot))
-    ]
+    others = [it for it in reviews_of(made.run) if it.bot != made.bot]
+    kept = [it.to_json() for it in (made, *others)]
     try:
         write_whole(made.run / _FILE, lambda file: file.write(json.dumps(kept).encode()))
     except InputError as error:
@@ -227,9 +226,8 @@ def with_worths(hand: HandHistory, reviews: list[Review]) -> HandHistory:
     for place, turn in enumerate(hand.turns):
         if own := leaks.get(hand.seats[turn.seat].name):
             spot = hand.to_state(place, seed=0).spot
-            values = dict(zip(terms.TERMS, terms.values_of(spot), strict=True)) | {
-                "spot.raises": spot.raises
-            }
+            values = dict(zip(terms.TERMS, terms.values_of(spot), strict=True))
+            values["spot.raises"] = spot.raises
             kind = STREET_NAMES[turn.street], Kind(turn.kind).name.lower()
             for leak in own:
                 if (leak.street, leak.played) == kind and all(
@@ -238,7 +236,6 @@ def with_worths(hand: HandHistory, reviews: list[Review]) -> HandHistory:
                 ):
                     worths = ", ".join(f"{name} {it:+z.2f}" for name, it in leak.worths.items())
                     note = f"a leak. In such spots, bb over this {leak.played}: {worths}"
-                    hand.turns[place] = turn._replace(
-                        note="; ".join(filter(None, [turn.note, note]))
-                    )
+                    note = f"{turn.note}; {note}" if turn.note else note
+                    hand.turns[place] = turn._replace(note=note)
     return hand

@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tournaments.contests.formats.bracket import Titles
 from tournaments.contests.formats.mtt import Finishing, Places
 from tournaments.contests.formats.sweep import Grid
-from tournaments.contests.results.standings import (
-    BB_PER_100,
-    METRIC_NAMES,
-    ROI,
-    WIN_RATE,
-    Result,
-    Standing,
-)
+from tournaments.contests.results.parts import Titles
+from tournaments.contests.results.standings import BB_PER_100, ROI, WIN_RATE, Result, Standing
 from tournaments.running.store import Store
 from tournaments.study.analysis.course import Moment, course
-from tournaments.views.drawing.figures import figure, round_figure
+from tournaments.views.drawing.figures import METRIC_NAMES, figure, round_figure
 from tournaments.views.drawing.names import cut_names
 from tournaments.views.reports.plots import drawing
 from tournaments.views.standings.board import as_shown, restated
@@ -190,9 +183,8 @@ def draw_winnings(result: Result, moments: Sequence[Moment], width: float) -> "F
         totals = [0, *(it.amounts[bot] for it in won)]
         axes.plot(games, totals, dashes, color=_colour(bot), label="bot")
     place: Any = "outside lower center" if below else "outside right upper"
-    for text, (name, _) in zip(
-        drawn.legend(loc=place, ncols=across).get_texts(), rows, strict=True
-    ):
+    legend = drawn.legend(loc=place, ncols=across)
+    for text, (name, _) in zip(legend.get_texts(), rows, strict=True):
         text.set_text(name)  # as a label, one that begins with _ is dropped
     axes.axhline(0, color="grey", lw=0.8)
     axes.set(xlabel="games", ylabel=won[0].unit)

@@ -5,16 +5,8 @@ from rich.text import Text
 from tournaments.contests.results.parts import Comparison, Role
 from tournaments.contests.results.standings import WIN_RATE, Result
 from tournaments.stats import Verdict
-from tournaments.views.drawing.figures import Scale
-from tournaments.views.standings.pieces import (
-    Column,
-    Drawing,
-    amount,
-    estimate,
-    is_adjusted,
-    savings,
-    unadjusted,
-)
+from tournaments.views.drawing.figures import Scale, amount, estimate
+from tournaments.views.standings.pieces import Column, Drawing, is_adjusted, savings, unadjusted
 
 _STYLES: dict[str, str] = {Verdict.BETTER: "bold green", Verdict.WORSE: "bold red"}
 _BAR = 41

@@ -8,18 +8,9 @@ from rich.text import Text
 
 from tournaments.contests.results.parts import Elo, Pairing, Pairings, Raw
 from tournaments.contests.results.standings import WIN_RATE, Result, Standing
-from tournaments.views.drawing.figures import compact, figure
+from tournaments.views.drawing.figures import compact, figure, figures_table, measure
 from tournaments.views.drawing.names import cut_names, shortened
-from tournaments.views.standings.pieces import (
-    Column,
-    Drawing,
-    both_sides,
-    figures_table,
-    is_adjusted,
-    measure,
-    savings,
-    unadjusted,
-)
+from tournaments.views.standings.pieces import Column, Drawing, is_adjusted, savings, unadjusted
 
 Cell = tuple[str, str]  # text and its style
 
@@ -186,3 +177,16 @@ def _sign(pairing: Pairing, even: float) -> str:
     if pairing.disagrees:
         return "!"
     return "+" if pairing.low > even else "-" if pairing.high < even else "·"
+
+
+def both_sides(result: Result) -> dict[tuple[str, str], Pairing]:
+    """Each pairing that has been played, by (bot, opponent)."""
+    even, cells = 0.5 * any(row.metric == WIN_RATE for row in result), {}
+    for pairing in result.part(Pairings).pairings:
+        if pairing.games:
+            value, low, high = (2 * even - it for it in (pairing.value, pairing.high, pairing.low))
+            exact = None if pairing.predicted is None else 2 * even - pairing.predicted
+            turned = pairing._replace(value=value, low=low, high=high, predicted=exact)
+            cells[pairing.first, pairing.second] = pairing
+            cells[pairing.second, pairing.first] = turned
+    return cells

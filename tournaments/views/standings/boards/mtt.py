@@ -8,9 +8,9 @@ from rich.text import Text
 from tournaments.contests.formats.mtt import EntryShare, Finishing, Places, PredictedFinish, Shares
 from tournaments.contests.results.parts import Estimate
 from tournaments.contests.results.standings import ROI, Result, Standing
-from tournaments.views.drawing.figures import PLACES, height_bar
+from tournaments.views.drawing.figures import PLACES, figures_table, height_bar
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import colour, figures_table
+from tournaments.views.standings.pieces import colour
 
 _LEAST_NAME = 8
 _MOST_ENTRIES = 20

@@ -8,9 +8,9 @@ from rich.text import Text
 from tournaments.contests.formats.sweep import Grid
 from tournaments.contests.results.parts import Raw, Role
 from tournaments.contests.results.standings import ROI, WIN_RATE, Result, Standing
-from tournaments.views.drawing.figures import figure
+from tournaments.views.drawing.figures import estimate, figure
 from tournaments.views.drawing.names import cut_names
-from tournaments.views.standings.pieces import Drawing, estimate, is_adjusted, label, savings
+from tournaments.views.standings.pieces import Drawing, is_adjusted, label, savings
 
 HEIGHT = 11
 _MOST_GAP = 12  # columns between points
