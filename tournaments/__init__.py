@@ -11,9 +11,9 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def _notebook_views() -> object:
-    from tournaments.views.reports import markup
+    from tournaments.views.reports import page
 
-    return markup
+    return page
 
 
 _Shown.load_views = _notebook_views

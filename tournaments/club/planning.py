@@ -135,7 +135,7 @@ class LadderTables:
             own = {key: found[key].get(bot, Sample()) for key in game.measures}
             rows += [game.standing(entrant, own, None, watched or own["scores"].count < needed)]
         names = [it.name for it in entrants]
-        return rows, takings(names, pairs, found["taken"].items(), game, watched)
+        return rows, takings(names, pairs, found["taken"], game, watched)
 
     def _weighted(self) -> dict[str, Any]:
         """The games as one league's outcomes. The heaviest weigh their hands."""

@@ -34,7 +34,6 @@ class ClubRules:
         earlier = _first_options(Options(given)) if earlier is None else earlier
         for name in given.keys() & {"format", "bots", "gauntlet", "pairings", "record_first"}:
             raise InputError(f"ladder has no option '{name}'. It arranges its own runs.")
-        self._seed_is_given = "seed" in given
         confinement, self.why_no_sandbox = _confinement(Options(given))
         replaced = _FORGOTTEN | (_LENGTHS if given.keys() & _LENGTHS else set())
         options = {key: it for key, it in earlier.items() if key not in replaced} | given
@@ -44,6 +43,7 @@ class ClubRules:
         self.allowance = Options(options).positive(declared.ALLOWANCE, or_zero=True)
         options = {key: it for key, it in options.items() if key not in ("allowance", "trusted")}
         self.spec = Spec(options | confinement | {"format": "league", "bots": _STAND_INS})
+        self.given_seed = self.spec.seed if "seed" in given else None
         self.drawn = "seats" in self.spec.options
         if "game_hands" in self.spec.options.keys() - options.keys() and not self.drawn:
             # Pairings fill the slots of `concurrency`, so no game is shortened for it.
@@ -91,10 +91,6 @@ class ClubRules:
             "ante": stakes.ante,
             "big_blind_ante": stakes.big_blind_ante,
         }
-
-    @property
-    def given_seed(self) -> int | None:
-        return self.spec.seed if self._seed_is_given else None
 
     def seed_of(self, run: int) -> int:
         """Each run has its own, which tells nothing of another's."""

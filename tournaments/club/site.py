@@ -14,7 +14,7 @@ from tournaments.club.store import ClubStore, Version, slug
 from tournaments.contests.results.parts import Carried, Pairing, Pairings, Rung
 from tournaments.contests.results.standings import WIN_RATE
 from tournaments.views.drawing.figures import compact
-from tournaments.views.reports.markup import templates_in
+from tournaments.views.reports.page import templates_in
 from tournaments.views.standings.boards.league import both_sides
 
 Update = dict[str, Any]

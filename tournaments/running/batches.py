@@ -141,11 +141,7 @@ def boundaries(spec: Spec, first: int = 0) -> Iterator[tuple[int, int, bool]]:
 
 
 def looks(spec: Spec) -> Iterator[int]:
-    """The numbers of games at which a run asks whether it may stop.
-
-    They depend on the game alone: not on the kind of bot, nor, but for the last, on the run's
-    length. They start close, so that slow bots too show on the board early.
-    """
+    """The numbers of games at which a run may stop. All but the last depend on the game alone."""
     games, full = 0, _NATIVE_HANDS // spec.format.hands_per_game
     while games < spec.format.games:
         longer = min(games // _LATE_GROWTH, _LONGEST * full)

@@ -1,4 +1,4 @@
-"""Playing stored games again from the seed. All but `debug` goes through `Replayer`."""
+"""Playing stored games again. A `Replayer` gives out nothing of a game before it is checked."""
 
 import contextlib
 import functools
@@ -48,11 +48,7 @@ class _End(NamedTuple):
 
 
 class Replayer:
-    """Nothing of a game is given out before it has been checked against its stored outcome.
-
-    Users' bots play in a worker, as in a run. `plain` runs compiled bots as Python, which keeps
-    their notes.
-    """
+    """Users' bots play in a worker. `plain` runs compiled bots as Python, to keep their notes."""
 
     def __init__(self, store: Store, *, plain: bool = False) -> None:
         self._store, self.spec = store, store.spec()

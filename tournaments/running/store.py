@@ -61,8 +61,6 @@ CREATE TABLE IF NOT EXISTS paid (
 
 
 class Store(Database, contextlib.AbstractContextManager["Store"]):
-    """Open one with `create` or `open`, and close it, as a context manager does."""
-
     MARK, TABLES, HAS_CHECKSUMS = b"Rail", _TABLES, True
     _writable = False
 
@@ -193,9 +191,8 @@ class Store(Database, contextlib.AbstractContextManager["Store"]):
     def result(self) -> Result:
         predictions = self.fact("predictions") or {}
         seconds, extended = self.fact("play_seconds"), self.fact("extended")
-        result = result_of(
-            self.spec(), self.folder, self.progress(), predictions, seconds, extended
-        )
+        spec, progress = self.spec(), self.progress()
+        result = result_of(spec, self.folder, progress, predictions, seconds, extended)
         result.notes += self.remarks()
         return result
 

@@ -1,7 +1,4 @@
-"""Formats: who plays whom, and what that comes to. They know nothing of processes or screens.
-
-The module `match` holds the class `Match`, and so on: a new module here is a new format.
-"""
+"""Formats: who plays whom, and what that comes to. The module `match` holds the class `Match`."""
 
 import importlib
 import pkgutil

@@ -6,7 +6,7 @@ is one game of every fixture, and the rounds follow one another.
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -188,8 +188,9 @@ class DrawnLeague(Format):
         return rows
 
     def parts(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Any]:
-        taken = enumerate(samples(totals, "taken", range(len(self.pairs))))
-        return [takings(self.names, self.pairs, taken, self.contest, watched, self.gauntlet)]
+        taken = dict(enumerate(samples(totals, "taken", range(len(self.pairs)))))
+        found = takings(self.names, self.pairs, taken, self.contest, watched)
+        return [found._replace(gauntlet=self.gauntlet)]
 
 
 def units_in(
@@ -216,16 +217,11 @@ def units_in(
 
 
 def takings(
-    names: Sequence[str],
-    pairs: Integers,
-    taken: Iterable[tuple[int, Sample]],
-    contest: CashGame,
-    watched: bool,
-    gauntlet: bool = False,
+    names: list[str], pairs: Integers, taken: dict[int, Sample], contest: CashGame, watched: bool
 ) -> Pairings:
     """What each bot took from each that it has met, in bb/100 of the hands that they shared."""
     found, bounds = [], (contest.bounds[0], -contest.bounds[0])  # between two even stacks
-    for at, it in (each for each in taken if each[1].count):
+    for at, it in (each for each in taken.items() if each[1].count):
         (first, second), rate = pairs[at], Estimate.of(it, bounds, watched)
         found += [Pairing(names[first], names[second], it.count, *rate, None, False)]
-    return Pairings(gauntlet, found, seats=contest.table_size)
+    return Pairings(False, found, seats=contest.table_size)

@@ -1,14 +1,13 @@
 """Multi-table tournaments. One table is a sit-and-go."""
 
 import functools
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluator.arrays import Floats, Integers
+from evaluator.arrays import Floats
 from evaluator.solvers.icm import MOST_EXACT, TRIALS, solve_icm
 from harness.seats.lineup import Lineup
 from tournaments.contests.formats import Format, Outcomes, Predictions, from_columns
@@ -38,32 +37,6 @@ class Shares(NamedTuple):
     share: Estimate  # per entry
     icm: float
     by_entry: list[EntryShare]
-
-
-class PoolShares:
-    def __init__(self, stacks: Sequence[int], payouts: Sequence[float]) -> None:
-        self._stacks, self._payouts = stacks, payouts
-
-    @functools.cached_property
-    def _icm(self) -> Floats:
-        size = len(self._stacks)
-        trials = None if size <= MOST_EXACT else min(TRIALS, _MOST_DRAWS // size)
-        equities = solve_icm(self._stacks, self._payouts, trials=trials).equities
-        kinds = np.unique(self._stacks, return_inverse=True)[1]  # equal stacks pool their samples
-        return np.asarray(np.bincount(kinds, equities) / np.bincount(kinds))[kinds]
-
-    def tally(self, finishes: Finishes) -> Tally:
-        size = len(self._stacks)
-        return summed("share", size, np.arange(size), finishes.score(self._payouts), 1)
-
-    def of(self, entries: Integers, roi: Estimate, totals: Tally, watched: bool) -> Shares:
-        """For the bot that has these entries and this return."""
-        bounds, rows = (0.0, max(self._payouts)), []
-        for entry, sample in zip(entries, samples(totals, "share", entries.tolist()), strict=True):
-            share = Estimate.of(sample, bounds, watched)
-            rows.append(EntryShare(self._stacks[entry], share, float(self._icm[entry])))
-        mean = Estimate(*((1 + it) / len(self._stacks) for it in roi))
-        return Shares(mean, float(self._icm[entries].mean()), rows)
 
 
 class Finishing(NamedTuple):
@@ -120,8 +93,7 @@ class Mtt(Format):
         self.contest = contest = Tournaments(options, size, declared.TOURNAMENTS.given(size))
         self.take_terms_of(contest)
         self.has_own_payouts = isinstance(options.resolved[declared.PAYOUTS.name], list)
-        given = options.has(declared.STACKS)
-        self._shares = PoolShares(contest.stacks, contest.payouts) if given else None
+        self._shows_shares = options.has(declared.STACKS)
         shares = np.pad(contest.payouts, (0, size - self.paid_places))
         self._measures = {
             "in_the_money": _Measure(shares > 0),
@@ -152,7 +124,10 @@ class Mtt(Format):
                 tally[f"{name} {bot}"] = Sample.of(totals, self.entrants[bot].entries)
         in_bands = [by_bot(np.arange(end) >= begin).sum(axis=1) for begin, end in self._bands]
         tally["finishes"] = np.transpose(in_bands)
-        return tally | (self._shares.tally(finishes) if self._shares else {})
+        if self._shows_shares:
+            prizes = finishes.score(self.contest.payouts)
+            tally |= summed("share", self.size, np.arange(self.size), prizes, 1)
+        return tally
 
     def standings(self, totals: Tally, predictions: Predictions, watched: bool) -> list[Standing]:
         finishes = totals.get("finishes", np.zeros((len(self.entrants), len(self._bands))))
@@ -175,9 +150,8 @@ class Mtt(Format):
             row.add(Finishing(**estimates, finishes=shares))
             if "places" in predictions:
                 self._add_predicted_finish(row, bot, totals, predictions)
-            if self._shares:
-                own = np.flatnonzero(self.bot_of == bot)
-                row.add(self._shares.of(own, estimates["roi"], totals, watched))
+            if self._shows_shares:
+                row.add(self._shares(bot, estimates["roi"], totals, watched))
             rows.append(row)
         return rows
 
@@ -189,6 +163,21 @@ class Mtt(Format):
         row.add(PredictedFinish(places.tolist(), float(roi), error))
         sample, bounds = totals.get(f"roi {bot}", Sample()), self._measures["roi"].limits(1)
         row.disagrees |= disagrees_beyond(sample, float(roi), error, bounds)
+
+    def _shares(self, bot: int, roi: Estimate, totals: Tally, watched: bool) -> Shares:
+        entries, rows = np.flatnonzero(self.bot_of == bot).tolist(), []
+        for entry, sample in zip(entries, samples(totals, "share", entries), strict=True):
+            share = Estimate.of(sample, (0.0, max(self.contest.payouts)), watched)
+            rows.append(EntryShare(self.contest.stacks[entry], share, float(self._icm[entry])))
+        mean = Estimate(*((1 + it) / self.size for it in roi))
+        return Shares(mean, float(self._icm[entries].mean()), rows)
+
+    @functools.cached_property
+    def _icm(self) -> Floats:
+        trials = None if self.size <= MOST_EXACT else min(TRIALS, _MOST_DRAWS // self.size)
+        equities = solve_icm(self.contest.stacks, self.contest.payouts, trials=trials).equities
+        kinds = np.unique(self.contest.stacks, return_inverse=True)[1]  # equal ones pool samples
+        return np.asarray(np.bincount(kinds, equities) / np.bincount(kinds))[kinds]
 
     def merit(self, standing: Standing) -> tuple[float, ...]:
         return standing.value, -standing.part(Finishing).mean_finish.value

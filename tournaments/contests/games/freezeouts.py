@@ -68,7 +68,6 @@ class Freezeouts(Contest):
         self.typical_hands = min(self.max_hands, self.stack // unit + 1) * self.rotations
 
     def set_up(self, lineup: Lineup) -> FreezeoutTerms:
-        """Make the engine's table ready."""
         table, blinds, (first, second) = lineup.table, self.structure, self.stacks
         table.hand.entrants = table.hand.players_left = 2
         table.hand.total_chips = first + second

@@ -172,8 +172,6 @@ def _rate(tally: Any) -> float:
 
 
 class PracticePool(TaskPool):
-    """The first bot of the spec is the learner."""
-
     def __init__(self, spec: Spec, workers: int) -> None:
         super().__init__(spec, workers)
         self._forced: list[Fault] = []  # the calls that have cost a worker

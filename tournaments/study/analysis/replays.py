@@ -21,6 +21,7 @@ from tournaments.study.analysis.review.leaks import reviews_of, with_worths
 from tournaments.study.analysis.selection import bot_named, hands
 
 Titled = tuple[str, HandHistory]
+Numbered = tuple[int, str, HandHistory]
 
 _MOST_BEHIND = 10_000  # hands that one can step back to, from the one that a replay opens at
 
@@ -82,12 +83,9 @@ def _title(hand: HandHistory) -> str:
 
 
 def _opened_at(
-    numbered: Iterator[tuple[int, str, HandHistory]],
-    wanted: int | None,
-    where: str,
-    bot: str | None,
+    numbered: Iterator[Numbered], wanted: int | None, where: str, bot: str | None
 ) -> Replay:
-    passed, first = collections.deque[tuple[int, str, HandHistory]](maxlen=_MOST_BEHIND), None
+    passed, first = collections.deque[Numbered](maxlen=_MOST_BEHIND), None
     for each in numbered:
         passed.append(each)
         first = first or each
@@ -124,7 +122,7 @@ def _of_file(path: Path, wanted: int | str | None, player: str | None, worst: bo
         found = (place for place, it in every if it.from_site and it.label == str(wanted))
         number = next(found, 0) or parse_count(wanted, "hand")
 
-    def numbered() -> Iterator[tuple[int, str, HandHistory]]:
+    def numbered() -> Iterator[Numbered]:
         is_any_read = False
         for place, section in enumerate(sections_in(path, passed_over), 1):
             if not (hand := history_in(finding := examine(section, judge), place - 1)):
@@ -138,7 +136,7 @@ def _of_file(path: Path, wanted: int | str | None, player: str | None, worst: bo
         if passed_over and not is_any_read:
             raise InputError(passed_over[0])
 
-    def loss(each: tuple[int, str, HandHistory]) -> float:
+    def loss(each: Numbered) -> float:
         return max(-seat.won for seat in _seats_of(each[2], player)) / (each[2].min_bet or 1)
 
     chosen = iter(heapq.nlargest(COSTLIEST, numbered(), key=loss)) if worst else numbered()

@@ -1,5 +1,6 @@
 """The plots of the HTML page: which a run gets, what to say about them, and how each is drawn."""
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -47,7 +48,7 @@ def plots_of(result: Result) -> list[Plot]:
     result = as_shown(result)
     with drawing.style():
         return [
-            *_sweeps(result),
+            *itertools.starmap(_sweep, sweeps(result) if result.find(Grid) else ()),
             _convergence(result, moments),
             *_finishes(result),
             *_winnings(result, moments),
@@ -61,12 +62,6 @@ def _svgs(figures: Iterable["Figure"]) -> list[bytes]:
 def _cut(result: Result) -> str:
     many = len(result.standings) > MOST_BOTS
     return f" Only the first {MOST_BOTS} bots are drawn." * many
-
-
-def _sweeps(result: Result) -> Iterator[Plot]:
-    for title, parameter, points in sweeps(result) if result.find(Grid) else ():
-        caption = "Each setting's result, with its 95% interval."
-        yield Plot(title, caption, _svgs([draw_sweep(parameter, points)]))
 
 
 def _convergence(result: Result, moments: Sequence[Moment]) -> Plot:
@@ -152,7 +147,7 @@ def draw_convergence(
     return drawn
 
 
-def draw_sweep(parameter: str, points: Sequence[tuple[Any, Standing]]) -> "Figure":
+def _sweep(title: str, parameter: str, points: Sequence[tuple[Any, Standing]]) -> Plot:
     """Numbers are drawn to scale, and other values in the order given."""
     drawn, axes = _panel()
     if numbers := all(isinstance(value, int | float) for value, _ in points):
@@ -167,7 +162,7 @@ def draw_sweep(parameter: str, points: Sequence[tuple[Any, Standing]]) -> "Figur
     axes.set_xlabel(parameter)
     axes.grid()
     _measure_up(axes, points[0][1])
-    return drawn
+    return Plot(title, "Each setting's result, with its 95% interval.", _svgs([drawn]))
 
 
 def draw_winnings(result: Result, moments: Sequence[Moment], width: float) -> "Figure":
