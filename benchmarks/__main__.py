@@ -23,7 +23,7 @@ PARTS = {
     "ranking": 10,
     "equity": 10,
     "solvers": 20,
-    "postflop": 70,
+    "postflop": 90,
 }
 
 start = time.monotonic()

@@ -1,13 +1,15 @@
-"""Hands a second on one core, beside OpenSpiel, by the path that `railbird cash --raw` takes.
+"""Hands a second on one core, beside OpenSpiel and ACPC, as `railbird cash --raw` plays them.
 
 The store, the statistics, the watchdog and the coordinator are all on, and share that one core.
 """
 
+import math
 import statistics
 import tempfile
 import time
 
 import tournaments
+from benchmarks.peers import driven
 from benchmarks.rates import one_core, require
 from benchmarks.workloads import WORKLOADS, Workload, play_openspiel
 from harness import Bot
@@ -51,12 +53,15 @@ def check_same_game(workload: Workload) -> None:
         abs(statistics.mean(won) - play_openspiel(workload, len(won))) < 4 * error,
         "OpenSpiel plays the same game",
     )
+    if in_c := driven("acpc", workload.name, len(won)):
+        require(abs(statistics.mean(won) - in_c["value"]) < 4 * error, "ACPC plays the same game")
 
 
 @one_core()
 def main() -> None:
     print(
         f"{'hands a second':14}{'OpenSpiel':>11}{'Python':>11}{'ratio':>7}{'compiled':>13}{'ratio':>7}"
+        f"{'ACPC in C':>13}{'ratio':>7}"
     )
     for workload in WORKLOADS:
         check_same_game(workload)
@@ -68,10 +73,12 @@ def main() -> None:
             peer = peer_hands / (time.perf_counter() - start)
             plain = plain_hands / ours(workload, workload.plain, plain_hands).play_seconds
             fast = compiled_hands / ours(workload, workload.compiled, compiled_hands).play_seconds
-            rounds.append((peer, plain, fast))
-        peer, plain, fast = map(statistics.median, zip(*rounds, strict=True))
+            in_c = driven("acpc", workload.name, compiled_hands // 2).get("seconds", math.nan)
+            rounds.append((peer, plain, fast, compiled_hands // 2 / in_c))
+        peer, plain, fast, in_c = map(statistics.median, zip(*rounds, strict=True))
         print(
             f"{workload.name:14}{peer:11,.0f}{plain:11,.0f}{plain / peer:7.1f}{fast:13,.0f}{fast / peer:7.0f}"
+            + (f"{in_c:13,.0f}{fast / in_c:7.1f}" if in_c > 0 else "")
         )
 
 

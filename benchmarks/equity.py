@@ -2,6 +2,7 @@
 
 import functools
 
+from benchmarks.peers import driven
 from benchmarks.rates import median_seconds, require
 from evaluator import equity
 
@@ -19,7 +20,7 @@ SAMPLED = [
     ("heads-up, random hands", ["random"] * 2, 1 / 2),
     ("heads-up, ranges", [TIGHT, LOOSE], 0.669677),
     ("six-way, random hands", ["random"] * 6, 1 / 6),
-    ("six-way, 15% each", ["15%"] * 6, 1 / 6),
+    ("six-way, ranges", [LOOSE] * 6, 1 / 6),
 ]
 
 
@@ -34,7 +35,11 @@ def main() -> None:
         )
         first = result.players[0]
         require(abs(first.equity - known) < first.high - first.low, name)
-        print(f"sampled  {name:27}{result.trials / seconds / 1e6:8.1f} million trials a second")
+        line = f"sampled  {name:27}{result.trials / seconds / 1e6:8.1f} million trials a second"
+        if other := driven("ompeval", "equity", result.trials, *players, rounds=5):
+            require(abs(other["value"] - known) < 0.002, f"OMPEval's {name}")
+            line += f"{other['seconds'] / seconds:7.2f} x OMPEval"
+        print(line)
 
 
 if __name__ == "__main__":

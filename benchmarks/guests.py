@@ -1,10 +1,7 @@
 """Hands a second of other frameworks' bots that only call, here and in their own engines.
 
-    python -m benchmarks.guests [FULLHOUSE]
-
-FULLHOUSE is a checkout of github.com/uzlez/fullhouse-engine, which needs `eval7`. It is timed as
-it plays a match, with a process for each bot, and again with the bots in its own process, where
-they share its logs and nothing keeps their modules or generators apart.
+Fullhouse is timed as it plays a match, with a process for each bot, and again with the bots in its
+own process, where they share its logs and nothing keeps their modules or generators apart.
 Each figure is the median of three rounds on one core, in CPU time, with start-up left out.
 """
 
@@ -12,7 +9,6 @@ import contextlib
 import functools
 import runpy
 import statistics
-import sys
 import tempfile
 import time
 import types
@@ -22,6 +18,7 @@ from typing import Any
 
 from pypokerengine.api.game import setup_config, start_poker
 
+from benchmarks.peers import peer
 from benchmarks.programs import cpu_seconds
 from benchmarks.rates import one_core, require
 from tournaments.running.spec import Spec
@@ -101,7 +98,7 @@ def compare(name: str, ours: Timed, theirs: Timed, target: float) -> None:
     )
 
 
-def main(fullhouse: str = "") -> None:
+def main() -> None:
     print(f"{'hands a second':48}{'here':>8}{'there':>8}")
     with tempfile.TemporaryDirectory() as folder, one_core():
         (player := Path(folder, "player.py")).write_text(PLAYER)
@@ -111,8 +108,8 @@ def main(fullhouse: str = "") -> None:
         compare(
             "six PyPokerEngine players", here(player, 6), lambda: in_pypokerengine(player, 6), 4
         )
-        if not fullhouse:
-            print("Fullhouse is skipped, since no checkout of its engine is named.")
+        if not (fullhouse := peer("fullhouse-engine")):
+            print("Fullhouse is skipped, since there is no checkout of its engine.")
             return
         match = runpy.run_path(str(Path(fullhouse, "sandbox", "match.py")))
         for name, source in ("simple", HOUSE), ("other", WHOLE_STATE):
@@ -123,4 +120,4 @@ def main(fullhouse: str = "") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,10 +1,7 @@
 """`solve_spot` to 0.3% on one core, beside b-inary/postflop-solver, and the speed of `pro`.
 
-    python -m benchmarks.postflop [DRIVER] [--spots FILE.json] [--seed N]
+    python -m benchmarks.postflop [--spots FILE.json] [--seed N]
 
-That solver is a library, so DRIVER is a program of your own around it. Its arguments are the board,
-both ranges, the pot, the stack, the three streets' menus, 1 or 0 for all in, and the accuracy. It
-prints JSON with `seconds` from its inputs to its answer, its `value`, and its peak `bytes`.
 Spots are drawn by the seed, unless a file lists them as keywords of `solve_spot`.
 """
 
@@ -13,7 +10,6 @@ import json
 import random
 import resource
 import statistics
-import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -21,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.calibration import heading, row
+from benchmarks.peers import driven, peer
 from benchmarks.rates import one_core, require
 from evaluator import card_text
 from evaluator.solvers import solve_spot
@@ -41,6 +38,7 @@ _KINDS = (
 _GAME = "board", "oop", "ip", "pot", "stack"
 _STREETS = "flop", "turn", "river"
 _PRO_HANDS = 2000
+_PEER = "postflop-solver"
 
 
 def drawn_spots(seed: int) -> list[dict[str, Any]]:
@@ -69,31 +67,28 @@ def apart(spot: dict[str, Any], workers: int) -> dict[str, float]:
         return process.submit(ours, spot, workers).result()
 
 
-def theirs(driver: str, spot: dict[str, Any]) -> dict[str, float]:
+def theirs(spot: dict[str, Any]) -> dict[str, float]:
     menus = (spot.get(it, spot.get("menu")) for it in _STREETS)
-    words = *(spot[it] for it in _GAME), *menus, int(spot["all_in"]), 0.003
-    return dict(json.loads(subprocess.check_output([driver, *map(str, words)])))
+    return driven(_PEER, *(spot[it] for it in _GAME), *menus, int(spot["all_in"]), 0.003)
 
 
-def compare(spots: list[dict[str, Any]], driver: str | None) -> None:
+def compare(spots: list[dict[str, Any]]) -> None:
     heading("Spot", "Seconds", "MB", "On two cores", "Its seconds", "Its MB", "Ratio")
     ratios = []
     for spot in spots:
         is_flop = len(spot["board"]) == 6
         with one_core():
-            rounds = [
-                (apart(spot, 1), driver and theirs(driver, spot)) for _ in range(3 - 2 * is_flop)
-            ]
+            rounds = [(apart(spot, 1), theirs(spot)) for _ in range(3 - 2 * is_flop)]
         own = min((it for it, _ in rounds), key=lambda it: it["seconds"])
         cells = [f"{own['seconds']:.4f}", f"{own['bytes'] / 1e6:,.0f}"]
         cells.append(f"{own['seconds'] / apart(spot, 2)['seconds']:.2f}x" if is_flop else "")
-        if driver:
+        if peer(_PEER):
             other = min((it for _, it in rounds), key=lambda it: it["seconds"])
             require(abs(own["value"] - other["value"]) < 0.012 * spot["pot"], "the values agree")
             ratios.append(other["seconds"] / own["seconds"])
             cells += f"{other['seconds']:.4f}", f"{other['bytes'] / 1e6:,.0f}", f"{ratios[-1]:.1f}x"
         row(spot["name"], *cells)
-    print(f"Geometric mean: {statistics.geometric_mean(ratios):.1f}x" if driver else "No driver.")
+    print(f"Geometric mean: {statistics.geometric_mean(ratios):.1f}x" if ratios else "No peer.")
 
 
 def pro() -> None:
@@ -108,14 +103,10 @@ def pro() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("driver", nargs="?")
     parser.add_argument("--spots", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    compare(
-        json.loads(given.spots.read_text()) if given.spots else drawn_spots(given.seed),
-        given.driver,
-    )
+    compare(json.loads(given.spots.read_text()) if given.spots else drawn_spots(given.seed))
     pro()
 
 

@@ -1,7 +1,8 @@
-"""Seven-card hands ranked a second on one core, beside pkrbot: `python -m benchmarks.ranking`."""
+"""Seven-card hands ranked a second on one core, beside pkrbot and OMPEval."""
 
 import numpy as np
 
+from benchmarks.peers import driven
 from benchmarks.rates import median_seconds, require
 from evaluator import card_text, category, count_strengths, evaluate
 
@@ -38,6 +39,10 @@ def main() -> None:
         ("all 133,784,560 hands", sum(BY_CATEGORY) / every),
     ):
         print(f"{name:26}{rate / 1e6:8.1f} million hands a second {rate / peer_rate:7.1f} x pkrbot")
+    for seconds, *words in (batch, "rank", BATCH, REPEATS), (every, "count"):
+        if other := driven("ompeval", *words, rounds=5):
+            require(abs(other["value"] - BY_CATEGORY[1] / sum(BY_CATEGORY)) < 0.002, "its pairs")
+            print(f"{words[0]:26}{other['seconds'] / seconds:8.2f} x OMPEval")
 
 
 if __name__ == "__main__":
