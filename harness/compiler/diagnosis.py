@@ -2,6 +2,7 @@
 
 import contextlib
 import dis
+import itertools
 import linecache
 import re
 from collections.abc import Iterator
@@ -34,6 +35,10 @@ _PLAIN_WORDS = (
     (
         r"Cannot infer the type.*build_list.*",
         "an empty list needs its own line, and an append",
+    ),
+    (
+        r"Type of variable .* cannot be determined.*",
+        "a value has no type. Give any := its own line",
     ),
     (r"Can't unify return type.*", "every return must give the same type of value"),
     (r"_[0-9a-f]{16}(_\d+)?", ""),
@@ -87,10 +92,14 @@ def _line(code: CodeType, error: Exception) -> int:
         for step in dis.get_instructions(code):
             if step.positions and (step.opname == named[2] or step.argval == (named[1] or ...)):
                 return step.positions.lineno or code.co_firstlineno
+    if "cannot be determined" in str(error):  # numba loses the value of some :=
+        for step, then in itertools.pairwise(dis.get_instructions(code)):
+            if step.positions and step.opname == "COPY" and then.opname.startswith("STORE_FAST"):
+                return step.positions.lineno or code.co_firstlineno
     place = getattr(error, "loc", None)
     if place is not None and place.filename == code.co_filename:
         return int(place.line)
-    quoted = re.findall(r"line (\d+)", str(error))
+    quoted = re.findall(r"line ([1-9]\d*)", str(error))
     return int(quoted[-1]) if quoted else code.co_firstlineno
 
 

@@ -184,6 +184,7 @@ def write_bot(path, statement, before=""):
         ("x = np.random.rand()", "use spot.random()"),
         ("x = open('file')", "cannot use 'open'"),
         ("import os", "import"),
+        ("self.count = (pot := spot.pot) if spot.street else 0", "any := its own line"),
     ],
 )
 def test_what_cannot_compile_is_named_with_its_line(tmp_path, statement, reason):
