@@ -152,15 +152,15 @@ class BulkRecorder(Recorder):
     def stop(self) -> None:
         super().stop()
         self._table.tape_writer = 0
-        self._hold(b"", least=0)
+        self._hold(b"", is_last=True)
 
-    def _hold(self, record: bytes, least: int = _TAPE_BYTES) -> None:
+    def _hold(self, record: bytes, is_last: bool = False) -> None:
         """Take what is on the tape, and then a hand that `_write` has left to Python."""
         start = self._buffer.ctypes.data
         self._held += self._buffer[: self._tape.next - start].data
         self._held += record
         self._tape.next = start
-        if len(self._held) >= least:
+        if is_last or len(self._held) >= _TAPE_BYTES:
             records, self._held = bytes(self._held), bytearray()
             self._keep_many(records)
 
