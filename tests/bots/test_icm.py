@@ -50,11 +50,11 @@ def test_it_is_near_the_tables_equilibrium(stacks, prizes, antes):
     """As shares of the pool: what a seat gives up against the solver's play, and what a best
     response gains against a table of this bot."""
     solved = solve_table(stacks, 50, 100, **antes, prizes=prizes or None)
-    game, best = solved._game, solved._strategy
-    own = strategy_of(Icm(), game.tree, prizes, **antes)
-    gains = game.prospects(best, unwatched).gains.mean(axis=0)
-    given_up = earned(game.tree, gains, best) - earned(game.tree, gains, own)
-    exploitable = deviation_gains(game.tree, game.prospects(own, unwatched), own)[0]
+    tree, best = solved._tree, solved._strategy
+    own = strategy_of(Icm(), tree, prizes, **antes)
+    gains = solved._prospects(best, unwatched).gains.mean(axis=0)
+    given_up = earned(tree, gains, best) - earned(tree, gains, own)
+    exploitable = deviation_gains(tree, solved._prospects(own, unwatched), own)[0]
     assert given_up.max() < 0.0002
     assert exploitable.max() < 0.0005
 

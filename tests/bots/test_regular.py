@@ -71,8 +71,8 @@ def test_on_a_bubble_it_folds_what_it_calls_with_for_chips():
 def test_short_it_gives_up_little_against_the_solvers_ranges(stacks, prizes):
     """Any raise counts as a shove, and a limp as whichever of that and a fold is worse."""
     solved = solve_table(stacks, 50, 100, prizes=prizes or None)
-    tree, best = solved._game.tree, solved._strategy
-    gains, own = solved._game.prospects(best, unwatched).gains.mean(axis=0), np.zeros_like(best)
+    tree, best = solved._tree, solved._strategy
+    gains, own = solved._prospects(best, unwatched).gains.mean(axis=0), np.zeros_like(best)
     for node, (place, against) in enumerate(zip(tree.seat, tree.against, strict=True)):
         actions = ", ".join("all in" if against >> it & 1 else "fold" for it in range(place))
         chances = np.array([chances_at(spot_of(it, actions, stacks, prizes)) for it in HOLES])
