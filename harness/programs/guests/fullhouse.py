@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evaluator.cards import DECK, card_text
+from evaluator.jit.masks import each
 from evaluator.rules.actions import CALL, CHECK, FOLD, RAISE, Action, Turn
 from harness.bot.spot import Spot
 from harness.bot.view import View
@@ -123,7 +124,7 @@ class FullhouseGuest(Guest):
 
 @functools.cache
 def _seats_in(mask: int) -> list[int]:
-    return [seat for seat in range(mask.bit_length()) if mask >> seat & 1]
+    return list(each(mask))
 
 
 @functools.lru_cache(4096)
